@@ -1,0 +1,338 @@
+//! Compiles `expect` lines.
+
+use std::sync::Arc;
+
+use super::{Measure, Subject};
+use crate::expr::{Lowered, Lowering, Scope, Term, Type};
+use crate::search::{Algorithm, Duplicates, State, Stop, Strategy};
+use crate::source::wording::quote;
+use crate::source::{Diagnostic, Diagnostics, Sources, Span, TextForm};
+use crate::syntax::{BinaryOp, Comparison, Expr, ExprKind, Settings};
+use crate::world::{Direction, Graph, Problem, Space};
+
+/// A condition that holds or fails on its own: an `expect` line, or a part of one between `and`s.
+pub struct Clause {
+    pub span: Span,
+    pub term: Term<Probe>,
+    /// The two sides, if it is written as a comparison.
+    pub sides: Option<[Span; 2]>,
+    /// What is asked for, if the right side is `?`. The term then compares it with 0.
+    pub hole: Option<Subject>,
+}
+
+/// Something that an expectation asks of a run.
+#[derive(Clone)]
+pub enum Probe {
+    Result(Measure),
+    /// h at a state or the first start, or one tile's share of it.
+    Estimate {
+        state: Option<State>,
+        tile: Option<u8>,
+        span: Span,
+    },
+    CostOf(Arc<Sequence>),
+    Matches(Measure, Arc<Sequence>),
+    Same(Measure, Measure),
+}
+
+/// No table is worth switching on a probe.
+impl PartialEq for Probe {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+/// A list as it is expected, or the lines of an expected trace.
+pub struct Sequence {
+    pub items: Vec<(Item, Span)>,
+    /// It ends in `...`.
+    pub open: bool,
+    pub span: Span,
+    pub is_in_file: bool,
+}
+
+#[derive(Clone)]
+pub enum Item {
+    State(State),
+    OffMap,
+    Word(String),
+}
+
+impl Sequence {
+    pub fn states(&self) -> Vec<Option<State>> {
+        self.items
+            .iter()
+            .map(|(item, _)| if let Item::State(state) = item { Some(state.clone()) } else { None })
+            .collect()
+    }
+
+    pub fn words(&self) -> Vec<String> {
+        self.items
+            .iter()
+            .filter_map(|(item, _)| if let Item::Word(word) = item { Some(word.clone()) } else { None })
+            .collect()
+    }
+
+    /// A line as traces are compared: without spaces at its ends, and with gaps of one space.
+    pub fn tidy(line: &str) -> String {
+        line.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Clause {
+    pub fn measures(&self) -> Vec<Measure> {
+        let mut measures = Vec::new();
+        for probe in self.term.inputs() {
+            match probe {
+                Probe::Result(measure) | Probe::Matches(measure, _) => measures.push(*measure),
+                Probe::Same(a, b) => measures.extend([*a, *b]),
+                Probe::Estimate { .. } | Probe::CostOf(_) => {}
+            }
+        }
+        measures
+    }
+
+    /// The list or trace, if the clause is just `RESULT == [...]`.
+    pub fn sequence(&self) -> Option<(Measure, &Sequence)> {
+        match &self.term {
+            Term::Input(Probe::Matches(measure, sequence)) if self.hole.is_none() => Some((*measure, sequence)),
+            _ => None,
+        }
+    }
+
+    /// The result and its value, if the clause is just `RESULT == NUMBER`.
+    pub fn exact_number(&self) -> Option<(Measure, crate::number::Number)> {
+        let Term::Compare(Comparison::Equal, sides) = &self.term else { return None };
+        match &**sides {
+            [Term::Input(Probe::Result(measure)), Term::Number(value)]
+            | [Term::Number(value), Term::Input(Probe::Result(measure))] => {
+                self.hole.is_none().then_some((*measure, *value))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `problem` and `strategy` are `None` if they have errors; what does not need them is still checked.
+pub fn lower_expectations<'e>(
+    lines: impl Iterator<Item = &'e Expr>,
+    problem: Option<&Problem>,
+    strategy: Option<&Strategy>,
+    settings: &Settings,
+    sources: &Sources,
+    errors: &mut Diagnostics,
+) -> Vec<Vec<Clause>> {
+    let lower_line = |line: &Expr| {
+        let mut lowering = Lowering::new(Outcomes { problem, strategy, sources }, settings, errors);
+        let (mut clauses, mut pending) = (Vec::new(), vec![line]);
+        while let Some(expr) = pending.pop() {
+            match expr.sides(BinaryOp::And) {
+                Some([left, right]) => pending.extend([right, left]),
+                None => clauses.push(clause(&mut lowering, expr)),
+            }
+        }
+        clauses
+    };
+    lines.map(lower_line).collect()
+}
+
+fn clause(lowering: &mut Lowering<Outcomes>, expr: &Expr) -> Clause {
+    let within = expr.sides(BinaryOp::Within);
+    let equation = within.map_or(expr, |[equation, _]| equation);
+    let sides = match &equation.kind {
+        ExprKind::Binary(BinaryOp::Compare(_) | BinaryOp::In, sides) => {
+            Some([sides[0].span.clone(), sides[1].span.clone()])
+        }
+        _ => None,
+    };
+    let span = expr.span.clone();
+    let Some([asked, Expr { kind: ExprKind::Hole, .. }]) = equation.sides(BinaryOp::Compare(Comparison::Equal)) else {
+        return Clause { span, term: lowering.expect(expr, Type::Bool), sides, hole: None };
+    };
+    if let Some(measure) = list_measure(lowering.settings, asked) {
+        lowering.errors.keep(lowering.scope.check_offered(measure, &asked.span));
+        return Clause { span, term: Term::Input(Probe::Result(measure)), sides, hole: Some(Subject::List(measure)) };
+    }
+    let (value, zero) = (lowering.lower(asked).0, Term::Number(crate::number::Number::ZERO));
+    let term = match within {
+        Some([_, tolerance]) => Term::Within(Box::new([value.clone(), zero, lowering.expect(tolerance, Type::Number)])),
+        None => Term::Compare(Comparison::Equal, Box::new([value.clone(), zero])),
+    };
+    Clause { span, term, sides, hole: Some(Subject::Value(value)) }
+}
+
+fn list_measure(settings: &Settings, expr: &Expr) -> Option<Measure> {
+    Measure::named(settings.resolve(expr).name()?).filter(|measure| measure.scalar_type().is_none())
+}
+
+#[derive(Clone, Copy)]
+struct Outcomes<'a> {
+    problem: Option<&'a Problem>,
+    strategy: Option<&'a Strategy>,
+    sources: &'a Sources,
+}
+
+impl Outcomes<'_> {
+    /// Refuses a result that this run's search does not have.
+    fn check_offered(&self, measure: Measure, span: &Span) -> Result<(), Diagnostic> {
+        let Some(strategy) = self.strategy else { return Ok(()) };
+        let name = measure.name();
+        if strategy.algorithm == Algorithm::IdaStar && measure.is_of_frontier() {
+            return Err(Diagnostic::at(span, format!("`ida_star` keeps no frontier, so it has no `{name}`")));
+        }
+        match range_obstacle(strategy) {
+            Some(need) if matches!(measure, Measure::LeastExpanded | Measure::MostExpanded) => {
+                Err(Diagnostic::at(span, format!("`{name}` needs {need}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn list(
+        &self,
+        measure: Measure,
+        expr: &Expr,
+        settings: &Settings,
+        errors: &mut Diagnostics,
+    ) -> Result<Arc<Sequence>, Diagnostic> {
+        let (written, span) = (settings.resolve(expr), expr.span.clone());
+        match (&written.kind, measure) {
+            (ExprKind::Text(text), Measure::Trace) => {
+                let text = text.load(self.sources)?;
+                let lines = text.lines().into_iter().map(str::trim).filter(|line| !line.is_empty());
+                let items = lines.map(|line| (Item::Word(Sequence::tidy(line)), text.span_of(line))).collect();
+                Ok(Arc::new(Sequence { items, open: false, span, is_in_file: text.form == TextForm::File }))
+            }
+            (_, Measure::Trace) => {
+                Err(Diagnostic::at(&span, "`trace` is compared with text").help("use a text block or `file \"name\"`"))
+            }
+            (ExprKind::List { items, open }, _) => {
+                let items = items
+                    .iter()
+                    .filter_map(|item| Some((errors.keep(self.item(measure, item, settings))?, item.span.clone())));
+                Ok(Arc::new(Sequence { items: items.collect(), open: *open, span, is_in_file: false }))
+            }
+            _ => Err(Diagnostic::at(&span, "expected a list")
+                .help("a list is written `[A, B, C]`, or `[A, B, ...]` for its beginning")),
+        }
+    }
+
+    fn item(&self, measure: Measure, expr: &Expr, settings: &Settings) -> Result<Item, Diagnostic> {
+        let Some(space) = self.problem.map(|problem| &*problem.space) else { return Ok(Item::OffMap) };
+        if measure != Measure::Moves {
+            return Ok(space.state(expr, settings, self.sources)?.map_or(Item::OffMap, Item::State));
+        }
+        let word = Graph::word(expr).ok_or_else(|| Diagnostic::at(&expr.span, "a move is written by its name"))?;
+        if matches!(space, Space::Graph(_)) || space.is_move_word(&word) {
+            return Ok(Item::Word(word));
+        }
+        let own = space.listed_moves().iter().map(|step| step.name.as_str());
+        let known: Vec<&str> = own.chain(Direction::NAMED.iter().map(|(name, _)| *name)).collect();
+        Err(Diagnostic::unknown(&expr.span, "move", &word, &known))
+    }
+
+    fn estimate(&self, arguments: &[Expr], span: &Span, settings: &Settings) -> Result<Probe, Diagnostic> {
+        let (at, tile) = match arguments {
+            [at] => (at, None),
+            [at, Expr { kind: ExprKind::Tile(label), span, .. }] => (at, Some((*label, span))),
+            _ => {
+                return Err(Diagnostic::at(span, "`h` takes one state")
+                    .help("write `h(start)`, `h((2, 3))` or `h(start, tile 6)`"));
+            }
+        };
+        let Some(problem) = self.problem else { return Ok(Probe::Result(Measure::Cost)) };
+        let state = (at.name() != Some("start"))
+            .then(|| problem.space.existing_state(at, settings, self.sources))
+            .transpose()?;
+        let tile = tile.map(|(label, span)| match &*problem.space {
+            Space::Puzzle(_) if !problem.is_additive() => {
+                Err(Diagnostic::at(span, "this heuristic is not a sum over tiles, so a tile has no share of it"))
+            }
+            Space::Puzzle(puzzle) => puzzle
+                .tile(label.into())
+                .filter(|&tile| tile != 0)
+                .ok_or_else(|| Diagnostic::at(span, format!("there is no tile {label}"))),
+            _ => Err(Diagnostic::at(span, "only a puzzle has tiles")),
+        });
+        Ok(Probe::Estimate { state, tile: tile.transpose()?, span: span.clone() })
+    }
+
+    fn compare_lists(
+        &self,
+        sides: &[Expr; 2],
+        settings: &Settings,
+        errors: &mut Diagnostics,
+    ) -> Option<Result<Probe, Diagnostic>> {
+        let (at, measure) =
+            sides.iter().enumerate().find_map(|(at, side)| Some((at, list_measure(settings, side)?)))?;
+        let other = &sides[1 - at];
+        Some(self.check_offered(measure, &sides[at].span).and_then(|()| match list_measure(settings, other) {
+            Some(second) if measure.is_states() && second.is_states() => {
+                self.check_offered(second, &other.span).map(|()| Probe::Same(measure, second))
+            }
+            _ => Ok(Probe::Matches(measure, self.list(measure, other, settings, errors)?)),
+        }))
+    }
+}
+
+/// What `least_expanded` and `most_expanded` need that `strategy` lacks.
+pub fn range_obstacle(strategy: &Strategy) -> Option<&'static str> {
+    if strategy.algorithm != Algorithm::AStar {
+        Some("`search astar`")
+    } else if strategy.duplicates != Duplicates::SkipExpanded && !strategy.duplicates.removes() {
+        Some("`duplicates skip_expanded`, `replace`, `replace_in_place` or `reopen`")
+    } else {
+        (strategy.stop == Stop::AtGeneration).then_some("`stop at_expansion` or `stop after_ties`")
+    }
+}
+
+impl Scope for Outcomes<'_> {
+    type Input = Probe;
+
+    fn lookup(&self, name: &str) -> Option<(Probe, Type)> {
+        let measure = Measure::named(name)?;
+        Some((Probe::Result(measure), measure.scalar_type()?))
+    }
+
+    fn names(&self) -> Vec<String> {
+        Measure::NAMED.iter().map(|(name, _)| *name).chain(["h(", "cost_of("]).map(String::from).collect()
+    }
+
+    fn misplaced(&self, name: &str, span: &Span) -> Option<Diagnostic> {
+        match name {
+            "h" | "cost_of" => Some(
+                Diagnostic::at(span, format!("`{name}` needs an argument"))
+                    .help("write `h(start)` or `cost_of([A, B])`"),
+            ),
+            _ => Measure::named(name)
+                .map(|_| Diagnostic::at(span, format!("{} can only be compared, with `==` or `!=`", quote(name)))),
+        }
+    }
+
+    fn special(lowering: &mut Lowering<Self>, expr: &Expr) -> Option<Lowered<Probe>> {
+        let (scope, settings) = (lowering.scope, lowering.settings);
+        let number = |probe| (Term::Input(probe), Type::Number);
+        match &expr.kind {
+            ExprKind::Name(name) => scope.check_offered(Measure::named(name.text())?, name).err().map(Err),
+            ExprKind::Call(name, arguments) if name.text() == "h" => {
+                Some(scope.estimate(arguments, &expr.span, settings).map(number))
+            }
+            ExprKind::Call(name, arguments) if name.text() == "cost_of" => Some(match &arguments[..] {
+                [route] => {
+                    scope.list(Measure::Path, route, settings, lowering.errors).and_then(|route| match route.open {
+                        true => Err(Diagnostic::at(&route.span, "`cost_of` needs a whole route, without `...`")),
+                        false => Ok(number(Probe::CostOf(route))),
+                    })
+                }
+                _ => Err(Diagnostic::at(&expr.span, "`cost_of` takes one list").help("write `cost_of([A, B, C])`")),
+            }),
+            ExprKind::Binary(BinaryOp::Compare(comparison), sides) if comparison.is_equality() => {
+                let matches = scope.compare_lists(sides, settings, lowering.errors)?.map(Term::Input);
+                Some(matches.map(|term| {
+                    (if *comparison == Comparison::Equal { term } else { Term::Not(Box::new(term)) }, Type::Bool)
+                }))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Actual values, written so that an expectation of them passes.
+
+use super::{Clause, Datum, Evaluation, Measure, Probe, Sequence};
+use crate::expr::{Fault, Term, Value};
+use crate::number::Number;
+use crate::source::{Span, Text};
+use crate::syntax::Comparison;
+
+const LINE_WIDTH: usize = 100;
+
+#[derive(Clone)]
+pub enum Subject {
+    Value(Term<Probe>),
+    List(Measure),
+}
+
+/// The value in a clause of the form `RESULT == VALUE`, which can be written anew.
+pub struct Rewrite<'a> {
+    pub span: &'a Span,
+    pub subject: Subject,
+    /// How many items to give before `...`.
+    beginning: Option<usize>,
+    tolerance: Option<&'a Term<Probe>>,
+}
+
+impl Clause {
+    pub fn rewrite(&self) -> Option<Rewrite<'_>> {
+        let [left, right] = self.sides.as_ref()?;
+        let (parts, tolerance) = match &self.term {
+            Term::Compare(Comparison::Equal, sides) => (&sides[..], None),
+            Term::Within(parts) => (&parts[..2], Some(&parts[2])),
+            _ => (&[][..], None),
+        };
+        let (span, subject, beginning) = match (&self.hole, self.sequence(), parts) {
+            (Some(subject), ..) => (right, subject.clone(), None),
+            (_, Some((measure, list)), _) if !list.is_in_file => {
+                (&list.span, Subject::List(measure), list.open.then_some(list.items.len()))
+            }
+            (_, _, [result, value]) if value.is_constant() => (right, Subject::Value(result.clone()), None),
+            (_, _, [value, result]) if value.is_constant() => (left, Subject::Value(result.clone()), None),
+            _ => return None,
+        };
+        Some(Rewrite { span, subject, beginning, tolerance })
+    }
+}
+
+impl Rewrite<'_> {
+    /// The text to put in the value's place. Lists must have been recorded whole.
+    pub fn literal(&self, evaluation: &Evaluation) -> Result<String, Fault> {
+        let indentation = format!("{}  ", self.span.indentation());
+        Ok(match &self.subject {
+            Subject::List(Measure::Trace) => trace_literal(evaluation.datum(Measure::Trace)?, &indentation),
+            Subject::List(measure) => {
+                let items = evaluation.datum(*measure)?.literals(&evaluation.run.problem.space);
+                let items =
+                    items.take(self.beginning.unwrap_or(usize::MAX)).chain(self.beginning.map(|_| "...".into()));
+                list_literal(items.collect(), &indentation)
+            }
+            Subject::Value(term) => {
+                match (evaluation.value(term)?, self.tolerance.map(|term| evaluation.value(term)).transpose()?) {
+                    (Value::Number(number), Some(Value::Number(tolerance))) => {
+                        let is_close =
+                            |text: &String| Number::parse(text).is_some_and(|near| (near - number).abs() < tolerance);
+                        Some(number.to_string()).filter(is_close).unwrap_or_else(|| number.in_full())
+                    }
+                    (Value::Number(number), _) => number_literal(number),
+                    (Value::Text(text), _) => Text::literal(text),
+                    (other, _) => other.to_string(),
+                }
+            }
+        })
+    }
+}
+
+fn number_literal(number: Number) -> String {
+    let is_exact = |text: &&String| Number::parse(text) == Some(number);
+    let (rounded, full) = (number.to_string(), number.in_full());
+    if let Some(exact) =
+        [&rounded, &full].into_iter().filter(|text| text.len() <= 14 || **text == rounded).find(is_exact)
+    {
+        return exact.clone();
+    }
+    let places = rounded.split_once('.').map_or(0, |(_, places)| places.len()).max(6);
+    // Beyond 15 digits, a float's own spacing is the closest that can be promised.
+    let places = places.min((14.0 - number.key().abs().log10().floor()).max(0.0) as usize);
+    format!("{rounded} within {:.places$}", 10f64.powi(-(places as i32)))
+}
+
+fn list_literal(items: Vec<String>, indentation: &str) -> String {
+    if items.iter().map(|item| item.len() + 2).sum::<usize>() < LINE_WIDTH - 24 {
+        return format!("[{}]", items.join(", "));
+    }
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() < LINE_WIDTH - 3 => *line += &format!(", {item}"),
+            _ => lines.push(format!("{indentation}{item}")),
+        }
+    }
+    format!("[\n{}\n{}]", lines.join(",\n"), &indentation[..indentation.len() - 2])
+}
+
+fn trace_literal(steps: &Datum, indentation: &str) -> String {
+    let text = steps.words().join("\n");
+    let lines: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
+    if lines.iter().any(|line| line.contains("\"\"\"")) {
+        return Text::literal(&lines.iter().map(|line| Sequence::tidy(line)).collect::<Vec<_>>().join("\n"));
+    }
+    let indented: String =
+        lines.iter().map(|line| if line.is_empty() { "\n".into() } else { format!("{indentation}{line}\n") }).collect();
+    format!("\"\"\"\n{indented}{indentation}\"\"\"")
+}

@@ -1,0 +1,140 @@
+use std::collections::BTreeMap;
+
+use crate::expr::Type;
+use crate::number::Number;
+use crate::search::State;
+use crate::world::Space;
+
+/// A result that has a plain name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Measure {
+    Solved,
+    Cost,
+    Length,
+    Path,
+    Moves,
+    Expanded,
+    Order,
+    Generated,
+    Discovered,
+    Discovery,
+    MaxFrontier,
+    MaxDepth,
+    Trace,
+    Optimal,
+    LeastExpanded,
+    MostExpanded,
+    Admissible,
+    Consistent,
+}
+
+impl Measure {
+    pub const NAMED: [(&str, Self); 18] = [
+        ("solved", Self::Solved),
+        ("cost", Self::Cost),
+        ("length", Self::Length),
+        ("path", Self::Path),
+        ("moves", Self::Moves),
+        ("expanded", Self::Expanded),
+        ("order", Self::Order),
+        ("generated", Self::Generated),
+        ("discovered", Self::Discovered),
+        ("discovery", Self::Discovery),
+        ("max_frontier", Self::MaxFrontier),
+        ("max_depth", Self::MaxDepth),
+        ("trace", Self::Trace),
+        ("optimal", Self::Optimal),
+        ("least_expanded", Self::LeastExpanded),
+        ("most_expanded", Self::MostExpanded),
+        ("admissible", Self::Admissible),
+        ("consistent", Self::Consistent),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, measure)| *measure)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    /// `None` for a list or the trace, which can only be compared.
+    pub fn scalar_type(self) -> Option<Type> {
+        match self {
+            Self::Path | Self::Moves | Self::Order | Self::Discovery | Self::Trace => None,
+            Self::Solved | Self::Optimal | Self::Admissible | Self::Consistent => Some(Type::Bool),
+            _ => Some(Type::Number),
+        }
+    }
+
+    pub fn is_states(self) -> bool {
+        matches!(self, Self::Path | Self::Order | Self::Discovery)
+    }
+
+    pub fn needs_path(self) -> bool {
+        matches!(self, Self::Cost | Self::Length | Self::Path | Self::Moves | Self::Optimal)
+    }
+
+    /// Whether it describes one search's answer, not the scenario itself.
+    pub fn is_of_answer(self) -> bool {
+        self <= Self::Optimal
+    }
+
+    pub fn is_of_frontier(self) -> bool {
+        matches!(self, Self::Discovered | Self::Discovery | Self::MaxFrontier)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    Bool(bool),
+    Number(Number),
+    States(Vec<State>),
+    /// Moves by name, or the text of each step of a trace.
+    Words(Vec<String>),
+}
+
+impl Datum {
+    pub fn number(&self) -> Option<Number> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn states(&self) -> &[State] {
+        match self {
+            Self::States(states) => states,
+            _ => &[],
+        }
+    }
+
+    pub fn words(&self) -> &[String] {
+        match self {
+            Self::Words(words) => words,
+            _ => &[],
+        }
+    }
+
+    /// The items of a list as a file writes them.
+    pub fn literals(&self, space: &Space) -> impl Iterator<Item = String> {
+        let states = self.states().iter().map(|state| space.literal(state));
+        states.chain(self.words().iter().map(|word| Space::word_literal(word)))
+    }
+
+    /// On one line, with at most `most` items of a list.
+    pub fn show(&self, space: &Space, most: usize) -> String {
+        match self {
+            Self::Bool(truth) => truth.to_string(),
+            Self::Number(number) => number.to_string(),
+            _ => {
+                let is_cut = self.states().len() + self.words().len() > most;
+                let items: Vec<String> = self.literals(space).take(most).chain(is_cut.then(|| "...".into())).collect();
+                format!("[{}]", items.join(", "))
+            }
+        }
+    }
+}
+
+/// What one search, or one program, gave.
+pub type Results = BTreeMap<Measure, Datum>;

@@ -1,0 +1,224 @@
+//! Where an expected list parts from the actual one, and which rule of the search decided that.
+
+use super::{Evaluation, Item, Measure, Run, Sequence, StepReader};
+use crate::search::{Algorithm, Decider, Duplicates, Event, History, Limits, State, Visit, World};
+use crate::source::wording::count;
+use crate::world::Problem;
+
+/// The most work that is spent on recording a search again to explain one list.
+const WORK: u64 = 1_000_000;
+
+type Recorded<'a> = History<'a, Problem>;
+
+pub struct Parting {
+    /// The states that both lists have before they part.
+    pub shared: Vec<State>,
+    pub actual: Option<State>,
+    pub expected: Option<State>,
+    pub notes: Vec<String>,
+}
+
+impl Parting {
+    /// `at` is the first item that differs. `None` if the search is too large to go through again.
+    pub fn find(evaluation: &Evaluation, measure: Measure, list: &Sequence, at: usize) -> Option<Self> {
+        if evaluation.is_foreign() {
+            return None;
+        }
+        let run = evaluation.run;
+        let limits = Limits { work: WORK, ..evaluation.limits };
+        let listed = list
+            .items
+            .get(at)
+            .and_then(|(item, _)| if let Item::State(state) = item { Some(state.clone()) } else { None });
+        match measure {
+            Measure::Order => Self::of_expansions(run, at, listed, limits),
+            Measure::Trace => {
+                let lines = evaluation.trace_lines().ok()?;
+                let step = lines.get(at).map_or(lines.last().map_or(0, |(step, _)| step + 1), |(step, _)| *step);
+                let first = lines.partition_point(|(own, _)| *own < step);
+                let reader = StepReader::new(run);
+                let text =
+                    list.words().into_iter().skip(first).take(reader.lines_per_step()).collect::<Vec<_>>().join("\n");
+                Self::of_expansions(
+                    run,
+                    step,
+                    reader.read(&text).into_iter().next().and_then(|step| step.state),
+                    limits,
+                )
+            }
+            Measure::Discovery => Self::of_discoveries(run, at, listed, limits),
+            _ => {
+                let path = evaluation.datum(Measure::Path).ok()?.states();
+                let Some((Item::Word(word), _)) = list.items.get(at) else {
+                    return Self::of_paths(run, path, at + usize::from(measure == Measure::Moves), listed, limits);
+                };
+                let (here, space) = (path.get(at)?, &run.problem.space);
+                let via = run.problem.moves(here).find(|&via| space.is_spelling_of(word, space.move_name(here, via)));
+                Self::of_paths(run, path, at + 1, via.and_then(|via| space.target(here, via)), limits)
+            }
+        }
+    }
+
+    /// `expected` was to be the counted expansion with index `step`.
+    pub fn of_expansions(run: &Run, step: usize, expected: Option<State>, limits: Limits) -> Option<Self> {
+        let (history, result) = run.history(step as u64 + 1, limits);
+        let expansions: Vec<(usize, u32)> = history.expansions().collect();
+        (expansions.len() > step || result.is_ok()).then_some(())?;
+        let state = |&(_, entry): &(usize, u32)| history.visit(entry).state.clone();
+        let mut parting = Self {
+            shared: expansions.iter().take(step).map(state).collect(),
+            actual: expansions.get(step).map(state),
+            expected,
+            notes: Vec::new(),
+        };
+        let Some(&(moment, taken)) = expansions.get(step) else {
+            parting.notes.push(format!("the search ends after {}", count(expansions.len(), "expansion")));
+            return Some(parting);
+        };
+        parting.notes.push(format!("taken: {}", describe_visit(run, history.visit(taken))));
+        let Some(expected) = parting.expected.as_ref().filter(|expected| parting.actual.as_ref() != Some(expected))
+        else {
+            return Some(parting);
+        };
+        let name = run.problem.space.show(expected);
+        let is_expected = |&entry: &u32| history.visit(entry).state == *expected;
+        let earlier = expansions[..step].iter().rposition(|(_, entry)| is_expected(entry));
+        let waiting = history.frontier_before(moment).into_iter().find(is_expected);
+        match (waiting, earlier) {
+            _ if run.strategy.algorithm == Algorithm::IdaStar => {
+                parting.notes.push(depth_first_reason(run, &history, (moment, taken), expected))
+            }
+            (Some(rival), _) if earlier.is_none() || run.strategy.duplicates != Duplicates::SkipExpanded => {
+                parting.notes.push(format!("left waiting: {}", describe_visit(run, history.visit(rival))));
+                parting.notes.push(why_first(run, &history, taken, rival));
+            }
+            (_, Some(earlier)) => parting.notes.push(format!(
+                "{} was expanded already, at step {}, and is not waiting under `duplicates {}`",
+                describe_visit(run, history.visit(expansions[earlier].1)),
+                earlier + 1,
+                duplicates_name(run)
+            )),
+            _ => parting.notes.push(format!("{name} is not in the frontier at this step")),
+        }
+        Some(parting)
+    }
+
+    fn of_discoveries(run: &Run, at: usize, expected: Option<State>, limits: Limits) -> Option<Self> {
+        let (history, _) = run.history(u64::MAX, limits);
+        let mut first_entries = indexmap::IndexMap::new();
+        (0..history.entries.len() as u32)
+            .for_each(|entry| drop(first_entries.entry(&history.visit(entry).state).or_insert(entry)));
+        let (actual, &entry) = first_entries.get_index(at)?;
+        let mut notes = vec![format!("added: {}", describe_visit(run, history.visit(entry)))];
+        if let Some((index, _, &rival)) = expected.as_ref().and_then(|expected| first_entries.get_full(expected)) {
+            notes.push(format!("added as item {}: {}", index + 1, describe_visit(run, history.visit(rival))));
+            let [own, other] = [entry, rival].map(|entry| history.entries[entry as usize].parent);
+            if index > at && own == other {
+                notes.push("they have one parent, so the order of the moves decides".into());
+            } else if index > at && (own as usize) < history.entries.len() && (other as usize) < history.entries.len() {
+                notes.push(format!("of their parents, {}", precedence(run, &history, own, other)));
+            }
+        }
+        Some(Self {
+            shared: first_entries.keys().take(at).map(|&state| state.clone()).collect(),
+            actual: Some((*actual).clone()),
+            expected,
+            notes,
+        })
+    }
+
+    /// `expected` was to be `path[at]`.
+    fn of_paths(run: &Run, path: &[State], at: usize, expected: Option<State>, limits: Limits) -> Option<Self> {
+        let mut parting =
+            Self { shared: path.get(..at)?.to_vec(), actual: path.get(at).cloned(), expected, notes: Vec::new() };
+        let (history, result) = run.history(u64::MAX, limits);
+        let answer = history.answer().filter(|_| result.is_ok());
+        let Some(&own) = answer.map(|answer| history.lineage(answer)).as_ref().and_then(|lineage| lineage.get(at))
+        else {
+            return Some(parting);
+        };
+        parting.notes.push(format!("on the path: {}", describe_visit(run, history.visit(own))));
+        let Some(expected) = &parting.expected else { return Some(parting) };
+        let parent = history.entries[own as usize].parent;
+        let is_sibling = |&entry: &u32| {
+            entry != own && history.entries[entry as usize].parent == parent && history.visit(entry).state == *expected
+        };
+        match (0..history.entries.len() as u32).find(is_sibling) {
+            Some(rival) => {
+                parting.notes.push(format!("expected: {}", describe_visit(run, history.visit(rival))));
+                parting.notes.push(precedence(run, &history, own, rival));
+            }
+            None if at > 0
+                && run.problem.children(&path[at - 1]).ok()?.iter().any(|(_, child, _)| child == expected) =>
+            {
+                let (name, from) = (run.problem.space.show(expected), run.problem.space.show(&path[at - 1]));
+                parting.notes.push(format!(
+                    "the search added no entry for {name} from {from}, under `duplicates {}`",
+                    duplicates_name(run)
+                ));
+            }
+            None => {}
+        }
+        Some(parting)
+    }
+}
+
+fn duplicates_name(run: &Run) -> &'static str {
+    Duplicates::NAMED.iter().find(|(_, rule)| *rule == run.strategy.duplicates).map_or("", |(name, _)| name)
+}
+
+pub fn describe_visit(run: &Run, visit: &Visit) -> String {
+    format!("{}, with g = {}, h = {}, f = {}", run.problem.space.show(&visit.state), visit.g, visit.h, visit.f())
+}
+
+/// Why one of two entries comes before the other, whichever it is.
+fn precedence(run: &Run, history: &Recorded, a: u32, b: u32) -> String {
+    if run.strategy.algorithm == Algorithm::IdaStar {
+        return "`ida_star` tries the moves in their order, and keeps the first path within its bound".into();
+    } else if history.compare(a, b).0.is_le() {
+        return why_first(run, history, a, b);
+    }
+    format!("{}, but the goal was not reached first that way", why_first(run, history, b, a))
+}
+
+pub fn why_first(run: &Run, history: &Recorded, first: u32, second: u32) -> String {
+    format!(
+        "{} comes first: {}",
+        run.problem.space.show(&history.visit(first).state),
+        reason(run, history.compare(first, second).1)
+    )
+}
+
+/// What it means that `decider` put an entry before another.
+pub fn reason(run: &Run, decider: Decider) -> String {
+    let strategy = &run.strategy;
+    let (rank, better) = match strategy.algorithm {
+        Algorithm::AStar | Algorithm::IdaStar => ("f", "lower"),
+        Algorithm::UniformCost => ("g", "lower"),
+        Algorithm::Greedy => ("h", "lower"),
+        Algorithm::BreadthFirst => ("depth", "lower"),
+        Algorithm::DepthFirst => ("depth", "greater"),
+    };
+    let tied = if strategy.ties.is_empty() { rank.into() } else { format!("{rank} and on every tie key") };
+    match decider {
+        Decider::Search => format!("it has the {better} {rank}"),
+        Decider::Tie(key) => format!("they tie on {rank}, and the tie key `{}` prefers it", strategy.ties[key].text),
+        Decider::Age if strategy.lifo => format!("they tie on {tied}, and `lifo` takes the newer"),
+        Decider::Age => format!("they tie on {tied}, and `fifo` takes the older"),
+    }
+}
+
+fn depth_first_reason(run: &Run, history: &Recorded, (moment, taken): (usize, u32), expected: &State) -> String {
+    let bound = history.events[..=moment].iter().filter_map(|event| match event {
+        Event::Expanded { entry, .. } => Some(history.visit(*entry).f()),
+        _ => None,
+    });
+    let bound = bound.max().unwrap_or(history.visit(taken).f());
+    let recent = history.events[..moment].iter().rev().take_while(|event| !matches!(event, Event::Expanded { .. }));
+    let cut =
+        recent.filter_map(|event| if let Event::Dropped(entry) = event { Some(history.visit(*entry)) } else { None });
+    match cut.into_iter().find(|visit| visit.state == *expected) {
+        Some(visit) => format!("{} is over this round's bound of {bound}", describe_visit(run, visit)),
+        None => format!("`ida_star` takes the first move, in order, whose f is within the bound of {bound}"),
+    }
+}

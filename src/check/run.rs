@@ -1,0 +1,128 @@
+use std::sync::{Arc, LazyLock};
+
+use super::Clause;
+use crate::expr::{Fault, Piece, Template, Term, Type};
+use crate::search::{GaveUp, Halt, History, Limit, Limits, Strategy, Visit};
+use crate::source::{Diagnostic, Span};
+use crate::syntax::Settings;
+use crate::world::{Assets, Engine, Input, Moment, Problem, WorldKind, solve};
+
+/// A scenario or a case, compiled.
+pub struct Run {
+    pub name: String,
+    /// The name as it is written.
+    pub span: Span,
+    pub settings: Settings,
+    pub assets: Arc<Assets>,
+    pub problem: Problem,
+    pub strategy: Strategy,
+    pub limits: OwnLimits,
+    pub print: Option<Print>,
+    /// The parts of each `expect` line, which `and` joins.
+    pub expectations: Vec<Vec<Clause>>,
+}
+
+pub type Print = Template<(Term<Input>, Type)>;
+
+/// The limits that a run sets for itself.
+#[derive(Clone, Copy, Default)]
+pub struct OwnLimits {
+    pub expanded: Option<u64>,
+    pub seconds: Option<f64>,
+    pub megabytes: Option<f64>,
+}
+
+impl OwnLimits {
+    pub fn over(self, base: Limits) -> Limits {
+        Limits {
+            expanded: self.expanded.unwrap_or(base.expanded),
+            seconds: self.seconds.unwrap_or(base.seconds),
+            megabytes: self.megabytes.unwrap_or(base.megabytes),
+            work: base.work,
+        }
+    }
+}
+
+static PRINT_BOARD: LazyLock<Print> = LazyLock::new(|| {
+    template([("", Input::StateText), ("\n", Input::G), (" | ", Input::H), ("\n#", Input::Count)], "\n")
+});
+static PRINT_LINE: LazyLock<Print> = LazyLock::new(|| {
+    template([("#", Input::Count), (" ", Input::StateText), (" g=", Input::G), (" h=", Input::H)], "")
+});
+
+fn template(fields: [(&str, Input); 4], end: &str) -> Print {
+    let field = |(before, input): (&str, Input)| {
+        let kind = if matches!(input, Input::StateText) { Type::Text } else { Type::Number };
+        [Piece::Literal(before.into()), Piece::Field((Term::Input(input), kind))]
+    };
+    Template { pieces: fields.into_iter().flat_map(field).chain([Piece::Literal(end.into())]).collect() }
+}
+
+impl Run {
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.expectations.iter().flatten()
+    }
+
+    pub fn print(&self) -> &Print {
+        self.print
+            .as_ref()
+            .unwrap_or_else(|| if self.problem.space.kind() == WorldKind::Puzzle { &PRINT_BOARD } else { &PRINT_LINE })
+    }
+
+    /// The text of expansion number `count`, without the line end that follows it.
+    pub fn print_step(&self, visit: &Visit, count: u64) -> Result<String, Fault> {
+        let space = &*self.problem.space;
+        let state_text = space.print(&visit.state);
+        let moment = Moment { count, state_text: &state_text, ..Moment::of_visit(visit) };
+        let text = self.print().fill(|(term, _)| Ok(term.evaluate(&|input| moment.read(space, input))?.to_string()));
+        text.map_err(|mut error: Fault| {
+            error.message += &format!(" when {} is printed", space.show(&visit.state));
+            error
+        })
+    }
+
+    /// The search recorded up to `expansions` counted expansions, and how it ended.
+    pub fn history(
+        &self,
+        expansions: u64,
+        limits: Limits,
+    ) -> (History<'_, Problem>, Result<crate::search::Outcome, Halt>) {
+        let mut history = History::new(&self.problem, &self.strategy, expansions);
+        let result = solve(&self.problem, &self.strategy, limits, Engine::Plain, Some(&mut history)).result;
+        (history, result)
+    }
+
+    /// The error for `activity` having halted under `limits`.
+    pub fn halted(&self, halt: Halt, activity: &str, limits: Limits) -> Fault {
+        let GaveUp { limit, counts } = match halt {
+            Halt::GaveUp(gave_up) => *gave_up,
+            Halt::Failed(error) => return error,
+            Halt::Unfit | Halt::Stopped => {
+                return Box::new(Diagnostic::at(&self.span, format!("{activity} was stopped")));
+            }
+        };
+        let (passed, setting) = match limit {
+            Limit::Expanded => (format!("{} expansions", limits.expanded), "expanded"),
+            Limit::Seconds => (format!("{} s", limits.seconds), "seconds"),
+            Limit::Megabytes => (format!("{} MB", limits.megabytes), "megabytes"),
+            Limit::Work => return Box::new(Diagnostic::at(&self.span, format!("{activity} would take too long"))),
+        };
+        let mut error = Diagnostic::at(&self.span, format!("{activity} gave up at its limit of {passed}"))
+            .note(format!("it had expanded {} and generated {}", counts.expanded, counts.generated));
+        if self.strategy.duplicates.is_tree_search() && activity == super::evaluation::SEARCH {
+            error = error.note("a tree search may never end if the world has a cycle, or no path");
+        }
+        Box::new(
+            error.help(format!(
+                "raise it with `limit {setting} N` here, or `{setting} = N` under `[limits]` in scn.toml"
+            )),
+        )
+    }
+
+    /// Puts the run's name before a message that is about it.
+    pub fn own(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.message =
+            format!("{}: {}", crate::source::wording::shorten(&self.name, 200).replace('\n', " "), diagnostic.message);
+        if diagnostic.labels.is_empty() { diagnostic.label(&self.span, "") } else { diagnostic }
+    }
+}

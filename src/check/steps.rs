@@ -1,0 +1,180 @@
+//! Reads the steps of a trace from text that is laid out loosely like `print`.
+
+use super::Run;
+use crate::expr::{Piece, Term, Type, Value};
+use crate::number::Number;
+use crate::search::{State, Visit};
+use crate::tokens::{Kind, Lexicon, Token, agrees, tokens};
+use crate::world::{Input, Moment, Space};
+
+/// The values of one expansion, as they were printed.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// `None` if the template has no state, or the cell is off the map.
+    pub state: Option<State>,
+    /// One for each numeric field of the template, as it was written.
+    pub numbers: Vec<String>,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Slot {
+    Number,
+    Coordinate,
+    Tile,
+    Node,
+    /// A number in the template's own text, which a program may leave out.
+    Literal,
+}
+
+pub struct StepReader<'a> {
+    run: &'a Run,
+    lexicon: Lexicon,
+    /// The values on each line that has any.
+    lines: Vec<Vec<Slot>>,
+}
+
+enum Found<'t> {
+    Number(&'t str),
+    Blank(&'t str),
+    /// With whether a `=` or `:` follows, which makes it more likely a label.
+    Node(u32, Option<&'t str>, bool),
+}
+
+impl<'a> StepReader<'a> {
+    pub fn new(run: &'a Run) -> Self {
+        let space = &*run.problem.space;
+        let mut lines = vec![Vec::new()];
+        let mut put = |is_new_line: bool, slot: Slot, count: usize| {
+            if is_new_line {
+                lines.push(Vec::new());
+            }
+            lines.last_mut().into_iter().for_each(|line| line.extend(std::iter::repeat_n(slot, count)));
+        };
+        for piece in &run.print().pieces {
+            match (piece, space) {
+                (Piece::Literal(text), _) => {
+                    for (index, line) in text.split('\n').enumerate() {
+                        put(index > 0, Slot::Literal, tokens(line).iter().filter(|token| token.is_value()).count());
+                    }
+                }
+                (Piece::Field((Term::Input(Input::StateText), _)), Space::Grid(_)) => put(false, Slot::Coordinate, 2),
+                (Piece::Field((Term::Input(Input::StateText), _)), Space::Graph(_)) => put(false, Slot::Node, 1),
+                (Piece::Field((Term::Input(Input::StateText), _)), Space::Puzzle(puzzle)) => {
+                    (0..puzzle.frame.height).for_each(|row| put(row > 0, Slot::Tile, puzzle.frame.width as usize));
+                }
+                (Piece::Field((_, kind)), _) => put(false, Slot::Number, usize::from(*kind == Type::Number)),
+            }
+        }
+        lines.retain(|line| line.iter().any(|slot| *slot != Slot::Literal));
+        Self { run, lexicon: space.node_lexicon(), lines }
+    }
+
+    /// Enough lines of an expected trace to hold one step.
+    pub fn lines_per_step(&self) -> usize {
+        let breaks = |piece: &Piece<_>| if let Piece::Literal(text) = piece { text.matches('\n').count() } else { 0 };
+        self.lines.len() + self.run.print().pieces.iter().map(breaks).sum::<usize>()
+    }
+
+    pub fn has_states(&self) -> bool {
+        self.lines.iter().flatten().any(|slot| matches!(slot, Slot::Coordinate | Slot::Tile | Slot::Node))
+    }
+
+    pub fn read(&self, text: &str) -> Vec<Step> {
+        let lines: Vec<(&str, Vec<Found>)> =
+            text.lines().map(|line| (line, self.values(line))).filter(|(_, values)| !values.is_empty()).collect();
+        let (mut steps, mut rest) = (Vec::new(), &lines[..]);
+        while !self.lines.is_empty() && rest.len() >= self.lines.len() {
+            let step = self.step(&rest[..self.lines.len()]);
+            rest = &rest[if step.is_some() { self.lines.len() } else { 1 }..];
+            steps.extend(step);
+        }
+        steps
+    }
+
+    fn values<'t>(&self, line: &'t str) -> Vec<Found<'t>> {
+        let (tokens, mut found, mut at) = (tokens(line), Vec::new(), 0);
+        while let Some(token) = tokens.get(at) {
+            let number = token.is_value().then_some(token.text);
+            let node = self.lexicon.longest(&tokens[at..]);
+            let length = node.map_or(1, |(_, length)| length);
+            let is_label = tokens
+                .get(at + length)
+                .is_some_and(|next: &Token| matches!(next.text, "=" | ":") || (next.text == "(" && next.is_glued));
+            match (node, number) {
+                (Some((node, _)), _) => found.push(Found::Node(node, number.filter(|_| length == 1), is_label)),
+                (_, Some(number)) => found.push(Found::Number(number)),
+                _ if token.kind == Kind::Blank && matches!(*self.run.problem.space, Space::Puzzle(_)) => {
+                    found.push(Found::Blank(token.text))
+                }
+                _ => {}
+            }
+            at += length;
+        }
+        found
+    }
+
+    fn step(&self, lines: &[(&str, Vec<Found>)]) -> Option<Step> {
+        let mut taken: Vec<(Slot, &Found)> = Vec::new();
+        for (slots, (_, values)) in self.lines.iter().zip(lines) {
+            let ways = [(true, false), (false, false), (true, true), (false, true)];
+            taken.extend(ways.into_iter().find_map(|(literals, labels)| fit(slots, values, literals, labels))?);
+        }
+        let texts = |wanted: Slot| {
+            taken.iter().filter(move |(slot, _)| *slot == wanted).filter_map(|(_, found)| match found {
+                Found::Number(text) | Found::Blank(text) | Found::Node(_, Some(text), _) => Some(*text),
+                Found::Node(..) => None,
+            })
+        };
+        let state = match &*self.run.problem.space {
+            _ if !self.has_states() => None,
+            Space::Puzzle(puzzle) => Some(puzzle.state_from_words(texts(Slot::Tile).take(puzzle.frame.cells()))?),
+            Space::Grid(grid) => {
+                let pair: Vec<i64> =
+                    texts(Slot::Coordinate).map(|text| Number::parse(text)?.as_whole()).collect::<Option<_>>()?;
+                grid.frame.cell_of_pair(pair[0], pair[1]).map(State::Place)
+            }
+            Space::Graph(_) => taken.iter().find_map(|pair| {
+                if let (Slot::Node, Found::Node(node, ..)) = pair { Some(State::Place(*node)) } else { None }
+            }),
+        };
+        let text = lines.iter().map(|(line, _)| line.trim()).collect::<Vec<_>>().join("\n");
+        Some(Step { state, numbers: texts(Slot::Number).map(String::from).collect(), text })
+    }
+
+    /// Whether `step` has the values that `print` gives for expansion number `count`.
+    pub fn shows(&self, step: &Step, visit: &Visit, count: u64) -> bool {
+        let moment = Moment { count, ..Moment::of_visit(visit) };
+        let fields = self.run.print().fields().filter(|(_, kind)| *kind == Type::Number);
+        let numbers_agree = fields.zip(&step.numbers).all(|((term, _), written)| {
+            matches!(term.evaluate(&|input| moment.read(&self.run.problem.space, input)), Ok(Value::Number(value)) if agrees(written, value))
+        });
+        numbers_agree && (!self.has_states() || step.state.as_ref() == Some(&visit.state))
+    }
+}
+
+/// Gives each slot a value of the line. Every number must be used; words and signs may be left over.
+fn fit<'v, 't>(
+    slots: &[Slot],
+    values: &'v [Found<'t>],
+    literals: bool,
+    labels: bool,
+) -> Option<Vec<(Slot, &'v Found<'t>)>> {
+    let mut slots = slots.iter().copied().filter(|slot| literals || *slot != Slot::Literal).peekable();
+    let mut taken = Vec::new();
+    for value in values {
+        let is_number = matches!(value, Found::Number(_) | Found::Node(_, Some(_), _));
+        let fits = |slot: &Slot| match (slot, value) {
+            (Slot::Node, Found::Node(_, _, is_label)) => labels || !is_label,
+            (Slot::Node, _) => false,
+            (Slot::Tile, Found::Blank(_)) => true,
+            _ => is_number,
+        };
+        match slots.next_if(fits) {
+            Some(slot) => taken.push((slot, value)),
+            None if is_number => return None,
+            None => {}
+        }
+    }
+    slots.peek().is_none().then_some(taken)
+}

@@ -1,0 +1,10 @@
+//! Tree to runs: imports, `use`, precedence, and lowering.
+
+mod benchmark;
+mod recipe;
+mod rulebook;
+mod strategy;
+mod suite;
+
+pub use recipe::{Patch, Recipe};
+pub use suite::{Compiler, Entry, Suite};

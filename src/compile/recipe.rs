@@ -1,0 +1,140 @@
+use std::sync::Arc;
+
+use super::strategy::{check_ida_star, limits, strategy};
+use crate::check::{Measure, Print, Run, lower_expectations};
+use crate::expr::{Lowering, Template, check_bindings};
+use crate::source::{Diagnostic, Diagnostics, Span};
+use crate::syntax::{Block, BlockKind, Key, Setting, Settings};
+use crate::world::{Assets, Built, Context};
+
+/// A run before it is lowered: the blocks that it takes its settings from.
+#[derive(Clone)]
+pub struct Recipe {
+    pub name: String,
+    pub span: Span,
+    /// Lowest precedence first.
+    pub layers: Vec<Arc<Block>>,
+    /// Where a setting that the run leaves at its default would be added: the last `rules` that
+    /// the scenario uses, or else the scenario. Runs with one home share their rules.
+    pub home: Arc<Block>,
+    pub assets: Arc<Assets>,
+}
+
+/// A setting as if it were written in `block`, in place of any that it has with that key.
+#[derive(Clone)]
+pub struct Patch {
+    pub block: Arc<Block>,
+    pub setting: Arc<Setting>,
+}
+
+impl Recipe {
+    /// The block whose setting for `key` is in force.
+    pub fn owner(&self, key: &Key) -> Option<&Arc<Block>> {
+        self.layers.iter().rev().find(|layer| layer.settings.iter().any(|setting| setting.key == *key))
+    }
+
+    /// Whether `patch` would be in force for this run.
+    pub fn is_reached_by(&self, patch: &Patch) -> bool {
+        let sets_it = |layer: &&Arc<Block>| {
+            Arc::ptr_eq(layer, &patch.block) || layer.settings.iter().any(|setting| setting.key == patch.setting.key)
+        };
+        self.layers.iter().rev().find(sets_it).is_some_and(|layer| Arc::ptr_eq(layer, &patch.block))
+    }
+
+    pub fn settings(&self, patches: &[Patch]) -> Settings {
+        let mut settings = Settings::default();
+        for layer in &self.layers {
+            let patched = patches.iter().filter(|patch| Arc::ptr_eq(layer, &patch.block)).map(|patch| &patch.setting);
+            layer.settings.iter().chain(patched).for_each(|setting| settings.set(setting));
+        }
+        settings
+    }
+
+    /// The same run with `settings` above all others, as `--set` puts them.
+    pub fn with_overrides(&self, settings: Vec<Arc<Setting>>) -> Self {
+        let mut recipe = self.clone();
+        recipe.layers.push(Arc::new(Block { settings, ..Block::new(BlockKind::Overrides, self.home.name.clone()) }));
+        recipe
+    }
+
+    pub fn expects_nothing(&self) -> bool {
+        self.layers.iter().all(|layer| layer.expects.is_empty() && layer.errors.is_empty())
+    }
+
+    pub fn lower(&self, patches: &[Patch]) -> Result<Run, Vec<Diagnostic>> {
+        let mut errors = Diagnostics::default();
+        let run = self.lower_into(self.settings(patches), &mut errors);
+        let syntax_errors: Vec<Diagnostic> =
+            self.layers.iter().flat_map(|layer| layer.errors.iter().cloned()).collect();
+        if !syntax_errors.is_empty() {
+            errors.0.retain(|error| !error.is_omission);
+            errors.0.extend(syntax_errors);
+        }
+        run.filter(|_| errors.is_empty()).ok_or(errors.0)
+    }
+
+    fn lower_into(&self, mut settings: Settings, errors: &mut Diagnostics) -> Option<Run> {
+        let assets = &self.assets;
+        check_bindings(&mut settings, errors);
+        check_binding_names(&settings, errors);
+        let world = Built::new(&settings, assets, errors);
+        if world.is_none() {
+            errors.push(
+                Diagnostic::at(&self.span, "this run has no world")
+                    .help("add a `grid`, `puzzle tiles` or a `graph`")
+                    .omission(),
+            );
+        }
+        let strategy = strategy(&settings, world.as_ref(), assets, errors);
+        let limits = limits(&settings, errors);
+        let print = world.as_ref().and_then(|world| print(&settings, world, assets, errors));
+        let problem = world.and_then(|world| world.problem);
+        if let Some(strategy) = &strategy {
+            check_ida_star(strategy, problem.as_ref().map_or(1, |problem| problem.starts.len()), &settings, errors);
+            if strategy.algorithm.needs_heuristic()
+                && settings.get(&Key::Heuristic).is_none()
+                && settings.get(&Key::World).is_some()
+            {
+                let search = settings.get(&Key::Search).map_or("search astar", |search| search.span.text());
+                errors.push(
+                    Diagnostic::at(&self.span, format!("`{search}` needs a heuristic"))
+                        .help("add a `heuristic`, or `search uniform_cost`")
+                        .omission(),
+                );
+            }
+        }
+        let lines = self.layers.iter().flat_map(|layer| &layer.expects);
+        let expectations =
+            lower_expectations(lines, problem.as_ref(), strategy.as_ref(), &settings, &assets.sources, errors);
+        let (name, span) = (self.name.clone(), self.span.clone());
+        Some(Run {
+            name,
+            span,
+            assets: assets.clone(),
+            problem: problem?,
+            strategy: strategy?,
+            limits,
+            print,
+            expectations,
+            settings,
+        })
+    }
+}
+
+pub fn check_binding_names(settings: &Settings, errors: &mut Diagnostics) {
+    for (name, setting) in
+        settings.bindings().filter(|(name, _)| Measure::named(name).is_some() || ["h", "cost_of"].contains(name))
+    {
+        errors.push(Diagnostic::at(&setting.span, format!("`{name}` is a result, so a `let` needs another name")));
+    }
+}
+
+fn print(settings: &Settings, world: &Built, assets: &Assets, errors: &mut Diagnostics) -> Option<Print> {
+    let text = errors.keep(settings.texts(&Key::Print).first()?.load(&assets.sources))?;
+    Some(Template::parse(&text, errors, |expr, separator, errors| {
+        if separator.is_some() {
+            errors.push(Diagnostic::at(&expr.span, "`print` takes no separator after `:`"));
+        }
+        Some(Lowering::new(world.names(Context::Print, assets), settings, errors).lower(expr))
+    }))
+}

@@ -1,0 +1,143 @@
+//! Settings to the conventions of a search.
+
+use std::sync::Arc;
+
+use crate::check::OwnLimits;
+use crate::expr::{Lowering, Term, Type, constant};
+use crate::search::{Algorithm, Duplicates, Stop, Strategy, Tie, TieKey, Visit};
+use crate::source::{Diagnostic, Diagnostics};
+use crate::syntax::{self, Form, Key, LimitKind, Settings, Word};
+use crate::world::{Assets, Built, Context, Input, Moment};
+
+/// `None` if a setting is wrong. Without a world, tie keys are not looked into.
+pub fn strategy(
+    settings: &Settings,
+    world: Option<&Built>,
+    assets: &Assets,
+    errors: &mut Diagnostics,
+) -> Option<Strategy> {
+    let algorithm = errors.keep(settings.choice(&Key::Search, &Algorithm::NAMED));
+    let stop = errors.keep(settings.choice(&Key::Stop, &Stop::NAMED));
+    let count_goal = errors.keep(settings.choice(&Key::CountGoal, &[("true", true), ("false", false)]));
+    let duplicates = errors.keep(duplicates(settings));
+    let (ties, lifo) = ties(settings, world, assets, errors);
+    let default = Strategy::default();
+    let algorithm = algorithm?.unwrap_or(default.algorithm);
+    let usual = if algorithm == Algorithm::IdaStar { Duplicates::AllowExceptParent } else { default.duplicates };
+    Some(Strategy {
+        algorithm,
+        ties: if algorithm == Algorithm::IdaStar { Vec::new() } else { ties },
+        lifo,
+        duplicates: duplicates?.unwrap_or(usual),
+        stop: stop?.unwrap_or(default.stop),
+        count_goal: count_goal?.unwrap_or(default.count_goal),
+    })
+}
+
+/// What `ida_star` cannot be combined with.
+pub fn check_ida_star(strategy: &Strategy, starts: usize, settings: &Settings, errors: &mut Diagnostics) {
+    let Some(search) = settings.get(&Key::Search).filter(|_| strategy.algorithm == Algorithm::IdaStar) else { return };
+    let conflicts = [
+        (strategy.stop != Stop::AtExpansion, Key::Stop, "`ida_star` needs `stop at_expansion`"),
+        (
+            !strategy.duplicates.is_tree_search(),
+            Key::Duplicates,
+            "`ida_star` needs `duplicates allow`, `allow except parent` or `allow except path`",
+        ),
+        (starts > 1, Key::Start, "`ida_star` searches from one start"),
+    ];
+    for (_, key, message) in conflicts.into_iter().filter(|(applies, ..)| *applies) {
+        errors.push(match settings.get(&key) {
+            Some(setting) => Diagnostic::at(&setting.span, message).label(&search.span, "chosen here"),
+            None => Diagnostic::at(&search.span, message),
+        });
+    }
+}
+
+fn duplicates(settings: &Settings) -> Result<Option<Duplicates>, Diagnostic> {
+    let Some(Form::Duplicates { rule, except }) = settings.form(&Key::Duplicates) else { return Ok(None) };
+    let whole = match except {
+        Some(except) => {
+            Word { text: format!("{} except {}", rule.text, except.text), span: rule.span.to(&except.span) }
+        }
+        None => rule.clone(),
+    };
+    whole.choose("`duplicates` value", &Duplicates::NAMED).map(Some)
+}
+
+fn ties(settings: &Settings, world: Option<&Built>, assets: &Assets, errors: &mut Diagnostics) -> (Vec<Tie>, bool) {
+    let Some(Form::Ties(written)) = settings.form(&Key::Ties) else { return (Vec::new(), false) };
+    let (mut ties, mut lifo) = (Vec::new(), false);
+    for (index, tie) in written.iter().enumerate() {
+        match tie {
+            syntax::Tie::Word(word) => lifo = errors.keep(age_order(word, index + 1 == written.len())).unwrap_or(false),
+            syntax::Tie::Key { high, value, span } => {
+                let key = match settings.resolve(value).name() {
+                    Some("state") => Some(TieKey::State),
+                    Some("path") => Some(TieKey::Path),
+                    Some("move") => Some(TieKey::Move),
+                    _ => world.and_then(|world| formula_key(value, world, settings, assets, errors)),
+                };
+                ties.extend(key.map(|key| Tie { key, high: *high, text: span.text().into() }));
+            }
+        }
+    }
+    (ties, lifo)
+}
+
+fn formula_key(
+    value: &syntax::Expr,
+    world: &Built,
+    settings: &Settings,
+    assets: &Assets,
+    errors: &mut Diagnostics,
+) -> Option<TieKey> {
+    Some(match Lowering::new(world.names(Context::Tie, assets), settings, errors).expect(value, Type::Number) {
+        Term::Input(Input::G) => TieKey::G,
+        Term::Input(Input::H) => TieKey::H,
+        term => {
+            let (space, span) = (world.space.clone()?, value.span.clone());
+            TieKey::Formula(Arc::new(move |visit: &Visit| {
+                let moment = Moment::of_visit(visit);
+                term.number(&|input| moment.read(&space, input)).map_err(|mut error| {
+                    error.message += &format!(" in the tie key of {}", space.show(&visit.state));
+                    if error.labels.is_empty() { Box::new(error.label(&span, "")) } else { error }
+                })
+            }))
+        }
+    })
+}
+
+/// Whether `word` is `lifo`.
+fn age_order(word: &Word, is_last: bool) -> Result<bool, Diagnostic> {
+    let at = |message: &str| Diagnostic::at(&word.span, message);
+    match word.text.as_str() {
+        "alphabetical" => Err(at("`ties alphabetical` has three meanings in handouts")
+            .help("`moves alphabetical` generates each node's children in that order")
+            .help("`ties low state` takes the tied entry whose node comes first")
+            .help("`ties low path` takes the tied entry whose whole path comes first")),
+        key @ ("g" | "h" | "f" | "depth" | "state" | "path" | "move") => {
+            Err(at("a tie key begins with `low` or `high`").help(format!("write `low {key}` or `high {key}`")))
+        }
+        "fifo" | "lifo" if !is_last => Err(at("`fifo` or `lifo` settles every tie, so it comes last")),
+        _ => word.choose("tie-break", &[("fifo", false), ("lifo", true)]),
+    }
+}
+
+pub fn limits(settings: &Settings, errors: &mut Diagnostics) -> OwnLimits {
+    let mut limit = |kind| {
+        let expr = settings.expr(&Key::Limit(kind))?;
+        let value = errors.keep(constant(expr, settings))?;
+        let (is_valid, wanted) = match kind {
+            LimitKind::Expanded => (value.as_whole().is_some_and(|whole| whole >= 0), "a whole number, 0 or more"),
+            _ => (value.key() > 0.0, "more than 0"),
+        };
+        errors.keep(
+            is_valid
+                .then_some(value.key())
+                .ok_or_else(|| Diagnostic::at(&expr.span, format!("this limit must be {wanted}"))),
+        )
+    };
+    let expanded = limit(LimitKind::Expanded).map(|count| count as u64);
+    OwnLimits { expanded, seconds: limit(LimitKind::Seconds), megabytes: limit(LimitKind::Megabytes) }
+}

@@ -1,0 +1,170 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Recipe;
+use super::benchmark::{self, check_size};
+use super::recipe::check_binding_names;
+use super::rulebook::{Importer, Rulebook};
+use super::strategy::strategy;
+use crate::check::Run;
+use crate::source::wording::quote;
+use crate::source::{Diagnostic, Diagnostics, Source, Span};
+use crate::syntax::{Block, BlockKind, Key, Setting, Settings, Word, parse_file};
+use crate::world::Assets;
+
+/// One file, compiled.
+pub struct Suite {
+    pub file: String,
+    pub entries: Vec<Entry>,
+    /// Errors that are no run's.
+    pub errors: Vec<Diagnostic>,
+}
+
+pub struct Entry {
+    pub recipe: Recipe,
+    pub run: Result<Run, Vec<Diagnostic>>,
+}
+
+#[derive(Clone)]
+pub struct Compiler {
+    pub assets: Arc<Assets>,
+    /// From `--set`.
+    pub overrides: Vec<Arc<Setting>>,
+    /// Only runs whose names contain this are compiled.
+    pub filter: Option<String>,
+}
+
+/// A run that has been found, and what is known to be wrong with it before it is lowered.
+struct Draft {
+    recipe: Recipe,
+    errors: Vec<Diagnostic>,
+    /// Its `use`s could not be followed, so lowering would only report what they would have set.
+    is_incomplete: bool,
+    benchmark_size: Option<([u32; 2], Span)>,
+}
+
+impl Compiler {
+    pub fn new(assets: Arc<Assets>) -> Self {
+        Self { assets, overrides: Vec::new(), filter: None }
+    }
+
+    pub fn file(&self, path: &Path) -> Suite {
+        match self.assets.sources.open(path) {
+            Ok(source) => self.source(&source),
+            Err(error) => Suite { file: path.to_string_lossy().into(), entries: Vec::new(), errors: vec![error] },
+        }
+    }
+
+    pub fn source(&self, source: &Arc<Source>) -> Suite {
+        let mut errors = Diagnostics::default();
+        let is_benchmark = source.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scen"));
+        let mut drafts =
+            if is_benchmark { self.benchmark_drafts(source, &mut errors) } else { self.drafts(source, &mut errors) };
+        let mut first_named: FxHashMap<String, Span> = FxHashMap::default();
+        for Draft { recipe, errors, .. } in &mut drafts {
+            if let Some(first) = first_named.insert(recipe.name.clone(), recipe.span.clone()) {
+                let error = Diagnostic::error(format!("there are two runs named {}", quote(&recipe.name)));
+                errors.push(error.label(&recipe.span, "again here").label(&first, "first here"));
+            }
+        }
+        drafts.retain(|draft| self.filter.as_ref().is_none_or(|filter| draft.recipe.name.contains(filter)));
+        let entries: Vec<Entry> = drafts.into_par_iter().with_min_len(16).map(|draft| self.lower(draft)).collect();
+
+        let mut seen: FxHashSet<&Diagnostic> =
+            entries.iter().filter_map(|entry| entry.run.as_ref().err()).flatten().collect();
+        let errors = errors.0.iter().filter(|error| seen.insert(error)).cloned().collect();
+        Suite { file: source.name(), errors, entries }
+    }
+
+    fn lower(&self, Draft { mut recipe, mut errors, is_incomplete, benchmark_size }: Draft) -> Entry {
+        if !self.overrides.is_empty() {
+            recipe = recipe.with_overrides(self.overrides.clone());
+        }
+        let mut run = recipe.lower(&[]);
+        if let (Some(size), Ok(run)) = (&benchmark_size, &run) {
+            errors.extend(check_size(size, run.problem.space.frame().map(|frame| [frame.width, frame.height])).err());
+        }
+        if let Err(more) = &mut run {
+            let is_own = |error: &Diagnostic| recipe.layers.iter().any(|layer| layer.errors.contains(error));
+            errors.extend(more.drain(..).filter(|error| !is_incomplete || is_own(error)));
+        }
+        Entry { run: if errors.is_empty() { run } else { Err(errors) }, recipe }
+    }
+
+    fn drafts(&self, source: &Arc<Source>, errors: &mut Diagnostics) -> Vec<Draft> {
+        let (file, sources) = (parse_file(source), &self.assets.sources);
+        let mut book = Importer::new(sources, sources.identity(&source.path).filter(|_| !file.imports.is_empty()))
+            .rulebook(&file, errors);
+        for rules in &file.rules {
+            // What can be checked without a world is checked even if no run uses these rules.
+            let mut settings = Settings::default();
+            rules.settings.iter().for_each(|setting| settings.set(setting));
+            strategy(&settings, None, &self.assets, errors);
+            check_binding_names(&settings, errors);
+            errors.0.extend(rules.errors.iter().cloned());
+        }
+        let mut drafts = Vec::new();
+        for scenario in &file.scenarios {
+            drafts.extend(scenario.cases.iter().map(|case| self.draft(&mut book, scenario, Some(case))));
+            let has_grid = |layers: Vec<Arc<Block>>| {
+                layers.iter().flat_map(|layer| &layer.settings).any(|setting| setting.key == Key::World)
+            };
+            for path in &scenario.case_files {
+                let Some(rows) = errors.keep(sources.named(&path.text, &path.span)) else { continue };
+                let prefix = if scenario.case_files.len() > 1 { format!("{} ", path.text) } else { String::new() };
+                let cases =
+                    benchmark::cases(&rows, &prefix, !book.layers(scenario).is_ok_and(has_grid), sources, errors);
+                if cases.is_empty() {
+                    errors.push(Diagnostic::at(&path.span, "this file has no rows"));
+                }
+                drafts.extend(cases.into_iter().map(|case| Draft {
+                    benchmark_size: Some(case.size),
+                    ..self.draft(&mut book, scenario, Some(&case.block))
+                }));
+            }
+            if scenario.cases.is_empty() && scenario.case_files.is_empty() {
+                drafts.push(self.draft(&mut book, scenario, None));
+            }
+        }
+        drafts
+    }
+
+    fn draft(&self, book: &mut Rulebook, scenario: &Arc<Block>, case: Option<&Arc<Block>>) -> Draft {
+        let (mut layers, mut errors) = (Vec::new(), Vec::new());
+        for block in [scenario].into_iter().chain(case) {
+            layers.extend(book.layers(block).unwrap_or_else(|more| {
+                errors.extend(more);
+                vec![block.clone()]
+            }));
+        }
+        let used = scenario.uses.last().or_else(|| case?.uses.last());
+        let home = used.and_then(|name| book.block(name)).unwrap_or(scenario).clone();
+        let name = case
+            .map_or_else(|| scenario.name.text.clone(), |case| format!("{} / {}", scenario.name.text, case.name.text));
+        let span = case.unwrap_or(scenario).name.span.clone();
+        Draft {
+            recipe: Recipe { name, span, layers, home, assets: self.assets.clone() },
+            is_incomplete: !errors.is_empty(),
+            errors,
+            benchmark_size: None,
+        }
+    }
+
+    fn benchmark_drafts(&self, source: &Arc<Source>, errors: &mut Diagnostics) -> Vec<Draft> {
+        let name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let settings = benchmark::rules().settings.clone();
+        let scenario = Arc::new(Block {
+            settings,
+            ..Block::new(BlockKind::Scenario, Word { text: name, span: Span::new(source, 0..0) })
+        });
+        let cases = benchmark::cases(source, "", true, &self.assets.sources, errors);
+        let draft = |case: benchmark::Case| Draft {
+            benchmark_size: Some(case.size),
+            ..self.draft(&mut Rulebook::default(), &scenario, Some(&case.block))
+        };
+        cases.into_iter().map(draft).collect()
+    }
+}

@@ -1,0 +1,10 @@
+//! x
+mod check;
+mod compile;
+mod expr;
+mod number;
+mod search;
+mod source;
+mod syntax;
+mod tokens;
+mod world;

@@ -1,0 +1,178 @@
+use std::collections::VecDeque;
+
+use super::spare::{Reusable, Spare};
+use super::{Algorithm, Arrival, Entry, Frontier, Halt, Strategy, TieKey, World};
+
+/// An order that [`Buckets`] can keep: a rank, then maybe a low h, then age.
+#[derive(Clone, Copy)]
+pub struct BucketOrder {
+    /// The rank is the sum of g, h and depth, each under its mask.
+    masks: [u32; 3],
+    pub low_h: bool,
+    lifo: bool,
+}
+
+impl BucketOrder {
+    pub fn of(strategy: &Strategy) -> Option<Self> {
+        const ALL: u32 = u32::MAX;
+        let masks = match strategy.algorithm {
+            Algorithm::AStar => [ALL, ALL, 0],
+            Algorithm::UniformCost => [ALL, 0, 0],
+            Algorithm::BreadthFirst => [0, 0, ALL],
+            _ => return None,
+        };
+        let is_low_h = |tie: &super::Tie| match tie.key {
+            TieKey::H => !tie.high,
+            TieKey::G => tie.high && strategy.algorithm == Algorithm::AStar,
+            _ => false,
+        };
+        strategy.ties.iter().all(is_low_h).then_some(Self {
+            masks,
+            low_h: !strategy.ties.is_empty(),
+            lifo: strategy.lifo,
+        })
+    }
+
+    /// The most by which one move can raise the rank.
+    pub fn reach(self, (cost, change_in_h): (u32, u32)) -> u64 {
+        [cost, change_in_h, 1].iter().zip(self.masks).map(|(part, mask)| u64::from(part & mask)).sum()
+    }
+
+    #[inline]
+    fn rank<W: World<Cost: Into<u32>>>(self, entry: &Entry<W>) -> u32 {
+        (entry.g.into() & self.masks[0]) + (entry.h.into() & self.masks[1]) + (entry.depth & self.masks[2])
+    }
+
+    #[inline]
+    fn key<W: World<Cost: Into<u32>>>(self, entry: &Entry<W>) -> u64 {
+        u64::from(self.rank(entry)) << 32 | u64::from(if self.low_h { entry.h.into() } else { 0 })
+    }
+}
+
+/// A frontier for whole-number ranks that never fall below the rank taken last.
+///
+/// Entries wait unsorted, in order of age, in a ring of buckets that each span 2^`shift` ranks. A
+/// bucket is sorted stably when its turn comes, and what joins it later is inserted in its place.
+pub struct Buckets<W: World + 'static> {
+    order: BucketOrder,
+    shift: u32,
+    current: VecDeque<Entry<W>>,
+    /// The number of the current bucket: its ranks shifted.
+    turn: u32,
+    /// The least rank that may still come, once there has been an entry.
+    floor: Option<u32>,
+    ring: Spare<Ring<W>>,
+    in_ring: usize,
+}
+
+const RING: usize = 256;
+/// A larger bucket is freed when it is empty, so that memory follows the size of the frontier.
+const KEPT_ENTRIES: usize = 1 << 10;
+
+struct Ring<W: World>(Box<[Vec<Entry<W>>; RING]>);
+
+impl<W: World> Default for Ring<W> {
+    fn default() -> Self {
+        Self(Box::new(std::array::from_fn(|_| Vec::new())))
+    }
+}
+
+impl<W: World + 'static> Reusable for Ring<W> {
+    fn held_bytes(&self) -> usize {
+        self.0.iter().map(Vec::capacity).sum::<usize>() * size_of::<Entry<W>>()
+    }
+}
+
+impl<W: World<Cost: Into<u32>>> Buckets<W> {
+    /// `reach` is the most by which a child's rank exceeds its parent's.
+    pub fn new(order: BucketOrder, reach: u64) -> Self {
+        let shift = (0..31).find(|shift| reach >> shift < RING as u64 - 1).unwrap_or(31);
+        Self { order, shift, current: VecDeque::new(), turn: 0, floor: None, ring: Spare::take(), in_ring: 0 }
+    }
+
+    /// Whether a bucket spans a single rank.
+    pub fn is_exact(&self) -> bool {
+        self.shift == 0
+    }
+
+    #[inline]
+    fn join_current(&mut self, entry: Entry<W>) {
+        let (order, key) = (self.order, self.order.key(&entry));
+        let goes_before = |other: &Entry<W>| order.key(other) + u64::from(order.lifo) <= key;
+        if self.current.back().is_none_or(goes_before) {
+            self.current.push_back(entry);
+        } else if !goes_before(&self.current[0]) {
+            self.current.push_front(entry);
+        } else {
+            // Under `low h` a child's place is among its siblings at the front.
+            let near = self.current.iter().take(4).position(|other| !goes_before(other));
+            self.current.insert(near.unwrap_or_else(|| self.current.partition_point(goes_before)), entry);
+        }
+    }
+
+    #[inline(never)]
+    fn next_turn(&mut self) {
+        while self.ring.0[self.turn as usize % RING].is_empty() {
+            self.turn += 1;
+        }
+        let mut emptied = Vec::from(std::mem::take(&mut self.current));
+        if emptied.capacity() > KEPT_ENTRIES {
+            emptied = Vec::new();
+        }
+        let mut bucket = std::mem::replace(&mut self.ring.0[self.turn as usize % RING], emptied);
+        self.in_ring -= bucket.len();
+        let order = self.order;
+        if order.lifo {
+            bucket.reverse();
+        }
+        if order.low_h || !self.is_exact() {
+            bucket.sort_by_key(|entry| order.key(entry));
+        }
+        self.current = bucket.into();
+    }
+}
+
+impl<W: World<Cost: Into<u32>>> Frontier<W> for Buckets<W> {
+    #[inline(always)]
+    fn push(&mut self, _: &W, entry: Entry<W>, _: Arrival) -> Result<(), Halt> {
+        let rank = self.order.rank(&entry);
+        let bucket = rank >> self.shift;
+        let floor = *self.floor.get_or_insert_with(|| {
+            self.turn = bucket;
+            rank
+        });
+        if rank < floor || (bucket - self.turn) as usize >= RING {
+            return Err(Halt::Unfit);
+        } else if bucket == self.turn {
+            self.join_current(entry);
+        } else {
+            self.ring.0[bucket as usize % RING].push(entry);
+            self.in_ring += 1;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Entry<W>> {
+        if self.current.is_empty() && self.in_ring > 0 {
+            self.next_turn();
+        }
+        let entry = self.current.pop_front()?;
+        self.floor = Some(self.order.rank(&entry));
+        Some(entry)
+    }
+
+    /// Twice what the entries take: a bucket is copied as it grows, and as it is sorted.
+    fn bytes(&self) -> usize {
+        2 * (self.in_ring + self.current.len()) * size_of::<Entry<W>>()
+    }
+}
+
+impl<W: World> Drop for Buckets<W> {
+    fn drop(&mut self) {
+        for bucket in self.ring.0.iter_mut() {
+            bucket.clear();
+            bucket.shrink_to(KEPT_ENTRIES);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+use std::time::{Duration, Instant};
+
+use super::{Counts, Halt};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub expanded: u64,
+    pub seconds: f64,
+    pub megabytes: f64,
+    /// Expansions plus children. Unlike time, it ends a search at the same place on every machine.
+    pub work: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { expanded: u64::MAX, seconds: 60.0, megabytes: 2048.0, work: u64::MAX }
+    }
+}
+
+impl Limits {
+    /// How many ordinary steps one step is worth, where a child takes `effort` steps of evaluation.
+    pub fn weight_of(effort: usize) -> u64 {
+        1 + effort as u64 / 40
+    }
+
+    pub fn for_effort(self, effort: usize) -> Self {
+        Self { work: self.work / Self::weight_of(effort), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Expanded,
+    Seconds,
+    Megabytes,
+    Work,
+}
+
+#[derive(Clone, Debug)]
+pub struct GaveUp {
+    pub limit: Limit,
+    pub counts: Counts,
+}
+
+/// Work between two looks at memory. It is fixed, so that a search gives up at a repeatable place.
+const STRIDE: u64 = 2048;
+
+/// Holds one search to its limits.
+pub struct Meter {
+    limits: Limits,
+    started: Instant,
+    last_look: Duration,
+    /// Work between two looks at the clock. It grows while steps are quick.
+    clock_stride: u64,
+    next_memory_look: u64,
+    next_look: u64,
+}
+
+impl Meter {
+    pub fn new(limits: Limits) -> Self {
+        Self {
+            limits,
+            started: Instant::now(),
+            last_look: Duration::ZERO,
+            clock_stride: 1,
+            next_memory_look: 0,
+            next_look: 0,
+        }
+    }
+
+    /// A meter for another search that shares this one's time.
+    pub fn restarted(&self, work: u64) -> Self {
+        Self { started: self.started, ..Self::new(Limits { work, ..self.limits }) }
+    }
+
+    /// The work done, to within a stride.
+    pub fn work_seen(&self) -> u64 {
+        self.next_look
+    }
+
+    /// Called before each expansion that will be counted, with `counts` as they stand.
+    #[inline]
+    pub fn admit(&mut self, counts: &Counts, bytes: impl FnOnce() -> usize) -> Result<(), Halt> {
+        if counts.work() < self.next_look { Ok(()) } else { self.look(*counts, bytes()) }
+    }
+
+    #[cold]
+    fn look(&mut self, counts: Counts, bytes: usize) -> Result<(), Halt> {
+        let (work, now) = (counts.work(), self.started.elapsed());
+        let give_up = |limit| Err(Halt::GaveUp(Box::new(GaveUp { limit, counts })));
+        if counts.expanded >= self.limits.expanded {
+            return give_up(Limit::Expanded);
+        } else if work >= self.limits.work {
+            return give_up(Limit::Work);
+        } else if work >= self.next_memory_look {
+            self.next_memory_look = work + STRIDE;
+            if bytes as f64 > self.limits.megabytes * f64::from(1 << 20) {
+                return give_up(Limit::Megabytes);
+            }
+        }
+        if now.as_secs_f64() > self.limits.seconds {
+            return give_up(Limit::Seconds);
+        }
+        let quick = now - self.last_look < Duration::from_millis(10);
+        self.clock_stride = if quick { (self.clock_stride * 4).min(STRIDE) } else { self.clock_stride.div_ceil(4) };
+        self.last_look = now;
+        let stride = self.clock_stride.min(self.limits.expanded - counts.expanded);
+        self.next_look = (work + stride).min(self.next_memory_look).min(self.limits.work);
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+use std::sync::Arc;
+
+use super::traits::{Mark, Status};
+use super::{Cost, Entry, Visit, World};
+use crate::expr::Fault;
+use crate::number::Number;
+
+/// The conventions of one search.
+#[derive(Clone)]
+pub struct Strategy {
+    pub algorithm: Algorithm,
+    pub ties: Vec<Tie>,
+    /// Whether the newest entry wins when the keys do not decide.
+    pub lifo: bool,
+    pub duplicates: Duplicates,
+    pub stop: Stop,
+    pub count_goal: bool,
+}
+
+impl Default for Strategy {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::AStar,
+            ties: Vec::new(),
+            lifo: false,
+            duplicates: Duplicates::SkipExpanded,
+            stop: Stop::AtExpansion,
+            count_goal: true,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    AStar,
+    UniformCost,
+    Greedy,
+    BreadthFirst,
+    DepthFirst,
+    IdaStar,
+}
+
+impl Algorithm {
+    pub const NAMED: [(&str, Self); 6] = [
+        ("astar", Self::AStar),
+        ("uniform_cost", Self::UniformCost),
+        ("greedy", Self::Greedy),
+        ("breadth_first", Self::BreadthFirst),
+        ("depth_first", Self::DepthFirst),
+        ("ida_star", Self::IdaStar),
+    ];
+
+    pub fn needs_heuristic(self) -> bool {
+        matches!(self, Self::AStar | Self::Greedy | Self::IdaStar)
+    }
+
+    /// The number by which entries are ordered: the least comes first.
+    pub fn rank(self, g: Number, h: Number, depth: u32) -> Number {
+        match self {
+            Self::AStar | Self::IdaStar => g + h,
+            Self::UniformCost => g,
+            Self::Greedy => h,
+            Self::BreadthFirst => depth.into(),
+            Self::DepthFirst => -Number::from(depth),
+        }
+    }
+
+    pub(super) fn comes_later<W: World>(self, world: &W, entry: &Entry<W>, other: &Entry<W>) -> bool {
+        let rank = |entry: &Entry<W>| self.rank(world.exact_cost(entry.g), world.exact_cost(entry.h), entry.depth);
+        rank(entry) > rank(other)
+    }
+}
+
+#[derive(Clone)]
+pub struct Tie {
+    pub key: TieKey,
+    pub high: bool,
+    /// As the file writes it: `low h`.
+    pub text: String,
+}
+
+pub type TieFormula = dyn Fn(&Visit) -> Result<Number, Fault> + Send + Sync;
+
+#[derive(Clone)]
+pub enum TieKey {
+    G,
+    H,
+    Formula(Arc<TieFormula>),
+    State,
+    Path,
+    Move,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duplicates {
+    SkipExpanded,
+    KeepFirst,
+    Replace,
+    ReplaceInPlace,
+    Reopen,
+    Reached,
+    Allow,
+    AllowExceptParent,
+    AllowExceptPath,
+}
+
+impl Duplicates {
+    pub const NAMED: [(&str, Self); 9] = [
+        ("skip_expanded", Self::SkipExpanded),
+        ("keep_first", Self::KeepFirst),
+        ("replace", Self::Replace),
+        ("replace_in_place", Self::ReplaceInPlace),
+        ("reopen", Self::Reopen),
+        ("reached", Self::Reached),
+        ("allow", Self::Allow),
+        ("allow except parent", Self::AllowExceptParent),
+        ("allow except path", Self::AllowExceptPath),
+    ];
+
+    /// Whether a child with cost `g` is added, given what is known of its state.
+    #[inline]
+    pub(super) fn admits<C: Cost>(self, mark: Mark<C>, g: C) -> bool {
+        match self {
+            _ if mark.status == Status::Unseen => true,
+            Self::Replace | Self::ReplaceInPlace => mark.status == Status::Waiting && g < mark.g,
+            Self::SkipExpanded => mark.status != Status::Expanded,
+            Self::KeepFirst => false,
+            Self::Reopen | Self::Reached => g < mark.g,
+            Self::Allow | Self::AllowExceptParent | Self::AllowExceptPath => true,
+        }
+    }
+
+    /// Whether adding a child removes the waiting entry of its state.
+    #[inline]
+    pub fn removes(self) -> bool {
+        matches!(self, Self::Replace | Self::ReplaceInPlace | Self::Reopen)
+    }
+
+    pub fn is_tree_search(self) -> bool {
+        matches!(self, Self::Allow | Self::AllowExceptParent | Self::AllowExceptPath)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    AtExpansion,
+    AtGeneration,
+    AfterTies,
+}
+
+impl Stop {
+    pub const NAMED: [(&str, Self); 3] =
+        [("at_expansion", Self::AtExpansion), ("at_generation", Self::AtGeneration), ("after_ties", Self::AfterTies)];
+}

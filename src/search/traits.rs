@@ -1,0 +1,234 @@
+//! What the search loops are generic over.
+
+use std::sync::Arc;
+
+use super::Halt;
+use crate::number::Number;
+
+/// No move, or no parent: a start.
+pub const NONE: u32 = u32::MAX;
+
+/// A state as everything outside the search sees it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum State {
+    /// A cell or a node, by its index.
+    Place(u32),
+    /// Tiles in reading order, each by its rank among the tiles. The blank is 0.
+    Board(Arc<[u8]>),
+}
+
+impl State {
+    pub fn place(&self) -> u32 {
+        match self {
+            Self::Place(place) => *place,
+            Self::Board(_) => 0,
+        }
+    }
+
+    pub fn board(&self) -> &[u8] {
+        match self {
+            Self::Place(_) => &[],
+            Self::Board(board) => board,
+        }
+    }
+
+    /// Bytes that the state holds outside itself.
+    pub fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Place(_) => 0,
+            Self::Board(board) => (board.len() + 24).next_multiple_of(16),
+        }
+    }
+}
+
+pub trait Cost: Copy + Ord + Default + 'static {
+    /// `None` if the sum is too large for this type.
+    fn plus(self, other: Self) -> Option<Self>;
+}
+
+impl Cost for Number {
+    #[inline]
+    fn plus(self, other: Self) -> Option<Self> {
+        Some(self + other).filter(|sum| sum.in_range())
+    }
+}
+
+impl Cost for u32 {
+    #[inline]
+    fn plus(self, other: Self) -> Option<Self> {
+        self.checked_add(other)
+    }
+}
+
+impl Cost for u16 {
+    #[inline]
+    fn plus(self, other: Self) -> Option<Self> {
+        self.checked_add(other)
+    }
+}
+
+/// States, moves and their prices. A move is known by its place in the order of moves.
+pub trait World {
+    type State: Clone + Eq + 'static;
+    type Cost: Cost;
+    type Moves: Iterator<Item = u32>;
+
+    fn starts(&self) -> &[Self::State];
+    fn is_goal(&self, state: &Self::State) -> bool;
+    /// The moves to try from `state`, in order.
+    fn moves(&self, state: &Self::State) -> Self::Moves;
+    /// Where a move leads, unless an edge or a wall is in the way.
+    fn target(&self, state: &Self::State, via: u32) -> Option<Self::State>;
+    /// What a move costs, unless `allow` forbids it.
+    fn price(&self, state: &Self::State, via: u32, child: &Self::State) -> Result<Option<Self::Cost>, Halt>;
+    fn estimate(&self, state: &Self::State) -> Result<Self::Cost, Halt>;
+
+    /// h of a child, for worlds that can update the parent's.
+    #[inline]
+    fn estimate_after(&self, _parent: &Entry<Self>, _via: u32, child: &Self::State) -> Result<Self::Cost, Halt> {
+        self.estimate(child)
+    }
+
+    /// What to do when g or f at `state` is too large for `Cost`.
+    fn overflow(&self, _state: &Self::State) -> Halt {
+        Halt::Unfit
+    }
+
+    fn exact_state(&self, state: &Self::State) -> State;
+    fn exact_cost(&self, cost: Self::Cost) -> Number;
+}
+
+pub struct Entry<W: World + ?Sized> {
+    pub state: W::State,
+    pub g: W::Cost,
+    pub h: W::Cost,
+    pub depth: u32,
+    /// How the store finds the way back from this entry.
+    pub link: u32,
+}
+
+/// How an entry comes to the frontier. Its parent is the entry that was taken last.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub via: u32,
+    /// Its age under `replace_in_place`. Otherwise it is the newest.
+    pub age: Option<u32>,
+}
+
+pub trait Frontier<W: World> {
+    fn push(&mut self, world: &W, entry: Entry<W>, arrival: Arrival) -> Result<(), Halt>;
+    fn pop(&mut self) -> Option<Entry<W>>;
+    fn bytes(&self) -> usize;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Unseen,
+    Waiting,
+    Expanded,
+}
+
+/// What is known of a state: `g` is that of the entry last added for it.
+#[derive(Clone, Copy, Default)]
+pub struct Mark<C> {
+    pub status: Status,
+    pub g: C,
+}
+
+/// Remembers states and the way back to a start. A slot is good until the next `meet` or `recall`.
+pub trait Store<W: World> {
+    /// The slot and mark of a start or a child.
+    fn meet(&mut self, state: &W::State) -> (usize, Mark<W::Cost>);
+
+    /// The slot and mark of an entry taken from the frontier.
+    #[inline]
+    fn recall(&mut self, entry: &Entry<W>) -> (usize, Mark<W::Cost>) {
+        self.meet(&entry.state)
+    }
+
+    /// Marks a state as waiting, and returns the new entry's link.
+    fn add(&mut self, slot: usize, g: W::Cost, parent: u32, via: u32) -> u32;
+    fn expand(&mut self, world: &W, slot: usize, entry: &Entry<W>);
+    /// The start that `entry` comes from, and its moves from the last to the first.
+    fn way_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>);
+
+    /// Whether `state` is that of an entry from `nearest` to `farthest` steps above `entry`.
+    /// Only a store that is used for tree search has to know.
+    fn is_above(&self, _entry: &Entry<W>, _state: &W::State, _nearest: usize, _farthest: usize) -> bool {
+        false
+    }
+
+    fn bytes(&self) -> usize;
+}
+
+/// An entry as an observer sees it. With the arena, `link` numbers the entries as they are added.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Visit {
+    pub state: State,
+    pub g: Number,
+    pub h: Number,
+    pub depth: u32,
+    pub link: u32,
+}
+
+impl Visit {
+    pub fn f(&self) -> Number {
+        self.g + self.h
+    }
+}
+
+pub trait Observer {
+    /// `replaces` if the waiting entry of the same state is removed for it.
+    fn added(&mut self, _visit: Visit, _parent: u32, _arrival: Arrival, _replaces: bool) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// The entry was taken, but its state had been expanded, or it is over the bound of IDA*.
+    fn dropped(&mut self, _link: u32) {}
+
+    /// Only the goal that is the answer can be not `counted`.
+    fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt>;
+
+    /// A fast search turned out unfit, and the events begin again.
+    fn restart(&mut self) {}
+
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+/// An observer or none. With none, each event costs one predictable branch.
+pub struct Watcher<'a>(pub Option<&'a mut dyn Observer>);
+
+impl Watcher<'_> {
+    #[inline]
+    pub(super) fn tell<W: World>(
+        &mut self,
+        world: &W,
+        entry: &Entry<W>,
+        event: impl FnOnce(&mut dyn Observer, Visit) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        #[cold]
+        fn visit<W: World>(world: &W, state: W::State, g: W::Cost, h: W::Cost, depth: u32, link: u32) -> Visit {
+            Visit { state: world.exact_state(&state), g: world.exact_cost(g), h: world.exact_cost(h), depth, link }
+        }
+        match &mut self.0 {
+            None => Ok(()),
+            Some(observer) => {
+                event(*observer, visit(world, entry.state.clone(), entry.g, entry.h, entry.depth, entry.link))
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn dropped(&mut self, link: u32) {
+        if let Some(observer) = &mut self.0 {
+            observer.dropped(link);
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, |observer| observer.bytes())
+    }
+}

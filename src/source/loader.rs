@@ -1,0 +1,107 @@
+use std::fs::File;
+use std::hash::Hash;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::{Diagnostic, Encoding, Source, Span};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_LINES: usize = 10_000_000;
+
+/// The only way in which the core gets at files.
+pub trait Loader: Send + Sync {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, String>;
+
+    /// One path for all the paths that lead to a file, or `None` if there is no such file.
+    fn identity(&self, path: &Path) -> Option<PathBuf>;
+}
+
+pub struct Disk;
+
+impl Loader for Disk {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
+        let describe = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => "there is no such file".to_string(),
+            _ => error.to_string(),
+        };
+        let too_large = || format!("it is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
+        let metadata = path.metadata().map_err(describe)?;
+        if metadata.is_dir() {
+            return Err("it is a folder".into());
+        } else if !metadata.is_file() {
+            // A pipe or a device could block for ever.
+            return Err("it is not a regular file".into());
+        } else if metadata.len() > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        let file = File::open(path).map_err(describe)?;
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(describe)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    }
+
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok()
+    }
+}
+
+/// Values that are made once, even when several threads ask at the same time.
+pub struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        cell.get_or_init(make).clone()
+    }
+}
+
+/// Decoded files, each read once.
+pub struct Sources {
+    loader: Arc<dyn Loader>,
+    read: Memo<PathBuf, Result<Arc<Source>, String>>,
+}
+
+impl Sources {
+    pub fn new(loader: Arc<dyn Loader>) -> Self {
+        Self { loader, read: Memo::default() }
+    }
+
+    pub fn identity(&self, path: &Path) -> Option<PathBuf> {
+        self.loader.identity(path)
+    }
+
+    /// A file that the user named directly. It is not kept.
+    pub fn open(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+        self.decode(path).map_err(|why| unreadable(path, &why))
+    }
+
+    /// The file that is called `name` at `span`.
+    pub fn named(&self, name: &str, span: &Span) -> Result<Arc<Source>, Diagnostic> {
+        let path = span.source.folder().join(name);
+        let source = self.read.get(path.clone(), || self.decode(&path));
+        source.map_err(|why| unreadable(&path, &why).label(span, "relative to this file"))
+    }
+
+    fn decode(&self, path: &Path) -> Result<Arc<Source>, String> {
+        let (text, _) = Encoding::decode(self.loader.read(path)?)?;
+        let source = Source::new(path, text);
+        if source.text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES {
+            return Err(format!("it has more than the limit of {MAX_LINES} lines"));
+        }
+        Ok(source)
+    }
+}
+
+fn unreadable(path: &Path, why: &str) -> Diagnostic {
+    let path = path.to_string_lossy();
+    Diagnostic::error(format!("cannot read `{}`: {why}", super::wording::shorten(&path, 300)))
+}

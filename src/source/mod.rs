@@ -1,0 +1,14 @@
+//! Files, places in them, and what there is to say about those places.
+
+mod diagnostic;
+mod encoding;
+mod loader;
+mod span;
+mod text;
+pub mod wording;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Label, NoteKind, Severity};
+pub use encoding::Encoding;
+pub use loader::{Disk, Loader, Memo, Sources};
+pub use span::{Source, Span};
+pub use text::{Text, TextForm};

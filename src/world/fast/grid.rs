@@ -1,0 +1,203 @@
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Bits;
+use super::masks::masks;
+use super::octants::{linear_forms, octant};
+use super::scale::Scale;
+use crate::number::Number;
+use crate::search::{Halt, Reversible, State, World};
+use crate::world::grid::{Cells, Map};
+use crate::world::input::{Field, Role};
+use crate::world::problem::TABLE_EFFORT;
+use crate::world::{Grid, Input, Moment, Problem};
+
+const MOVES: usize = 8;
+const MOST_GOALS: usize = 16;
+const FORBIDDEN: u32 = u32::MAX;
+const FAILS: u32 = u32::MAX - 1;
+
+/// A grid of up to eight moves, whose costs depend only on the move and the two cells' texts.
+pub struct FastGrid {
+    map: Arc<Map>,
+    masks: Rc<Vec<u8>>,
+    width: u32,
+    /// What each move adds to a cell's index, wrapping.
+    offsets: [u32; MOVES],
+    /// A row for each pair of kinds that matters: at `from * strides[0] + to * strides[1]`.
+    costs: Vec<[u32; MOVES]>,
+    strides: [usize; 2],
+    starts: Vec<u32>,
+    goal: Goal,
+    other_goals: Vec<Goal>,
+    scale: Scale,
+    /// The greatest cost, and the most that h changes in a move.
+    pub greatest_steps: (u32, u32),
+    pub has_free_moves: bool,
+}
+
+struct Goal {
+    cell: u32,
+    col: i32,
+    row: i32,
+    forms: [[u32; 3]; 8],
+}
+
+impl FastGrid {
+    pub fn new(problem: &Problem, grid: &Grid) -> Option<Self> {
+        let effort = problem.effort();
+        if grid.moves.len() > MOVES || problem.goals.len() > MOST_GOALS || effort > 10_000 {
+            return None;
+        }
+        let goal_cells = problem.goals.iter().map(State::place);
+        let forms: Vec<_> = goal_cells
+            .clone()
+            .map(|goal| linear_forms(&problem.heuristic.term, &grid.frame, goal))
+            .collect::<Option<_>>()?;
+        let [from_kinds, to_kinds] = kinds_that_matter(problem, grid)?;
+        let pairs = from_kinds * to_kinds;
+        if pairs > grid.frame.cells().max(16) || pairs * grid.moves.len() * effort > TABLE_EFFORT {
+            return None;
+        }
+        // Any cell of a kind stands for all of them.
+        let sample = |kind: usize| grid.map.kinds[kind].first;
+        let moments = (0..pairs).flat_map(|pair| {
+            let places = [sample(pair / to_kinds), sample(pair % to_kinds)];
+            (0..grid.moves.len() as u32).map(move |via| Moment { places, via, ..Moment::default() })
+        });
+        let prices: Vec<Option<Option<Number>>> = moments.map(|moment| problem.price_at(&moment).ok()).collect();
+        let scale = Scale::fit(prices.iter().flatten().flatten().chain(forms.as_flattened().as_flattened()).copied())?;
+        let units = |value: Number| scale.units(value).unwrap_or(FAILS).min(FAILS);
+
+        let mut costs = vec![[FORBIDDEN; MOVES]; pairs];
+        for (row, prices) in costs.iter_mut().zip(prices.chunks(grid.moves.len())) {
+            row.iter_mut()
+                .zip(prices)
+                .for_each(|(cost, price)| *cost = price.map_or(FAILS, |price| price.map_or(FORBIDDEN, units)));
+        }
+        let mut goals: Vec<Goal> = goal_cells
+            .zip(forms)
+            .map(|(cell, forms)| {
+                let (col, row) = grid.frame.col_row(cell);
+                Goal { cell, col: col as i32, row: row as i32, forms: forms.map(|form| form.map(units)) }
+            })
+            .collect();
+        let mut offsets = [0; MOVES];
+        for (offset, step) in offsets.iter_mut().zip(&grid.moves) {
+            *offset = (step.step.down.wrapping_mul(grid.frame.width.into()) + step.step.right) as u32;
+        }
+        let steepest = goals.iter().flat_map(|goal| goal.forms.as_flattened()).max().copied().unwrap_or(0);
+        let longest = grid.moves.iter().map(|step| step.step.right.abs().max(step.step.down.abs())).max().unwrap_or(1);
+        let real_costs = || costs.as_flattened().iter().copied().filter(|&cost| cost < FAILS);
+        Some(Self {
+            greatest_steps: (
+                real_costs().max().unwrap_or(0),
+                steepest.saturating_mul(longest.try_into().ok()?).saturating_mul(2),
+            ),
+            has_free_moves: real_costs().any(|cost| cost == 0),
+            map: grid.map.clone(),
+            masks: masks(grid),
+            width: grid.frame.width,
+            offsets,
+            costs,
+            strides: [if from_kinds > 1 { to_kinds } else { 0 }, usize::from(to_kinds > 1)],
+            starts: problem.starts.iter().map(State::place).collect(),
+            goal: goals.swap_remove(0),
+            other_goals: goals,
+            scale,
+        })
+    }
+}
+
+/// For each end of a move, how many kinds of cell its price tells apart; `None` if it needs more than kinds.
+fn kinds_that_matter(problem: &Problem, grid: &Grid) -> Option<[usize; 2]> {
+    let mut kinds = [1, 1];
+    for input in problem.cost.term.inputs().into_iter().chain(problem.allow.term.inputs()) {
+        match input {
+            Input::Heading(_) | Input::Jump(_) | Input::Diagonal => {}
+            Input::Cell(role, Field::Text | Field::Value) if matches!(grid.map.cells, Cells::Narrow(_)) => {
+                kinds[usize::from(*role == Role::To)] = grid.map.kinds.len();
+            }
+            _ => return None,
+        }
+    }
+    Some(kinds)
+}
+
+impl Goal {
+    #[inline]
+    fn estimate(&self, col: i32, row: i32) -> u64 {
+        let (right, down) = (self.col - col, self.row - row);
+        let (dx, dy) = (right.unsigned_abs(), down.unsigned_abs());
+        let [constant, straight, diagonal] = self.forms[octant(right, down)].map(u64::from);
+        constant + straight * u64::from(dx.abs_diff(dy)) + diagonal * u64::from(dx.min(dy))
+    }
+}
+
+impl World for FastGrid {
+    type State = u32;
+    type Cost = u32;
+    type Moves = Bits;
+
+    fn starts(&self) -> &[u32] {
+        &self.starts
+    }
+
+    #[inline]
+    fn is_goal(&self, cell: &u32) -> bool {
+        *cell == self.goal.cell || self.other_goals.iter().any(|goal| goal.cell == *cell)
+    }
+
+    #[inline]
+    fn moves(&self, cell: &u32) -> Bits {
+        Bits(self.masks[*cell as usize].into())
+    }
+
+    #[inline]
+    fn target(&self, cell: &u32, via: u32) -> Option<u32> {
+        Some(cell.wrapping_add(self.offsets[via as usize % MOVES]))
+    }
+
+    #[inline]
+    fn price(&self, cell: &u32, via: u32, child: &u32) -> Result<Option<u32>, Halt> {
+        let row = if self.costs.len() == 1 {
+            0
+        } else {
+            self.map.kind(*cell) * self.strides[0] + self.map.kind(*child) * self.strides[1]
+        };
+        match self.costs[row][via as usize % MOVES] {
+            cost @ ..FAILS => Ok(Some(cost)),
+            FAILS => Err(Halt::Unfit),
+            FORBIDDEN => Ok(None),
+        }
+    }
+
+    #[inline]
+    fn estimate(&self, cell: &u32) -> Result<u32, Halt> {
+        let (col, row) = ((cell % self.width) as i32, (cell / self.width) as i32);
+        let least = self
+            .other_goals
+            .iter()
+            .fold(self.goal.estimate(col, row), |least, goal| least.min(goal.estimate(col, row)));
+        least.try_into().map_err(|_| Halt::Unfit)
+    }
+
+    fn exact_state(&self, cell: &u32) -> State {
+        State::Place(*cell)
+    }
+
+    fn exact_cost(&self, cost: u32) -> Number {
+        self.scale.number(cost)
+    }
+}
+
+impl Reversible for FastGrid {
+    #[inline]
+    fn number(cell: &u32) -> u64 {
+        (*cell).into()
+    }
+
+    fn origin(&self, cell: &u32, via: u32) -> u32 {
+        cell.wrapping_sub(self.offsets[via as usize])
+    }
+}

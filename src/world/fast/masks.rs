@@ -1,0 +1,67 @@
+//! For each cell of a grid, a byte whose bits are the moves that neither an edge nor a wall stops.
+
+use std::rc::Rc;
+
+use crate::search::{Reusable, Spare};
+use crate::world::grid::{Cells, Obstacles};
+use crate::world::{Direction, Grid};
+
+/// The masks that this thread made last.
+#[derive(Default)]
+struct Recent(Vec<(Subject, Rc<Vec<u8>>)>);
+
+/// Everything that masks depend on: the map, its obstacles, and each move with whether it jumps.
+type Subject = (u64, Obstacles, Vec<(Direction, bool)>);
+
+impl Reusable for Recent {
+    fn held_bytes(&self) -> usize {
+        self.0.iter().map(|(_, masks)| masks.len()).sum()
+    }
+}
+
+pub fn masks(grid: &Grid) -> Rc<Vec<u8>> {
+    let subject =
+        (grid.map.id, grid.obstacles.clone(), grid.moves.iter().map(|step| (step.step, step.is_jump)).collect());
+    let mut recent: Spare<Recent> = Spare::take();
+    if let Some((_, masks)) = recent.0.iter().find(|(known, _)| *known == subject) {
+        return masks.clone();
+    }
+    let masks = Rc::new(match &grid.map.cells {
+        Cells::Narrow(kinds) if grid.obstacles.water.is_none() => by_rows(grid, kinds),
+        _ => by_cells(grid),
+    });
+    recent.0.insert(0, (subject, masks.clone()));
+    while recent.0.len() > 8 || (recent.0.len() > 1 && recent.held_bytes() > 24 << 20) {
+        recent.0.pop();
+    }
+    masks
+}
+
+fn by_cells(grid: &Grid) -> Vec<u8> {
+    let mask =
+        |cell: u32| (0..grid.moves.len() as u32).map(|via| u8::from(grid.target(cell, via).is_some()) << via).sum();
+    (0..grid.frame.cells() as u32).map(mask).collect()
+}
+
+/// The same, a row and a move at a time, in loops that the compiler vectorises.
+fn by_rows(grid: &Grid, kinds: &[u8]) -> Vec<u8> {
+    let mut open: Vec<u8> = kinds.iter().map(|&kind| u8::from(!grid.obstacles.is_wall[usize::from(kind)])).collect();
+    grid.obstacles.wall_cells.iter().for_each(|&cell| open[cell as usize] = 0);
+    let (width, height) = (i64::from(grid.frame.width), i64::from(grid.frame.height));
+    let mut masks = vec![0; kinds.len()];
+    for (via, step) in grid.moves.iter().enumerate() {
+        let Direction { right, down } = step.step;
+        let needed = if step.is_diagonal() { grid.obstacles.open_corners } else { 0 };
+        let length = (width - right.abs()).max(0) as usize;
+        for row in (-down).max(0)..height.min(height - down) {
+            let first = row * width + (-right).max(0);
+            let from = |right: i64, down: i64| open.iter().skip((first + down * width + right) as usize).take(length);
+            let cells =
+                masks.iter_mut().skip(first as usize).zip(from(right, down)).zip(from(right, 0)).zip(from(0, down));
+            for (((mask, target), beside), other_side) in cells {
+                *mask |= (target & u8::from(beside + other_side >= needed)) << via;
+            }
+        }
+    }
+    masks
+}

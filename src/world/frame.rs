@@ -1,0 +1,97 @@
+use super::Direction;
+use crate::source::Diagnostic;
+use crate::syntax::{Form, Key, Settings};
+
+/// A rectangle of cells, numbered in reading order, and how its pairs are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub width: u32,
+    pub height: u32,
+    pub coordinates: Coordinates,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Coordinates {
+    pub system: System,
+    pub origin: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum System {
+    #[default]
+    Xy,
+    XyUp,
+    RowCol,
+}
+
+impl Coordinates {
+    pub fn of(settings: &Settings) -> Result<Self, Diagnostic> {
+        let Some(Form::Coordinates { system, origin }) = settings.form(&Key::Coordinates) else {
+            return Ok(Self::default());
+        };
+        let systems = [("xy", System::Xy), ("xy_up", System::XyUp), ("row_col", System::RowCol)];
+        Ok(Self { system: system.choose("`coordinates` value", &systems)?, origin: *origin })
+    }
+}
+
+impl Frame {
+    pub fn cells(&self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    /// Column and row, from 0 at the top left.
+    #[inline]
+    pub fn col_row(&self, cell: u32) -> (u32, u32) {
+        (cell % self.width, cell / self.width)
+    }
+
+    #[inline]
+    pub fn cell_at(&self, col: i64, row: i64) -> Option<u32> {
+        let is_inside = (0..i64::from(self.width)).contains(&col) && (0..i64::from(self.height)).contains(&row);
+        is_inside.then(|| row as u32 * self.width + col as u32)
+    }
+
+    #[inline]
+    pub fn beside(&self, cell: u32, step: Direction) -> Option<u32> {
+        let (col, row) = self.col_row(cell);
+        self.cell_at(i64::from(col) + step.right, i64::from(row) + step.down)
+    }
+
+    /// `.x` and `.y` of a cell.
+    pub fn x_y(&self, cell: u32) -> (u32, u32) {
+        let (col, row) = self.col_row(cell);
+        let y = if self.coordinates.system == System::XyUp { self.height - 1 - row } else { row };
+        (col + self.coordinates.origin, y + self.coordinates.origin)
+    }
+
+    /// A cell's two numbers in the order in which they are written.
+    pub fn pair(&self, cell: u32) -> (u32, u32) {
+        let (x, y) = self.x_y(cell);
+        if self.coordinates.system == System::RowCol { (y, x) } else { (x, y) }
+    }
+
+    pub fn cell_of_pair(&self, first: i64, second: i64) -> Option<u32> {
+        let [first, second] = [first, second].map(|number| number - i64::from(self.coordinates.origin));
+        match self.coordinates.system {
+            System::Xy => self.cell_at(first, second),
+            System::XyUp => self.cell_at(first, i64::from(self.height) - 1 - second),
+            System::RowCol => self.cell_at(second, first),
+        }
+    }
+
+    pub fn show(&self, cell: u32) -> String {
+        let (first, second) = self.pair(cell);
+        format!("({first}, {second})")
+    }
+
+    /// Says which pairs are on the map.
+    pub fn extent(&self) -> String {
+        let order = match self.coordinates.system {
+            System::Xy => "(column, row)",
+            System::XyUp => "(column, row from the bottom)",
+            System::RowCol => "(row, column)",
+        };
+        let (first, last) = (self.show(0), self.show(self.cells() as u32 - 1));
+        format!("pairs are {order}: the top left cell is {first}, and the bottom right is {last}")
+    }
+}

@@ -1,0 +1,147 @@
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Assets;
+use crate::expr::constant;
+use crate::number::Number;
+use crate::source::wording::quote;
+use crate::source::{Diagnostic, Diagnostics, Span};
+use crate::syntax::{self, Expr, ExprKind, Form, Key, Settings, TextSource};
+
+pub struct Graph {
+    /// In the order in which they are first written.
+    pub nodes: IndexSet<String, FxBuildHasher>,
+    /// Each node's edges, in the order of its children.
+    pub edges: Vec<Vec<Edge>>,
+    /// Each node's place in alphabetical order.
+    pub ranks: Vec<u32>,
+}
+
+pub struct Edge {
+    pub to: u32,
+    pub weight: Number,
+    name: Option<String>,
+}
+
+impl Graph {
+    pub fn build(
+        lines: &[syntax::Edge],
+        span: &Span,
+        settings: &Settings,
+        assets: &Assets,
+        errors: &mut Diagnostics,
+    ) -> Arc<Self> {
+        let sorted = errors.keep(is_alphabetical(settings)).unwrap_or(false);
+        let (graph, own_errors) = assets.graphs.get((span.clone(), sorted), || {
+            let mut errors = Diagnostics::default();
+            (Arc::new(Self::read(lines, sorted, &mut errors)), errors.0)
+        });
+        errors.0.extend(own_errors);
+        graph
+    }
+
+    fn read(lines: &[syntax::Edge], sorted: bool, errors: &mut Diagnostics) -> Self {
+        let mut nodes: IndexSet<String, FxBuildHasher> = IndexSet::default();
+        let mut edges: Vec<Vec<Edge>> = Vec::new();
+        let mut written: FxHashMap<(u32, u32, Option<&str>), &Span> = FxHashMap::default();
+        for line in lines {
+            let mut node = |name: &str| nodes.insert_full(name.into()).0 as u32;
+            let (from, to) = (node(&line.from.text), line.to.as_ref().map(|to| node(&to.text)));
+            edges.resize_with(nodes.len(), Vec::new);
+            let Some(to) = to else { continue };
+            let weight = line.weight.as_ref().and_then(|weight| errors.keep(constant(weight, &Settings::default())));
+            let name = line.name.as_ref().map(|name| name.text.as_str());
+            for (from, to) in
+                [(from, to), (to, from)].into_iter().take(if line.both_ways && from != to { 2 } else { 1 })
+            {
+                if let Some(first) = written.insert((from, to, name), &line.span) {
+                    let message = format!(
+                        "there are two edges from {} to {}",
+                        quote(&nodes[from as usize]),
+                        quote(&nodes[to as usize])
+                    );
+                    let error = Diagnostic::error(message).label(&line.span, "again here").label(first, "first here");
+                    errors.push(
+                        error.help("`--` already goes both ways; two different moves need different names: `as NAME`"),
+                    );
+                    break;
+                }
+                edges[from as usize].push(Edge {
+                    to,
+                    weight: weight.unwrap_or(Number::ONE),
+                    name: name.map(String::from),
+                });
+            }
+        }
+        let mut order: Vec<usize> = (0..nodes.len()).collect();
+        order.sort_by_key(|&node| alphabetical_key(&nodes[node]));
+        let mut ranks = vec![0; nodes.len()];
+        order.into_iter().enumerate().for_each(|(rank, node)| ranks[node] = rank as u32);
+        if sorted {
+            edges.iter_mut().for_each(|edges| edges.sort_by_key(|edge| ranks[edge.to as usize]));
+        }
+        Self { nodes, edges, ranks }
+    }
+
+    pub fn name(&self, node: u32) -> &str {
+        &self.nodes[node as usize]
+    }
+
+    pub fn edge(&self, from: u32, via: u32) -> &Edge {
+        &self.edges[from as usize][via as usize]
+    }
+
+    pub fn move_name(&self, from: u32, via: u32) -> &str {
+        let edge = self.edge(from, via);
+        edge.name.as_deref().unwrap_or(self.name(edge.to))
+    }
+
+    /// The text of a name, a whole number or a string.
+    pub fn word(expr: &Expr) -> Option<String> {
+        let written = expr.span.text().trim_matches(['(', ')', ' ']);
+        match &expr.kind {
+            ExprKind::Name(name) => Some(name.text().into()),
+            ExprKind::Number(_) => Some(written.replace('_', "")),
+            ExprKind::Text(text) => match &**text {
+                TextSource::Inline(text) => Some(text.value()),
+                TextSource::File(_) => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn node(&self, expr: &Expr, settings: &Settings) -> Result<u32, Diagnostic> {
+        let find = |expr: &Expr| self.nodes.get_index_of(&Self::word(expr)?);
+        let node = find(expr).or_else(|| find(settings.resolve(expr)));
+        node.map(|node| node as u32).ok_or_else(|| match Self::word(expr) {
+            Some(name) => {
+                let known: Vec<&str> = self.nodes.iter().take(2000).map(String::as_str).collect();
+                Diagnostic::unknown(&expr.span, "node", &name, &known).omission()
+            }
+            None => Diagnostic::at(&expr.span, "a node is a name, a whole number or a string"),
+        })
+    }
+}
+
+/// Whole numbers by value, then names by code point.
+fn alphabetical_key(name: &str) -> (bool, usize, &str, &str) {
+    let digits = name.trim_start_matches('0');
+    if is_whole_number(name) { (false, digits.len(), digits, name) } else { (true, 0, name, name) }
+}
+
+pub fn is_whole_number(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_alphabetical(settings: &Settings) -> Result<bool, Diagnostic> {
+    let Some(setting) = settings.get(&Key::Moves) else { return Ok(false) };
+    match &setting.form {
+        Form::Moves { mover: None, steps } if steps.len() == 1 && steps[0].legs.is_empty() => {
+            steps[0].name.choose("order of a graph's moves", &[("alphabetical", true), ("as_written", false)])
+        }
+        _ => Err(Diagnostic::at(&setting.span, "a graph's moves are its edges")
+            .help("use `moves alphabetical` or `moves as_written`")),
+    }
+}

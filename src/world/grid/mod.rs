@@ -1,0 +1,147 @@
+mod map;
+mod moving_ai;
+mod read;
+mod settings;
+
+use std::sync::Arc;
+
+pub use map::{Cells, Map, Style};
+pub use moving_ai::{BenchmarkRow, benchmark_rows};
+pub use settings::moves_of;
+
+use super::direction::Move;
+use super::{Direction, Frame};
+use crate::expr::constant;
+use crate::number::Number;
+use crate::source::wording::quote;
+use crate::source::{Diagnostic, Span};
+use crate::syntax::{Expr, ExprKind, Settings, TextSource};
+
+/// Starts or goals in one run.
+const MAX_CELLS_NAMED: usize = 1_000_000;
+
+/// A map with its walls, values and moves.
+pub struct Grid {
+    pub map: Arc<Map>,
+    pub frame: Frame,
+    pub moves: Vec<Move>,
+    pub obstacles: Obstacles,
+    /// By kind.
+    values: Arc<[Option<Number>]>,
+}
+
+/// What stops a move, apart from the edge.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Obstacles {
+    /// By kind.
+    pub is_wall: Vec<bool>,
+    /// Walls given as pairs, sorted.
+    pub wall_cells: Vec<u32>,
+    /// The kind that can be entered only from its own kind.
+    pub water: Option<usize>,
+    /// How many of the two cells beside a diagonal must be open.
+    pub open_corners: u8,
+}
+
+/// What a file may write where cells are expected.
+pub enum Cell {
+    At(u32),
+    OffMap,
+    WithText(String),
+}
+
+impl Grid {
+    #[inline]
+    pub fn is_wall(&self, cell: u32) -> bool {
+        self.obstacles.is_wall[self.map.kind(cell)] || self.obstacles.wall_cells.binary_search(&cell).is_ok()
+    }
+
+    pub fn value(&self, cell: u32) -> Option<Number> {
+        self.values[self.map.kind(cell)]
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.map.style == Style::Table
+    }
+
+    #[inline]
+    pub fn target(&self, cell: u32, via: u32) -> Option<u32> {
+        let (col, row) = self.frame.col_row(cell);
+        let can_enter = |other: u32| {
+            let is_water = |cell: u32| self.obstacles.water.is_some_and(|water| self.map.kind(cell) == water);
+            !self.is_wall(other) && (!is_water(other) || is_water(cell))
+        };
+        let open = |right: i64, down: i64| {
+            self.frame.cell_at(i64::from(col) + right, i64::from(row) + down).filter(|&other| can_enter(other))
+        };
+        let step = &self.moves[via as usize];
+        let Direction { right, down } = step.step;
+        let corners = || u8::from(open(right, 0).is_some()) + u8::from(open(0, down).is_some());
+        open(right, down).filter(|_| !step.is_diagonal() || corners() >= self.obstacles.open_corners)
+    }
+
+    pub fn cell(frame: &Frame, expr: &Expr, settings: &Settings) -> Result<Cell, Diagnostic> {
+        let whole = |part: &Expr| {
+            constant(part, settings)?.as_whole().ok_or_else(|| Diagnostic::at(&part.span, "a cell's numbers are whole"))
+        };
+        let not_a_cell = |help: &str| {
+            Err(Diagnostic::at(&expr.span, format!("{} is not a cell", quote(expr.span.text()))).help(help))
+        };
+        let cell = match &settings.resolve(expr).kind {
+            ExprKind::Pair(pair) => frame.cell_of_pair(whole(&pair[0])?, whole(&pair[1])?),
+            ExprKind::MapCell { col, row } => frame.cell_at((*col).into(), (*row).into()),
+            ExprKind::Text(text) => match &**text {
+                TextSource::Inline(text) => return Ok(Cell::WithText(text.value())),
+                TextSource::File(_) => return not_a_cell("write a pair, such as `(3, 0)`"),
+            },
+            ExprKind::Name(name) => return not_a_cell(&format!("a cell's text goes in quotes: `\"{}\"`", name.text())),
+            _ => {
+                return not_a_cell(
+                    "write a pair in round brackets, such as `(3, 0)`, or a cell's text, such as `\"S\"`",
+                );
+            }
+        };
+        Ok(cell.map_or(Cell::OffMap, Cell::At))
+    }
+
+    pub fn off_map(frame: &Frame, span: &Span) -> Diagnostic {
+        Diagnostic::at(span, format!("{} is off the map", quote(span.text()))).note(frame.extent())
+    }
+
+    /// The open cells that `cell`, written at `span`, names as the run's `role`: "start" or "goal".
+    pub fn endpoints(&self, cell: Cell, span: &Span, role: &str) -> Result<Vec<u32>, Diagnostic> {
+        let cells: Vec<u32> = match cell {
+            Cell::At(cell) => vec![cell],
+            Cell::OffMap => return Err(Self::off_map(&self.frame, span)),
+            Cell::WithText(text) => {
+                let cells: Vec<u32> = self.map.cells_with(&text).take(MAX_CELLS_NAMED + 1).collect();
+                if cells.is_empty() {
+                    return Err(Diagnostic::at(
+                        span,
+                        format!("the {role} is {}, but no cell has that text", quote(&text)),
+                    )
+                    .help(format!("name another text, or a cell: `{role} {}`", self.frame.show(0))));
+                }
+                cells
+            }
+        };
+        if cells.len() > MAX_CELLS_NAMED {
+            return Err(Diagnostic::at(span, format!("this names more than the limit of {MAX_CELLS_NAMED} cells")));
+        }
+        match cells.iter().find(|&&cell| self.is_wall(cell)) {
+            None => Ok(cells),
+            Some(&wall) => {
+                let error = Diagnostic::at(span, format!("the {role} {} is on a wall", self.frame.show(wall)));
+                Err(self.point_at(error, wall, "this wall").note(self.frame.extent()))
+            }
+        }
+    }
+
+    /// Adds a label on a cell of the map, if the map is written anywhere.
+    pub fn point_at(&self, error: Diagnostic, cell: u32, label: &str) -> Diagnostic {
+        match self.map.span_of(cell) {
+            Some(span) => error.label(&span, label),
+            None => error,
+        }
+    }
+}

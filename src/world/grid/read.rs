@@ -1,0 +1,157 @@
+//! Text to map. Where the text could be read in two ways, it is refused with the cure.
+
+use super::map::{Builder, Map, Style};
+use super::moving_ai;
+use crate::number::Number;
+use crate::source::{Diagnostic, Text, TextForm};
+use crate::world::rows::{Layout, TITLE_HELP, check_characters, common_width, rows, split_row};
+
+pub fn table(text: &Text) -> Result<Map, Diagnostic> {
+    let rows = rows(text, Layout::Table);
+    let (mut cells, mut widths) = (Vec::new(), Vec::new());
+    let mut map: Option<Builder> = None;
+    for row in &rows {
+        if row.len() > 64 << 20 {
+            return Err(Diagnostic::at(&text.span_of(row), "a table's row is limited to 64 MB"));
+        }
+        split_row(text, row, Layout::Table, &mut cells)?;
+        widths.push(cells.len());
+        let map = match &mut map {
+            Some(map) => map,
+            None => map.insert(Builder::new(cells.len(), rows.len(), &text.span)?),
+        };
+        if cells.len() == widths[0] {
+            cells.iter().try_for_each(|cell| map.push(cell))?;
+        }
+    }
+    common_width(text, &rows, &widths, "cell")?;
+    let map = map.expect("a text without rows has no width").finish(Style::Table, Some((text, &rows)));
+    if has_column_names(&map) {
+        return Err(
+            Diagnostic::at(&text.span_of(rows[0]), "this row looks like the names of the columns").help(TITLE_HELP)
+        );
+    }
+    Ok(map)
+}
+
+/// A row of distinct words, or of the letters from A on, above nothing but numbers.
+fn has_column_names(map: &Map) -> bool {
+    let (names, rest) = map.numbers.split_at(map.numbers.len().min(map.width as usize));
+    let texts = || (0..map.width).map(|cell| map.text(cell));
+    let are_words = || texts().all(|text| text.chars().count() > 1 && text.starts_with(char::is_alphabetic));
+    let are_letters =
+        || map.width > 2 && texts().zip('a'..='z').all(|(text, letter)| text.eq_ignore_ascii_case(&letter.to_string()));
+    let are_unique = || map.kinds.values().take(names.len()).all(|kind| kind.count == 1);
+    map.width > 1
+        && !rest.is_empty()
+        && rest.iter().all(Option::is_some)
+        && are_unique()
+        && (are_words() || are_letters())
+}
+
+pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
+    let lines = text.lines();
+    let filled: Vec<&str> = lines.iter().copied().filter(|line| !line.is_empty()).collect();
+    if let Some(rows) = moving_ai::map_rows(text, &filled)? {
+        return build(text, rows, rows[0].chars().count(), Style::MovingAi);
+    }
+    refuse_pasted_forms(text, &filled)?;
+    filled.iter().try_for_each(|row| check_characters(text, row, true))?;
+
+    let widths: Vec<usize> = filled.iter().map(|row| row.chars().count()).collect();
+    if !filled.iter().any(|row| row.contains(' ')) {
+        return build(text, &filled, common_width(text, &filled, &widths, "cell")?, Style::Characters);
+    }
+    refuse_title(text, &filled, &widths)?;
+    let width = widths.iter().copied().max().unwrap_or(0);
+    let open_ended = filled.iter().zip(&widths).find(|(row, own)| row.starts_with(' ') || **own < width);
+    match open_ended {
+        None => build(text, &filled, width, Style::Characters),
+        Some((row, _)) if text.form == TextForm::Block => {
+            Err(Diagnostic::at(&text.span_of(row), "this row does not begin and end with something visible")
+                .note("spaces are cells in this map, but a text block loses its indentation and trailing spaces")
+                .help("line the rows up and give the map a border, or keep it in a file: `grid file \"name.txt\"`"))
+        }
+        // Without a border, an empty line may well be a row of spaces.
+        Some(_) => build(text, &lines, width, Style::Characters),
+    }
+}
+
+fn build(text: &Text, rows: &[&str], width: usize, style: Style) -> Result<Map, Diagnostic> {
+    let mut map = Builder::new(width, rows.len(), &text.span)?;
+    if rows.iter().all(|row| row.len() == width && row.is_ascii()) {
+        map.push_ascii(rows);
+    } else {
+        for row in rows {
+            row.split_inclusive(|_| true)
+                .chain(std::iter::repeat(" "))
+                .take(width)
+                .try_for_each(|cell| map.push(cell))?;
+        }
+    }
+    Ok(map.finish(style, Some((text, rows))))
+}
+
+fn refuse_pasted_forms(text: &Text, rows: &[&str]) -> Result<(), Diagnostic> {
+    let Some(&last) = rows.last() else { return Ok(()) };
+    let at = |row: &str, message: &str| Diagnostic::at(&text.span_of(row), message);
+    fn bare(row: &str) -> &str {
+        row.trim_start_matches([' ', '\t', '[', '{']).trim_end_matches([' ', ',', ';', ']', '}'])
+    }
+    let is_quoted =
+        |row: &str| row.len() > 2 && ['"', '\''].iter().any(|&quote| row.starts_with(quote) && row.ends_with(quote));
+    let is_list =
+        rows[0].trim_start().starts_with(['[', '{']) && last.trim_end_matches([',', ';']).ends_with([']', '}']);
+    let mut inside = rows.iter().map(|row| bare(row)).filter(|row| !row.is_empty()).peekable();
+    if inside.peek().is_some() && inside.all(is_quoted) && !rows[0].contains("[[") {
+        return Err(at(rows[0], "these rows still have the quotes and commas of a program's list")
+            .help("remove them, and put each row on its own line"));
+    }
+
+    // A title must not hide what is below it, so the first row may differ.
+    let body = if rows.len() > 2 { &rows[1..] } else { rows };
+    let is_every_second = |gap: char| {
+        last.len() > 2
+            && rows.iter().all(|row| row.chars().skip(1).step_by(2).all(|c| c == gap))
+            && last.chars().any(|c| c != gap)
+    };
+    let numbers_in = |row: &str| {
+        let words = row.split([' ', ',', ';', '|']).filter(|word| !word.is_empty());
+        words.map(|word| Number::parse(word).map(|_| 1)).sum::<Option<usize>>()
+    };
+    let are_numbers =
+        || numbers_in(last).is_some_and(|count| count > 1 && body.iter().all(|row| numbers_in(row) == Some(count)));
+    let has_tabs = rows.iter().any(|row| row.trim_start().contains('\t'));
+    if (is_list && last.len() + rows.len() > 3 && rows.iter().any(|row| row.contains([',', ' '])))
+        || has_tabs
+        || [' ', ',', ';'].into_iter().any(is_every_second)
+        || are_numbers()
+    {
+        return Err(at(last, "this map looks like a table, but `grid` takes every character as a cell")
+            .help("write `grid table` for cells that are separated by spaces, tabs, commas or semicolons"));
+    }
+    match rows.iter().find(|row| row.starts_with('\t') || row.trim_start_matches(' ').starts_with('\t')) {
+        Some(row) => Err(at(row, "this row is indented with a tab, which is not a cell")
+            .help("indent all rows alike, or not at all")),
+        None => Ok(()),
+    }
+}
+
+/// A map with spaces may have short rows, so a line above it would pass for one.
+fn refuse_title(text: &Text, rows: &[&str], widths: &[usize]) -> Result<(), Diagnostic> {
+    let [first, rest @ ..] = rows else { return Ok(()) };
+    let is_elsewhere = |c: char| rest.iter().any(|row| row.contains(c));
+    let numbers: Option<Vec<usize>> =
+        first.split([' ', ',', 'x']).filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect();
+    let is_size = numbers.is_some_and(|numbers| numbers.len() <= 2 && numbers.contains(&rest.len()));
+    let is_word =
+        |word: &str| word.chars().filter(|&c| c.is_alphabetic()).take(40).filter(|&c| !is_elsewhere(c)).count() >= 3;
+    let stands_out = || widths[0] != widths[1] || !is_elsewhere(' ');
+    if !rest.is_empty() && stands_out() && (is_size || first.split(|c: char| !c.is_alphabetic()).take(40).any(is_word))
+    {
+        return Err(
+            Diagnostic::at(&text.span_of(first), "this line does not look like a row of the map").help(TITLE_HELP)
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! Builds a grid from a run's settings.
+
+use std::sync::Arc;
+
+use super::{Cell, Grid, Map, Obstacles, Style, moving_ai, read};
+use crate::expr::constant;
+use crate::number::Number;
+use crate::source::wording::quote;
+use crate::source::{Diagnostic, Diagnostics, Span};
+use crate::syntax::{Form, GridForm, Key, Settings, Step, ValueArm, Word};
+use crate::world::direction::Move;
+use crate::world::frame::Coordinates;
+use crate::world::{Assets, Direction, Frame};
+
+const MAX_MOVES: usize = 250;
+
+impl Grid {
+    pub fn build(
+        form: &GridForm,
+        span: &Span,
+        moves: Vec<Move>,
+        settings: &Settings,
+        assets: &Assets,
+        errors: &mut Diagnostics,
+    ) -> Option<Self> {
+        let map = errors.keep(map(form, span, assets));
+        let coordinates = errors.keep(Coordinates::of(settings));
+        let corners = errors.keep(settings.choice(&Key::Corners, &[("both_open", 2), ("one_open", 1), ("any", 0)]));
+        let (map, coordinates) = map.zip(coordinates)?;
+        let frame = Frame { width: map.width, height: map.height, coordinates };
+        let values = errors.keep(values(&map, settings)).unwrap_or_else(|| map.numbers.clone());
+        let mut obstacles = obstacles(&map, &frame, settings, errors);
+        obstacles.open_corners = corners.flatten().unwrap_or(0);
+        let has_walls =
+            obstacles.is_wall.contains(&true) || !obstacles.wall_cells.is_empty() || obstacles.water.is_some();
+        if corners == Some(None) && has_walls && moves.iter().any(Move::is_diagonal) {
+            let moves = settings.get(&Key::Moves).map_or(span, |moves| &moves.span);
+            let error = Diagnostic::at(moves, "there are diagonal moves and walls, so `corners` must be set");
+            errors.push(error.help("add `corners both_open`, `corners one_open` or `corners any`").omission());
+        }
+        Some(Self { map, frame, moves, obstacles, values })
+    }
+}
+
+fn map(form: &GridForm, span: &Span, assets: &Assets) -> Result<Arc<Map>, Diagnostic> {
+    let (text, is_table) = match form {
+        GridForm::Size { width, height } => {
+            return assets.maps.get((span.clone(), false), || Map::open(*width, *height, span).map(Arc::new));
+        }
+        GridForm::Characters(text) => (text.load(&assets.sources)?, false),
+        GridForm::Table(text) => (text.load(&assets.sources)?, true),
+    };
+    let read = if is_table { read::table } else { read::characters };
+    assets.maps.get((text.span.clone(), is_table), || read(&text).map(Arc::new))
+}
+
+pub fn moves_of(settings: &Settings, errors: &mut Diagnostics) -> Vec<Move> {
+    let Some(Form::Moves { mover, steps }) = settings.form(&Key::Moves) else { return Move::defaults() };
+    if let Some(mover) = mover {
+        errors.push(
+            Diagnostic::at(&mover.span, format!("a grid has no {}", mover.text)).help("list the directions alone"),
+        );
+    }
+    if let Some(excess) = steps.get(MAX_MOVES) {
+        errors.push(Diagnostic::at(&excess.name.span, format!("a grid is limited to {MAX_MOVES} moves")));
+    }
+    let mut moves = Vec::new();
+    for step in steps.iter().take(MAX_MOVES) {
+        errors.keep(step_or_jump(step).and_then(|found| found.add_to(&mut moves, &step.name)));
+    }
+    moves
+}
+
+fn step_or_jump(Step { name, legs }: &Step) -> Result<Move, Diagnostic> {
+    if legs.is_empty() {
+        return Ok(Move {
+            name: name.text.clone(),
+            step: name.choose("direction", &Direction::NAMED)?,
+            is_jump: false,
+        });
+    }
+    let mut step = Direction { right: 0, down: 0 };
+    for (length, direction) in legs {
+        let direction = direction.choose("direction", &Direction::NAMED)?;
+        step.right += i64::from(*length) * direction.right;
+        step.down += i64::from(*length) * direction.down;
+    }
+    if Direction::named(&name.text).is_some() || ["diagonal", "from", "to"].contains(&name.text.as_str()) {
+        return Err(Diagnostic::at(
+            &name.span,
+            format!("`{}` already has a meaning, so a jump needs another name", name.text),
+        ));
+    }
+    Ok(Move { name: name.text.clone(), step, is_jump: true })
+}
+
+fn obstacles(map: &Map, frame: &Frame, settings: &Settings, errors: &mut Diagnostics) -> Obstacles {
+    let (mut texts, mut wall_cells, mut water) = (Vec::new(), Vec::new(), None);
+    match settings.form(&Key::Walls) {
+        Some(Form::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none") => {}
+        Some(Form::States { states, .. }) => {
+            for expr in states {
+                match errors.keep(Grid::cell(frame, expr, settings)) {
+                    Some(Cell::At(cell)) => wall_cells.push(cell),
+                    Some(Cell::OffMap) => errors.push(Grid::off_map(frame, &expr.span)),
+                    Some(Cell::WithText(text)) => {
+                        texts.extend(errors.keep(check_cell_text(map, &text, &expr.span)).map(|()| text))
+                    }
+                    None => {}
+                }
+            }
+        }
+        _ if map.style == Style::MovingAi => {
+            texts.extend(moving_ai::WALLS.map(String::from));
+            water = map.kinds.get_index_of(moving_ai::WATER);
+        }
+        _ => texts.push("#".into()),
+    }
+    wall_cells.sort_unstable();
+    let mut is_wall = vec![false; map.kinds.len()];
+    texts.iter().filter_map(|text| map.kinds.get_index_of(text.as_str())).for_each(|kind| is_wall[kind] = true);
+    Obstacles { is_wall, wall_cells, water, open_corners: 0 }
+}
+
+/// A text that no cell of this sort of map could have is a mistake, not just unused.
+fn check_cell_text(map: &Map, text: &str, span: &Span) -> Result<(), Diagnostic> {
+    if map.style == Style::Table || text.chars().count() == 1 {
+        return Ok(());
+    }
+    Err(Diagnostic::at(span, format!("a cell of this map is one character, so none is {}", quote(text)))
+        .help("give each character its own quotes"))
+}
+
+fn values(map: &Map, settings: &Settings) -> Result<Arc<[Option<Number>]>, Diagnostic> {
+    let Some(Form::Values(arms)) = settings.form(&Key::Values) else { return Ok(map.numbers.clone()) };
+    let character = |word: &Word| {
+        word.text.parse::<char>().map_err(|_| Diagnostic::at(&word.span, "each end of a range is one character"))
+    };
+    let mut values = map.numbers.to_vec();
+    // A text named alone wins over a range, and an earlier range over a later one.
+    for ValueArm { first, last, value } in arms.iter().rev() {
+        let Some(last) = last else { continue };
+        let (range, base) = (character(first)?..=character(last)?, constant(value, settings)?);
+        if range.is_empty() {
+            return Err(
+                Diagnostic::at(&first.span.to(&last.span), "this range is empty").help("put the lower character first")
+            );
+        }
+        for (text, value) in map.kinds.keys().zip(&mut values) {
+            if let Some(c) = text.parse::<char>().ok().filter(|c| range.contains(c)) {
+                *value = Some(base + (u32::from(c) - u32::from(*range.start())).into());
+            }
+        }
+    }
+    let mut named = rustc_hash::FxHashSet::default();
+    for ValueArm { first, value, .. } in arms.iter().filter(|arm| arm.last.is_none()) {
+        check_cell_text(map, &first.text, &first.span)?;
+        let value = constant(value, settings)?;
+        if !named.insert(&first.text) {
+            return Err(Diagnostic::at(&first.span, format!("{} is given a value twice", quote(&first.text))));
+        } else if let Some(kind) = map.kinds.get_index_of(first.text.as_str()) {
+            values[kind] = Some(value);
+        }
+    }
+    Ok(values.into())
+}
