@@ -1,1 +1,5 @@
-fn main() {}
+//! The `scn` command.
+
+fn main() -> std::process::ExitCode {
+    scn::main()
+}

@@ -92,6 +92,11 @@ impl Clause {
         measures
     }
 
+    /// The results that it reads of a search's answer, as against the scenario itself.
+    pub fn answer_measures(&self) -> impl Iterator<Item = Measure> {
+        self.measures().into_iter().filter(|measure| measure.is_of_answer())
+    }
+
     /// The list or trace, if the clause is just `RESULT == [...]`.
     pub fn sequence(&self) -> Option<(Measure, &Sequence)> {
         match &self.term {

@@ -58,10 +58,18 @@ impl Needs {
 
 type Lazy<T> = OnceCell<Result<T, Fault>>;
 
+/// What has been worked out about a scenario itself, whoever searches it.
+#[derive(Default)]
+pub struct Facts {
+    pub best: Option<Option<Route>>,
+    pub range: Option<(u64, u64)>,
+}
+
 pub struct Evaluation<'a> {
     pub run: &'a Run,
     pub limits: Limits,
     needs: Needs,
+    most_expansions: u64,
     results: Lazy<Results>,
     /// The results are a program's, not the engine's.
     is_foreign: bool,
@@ -80,6 +88,7 @@ impl<'a> Evaluation<'a> {
             run,
             limits,
             needs,
+            most_expansions: u64::MAX,
             results: Lazy::new(),
             is_foreign: false,
             best: Lazy::new(),
@@ -91,20 +100,31 @@ impl<'a> Evaluation<'a> {
         }
     }
 
-    /// The same run with another's answer. What is known of the scenario itself carries over.
-    pub fn with_answer(&self, results: Results) -> Self {
-        let (best, range) = (self.best.clone(), self.range.clone());
-        Self {
-            results: Ok(results).into(),
-            is_foreign: true,
-            best,
-            range,
-            ..Self::new(self.run, self.needs, self.limits)
+    /// Gives up the run's own search, and no other, after `expansions`.
+    pub fn expanding_at_most(self, expansions: Option<u64>) -> Self {
+        Self { most_expansions: expansions.unwrap_or(u64::MAX), ..self }
+    }
+
+    /// `run` with another program's answer.
+    pub fn of_answer(run: &'a Run, results: Results, facts: &Facts, limits: Limits) -> Self {
+        fn known<T: Clone>(fact: &Option<T>) -> Lazy<T> {
+            fact.clone().map_or_else(Lazy::new, |fact| Ok(fact).into())
+        }
+        let (best, range) = (known(&facts.best), known(&facts.range));
+        Self { is_foreign: true, best, range, ..Self::resumed(run, Some(results), limits) }
+    }
+
+    pub fn facts(&self) -> Facts {
+        Facts {
+            best: self.best.get().and_then(|best| best.clone().ok()),
+            range: self.range.get().and_then(|range| range.clone().ok()),
         }
     }
 
-    pub fn is_foreign(&self) -> bool {
-        self.is_foreign
+    /// Goes on from `results` that an earlier evaluation of `run` found.
+    pub fn resumed(run: &'a Run, results: Option<Results>, limits: Limits) -> Self {
+        let results = results.map_or_else(Lazy::new, |results| Ok(results).into());
+        Self { results, ..Self::new(run, Needs::of(run), limits) }
     }
 
     /// The work done so far, in the units of `Limits::work`.
@@ -112,7 +132,7 @@ impl<'a> Evaluation<'a> {
         self.work.get()
     }
 
-    /// The limit at which something gave up, if it did.
+    /// The limit at which something gave up, if it did. Memory has priority, as more of it may be found.
     pub fn gave_up(&self) -> Option<Limit> {
         self.gave_up.get()
     }
@@ -132,7 +152,9 @@ impl<'a> Evaluation<'a> {
             let (result, work) = compute();
             self.work.set(self.work() + work);
             result.map_err(|halt| {
-                if let Halt::GaveUp(gave_up) = &halt {
+                if let Halt::GaveUp(gave_up) = &halt
+                    && self.gave_up() != Some(Limit::Megabytes)
+                {
                     self.gave_up.set(Some(gave_up.limit));
                 }
                 self.run.halted(halt, activity, self.limits)
@@ -146,12 +168,39 @@ impl<'a> Evaluation<'a> {
         self.results.get()?.as_ref().ok()
     }
 
+    /// Every result that has been worked out in full.
+    pub fn findings(&self) -> Results {
+        let mut found = self.known_results().cloned().unwrap_or_default();
+        found.retain(|measure, datum| match measure {
+            Measure::Order => datum.states().len() < self.needs.order,
+            Measure::Discovery => datum.states().len() < self.needs.discovery,
+            _ => *measure != Measure::Trace,
+        });
+        let is_known = [
+            (Measure::Solved, found.is_empty() && self.run.problem.is_unsolvable()),
+            (Measure::Optimal, self.best.get().is_some()),
+            (Measure::LeastExpanded, self.range.get().is_some()),
+            (Measure::MostExpanded, self.range.get().is_some()),
+            (Measure::Admissible, self.overestimate.get().is_some()),
+            (Measure::Consistent, self.inconsistency.get().is_some()),
+        ];
+        for (measure, _) in is_known.into_iter().filter(|(_, is_known)| *is_known) {
+            match self.scalar(measure) {
+                Ok(Value::Bool(truth)) => found.insert(measure, Datum::Bool(truth)),
+                Ok(Value::Number(number)) => found.insert(measure, Datum::Number(number)),
+                _ => None,
+            };
+        }
+        found
+    }
+
     pub fn results(&self) -> Result<&Results, Fault> {
         self.lazily(&self.results, SEARCH, || {
             let mut recorder = Recorder::new(self.run, self.needs);
             let engine = if self.needs.frontier { Engine::Exact } else { Engine::Quick };
             let observer = recorder.is_needed().then_some(&mut recorder as _);
-            let solved = solve(&self.run.problem, &self.run.strategy, self.limits_left(), engine, observer);
+            let limits = Limits { expanded: self.limits.expanded.min(self.most_expansions), ..self.limits_left() };
+            let solved = solve(&self.run.problem, &self.run.strategy, limits, engine, observer);
             let results = solved.result.map(|outcome| {
                 let mut results = results_of(self.run, &outcome, self.needs);
                 recorder.add_to(&mut results);
@@ -299,9 +348,9 @@ impl<'a> Evaluation<'a> {
         Ok(clause.hole.is_none() && self.value(&clause.term)? == Value::Bool(true))
     }
 
-    /// Whether every expectation holds. Stops at the first that does not.
+    /// Whether every expectation but the holes holds. Stops at the first that does not.
     pub fn passes(&self) -> bool {
-        self.run.clauses().all(|clause| self.holds(clause).unwrap_or(false))
+        self.run.clauses().all(|clause| clause.hole.is_some() || self.holds(clause).unwrap_or(false))
     }
 }
 

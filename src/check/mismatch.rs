@@ -1,6 +1,6 @@
 //! Puts a failed expectation into words.
 
-use super::{Clause, Datum, Evaluation, Flaw, Item, Measure, Parting, Probe, Sequence, Subject};
+use super::{Clause, Datum, Evaluation, Flaw, Item, Measure, Probe, Sequence, Subject};
 use crate::expr::{Fault, Term, Value};
 use crate::source::wording::{count, quote, series, shorten};
 use crate::source::{Diagnostic, Severity, Span};
@@ -194,10 +194,7 @@ impl Evaluation<'_> {
         if let (Some((Item::OffMap, span)), Some(frame)) = (expected.items.get(at), space.frame()) {
             error = error.note(format!("{} is off the map; {}", span.text(), frame.extent()));
         }
-        Ok(Parting::find(self, measure, expected, at)
-            .map_or(Vec::new(), |parting| parting.notes)
-            .into_iter()
-            .fold(error, Diagnostic::note))
+        Ok(error)
     }
 }
 

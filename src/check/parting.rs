@@ -5,8 +5,7 @@ use crate::search::{Algorithm, Decider, Duplicates, Event, History, Limits, Stat
 use crate::source::wording::count;
 use crate::world::Problem;
 
-/// The most work that is spent on recording a search again to explain one list.
-const WORK: u64 = 1_000_000;
+const ROLES: [&str; 2] = ["taken", "left waiting"];
 
 type Recorded<'a> = History<'a, Problem>;
 
@@ -19,19 +18,16 @@ pub struct Parting {
 }
 
 impl Parting {
-    /// `at` is the first item that differs. `None` if the search is too large to go through again.
-    pub fn find(evaluation: &Evaluation, measure: Measure, list: &Sequence, at: usize) -> Option<Self> {
-        if evaluation.is_foreign() {
-            return None;
-        }
-        let run = evaluation.run;
-        let limits = Limits { work: WORK, ..evaluation.limits };
+    /// `None` if the lists agree, or the search is too large to go through again within the limits.
+    pub fn find(evaluation: &Evaluation, measure: Measure, list: &Sequence) -> Option<Self> {
+        let (run, limits) = (evaluation.run, evaluation.limits);
+        let at = evaluation.first_difference(measure, list).ok()??;
         let listed = list
             .items
             .get(at)
             .and_then(|(item, _)| if let Item::State(state) = item { Some(state.clone()) } else { None });
         match measure {
-            Measure::Order => Self::of_expansions(run, at, listed, limits),
+            Measure::Order => Self::of_expansions(run, at, listed, ROLES, limits),
             Measure::Trace => {
                 let lines = evaluation.trace_lines().ok()?;
                 let step = lines.get(at).map_or(lines.last().map_or(0, |(step, _)| step + 1), |(step, _)| *step);
@@ -43,6 +39,7 @@ impl Parting {
                     run,
                     step,
                     reader.read(&text).into_iter().next().and_then(|step| step.state),
+                    ROLES,
                     limits,
                 )
             }
@@ -59,8 +56,15 @@ impl Parting {
         }
     }
 
-    /// `expected` was to be the counted expansion with index `step`.
-    pub fn of_expansions(run: &Run, step: usize, expected: Option<State>, limits: Limits) -> Option<Self> {
+    /// `expected` was to be the counted expansion with index `step`. The notes call the run's own
+    /// entry and that one by `roles`.
+    pub fn of_expansions(
+        run: &Run,
+        step: usize,
+        expected: Option<State>,
+        roles: [&str; 2],
+        limits: Limits,
+    ) -> Option<Self> {
         let (history, result) = run.history(step as u64 + 1, limits);
         let expansions: Vec<(usize, u32)> = history.expansions().collect();
         (expansions.len() > step || result.is_ok()).then_some(())?;
@@ -75,7 +79,7 @@ impl Parting {
             parting.notes.push(format!("the search ends after {}", count(expansions.len(), "expansion")));
             return Some(parting);
         };
-        parting.notes.push(format!("taken: {}", describe_visit(run, history.visit(taken))));
+        parting.notes.push(format!("{}: {}", roles[0], describe_visit(run, history.visit(taken))));
         let Some(expected) = parting.expected.as_ref().filter(|expected| parting.actual.as_ref() != Some(expected))
         else {
             return Some(parting);
@@ -89,14 +93,14 @@ impl Parting {
                 parting.notes.push(depth_first_reason(run, &history, (moment, taken), expected))
             }
             (Some(rival), _) if earlier.is_none() || run.strategy.duplicates != Duplicates::SkipExpanded => {
-                parting.notes.push(format!("left waiting: {}", describe_visit(run, history.visit(rival))));
+                parting.notes.push(format!("{}: {}", roles[1], describe_visit(run, history.visit(rival))));
                 parting.notes.push(why_first(run, &history, taken, rival));
             }
             (_, Some(earlier)) => parting.notes.push(format!(
                 "{} was expanded already, at step {}, and is not waiting under `duplicates {}`",
                 describe_visit(run, history.visit(expansions[earlier].1)),
                 earlier + 1,
-                duplicates_name(run)
+                run.strategy.duplicates.name()
             )),
             _ => parting.notes.push(format!("{name} is not in the frontier at this step")),
         }
@@ -106,8 +110,9 @@ impl Parting {
     fn of_discoveries(run: &Run, at: usize, expected: Option<State>, limits: Limits) -> Option<Self> {
         let (history, _) = run.history(u64::MAX, limits);
         let mut first_entries = indexmap::IndexMap::new();
-        (0..history.entries.len() as u32)
-            .for_each(|entry| drop(first_entries.entry(&history.visit(entry).state).or_insert(entry)));
+        for entry in 0..history.entries.len() as u32 {
+            first_entries.entry(&history.visit(entry).state).or_insert(entry);
+        }
         let (actual, &entry) = first_entries.get_index(at)?;
         let mut notes = vec![format!("added: {}", describe_visit(run, history.visit(entry)))];
         if let Some((index, _, &rival)) = expected.as_ref().and_then(|expected| first_entries.get_full(expected)) {
@@ -154,17 +159,13 @@ impl Parting {
                 let (name, from) = (run.problem.space.show(expected), run.problem.space.show(&path[at - 1]));
                 parting.notes.push(format!(
                     "the search added no entry for {name} from {from}, under `duplicates {}`",
-                    duplicates_name(run)
+                    run.strategy.duplicates.name()
                 ));
             }
             None => {}
         }
         Some(parting)
     }
-}
-
-fn duplicates_name(run: &Run) -> &'static str {
-    Duplicates::NAMED.iter().find(|(_, rule)| *rule == run.strategy.duplicates).map_or("", |(name, _)| name)
 }
 
 pub fn describe_visit(run: &Run, visit: &Visit) -> String {
@@ -192,13 +193,8 @@ pub fn why_first(run: &Run, history: &Recorded, first: u32, second: u32) -> Stri
 /// What it means that `decider` put an entry before another.
 pub fn reason(run: &Run, decider: Decider) -> String {
     let strategy = &run.strategy;
-    let (rank, better) = match strategy.algorithm {
-        Algorithm::AStar | Algorithm::IdaStar => ("f", "lower"),
-        Algorithm::UniformCost => ("g", "lower"),
-        Algorithm::Greedy => ("h", "lower"),
-        Algorithm::BreadthFirst => ("depth", "lower"),
-        Algorithm::DepthFirst => ("depth", "greater"),
-    };
+    let rank = strategy.algorithm.measure();
+    let better = if strategy.algorithm == Algorithm::DepthFirst { "greater" } else { "lower" };
     let tied = if strategy.ties.is_empty() { rank.into() } else { format!("{rank} and on every tie key") };
     match decider {
         Decider::Search => format!("it has the {better} {rank}"),

@@ -4,7 +4,7 @@ use super::Clause;
 use crate::expr::{Fault, Piece, Template, Term, Type};
 use crate::search::{GaveUp, Halt, History, Limit, Limits, Strategy, Visit};
 use crate::source::{Diagnostic, Span};
-use crate::syntax::Settings;
+use crate::syntax::{Key, Settings};
 use crate::world::{Assets, Engine, Input, Moment, Problem, WorldKind, solve};
 
 /// A scenario or a case, compiled.
@@ -67,6 +67,16 @@ impl Run {
         self.print
             .as_ref()
             .unwrap_or_else(|| if self.problem.space.kind() == WorldKind::Puzzle { &PRINT_BOARD } else { &PRINT_LINE })
+    }
+
+    /// The template of `print` as it is written.
+    pub fn print_form(&self) -> String {
+        let written = self.settings.texts(&Key::Print).first().and_then(|text| text.load(&self.assets.sources).ok());
+        let default = match self.problem.space.kind() {
+            WorldKind::Puzzle => "{state}\n{g} | {h}\n#{n}",
+            _ => "#{n} {state} g={g} h={h}",
+        };
+        written.map_or(default.into(), |text| text.value())
     }
 
     /// The text of expansion number `count`, without the line end that follows it.

@@ -7,4 +7,4 @@ mod strategy;
 mod suite;
 
 pub use recipe::{Patch, Recipe};
-pub use suite::{Compiler, Entry, Suite};
+pub use suite::{Compiler, Suite};

@@ -4,7 +4,7 @@ use super::strategy::{check_ida_star, limits, strategy};
 use crate::check::{Measure, Print, Run, lower_expectations};
 use crate::expr::{Lowering, Template, check_bindings};
 use crate::source::{Diagnostic, Diagnostics, Span};
-use crate::syntax::{Block, BlockKind, Key, Setting, Settings};
+use crate::syntax::{Block, Key, Setting, Settings};
 use crate::world::{Assets, Built, Context};
 
 /// A run before it is lowered: the blocks that it takes its settings from.
@@ -18,6 +18,8 @@ pub struct Recipe {
     /// the scenario uses, or else the scenario. Runs with one home share their rules.
     pub home: Arc<Block>,
     pub assets: Arc<Assets>,
+    /// If not, its `expect` lines are left out.
+    pub has_expectations: bool,
 }
 
 /// A setting as if it were written in `block`, in place of any that it has with that key.
@@ -50,11 +52,9 @@ impl Recipe {
         settings
     }
 
-    /// The same run with `settings` above all others, as `--set` puts them.
-    pub fn with_overrides(&self, settings: Vec<Arc<Setting>>) -> Self {
-        let mut recipe = self.clone();
-        recipe.layers.push(Arc::new(Block { settings, ..Block::new(BlockKind::Overrides, self.home.name.clone()) }));
-        recipe
+    /// `setting` in the place of the one in force, or where it would be added.
+    pub fn patch(&self, setting: &Arc<Setting>) -> Patch {
+        Patch { block: self.owner(&setting.key).unwrap_or(&self.home).clone(), setting: setting.clone() }
     }
 
     pub fn expects_nothing(&self) -> bool {
@@ -103,7 +103,7 @@ impl Recipe {
                 );
             }
         }
-        let lines = self.layers.iter().flat_map(|layer| &layer.expects);
+        let lines = self.layers.iter().filter(|_| self.has_expectations).flat_map(|layer| &layer.expects);
         let expectations =
             lower_expectations(lines, problem.as_ref(), strategy.as_ref(), &settings, &assets.sources, errors);
         let (name, span) = (self.name.clone(), self.span.clone());

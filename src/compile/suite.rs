@@ -23,6 +23,25 @@ pub struct Suite {
     pub errors: Vec<Diagnostic>,
 }
 
+impl Suite {
+    /// A file or folder that gave no runs.
+    pub fn broken(path: &Path, error: Diagnostic) -> Self {
+        Self { file: path.to_string_lossy().into(), entries: Vec::new(), errors: vec![error] }
+    }
+
+    /// Every compile error, each once.
+    pub fn all_errors(&self) -> Vec<&Diagnostic> {
+        let of_runs = self.entries.iter().filter_map(|entry| entry.run.as_ref().err()).flatten();
+        let mut seen = FxHashSet::default();
+        self.errors.iter().chain(of_runs).filter(|error| seen.insert(*error)).collect()
+    }
+
+    /// The runs that compiled.
+    pub fn runs(&self) -> impl Iterator<Item = (&Recipe, &Run)> {
+        self.entries.iter().filter_map(|entry| Some((&entry.recipe, entry.run.as_ref().ok()?)))
+    }
+}
+
 pub struct Entry {
     pub recipe: Recipe,
     pub run: Result<Run, Vec<Diagnostic>>,
@@ -31,8 +50,9 @@ pub struct Entry {
 #[derive(Clone)]
 pub struct Compiler {
     pub assets: Arc<Assets>,
-    /// From `--set`.
-    pub overrides: Vec<Arc<Setting>>,
+    /// Settings above all others, from `--set`.
+    pub overrides: Option<Arc<Block>>,
+    pub keeps_expectations: bool,
     /// Only runs whose names contain this are compiled.
     pub filter: Option<String>,
 }
@@ -48,21 +68,29 @@ struct Draft {
 
 impl Compiler {
     pub fn new(assets: Arc<Assets>) -> Self {
-        Self { assets, overrides: Vec::new(), filter: None }
+        Self { assets, overrides: None, keeps_expectations: true, filter: None }
+    }
+
+    /// Puts `settings` above those of every run. Of two with one key, the later wins.
+    pub fn set(&mut self, settings: Vec<Arc<Setting>>) {
+        let name = settings.first().map(|first| Word { text: "--set".into(), span: first.span.clone() });
+        self.overrides = name.map(|name| Arc::new(Block { settings, ..Block::new(BlockKind::Overrides, name) }));
     }
 
     pub fn file(&self, path: &Path) -> Suite {
         match self.assets.sources.open(path) {
             Ok(source) => self.source(&source),
-            Err(error) => Suite { file: path.to_string_lossy().into(), entries: Vec::new(), errors: vec![error] },
+            Err(error) => Suite::broken(path, error),
         }
     }
 
     pub fn source(&self, source: &Arc<Source>) -> Suite {
         let mut errors = Diagnostics::default();
-        let is_benchmark = source.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scen"));
-        let mut drafts =
-            if is_benchmark { self.benchmark_drafts(source, &mut errors) } else { self.drafts(source, &mut errors) };
+        let mut drafts = if source.is_benchmark() {
+            self.benchmark_drafts(source, &mut errors)
+        } else {
+            self.drafts(source, &mut errors)
+        };
         let mut first_named: FxHashMap<String, Span> = FxHashMap::default();
         for Draft { recipe, errors, .. } in &mut drafts {
             if let Some(first) = first_named.insert(recipe.name.clone(), recipe.span.clone()) {
@@ -80,9 +108,7 @@ impl Compiler {
     }
 
     fn lower(&self, Draft { mut recipe, mut errors, is_incomplete, benchmark_size }: Draft) -> Entry {
-        if !self.overrides.is_empty() {
-            recipe = recipe.with_overrides(self.overrides.clone());
-        }
+        recipe.layers.extend(self.overrides.clone());
         let mut run = recipe.lower(&[]);
         if let (Some(size), Ok(run)) = (&benchmark_size, &run) {
             errors.extend(check_size(size, run.problem.space.frame().map(|frame| [frame.width, frame.height])).err());
@@ -146,7 +172,14 @@ impl Compiler {
             .map_or_else(|| scenario.name.text.clone(), |case| format!("{} / {}", scenario.name.text, case.name.text));
         let span = case.unwrap_or(scenario).name.span.clone();
         Draft {
-            recipe: Recipe { name, span, layers, home, assets: self.assets.clone() },
+            recipe: Recipe {
+                name,
+                span,
+                layers,
+                home,
+                assets: self.assets.clone(),
+                has_expectations: self.keeps_expectations,
+            },
             is_incomplete: !errors.is_empty(),
             errors,
             benchmark_size: None,

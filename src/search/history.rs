@@ -10,7 +10,6 @@ use super::{Arrival, Decider, Halt, NONE, Observer, Sortable, State, Stop, Strat
 pub struct Record {
     pub visit: Visit,
     pub parent: u32,
-    pub via: u32,
     ticket: Ticket,
 }
 
@@ -114,7 +113,7 @@ impl<W: Sortable> Observer for History<'_, W> {
             let earlier = self.latest.insert(visit.state.clone(), entry);
             self.events.extend(earlier.filter(|_| replaces).map(Event::Removed));
         }
-        self.entries.push(Record { visit, parent, via, ticket });
+        self.entries.push(Record { visit, parent, ticket });
         self.events.push(Event::Added(entry));
         Ok(())
     }

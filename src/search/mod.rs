@@ -23,7 +23,7 @@ pub use history::{Event, History};
 pub use ida_star::ida_star;
 pub use limits::{GaveUp, Limit, Limits, Meter};
 pub use outcome::{Counts, Halt, Outcome, Route};
-pub use spare::{MOST_KEPT, Reusable, Spare};
+pub use spare::{MOST_KEPT, Reusable, Spare, release_spares};
 pub use strategy::{Algorithm, Duplicates, Stop, Strategy, Tie, TieKey};
 pub use ticket::{Decider, Sortable};
 pub use traits::{Arrival, Cost, Entry, Frontier, NONE, Observer, State, Visit, Watcher, World};

@@ -11,6 +11,11 @@ thread_local! {
     static KEPT: RefCell<Vec<(Box<dyn Any>, usize)>> = const { RefCell::new(Vec::new()) };
 }
 
+/// Frees what this thread keeps.
+pub fn release_spares() {
+    KEPT.take();
+}
+
 pub trait Reusable: Default + 'static {
     fn held_bytes(&self) -> usize;
 }

@@ -50,8 +50,22 @@ impl Algorithm {
         ("ida_star", Self::IdaStar),
     ];
 
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
     pub fn needs_heuristic(self) -> bool {
         matches!(self, Self::AStar | Self::Greedy | Self::IdaStar)
+    }
+
+    /// The name of what entries are ordered by.
+    pub fn measure(self) -> &'static str {
+        match self {
+            Self::AStar | Self::IdaStar => "f",
+            Self::UniformCost => "g",
+            Self::Greedy => "h",
+            Self::BreadthFirst | Self::DepthFirst => "depth",
+        }
     }
 
     /// The number by which entries are ordered: the least comes first.
@@ -117,6 +131,10 @@ impl Duplicates {
         ("allow except path", Self::AllowExceptPath),
     ];
 
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
     /// Whether a child with cost `g` is added, given what is known of its state.
     #[inline]
     pub(super) fn admits<C: Cost>(self, mark: Mark<C>, g: C) -> bool {
@@ -151,4 +169,8 @@ pub enum Stop {
 impl Stop {
     pub const NAMED: [(&str, Self); 3] =
         [("at_expansion", Self::AtExpansion), ("at_generation", Self::AtGeneration), ("after_ties", Self::AfterTies)];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
 }

@@ -11,10 +11,27 @@ pub enum Severity {
     Note,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Mismatch => "mismatch",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NoteKind {
     Note,
     Help,
+}
+
+impl NoteKind {
+    pub fn name(self) -> &'static str {
+        if self == Self::Note { "note" } else { "help" }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ mod span;
 mod text;
 pub mod wording;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Label, NoteKind, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
 pub use encoding::Encoding;
 pub use loader::{Disk, Loader, Memo, Sources};
 pub use span::{Source, Span};

@@ -23,6 +23,11 @@ impl Source {
         self.path.to_string_lossy().into_owned()
     }
 
+    /// Whether it is a Moving AI `.scen` file.
+    pub fn is_benchmark(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scen"))
+    }
+
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
@@ -96,6 +101,11 @@ impl Span {
 
     pub fn position(&self) -> (usize, usize) {
         self.source.position(self.start as usize)
+    }
+
+    /// The position just after the last character.
+    pub fn end_position(&self) -> (usize, usize) {
+        self.source.position(self.end as usize)
     }
 
     /// The spaces and tabs that begin this span's first line.

@@ -66,7 +66,7 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
 
 /// The user's text on one short line, in backticks.
 pub fn quote(text: &str) -> String {
-    format!("`{}`", shorten(text, 80).replace('\n', " ").replace('\t', " "))
+    format!("`{}`", shorten(text, 80).replace(['\n', '\t'], " "))
 }
 
 /// "a", "a and b", "a, b and c".

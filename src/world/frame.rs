@@ -24,13 +24,16 @@ pub enum System {
     RowCol,
 }
 
+impl System {
+    pub const NAMED: [(&str, Self); 3] = [("xy", Self::Xy), ("row_col", Self::RowCol), ("xy_up", Self::XyUp)];
+}
+
 impl Coordinates {
     pub fn of(settings: &Settings) -> Result<Self, Diagnostic> {
         let Some(Form::Coordinates { system, origin }) = settings.form(&Key::Coordinates) else {
             return Ok(Self::default());
         };
-        let systems = [("xy", System::Xy), ("xy_up", System::XyUp), ("row_col", System::RowCol)];
-        Ok(Self { system: system.choose("`coordinates` value", &systems)?, origin: *origin })
+        Ok(Self { system: system.choose("`coordinates` value", &System::NAMED)?, origin: *origin })
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Graph {
     pub edges: Vec<Vec<Edge>>,
     /// Each node's place in alphabetical order.
     pub ranks: Vec<u32>,
+    /// Whether children are in alphabetical order.
+    pub is_sorted: bool,
 }
 
 pub struct Edge {
@@ -82,7 +84,7 @@ impl Graph {
         if sorted {
             edges.iter_mut().for_each(|edges| edges.sort_by_key(|edge| ranks[edge.to as usize]));
         }
-        Self { nodes, edges, ranks }
+        Self { nodes, edges, ranks, is_sorted: sorted }
     }
 
     pub fn name(&self, node: u32) -> &str {

@@ -17,13 +17,13 @@ mod space;
 
 pub use assets::Assets;
 pub use build::Built;
-pub use direction::Direction;
-pub use frame::Frame;
+pub use direction::{Direction, Move};
+pub use frame::{Coordinates, Frame, System};
 pub use graph::Graph;
-pub use grid::{BenchmarkRow, Grid, benchmark_rows};
+pub use grid::{BenchmarkRow, Grid, Style, benchmark_rows};
 pub use input::{Input, Moment};
 pub use names::{Context, Names};
 pub use problem::Problem;
 pub use puzzle::Puzzle;
-pub use solve::{Engine, Plan, solve};
+pub use solve::{Engine, solve};
 pub use space::{Space, WorldKind};

@@ -47,6 +47,15 @@ const DISTANCES: [(&str, Distance); 6] = [
     ("dy", Distance::Dy),
 ];
 
+impl Input {
+    /// A field of the first of a moment's two places, or of the second.
+    pub fn of_end(is_second: bool, field: &str) -> Option<(Self, Type)> {
+        let &(_, field) = FIELDS.iter().find(|(name, _)| *name == field)?;
+        let role = if is_second { Role::To } else { Role::From };
+        Some((Self::Cell(role, field), if field == Field::Text { Type::Text } else { Type::Number }))
+    }
+}
+
 impl Names<'_> {
     pub fn within(self, context: Context) -> Self {
         Self { context, ..self }

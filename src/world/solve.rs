@@ -33,6 +33,7 @@ pub enum Plan {
 
 pub struct Solved {
     pub result: Result<Outcome, Halt>,
+    #[cfg_attr(not(test), expect(dead_code, reason = "tests check which plan was chosen"))]
     pub plan: Plan,
     /// In the units of `Limits::work`, which are steps of the plain search.
     pub work: u64,

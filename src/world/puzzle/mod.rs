@@ -14,7 +14,7 @@ pub struct Puzzle {
     pub frame: Frame,
     pub moves: Vec<Move>,
     /// Whether `moves` names the blank's direction, not the tile's.
-    names_blank: bool,
+    pub names_blank: bool,
     /// The number on each tile.
     pub labels: Vec<u64>,
     pub blank: String,

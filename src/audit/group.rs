@@ -1,0 +1,147 @@
+//! Reviews the runs that share their rules.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::difference::{Comparison, can_change, compare};
+use super::properties::{self, CountRange, Property};
+use super::witness::{self, Witness};
+use super::{Difference, Member};
+use crate::explain::{Budget, Convention, Rival, Rivals};
+use crate::search::Limits;
+use crate::source::Span;
+use crate::syntax::Block;
+
+const VARIED: [Convention; 5] =
+    [Convention::CountGoal, Convention::Stop, Convention::Ties, Convention::Duplicates, Convention::MoveOrder];
+const WORK_PER_RIVAL: u64 = Budget::SECOND / 2;
+
+pub struct Review {
+    /// `rules hill`, or `scenario "name"`.
+    pub heading: String,
+    pub span: Span,
+    pub runs: usize,
+    /// Runs whose expectations do not hold as they are written.
+    pub failing: Vec<String>,
+    pub unstated: Vec<Unstated>,
+    pub untested: Vec<Untested>,
+    /// Rivals that would take too long to try on every run.
+    pub undecided: Vec<String>,
+    /// `admissible` and `consistent`, if there is a heuristic.
+    pub heuristic: Option<[Property; 2]>,
+    pub ranges: Vec<CountRange>,
+}
+
+pub struct Unstated {
+    pub convention: Convention,
+    /// The line that states the default.
+    pub line: String,
+    pub rival: String,
+    pub difference: Difference,
+}
+
+pub struct Untested {
+    pub convention: Convention,
+    pub line: String,
+    /// Where it is stated, if it is.
+    pub span: Option<Span>,
+    pub rivals: Vec<String>,
+    pub witnesses: Vec<Witness>,
+    /// How many generated problems were looked at.
+    pub problems_tried: usize,
+}
+
+impl Review {
+    pub(super) fn of(members: &[Member], limits: Limits) -> Self {
+        let home = &members[0].recipe.home;
+        let mut review = Self {
+            heading: home.heading(),
+            span: home.name.span.clone(),
+            runs: members.len(),
+            failing: members.iter().filter(|member| !member.passes()).map(|member| member.run.name.clone()).collect(),
+            unstated: Vec::new(),
+            untested: Vec::new(),
+            undecided: Vec::new(),
+            heuristic: properties::of_heuristic(members, limits),
+            ranges: properties::ranges(members, limits),
+        };
+        let mut rivals = Rivals::default();
+        let searched = || members.iter().filter(|member| member.run.clauses().any(can_change));
+        for convention in VARIED {
+            // A run that states its own value is not under the group's rule.
+            let mut by_value: IndexMap<(bool, String), Vec<&Member>> = IndexMap::new();
+            for member in searched() {
+                let is_default = member.recipe.owner(&convention.key()).is_none();
+                by_value.entry((is_default, convention.line_of(member.run))).or_default().push(member);
+            }
+            let usual = by_value.values().map(Vec::len).max();
+            let usual = by_value.values().position(|members| Some(members.len()) == usual);
+            for (index, ((is_default, _), mut members)) in by_value.into_iter().enumerate() {
+                members.sort_by_key(|member| member.work);
+                if is_default || Some(index) == usual {
+                    review.vary(
+                        convention,
+                        &members,
+                        rivals.of(members[0].run, convention),
+                        Some(index) == usual,
+                        limits,
+                    );
+                }
+            }
+        }
+        review
+    }
+
+    /// `members` agree on `convention`, and the cheapest comes first.
+    fn vary(
+        &mut self,
+        convention: Convention,
+        members: &[&Member],
+        rivals: Vec<Rival>,
+        is_usual: bool,
+        limits: Limits,
+    ) {
+        let (line, owner) = (convention.line_of(members[0].run), members[0].recipe.owner(&convention.key()));
+        let mut untested = Vec::new();
+        for rival in rivals {
+            match first_difference(members, &rival, limits) {
+                Comparison::Same => untested.push(rival),
+                Comparison::Impossible => {}
+                Comparison::Undecided => self.undecided.push(rival.line().into()),
+                Comparison::Differs(difference) => {
+                    if owner.is_none() && self.unstated.iter().all(|known| known.line != line) {
+                        self.unstated.push(Unstated {
+                            convention,
+                            line: line.clone(),
+                            rival: rival.line().into(),
+                            difference,
+                        });
+                    }
+                }
+            }
+        }
+        if is_usual && !untested.is_empty() {
+            let (witnesses, problems_tried) = witness::search(members, convention, &untested, limits);
+            let span = owner.and_then(|owner| setting_span(owner, convention));
+            let rivals = untested.iter().map(|rival| rival.line().into()).collect();
+            self.untested.push(Untested { convention, line, span, rivals, witnesses, problems_tried });
+        }
+    }
+}
+
+fn setting_span(block: &Arc<Block>, convention: Convention) -> Option<Span> {
+    block.settings.iter().rfind(|setting| setting.key == convention.key()).map(|setting| setting.span.clone())
+}
+
+fn first_difference(members: &[&Member], rival: &Rival, limits: Limits) -> Comparison {
+    let (mut budget, mut overall) = (Budget::new(WORK_PER_RIVAL, limits), Comparison::Same);
+    for member in members {
+        match compare(member, rival, &mut budget) {
+            Comparison::Same => {}
+            differs @ Comparison::Differs(_) => return differs,
+            other => overall = other,
+        }
+    }
+    overall
+}

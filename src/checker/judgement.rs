@@ -1,0 +1,139 @@
+//! Judges a batch of files in two passes: every verdict first, and then the reasons for the failures.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Checker;
+use crate::check::{Datum, Evaluation, Needs, Parting, Results, Run, Status, Verdict};
+use crate::compile::{Recipe, Suite};
+use crate::explain::{Budget, Explanation, Standing, diagnose, explain};
+use crate::picture::parting_picture;
+use crate::report::{FileReport, RunReport};
+use crate::search::Limits;
+use crate::source::{Diagnostic, Severity};
+
+/// The work for looking into one file's failures, shared among them, and the least that each gets.
+const LOOKING: u64 = Budget::SECOND / 4;
+const LEAST_LOOKING: u64 = 2000;
+
+struct Judged<'a> {
+    recipe: &'a Recipe,
+    run: &'a Run,
+    verdict: Verdict,
+    findings: Results,
+    /// What the search gave, if the run failed.
+    results: Option<Results>,
+    work: u64,
+    explanation: Option<Explanation>,
+}
+
+impl Checker {
+    /// A file without runs or errors, such as one of rules alone, gets no report.
+    pub(crate) fn judge(&self, suites: &[Suite]) -> Vec<FileReport> {
+        let (recipes, runs): (Vec<&Recipe>, Vec<&Run>) = suites.iter().flat_map(Suite::runs).unzip();
+        let judged = self.runner.each(&runs, |index, limits| {
+            let (recipe, run) = (recipes[index], runs[index]);
+            let evaluation = Evaluation::new(run, Needs::of(run), limits);
+            let verdict = evaluation.verdict();
+            let results = evaluation.known_results().filter(|_| !verdict.failures.is_empty()).cloned();
+            let (findings, work) = (evaluation.findings(), evaluation.work());
+            (Judged { recipe, run, verdict, findings, results, work, explanation: None }, evaluation.gave_up())
+        });
+        let mut judged = judged.into_iter();
+        let mut files: Vec<Vec<Judged>> =
+            suites.iter().map(|suite| judged.by_ref().take(suite.runs().count()).collect()).collect();
+
+        for files in files.chunks_mut(Budget::how_many_fit(self.runner.limits)) {
+            files.par_iter_mut().for_each(|file| self.look_into(file));
+        }
+        let reports = suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged));
+        reports.filter(|report| !report.runs.is_empty()).collect()
+    }
+
+    fn look_into(&self, file: &mut [Judged]) {
+        let failures: usize = file.iter().map(|judged| judged.verdict.failures.len()).sum();
+        if failures == 0 {
+            return;
+        }
+        let (budget, share) = (Budget::new(u64::MAX, self.runner.limits), LOOKING / failures as u64);
+        for judged in file.iter_mut().filter(|judged| judged.verdict.status() == Status::Failed) {
+            judged.add_reasons(budget.limits(judged.run, share.max(LEAST_LOOKING)), self.explains);
+        }
+        if !self.explains {
+            return;
+        }
+        let mut checked: Vec<&mut Judged> =
+            file.iter_mut().filter(|judged| judged.verdict.status() != Status::Error).collect();
+        let standings: Vec<Standing> = checked.iter().map(|judged| judged.standing()).collect();
+        let explanations = explain(&standings, self.runner.limits);
+        checked.iter_mut().zip(explanations).for_each(|(judged, explanation)| judged.explanation = explanation);
+    }
+}
+
+impl<'a> Judged<'a> {
+    fn standing(&self) -> Standing<'a> {
+        let clauses: Vec<_> = self.run.clauses().collect();
+        let passes = self.verdict.failures.iter().all(|failure| clauses[failure.clause].hole.is_some());
+        Standing { recipe: self.recipe, run: self.run, passes, work: self.work }
+    }
+
+    fn add_reasons(&mut self, limits: Limits, explains: bool) {
+        let evaluation = Evaluation::resumed(self.run, self.results.take(), limits);
+        let clauses: Vec<_> = self.run.clauses().collect();
+        for failure in
+            self.verdict.failures.iter_mut().filter(|failure| failure.diagnostic.severity == Severity::Mismatch)
+        {
+            let (clause, mut diagnostic) = (clauses[failure.clause], failure.diagnostic.clone());
+            if let Some(parting) =
+                clause.sequence().and_then(|(measure, list)| Parting::find(&evaluation, measure, list))
+            {
+                let picture = parting_picture(self.run, &parting);
+                diagnostic = parting.notes.into_iter().chain(picture).fold(diagnostic, Diagnostic::note);
+            }
+            failure.diagnostic = if explains { diagnose(&evaluation, clause, diagnostic) } else { diagnostic };
+        }
+    }
+
+    fn report(self, file: &Arc<str>) -> RunReport {
+        let (run, status) = (self.run, self.verdict.status());
+        let mut failures: Vec<Diagnostic> =
+            self.verdict.failures.into_iter().map(|failure| run.own(failure.diagnostic)).collect();
+        let mut fits = Vec::new();
+        if let Some(explanation) = self.explanation {
+            let last = failures.pop().map(|last| explanation.add_to(last));
+            failures.extend(last);
+            fits = explanation.into_named();
+        }
+        let has_states = self.findings.values().any(|datum| matches!(datum, Datum::States(_)));
+        RunReport {
+            file: file.clone(),
+            name: run.name.clone(),
+            span: Some(run.span.clone()),
+            status,
+            results: self.findings,
+            space: has_states.then(|| run.problem.space.clone()),
+            failures,
+            fits,
+        }
+    }
+}
+
+fn file_report(suite: &Suite, judged: Vec<Judged>) -> FileReport {
+    let file: Arc<str> = suite.file.as_str().into();
+    let own = (!suite.errors.is_empty()).then(|| RunReport::unchecked(&file, &file, None, suite.errors.clone()));
+    let mut judged = judged.into_iter();
+    let runs = suite.entries.iter().map(|entry| {
+        let recipe = &entry.recipe;
+        let mut errors = entry.run.as_ref().err().cloned().unwrap_or_default();
+        if recipe.expects_nothing() {
+            let error = Diagnostic::at(&recipe.span, "this run expects nothing");
+            errors.push(error.help("add an `expect` line; `expect cost == ?` shows the value"));
+        }
+        match entry.run.is_ok().then(|| judged.next()).flatten() {
+            Some(judged) if errors.is_empty() => judged.report(&file),
+            _ => RunReport::unchecked(&file, &recipe.name, Some(recipe.span.clone()), errors),
+        }
+    });
+    FileReport { runs: own.into_iter().chain(runs).collect(), file }
+}

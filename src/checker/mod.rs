@@ -1,0 +1,143 @@
+//! From paths to reports: finds files, compiles them in batches, and judges their runs.
+
+mod discovery;
+mod judgement;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use discovery::Found;
+
+use crate::check::Runner;
+use crate::compile::{Compiler, Suite};
+use crate::report::{FileReport, Report};
+use crate::source::wording::quote;
+use crate::source::{Diagnostic, Disk, Source};
+use crate::world::Assets;
+
+/// Files that are compiled and checked together.
+const BATCH: usize = 32;
+/// Expressions are walked by recursion, to a depth that their limits bound.
+const STACK_BYTES: usize = 64 << 20;
+const MOST_THREADS: usize = 256;
+
+/// Checks scenarios as `scn check` does, but reads no `scn.toml`.
+///
+/// ```
+/// let text = r#"scenario "corridor" { grid "S..G"; heuristic manhattan; expect cost == 3 }"#;
+/// let report = scn::Checker::new().check_text("corridor.scn", text);
+/// assert_eq!(report.status(), scn::Status::Passed);
+/// assert_eq!(report.runs().next().unwrap().number("expanded"), Some(4.0));
+/// ```
+#[derive(Clone)]
+pub struct Checker {
+    pub(crate) compiler: Compiler,
+    pub(crate) runner: Runner,
+    pub(crate) jobs: Option<NonZeroUsize>,
+    pub(crate) explains: bool,
+}
+
+impl Default for Checker {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Checker {
+    /// A checker with the default limits, which uses every core and explains failures.
+    pub fn new() -> Self {
+        let compiler = Compiler::new(Assets::new(Arc::new(Disk)));
+        Self { compiler, runner: Runner::default(), jobs: None, explains: true }
+    }
+
+    /// Sets how many runs go at once. No verdict depends on it.
+    #[must_use]
+    pub fn jobs(self, jobs: NonZeroUsize) -> Self {
+        Self { jobs: Some(jobs), ..self }
+    }
+
+    /// Sets whether rival conventions are tried on runs that fail.
+    #[must_use]
+    pub fn explain(self, explains: bool) -> Self {
+        Self { explains, ..self }
+    }
+
+    /// Checks files, and every `.scn` file below folders.
+    pub fn check_paths(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Report {
+        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
+        self.afresh(|checker| Report { files: checker.reports(&paths).collect() })
+    }
+
+    /// Checks `text` as if it were the file `path`. Files that it names are read from beside that.
+    pub fn check_text(&self, path: impl AsRef<Path>, text: &str) -> Report {
+        let source = Source::new(path.as_ref(), text.trim_start_matches('\u{feff}').into());
+        self.afresh(|checker| {
+            let suites = [checker.compiler.source(&source)];
+            let files = checker.judge(&suites);
+            Report {
+                files: if files.is_empty() {
+                    vec![checker.nothing_found(std::slice::from_ref(&source.path))]
+                } else {
+                    files
+                },
+            }
+        })
+    }
+
+    /// Files may have changed since the last call, so none that was read then is used.
+    fn afresh(&self, work: impl FnOnce(&Self) -> Report + Send) -> Report {
+        let compiler = Compiler { assets: Assets::new(Arc::new(Disk)), ..self.compiler.clone() };
+        let checker = Self { compiler, ..self.clone() };
+        checker
+            .on_threads(|| work(&checker))
+            .unwrap_or_else(|error| Report { files: vec![FileReport::broken("", vec![error])] })
+    }
+
+    /// Everything that compiles or searches must run within this.
+    pub(crate) fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
+        let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_THREADS)).stack_size(STACK_BYTES).build();
+        let pool =
+            pool.map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")).help("lower `--jobs`"))?;
+        Ok(pool.install(work))
+    }
+
+    /// The files under `paths`, compiled a batch at a time. If they hold no run, that is an error.
+    pub(crate) fn batches<'a>(&'a self, paths: &'a [PathBuf]) -> impl Iterator<Item = Vec<Suite>> + 'a {
+        let (mut found, mut is_empty) = (Found::all(paths).into_iter(), true);
+        std::iter::from_fn(move || {
+            let compile = |found: Found| match found {
+                Found::File(path) => self.compiler.file(&path),
+                Found::Trouble(path, error) => Suite::broken(&path, error),
+            };
+            let batch: Vec<Found> = found.by_ref().take(BATCH).collect();
+            if batch.is_empty() {
+                return std::mem::take(&mut is_empty).then(|| vec![self.no_runs(paths)]);
+            }
+            let suites: Vec<Suite> = batch.into_par_iter().map(compile).collect();
+            is_empty &= suites.iter().all(|suite| suite.entries.is_empty() && suite.errors.is_empty());
+            Some(suites)
+        })
+    }
+
+    pub(crate) fn reports<'a>(&'a self, paths: &'a [PathBuf]) -> impl Iterator<Item = FileReport> + 'a {
+        self.batches(paths).flat_map(|suites| self.judge(&suites))
+    }
+
+    fn no_runs(&self, paths: &[PathBuf]) -> Suite {
+        let error = match &self.compiler.filter {
+            Some(filter) => Diagnostic::error(format!("no run found: none has {} in its name", quote(filter)))
+                .help("`scn check -v` lists the runs"),
+            None => Diagnostic::error("no run found").help("a run is declared with `scenario \"name\" { … }`"),
+        };
+        Suite::broken(paths.first().map_or(Path::new(""), PathBuf::as_path), error)
+    }
+
+    fn nothing_found(&self, paths: &[PathBuf]) -> FileReport {
+        let suite = self.no_runs(paths);
+        FileReport::broken(&suite.file, suite.errors)
+    }
+}

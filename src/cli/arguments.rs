@@ -1,0 +1,193 @@
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+const STATUSES: &str = "Exit status: 0 when all pass, 1 for a mismatch, 2 when something could not be checked.";
+
+/// Executable specifications for A* search assignments
+#[derive(Parser)]
+#[command(name = "scn", version, after_help = STATUSES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "For every command")]
+pub struct Common {
+    /// Use this file, not the nearest scn.toml
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// How many runs or submissions go at once [default: all cores]
+    #[arg(long, short, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run scenarios, and compare their results with what they expect
+    Check(CheckArguments),
+    /// Print and draw each run's results, and ignore its expectations
+    Run(RunArguments),
+    /// Write actual values into holes, such as `expect cost == ?`
+    Bless {
+        /// Files, and folders to look for .scn files in [default: scenarios]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Also rewrite failing `RESULT == VALUE` lines
+        #[arg(long)]
+        all: bool,
+    },
+    /// Find what a suite leaves unstated or untested
+    Audit {
+        /// Files, and folders to look for .scn files in [default: scenarios]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        selection: Selection,
+        /// The form of the report
+        #[arg(long, default_value = "terminal")]
+        format: AuditFormat,
+    },
+    /// Run a program on each scenario, and mark its answers
+    Grade(GradeArguments),
+    /// Write a working example and scn.toml; nothing is overwritten
+    Init {
+        /// Where to write them
+        #[arg(value_name = "DIR", default_value = ".")]
+        folder: PathBuf,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Default)]
+pub struct Selection {
+    /// Only the runs whose names contain this
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// Override a setting, as in --set "ties lifo"; may be repeated
+    #[arg(long, value_name = "SETTING")]
+    pub set: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// Files, and folders to look for .scn files in [default: scenarios]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub selection: Selection,
+    /// List every run
+    #[arg(long, short)]
+    pub verbose: bool,
+    /// The form of the report
+    #[arg(long, default_value = "terminal")]
+    pub format: CheckFormat,
+    /// Do not try rival conventions on runs that fail
+    #[arg(long)]
+    pub no_explain: bool,
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// A .scn file, or a Moving AI .scen file
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Print only the expansions, by `print`, as they happen
+    #[arg(long, conflicts_with_all = ["show", "svg", "html"])]
+    pub trace: bool,
+    /// Number a grid's cells, or list the frontier at each step
+    #[arg(long, value_name = "WHAT", conflicts_with_all = ["svg", "html"])]
+    pub show: Option<Show>,
+    /// Write a figure of one run
+    #[arg(long, value_name = "OUT")]
+    pub svg: Option<PathBuf>,
+    /// Leave the answer out of the figure
+    #[arg(long, requires = "svg")]
+    pub unsolved: bool,
+    /// Write a page that steps through the runs
+    #[arg(long, value_name = "OUT")]
+    pub html: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct GradeArguments {
+    /// Files, and folders to look for .scn files in [default: scenarios]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub selection: Selection,
+    /// The folder that the program is in, and is run in [default: the working folder]
+    #[arg(long, value_name = "DIR", conflicts_with = "submissions")]
+    pub submission: Option<PathBuf>,
+    /// Grade each subfolder of this one
+    #[arg(long, value_name = "DIR")]
+    pub submissions: Option<PathBuf>,
+    /// A command to run once for each submission, before its runs
+    #[arg(long, value_name = "COMMAND")]
+    pub build: Option<String>,
+    /// How long one run of the program may take [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<f64>,
+    /// The form of the report
+    #[arg(long, default_value = "terminal")]
+    pub format: GradeFormat,
+    /// Write the report to this file, and print the usual one
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Say why hidden runs fail; not for students' eyes
+    #[arg(long)]
+    pub show_hidden: bool,
+    /// List every run of every submission
+    #[arg(long, short)]
+    pub verbose: bool,
+    /// The program and its arguments; no shell is involved
+    #[arg(last = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds: &f64| *seconds > 0.0).ok_or("it must be a number of seconds, more than 0")
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum CheckFormat {
+    Terminal,
+    Json,
+    Junit,
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum AuditFormat {
+    Terminal,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum GradeFormat {
+    Terminal,
+    Json,
+    Junit,
+    Gradescope,
+    Csv,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Show {
+    Order,
+    Discovery,
+    G,
+    H,
+    F,
+    Frontier,
+}

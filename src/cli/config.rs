@@ -1,0 +1,150 @@
+//! `scn.toml`.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::search::Limits;
+use crate::source::wording::{lookalike, quote};
+use crate::source::{Diagnostic, Diagnostics, Disk, Source, Sources, Span};
+
+pub const FILE_NAME: &str = "scn.toml";
+const KEYS: [(&str, &[&str]); 3] = [
+    ("", &["paths", "jobs", "limits", "grade"]),
+    ("limits", &["expanded", "seconds", "megabytes"]),
+    ("grade", &["command", "build", "timeout"]),
+];
+
+pub struct Config {
+    pub paths: Vec<PathBuf>,
+    pub jobs: Option<NonZeroUsize>,
+    pub limits: Limits,
+    pub command: Option<Vec<OsString>>,
+    pub build: Option<Vec<OsString>>,
+    pub timeout: Option<f64>,
+}
+
+struct Reader<'a> {
+    source: &'a Arc<Source>,
+    config: Config,
+    errors: Diagnostics,
+}
+
+impl Config {
+    fn default_in(folder: &Path) -> Self {
+        Self {
+            paths: vec![folder.join("scenarios")],
+            jobs: None,
+            limits: Limits::default(),
+            command: None,
+            build: None,
+            timeout: None,
+        }
+    }
+
+    /// The file that is `named`, or else the nearest one upward from the working folder.
+    pub fn find(named: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
+        let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
+        let upward = (0..depth).map(|steps| std::iter::repeat_n("..", steps).chain([FILE_NAME]).collect::<PathBuf>());
+        let Some(path) = named.map(PathBuf::from).or_else(|| upward.into_iter().find(|path| path.exists())) else {
+            return Ok(Self::default_in(Path::new("")));
+        };
+        let source = Sources::new(Arc::new(Disk)).open(&path).map_err(|error| vec![error])?;
+        let table = DeTable::parse(&source.text).map_err(|error| vec![syntax_error(&source, &error)])?;
+        let mut reader =
+            Reader { source: &source, config: Self::default_in(source.folder()), errors: Diagnostics::default() };
+        reader.table("", table.get_ref());
+        reader.errors.0.sort_by_key(|error| error.span().map(|span| span.range().start));
+        if reader.errors.is_empty() { Ok(reader.config) } else { Err(reader.errors.0) }
+    }
+}
+
+fn span(source: &Arc<Source>, range: Range<usize>) -> Span {
+    let boundary =
+        |at: usize| (0..=at.min(source.text.len())).rfind(|&at| source.text.is_char_boundary(at)).unwrap_or(0);
+    Span::new(source, boundary(range.start)..boundary(range.end.max(range.start)))
+}
+
+fn syntax_error(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
+    let span = span(source, error.span().unwrap_or_default());
+    let line = &source.text[source.line_range(source.line_of(span.range().start)).unwrap_or_default()];
+    let error =
+        Diagnostic::at(&span, format!("this is not valid TOML: {}", error.message().trim().replace('\n', "; ")));
+    match line.chars().find_map(lookalike) {
+        Some((name, cure)) => error.note(format!("this line has {name}")).help(cure),
+        None => error,
+    }
+}
+
+/// A command written as one string is split into words as a shell would, but nothing is expanded.
+pub fn command_words(text: &str) -> Result<Vec<OsString>, String> {
+    let words = shlex::split(text).ok_or("a quote in this command is never closed")?;
+    match words.iter().find(|word| ["&&", "||", "|", ";", ">", "<"].contains(&word.as_str())) {
+        Some(sign) => Err(format!("no shell is involved, so `{sign}` means nothing; to have one, write `sh -c '…'`")),
+        None if words.is_empty() => Err("this command is empty".into()),
+        None => Ok(words.into_iter().map(OsString::from).collect()),
+    }
+}
+
+impl Reader<'_> {
+    fn table(&mut self, name: &str, table: &DeTable) {
+        for (key, value) in table {
+            let (key_span, key) = (span(self.source, key.span()), key.get_ref().as_ref());
+            let home = KEYS.iter().find(|(_, keys)| keys.contains(&key)).map(|(home, _)| *home);
+            let known = KEYS.iter().find(|(table, _)| *table == name).map_or(&[][..], |(_, keys)| keys);
+            let misplaced = |place: String| {
+                Diagnostic::at(&key_span, format!("unknown key {} here", quote(key))).help(format!("put it {place}"))
+            };
+            let result = match home {
+                Some(home) if home == name => {
+                    self.entry(key, value).map_err(|why| Diagnostic::at(&span(self.source, value.span()), why))
+                }
+                Some("") => Err(misplaced("above the first table".into())),
+                Some(home) => Err(misplaced(format!("under `[{home}]`"))),
+                None => Err(Diagnostic::unknown(&key_span, "key", key, known)),
+            };
+            self.errors.keep(result);
+        }
+    }
+
+    fn entry(&mut self, key: &str, value: &Spanned<DeValue>) -> Result<(), String> {
+        let (value, config) = (value.get_ref(), &mut self.config);
+        let must_be = |what: &str| format!("`{key}` must be {what}");
+        let whole = value.as_integer().and_then(|whole| u64::from_str_radix(whole.as_str(), whole.radix()).ok());
+        let number = whole.map(|whole| whole as f64).or_else(|| value.as_float()?.as_str().parse().ok());
+        let positive = || number.filter(|number| *number > 0.0).ok_or_else(|| must_be("a number, more than 0"));
+        let strings = || {
+            let items = value.as_array().filter(|items| !items.is_empty());
+            let strings =
+                items.and_then(|items| items.iter().map(|item| item.get_ref().as_str()).collect::<Option<Vec<&str>>>());
+            strings.or_else(|| value.as_str().map(|only| vec![only])).ok_or_else(|| must_be("a list of strings"))
+        };
+        let command = || match value.as_str() {
+            Some(text) => command_words(text),
+            None => Ok(strings()?.into_iter().map(OsString::from).collect()),
+        };
+        match key {
+            "paths" => config.paths = strings()?.into_iter().map(|path| self.source.folder().join(path)).collect(),
+            "jobs" => {
+                config.jobs = Some(
+                    whole
+                        .and_then(|jobs| NonZeroUsize::new(jobs as usize))
+                        .ok_or_else(|| must_be("a whole number, 1 or more"))?,
+                )
+            }
+            "expanded" => config.limits.expanded = whole.ok_or_else(|| must_be("a whole number, 0 or more"))?,
+            "seconds" => config.limits.seconds = positive()?,
+            "megabytes" => config.limits.megabytes = positive()?,
+            "timeout" => config.timeout = Some(positive()?),
+            "command" => config.command = Some(command()?),
+            "build" => config.build = Some(command()?),
+            _ => self.table(key, value.as_table().ok_or_else(|| must_be(&format!("a table: `[{key}]`")))?),
+        }
+        Ok(())
+    }
+}

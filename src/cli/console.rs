@@ -1,0 +1,92 @@
+//! Standard output and standard error, with colour and progress where they are terminals.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use clap::ColorChoice;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::Abort;
+use crate::check::Progress;
+use crate::report::{Palette, render};
+use crate::source::Diagnostic;
+
+const QUIET_TIME: Duration = Duration::from_secs(1);
+
+pub struct Console {
+    pub palette: Palette,
+    error_palette: Palette,
+    /// Hidden until work has taken `QUIET_TIME`.
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub fn new(choice: ColorChoice) -> Self {
+        let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let palette = |is_terminal: bool| Palette {
+            has_colour: choice == ColorChoice::Always || (choice == ColorChoice::Auto && is_terminal && !is_refused),
+        };
+        Self {
+            palette: palette(io::stdout().is_terminal()),
+            error_palette: palette(io::stderr().is_terminal()),
+            bar: ProgressBar::hidden(),
+        }
+    }
+
+    pub fn print(&self, text: &str) -> Result<(), Abort> {
+        let mut output = io::stdout().lock();
+        self.bar.suspend(|| output.write_all(text.as_bytes()).and_then(|()| output.flush())).map_err(Abort::Output)
+    }
+
+    pub fn show(&self, diagnostic: &Diagnostic) -> Result<(), Abort> {
+        self.print(&(render(diagnostic, self.palette) + "\n"))
+    }
+
+    /// Writes to standard error. If that fails, there is nowhere left to say so.
+    pub fn complain(&self, error: &Diagnostic) {
+        let _ = self.bar.suspend(|| io::stderr().write_all(render(error, self.error_palette).as_bytes()));
+    }
+
+    pub fn showing_progress<T>(&self, progress: &Progress, work: impl FnOnce() -> T) -> T {
+        if !io::stderr().is_terminal() {
+            return work();
+        }
+        std::thread::scope(|scope| {
+            let (_working, finished) = channel::<()>();
+            scope.spawn(move || {
+                let mut pause = QUIET_TIME;
+                while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                    if pause == QUIET_TIME {
+                        let style =
+                            ProgressStyle::with_template("{spinner} {msg} ({elapsed})").expect("the template is fixed");
+                        self.bar.set_style(style.tick_chars("|/-\\ "));
+                        self.bar.set_draw_target(ProgressDrawTarget::stderr());
+                    }
+                    let (done, total) = progress.done_and_total();
+                    self.bar.set_message(if total == 0 { "working".into() } else { format!("{done} of {total} done") });
+                    self.bar.tick();
+                    pause = QUIET_TIME / 8;
+                }
+                self.bar.finish_and_clear();
+                self.bar.set_draw_target(ProgressDrawTarget::hidden());
+            });
+            work()
+        })
+    }
+}
+
+/// Writes a report or a picture, and makes its folder. A scenario is never written over.
+pub fn write_output(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let unwritable = |why: String| Diagnostic::error(format!("cannot write `{}`: {why}", path.display()));
+    if path
+        .extension()
+        .is_some_and(|extension| ["scn", "scen", "map", "toml"].iter().any(|own| extension.eq_ignore_ascii_case(own)))
+    {
+        return Err(unwritable("that is the name of an input file".into()));
+    }
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    folder.and_then(|()| std::fs::write(path, text)).map_err(|error| unwritable(error.to_string()))
+}

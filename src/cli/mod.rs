@@ -1,0 +1,142 @@
+//! The command line: arguments, `scn.toml`, output and exit statuses.
+
+mod arguments;
+mod bless;
+mod config;
+mod console;
+mod grade;
+mod init;
+mod rewrite;
+mod run;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::audit::audit;
+use crate::check::Status;
+use crate::checker::Checker;
+use crate::report::{self, Report, Tally};
+use crate::source::Diagnostic;
+use crate::syntax::parse_setting;
+use arguments::{AuditFormat, CheckArguments, CheckFormat, Cli, Command, Common, Selection};
+use config::Config;
+use console::Console;
+
+/// Why a command could not do its work.
+enum Abort {
+    Errors(Vec<Diagnostic>),
+    /// Standard output cannot be written.
+    Output(std::io::Error),
+}
+
+impl From<Diagnostic> for Abort {
+    fn from(error: Diagnostic) -> Self {
+        Self::Errors(vec![error])
+    }
+}
+
+type Outcome = Result<Status, Abort>;
+
+/// Runs the `scn` command. This is not part of the library's interface.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.common.color);
+    let status = dispatch(&cli, &console).unwrap_or_else(|abort| {
+        match abort {
+            Abort::Errors(errors) => errors.iter().for_each(|error| console.complain(error)),
+            // Whoever closed the pipe has read enough.
+            Abort::Output(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
+            Abort::Output(error) => console.complain(&Diagnostic::error(format!("cannot write the output: {error}"))),
+        }
+        Status::Error
+    });
+    ExitCode::from(match status {
+        _ if crate::grade::is_interrupted() => 130,
+        Status::Passed => 0,
+        Status::Failed => 1,
+        Status::Error => 2,
+    })
+}
+
+fn dispatch(Cli { command, common }: &Cli, console: &Console) -> Outcome {
+    match command {
+        Command::Check(arguments) => {
+            let mut job = Job::new(common, &arguments.paths, &arguments.selection)?;
+            job.checker.explains = !arguments.no_explain;
+            job.perform(console, || check(&job, arguments, console))
+        }
+        Command::Run(arguments) => {
+            let mut job = Job::new(common, std::slice::from_ref(&arguments.file), &arguments.selection)?;
+            job.checker.compiler.keeps_expectations = false;
+            job.perform(console, || run::run(&job, arguments, console))
+        }
+        Command::Bless { paths, all } => {
+            let job = Job::new(common, paths, &Selection::default())?;
+            job.perform(console, || bless::bless(&job, *all, console))
+        }
+        Command::Audit { paths, selection, format } => {
+            let job = Job::new(common, paths, selection)?;
+            job.perform(console, || review(&job, *format, console))
+        }
+        Command::Grade(arguments) => grade::grade(common, arguments, console),
+        Command::Init { folder } => init::init(folder, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "scn", &mut script);
+            console.print(&String::from_utf8_lossy(&script)).map(|()| Status::Passed)
+        }
+    }
+}
+
+/// What a command works on, from its flags and `scn.toml` together.
+struct Job {
+    checker: Checker,
+    paths: Vec<PathBuf>,
+    config: Config,
+}
+
+impl Job {
+    fn new(common: &Common, paths: &[PathBuf], selection: &Selection) -> Result<Self, Abort> {
+        let config = Config::find(common.config.as_deref()).map_err(Abort::Errors)?;
+        let mut checker = Checker { jobs: common.jobs.or(config.jobs), ..Checker::new() };
+        checker.runner.limits = config.limits;
+        checker.compiler.filter = selection.filter.clone();
+        checker.compiler.set(selection.set.iter().map(|text| parse_setting("--set", text)).collect::<Result<_, _>>()?);
+        Ok(Self { checker, paths: if paths.is_empty() { config.paths.clone() } else { paths.to_vec() }, config })
+    }
+
+    fn perform<T: Send>(&self, console: &Console, work: impl FnOnce() -> Result<T, Abort> + Send) -> Result<T, Abort> {
+        console.showing_progress(&self.checker.runner.progress, || self.checker.on_threads(work)?)
+    }
+}
+
+fn check(job: &Job, arguments: &CheckArguments, console: &Console) -> Outcome {
+    let (files, mut tally) = (job.checker.reports(&job.paths), Tally::default());
+    let of_file = match arguments.format {
+        CheckFormat::Terminal => report::terminal::file,
+        CheckFormat::Github => report::github::file,
+        CheckFormat::Json | CheckFormat::Junit => {
+            let report = Report { files: files.collect() };
+            let write =
+                if arguments.format == CheckFormat::Json { report::json::report } else { report::junit::report };
+            return console.print(&write(&report)).map(|()| report.status());
+        }
+    };
+    for file in files {
+        tally.extend(file.runs.iter().map(|run| run.status()));
+        console.print(&of_file(&file, arguments.verbose, console.palette))?;
+    }
+    console.print(&format!("{tally}\n")).map(|()| tally.status())
+}
+
+fn review(job: &Job, format: AuditFormat, console: &Console) -> Outcome {
+    let suites: Vec<_> = job.checker.batches(&job.paths).flatten().collect();
+    let audit = audit(&suites, &job.checker.runner);
+    console.print(&match format {
+        AuditFormat::Terminal => report::audit::terminal(&audit, console.palette),
+        AuditFormat::Json => report::audit::json(&audit),
+    })?;
+    Ok(Tally { passed: 0, failed: report::audit::totals(&audit).0, errors: audit.errors.len() }.status())
+}

@@ -1,0 +1,66 @@
+//! Changes some places in a file, and keeps every other byte.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::source::{Diagnostic, Disk, Encoding, Loader, Source, Span};
+
+/// `edits` are places in one file, in order, each with its new text.
+pub fn rewrite(edits: &[(Span, String)]) -> Result<(), Diagnostic> {
+    let Some(source) = edits.first().map(|(span, _)| &span.source) else { return Ok(()) };
+    let rewritten = Disk.read(&source.path).and_then(Encoding::decode).and_then(|(text, encoding)| {
+        if Source::new("", text.clone()).text != source.text {
+            return Err("it has changed since it was read".into());
+        }
+        let bytes = encoding.encode(&edited(&text, edits)).ok_or("its encoding lacks a character of the new value")?;
+        replace(&source.path, &bytes).map_err(|error| error.to_string())
+    });
+    rewritten.map_err(|why| Diagnostic::error(format!("`{}` is left as it was: {why}", source.name())))
+}
+
+/// `text` has its line ends as they are on disk, while the spans count each as one byte.
+fn edited(text: &str, edits: &[(Span, String)]) -> String {
+    let line_end_at = |rest: &str| match &rest[rest.find(['\r', '\n'])?..] {
+        end if end.starts_with("\r\n") => Some("\r\n"),
+        end if end.starts_with('\r') => Some("\r"),
+        _ => Some("\n"),
+    };
+    let (mut on_disk, mut in_source) = (0, 0);
+    let mut locate = |offset: usize| {
+        while in_source < offset {
+            on_disk += if text.as_bytes()[on_disk..].starts_with(b"\r\n") { 2 } else { 1 };
+            in_source += 1;
+        }
+        on_disk
+    };
+    let (mut result, mut copied) = (String::new(), 0);
+    for (span, literal) in edits {
+        let (start, end) = (locate(span.range().start), locate(span.range().end));
+        result += &text[copied..start];
+        let line_end =
+            literal.contains('\n').then(|| line_end_at(&text[start..]).or_else(|| line_end_at(text))).flatten();
+        result += &literal.replace('\n', line_end.unwrap_or("\n"));
+        copied = end;
+    }
+    result + &text[copied..]
+}
+
+/// Whoever reads the file sees all of the old or all of the new. A link stays a link.
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let path = path.canonicalize()?;
+    let old = path.metadata()?;
+    if old.permissions().readonly() {
+        return Err(std::io::Error::other("it is read-only"));
+    }
+    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    new.write_all(bytes)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only a privileged user can give a file away, and the text matters more than its owner.
+        let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+    }
+    new.as_file().set_permissions(old.permissions())?;
+    new.as_file().sync_all()?;
+    new.persist(&path).map(drop).map_err(|error| error.error)
+}

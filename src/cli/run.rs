@@ -1,0 +1,171 @@
+//! `scn run`: results, traces and pictures.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::arguments::{RunArguments, Show};
+use super::console::write_output;
+use super::{Abort, Console, Job, Outcome};
+use crate::check::{Measure, Needs, Run, SEARCH, Status, results_of};
+use crate::compile::Suite;
+use crate::expr::{Fault, fault};
+use crate::picture::{self, Coverage, Numbering, Page};
+use crate::search::{Halt, Limits, Observer, Visit};
+use crate::source::Diagnostic;
+use crate::source::wording::{count, quote, safe_line, safe_text};
+use crate::world::{Engine, Space, solve};
+
+const MOST_LISTED: usize = 200;
+
+pub fn run(job: &Job, arguments: &RunArguments, console: &Console) -> Outcome {
+    let suites: Vec<Suite> = job.checker.batches(&job.paths).flatten().collect();
+    let runs: Vec<&Run> = suites.iter().flat_map(Suite::runs).map(|(_, run)| run).collect();
+    let mut status = Status::Passed;
+    // Under `--trace`, standard output holds nothing but expansions.
+    let mut report = |error: &Diagnostic| {
+        status = Status::Error;
+        if arguments.trace {
+            console.complain(error);
+            return Ok(());
+        }
+        console.show(error)
+    };
+    suites.iter().flat_map(Suite::all_errors).try_for_each(&mut report)?;
+    let runner = &job.checker.runner;
+    runner.progress.expect(runs.len());
+    let mut page = arguments
+        .html
+        .as_ref()
+        .map(|_| Page::new(&arguments.file.file_name().unwrap_or_default().to_string_lossy(), runs.len()));
+    let drawn = runs.iter().position(|run| Some(&run.name) == arguments.selection.filter.as_ref()).unwrap_or(0);
+    for (index, run) in runs.iter().enumerate() {
+        let limits = run.limits.over(runner.limits);
+        let mut result = page.as_mut().map_or(Ok(()), |page| page.add(run, limits));
+        if arguments.trace {
+            result = trace(run, limits, console)?;
+        } else if let Some(path) = arguments.svg.as_ref().filter(|_| index == drawn) {
+            result = result.and(figure(run, limits, arguments.unsolved, path, runs.len(), console)?);
+        } else if arguments.svg.is_none() && page.is_none() {
+            let heading =
+                format!("{}{}\n", if index > 0 { "\n" } else { "" }, console.palette.bold(&safe_line(&run.name)));
+            match describe(run, limits, arguments.show, console.palette.has_colour) {
+                Ok(text) => console.print(&(heading + &text))?,
+                Err(error) => result = Err(error),
+            }
+        }
+        result.or_else(|error| report(&run.own(*error)))?;
+        runner.progress.advance();
+    }
+    if let Some((page, path)) = page.filter(|page| !page.is_empty()).zip(arguments.html.as_ref()) {
+        write_output(path, &page.html())?;
+        announce(path, page.remark(), console)?;
+    }
+    Ok(status)
+}
+
+fn announce(path: &Path, remark: Option<String>, console: &Console) -> Result<(), Abort> {
+    let text = remark.into_iter().fold(format!("wrote {}", path.display()), |text, remark| format!("{text}; {remark}"));
+    console.print(&(safe_line(&text) + "\n"))
+}
+
+/// The inner error is the run's.
+fn figure(
+    run: &Run,
+    limits: Limits,
+    unsolved: bool,
+    path: &Path,
+    runs: usize,
+    console: &Console,
+) -> Result<Result<(), Fault>, Abort> {
+    let svg = match if unsolved { picture::unsolved_figure(run) } else { picture::solved_figure(run, limits) } {
+        Ok(svg) => svg,
+        Err(error) => return Ok(Err(error)),
+    };
+    write_output(path, &svg)?;
+    let remark = (runs > 1)
+        .then(|| format!("it shows {}, one of {}; `--filter` picks another", quote(&run.name), count(runs, "run")));
+    announce(path, remark, console).map(Ok)
+}
+
+fn describe(run: &Run, limits: Limits, show: Option<Show>, has_colour: bool) -> Result<String, Fault> {
+    let (problem, space) = (&run.problem, &*run.problem.space);
+    let numbering = match show {
+        None | Some(Show::Frontier) => None,
+        Some(Show::Order) => Some(Numbering::Order),
+        Some(Show::Discovery) => Some(Numbering::Discovery),
+        Some(Show::G) => Some(Numbering::G),
+        Some(Show::H) => Some(Numbering::H),
+        Some(Show::F) => Some(Numbering::F),
+    };
+    let mut coverage = if let Space::Grid(grid) = space { Some(Coverage::new(problem, grid)) } else { None };
+    if numbering.is_some() && coverage.is_none() {
+        let error = fault(format!("this numbers the cells of a grid, and the run has a {}", space.kind().name()));
+        return Err(error.help("`--show frontier` and `--trace` work for any world").into());
+    }
+    let table = (show == Some(Show::Frontier)).then(|| picture::frontier_table(run, limits)).transpose()?;
+    let with_picture = |text: String, picture: Option<String>| {
+        picture.into_iter().fold(text, |text, picture| format!("{text}\n{picture}\n"))
+    };
+    if problem.is_unsolvable() {
+        return Ok(with_picture(
+            "solved: false\nthe start and the goal differ in parity, so there is no path\n".into(),
+            table,
+        ));
+    }
+    let solved = solve(problem, &run.strategy, limits, Engine::Exact, coverage.as_mut().map(|coverage| coverage as _));
+    let outcome = solved.result.map_err(|halt| run.halted(halt, SEARCH, limits))?;
+    let mut results = results_of(run, &outcome, Needs { frontier: true, path: true, ..Needs::default() });
+    let picture = match (space, &mut coverage, numbering) {
+        _ if table.is_some() => table,
+        (Space::Grid(grid), Some(coverage), Some(numbering)) => {
+            Some(picture::numbered_grid(problem, grid, coverage, numbering))
+        }
+        (Space::Grid(grid), Some(coverage), None) => {
+            coverage.finish(problem, outcome.route.as_ref());
+            Some(picture::grid_picture(grid, coverage, has_colour))
+        }
+        (Space::Puzzle(puzzle), ..) => {
+            results.remove(&Measure::Path);
+            outcome.route.as_ref().map(|route| picture::boards_side_by_side(problem, puzzle, route))
+        }
+        _ => None,
+    };
+    let lines = results
+        .iter()
+        .map(|(measure, datum)| format!("{}: {}\n", measure.name(), safe_line(&datum.show(space, MOST_LISTED))));
+    Ok(with_picture(lines.collect(), picture))
+}
+
+struct Tracer<'a> {
+    run: &'a Run,
+    console: &'a Console,
+    count: u64,
+    pending: String,
+    last_written: Instant,
+    failure: Option<Abort>,
+}
+
+impl Observer for Tracer<'_> {
+    fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
+        if counted {
+            self.count += 1;
+            self.pending += &safe_text(&self.run.print_step(&visit, self.count)?);
+            self.pending.push('\n');
+        }
+        // Writing each of a million lines alone would take longer than the search.
+        if self.count < 100 || self.pending.len() > 1 << 15 || self.last_written.elapsed() > Duration::from_millis(20) {
+            self.failure = self.console.print(&std::mem::take(&mut self.pending)).err();
+            self.last_written = Instant::now();
+        }
+        if self.failure.is_some() { Err(Halt::Stopped) } else { Ok(()) }
+    }
+}
+
+/// The inner error is the run's.
+fn trace(run: &Run, limits: Limits, console: &Console) -> Result<Result<(), Fault>, Abort> {
+    let mut tracer =
+        Tracer { run, console, count: 0, pending: String::new(), last_written: Instant::now(), failure: None };
+    let result = solve(&run.problem, &run.strategy, limits, Engine::Plain, Some(&mut tracer)).result;
+    tracer.failure.map_or_else(|| console.print(&tracer.pending), Err)?;
+    Ok(result.map(drop).map_err(|halt| run.halted(halt, SEARCH, limits)))
+}

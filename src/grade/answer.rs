@@ -1,0 +1,187 @@
+//! What a program said, and the results that follow from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::form::AnswerForm;
+use super::matching::{Capture, Matcher};
+use crate::check::{Datum, Measure, Results, Run, SEARCH, Step, StepReader, replay_moves, replay_states};
+use crate::expr::Fault;
+use crate::number::Number;
+use crate::search::{Halt, Limits, Observer, State, Visit};
+use crate::source::{Diagnostic, Severity};
+use crate::tokens::{agrees, tokens};
+use crate::world::{Engine, solve};
+
+#[derive(Default)]
+pub struct Answer {
+    pub solved: Option<bool>,
+    /// As they were printed, which shows their precision.
+    numbers: BTreeMap<Measure, String>,
+    states: BTreeMap<Measure, Vec<Option<State>>>,
+    moves: Option<Vec<String>>,
+    pub steps: Option<Vec<Step>>,
+}
+
+/// The results that follow from stating `measures`.
+pub fn implied(run: &Run, measures: impl IntoIterator<Item = Measure>, says_no_path: bool) -> BTreeSet<Measure> {
+    use Measure::*;
+    const OF_ROUTE: &[Measure] = &[Solved, Cost, Length, Path, Moves, Optimal];
+    let follows = |measure: Measure| match measure {
+        Path | Moves => OF_ROUTE.to_vec(),
+        Cost => vec![Solved, Cost, Optimal],
+        Length => vec![Solved, Length],
+        Trace if StepReader::new(run).has_states() => vec![Trace, Order, Expanded],
+        Trace => vec![Trace, Expanded],
+        _ => vec![measure],
+    };
+    measures.into_iter().chain(says_no_path.then_some(Path)).flat_map(follows).collect()
+}
+
+pub fn wrong(message: String) -> Diagnostic {
+    Diagnostic::new(Severity::Mismatch, message)
+}
+
+impl Answer {
+    /// `None` if `output` does not have the form.
+    pub fn read(run: &Run, form: &AnswerForm, output: &str) -> Option<Self> {
+        let tokens = tokens(output);
+        let matcher = Matcher::new(&run.problem, &tokens);
+        let no_path = form.otherwise.as_ref().and_then(|pattern| matcher.last_match(pattern));
+        let mut answer = Self { solved: form.otherwise.as_ref().map(|_| no_path.is_none()), ..Self::default() };
+        let matches = form.patterns.iter().map(|pattern| matcher.last_match(pattern));
+        let captures = match (no_path, &form.written) {
+            (Some(captures), _) => captures,
+            (None, Some(_)) => matches.collect::<Option<Vec<_>>>()?.concat(),
+            (None, None) => {
+                Some(matches.flatten().flatten().collect::<Vec<_>>()).filter(|captures| !captures.is_empty())?
+            }
+        };
+        for (measure, capture) in captures {
+            match (measure, capture) {
+                (Measure::Trace, _) => {
+                    answer.steps = Some(Some(StepReader::new(run).read(output)).filter(|steps| !steps.is_empty())?)
+                }
+                (Measure::Solved, Capture::Word(truth)) => answer.solved = Some(truth == "true"),
+                (_, Capture::Word(number)) => drop(answer.numbers.insert(measure, number)),
+                (Measure::Moves, Capture::Atoms(atoms)) => answer.moves = Some(matcher.items(measure).words(atoms)),
+                (Measure::Path, Capture::Atoms(atoms)) if atoms.is_empty() => answer.solved = Some(false),
+                (_, Capture::Atoms(atoms)) => {
+                    answer.states.insert(measure, matcher.items(measure).states(&run.problem.space, atoms).collect());
+                }
+            }
+        }
+        Some(answer)
+    }
+
+    pub fn gives(&self, run: &Run) -> BTreeSet<Measure> {
+        let others = [
+            (self.solved.is_some(), Measure::Solved),
+            (self.moves.is_some(), Measure::Moves),
+            (self.steps.is_some(), Measure::Trace),
+        ];
+        let others = others.into_iter().filter(|(is_given, _)| *is_given).map(|(_, measure)| measure);
+        implied(run, self.numbers.keys().chain(self.states.keys()).copied().chain(others), self.solved == Some(false))
+    }
+
+    /// The results, but for the trace. A number that is a rounding of the one in `reference` counts
+    /// as that. The error says how the answer is illegal or contradicts itself.
+    pub fn results(&self, run: &Run, reference: &Results) -> Result<Results, Fault> {
+        let mut results = Results::new();
+        for (&measure, states) in self.states.iter().filter(|(measure, _)| **measure != Measure::Path) {
+            results.insert(measure, known_states(measure.name(), states.iter().cloned())?);
+        }
+        if let Some(steps) = &self.steps {
+            results.insert(Measure::Expanded, Datum::Number(steps.len().into()));
+            if StepReader::new(run).has_states() {
+                results.insert(Measure::Order, known_states("trace", steps.iter().map(|step| step.state.clone()))?);
+            }
+        }
+        let has_path = self.solved != Some(false);
+        if has_path {
+            self.add_route(run, &mut results)?;
+        }
+        for (&measure, written) in self.numbers.iter().filter(|(measure, _)| has_path || !measure.needs_path()) {
+            let number = |results: &Results| results.get(&measure).and_then(Datum::number);
+            let read = Number::parse(written).filter(|number| number.in_range());
+            let value = match (number(&results), number(reference)) {
+                (Some(real), _) if is_rounding(written, real) => real,
+                (Some(real), _) => {
+                    let source = if measure.needs_path() { "path" } else { "trace" };
+                    return Err(wrong(format!(
+                        "the answer gives {written} for `{}`, but that of its own {source} is {real}",
+                        measure.name()
+                    ))
+                    .into());
+                }
+                (None, Some(exact)) if agrees(written, exact) => exact,
+                _ => read.ok_or_else(|| wrong(format!("`{}` is too large a number", measure.name())))?,
+            };
+            results.insert(measure, Datum::Number(value));
+        }
+        results.insert(Measure::Solved, Datum::Bool(has_path));
+        Ok(results)
+    }
+
+    fn add_route(&self, run: &Run, results: &mut Results) -> Result<(), Fault> {
+        let problem = &run.problem;
+        let by_states = self.states.get(&Measure::Path).map(|states| replay_states(problem, states, false));
+        let by_moves = self.moves.as_ref().map(|moves| replay_moves(problem, moves, false));
+        for replayed in by_states.into_iter().chain(by_moves) {
+            let route = replayed.map_err(|halt| run.halted(halt, SEARCH, Limits::default()))?;
+            let route = route.map_err(|illegal| wrong(format!("the path is not legal: {}", illegal.why)))?;
+            let path = Datum::States(problem.states_along(&route));
+            if results.insert(Measure::Path, path.clone()).is_some_and(|other| other != path) {
+                return Err(wrong("the answer's path and its moves go different ways".into()).into());
+            }
+            results.insert(Measure::Moves, Datum::Words(problem.moves_along(&route)));
+            results.extend([
+                (Measure::Cost, Datum::Number(route.cost)),
+                (Measure::Length, Datum::Number(route.moves.len().into())),
+            ]);
+        }
+        Ok(())
+    }
+}
+
+/// A path's cost is known from the path, so its statement may be rounded to any number of places.
+fn is_rounding(written: &str, value: Number) -> bool {
+    let places = written.split_once('.').map_or(0, |(_, places)| places.len() as i32);
+    let is_near = |read: Number| (read - value).key().abs() <= 0.501 * 10f64.powi(-places);
+    agrees(written, value) || (places > 0 && Number::parse(written).is_some_and(is_near))
+}
+
+fn known_states(list: &str, states: impl Iterator<Item = Option<State>>) -> Result<Datum, Fault> {
+    let known = |(index, state): (usize, Option<State>)| {
+        state.ok_or_else(|| wrong(format!("item {} of the {list} is no state of this problem", index + 1)).into())
+    };
+    states.enumerate().map(known).collect::<Result<_, Fault>>().map(Datum::States)
+}
+
+/// Follows a search for as long as `steps` show its expansions.
+struct Follower<'a> {
+    reader: StepReader<'a>,
+    steps: &'a [Step],
+    agreed: usize,
+}
+
+impl Observer for Follower<'_> {
+    fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
+        let is_shown = |step: &Step| self.reader.shows(step, &visit, self.agreed as u64 + 1);
+        if counted && !self.steps.get(self.agreed).is_some_and(is_shown) {
+            return Err(Halt::Stopped);
+        }
+        self.agreed += usize::from(counted);
+        Ok(())
+    }
+
+    fn restart(&mut self) {
+        self.agreed = 0;
+    }
+}
+
+/// The index of the first step at which `steps` leave the search of `run`, if they do.
+pub fn departure(run: &Run, steps: &[Step], limits: Limits) -> Option<usize> {
+    let mut follower = Follower { reader: StepReader::new(run), steps, agreed: 0 };
+    let has_ended = solve(&run.problem, &run.strategy, limits, Engine::Quick, Some(&mut follower)).result.is_ok();
+    (!has_ended || follower.agreed < steps.len()).then_some(follower.agreed)
+}

@@ -1,0 +1,112 @@
+//! Whether some tie-break gives a program's expansions.
+//!
+//! The run's own search is repeated with a frontier that settles each tie as the program did.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, VecDeque};
+
+use indexmap::IndexMap;
+
+use crate::check::{Run, Step, StepReader};
+use crate::number::Number;
+use crate::search::{
+    Arena, Arrival, Entry, Frontier, Halt, Limits, Meter, Observer, Outcome, State, Visit, Watcher, World, best_first,
+};
+use crate::world::Problem;
+
+/// A program's expansions, and how many of them have been followed.
+struct Script<'a> {
+    run: &'a Run,
+    reader: StepReader<'a>,
+    order: &'a [State],
+    steps: Option<&'a [Step]>,
+    followed: Cell<usize>,
+    /// Of the expansion at which the script could not be followed.
+    instead: Cell<Option<Visit>>,
+}
+
+impl Script<'_> {
+    fn is_next(&self, visit: &Visit) -> bool {
+        let at = self.followed.get();
+        self.order.get(at) == Some(&visit.state)
+            && self.steps.is_none_or(|steps| self.reader.shows(&steps[at], visit, at as u64 + 1))
+    }
+}
+
+impl Observer for &Script<'_> {
+    fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
+        if counted && !self.is_next(&visit) {
+            self.instead.set(Some(visit));
+            return Err(Halt::Stopped);
+        }
+        self.followed.set(self.followed.get() + usize::from(counted));
+        Ok(())
+    }
+}
+
+struct Guided<'a> {
+    script: &'a Script<'a>,
+    by_rank: BTreeMap<Number, IndexMap<State, VecDeque<Visit>>>,
+    pushed: usize,
+}
+
+impl Frontier<Problem> for Guided<'_> {
+    fn push(
+        &mut self,
+        _: &Problem,
+        Entry { state, g, h, depth, link }: Entry<Problem>,
+        _: Arrival,
+    ) -> Result<(), Halt> {
+        let tied = self.by_rank.entry(self.script.run.strategy.algorithm.rank(g, h, depth)).or_default();
+        tied.entry(state.clone()).or_default().push_back(Visit { state, g, h, depth, link });
+        self.pushed += 1;
+        Ok(())
+    }
+
+    /// Failing the script's state, a goal is next best, as it may not count. Anything else is
+    /// either stale, and dropped by the search, or shows that the script cannot be followed.
+    fn pop(&mut self) -> Option<Entry<Problem>> {
+        let (script, mut first) = (self.script, self.by_rank.first_entry()?);
+        let tied = first.get_mut();
+        let wanted = script.order.get(script.followed.get()).and_then(|state| tied.get_index_of(state));
+        let index = wanted.or_else(|| tied.keys().position(|state| script.run.problem.is_goal(state))).unwrap_or(0);
+        let copies = &mut tied[index];
+        let Visit { state, g, h, depth, link } =
+            copies.remove(copies.iter().position(|copy| script.is_next(copy)).unwrap_or(0))?;
+        if copies.is_empty() {
+            tied.swap_remove_index(index);
+        }
+        if tied.is_empty() {
+            first.remove();
+        }
+        Some(Entry { state, g, h, depth, link })
+    }
+
+    fn bytes(&self) -> usize {
+        self.pushed * 4 * size_of::<Visit>()
+    }
+}
+
+pub struct Departure {
+    pub step: usize,
+    /// An entry that comes first there, unless the search has ended.
+    pub instead: Option<Visit>,
+}
+
+/// The outcome of the search that expands `order`, as `steps` show it if there are any.
+pub fn follow(run: &Run, order: &[State], steps: Option<&[Step]>, limits: Limits) -> Result<Outcome, Departure> {
+    let script =
+        Script { run, reader: StepReader::new(run), order, steps, followed: Cell::new(0), instead: Cell::new(None) };
+    let mut frontier = Guided { script: &script, by_rank: BTreeMap::new(), pushed: 0 };
+    let (mut observer, mut meter) = (&script, Meter::new(limits));
+    let result = best_first(
+        &run.problem,
+        &run.strategy,
+        &mut frontier,
+        &mut Arena::default(),
+        Watcher(Some(&mut observer)),
+        &mut meter,
+    );
+    let step = script.followed.get();
+    result.ok().filter(|_| step == order.len()).ok_or_else(|| Departure { step, instead: script.instead.take() })
+}

@@ -1,0 +1,19 @@
+//! Another program's answer, checked by a run's own expectations.
+
+mod answer;
+mod any_ties;
+mod exam;
+mod feedback;
+mod form;
+mod items;
+mod marking;
+mod matching;
+mod process;
+mod protocol;
+mod sending;
+mod submission;
+mod workspace;
+
+pub use exam::{Exam, Ungraded};
+pub use process::{interrupt, is_interrupted};
+pub use submission::{Grade, Mark, Program};

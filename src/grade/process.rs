@@ -1,0 +1,171 @@
+//! Runs a program that may misbehave, and leaves nothing of it behind. This is not a sandbox.
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+pub const MOST_OUTPUT: usize = 8 << 20;
+/// Of standard error, only the end is kept.
+const MOST_ERRORS: usize = 16 << 10;
+/// How long a pipe may stay open after its program has ended.
+const GRACE: Duration = Duration::from_secs(1);
+/// Every process of a run inherits this variable, by which those that leave its group are found.
+const MARKER: &str = "SCN_GRADE_RUN";
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Ends every program that is running, and starts no more.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+pub enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    /// It wrote more than `MOST_OUTPUT`.
+    Flooded,
+    /// It ended, but something that it started kept its output open.
+    LeftRunning,
+    Interrupted,
+}
+
+pub struct Execution {
+    pub ending: Ending,
+    pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+    /// Some of its input could not be written, as it was not reading.
+    pub ignored_input: bool,
+}
+
+/// What has come from a pipe so far. The thread may outlive us, if an escaped process holds the pipe.
+struct Drain {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    thread: JoinHandle<()>,
+}
+
+impl Drain {
+    fn new(pipe: Option<impl Read + Send + 'static>, keeps_only_end: bool) -> io::Result<Self> {
+        let (bytes, mut pipe) = (Arc::new(Mutex::new(Vec::new())), pipe.ok_or(io::ErrorKind::BrokenPipe)?);
+        let shared = bytes.clone();
+        let thread = thread::Builder::new().spawn(move || {
+            let mut chunk = [0; 16 << 10];
+            while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+                let mut bytes = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                let excess = if keeps_only_end { bytes.len().saturating_sub(MOST_ERRORS) } else { 0 };
+                bytes.drain(..excess);
+                if bytes.len() <= MOST_OUTPUT {
+                    bytes.extend(&chunk[..length]);
+                }
+            }
+        })?;
+        Ok(Self { bytes, thread })
+    }
+
+    fn bytes(&self) -> std::sync::MutexGuard<'_, Vec<u8>> {
+        self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Ends the program and all that it started when it is dropped.
+struct Running {
+    child: Box<dyn ChildWrapper>,
+    marker: String,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // These fail only if there is nothing left to end.
+        let _ = self.child.start_kill();
+        let _ = self.child.inner_mut().start_kill();
+        end_strays(&self.marker);
+        let _ = self.child.inner_mut().wait();
+    }
+}
+
+/// `watched` is a file that the program may flood.
+pub fn execute(
+    mut command: Command,
+    input: Option<String>,
+    watched: Option<&Path>,
+    timeout: Duration,
+) -> io::Result<Execution> {
+    static RUNS: AtomicU64 = AtomicU64::new(0);
+    let since = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    let marker = format!("{}.{since}.{}", std::process::id(), RUNS.fetch_add(1, Ordering::Relaxed));
+    command.env(MARKER, &marker).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut command = CommandWrap::from(command);
+    #[cfg(unix)]
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    command.wrap(process_wrap::std::JobObject);
+    let mut running = Running { child: command.spawn()?, marker };
+
+    let child = &mut running.child;
+    let (output, errors) = (Drain::new(child.stdout().take(), false)?, Drain::new(child.stderr().take(), true)?);
+    let pipe = child.stdin().take().zip(input);
+    let feeder =
+        thread::Builder::new().spawn(|| pipe.is_none_or(|(mut pipe, text)| pipe.write_all(text.as_bytes()).is_ok()))?;
+
+    let (started, mut exit) = (Instant::now(), None);
+    let is_too_long = |file: &Path| file.symlink_metadata().is_ok_and(|file| file.len() > MOST_OUTPUT as u64);
+    let ending = loop {
+        if exit.is_none() {
+            // The group's own wait could take the status and lose it.
+            exit = child.inner_mut().try_wait()?.map(|status| (status, Instant::now()));
+        }
+        let is_drained = output.thread.is_finished() && errors.thread.is_finished();
+        match exit {
+            _ if is_interrupted() => break Ending::Interrupted,
+            _ if output.bytes().len() > MOST_OUTPUT || watched.is_some_and(is_too_long) => break Ending::Flooded,
+            Some((status, _)) if is_drained => break Ending::Exited(status),
+            Some((_, ended)) if ended.elapsed() > GRACE => break Ending::LeftRunning,
+            None if started.elapsed() > timeout => break Ending::TimedOut,
+            _ => thread::sleep((started.elapsed() / 16).clamp(Duration::from_micros(200), Duration::from_millis(20))),
+        }
+    };
+    drop(running);
+    let waited = Instant::now();
+    while !feeder.is_finished() && waited.elapsed() < GRACE {
+        thread::sleep(Duration::from_micros(200));
+    }
+    let ignored_input = !(feeder.is_finished() && feeder.join().unwrap_or(false));
+    Ok(Execution {
+        ending,
+        output: std::mem::take(&mut output.bytes()),
+        errors: std::mem::take(&mut errors.bytes()),
+        ignored_input,
+    })
+}
+
+/// Ends the processes of one run that have left its process group.
+#[cfg(target_os = "linux")]
+fn end_strays(marker: &str) {
+    use rustix::process::{Pid, Signal, kill_process};
+    let variable = format!("{MARKER}={marker}");
+    let stray = |entry: std::fs::DirEntry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        let environment = std::fs::read(entry.path().join("environ")).ok()?;
+        environment.split(|&byte| byte == 0).any(|own| own == variable.as_bytes()).then_some(pid)
+    };
+    // A process may start another between the look and the signal.
+    for _ in 0..200 {
+        let strays = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(stray);
+        if strays.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).count() == 0 {
+            return;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn end_strays(_: &str) {}

@@ -1,0 +1,123 @@
+//! A graph as the question gives it: nodes with their h, and edges with their costs.
+
+use std::collections::BTreeMap;
+
+use super::canvas::*;
+use crate::check::{Run, SEARCH};
+use crate::expr::{Fault, fault};
+use crate::search::{Limits, State, World};
+use crate::source::wording::shorten;
+use crate::syntax::Key;
+use crate::world::Graph;
+
+const MOST_NODES: usize = 100;
+
+pub fn draw(run: &Run, graph: &Graph) -> Result<String, Fault> {
+    let (problem, count) = (&run.problem, graph.nodes.len());
+    if count > MOST_NODES {
+        return Err(fault(format!("a figure of a graph is limited to {MOST_NODES} nodes, and this has {count}")));
+    }
+    let mut costs: BTreeMap<(usize, usize), Vec<String>> = BTreeMap::new();
+    for from in 0..count {
+        let children = problem.children(&State::Place(from as u32));
+        for (_, to, cost) in children.map_err(|halt| run.halted(halt, SEARCH, Limits::default()))? {
+            costs.entry((from, to.place() as usize)).or_default().push(cost.to_string());
+        }
+    }
+    let names: Vec<String> = graph.nodes.iter().map(|name| shorten(name, 20).into()).collect();
+    let has_heuristic = run.settings.get(&Key::Heuristic).is_some();
+    let estimate = |node: usize| {
+        Some(format!("h={}", problem.estimate(&State::Place(node as u32)).ok().filter(|_| has_heuristic)?))
+    };
+    let size_of = |node: usize| {
+        let text = text_width(&names[node], 13.0).max(estimate(node).map_or(0.0, |h| text_width(&h, 11.0)));
+        (text.max(18.0) + 16.0, if has_heuristic { 38.0 } else { 28.0 })
+    };
+    let widest = (0..count).map(|node| size_of(node).0).fold(0.0, f64::max);
+    let (edge, inset) = (widest + 62.0, (widest / 2.0 + 4.0, 48.0));
+    let start = problem.starts[0].place() as usize;
+    let places: Vec<Point> = layout(count, costs.keys(), start)
+        .iter()
+        .map(|(x, y)| (inset.0 + x * edge, inset.1 + y * edge * 0.8))
+        .collect();
+
+    let (mut canvas, mut labels) = (Canvas::default(), Vec::new());
+    for (&(from, to), cost) in &costs {
+        let (a, b, back) = (places[from], places[to], costs.get(&(to, from)));
+        if from == to {
+            canvas.circle((a.0, a.1 - size_of(from).1 / 2.0 - 6.0), 13.0, &outlined("none", GREY, 1.4));
+            labels.push(((a.0, a.1 - size_of(from).1 / 2.0 - 19.0), cost));
+        } else if back != Some(cost) {
+            labels.push((arrow(&mut canvas, a, b, size_of(to), if back.is_some() { 9.0 } else { 0.0 }), cost));
+        } else if from < to {
+            canvas.line(&[a, b], GREY, 1.4);
+            labels.push((((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0), cost));
+        }
+    }
+    labels.into_iter().for_each(|(at, costs)| canvas.label(at, 12.0, INK, &shorten(&costs.join(", "), 20)));
+    let styles = [outlined(PALE_BLUE, BLUE, 2.6), outlined(INK, INK, 1.3), outlined(PAPER, GREY, 1.3)];
+    for (node, &(x, y)) in places.iter().enumerate() {
+        let (state, size) = (State::Place(node as u32), size_of(node));
+        let role = [problem.starts.contains(&state), problem.is_goal(&state)].iter().position(|&has| has).unwrap_or(2);
+        let ink = if role == 1 { PAPER } else { INK };
+        canvas.rectangle((x - size.0 / 2.0, y - size.1 / 2.0), size, 9.0, &styles[role]);
+        canvas.text((x, y - if has_heuristic { 7.0 } else { 0.0 }), 13.0, ink, BOLD, &names[node]);
+        estimate(node).into_iter().for_each(|h| canvas.text((x, y + 9.0), 11.0, ink, "", &h));
+    }
+    for (style, meaning) in styles.iter().zip(["start", "goal"]) {
+        canvas.key(meaning, |canvas| canvas.rectangle((-9.0, -7.0), (18.0, 14.0), 4.0, style));
+    }
+    let far = places.iter().fold((0.0, 0.0), |far: Point, at| (far.0.max(at.0), far.1.max(at.1)));
+    Ok(canvas.finish(&run.name, "", (far.0 + inset.0, far.1 + 24.0)))
+}
+
+/// An arrow to the edge of the node at `to`, `aside` from the line between the middles. Returns a place for its label.
+fn arrow(canvas: &mut Canvas, from: Point, to: Point, target: Point, aside: f64) -> Point {
+    let length = (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
+    let along = ((to.0 - from.0) / length, (to.1 - from.1) / length);
+    let at = |distance: f64, across: f64| {
+        (
+            from.0 + along.0 * distance - along.1 * (aside + across),
+            from.1 + along.1 * distance + along.0 * (aside + across),
+        )
+    };
+    let tip = length - (target.0 / 2.0 / along.0.abs()).min(target.1 / 2.0 / along.1.abs()) - 2.0;
+    canvas.line(&[at(0.0, 0.0), at(tip, 0.0), at(tip - 9.0, 4.5), at(tip, 0.0), at(tip - 9.0, -4.5)], GREY, 1.4);
+    at(length * 0.48, 0.0)
+}
+
+/// Places nodes so that their distances on the page follow their distances in edges (stress majorisation).
+/// The best of some seeded tries is turned so that `start` is on the left.
+fn layout<'a>(count: usize, edges: impl Iterator<Item = &'a (usize, usize)>, start: usize) -> Vec<Point> {
+    let pairs = || (0..count).flat_map(|a| (0..count).map(move |b| (a, b))).filter(|(a, b)| a != b);
+    let mut apart = vec![vec![f64::INFINITY; count]; count];
+    edges.for_each(|&(a, b)| (apart[a][b], apart[b][a]) = (1.0, 1.0));
+    for via in 0..count {
+        pairs().for_each(|(a, b)| apart[a][b] = apart[a][b].min(apart[a][via] + apart[via][b]));
+    }
+    apart.iter_mut().flatten().filter(|steps| steps.is_infinite()).for_each(|steps| *steps = 2.0);
+    let distance = |a: Point, b: Point| (a.0 - b.0).hypot(a.1 - b.1).max(1e-6);
+    let settle = |seed: u64| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut places: Vec<Point> = (0..count).map(|_| (random.f64() * 4.0, random.f64() * 4.0)).collect();
+        for node in (0..count).cycle().take(150 * count).filter(|_| count > 1) {
+            let (mut sum, mut weights) = ((0.0, 0.0), 0.0);
+            for (other, &there) in places.iter().enumerate().filter(|(other, _)| *other != node) {
+                let (here, steps) = (places[node], apart[node][other]);
+                let (stretch, weight) = (steps / distance(here, there), steps.powi(-2));
+                sum.0 += weight * (there.0 + (here.0 - there.0) * stretch);
+                sum.1 += weight * (there.1 + (here.1 - there.1) * stretch);
+                weights += weight;
+            }
+            places[node] = (sum.0 / weights, sum.1 / weights);
+        }
+        (pairs().map(|(a, b)| (distance(places[a], places[b]) / apart[a][b] - 1.0).powi(2)).sum::<f64>(), places)
+    };
+    let places = (0..12).map(settle).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
+    let origin = places[start];
+    let mean = places.iter().fold((0.0, 0.0), |sum, at| (sum.0 + at.0 - origin.0, sum.1 + at.1 - origin.1));
+    let (sin, cos) = mean.1.atan2(mean.0).sin_cos();
+    let turned: Vec<Point> = places.iter().map(|(x, y)| (x * cos + y * sin, y * cos - x * sin)).collect();
+    let least = turned.iter().fold(turned[0], |least, at| (least.0.min(at.0), least.1.min(at.1)));
+    turned.into_iter().map(|(x, y)| (x - least.0, y - least.1)).collect()
+}

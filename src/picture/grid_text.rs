@@ -1,0 +1,109 @@
+//! Grids in plain characters. Colour only repeats what the characters say.
+
+use anstyle::{AnsiColor, Style};
+
+use super::coverage::{Coverage, Mark, Numbering};
+use super::terrain::is_wall;
+use super::window::Window;
+use crate::check::{Parting, Run};
+use crate::search::{State, World};
+use crate::world::{Grid, Problem, Space};
+
+const MOST: [u32; 2] = [96, 64];
+const AROUND_PARTING: [u32; 2] = [11, 7];
+
+/// A narrow map gets a space between cells, which makes them about square.
+fn lines(window: &Window, symbol: impl Fn(usize) -> String) -> String {
+    let gap = if window.width() <= MOST[0] as usize / 2 { " " } else { "" };
+    let symbols: Vec<String> = window.blocks().map(symbol).collect();
+    symbols.chunks(window.width()).map(|row| row.join(gap) + "\n").collect()
+}
+
+fn with_remark(text: String, window: &Window, block: &str) -> String {
+    window.remark(block).into_iter().fold(text, |text, remark| format!("{text}\n{remark}"))
+}
+
+pub fn grid_picture(grid: &Grid, coverage: &Coverage, has_colour: bool) -> String {
+    let window = coverage.window(grid, MOST);
+    let paint =
+        |symbol: &str, style: Style| if has_colour { format!("{style}{symbol}{style:#}") } else { symbol.into() };
+    let symbol = |mark: Mark| match mark {
+        Mark::Start => paint("S", Style::new().bold().invert()),
+        Mark::Goal => paint("G", Style::new().bold().invert()),
+        Mark::Path => paint("*", AnsiColor::Magenta.on_default().bold()),
+        Mark::Frontier => paint("+", AnsiColor::Yellow.on_default()),
+        Mark::Expanded => paint("o", AnsiColor::Blue.on_default()),
+        Mark::Untouched => paint(".", Style::new().dimmed()),
+    };
+    let map = lines(&window, |block| match coverage.mark_of(&window, block) {
+        mark if mark < Mark::Path && is_wall(grid, &window, block) => "#".into(),
+        mark => symbol(mark),
+    });
+    let legend = [
+        (Mark::Start, "start"),
+        (Mark::Goal, "goal"),
+        (Mark::Path, "path"),
+        (Mark::Expanded, "expanded"),
+        (Mark::Frontier, "frontier"),
+    ];
+    let legend = legend.map(|(mark, meaning)| format!("{} {meaning}", symbol(mark))).join("  ");
+    with_remark(format!("{map}\n{legend}  # wall"), &window, "character")
+}
+
+pub fn numbered_grid(problem: &Problem, grid: &Grid, coverage: &Coverage, numbering: Numbering) -> String {
+    let window = &coverage.numbered;
+    let number = |cell: u32| {
+        let numbers = coverage.numbers.get(&cell);
+        Some(match numbering {
+            Numbering::Order => numbers?.order?.to_string(),
+            Numbering::Discovery => numbers?.discovery.to_string(),
+            Numbering::G => numbers?.g.to_string(),
+            Numbering::H => problem.estimate(&State::Place(cell)).ok()?.to_string(),
+            Numbering::F => numbers.map(|numbers| numbers.g + numbers.h)?.to_string(),
+        })
+    };
+    let cells: Vec<u32> = window.blocks().map(|block| window.first_cell_of(block)).collect();
+    let numbers: Vec<Option<String>> = cells.iter().map(|&cell| number(cell).filter(|_| !grid.is_wall(cell))).collect();
+    let width = numbers.iter().flatten().map(String::len).max().unwrap_or(0).max(2);
+    let map = lines(window, |block| match &numbers[block] {
+        None if grid.is_wall(cells[block]) => "#".repeat(width),
+        number => format!("{:>width$}", number.as_deref().unwrap_or(".")),
+    });
+    let legend = match numbering {
+        Numbering::Order => "the order in which cells are first expanded, from 1",
+        Numbering::Discovery => "the order in which cells enter the frontier, from 0 at the start",
+        Numbering::G => "g of each cell when it is first expanded, or else its least in the frontier",
+        Numbering::H => "h of each cell",
+        Numbering::F => "f of each cell when it is first expanded, or else its least in the frontier",
+    };
+    with_remark(format!("{map}\n{legend}"), window, "number")
+}
+
+/// The place where two lists of cells part. `None` if the run is not on a grid.
+pub fn parting_picture(run: &Run, parting: &Parting) -> Option<String> {
+    let Space::Grid(grid) = &*run.problem.space else { return None };
+    let (actual, expected) = (parting.actual.as_ref(), parting.expected.as_ref());
+    let centre = actual.or(expected).filter(|_| actual != expected)?.place();
+    let mut window = Window::around(&grid.frame, centre, AROUND_PARTING);
+    if let Some(far) = expected.map(State::place).filter(|&cell| window.block_of(cell).is_none()) {
+        let wider = Window::holding(&grid.frame, [centre, far], AROUND_PARTING.map(|side| 2 * side));
+        window = if wider.scale == 1 { wider } else { window };
+    }
+    let ground = |block: usize| if is_wall(grid, &window, block) { '#' } else { '.' };
+    let mut symbols: Vec<char> = window.blocks().map(ground).collect();
+    let problem = &run.problem;
+    let layers: [(Vec<&State>, char, &str); 5] = [
+        (parting.shared.iter().collect(), 'o', "in both so far"),
+        (problem.goals.iter().collect(), 'G', "goal"),
+        (problem.starts.iter().collect(), 'S', "start"),
+        (expected.into_iter().collect(), 'E', "expected"),
+        (actual.into_iter().collect(), 'A', "actual"),
+    ];
+    for (states, symbol, _) in &layers {
+        states.iter().filter_map(|state| window.block_of(state.place())).for_each(|block| symbols[block] = *symbol);
+    }
+    let shown = layers.iter().rev().filter(|(_, symbol, _)| symbols.contains(symbol));
+    let legend = shown.map(|(_, symbol, meaning)| format!("{symbol} {meaning}")).collect::<Vec<_>>().join(", ");
+    let map = lines(&window, |block| symbols[block].into());
+    Some(with_remark(format!("where they part ({legend}):\n{}", map.trim_end()), &window, "character"))
+}

@@ -1,0 +1,81 @@
+//! One self-contained page that replays recorded searches. Its script has no search of its own.
+
+mod recording;
+
+use serde::Serialize;
+
+use super::escaped;
+use crate::check::Run;
+use crate::expr::Fault;
+use crate::search::Limits;
+use crate::world::WorldKind;
+use recording::Recording;
+
+/// Expansions that are shown of one run, and of all runs together.
+const MOST_ON_GRID: u64 = 200_000;
+const MOST_IN_TREE: u64 = 500;
+const MOST_IN_ALL: u64 = 400_000;
+const MOST_RUNS: usize = 100;
+/// Squares of all maps together.
+const MOST_BLOCKS: usize = 16_000_000;
+
+const TEMPLATE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPTS: [&str; 4] =
+    [include_str!("timeline.js"), include_str!("map-view.js"), include_str!("tree-view.js"), include_str!("player.js")];
+
+#[derive(Serialize)]
+pub struct Page {
+    title: String,
+    runs: Vec<Recording>,
+    /// How many runs the file has.
+    total: usize,
+}
+
+impl Page {
+    pub fn new(title: &str, total: usize) -> Self {
+        Self { title: title.into(), runs: Vec::new(), total }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    /// Says what is left out, if anything is.
+    pub fn remark(&self) -> Option<String> {
+        let cut = self.runs.iter().filter(|run| !run.is_whole()).count();
+        let runs = (self.runs.len() < self.total).then(|| format!("{} of the {} runs", self.runs.len(), self.total));
+        let steps =
+            (cut > 0).then(|| format!("only the beginning of {}", crate::source::wording::count(cut, "long run")));
+        let parts: Vec<String> = runs.into_iter().chain(steps).collect();
+        (!parts.is_empty()).then(|| format!("it shows {}", parts.join(", and ")))
+    }
+
+    pub fn add(&mut self, run: &Run, limits: Limits) -> Result<(), Fault> {
+        let shown: u64 = self.runs.iter().map(Recording::steps).sum();
+        let blocks: usize = self.runs.iter().map(Recording::blocks).sum();
+        if self.runs.len() < MOST_RUNS && blocks < MOST_BLOCKS {
+            let most = if run.problem.space.kind() == WorldKind::Grid { MOST_ON_GRID } else { MOST_IN_TREE };
+            self.runs.push(Recording::new(run, most.min(MOST_IN_ALL.saturating_sub(shown)).max(MOST_IN_TREE), limits)?);
+        }
+        Ok(())
+    }
+
+    pub fn html(&self) -> String {
+        // With no `<` in it, the data cannot end its element.
+        let data = serde_json::to_string(self).expect("a page has only string keys").replace('<', "\\u003c");
+        let part = |(index, piece): (usize, &str)| match piece {
+            _ if index % 2 == 0 => piece.to_string(),
+            "title" => escaped(&self.title),
+            "style" => STYLE.into(),
+            "data" => data.clone(),
+            _ => SCRIPTS.map(without_imports).concat(),
+        };
+        TEMPLATE.split("@@").enumerate().map(part).collect()
+    }
+}
+
+/// The scripts are modules, so that tools can check them. In the page they are one.
+fn without_imports(script: &str) -> String {
+    script.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect()
+}

@@ -1,0 +1,98 @@
+//! A search's history cut into steps: one for each expansion, and step 0 for the starts.
+
+use std::collections::BTreeSet;
+
+use crate::check::{Run, SEARCH};
+use crate::expr::Fault;
+use crate::search::{Algorithm, Event, Halt, History, Limits, Outcome};
+use crate::world::Problem;
+
+pub struct Replay<'a> {
+    pub history: History<'a, Problem>,
+    pub steps: Vec<Step>,
+    /// The entries in the order of `search` and `ties`.
+    pub in_order: Vec<u32>,
+    /// `None` if only the beginning was recorded.
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Default)]
+pub struct Step {
+    /// The entry that is expanded, and its number unless it is a goal that does not count.
+    pub taken: Option<(u32, Option<u64>)>,
+    /// Taken just before it, and dropped as copies. Under `ida_star`: generated, but over the bound.
+    pub dropped: Vec<u32>,
+    /// The entry that would have been taken otherwise.
+    pub runner_up: Option<u32>,
+    pub added: Vec<u32>,
+    pub removed: Vec<u32>,
+}
+
+impl<'a> Replay<'a> {
+    /// Records up to `expansions`. A search that goes on, or gives up later, has no outcome.
+    pub fn new(run: &'a Run, expansions: u64, limits: Limits) -> Result<Self, Fault> {
+        // A world with very many moves reaches this first.
+        let work = expansions.saturating_mul(12).max(100_000);
+        let (history, result) = run.history(expansions, Limits { work, ..limits });
+        let outcome = match result {
+            Ok(outcome) => Some(outcome),
+            Err(Halt::Stopped | Halt::GaveUp(_)) => None,
+            Err(halt) => return Err(run.halted(halt, SEARCH, limits)),
+        };
+        let in_order = history.in_order(0..history.entries.len() as u32);
+        let mut replay = Self { history, steps: Vec::new(), in_order, outcome };
+        replay.steps = replay.cut_into_steps();
+        Ok(replay)
+    }
+
+    pub fn is_depth_first(&self) -> bool {
+        self.history.strategy.algorithm == Algorithm::IdaStar
+    }
+
+    /// Each entry's index in `in_order`.
+    pub fn places(&self) -> Vec<u32> {
+        let mut places = vec![0; self.in_order.len()];
+        (0..).zip(&self.in_order).for_each(|(place, &entry)| places[entry as usize] = place);
+        places
+    }
+
+    /// The entries from a start to the goal, if the search found one.
+    pub fn path(&self) -> Vec<u32> {
+        let answer = self.history.answer().filter(|_| self.outcome.is_some());
+        answer.map_or(Vec::new(), |answer| self.history.lineage(answer))
+    }
+
+    fn cut_into_steps(&self) -> Vec<Step> {
+        let places = self.places();
+        let (mut steps, mut step, mut waiting) = (Vec::new(), Step::default(), BTreeSet::new());
+        let (mut dropped, mut count) = (Vec::new(), 0);
+        for &event in &self.history.events {
+            match event {
+                Event::Added(entry) => {
+                    waiting.insert(places[entry as usize]);
+                    step.added.push(entry);
+                }
+                Event::Removed(entry) => step.removed.push(entry),
+                Event::Dropped(entry) => dropped.push(entry),
+                Event::Expanded { entry, counted } => {
+                    for gone in step.removed.iter().chain(&dropped).chain([&entry]) {
+                        waiting.remove(&places[*gone as usize]);
+                    }
+                    count += u64::from(counted);
+                    let next = Step {
+                        taken: Some((entry, counted.then_some(count))),
+                        dropped: std::mem::take(&mut dropped),
+                        runner_up: waiting.first().map(|&place| self.in_order[place as usize]),
+                        ..Step::default()
+                    };
+                    steps.push(std::mem::replace(&mut step, next));
+                }
+            }
+        }
+        steps.push(step);
+        if !dropped.is_empty() && self.outcome.is_some() {
+            steps.push(Step { dropped, ..Step::default() });
+        }
+        steps
+    }
+}

@@ -1,0 +1,58 @@
+//! A map's walls and heights, block by block.
+
+use super::window::Window;
+use crate::number::Number;
+use crate::search::State;
+use crate::source::wording::shorten;
+use crate::world::{Grid, Problem};
+
+/// Shades run from 0, for the lowest cells, to this.
+pub const DARKEST: u8 = 9;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ground {
+    Wall,
+    Open { shade: u8 },
+}
+
+pub struct Terrain {
+    pub blocks: Vec<Ground>,
+    /// The least and the greatest value of an open cell, if they differ.
+    pub heights: Option<(Number, Number)>,
+}
+
+/// A block is a wall if most of it is.
+pub fn is_wall(grid: &Grid, window: &Window, block: usize) -> bool {
+    window.cells_of(block).map(|cell| if grid.is_wall(cell) { 1 } else { -1 }).sum::<i64>() > 0
+}
+
+/// A cell's own text, unless it only says "floor", "wall", "start" or "goal".
+pub fn caption(problem: &Problem, grid: &Grid, cell: u32) -> Option<String> {
+    let (text, state) = (grid.map.text(cell), State::Place(cell));
+    let is_end = problem.starts.contains(&state) || problem.goals.contains(&state);
+    match grid.value(cell) {
+        _ if grid.is_wall(cell) => None,
+        Some(value) if is_end => Some(value.to_string()),
+        None if is_end || matches!(text, "." | " ") => None,
+        _ => Some(shorten(text, 6).into()),
+    }
+}
+
+impl Terrain {
+    pub fn new(grid: &Grid, window: &Window) -> Self {
+        let open_kinds = grid.map.kinds.values().zip(&grid.obstacles.is_wall).filter(|(_, is_wall)| !**is_wall);
+        let values = open_kinds.filter_map(|(kind, _)| grid.value(kind.first));
+        let heights = values.clone().min().zip(values.max()).filter(|(least, most)| least < most);
+        let shade = |block: usize| {
+            let (least, most) = heights.map(|(least, most)| (least.key(), most.key()))?;
+            let values = window.cells_of(block).filter(|&cell| !grid.is_wall(cell)).filter_map(|cell| grid.value(cell));
+            let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value.key(), count + 1.0));
+            (count > 0.0).then(|| ((sum / count - least) / (most - least) * f64::from(DARKEST)).round() as u8)
+        };
+        let ground = |block: usize| match is_wall(grid, window, block) {
+            true => Ground::Wall,
+            false => Ground::Open { shade: shade(block).unwrap_or(0) },
+        };
+        Self { blocks: window.blocks().map(ground).collect(), heights }
+    }
+}

@@ -1,0 +1,53 @@
+use serde_json::{Value, json};
+
+use super::Grades;
+use crate::grade::Grade;
+use crate::report::json::{self, Failure, Place, number};
+use crate::report::plain_text;
+
+/// One submission's fields stand at the top; those of a class stand under `submissions`.
+pub fn report(grades: &Grades) -> String {
+    let tally = grades.tally();
+    let ungraded = grades
+        .all_ungraded()
+        .into_iter()
+        .map(|ungraded| json!({ "place": Place::new(&ungraded.span), "why": ungraded.why }));
+    let mut document = json!({
+        "version": json::VERSION,
+        "passed": tally.passed,
+        "failed": tally.failed,
+        "errors": tally.errors,
+        "failures": grades.errors.iter().map(|error| Failure::new(error, "")).collect::<Vec<_>>(),
+        "ungraded": ungraded.collect::<Vec<_>>(),
+    });
+    match grades.submissions.first().map(submission) {
+        _ if grades.is_class => document["submissions"] = grades.submissions.iter().map(submission).collect(),
+        Some(Value::Object(fields)) => fields.into_iter().for_each(|(name, value)| document[name] = value),
+        _ => document["runs"] = json!([]),
+    }
+    json::document(&document)
+}
+
+fn submission(grade: &Grade) -> Value {
+    let runs = grade.marks.iter().map(|mark| {
+        json!({
+            "file": mark.file,
+            "name": mark.name,
+            "status": json::status(mark.status()),
+            "score": number(mark.score()),
+            "max_score": number(mark.points),
+            "hidden": mark.is_hidden,
+            "failures": mark.failures.iter().map(|failure| Failure::new(failure, &mark.file)).collect::<Vec<_>>(),
+            "hint": mark.hint,
+        })
+    });
+    json!({
+        "submission": grade.name,
+        "score": number(grade.score().0),
+        "max_score": number(grade.score().1),
+        "trouble": grade.trouble.as_ref().map(plain_text),
+        "feedback": grade.feedback.as_ref().map(|feedback| &feedback.text),
+        "behaves_as": grade.feedback.as_ref().map_or(&[][..], |feedback| &feedback.changes),
+        "runs": runs.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,61 @@
+use super::{Grades, comments, overview};
+use crate::grade::Grade;
+use crate::report::{Palette, Tally, render};
+use crate::source::wording::safe_line;
+
+/// Of a class, each submission gets one line unless `verbose`.
+pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
+    let mut text: String = grades.errors.iter().map(|error| render(error, palette) + "\n").collect();
+    for grade in &grades.submissions {
+        if grades.is_class {
+            let (tally, (score, most)) =
+                (grade.marks.iter().map(|mark| mark.status()).collect::<Tally>(), grade.score());
+            text += &format!("{} {} ({score}/{most})\n", palette.status(tally.status()), safe_line(&grade.name));
+            let first_failure =
+                grade.marks.iter().find_map(|mark| Some(format!("{}: {}", mark.name, mark.failures.first()?.message)));
+            let gist = overview(grade).lines().next().map(String::from).or(first_failure).unwrap_or_default();
+            text += &indented(&if verbose { details(grade, palette) } else { safe_line(&gist) });
+        } else {
+            text += &details(grade, palette);
+        }
+    }
+    let ungraded = grades.all_ungraded();
+    if !ungraded.is_empty() {
+        text += "\nnot graded:\n";
+        text.extend(
+            ungraded
+                .iter()
+                .map(|ungraded| format!("  {}\n", safe_line(&format!("{:?}: {}", ungraded.span, ungraded.why)))),
+        );
+    }
+    match &grades.submissions[..] {
+        [] => text += "nobody is scored: these errors are the instructor's\n",
+        [grade] if !grades.is_class => text += &format!("\nscore: {}/{}\n", grade.score().0, grade.score().1),
+        all => {
+            let mean =
+                all.iter().fold(crate::number::Number::ZERO, |sum, grade| sum + grade.score().0) / all.len().into();
+            text += &format!("\nmean score of {}: {:.2}/{}\n", all.len(), mean.key(), all[0].score().1);
+        }
+    }
+    format!("{text}{}\n", grades.tally())
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("      {line}").trim_end().to_string() + "\n").collect()
+}
+
+fn details(grade: &Grade, palette: Palette) -> String {
+    let mut text = String::new();
+    for mark in &grade.marks {
+        text += &format!(
+            "{} {} ({}/{})\n",
+            palette.status(mark.status()),
+            safe_line(&mark.name),
+            mark.score(),
+            mark.points
+        );
+        text += &indented(&comments(mark));
+    }
+    let overview = overview(grade);
+    if overview.is_empty() { text } else { format!("{text}\n{overview}\n") }
+}

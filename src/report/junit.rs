@@ -1,0 +1,51 @@
+//! JUnit XML. GitLab shows `classname` as the suite, reads a failure's body, and drops repeated names.
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Palette, Report, render};
+use crate::check::Status;
+use crate::source::wording::{safe_line, safe_text};
+
+pub struct Case<'a> {
+    pub file: &'a str,
+    pub name: &'a str,
+    pub status: Status,
+    pub message: &'a str,
+    pub body: String,
+}
+
+pub fn report(report: &Report) -> String {
+    let suites = report.files.iter().map(|file| {
+        let cases = file.runs.iter().map(|run| Case {
+            file: &run.file,
+            name: &run.name,
+            status: run.status,
+            message: run.failures.first().map_or("", |first| &first.message),
+            body: run.failures.iter().map(|failure| render(failure, Palette::PLAIN)).collect::<Vec<_>>().join("\n"),
+        });
+        (&*file.file, cases.collect())
+    });
+    document("scn check", suites)
+}
+
+pub fn document<'a>(title: &str, suites: impl Iterator<Item = (&'a str, Vec<Case<'a>>)>) -> String {
+    let mut report = quick_junit::Report::new(title);
+    for (name, cases) in suites {
+        let mut suite = TestSuite::new(safe_line(name));
+        suite.add_test_cases(cases.into_iter().map(test_case));
+        report.add_test_suite(suite);
+    }
+    report.to_string().expect("writing to a string cannot fail")
+}
+
+fn test_case(case: Case) -> TestCase {
+    let mut status = match case.status {
+        Status::Passed => TestCaseStatus::success(),
+        Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    status.set_message(safe_line(case.message)).set_description(safe_text(&case.body));
+    let mut test = TestCase::new(safe_line(case.name), status);
+    test.set_classname(safe_line(case.file));
+    test
+}

@@ -1,0 +1,33 @@
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{FileReport, Palette, render};
+use crate::check::Status;
+use crate::source::Diagnostic;
+use crate::source::wording::{count, safe_line};
+
+/// A line for the file, with `verbose` a line for each run, and then its diagnostics.
+pub fn file(report: &FileReport, verbose: bool, palette: Palette) -> String {
+    let tally = report.tally();
+    let counts = match tally.status() {
+        Status::Passed => format!(" ({})", count(tally.passed, "run")),
+        _ if tally.total() == 1 => String::new(),
+        _ => format!(" ({} of {} pass)", tally.passed, tally.total()),
+    };
+    let mut text = format!("{} {}{counts}\n", palette.status(tally.status()), safe_line(&report.file));
+    for run in report.runs.iter().filter(|run| verbose && run.span.is_some()) {
+        text += &format!("  {} {}\n", palette.status(run.status), safe_line(&run.name));
+    }
+    let diagnostics = distinct_failures(report);
+    if !diagnostics.is_empty() {
+        text.push('\n');
+        text += &diagnostics.par_iter().map(|diagnostic| render(diagnostic, palette) + "\n").collect::<String>();
+    }
+    text
+}
+
+/// Runs that share a faulty line share its error, which is shown once.
+pub fn distinct_failures(report: &FileReport) -> Vec<&Diagnostic> {
+    let mut seen = FxHashSet::default();
+    report.runs.iter().flat_map(|run| &run.failures).filter(|failure| seen.insert(*failure)).collect()
+}
