@@ -33,6 +33,9 @@ mod checker;
 
 mod cli;
 
+#[cfg(test)]
+mod fast_path_tests;
+
 pub use check::Status;
 pub use checker::Checker;
 #[doc(hidden)]

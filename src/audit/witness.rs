@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Member;
 use super::sample::problem_like;
-use crate::check::{Evaluation, Measure, Needs, Results, Run};
+use crate::check::{Datum, Evaluation, Measure, Needs, Results, Run, Subject};
 use crate::compile::Recipe;
 use crate::explain::{Budget, Convention, Rival};
 use crate::search::{Limits, World};
@@ -27,8 +27,8 @@ pub struct Witness {
 
 struct Candidate {
     settings: Vec<String>,
-    /// By rival: the first of the measures that differs under it.
-    differing: Vec<Option<Measure>>,
+    /// By rival: the first of the measures that differs under it, and how many of its states it takes to see that.
+    differing: Vec<Option<(Measure, usize)>>,
     expanded: u64,
 }
 
@@ -48,13 +48,18 @@ pub fn search(members: &[&Member], convention: Convention, rivals: &[Rival], lim
     let expected: BTreeSet<Measure> =
         expected.map(|measure| if measure == Measure::Optimal { Measure::Cost } else { measure }).collect();
     let mut measures: Vec<Measure> = expected.iter().copied().collect();
-    measures.sort_by_key(|measure| measure.scalar_type().is_none());
+    // A trace gives the order too, which is much shorter to write.
+    measures
+        .extend((expected.contains(&Measure::Trace) && !expected.contains(&Measure::Order)).then_some(Measure::Order));
+    measures.sort_by_key(|&measure| (measure.scalar_type().is_none(), measure));
+    let own_measures = measures.len();
     // Where programs are graded, only what they print can tell them apart.
     if like.run.settings.get(&Key::Output).is_none() {
-        measures.extend([Measure::Expanded, Measure::Order].into_iter().filter(|measure| !expected.contains(measure)));
+        let others: Vec<Measure> =
+            [Measure::Expanded, Measure::Order].into_iter().filter(|other| !measures.contains(other)).collect();
+        measures.extend(others);
     }
-    let mut search =
-        Search { like, measures, own_measures: expected.len(), budget: Budget::new(Budget::SECOND / 2, limits) };
+    let mut search = Search { like, measures, own_measures, budget: Budget::new(Budget::SECOND / 2, limits) };
 
     let (mut random, mut candidates) = (fastrand::Rng::with_seed(1), Vec::<Candidate>::new());
     for round in 0..PROBLEMS {
@@ -125,10 +130,15 @@ impl Search<'_> {
         let differing = rivals.iter().map(|rival| {
             let run = self.budget.lower(&recipe, &[recipe.patch(&rival.setting)])?;
             let other = self.results(&run, 10 * MOST_EXPANSIONS)?;
-            self.measures
+            let &measure = self
+                .measures
                 .iter()
-                .copied()
-                .find(|measure| own.contains_key(measure) && own.get(measure) != other.get(measure))
+                .find(|measure| own.contains_key(measure) && own.get(measure) != other.get(measure))?;
+            let others = other.get(&measure).map_or(&[][..], Datum::states);
+            Some((
+                measure,
+                1 + own[&measure].states().iter().zip(others).take_while(|(own, other)| own == other).count(),
+            ))
         });
         let differing = differing.collect();
         Some(Candidate { settings, differing, expanded: own[&Measure::Expanded].number()?.key() as u64 })
@@ -138,7 +148,7 @@ impl Search<'_> {
     fn witness(&mut self, name: &str, candidate: &Candidate, told: &[usize], rivals: &[Rival]) -> Option<Witness> {
         let is_wanted = |&(index, measure): &(usize, &Measure)| {
             (index < self.own_measures && measure.scalar_type().is_some())
-                || told.iter().any(|&rival| candidate.differing[rival] == Some(*measure))
+                || told.iter().any(|&rival| candidate.differing[rival].is_some_and(|(own, _)| own == *measure))
         };
         let wanted = self.measures.iter().enumerate().filter(is_wanted);
         let holes = wanted.map(|(_, measure)| format!("expect {} == ?", measure.name()));
@@ -146,7 +156,13 @@ impl Search<'_> {
         let run = recipe.lower(&[]).ok()?;
         let evaluation = Evaluation::new(&run, Needs::of(&run), Limits::default());
         let mut text = recipe.span.source.text.clone();
-        for rewrite in run.clauses().filter_map(|clause| clause.rewrite()).collect::<Vec<_>>().iter().rev() {
+        let telling = told
+            .iter()
+            .filter_map(|&rival| candidate.differing[rival])
+            .filter(|(measure, _)| *measure == Measure::Order);
+        let beginning = telling.map(|(_, states)| states).max().filter(|&states| (states as u64) < candidate.expanded);
+        for mut rewrite in run.clauses().filter_map(|clause| clause.rewrite()).collect::<Vec<_>>().into_iter().rev() {
+            rewrite.beginning = beginning.filter(|_| matches!(rewrite.subject, Subject::List(Measure::Order)));
             text.replace_range(rewrite.span.range(), &rewrite.literal(&evaluation).ok()?);
         }
         Some(Witness { text, tells_apart: told.iter().map(|&rival| rivals[rival].line().into()).collect() })

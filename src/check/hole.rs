@@ -19,7 +19,7 @@ pub struct Rewrite<'a> {
     pub span: &'a Span,
     pub subject: Subject,
     /// How many items to give before `...`.
-    beginning: Option<usize>,
+    pub beginning: Option<usize>,
     tolerance: Option<&'a Term<Probe>>,
 }
 

@@ -104,7 +104,7 @@ impl Run {
 
     /// The error for `activity` having halted under `limits`.
     pub fn halted(&self, halt: Halt, activity: &str, limits: Limits) -> Fault {
-        let GaveUp { limit, counts } = match halt {
+        let GaveUp { limit, expanded, generated } = match halt {
             Halt::GaveUp(gave_up) => *gave_up,
             Halt::Failed(error) => return error,
             Halt::Unfit | Halt::Stopped => {
@@ -118,7 +118,7 @@ impl Run {
             Limit::Work => return Box::new(Diagnostic::at(&self.span, format!("{activity} would take too long"))),
         };
         let mut error = Diagnostic::at(&self.span, format!("{activity} gave up at its limit of {passed}"))
-            .note(format!("it had expanded {} and generated {}", counts.expanded, counts.generated));
+            .note(format!("it had expanded {expanded} and generated {generated}"));
         if self.strategy.duplicates.is_tree_search() && activity == super::evaluation::SEARCH {
             error = error.note("a tree search may never end if the world has a cycle, or no path");
         }

@@ -104,7 +104,7 @@ pub fn follow(run: &Run, order: &[State], steps: Option<&[Step]>, limits: Limits
         &run.strategy,
         &mut frontier,
         &mut Arena::default(),
-        Watcher(Some(&mut observer)),
+        Watcher { observer: Some(&mut observer), counts_frontier: true },
         &mut meter,
     );
     let step = script.followed.get();

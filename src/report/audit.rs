@@ -41,9 +41,12 @@ pub fn totals(audit: &Audit) -> (usize, usize) {
     (reviews().map(|review| review.unstated.len()).sum(), reviews().map(|review| review.untested.len()).sum())
 }
 
+/// As many of `lines` as can be read at a glance.
 fn values(lines: &[String], conjunction: &str) -> String {
-    let more = (lines.len() > MOST_LISTED).then(|| format!("{} more", lines.len() - MOST_LISTED));
-    series(&lines.iter().take(MOST_LISTED).map(|line| quote(line)).chain(more).collect::<Vec<_>>(), conjunction)
+    let longest = lines.iter().map(String::len).max().unwrap_or(0);
+    let listed = if lines.len() * longest > 270 && lines.len() > 8 { 3 } else { 16 };
+    let more = (lines.len() > listed).then(|| format!("{} more", lines.len() - listed));
+    series(&lines.iter().take(listed).map(|line| quote(line)).chain(more).collect::<Vec<_>>(), conjunction)
 }
 
 fn of_unstated(review: &Review, Unstated { convention, line, rival, difference }: &Unstated) -> Diagnostic {

@@ -32,6 +32,8 @@ impl Arena {
 }
 
 impl<W: Sortable> Store<W> for Arena {
+    const REOPENS: bool = true;
+
     fn meet(&mut self, state: &State) -> (usize, Mark<Number>) {
         let entry = self.marks.entry(state.clone());
         (entry.index(), *entry.or_default())

@@ -14,10 +14,31 @@ pub fn best_first<W: World>(
     watcher: Watcher,
     meter: &mut Meter,
 ) -> Result<Outcome, Halt> {
-    let (duplicates, stop, counts) = (strategy.duplicates, strategy.stop, Counts::default());
-    let mut search = Search { world, duplicates, stop, frontier, store, watcher, counts, waiting: 0, answer: None };
-    search.run(strategy, meter)?;
-    let route = search.answer.map(|answer| {
+    // The commonest searches are compiled once more with their rule as a constant.
+    match (strategy.duplicates, watcher.is_idle()) {
+        (Duplicates::Replace, true) => {
+            search(world, strategy, Duplicates::Replace, frontier, store, Watcher::NOBODY, meter)
+        }
+        (Duplicates::SkipExpanded, true) => {
+            search(world, strategy, Duplicates::SkipExpanded, frontier, store, Watcher::NOBODY, meter)
+        }
+        (duplicates, _) => search(world, strategy, duplicates, frontier, store, watcher, meter),
+    }
+}
+
+#[inline(always)]
+fn search<W: World>(
+    world: &W,
+    strategy: &Strategy,
+    duplicates: Duplicates,
+    frontier: &mut impl Frontier<W>,
+    store: &mut impl Store<W>,
+    watcher: Watcher,
+    meter: &mut Meter,
+) -> Result<Outcome, Halt> {
+    let (stop, counts) = (strategy.stop, Counts::default());
+    let mut search = Search { world, duplicates, stop, frontier, store, watcher, counts, waiting: 0 };
+    let route = search.run(strategy, meter)?.map(|answer| {
         let (start, mut moves) = search.store.way_back(world, &answer);
         moves.reverse();
         Route { start: world.exact_state(&start), moves, cost: world.exact_cost(answer.g) }
@@ -35,32 +56,47 @@ struct Search<'a, 'w, W: World, F, S> {
     counts: Counts,
     /// A removed entry stays in the frontier until it surfaces, and is not counted here.
     waiting: u64,
-    answer: Option<Entry<W>>,
+}
+
+/// A start or a child that `duplicates` lets in, with its place in the store.
+struct Admitted<W: World> {
+    state: W::State,
+    g: W::Cost,
+    slot: usize,
+    status: Status,
 }
 
 impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
+    /// Returns the goal that is the answer.
     #[inline(always)]
-    fn run(&mut self, strategy: &Strategy, meter: &mut Meter) -> Result<(), Halt> {
-        let world = self.world;
+    fn run(&mut self, strategy: &Strategy, meter: &mut Meter) -> Result<Option<Entry<W>>, Halt> {
+        let (world, mut answer) = (self.world, None::<Entry<W>>);
         for start in world.starts() {
-            if self.offer(start.clone(), W::Cost::default(), None, NONE)? {
-                return Ok(());
+            let Some(start) = self.admit(start.clone(), W::Cost::default()) else { continue };
+            if let Some(goal) = self.add(start, None, NONE)? {
+                return Ok(Some(goal));
             }
         }
         while let Some(entry) = self.frontier.pop() {
+            if let Some(state) = self.frontier.upcoming() {
+                world.prefetch(state);
+                self.store.prefetch(world, state);
+            }
             let (slot, mark) = self.store.recall(&entry);
             if self.duplicates.removes() && entry.g != mark.g {
                 continue;
-            } else if self.answer.as_ref().is_some_and(|answer| strategy.algorithm.comes_later(world, &entry, answer)) {
+            } else if let Some(answer) = &answer
+                && strategy.algorithm.comes_later(world, &entry, answer)
+            {
                 break;
             }
-            self.waiting -= 1;
+            self.waiting -= u64::from(self.watcher.counts_frontier);
             if self.duplicates == Duplicates::SkipExpanded && mark.status == Status::Expanded {
                 self.watcher.dropped(entry.link);
                 continue;
             }
 
-            let is_answer = world.is_goal(&entry.state) && self.answer.is_none();
+            let is_answer = world.is_goal(&entry.state) && answer.is_none();
             let counted = !is_answer || strategy.count_goal;
             if counted {
                 meter.admit(&self.counts, || self.frontier.bytes() + self.store.bytes() + self.watcher.bytes())?;
@@ -69,25 +105,37 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
             self.store.expand(world, slot, &entry);
             self.watcher.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
             if is_answer {
-                self.answer = Some(Entry { state: entry.state.clone(), ..entry });
+                answer = Some(Entry { state: entry.state.clone(), ..entry });
                 if self.stop != Stop::AfterTies {
                     break;
                 }
             }
 
-            for via in world.moves(&entry.state) {
+            for via in self.moves(&entry) {
                 let Some(child) = world.target(&entry.state, via).filter(|child| self.is_tried(&entry, child)) else {
                     continue;
                 };
                 let Some(cost) = world.price(&entry.state, via, &child)? else { continue };
                 self.counts.generated += 1;
                 let g = entry.g.plus(cost).ok_or_else(|| world.overflow(&child))?;
-                if self.offer(child, g, Some(&entry), via)? {
-                    return Ok(());
+                let Some(child) = self.admit(child, g) else { continue };
+                if let Some(goal) = self.add(child, Some(&entry), via)? {
+                    return Ok(Some(goal));
                 }
             }
         }
-        Ok(())
+        Ok(answer)
+    }
+
+    /// Children that are sure to be turned away are counted here, and not looked at again.
+    #[inline(always)]
+    fn moves(&mut self, entry: &Entry<W>) -> W::Moves {
+        if !self.duplicates.removes() || self.stop == Stop::AtGeneration {
+            return self.world.moves(&entry.state);
+        }
+        let (moves, left_out) = self.world.sifted_moves(entry, |child, g| self.store.has_as_cheap(child, g));
+        self.counts.generated += left_out;
+        moves
     }
 
     #[inline(always)]
@@ -99,13 +147,18 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
         }
     }
 
-    /// Adds a start or a child if `duplicates` lets it in. Returns whether that ends the search.
     #[inline(always)]
-    fn offer(&mut self, state: W::State, g: W::Cost, parent: Option<&Entry<W>>, via: u32) -> Result<bool, Halt> {
-        let world = self.world;
+    fn admit(&mut self, state: W::State, g: W::Cost) -> Option<Admitted<W>> {
         let (slot, mark) = self.store.meet(&state);
-        if !self.duplicates.admits(mark, g) {
-            return Ok(false);
+        self.duplicates.admits(mark, g).then_some(Admitted { state, g, slot, status: mark.status })
+    }
+
+    /// Returns the new entry if it ends the search.
+    #[inline(always)]
+    fn add(&mut self, admitted: Admitted<W>, parent: Option<&Entry<W>>, via: u32) -> Result<Option<Entry<W>>, Halt> {
+        let (world, Admitted { state, g, slot, status }) = (self.world, admitted);
+        if self.duplicates == Duplicates::Reopen && status == Status::Expanded && !S::REOPENS {
+            return Err(Halt::Unfit);
         }
         let (h, depth, parent_link) = match parent {
             Some(parent) => (world.estimate_after(parent, via, &state)?, parent.depth + 1, parent.link),
@@ -114,20 +167,21 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
         g.plus(h).ok_or_else(|| world.overflow(&state))?;
         let entry = Entry { state, g, h, depth, link: self.store.add(slot, g, parent_link, via) };
 
-        let replaces = self.duplicates.removes() && mark.status == Status::Waiting;
-        self.waiting += u64::from(!replaces);
-        self.counts.discovered += u64::from(mark.status == Status::Unseen);
-        self.counts.max_frontier = self.counts.max_frontier.max(self.waiting);
-        self.counts.max_depth = self.counts.max_depth.max(depth);
+        let replaces = self.duplicates.removes() && status == Status::Waiting;
+        if self.watcher.counts_frontier {
+            self.waiting += u64::from(!replaces);
+            self.counts.discovered += u64::from(status == Status::Unseen);
+            self.counts.max_frontier = self.counts.max_frontier.max(self.waiting);
+            self.counts.max_depth = self.counts.max_depth.max(depth);
+        }
         // The arena numbers states as they are first added, which is the age that an entry inherits.
         let arrival = Arrival { via, age: (self.duplicates == Duplicates::ReplaceInPlace).then_some(slot as u32) };
         self.watcher.tell(world, &entry, |observer, visit| observer.added(visit, parent_link, arrival, replaces))?;
 
         if self.stop == Stop::AtGeneration && world.is_goal(&entry.state) {
-            self.answer = Some(entry);
-            return Ok(true);
+            return Ok(Some(entry));
         }
         self.frontier.push(world, entry, arrival)?;
-        Ok(false)
+        Ok(None)
     }
 }

@@ -49,23 +49,26 @@ impl BucketOrder {
     }
 }
 
-/// A frontier for whole-number ranks that never fall below the rank taken last.
+/// A frontier for whole-number ranks that never fall below the current bucket.
 ///
 /// Entries wait unsorted, in order of age, in a ring of buckets that each span 2^`shift` ranks. A
 /// bucket is sorted stably when its turn comes, and what joins it later is inserted in its place.
 pub struct Buckets<W: World + 'static> {
     order: BucketOrder,
     shift: u32,
+    /// If not, age alone orders a bucket, so what joins the current one can wait for a second turn.
+    joins_in_order: bool,
     current: VecDeque<Entry<W>>,
     /// The number of the current bucket: its ranks shifted.
-    turn: u32,
-    /// The least rank that may still come, once there has been an entry.
-    floor: Option<u32>,
+    turn: u64,
     ring: Spare<Ring<W>>,
     in_ring: usize,
 }
 
 const RING: usize = 256;
+const NOT_STARTED: u64 = u64::MAX / 2;
+/// How many entries ahead memory is loaded.
+const LOOKAHEAD: usize = 4;
 /// A larger bucket is freed when it is empty, so that memory follows the size of the frontier.
 const KEPT_ENTRIES: usize = 1 << 10;
 
@@ -87,7 +90,16 @@ impl<W: World<Cost: Into<u32>>> Buckets<W> {
     /// `reach` is the most by which a child's rank exceeds its parent's.
     pub fn new(order: BucketOrder, reach: u64) -> Self {
         let shift = (0..31).find(|shift| reach >> shift < RING as u64 - 1).unwrap_or(31);
-        Self { order, shift, current: VecDeque::new(), turn: 0, floor: None, ring: Spare::take(), in_ring: 0 }
+        let joins_in_order = shift > 0 || order.low_h || order.lifo;
+        Self {
+            order,
+            shift,
+            joins_in_order,
+            current: VecDeque::new(),
+            turn: NOT_STARTED,
+            ring: Spare::take(),
+            in_ring: 0,
+        }
     }
 
     /// Whether a bucket spans a single rank.
@@ -95,7 +107,7 @@ impl<W: World<Cost: Into<u32>>> Buckets<W> {
         self.shift == 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn join_current(&mut self, entry: Entry<W>) {
         let (order, key) = (self.order, self.order.key(&entry));
         let goes_before = |other: &Entry<W>| order.key(other) + u64::from(order.lifo) <= key;
@@ -125,8 +137,11 @@ impl<W: World<Cost: Into<u32>>> Buckets<W> {
         if order.lifo {
             bucket.reverse();
         }
-        if order.low_h || !self.is_exact() {
-            bucket.sort_by_key(|entry| order.key(entry));
+        match (self.is_exact(), order.low_h) {
+            (true, false) => {}
+            (true, true) if bucket.len() > 256 => radsort::sort_by_key(&mut bucket, |entry| entry.h.into()),
+            (false, false) => bucket.sort_by_key(|entry| order.rank(entry)),
+            _ => bucket.sort_by_key(|entry| order.key(entry)),
         }
         self.current = bucket.into();
     }
@@ -135,15 +150,14 @@ impl<W: World<Cost: Into<u32>>> Buckets<W> {
 impl<W: World<Cost: Into<u32>>> Frontier<W> for Buckets<W> {
     #[inline(always)]
     fn push(&mut self, _: &W, entry: Entry<W>, _: Arrival) -> Result<(), Halt> {
-        let rank = self.order.rank(&entry);
-        let bucket = rank >> self.shift;
-        let floor = *self.floor.get_or_insert_with(|| {
+        let bucket = u64::from(self.order.rank(&entry) >> self.shift);
+        if bucket.wrapping_sub(self.turn) >= RING as u64 {
+            if self.turn != NOT_STARTED {
+                return Err(Halt::Unfit);
+            }
             self.turn = bucket;
-            rank
-        });
-        if rank < floor || (bucket - self.turn) as usize >= RING {
-            return Err(Halt::Unfit);
-        } else if bucket == self.turn {
+        }
+        if self.joins_in_order && bucket == self.turn {
             self.join_current(entry);
         } else {
             self.ring.0[bucket as usize % RING].push(entry);
@@ -157,9 +171,12 @@ impl<W: World<Cost: Into<u32>>> Frontier<W> for Buckets<W> {
         if self.current.is_empty() && self.in_ring > 0 {
             self.next_turn();
         }
-        let entry = self.current.pop_front()?;
-        self.floor = Some(self.order.rank(&entry));
-        Some(entry)
+        self.current.pop_front()
+    }
+
+    #[inline(always)]
+    fn upcoming(&self) -> Option<&W::State> {
+        self.current.get(LOOKAHEAD).map(|entry| &entry.state)
     }
 
     /// Twice what the entries take: a bucket is copied as it grows, and as it is sorted.

@@ -1,6 +1,9 @@
 //! Stores for searches that expand a state at most once. The way back is then one move for each
 //! state, and an entry's link is the move that led to it.
 
+use std::hint::select_unpredictable;
+
+use super::prefetch::{prefetch, prefetch_around};
 use super::spare::{Reusable, Spare};
 use super::traits::{Mark, Status, Store};
 use super::{Cost, Entry, NONE, World};
@@ -8,6 +11,10 @@ use super::{Cost, Entry, NONE, World};
 /// A world whose states are numbers, and in which a move can be undone. It has under 255 moves.
 pub trait Reversible: World {
     fn number(state: &Self::State) -> u64;
+    /// How far apart the numbers of a state and its farthest neighbours usually are.
+    fn stride(&self) -> usize {
+        0
+    }
     /// The state from which `via` leads to `state`.
     fn origin(&self, state: &Self::State, via: u32) -> Self::State;
 }
@@ -74,20 +81,37 @@ impl<C: Cost> Dense<C> {
 }
 
 impl<W: Reversible> Store<W> for Dense<W::Cost> {
-    #[inline]
+    #[inline(always)]
+    fn prefetch(&self, world: &W, state: &W::State) {
+        prefetch_around(&self.cells.slots, W::number(state) as usize, world.stride());
+    }
+
+    #[inline(always)]
     fn meet(&mut self, state: &W::State) -> (usize, Mark<W::Cost>) {
         let slot = W::number(state) as usize;
         let cell = &self.cells.slots[slot];
-        (slot, Mark { status: if cell.search == self.cells.search { cell.status } else { Status::Unseen }, g: cell.g })
+        (
+            slot,
+            Mark {
+                status: select_unpredictable(cell.search == self.cells.search, cell.status, Status::Unseen),
+                g: cell.g,
+            },
+        )
     }
 
-    #[inline]
+    #[inline(always)]
+    fn has_as_cheap(&self, state: &W::State, g: W::Cost) -> bool {
+        let cell = &self.cells.slots[W::number(state) as usize];
+        (cell.search == self.cells.search) & (cell.g <= g)
+    }
+
+    #[inline(always)]
     fn add(&mut self, slot: usize, g: W::Cost, _: u32, via: u32) -> u32 {
         self.cells.slots[slot] = Cell { g, search: self.cells.search, status: Status::Waiting, via: START };
         via
     }
 
-    #[inline]
+    #[inline(always)]
     fn expand(&mut self, _: &W, slot: usize, entry: &Entry<W>) {
         let cell = &mut self.cells.slots[slot];
         (cell.status, cell.via) = (Status::Expanded, entry.link as u8);
@@ -127,18 +151,23 @@ impl Table {
         Self { slots: vec![Slot::default(); 256], filled: 0, lazy, came_from: 0 }
     }
 
-    /// Where `number` is, or the empty slot where it belongs.
-    #[inline]
-    fn probe(&self, number: u64) -> usize {
+    #[inline(always)]
+    fn home(&self, number: u64) -> usize {
         let hash = (number ^ number >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let mut slot = ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize;
+        ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
+    }
+
+    /// Where `number` is, or the empty slot where it belongs.
+    #[inline(always)]
+    fn probe(&self, number: u64) -> usize {
+        let mut slot = self.home(number);
         while self.slots[slot].number != number && self.slots[slot].number != 0 {
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }
         slot
     }
 
-    #[inline]
+    #[inline(always)]
     fn claim(&mut self, number: u64) -> (usize, Mark<u16>) {
         if self.is_full_at(self.filled) {
             self.grow();
@@ -165,7 +194,12 @@ impl Table {
 }
 
 impl<W: Reversible<Cost = u16>> Store<W> for Table {
-    #[inline]
+    #[inline(always)]
+    fn prefetch(&self, _: &W, state: &W::State) {
+        prefetch(&self.slots, self.home(W::number(state)));
+    }
+
+    #[inline(always)]
     fn meet(&mut self, state: &W::State) -> (usize, Mark<u16>) {
         let number = W::number(state);
         if self.lazy {
@@ -177,12 +211,12 @@ impl<W: Reversible<Cost = u16>> Store<W> for Table {
         self.claim(number)
     }
 
-    #[inline]
+    #[inline(always)]
     fn recall(&mut self, entry: &Entry<W>) -> (usize, Mark<u16>) {
         self.claim(W::number(&entry.state))
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, slot: usize, g: u16, _: u32, via: u32) -> u32 {
         if !self.lazy {
             (self.slots[slot].status, self.slots[slot].g) = (Status::Waiting, g);
@@ -190,7 +224,7 @@ impl<W: Reversible<Cost = u16>> Store<W> for Table {
         via
     }
 
-    #[inline]
+    #[inline(always)]
     fn expand(&mut self, world: &W, slot: usize, entry: &Entry<W>) {
         (self.slots[slot].status, self.slots[slot].via) = (Status::Expanded, entry.link as u8);
         self.came_from = if entry.link == NONE { 0 } else { W::number(&world.origin(&entry.state, entry.link)) };

@@ -39,7 +39,8 @@ pub enum Limit {
 #[derive(Clone, Debug)]
 pub struct GaveUp {
     pub limit: Limit,
-    pub counts: Counts,
+    pub expanded: u64,
+    pub generated: u64,
 }
 
 /// Work between two looks at memory. It is fixed, so that a search gives up at a repeatable place.
@@ -79,16 +80,17 @@ impl Meter {
     }
 
     /// Called before each expansion that will be counted, with `counts` as they stand.
-    #[inline]
+    #[inline(always)]
     pub fn admit(&mut self, counts: &Counts, bytes: impl FnOnce() -> usize) -> Result<(), Halt> {
-        if counts.work() < self.next_look { Ok(()) } else { self.look(*counts, bytes()) }
+        if counts.work() < self.next_look { Ok(()) } else { self.look(counts.expanded, counts.generated, bytes()) }
     }
 
+    /// It takes plain numbers, so that the caller's counts can stay in registers.
     #[cold]
-    fn look(&mut self, counts: Counts, bytes: usize) -> Result<(), Halt> {
-        let (work, now) = (counts.work(), self.started.elapsed());
-        let give_up = |limit| Err(Halt::GaveUp(Box::new(GaveUp { limit, counts })));
-        if counts.expanded >= self.limits.expanded {
+    fn look(&mut self, expanded: u64, generated: u64, bytes: usize) -> Result<(), Halt> {
+        let (work, now) = (expanded + generated, self.started.elapsed());
+        let give_up = |limit| Err(Halt::GaveUp(Box::new(GaveUp { limit, expanded, generated })));
+        if expanded >= self.limits.expanded {
             return give_up(Limit::Expanded);
         } else if work >= self.limits.work {
             return give_up(Limit::Work);
@@ -104,7 +106,7 @@ impl Meter {
         let quick = now - self.last_look < Duration::from_millis(10);
         self.clock_stride = if quick { (self.clock_stride * 4).min(STRIDE) } else { self.clock_stride.div_ceil(4) };
         self.last_look = now;
-        let stride = self.clock_stride.min(self.limits.expanded - counts.expanded);
+        let stride = self.clock_stride.min(self.limits.expanded - expanded);
         self.next_look = (work + stride).min(self.next_memory_look).min(self.limits.work);
         Ok(())
     }

@@ -79,9 +79,10 @@ impl Algorithm {
         }
     }
 
+    #[inline(always)]
     pub(super) fn comes_later<W: World>(self, world: &W, entry: &Entry<W>, other: &Entry<W>) -> bool {
-        let rank = |entry: &Entry<W>| self.rank(world.exact_cost(entry.g), world.exact_cost(entry.h), entry.depth);
-        rank(entry) > rank(other)
+        let rank = |g, h, depth| self.rank(world.exact_cost(g), world.exact_cost(h), depth);
+        rank(entry.g, entry.h, entry.depth) > rank(other.g, other.h, other.depth)
     }
 }
 
@@ -136,14 +137,16 @@ impl Duplicates {
     }
 
     /// Whether a child with cost `g` is added, given what is known of its state.
-    #[inline]
+    ///
+    /// `|` and `&` leave one branch that cannot be predicted, where `||` and `&&` would leave three.
+    #[inline(always)]
     pub(super) fn admits<C: Cost>(self, mark: Mark<C>, g: C) -> bool {
+        let is_new = mark.status == Status::Unseen;
         match self {
-            _ if mark.status == Status::Unseen => true,
-            Self::Replace | Self::ReplaceInPlace => mark.status == Status::Waiting && g < mark.g,
+            Self::Replace | Self::ReplaceInPlace => is_new | ((mark.status == Status::Waiting) & (g < mark.g)),
             Self::SkipExpanded => mark.status != Status::Expanded,
-            Self::KeepFirst => false,
-            Self::Reopen | Self::Reached => g < mark.g,
+            Self::KeepFirst => is_new,
+            Self::Reopen | Self::Reached => is_new | (g < mark.g),
             Self::Allow | Self::AllowExceptParent | Self::AllowExceptPath => true,
         }
     }

@@ -53,19 +53,19 @@ impl Cost for Number {
     }
 }
 
-impl Cost for u32 {
-    #[inline]
-    fn plus(self, other: Self) -> Option<Self> {
-        self.checked_add(other)
-    }
+/// No sum may reach the greatest value, so a table can hold that for a cost that fails.
+macro_rules! whole_cost {
+    ($($whole:ty),*) => {$(
+        impl Cost for $whole {
+            #[inline(always)]
+            fn plus(self, other: Self) -> Option<Self> {
+                let sum = u64::from(self) + u64::from(other);
+                (sum < u64::from(Self::MAX)).then_some(sum as Self)
+            }
+        }
+    )*};
 }
-
-impl Cost for u16 {
-    #[inline]
-    fn plus(self, other: Self) -> Option<Self> {
-        self.checked_add(other)
-    }
-}
+whole_cost!(u16, u32);
 
 /// States, moves and their prices. A move is known by its place in the order of moves.
 pub trait World {
@@ -77,6 +77,18 @@ pub trait World {
     fn is_goal(&self, state: &Self::State) -> bool;
     /// The moves to try from `state`, in order.
     fn moves(&self, state: &Self::State) -> Self::Moves;
+
+    /// As `moves`, but it may leave out moves whose child `is_hopeless` at its g, and says how many.
+    /// A world can look at all its children at once, without a branch for each.
+    #[inline(always)]
+    fn sifted_moves(
+        &self,
+        entry: &Entry<Self>,
+        _is_hopeless: impl Fn(&Self::State, Self::Cost) -> bool,
+    ) -> (Self::Moves, u64) {
+        (self.moves(&entry.state), 0)
+    }
+
     /// Where a move leads, unless an edge or a wall is in the way.
     fn target(&self, state: &Self::State, via: u32) -> Option<Self::State>;
     /// What a move costs, unless `allow` forbids it.
@@ -84,10 +96,14 @@ pub trait World {
     fn estimate(&self, state: &Self::State) -> Result<Self::Cost, Halt>;
 
     /// h of a child, for worlds that can update the parent's.
-    #[inline]
+    #[inline(always)]
     fn estimate_after(&self, _parent: &Entry<Self>, _via: u32, child: &Self::State) -> Result<Self::Cost, Halt> {
         self.estimate(child)
     }
+
+    /// Starts to load what expanding `state` will read.
+    #[inline(always)]
+    fn prefetch(&self, _state: &Self::State) {}
 
     /// What to do when g or f at `state` is too large for `Cost`.
     fn overflow(&self, _state: &Self::State) -> Halt {
@@ -118,6 +134,13 @@ pub struct Arrival {
 pub trait Frontier<W: World> {
     fn push(&mut self, world: &W, entry: Entry<W>, arrival: Arrival) -> Result<(), Halt>;
     fn pop(&mut self) -> Option<Entry<W>>;
+
+    /// A state that will probably be taken soon.
+    #[inline(always)]
+    fn upcoming(&self) -> Option<&W::State> {
+        None
+    }
+
     fn bytes(&self) -> usize;
 }
 
@@ -138,8 +161,21 @@ pub struct Mark<C> {
 
 /// Remembers states and the way back to a start. A slot is good until the next `meet` or `recall`.
 pub trait Store<W: World> {
+    /// Whether it can keep two ways back for one state, as reopening needs.
+    const REOPENS: bool = false;
+
+    /// Starts to load what expanding `state` will read.
+    #[inline(always)]
+    fn prefetch(&self, _world: &W, _state: &W::State) {}
+
     /// The slot and mark of a start or a child.
     fn meet(&mut self, state: &W::State) -> (usize, Mark<W::Cost>);
+
+    /// Whether `state` is known to have been added with `g` or less. A store need not know.
+    #[inline(always)]
+    fn has_as_cheap(&self, _state: &W::State, _g: W::Cost) -> bool {
+        false
+    }
 
     /// The slot and mark of an entry taken from the frontier.
     #[inline]
@@ -199,10 +235,21 @@ pub trait Observer {
 }
 
 /// An observer or none. With none, each event costs one predictable branch.
-pub struct Watcher<'a>(pub Option<&'a mut dyn Observer>);
+pub struct Watcher<'a> {
+    pub observer: Option<&'a mut dyn Observer>,
+    /// Whether `discovered`, `max_frontier` and `max_depth` are wanted.
+    pub counts_frontier: bool,
+}
 
 impl Watcher<'_> {
-    #[inline]
+    pub const NOBODY: Self = Self { observer: None, counts_frontier: false };
+
+    #[inline(always)]
+    pub(super) fn is_idle(&self) -> bool {
+        self.observer.is_none() && !self.counts_frontier
+    }
+
+    #[inline(always)]
     pub(super) fn tell<W: World>(
         &mut self,
         world: &W,
@@ -213,7 +260,7 @@ impl Watcher<'_> {
         fn visit<W: World>(world: &W, state: W::State, g: W::Cost, h: W::Cost, depth: u32, link: u32) -> Visit {
             Visit { state: world.exact_state(&state), g: world.exact_cost(g), h: world.exact_cost(h), depth, link }
         }
-        match &mut self.0 {
+        match &mut self.observer {
             None => Ok(()),
             Some(observer) => {
                 event(*observer, visit(world, entry.state.clone(), entry.g, entry.h, entry.depth, entry.link))
@@ -221,14 +268,15 @@ impl Watcher<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn dropped(&mut self, link: u32) {
-        if let Some(observer) = &mut self.0 {
+        if let Some(observer) = &mut self.observer {
             observer.dropped(link);
         }
     }
 
+    #[inline(always)]
     pub(super) fn bytes(&self) -> usize {
-        self.0.as_ref().map_or(0, |observer| observer.bytes())
+        self.observer.as_ref().map_or(0, |observer| observer.bytes())
     }
 }

@@ -25,5 +25,7 @@ pub use input::{Input, Moment};
 pub use names::{Context, Names};
 pub use problem::Problem;
 pub use puzzle::Puzzle;
+#[cfg(test)]
+pub use solve::Plan;
 pub use solve::{Engine, solve};
 pub use space::{Space, WorldKind};

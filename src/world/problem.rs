@@ -211,7 +211,8 @@ impl Problem {
     /// About how many steps of evaluation one child takes.
     pub fn effort(&self) -> usize {
         let tiles = self.starts[0].board().len();
-        self.cost.effort(1) + self.allow.effort(1) + self.heuristic.effort(tiles) * self.goals.len()
+        let estimate = if self.shares().is_some() { tiles } else { self.heuristic.effort(tiles) * self.goals.len() };
+        self.cost.effort(1) + self.allow.effort(1) + estimate
     }
 }
 

@@ -124,6 +124,10 @@ fn clean(text: &Text, cell: &mut &str) -> Result<(), Diagnostic> {
 
 /// Refuses characters that only look like the ones that were meant. A map may be drawn with dashes.
 pub fn check_characters(text: &Text, part: &str, is_drawing: bool) -> Result<(), Diagnostic> {
+    // Without an early exit, this takes many bytes at a time.
+    if part.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
+        return Ok(());
+    }
     for (at, c) in part.char_indices().filter(|(_, c)| !(' '..='~').contains(c)) {
         let found = lookalike(c).filter(|_| !(is_drawing && matches!(c, '–' | '—')));
         if let Some((name, cure)) = found.or(c.is_control().then_some(("a control character", "delete it"))) {

@@ -14,7 +14,7 @@ pub enum Engine {
     Plain,
     /// The same expansions and counts, as fast as possible.
     Exact,
-    /// As `Exact`, but `discovered`, `max_frontier`, `max_depth` and what is added may differ.
+    /// As `Exact`, but without `discovered`, `max_frontier` and `max_depth`, and what is added may differ.
     Quick,
 }
 
@@ -57,7 +57,10 @@ pub fn solve(
         let is_fast = matches!(plan, Plan::FastPuzzle | Plan::FastGrid);
         let mut meter =
             clock.restarted(if is_fast { limits.work.saturating_mul(SPEEDUP) } else { limits.work / heaviness });
-        let watcher = Watcher(observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer));
+        let watcher = Watcher {
+            observer: observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
+            counts_frontier: engine != Engine::Quick,
+        };
         let attempt = Attempt { problem, strategy, engine, megabytes: limits.megabytes };
         let Some(result) = attempt.run(plan, watcher, &mut meter) else { continue };
         let steps = result.as_ref().map_or(meter.work_seen(), |outcome| outcome.counts.work());
@@ -132,7 +135,7 @@ impl Attempt<'_> {
         matches!(self.strategy.algorithm, Algorithm::AStar | Algorithm::UniformCost)
     }
 
-    /// A state that is reopened ranks below the entry taken last, which buckets refuse as unfit.
+    /// `reopen` is tried too, as it seldom reopens anything. If it does, the fast store says so.
     fn bucket_order(&self) -> Option<BucketOrder> {
         let reopens = self.strategy.duplicates == Duplicates::Reopen && self.is_ranked_by_cost();
         BucketOrder::of(self.strategy).filter(|_| self.expands_once() || reopens)

@@ -34,7 +34,7 @@ pub fn draw(run: &Run, graph: &Graph) -> Result<String, Fault> {
         (text.max(18.0) + 16.0, if has_heuristic { 38.0 } else { 28.0 })
     };
     let widest = (0..count).map(|node| size_of(node).0).fold(0.0, f64::max);
-    let (edge, inset) = (widest + 62.0, (widest / 2.0 + 4.0, 48.0));
+    let (edge, inset) = ((widest + 62.0).max(135.0), (widest / 2.0 + 4.0, 48.0));
     let start = problem.starts[0].place() as usize;
     let places: Vec<Point> = layout(count, costs.keys(), start)
         .iter()

@@ -1,29 +1,33 @@
+use std::num::NonZeroU32;
+use std::ops::Range;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::Bits;
-use super::masks::masks;
 use super::octants::{linear_forms, octant};
 use super::scale::Scale;
+use super::squares::{Square, squares};
 use crate::number::Number;
-use crate::search::{Halt, Reversible, State, World};
-use crate::world::grid::{Cells, Map};
+use crate::search::{Entry, Halt, Reversible, State, World, prefetch_around};
+use crate::world::grid::Cells;
 use crate::world::input::{Field, Role};
 use crate::world::problem::TABLE_EFFORT;
 use crate::world::{Grid, Input, Moment, Problem};
 
 const MOVES: usize = 8;
 const MOST_GOALS: usize = 16;
-const FORBIDDEN: u32 = u32::MAX;
-const FAILS: u32 = u32::MAX - 1;
+const FORBIDDEN: u32 = u32::MAX - 1;
+/// Adding this overflows, so the search is unfit.
+const FAILS: u32 = u32::MAX;
 
 /// A grid of up to eight moves, whose costs depend only on the move and the two cells' texts.
 pub struct FastGrid {
-    map: Arc<Map>,
-    masks: Rc<Vec<u8>>,
-    width: u32,
+    squares: Rc<[Square]>,
+    width: NonZeroU32,
     /// What each move adds to a cell's index, wrapping.
     offsets: [u32; MOVES],
+    has_many_moves: bool,
+    /// The cells from which every offset stays within the array.
+    interior: Range<u32>,
     /// A row for each pair of kinds that matters: at `from * strides[0] + to * strides[1]`.
     costs: Vec<[u32; MOVES]>,
     strides: [usize; 2],
@@ -67,7 +71,7 @@ impl FastGrid {
         });
         let prices: Vec<Option<Option<Number>>> = moments.map(|moment| problem.price_at(&moment).ok()).collect();
         let scale = Scale::fit(prices.iter().flatten().flatten().chain(forms.as_flattened().as_flattened()).copied())?;
-        let units = |value: Number| scale.units(value).unwrap_or(FAILS).min(FAILS);
+        let units = |value: Number| scale.units(value).filter(|&units| units < FORBIDDEN).unwrap_or(FAILS);
 
         let mut costs = vec![[FORBIDDEN; MOVES]; pairs];
         for (row, prices) in costs.iter_mut().zip(prices.chunks(grid.moves.len())) {
@@ -86,19 +90,21 @@ impl FastGrid {
         for (offset, step) in offsets.iter_mut().zip(&grid.moves) {
             *offset = (step.step.down.wrapping_mul(grid.frame.width.into()) + step.step.right) as u32;
         }
+        let margin = offsets.iter().map(|&offset| (offset as i32).unsigned_abs()).max().unwrap_or(0);
         let steepest = goals.iter().flat_map(|goal| goal.forms.as_flattened()).max().copied().unwrap_or(0);
         let longest = grid.moves.iter().map(|step| step.step.right.abs().max(step.step.down.abs())).max().unwrap_or(1);
-        let real_costs = || costs.as_flattened().iter().copied().filter(|&cost| cost < FAILS);
+        let real_costs = || costs.as_flattened().iter().copied().filter(|&cost| cost < FORBIDDEN);
         Some(Self {
             greatest_steps: (
                 real_costs().max().unwrap_or(0),
                 steepest.saturating_mul(longest.try_into().ok()?).saturating_mul(2),
             ),
             has_free_moves: real_costs().any(|cost| cost == 0),
-            map: grid.map.clone(),
-            masks: masks(grid),
-            width: grid.frame.width,
+            squares: squares(grid),
+            width: NonZeroU32::new(grid.frame.width)?,
             offsets,
+            has_many_moves: grid.moves.len() > 4,
+            interior: margin..(grid.frame.cells() as u32).saturating_sub(margin),
             costs,
             strides: [if from_kinds > 1 { to_kinds } else { 0 }, usize::from(to_kinds > 1)],
             starts: problem.starts.iter().map(State::place).collect(),
@@ -106,6 +112,35 @@ impl FastGrid {
             other_goals: goals,
             scale,
         })
+    }
+}
+
+impl FastGrid {
+    #[inline(always)]
+    fn cost(&self, cell: u32, via: usize, child: u32) -> u32 {
+        let kind = |cell: u32| usize::from(self.squares[cell as usize].kind);
+        match &self.costs[..] {
+            [only] => only[via % MOVES],
+            rows => rows[kind(cell) * self.strides[0] + kind(child) * self.strides[1]][via % MOVES],
+        }
+    }
+
+    /// A bit for each of the first `N` moves, open or not, that has a real cost and a hopeless child.
+    #[inline(always)]
+    fn sift<const N: usize>(
+        &self,
+        entry: &Entry<Self>,
+        cost: impl Fn(usize, u32) -> u32,
+        is_hopeless: impl Fn(&u32, u32) -> bool,
+    ) -> u32 {
+        let mut bits = 0;
+        for via in 0..N {
+            let child = entry.state.wrapping_add(self.offsets[via]);
+            let cost = cost(via, child);
+            // A sum that wraps is too low, which only keeps its move in.
+            bits |= u32::from((cost < FORBIDDEN) & is_hopeless(&child, entry.g.wrapping_add(cost))) << via;
+        }
+        bits
     }
 }
 
@@ -125,7 +160,7 @@ fn kinds_that_matter(problem: &Problem, grid: &Grid) -> Option<[usize; 2]> {
 }
 
 impl Goal {
-    #[inline]
+    #[inline(always)]
     fn estimate(&self, col: i32, row: i32) -> u64 {
         let (right, down) = (self.col - col, self.row - row);
         let (dx, dy) = (right.unsigned_abs(), down.unsigned_abs());
@@ -143,43 +178,58 @@ impl World for FastGrid {
         &self.starts
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_goal(&self, cell: &u32) -> bool {
         *cell == self.goal.cell || self.other_goals.iter().any(|goal| goal.cell == *cell)
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, cell: &u32) -> Bits {
-        Bits(self.masks[*cell as usize].into())
+        Bits(self.squares[*cell as usize].moves.into())
     }
 
-    #[inline]
+    #[inline(always)]
+    fn sifted_moves(&self, entry: &Entry<Self>, is_hopeless: impl Fn(&u32, u32) -> bool) -> (Bits, u64) {
+        let square = self.squares[entry.state as usize];
+        let open = u32::from(square.moves);
+        if !self.interior.contains(&entry.state) {
+            return (Bits(open), 0);
+        }
+        let rows = &self.costs[usize::from(square.kind) * self.strides[0]..];
+        let by_kind = |via: usize, child: u32| rows[usize::from(self.squares[child as usize].kind)][via];
+        let hopeless = open
+            & match (self.has_many_moves, self.strides[1], &rows[0]) {
+                (true, 0, row) => self.sift::<MOVES>(entry, |via, _| row[via], is_hopeless),
+                (false, 0, row) => self.sift::<4>(entry, |via, _| row[via], is_hopeless),
+                (true, ..) => self.sift::<MOVES>(entry, by_kind, is_hopeless),
+                (false, ..) => self.sift::<4>(entry, by_kind, is_hopeless),
+            };
+        (Bits(open & !hopeless), hopeless.count_ones().into())
+    }
+
+    #[inline(always)]
     fn target(&self, cell: &u32, via: u32) -> Option<u32> {
         Some(cell.wrapping_add(self.offsets[via as usize % MOVES]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn price(&self, cell: &u32, via: u32, child: &u32) -> Result<Option<u32>, Halt> {
-        let row = if self.costs.len() == 1 {
-            0
-        } else {
-            self.map.kind(*cell) * self.strides[0] + self.map.kind(*child) * self.strides[1]
-        };
-        match self.costs[row][via as usize % MOVES] {
-            cost @ ..FAILS => Ok(Some(cost)),
-            FAILS => Err(Halt::Unfit),
-            FORBIDDEN => Ok(None),
-        }
+        Ok(Some(self.cost(*cell, via as usize, *child)).filter(|&cost| cost != FORBIDDEN))
     }
 
-    #[inline]
+    #[inline(always)]
     fn estimate(&self, cell: &u32) -> Result<u32, Halt> {
-        let (col, row) = ((cell % self.width) as i32, (cell / self.width) as i32);
-        let least = self
-            .other_goals
-            .iter()
-            .fold(self.goal.estimate(col, row), |least, goal| least.min(goal.estimate(col, row)));
-        least.try_into().map_err(|_| Halt::Unfit)
+        let (col, row) = ((*cell % self.width) as i32, (*cell / self.width) as i32);
+        let mut least = self.goal.estimate(col, row);
+        for goal in &self.other_goals {
+            least = least.min(goal.estimate(col, row));
+        }
+        Ok(least.min(FAILS.into()) as u32)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, cell: &u32) {
+        prefetch_around(&self.squares, *cell as usize, self.stride());
     }
 
     fn exact_state(&self, cell: &u32) -> State {
@@ -192,9 +242,14 @@ impl World for FastGrid {
 }
 
 impl Reversible for FastGrid {
-    #[inline]
+    #[inline(always)]
     fn number(cell: &u32) -> u64 {
         (*cell).into()
+    }
+
+    #[inline(always)]
+    fn stride(&self) -> usize {
+        self.width.get() as usize
     }
 
     fn origin(&self, cell: &u32, via: u32) -> u32 {

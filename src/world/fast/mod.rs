@@ -4,10 +4,10 @@
 //! mark, and a search that meets it is run again on the plain world, which reports the error.
 
 mod grid;
-mod masks;
 mod octants;
 mod puzzle;
 mod scale;
+mod squares;
 
 pub use grid::FastGrid;
 pub use puzzle::FastPuzzle;

@@ -6,8 +6,9 @@ use crate::world::problem::TABLE_EFFORT;
 use crate::world::{Moment, Problem, Puzzle};
 
 const PLACES: usize = 16;
-const FORBIDDEN: u16 = u16::MAX;
-const FAILS: u16 = u16::MAX - 1;
+const FORBIDDEN: u16 = u16::MAX - 1;
+/// Adding this overflows, so the search is unfit.
+const FAILS: u16 = u16::MAX;
 
 /// A board of up to sixteen places, four bits each, under a heuristic that is a sum over tiles.
 pub struct FastPuzzle {
@@ -53,7 +54,7 @@ impl FastPuzzle {
             }
         }
         let scale = Scale::fit(prices.iter().filter_map(|(.., price)| price.flatten()).chain(shares.iter().copied()))?;
-        let units = |value: Number| u16::try_from(scale.units(value)?).ok().filter(|&units| units < FAILS);
+        let units = |value: Number| u16::try_from(scale.units(value)?).ok().filter(|&units| units < FORBIDDEN);
         let shares: Vec<u16> = shares.iter().map(|&share| units(share)).collect::<Option<_>>()?;
         // No board's h may wrap.
         shares.chunks(cells).try_fold(0u16, |sum, tile| sum.checked_add(*tile.iter().max()?))?;
@@ -65,7 +66,7 @@ impl FastPuzzle {
             let cost = price.map_or(Some(FAILS), |price| price.map_or(Some(FORBIDDEN), units))?;
             slides[to as usize][via as usize][usize::from(tile)] =
                 Slide { cost, change_in_h: share(tile, to).wrapping_sub(share(tile, from)) };
-            if cost < FAILS {
+            if cost < FORBIDDEN {
                 greatest_steps = (
                     greatest_steps.0.max(cost.into()),
                     greatest_steps.1.max(share(tile, to).abs_diff(share(tile, from)).into()),
@@ -90,20 +91,20 @@ impl FastPuzzle {
     }
 
     /// The blank's place, the place that `offset` leads to from there, and the tile in that place.
-    #[inline]
+    #[inline(always)]
     fn slide(board: u64, offset: u32) -> (u32, u32, u64) {
         let blank = blank_of(board);
         let from = blank.wrapping_add(offset) % PLACES as u32;
         (blank, from, board >> (4 * from) & 15)
     }
 
-    #[inline]
+    #[inline(always)]
     fn slid(board: u64, offset: u32) -> u64 {
         let (blank, from, tile) = Self::slide(board, offset);
         board ^ tile << (4 * from) ^ tile << (4 * blank)
     }
 
-    #[inline]
+    #[inline(always)]
     fn lookup(&self, board: u64, via: u32) -> Slide {
         let (blank, _, tile) = Self::slide(board, self.offsets[via as usize % 4]);
         self.slides[blank as usize][via as usize % 4][tile as usize]
@@ -130,28 +131,24 @@ impl World for FastPuzzle {
         &self.start
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_goal(&self, board: &u64) -> bool {
         *board == self.goal
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, board: &u64) -> Bits {
         Bits(self.masks[blank_of(*board) as usize].into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn target(&self, board: &u64, via: u32) -> Option<u64> {
         Some(Self::slid(*board, self.offsets[via as usize % 4]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn price(&self, board: &u64, via: u32, _: &u64) -> Result<Option<u16>, Halt> {
-        match self.lookup(*board, via).cost {
-            cost @ ..FAILS => Ok(Some(cost)),
-            FAILS => Err(Halt::Unfit),
-            FORBIDDEN => Ok(None),
-        }
+        Ok(Some(self.lookup(*board, via).cost).filter(|&cost| cost != FORBIDDEN))
     }
 
     /// Searches ask this of the start alone, and update it from there.
@@ -159,7 +156,7 @@ impl World for FastPuzzle {
         if *board == self.start[0] { Ok(self.start_h) } else { Err(Halt::Unfit) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn estimate_after(&self, parent: &Entry<Self>, via: u32, _: &u64) -> Result<u16, Halt> {
         Ok(parent.h.wrapping_add(self.lookup(parent.state, via).change_in_h))
     }
@@ -174,12 +171,12 @@ impl World for FastPuzzle {
 }
 
 impl Reversible for FastPuzzle {
-    #[inline]
+    #[inline(always)]
     fn number(board: &u64) -> u64 {
         *board
     }
 
-    #[inline]
+    #[inline(always)]
     fn origin(&self, board: &u64, via: u32) -> u64 {
         Self::slid(*board, self.offsets[via as usize % 4].wrapping_neg())
     }

@@ -1,4 +1,4 @@
-//! For each cell of a grid, a byte whose bits are the moves that neither an edge nor a wall stops.
+//! All that a fast search reads of a cell, in two bytes side by side.
 
 use std::rc::Rc;
 
@@ -6,35 +6,47 @@ use crate::search::{Reusable, Spare};
 use crate::world::grid::{Cells, Obstacles};
 use crate::world::{Direction, Grid};
 
-/// The masks that this thread made last.
-#[derive(Default)]
-struct Recent(Vec<(Subject, Rc<Vec<u8>>)>);
+#[derive(Clone, Copy)]
+pub struct Square {
+    /// A bit for each move that neither an edge nor a wall stops.
+    pub moves: u8,
+    /// 0 on a map of too many kinds for a byte.
+    pub kind: u8,
+}
 
-/// Everything that masks depend on: the map, its obstacles, and each move with whether it jumps.
+/// The squares that this thread made last.
+#[derive(Default)]
+struct Recent(Vec<(Subject, Rc<[Square]>)>);
+
+/// Everything that squares depend on: the map, its obstacles, and each move with whether it jumps.
 type Subject = (u64, Obstacles, Vec<(Direction, bool)>);
 
 impl Reusable for Recent {
     fn held_bytes(&self) -> usize {
-        self.0.iter().map(|(_, masks)| masks.len()).sum()
+        self.0.iter().map(|(_, squares)| size_of_val(&**squares)).sum()
     }
 }
 
-pub fn masks(grid: &Grid) -> Rc<Vec<u8>> {
+pub fn squares(grid: &Grid) -> Rc<[Square]> {
     let subject =
         (grid.map.id, grid.obstacles.clone(), grid.moves.iter().map(|step| (step.step, step.is_jump)).collect());
     let mut recent: Spare<Recent> = Spare::take();
-    if let Some((_, masks)) = recent.0.iter().find(|(known, _)| *known == subject) {
-        return masks.clone();
+    if let Some((_, squares)) = recent.0.iter().find(|(known, _)| *known == subject) {
+        return squares.clone();
     }
-    let masks = Rc::new(match &grid.map.cells {
+    let masks = match &grid.map.cells {
         Cells::Narrow(kinds) if grid.obstacles.water.is_none() => by_rows(grid, kinds),
         _ => by_cells(grid),
-    });
-    recent.0.insert(0, (subject, masks.clone()));
+    };
+    let squares: Rc<[Square]> = match &grid.map.cells {
+        Cells::Narrow(kinds) => masks.iter().zip(kinds).map(|(&moves, &kind)| Square { moves, kind }).collect(),
+        Cells::Wide(_) => masks.iter().map(|&moves| Square { moves, kind: 0 }).collect(),
+    };
+    recent.0.insert(0, (subject, squares.clone()));
     while recent.0.len() > 8 || (recent.0.len() > 1 && recent.held_bytes() > 24 << 20) {
         recent.0.pop();
     }
-    masks
+    squares
 }
 
 fn by_cells(grid: &Grid) -> Vec<u8> {

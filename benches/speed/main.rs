@@ -1,0 +1,116 @@
+//! Times scenarios against hand-written drivers for the `pathfinding` crate. See docs/performance.md.
+//!
+//!     cargo bench -- [--maps FOLDER] [--rounds N] [WORKLOAD…]
+
+mod hill;
+mod maps;
+mod puzzles;
+mod scaling;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static ALLOCATOR: PeakAlloc = PeakAlloc;
+
+#[derive(Parser)]
+struct Options {
+    /// Only workloads whose names contain one of these
+    names: Vec<String>,
+    /// A folder with den520d and random512-10-0 from the Moving AI benchmarks, in place of made-up maps
+    #[arg(long)]
+    maps: Option<PathBuf>,
+    /// How often each side runs; its best time counts
+    #[arg(long, default_value = "3")]
+    rounds: NonZeroUsize,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// Solves some problems, and returns their costs.
+type Solver = Box<dyn Fn() -> Vec<f64>>;
+type Sides = [Solver; 2];
+/// A name, and how to make the data once it is wanted.
+type Workload = (&'static str, Box<dyn Fn() -> Sides>);
+
+#[derive(Clone, Copy)]
+struct Cost {
+    time: Duration,
+    bytes: usize,
+}
+
+fn checker() -> scn::Checker {
+    scn::Checker::new().jobs(NonZeroUsize::MIN)
+}
+
+fn costs_of(report: &scn::Report) -> Vec<f64> {
+    assert_eq!(report.status(), scn::Status::Passed, "{report}");
+    report.runs().map(|run| run.number("cost").expect("every workload has a path")).collect()
+}
+
+fn through_text(text: String) -> Solver {
+    Box::new(move || costs_of(&checker().check_text("workload.scn", &text)))
+}
+
+fn measure<T>(work: impl FnOnce() -> T) -> (T, Cost) {
+    // The thread of the last check frees its storage as it ends.
+    std::thread::sleep(Duration::from_millis(100));
+    ALLOCATOR.reset_peak_usage();
+    let (before, started) = (ALLOCATOR.current_usage(), Instant::now());
+    let result = work();
+    (result, Cost { time: started.elapsed(), bytes: ALLOCATOR.peak_usage().saturating_sub(before) })
+}
+
+fn compare(name: &str, sides: &Sides, rounds: usize) {
+    let round = |_| {
+        let [(own, own_cost), (theirs, their_cost)] = [measure(&sides[0]), measure(&sides[1])];
+        let agree = own.len() == theirs.len() && own.iter().zip(&theirs).all(|(a, b)| (a - b).abs() <= 1e-9 * b);
+        assert!(agree, "{name}: the costs differ");
+        [own_cost, their_cost]
+    };
+    let rounds: Vec<[Cost; 2]> = (0..rounds).map(round).collect();
+    let [own, theirs] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).min_by_key(|cost| cost.time).unwrap());
+    let megabytes = |cost: Cost| cost.bytes as f64 / f64::from(1 << 20);
+    println!(
+        "| {name} | {:.3} s, {:.1} MB | {:.3} s, {:.1} MB | {:.2} | {:.2} |",
+        own.time.as_secs_f64(),
+        megabytes(own),
+        theirs.time.as_secs_f64(),
+        megabytes(theirs),
+        theirs.time.div_duration_f64(own.time),
+        megabytes(own) / megabytes(theirs)
+    );
+}
+
+fn main() {
+    let options = Options::parse();
+    let is_wanted = |name: &str| options.names.is_empty() || options.names.iter().any(|part| name.contains(part));
+    let map = |real: &'static str, made_up: &'static str, style| -> Workload {
+        match options.maps.clone() {
+            Some(folder) => (real, Box::new(move || maps::from_files(&folder, real))),
+            None => (made_up, Box::new(move || maps::made_up(style))),
+        }
+    };
+    let workloads: [Workload; 8] = [
+        ("hill", Box::new(hill::classic)),
+        map("den520d", "caves", maps::Style::Caves),
+        map("random512-10-0", "random map", maps::Style::Scattered),
+        ("Korf, A*", Box::new(puzzles::a_star)),
+        ("Korf, IDA*", Box::new(puzzles::ida_star)),
+        ("hill, other rules", Box::new(hill::respelled)),
+        ("hill, no fast path: cost by position", Box::new(hill::by_position)),
+        ("Korf, no fast path: linear conflict", Box::new(puzzles::linear_conflict)),
+    ];
+    println!("| Workload | scn | pathfinding | Times as fast | Share of memory |\n|---|---|---|---|---|");
+    for (name, sides) in workloads.iter().filter(|(name, _)| is_wanted(name)) {
+        compare(name, &sides(), options.rounds.get());
+    }
+    if is_wanted("scaling") {
+        scaling::report(options.rounds.get());
+    }
+}

@@ -1,0 +1,88 @@
+use serde_json::{Value, json};
+
+use crate::project::*;
+
+fn audit(text: &str, flags: &str) -> Ran {
+    Project::new().file("a.scn", text).scn(&format!("audit a.scn {flags}"))
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+#[test]
+fn the_founding_problems_leave_nothing_unstated() {
+    audit(HILL, "")
+        .exits(0)
+        .says("admissible and consistent")
+        .says("`ramp`: always 13")
+        .says("no scenario was found")
+        .says("may still exist");
+    audit(WINDY, "").exits(0).says("admissible and consistent").says("from 11 to 13");
+}
+
+#[test]
+fn the_windy_puzzle_needs_its_ties_line() {
+    audit(&without(WINDY, "ties"), "")
+        .exits(1)
+        .says("`ties` is unstated, but decides the answer")
+        .says("under `ties lifo`")
+        .says("add `ties fifo` to `rules north_wind`");
+}
+
+/// Pastes each scenario that the audit offers, and returns the untested rivals.
+fn try_offered_scenarios(text: &str) -> Vec<String> {
+    let report = audit(text, "--format json").json();
+    let untested = list(&report["groups"][0]["untested"]);
+    let offered: Vec<&Value> = untested.iter().flat_map(|setting| list(&setting["scenarios"])).collect();
+    assert!(!offered.is_empty());
+    for scenario in offered {
+        let project = Project::new().file("a.scn", format!("{text}\n{}", scenario["text"].as_str().unwrap()));
+        project.scn("check a.scn").exits(0);
+        for rival in list(&scenario["fails_under"]) {
+            project.scn(&format!("check a.scn --filter ': tests' --no-explain --set {rival}")).exits(1);
+        }
+    }
+    untested.iter().flat_map(|setting| list(&setting["rivals"])).map(|rival| rival.as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn the_windy_trace_leaves_move_orders_and_tree_search_untested() {
+    let untested = try_offered_scenarios(WINDY);
+    assert!(untested.contains(&"duplicates allow".into()));
+    // The trace is the same under 12 of the 24 orders, its own among them.
+    assert_eq!(untested.iter().filter(|rival| rival.starts_with("moves")).count(), 11);
+}
+
+#[test]
+fn scenarios_are_offered_for_grids_and_graphs_too() {
+    try_offered_scenarios(HILL);
+    try_offered_scenarios(ROMANIA);
+    try_offered_scenarios(
+        "scenario \"a\" { grid \"S.G\"; coordinates xy_up from 1; heuristic manhattan; expect cost == 2 }",
+    );
+}
+
+#[test]
+fn a_heuristic_gets_a_counterexample_or_is_not_decided() {
+    let report = audit("scenario \"a\" { grid \"S.G\"; heuristic 2 * manhattan; expect cost == 2 }", "--format json")
+        .exits(0)
+        .json();
+    assert_eq!(report["groups"][0]["admissible"]["holds"], json!(false));
+    assert!(report["groups"][0]["admissible"]["counterexample"]["text"].as_str().unwrap().contains("h is 4 at (0, 0)"));
+    let fifteen = "start \"1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\"; goal \"1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0\"";
+    audit(&format!("scenario \"a\" {{ puzzle tiles; {fifteen}; heuristic manhattan; expect h(start) == 1 }}"), "")
+        .exits(0)
+        .says("not decided");
+}
+
+#[test]
+fn files_that_import_the_same_rules_are_one_group() {
+    let more =
+        "import \"hill.scn\"\nscenario \"more\" { use hill; grid \"12\"; start (0, 0); goal (1, 0); expect cost == 3 }";
+    let project = Project::new().file("hill.scn", HILL).file("more.scn", more);
+    let report = project.scn("audit . --format json").json();
+    assert_eq!((list(&report["groups"]).len(), &report["groups"][0]["runs"]), (1, &json!(4)));
+    project.write("more.scn", "scenario {");
+    project.scn("audit .").exits(2).says("rules hill (3 runs)");
+}

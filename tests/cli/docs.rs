@@ -1,0 +1,59 @@
+//! Follows each page of the manual in a scratch folder that has the scenarios in it.
+//!
+//! A code block with `title="NAME"` is written to that file. A `scn` block without one must pass
+//! `scn check`. In a `console` block each `$ scn …` is run, and must print the lines below it,
+//! where a line `...` stands for any lines. `UPDATE_DOCS=1 cargo test` rewrites outputs without `...`.
+
+use crate::project::*;
+
+fn matches(expected: &[&str], actual: &[&str]) -> bool {
+    match expected {
+        [] => actual.is_empty(),
+        ["...", rest @ ..] => (0..=actual.len()).any(|skipped| matches(rest, &actual[skipped..])),
+        [line, rest @ ..] => actual.first() == Some(line) && matches(rest, &actual[1..]),
+    }
+}
+
+/// The block as it should be.
+fn session(project: &Project, block: &str) -> String {
+    let run = |entry: &str| {
+        let (command, expected) = entry.split_once('\n').unwrap_or((entry, ""));
+        let actual = project.scn(command.strip_prefix("scn ").expect("only scn is run")).all();
+        let agrees = matches(&expected.lines().collect::<Vec<_>>(), &actual.lines().collect::<Vec<_>>());
+        assert!(agrees || !expected.lines().any(|line| line == "..."), "$ {command}\n{actual}");
+        format!("$ {command}\n{}", if agrees { format!("{}\n", expected.trim_end()) } else { actual })
+    };
+    format!("\n{block}").split("\n$ ").skip(1).map(run).collect()
+}
+
+fn follow(page: &str) {
+    let project = Project::new().folder("scenarios", "scenarios").folder("tests/programs", "tests/programs");
+    let text = std::fs::read_to_string(repository(page)).unwrap();
+    let mut parts: Vec<String> = text.split("```").map(String::from).collect();
+    for part in parts.iter_mut().skip(1).step_by(2) {
+        let (info, block) = part.split_once('\n').unwrap();
+        match info.split('"').nth(1) {
+            Some(file) => project.write(file, block),
+            None if info == "scn" => drop(check(block).exits(0)),
+            None if info == "console" => *part = format!("console\n{}", session(&project, block)),
+            None => {}
+        }
+    }
+    let updated = parts.join("```");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(repository(page), &updated).unwrap();
+    }
+    let difference = text.lines().zip(updated.lines()).enumerate().find(|(_, (old, new))| old != new);
+    assert_eq!(difference, None, "{page}");
+}
+
+#[test]
+fn the_manuals_examples_are_real() {
+    let pages = repository("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| format!("docs/{}", entry.unwrap().file_name().to_str().unwrap()));
+    let pages: Vec<String> = pages.filter(|page| page.ends_with(".md")).chain(["README.md".into()]).collect();
+    assert!(pages.len() > 5);
+    std::thread::scope(|scope| pages.iter().for_each(|page| drop(scope.spawn(|| follow(page)))));
+}

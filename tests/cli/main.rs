@@ -1,0 +1,21 @@
+//! Drives the real binary. One test program, so that it is linked once.
+
+mod audit;
+mod bad_input;
+mod bless;
+mod check;
+mod config;
+mod diagnostics;
+mod docs;
+mod explain;
+mod formats;
+mod grade;
+mod grade_misbehaviour;
+mod grade_reading;
+mod language;
+mod limits;
+mod moving_ai;
+mod pictures;
+mod project;
+mod properties;
+mod real_files;

@@ -1,0 +1,127 @@
+//! A scratch folder to run `scn` in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub const SCN: &str = env!("CARGO_BIN_EXE_scn");
+pub const HILL: &str = include_str!("../../scenarios/hill.scn");
+pub const WINDY: &str = include_str!("../../scenarios/windy_puzzle.scn");
+pub const ROMANIA: &str = include_str!("../../scenarios/romania.scn");
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// `text` without the lines that begin with `keyword`.
+pub fn without(text: &str, keyword: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with(keyword)).collect()
+}
+
+/// Checks one file.
+pub fn check(text: &str) -> Ran {
+    Project::new().file("a.scn", text).scn("check a.scn")
+}
+
+/// Checks a scenario that has `body`.
+pub fn check_scenario(body: &str) -> Ran {
+    check(&format!("scenario \"a\" {{\n{body}\n}}\n"))
+}
+
+pub struct Project(TempDir);
+
+impl Project {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        self.write(name, content);
+        self
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Copies a folder of the repository to `name`.
+    pub fn folder(self, name: &str, original: &str) -> Self {
+        let original = repository(original);
+        for entry in
+            walkdir::WalkDir::new(&original).into_iter().map(Result::unwrap).filter(|entry| entry.path().is_file())
+        {
+            let copy = Path::new(name).join(entry.path().strip_prefix(&original).unwrap());
+            self.write(copy.to_str().unwrap(), fs::read(entry.path()).unwrap());
+        }
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `arguments` are split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(SCN);
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    pub fn scn(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+}
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!err.contains("panicked"), "{err}");
+        Self { status: output.status.code(), out, err }
+    }
+
+    pub fn all(&self) -> String {
+        format!("{}{}", self.out, self.err)
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{:.4000}", self.all());
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.all().contains(text), "no {text:?} in:\n{:.4000}", self.all());
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(self, text: &str) -> Self {
+        assert!(!self.all().contains(text), "{text:?} in:\n{:.4000}", self.all());
+        self
+    }
+
+    #[track_caller]
+    pub fn ends(self, line: &str) -> Self {
+        assert_eq!(self.out.lines().last(), Some(line), "{:.4000}", self.all());
+        self
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {:.4000}", self.all()))
+    }
+}
