@@ -104,7 +104,10 @@ impl<'a> Exploration<'a> {
             Space::Puzzle(puzzle) if is_free && puzzle.moves.len() == 4 && puzzle.is_solvable() => Some(&puzzle.goal),
             _ => None,
         };
-        problem.starts.iter().chain(goal).try_for_each(|state| self.discover(state.clone()).map(drop))
+        problem.starts.iter().chain(goal).try_for_each(|state| {
+            self.meter.admit_start()?;
+            self.discover(state.clone()).map(drop)
+        })
     }
 
     fn discover(&mut self, state: State) -> Result<(usize, Number), Halt> {

@@ -23,6 +23,13 @@ impl Found {
         found
     }
 
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::File(path) => path.metadata().map_or(0, |file| file.len()),
+            Self::Trouble(..) => 0,
+        }
+    }
+
     fn at(path: &Path) -> Vec<Self> {
         let trouble = |path: &Path, error| vec![Self::Trouble(path.into(), error)];
         if path.symlink_metadata().is_err() {

@@ -29,7 +29,7 @@ struct Judged<'a> {
 }
 
 impl Checker {
-    /// A file without runs or errors, such as one of rules alone, gets no report.
+    /// A file of which a filter leaves nothing gets no report.
     pub(crate) fn judge(&self, suites: &[Suite]) -> Vec<FileReport> {
         let (recipes, runs): (Vec<&Recipe>, Vec<&Run>) = suites.iter().flat_map(Suite::runs).unzip();
         let judged = self.runner.each(&runs, |index, limits| {
@@ -48,7 +48,7 @@ impl Checker {
             files.par_iter_mut().for_each(|file| self.look_into(file));
         }
         let reports = suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged));
-        reports.filter(|report| !report.runs.is_empty()).collect()
+        reports.filter(|report| !report.runs.is_empty() || self.compiler.filter.is_none()).collect()
     }
 
     fn look_into(&self, file: &mut [Judged]) {

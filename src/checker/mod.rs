@@ -20,6 +20,9 @@ use crate::world::Assets;
 
 /// Files that are compiled and checked together.
 const BATCH: usize = 32;
+const BATCH_BYTES: u64 = 16 << 20;
+/// After files of this size have been read, their maps are dropped between two batches.
+const MOST_KEPT_BYTES: usize = 256 << 20;
 /// Expressions are walked by recursion, to a depth that their limits bound.
 const STACK_BYTES: usize = 64 << 20;
 const MOST_THREADS: usize = 256;
@@ -75,15 +78,9 @@ impl Checker {
     pub fn check_text(&self, path: impl AsRef<Path>, text: &str) -> Report {
         let source = Source::new(path.as_ref(), text.trim_start_matches('\u{feff}').into());
         self.afresh(|checker| {
-            let suites = [checker.compiler.source(&source)];
-            let files = checker.judge(&suites);
-            Report {
-                files: if files.is_empty() {
-                    vec![checker.nothing_found(std::slice::from_ref(&source.path))]
-                } else {
-                    files
-                },
-            }
+            let suite = checker.compiler.source(&source);
+            let suite = if suite.is_empty() { checker.no_runs(std::slice::from_ref(&source.path)) } else { suite };
+            Report { files: checker.judge(&[suite]) }
         })
     }
 
@@ -107,18 +104,23 @@ impl Checker {
 
     /// The files under `paths`, compiled a batch at a time. If they hold no run, that is an error.
     pub(crate) fn batches<'a>(&'a self, paths: &'a [PathBuf]) -> impl Iterator<Item = Vec<Suite>> + 'a {
-        let (mut found, mut is_empty) = (Found::all(paths).into_iter(), true);
+        let (mut found, mut is_empty) = (Found::all(paths).into_iter().peekable(), true);
         std::iter::from_fn(move || {
             let compile = |found: Found| match found {
                 Found::File(path) => self.compiler.file(&path),
                 Found::Trouble(path, error) => Suite::broken(&path, error),
             };
-            let batch: Vec<Found> = found.by_ref().take(BATCH).collect();
+            self.compiler.assets.forget_beyond(MOST_KEPT_BYTES);
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while let Some(next) = found.next_if(|_| batch.len() < BATCH && bytes < BATCH_BYTES) {
+                bytes += next.bytes();
+                batch.push(next);
+            }
             if batch.is_empty() {
                 return std::mem::take(&mut is_empty).then(|| vec![self.no_runs(paths)]);
             }
             let suites: Vec<Suite> = batch.into_par_iter().map(compile).collect();
-            is_empty &= suites.iter().all(|suite| suite.entries.is_empty() && suite.errors.is_empty());
+            is_empty &= suites.iter().all(Suite::is_empty);
             Some(suites)
         })
     }
@@ -134,10 +136,5 @@ impl Checker {
             None => Diagnostic::error("no run found").help("a run is declared with `scenario \"name\" { … }`"),
         };
         Suite::broken(paths.first().map_or(Path::new(""), PathBuf::as_path), error)
-    }
-
-    fn nothing_found(&self, paths: &[PathBuf]) -> FileReport {
-        let suite = self.no_runs(paths);
-        FileReport::broken(&suite.file, suite.errors)
     }
 }

@@ -29,6 +29,10 @@ impl Suite {
         Self { file: path.to_string_lossy().into(), entries: Vec::new(), errors: vec![error] }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.errors.is_empty()
+    }
+
     /// Every compile error, each once.
     pub fn all_errors(&self) -> Vec<&Diagnostic> {
         let of_runs = self.entries.iter().filter_map(|entry| entry.run.as_ref().err()).flatten();

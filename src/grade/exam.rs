@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::answer::implied;
 use super::protocol::Protocol;
-use crate::check::{Clause, Datum, Evaluation, Facts, Measure, Needs, Results, Run, Runner};
+use crate::check::{Clause, Datum, Evaluation, Facts, Measure, Needs, Probe, Results, Run, Runner};
 use crate::compile::{Recipe, Suite};
 use crate::search::Limits;
 use crate::source::wording::{count, quote, series};
@@ -49,7 +49,10 @@ impl Ungraded {
         let missing: BTreeSet<Measure> = clause.answer_measures().filter(|measure| !gives.contains(measure)).collect();
         let why = match (missing.is_empty(), clause.measures().into_iter().collect::<BTreeSet<_>>()) {
             (false, _) => format!("the answer does not give {}", names(missing)),
-            (true, measures) if measures.is_empty() => "`h` or `cost_of` is about the scenario, not the answer".into(),
+            (true, measures) if measures.is_empty() => {
+                let asks_route = clause.term.inputs().iter().any(|probe| matches!(probe, Probe::CostOf(_)));
+                format!("`{}` is about the scenario, not the answer", if asks_route { "cost_of" } else { "h" })
+            }
             (true, measures) => format!("{} is about the scenario, not the answer", names(measures)),
         };
         Self { span: clause.span.clone(), why }

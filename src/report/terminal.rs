@@ -8,6 +8,9 @@ use crate::source::wording::{count, safe_line};
 
 /// A line for the file, with `verbose` a line for each run, and then its diagnostics.
 pub fn file(report: &FileReport, verbose: bool, palette: Palette) -> String {
+    if report.runs.is_empty() {
+        return format!("-     {} (no runs)\n", safe_line(&report.file));
+    }
     let tally = report.tally();
     let counts = match tally.status() {
         Status::Passed => format!(" ({})", count(tally.passed, "run")),

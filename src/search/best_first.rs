@@ -72,6 +72,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
     fn run(&mut self, strategy: &Strategy, meter: &mut Meter) -> Result<Option<Entry<W>>, Halt> {
         let (world, mut answer) = (self.world, None::<Entry<W>>);
         for start in world.starts() {
+            meter.admit_start()?;
             let Some(start) = self.admit(start.clone(), W::Cost::default()) else { continue };
             if let Some(goal) = self.add(start, None, NONE)? {
                 return Ok(Some(goal));
@@ -99,7 +100,12 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
             let is_answer = world.is_goal(&entry.state) && answer.is_none();
             let counted = !is_answer || strategy.count_goal;
             if counted {
-                meter.admit(&self.counts, || self.frontier.bytes() + self.store.bytes() + self.watcher.bytes())?;
+                // A call of this closure would force all of `self` out of the registers.
+                meter.admit(
+                    &self.counts,
+                    #[inline(always)]
+                    || self.frontier.bytes() + self.store.bytes() + self.watcher.bytes(),
+                )?;
                 self.counts.expanded += 1;
             }
             self.store.expand(world, slot, &entry);

@@ -109,16 +109,28 @@ impl<W: World<Cost: Into<u32>>> Buckets<W> {
 
     #[inline(always)]
     fn join_current(&mut self, entry: Entry<W>) {
-        let (order, key) = (self.order, self.order.key(&entry));
-        let goes_before = |other: &Entry<W>| order.key(other) + u64::from(order.lifo) <= key;
-        if self.current.back().is_none_or(goes_before) {
-            self.current.push_back(entry);
-        } else if !goes_before(&self.current[0]) {
+        let order = self.order;
+        match (self.is_exact(), order.low_h) {
+            (true, true) => self.insert_by(entry, |entry| entry.h.into().into()),
+            (false, false) => self.insert_by(entry, |entry| order.rank(entry).into()),
+            _ => self.insert_by(entry, |entry| order.key(entry)),
+        }
+    }
+
+    #[inline(always)]
+    fn insert_by(&mut self, entry: Entry<W>, key: impl Fn(&Entry<W>) -> u64) {
+        let (own, lifo) = (key(&entry), u64::from(self.order.lifo));
+        let goes_before = |other: &Entry<W>| key(other) + lifo <= own;
+        if !self.current.front().is_some_and(goes_before) {
             self.current.push_front(entry);
+        } else if self.current.back().is_some_and(goes_before) {
+            self.current.push_back(entry);
+        } else if !goes_before(&self.current[1]) {
+            // Under `low h` a child's place is mostly just behind its sibling.
+            self.current.push_front(entry);
+            self.current.swap(0, 1);
         } else {
-            // Under `low h` a child's place is among its siblings at the front.
-            let near = self.current.iter().take(4).position(|other| !goes_before(other));
-            self.current.insert(near.unwrap_or_else(|| self.current.partition_point(goes_before)), entry);
+            self.current.insert(self.current.partition_point(goes_before), entry);
         }
     }
 

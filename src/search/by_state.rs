@@ -3,7 +3,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::prefetch::{prefetch, prefetch_around};
+use super::memory::{large_vec, prefetch, prefetch_around};
 use super::spare::{Reusable, Spare};
 use super::traits::{Mark, Status, Store};
 use super::{Cost, Entry, NONE, World};
@@ -69,7 +69,8 @@ impl<C: Cost> Dense<C> {
         let mut cells: Spare<Cells<C>> = Spare::take();
         if cells.search == u16::MAX || cells.slots.len() < count {
             *cells = Cells::default();
-            cells.slots = vec![Cell::default(); count];
+            cells.slots = large_vec(count);
+            cells.slots.resize(count, Cell::default());
         }
         cells.search += 1;
         Self { cells, count }
@@ -185,7 +186,8 @@ impl Table {
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![Slot::default(); self.slots.len() * 2];
+        let mut larger = large_vec(self.slots.len() * 2);
+        larger.resize(self.slots.len() * 2, Slot::default());
         for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.number != 0) {
             let index = self.probe(slot.number);
             self.slots[index] = slot;
@@ -203,6 +205,8 @@ impl<W: Reversible<Cost = u16>> Store<W> for Table {
     fn meet(&mut self, state: &W::State) -> (usize, Mark<u16>) {
         let number = W::number(state);
         if self.lazy {
+            // Under `low h` this child may well be taken next.
+            prefetch(&self.slots, self.home(number));
             return (
                 0,
                 Mark { status: if number == self.came_from { Status::Expanded } else { Status::Unseen }, g: 0 },

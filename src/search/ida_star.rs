@@ -50,7 +50,11 @@ fn search<W: World>(
             let is_goal = world.is_goal(&entry.state);
             let counted = !is_goal || strategy.count_goal;
             if counted {
-                meter.admit(&counts, || above.len() * frame_bytes + watcher.bytes())?;
+                meter.admit(
+                    &counts,
+                    #[inline(always)]
+                    || above.len() * frame_bytes + watcher.bytes(),
+                )?;
                 counts.expanded += 1;
             }
             watcher.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;

@@ -85,6 +85,14 @@ impl Meter {
         if counts.work() < self.next_look { Ok(()) } else { self.look(counts.expanded, counts.generated, bytes()) }
     }
 
+    /// Called before each start. With very many starts and goals, their h alone can take too long.
+    pub fn admit_start(&self) -> Result<(), Halt> {
+        if self.started.elapsed().as_secs_f64() > self.limits.seconds {
+            return Err(Halt::GaveUp(Box::new(GaveUp { limit: Limit::Seconds, expanded: 0, generated: 0 })));
+        }
+        Ok(())
+    }
+
     /// It takes plain numbers, so that the caller's counts can stay in registers.
     #[cold]
     fn look(&mut self, expanded: u64, generated: u64, bytes: usize) -> Result<(), Halt> {

@@ -2,6 +2,7 @@ use std::fs::File;
 use std::hash::Hash;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -62,17 +63,32 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         cell.get_or_init(make).clone()
     }
+
+    pub fn clear(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
 }
 
 /// Decoded files, each read once.
 pub struct Sources {
     loader: Arc<dyn Loader>,
     read: Memo<PathBuf, Result<Arc<Source>, String>>,
+    bytes_read: AtomicUsize,
 }
 
 impl Sources {
     pub fn new(loader: Arc<dyn Loader>) -> Self {
-        Self { loader, read: Memo::default() }
+        Self { loader, read: Memo::default(), bytes_read: AtomicUsize::new(0) }
+    }
+
+    /// Forgets its files if more than `bytes` have been read since the last time, and says whether it did.
+    pub fn forget_beyond(&self, bytes: usize) -> bool {
+        let is_full = self.bytes_read.load(Ordering::Relaxed) > bytes;
+        if is_full {
+            self.bytes_read.store(0, Ordering::Relaxed);
+            self.read.clear();
+        }
+        is_full
     }
 
     pub fn identity(&self, path: &Path) -> Option<PathBuf> {
@@ -93,6 +109,7 @@ impl Sources {
 
     fn decode(&self, path: &Path) -> Result<Arc<Source>, String> {
         let (text, _) = Encoding::decode(self.loader.read(path)?)?;
+        self.bytes_read.fetch_add(text.len(), Ordering::Relaxed);
         let source = Source::new(path, text);
         if source.text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES {
             return Err(format!("it has more than the limit of {MAX_LINES} lines"));

@@ -17,4 +17,12 @@ impl Assets {
     pub fn new(loader: Arc<dyn Loader>) -> Arc<Self> {
         Arc::new(Self { sources: Sources::new(loader), maps: Memo::default(), graphs: Memo::default() })
     }
+
+    /// Forgets everything, if more than `bytes` have been read since the last time.
+    pub fn forget_beyond(&self, bytes: usize) {
+        if self.sources.forget_beyond(bytes) {
+            self.maps.clear();
+            self.graphs.clear();
+        }
+    }
 }

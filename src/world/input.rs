@@ -139,11 +139,7 @@ fn cell_field(space: &Space, place: u32, field: Field) -> Result<Value<'_>, Faul
     Ok(match (field, space, space.frame()) {
         (Field::Value, Space::Grid(grid), _) => Value::Number(grid.value(place).ok_or_else(|| {
             let text = grid.map.text(place);
-            let error = Diagnostic::error(format!(
-                "the cell {} has no value, as {} is not a number",
-                grid.frame.show(place),
-                quote(text)
-            ));
+            let error = Diagnostic::error(format!("{} at {} has no value", quote(text), grid.frame.show(place)));
             let help = format!("give it one: `values {{ {} => 1 }}`", crate::source::Text::literal(text));
             grid.point_at(error, place, "no value").help(help)
         })?),

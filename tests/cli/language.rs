@@ -31,6 +31,7 @@ fn an_import_shows_rules_and_runs_no_scenarios() {
         .file("lib/map.txt", "S.G");
     project.write("a.scn", "import \"lib/lib.scn\"\nscenario \"a\" { use lib; expect cost == 2 }");
     project.scn("check a.scn").exits(0).ends("1 passed, 0 failed");
+    project.scn("check a.scn lib/base.scn").exits(0).says("lib/base.scn (no runs)");
     project.write("a.scn", "import \"lib/lib.scn\"\nscenario \"a\" { use base; grid \"SG\"; expect solved }");
     project.scn("check a.scn").exits(2).says("unknown rules `base`");
 }

@@ -17,6 +17,15 @@ fn an_endless_tree_search_gives_up_and_is_not_no_path() {
 }
 
 #[test]
+fn the_clock_also_runs_while_starts_are_added() {
+    check_scenario(
+        "grid width 900 height 900; start \".\"; goal any \".\"; heuristic euclidean; limit seconds 0.2; expect solved",
+    )
+    .exits(2)
+    .says("gave up");
+}
+
+#[test]
 fn a_limit_that_is_just_enough_is_not_passed() {
     check_scenario("grid \"S.G\"; heuristic manhattan; limit expanded 3; expect solved").exits(0);
     check_scenario("grid \"S.G\"; heuristic manhattan; limit expanded 2; expect solved").exits(2);

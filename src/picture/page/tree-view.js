@@ -2,8 +2,8 @@
 import { NEVER } from "./timeline.js";
 
 const [LINE, GAP_ACROSS, GAP_DOWN, INSET] = [15, 14, 24, 16];
-/** Below this the text cannot be read, so the tree scrolls instead. */
-const SMALLEST_SCALE = 0.75;
+/** Below this the text cannot be read across a room, so the tree scrolls instead. */
+const SMALLEST_SCALE = 1;
 
 /** @param {Element} parent @param {string} tag @param {Record<string, string | number>} attributes */
 function addShape(parent, tag, attributes, text = "") {
@@ -42,7 +42,7 @@ export class TreeView {
     const right = Math.max(0, ...this.places.map(({ x }) => x)) + width / 2 + INSET;
     const bottom = Math.max(0, ...this.places.map(({ y }) => y)) + height + INSET;
     const fitting = Math.min((container.clientWidth - 4) / right, (container.clientHeight - 4) / bottom, 1.6);
-    this.scale = Math.max(fitting, fits ? SMALLEST_SCALE : 1.15);
+    this.scale = Math.max(fitting, fits ? SMALLEST_SCALE : 1.6);
     this.nodeHeight = height;
 
     container.replaceChildren();

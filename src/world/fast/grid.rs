@@ -21,7 +21,7 @@ const FAILS: u32 = u32::MAX;
 
 /// A grid of up to eight moves, whose costs depend only on the move and the two cells' texts.
 pub struct FastGrid {
-    squares: Rc<[Square]>,
+    squares: Rc<Vec<Square>>,
     width: NonZeroU32,
     /// What each move adds to a cell's index, wrapping.
     offsets: [u32; MOVES],

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::search::{Reusable, Spare};
+use crate::search::{Reusable, Spare, large_vec};
 use crate::world::grid::{Cells, Obstacles};
 use crate::world::{Direction, Grid};
 
@@ -16,18 +16,18 @@ pub struct Square {
 
 /// The squares that this thread made last.
 #[derive(Default)]
-struct Recent(Vec<(Subject, Rc<[Square]>)>);
+struct Recent(Vec<(Subject, Rc<Vec<Square>>)>);
 
 /// Everything that squares depend on: the map, its obstacles, and each move with whether it jumps.
 type Subject = (u64, Obstacles, Vec<(Direction, bool)>);
 
 impl Reusable for Recent {
     fn held_bytes(&self) -> usize {
-        self.0.iter().map(|(_, squares)| size_of_val(&**squares)).sum()
+        self.0.iter().map(|(_, squares)| size_of_val(&squares[..])).sum()
     }
 }
 
-pub fn squares(grid: &Grid) -> Rc<[Square]> {
+pub fn squares(grid: &Grid) -> Rc<Vec<Square>> {
     let subject =
         (grid.map.id, grid.obstacles.clone(), grid.moves.iter().map(|step| (step.step, step.is_jump)).collect());
     let mut recent: Spare<Recent> = Spare::take();
@@ -38,10 +38,12 @@ pub fn squares(grid: &Grid) -> Rc<[Square]> {
         Cells::Narrow(kinds) if grid.obstacles.water.is_none() => by_rows(grid, kinds),
         _ => by_cells(grid),
     };
-    let squares: Rc<[Square]> = match &grid.map.cells {
-        Cells::Narrow(kinds) => masks.iter().zip(kinds).map(|(&moves, &kind)| Square { moves, kind }).collect(),
-        Cells::Wide(_) => masks.iter().map(|&moves| Square { moves, kind: 0 }).collect(),
-    };
+    let mut squares = large_vec(masks.len());
+    match &grid.map.cells {
+        Cells::Narrow(kinds) => squares.extend(masks.iter().zip(kinds).map(|(&moves, &kind)| Square { moves, kind })),
+        Cells::Wide(_) => squares.extend(masks.iter().map(|&moves| Square { moves, kind: 0 })),
+    }
+    let squares = Rc::new(squares);
     recent.0.insert(0, (subject, squares.clone()));
     while recent.0.len() > 8 || (recent.0.len() > 1 && recent.held_bytes() > 24 << 20) {
         recent.0.pop();

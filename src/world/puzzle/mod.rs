@@ -31,7 +31,7 @@ impl Puzzle {
             let expr = errors.keep(only_board(settings, &key, role, span))?;
             Some((errors.keep(written(expr, settings, sources))?, &expr.span))
         });
-        let ((start, _), (goal, goal_span)) = start.zip(goal)?;
+        let ((start, start_span), (goal, goal_span)) = start.zip(goal)?;
         let mut labels: Vec<u64> = start.tiles.iter().map(|(tile, _)| *tile).collect();
         labels.sort_unstable();
         let frame =
@@ -40,7 +40,8 @@ impl Puzzle {
         let mut puzzle =
             Self { frame, moves, names_blank, labels, blank, homes: Vec::new(), start: nowhere.clone(), goal: nowhere };
         puzzle.start = errors.keep(puzzle.state_of(&start, span))?;
-        puzzle.goal = errors.keep(puzzle.state_of(&goal, goal_span))?;
+        puzzle.goal =
+            errors.keep(puzzle.state_of(&goal, goal_span).map_err(|error| error.label(start_span, "the start")))?;
         puzzle.homes = vec![0; frame.cells()];
         for (place, &tile) in puzzle.goal.board().iter().enumerate() {
             puzzle.homes[usize::from(tile)] = place as u32;
