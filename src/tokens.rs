@@ -89,18 +89,20 @@ pub fn agrees(written: &str, value: Number) -> bool {
 /// Names that may span several tokens, such as `n10` and `Rimnicu Vilcea`.
 #[derive(Default)]
 pub struct Lexicon {
-    /// By spelling without spaces; also in lower case, where that is no other name.
+    /// By spelling. Also without its spaces and in lower case, where that is no other name.
     names: FxHashMap<String, u32>,
     most_tokens: usize,
 }
 
 impl Lexicon {
     pub fn new<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let squeezed = |name: &str| name.split_whitespace().collect::<String>();
-        let mut lexicon = Self { names: names.clone().map(squeezed).zip(0..).collect(), most_tokens: 0 };
+        let spaced = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut lexicon = Self { names: names.clone().map(spaced).zip(0..).collect(), most_tokens: 0 };
         for (name, index) in names.zip(0..) {
             lexicon.most_tokens = lexicon.most_tokens.max(tokens(name).len().min(32));
-            lexicon.names.entry(squeezed(name).to_lowercase()).or_insert(index);
+            let lower = spaced(name).to_lowercase();
+            lexicon.names.entry(lower.replace(' ', "")).or_insert(index);
+            lexicon.names.entry(lower).or_insert(index);
         }
         lexicon
     }
@@ -111,6 +113,7 @@ impl Lexicon {
         for (index, token) in
             tokens.iter().take(self.most_tokens).enumerate().take_while(|(_, token)| token.kind != Kind::LineEnd)
         {
+            spelling += if index == 0 || token.is_glued { "" } else { " " };
             spelling += token.text;
             let goes_on = tokens.get(index + 1).is_some_and(|next| {
                 next.is_glued && token.kind != Kind::Sign && matches!(next.kind, Kind::Suffix | Kind::Word)

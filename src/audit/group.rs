@@ -108,6 +108,7 @@ impl Review {
             match first_difference(members, &rival, limits) {
                 Comparison::Same => untested.push(rival),
                 Comparison::Impossible => {}
+                Comparison::Undecided if self.undecided.iter().any(|line| line == rival.line()) => {}
                 Comparison::Undecided => self.undecided.push(rival.line().into()),
                 Comparison::Differs(difference) => {
                     if owner.is_none() && self.unstated.iter().all(|known| known.line != line) {
@@ -121,7 +122,7 @@ impl Review {
                 }
             }
         }
-        if is_usual && !untested.is_empty() {
+        if is_usual && !untested.is_empty() && members.iter().all(|member| member.passes()) {
             let (witnesses, problems_tried) = witness::search(members, convention, &untested, limits);
             let span = owner.and_then(|owner| setting_span(owner, convention));
             let rivals = untested.iter().map(|rival| rival.line().into()).collect();

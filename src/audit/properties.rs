@@ -9,7 +9,7 @@ use crate::syntax::Key;
 
 /// Enough for all the states of an 8-puzzle.
 const WORK_PER_RUN: u64 = 800_000;
-const WORK_PER_GROUP: u64 = 2 * Budget::SECOND;
+const WORK_PER_GROUP: u64 = 3 * Budget::SECOND;
 
 #[derive(Default)]
 pub struct Property {

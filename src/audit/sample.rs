@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::check::Run;
 use crate::search::World;
 use crate::source::Text;
-use crate::syntax::Key;
+use crate::syntax::{ExprKind, Form, Key};
 use crate::world::{Frame, Grid, Puzzle, Space, Style};
 
 /// Lines with the keys that they set. `growth` runs from 0 to 1 as larger problems are wanted.
@@ -31,8 +31,7 @@ pub fn problem_like(run: &Run, growth: f64, random: &mut Rng) -> Vec<(Key, Strin
 /// Cells are drawn from the run's own map, so that they mean something to its rules.
 fn map(run: &Run, grid: &Grid, frame: Frame, random: &mut Rng) -> Vec<(Key, String)> {
     let has_own_walls = grid.map.style == Style::MovingAi || !grid.obstacles.wall_cells.is_empty();
-    let wall = grid.map.kinds.keys().zip(&grid.obstacles.is_wall).find(|(_, is_wall)| **is_wall && !has_own_walls);
-    let wall = wall.map_or("#", |(text, _)| text);
+    let wall = if has_own_walls { "#" } else { grid.wall_text() };
     let is_marker = |cell: u32| {
         let state = crate::search::State::Place(cell);
         grid.map.numbers[grid.map.kind(cell)].is_none()
@@ -50,7 +49,20 @@ fn map(run: &Run, grid: &Grid, frame: Frame, random: &mut Rng) -> Vec<(Key, Stri
     };
     let mut cells: Vec<&str> = (0..frame.cells()).map(|_| if is_wall(random) { wall } else { open(random) }).collect();
     let [start, goal] = [(); 2].map(|()| random.usize(..cells.len()));
-    (cells[start], cells[goal]) = (open(random), open(random));
+    let mut lines = Vec::new();
+    for (key, keyword, own, cell) in
+        [(Key::Start, "start", &run.problem.starts[0], start), (Key::Goal, "goal", &run.problem.goals[0], goal)]
+    {
+        // A program that is sent the map alone needs the ends to be marked on it.
+        let is_marked = match run.settings.form(&key) {
+            Some(Form::States { states, .. }) => {
+                states.len() == 1 && matches!(run.settings.resolve(&states[0]).kind, ExprKind::Text(_))
+            }
+            _ => true,
+        };
+        cells[cell] = if is_marked { grid.map.text(own.place()) } else { open(random) };
+        lines.extend((!is_marked).then(|| (key, format!("{keyword} {}", frame.show(cell as u32)))));
+    }
 
     let rows = cells.chunks(frame.width as usize).map(|row| row.join(if grid.is_table() { " " } else { "" }));
     let text = if cells.contains(&" ") {
@@ -59,11 +71,7 @@ fn map(run: &Run, grid: &Grid, frame: Frame, random: &mut Rng) -> Vec<(Key, Stri
     } else {
         format!("\"\"\"\n{}    \"\"\"", rows.map(|row| format!("    {row}\n")).collect::<String>())
     };
-    let mut lines = vec![
-        (Key::World, format!("grid {}{text}", if grid.is_table() { "table " } else { "" })),
-        (Key::Start, format!("start {}", frame.show(start as u32))),
-        (Key::Goal, format!("goal {}", frame.show(goal as u32))),
-    ];
+    lines.insert(0, (Key::World, format!("grid {}{text}", if grid.is_table() { "table " } else { "" })));
     lines.extend(has_own_walls.then(|| (Key::Walls, "walls \"#\"".into())));
     lines
 }

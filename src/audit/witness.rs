@@ -59,7 +59,7 @@ pub fn search(members: &[&Member], convention: Convention, rivals: &[Rival], lim
             [Measure::Expanded, Measure::Order].into_iter().filter(|other| !measures.contains(other)).collect();
         measures.extend(others);
     }
-    let mut search = Search { like, measures, own_measures, budget: Budget::new(Budget::SECOND / 2, limits) };
+    let mut search = Search { like, measures, own_measures, budget: Budget::new(Budget::SECOND, limits) };
 
     let (mut random, mut candidates) = (fastrand::Rng::with_seed(1), Vec::<Candidate>::new());
     for round in 0..PROBLEMS {

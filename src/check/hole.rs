@@ -21,6 +21,8 @@ pub struct Rewrite<'a> {
     /// How many items to give before `...`.
     pub beginning: Option<usize>,
     tolerance: Option<&'a Term<Probe>>,
+    /// It stands before the `==`, where no `within` can follow it.
+    is_on_left: bool,
 }
 
 impl Clause {
@@ -40,7 +42,7 @@ impl Clause {
             (_, _, [value, result]) if value.is_constant() => (left, Subject::Value(result.clone()), None),
             _ => return None,
         };
-        Some(Rewrite { span, subject, beginning, tolerance })
+        Some(Rewrite { span, subject, beginning, tolerance, is_on_left: span == left })
     }
 }
 
@@ -48,13 +50,26 @@ impl Rewrite<'_> {
     /// The text to put in the value's place. Lists must have been recorded whole.
     pub fn literal(&self, evaluation: &Evaluation) -> Result<String, Fault> {
         let indentation = format!("{}  ", self.span.indentation());
+        let value = self.value(evaluation, &indentation)?;
+        // Comments within the old value move ahead of the new one.
+        let comments: String =
+            comments_in(self.span.text()).map(|comment| format!("{comment}\n{indentation}")).collect();
+        Ok(match value.strip_prefix('[') {
+            _ if comments.is_empty() => value,
+            Some(items) => format!("[ {comments}{}", items.trim_start()),
+            None if self.is_on_left => format!("( {comments}{value})"),
+            None => comments + &value,
+        })
+    }
+
+    fn value(&self, evaluation: &Evaluation, indentation: &str) -> Result<String, Fault> {
         Ok(match &self.subject {
-            Subject::List(Measure::Trace) => trace_literal(evaluation.datum(Measure::Trace)?, &indentation),
+            Subject::List(Measure::Trace) => trace_literal(evaluation.datum(Measure::Trace)?, indentation),
             Subject::List(measure) => {
                 let items = evaluation.datum(*measure)?.literals(&evaluation.run.problem.space);
                 let items =
                     items.take(self.beginning.unwrap_or(usize::MAX)).chain(self.beginning.map(|_| "...".into()));
-                list_literal(items.collect(), &indentation)
+                list_literal(items.collect(), indentation)
             }
             Subject::Value(term) => {
                 match (evaluation.value(term)?, self.tolerance.map(|term| evaluation.value(term)).transpose()?) {
@@ -63,6 +78,7 @@ impl Rewrite<'_> {
                             |text: &String| Number::parse(text).is_some_and(|near| (near - number).abs() < tolerance);
                         Some(number.to_string()).filter(is_close).unwrap_or_else(|| number.in_full())
                     }
+                    (Value::Number(number), _) if self.is_on_left => number.in_full(),
                     (Value::Number(number), _) => number_literal(number),
                     (Value::Text(text), _) => Text::literal(text),
                     (other, _) => other.to_string(),
@@ -70,6 +86,19 @@ impl Rewrite<'_> {
             }
         })
     }
+}
+
+fn comments_in(value: &str) -> impl Iterator<Item = &str> {
+    let lines = value.lines().filter(|_| !value.starts_with("\"\"\""));
+    lines.filter_map(|line| {
+        let (mut is_in_string, mut is_escaped) = (false, false);
+        let begins_comment = |c: char| {
+            is_in_string ^= c == '"' && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            c == '#' && !is_in_string
+        };
+        line.find(begins_comment).map(|at| &line[at..])
+    })
 }
 
 fn number_literal(number: Number) -> String {

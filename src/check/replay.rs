@@ -17,9 +17,10 @@ type Replayed = Result<Result<Route, Illegal>, Halt>;
 pub fn replay_states(problem: &Problem, states: &[Option<State>], beginning: bool) -> Replayed {
     let show = |state: &State| problem.space.show(state);
     let illegal = |item, why| Ok(Err(Illegal { item, why }));
+    let nowhere = if matches!(*problem.space, Space::Grid(_)) { "off the map" } else { "at no state of this problem" };
     let start = match states.first() {
         None => return illegal(0, "it is empty".into()),
-        Some(None) => return illegal(0, "it begins off the map".into()),
+        Some(None) => return illegal(0, format!("it begins {nowhere}")),
         Some(Some(start)) if !problem.starts.contains(start) => {
             return illegal(0, format!("it begins at {}, but the start is {}", show(start), show(&problem.starts[0])));
         }
@@ -27,7 +28,9 @@ pub fn replay_states(problem: &Problem, states: &[Option<State>], beginning: boo
     };
     let (mut route, mut here) = (Route { start: start.clone(), moves: Vec::new(), cost: Number::ZERO }, start);
     for (step, next) in states.iter().enumerate().skip(1) {
-        let Some(next) = next else { return illegal(step, format!("step {step} leaves the map from {}", show(here))) };
+        let Some(next) = next else {
+            return illegal(step, format!("step {step}, from {}, ends {nowhere}", show(here)));
+        };
         let ways = problem.children(here)?.into_iter().filter(|(_, child, _)| child == next);
         let Some((via, _, cost)) = ways.min_by_key(|(.., cost)| *cost) else {
             let why = match &*problem.space {

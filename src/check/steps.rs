@@ -37,8 +37,18 @@ pub struct StepReader<'a> {
 enum Found<'t> {
     Number(&'t str),
     Blank(&'t str),
-    /// With whether a `=` or `:` follows, which makes it more likely a label.
-    Node(u32, Option<&'t str>, bool),
+    /// Digits that end a word: the number of `g5`, or just part of the label `h1`.
+    Suffix(&'t str),
+    Node(u32, Option<&'t str>, Doubt),
+}
+
+/// Why a word that names a node may be a label instead. The least doubtful reading of a line is taken.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    None,
+    /// A `=`, `:` or `(` follows it.
+    Punctuated,
+    OtherLetterCase,
 }
 
 impl<'a> StepReader<'a> {
@@ -81,8 +91,9 @@ impl<'a> StepReader<'a> {
     }
 
     pub fn read(&self, text: &str) -> Vec<Step> {
+        let has_values = |values: &[Found]| values.iter().any(|value| !matches!(value, Found::Blank(_)));
         let lines: Vec<(&str, Vec<Found>)> =
-            text.lines().map(|line| (line, self.values(line))).filter(|(_, values)| !values.is_empty()).collect();
+            text.lines().map(|line| (line, self.values(line))).filter(|(_, values)| has_values(values)).collect();
         let (mut steps, mut rest) = (Vec::new(), &lines[..]);
         while !self.lines.is_empty() && rest.len() >= self.lines.len() {
             let step = self.step(&rest[..self.lines.len()]);
@@ -102,7 +113,19 @@ impl<'a> StepReader<'a> {
                 .get(at + length)
                 .is_some_and(|next: &Token| matches!(next.text, "=" | ":") || (next.text == "(" && next.is_glued));
             match (node, number) {
-                (Some((node, _)), _) => found.push(Found::Node(node, number.filter(|_| length == 1), is_label)),
+                (Some((node, _)), _) => {
+                    let is_exact =
+                        self.run.problem.space.show(&State::Place(node)).trim_start().starts_with(token.text);
+                    let doubt = if !is_exact {
+                        Doubt::OtherLetterCase
+                    } else if is_label {
+                        Doubt::Punctuated
+                    } else {
+                        Doubt::None
+                    };
+                    found.push(Found::Node(node, number.filter(|_| length == 1), doubt));
+                }
+                _ if token.kind == Kind::Suffix => found.push(Found::Suffix(token.text)),
                 (_, Some(number)) => found.push(Found::Number(number)),
                 _ if token.kind == Kind::Blank && matches!(*self.run.problem.space, Space::Puzzle(_)) => {
                     found.push(Found::Blank(token.text))
@@ -117,12 +140,17 @@ impl<'a> StepReader<'a> {
     fn step(&self, lines: &[(&str, Vec<Found>)]) -> Option<Step> {
         let mut taken: Vec<(Slot, &Found)> = Vec::new();
         for (slots, (_, values)) in self.lines.iter().zip(lines) {
-            let ways = [(true, false), (false, false), (true, true), (false, true)];
-            taken.extend(ways.into_iter().find_map(|(literals, labels)| fit(slots, values, literals, labels))?);
+            let doubts = [Doubt::None, Doubt::Punctuated, Doubt::OtherLetterCase];
+            let mut ways = [false, true].into_iter().flat_map(|suffixes| doubts.map(|doubt| (doubt, suffixes)));
+            taken.extend(ways.find_map(|(doubt, suffixes)| {
+                [true, false].into_iter().find_map(|literals| fit(slots, values, literals, doubt, suffixes))
+            })?);
         }
         let texts = |wanted: Slot| {
             taken.iter().filter(move |(slot, _)| *slot == wanted).filter_map(|(_, found)| match found {
-                Found::Number(text) | Found::Blank(text) | Found::Node(_, Some(text), _) => Some(*text),
+                Found::Number(text) | Found::Suffix(text) | Found::Blank(text) | Found::Node(_, Some(text), _) => {
+                    Some(*text)
+                }
                 Found::Node(..) => None,
             })
         };
@@ -158,14 +186,16 @@ fn fit<'v, 't>(
     slots: &[Slot],
     values: &'v [Found<'t>],
     literals: bool,
-    labels: bool,
+    most_doubt: Doubt,
+    suffixes: bool,
 ) -> Option<Vec<(Slot, &'v Found<'t>)>> {
     let mut slots = slots.iter().copied().filter(|slot| literals || *slot != Slot::Literal).peekable();
     let mut taken = Vec::new();
     for value in values {
         let is_number = matches!(value, Found::Number(_) | Found::Node(_, Some(_), _));
         let fits = |slot: &Slot| match (slot, value) {
-            (Slot::Node, Found::Node(_, _, is_label)) => labels || !is_label,
+            (Slot::Node, Found::Node(_, _, doubt)) => *doubt <= most_doubt,
+            (Slot::Number, Found::Suffix(_)) => suffixes,
             (Slot::Node, _) => false,
             (Slot::Tile, Found::Blank(_)) => true,
             _ => is_number,

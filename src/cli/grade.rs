@@ -87,6 +87,12 @@ fn program(job: &Job, arguments: &GradeArguments) -> Result<Program, Diagnostic>
 
 /// A missing compiler or interpreter is not the student's fault.
 fn check_installed(program: &OsString) -> Result<(), Diagnostic> {
+    if Path::new(program).is_absolute() && !Path::new(program).is_file() {
+        return Err(Diagnostic::error(format!(
+            "cannot run {}: there is no such program",
+            quote(&program.to_string_lossy())
+        )));
+    }
     let folders = std::env::var_os("PATH").filter(|_| cfg!(unix) && Path::new(program).components().count() <= 1);
     if folders.is_none_or(|folders| std::env::split_paths(&folders).any(|folder| folder.join(program).is_file())) {
         return Ok(());

@@ -23,7 +23,7 @@ pub struct Budget {
 
 impl Budget {
     /// About a second.
-    pub const SECOND: u64 = 8_000_000;
+    pub const SECOND: u64 = 4_000_000;
 
     pub fn new(work: u64, limits: Limits) -> Self {
         Self { left: work, limits: Limits { megabytes: limits.megabytes.min(MEGABYTES), ..limits } }
@@ -56,7 +56,7 @@ impl Budget {
             settings.chain(run.clauses().map(|clause| &clause.span)).map(|span| span.range().len()).sum();
         let listed: usize = run.clauses().filter_map(|clause| Some(clause.sequence()?.1.items.len())).sum();
         let cells = run.problem.space.frame().map_or(0, |frame| frame.cells());
-        (200 + written / 4 + 2 * listed + cells / 100 + run.problem.starts.len() + run.problem.goals.len()) as u64
+        (120 + written / 8 + 2 * listed + cells / 100 + run.problem.starts.len() + run.problem.goals.len()) as u64
     }
 
     /// `recipe` under `patches`, unless they do not go with its other settings.

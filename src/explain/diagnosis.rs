@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{Clause, Evaluation, Flaw, Measure, Sequence, replay_moves, replay_states};
+use crate::check::{Clause, Evaluation, Flaw, Measure, Probe, Sequence, replay_moves, replay_states};
+use crate::expr::Value;
 use crate::number::Number;
 use crate::search::{Algorithm, Arrival, Duplicates, Halt, Observer, Route, State, Stop, Visit, World};
 use crate::source::Diagnostic;
@@ -10,8 +11,8 @@ use crate::world::{Engine, solve};
 
 /// Adds to the `diagnostic` of `clause` whatever can be found within the evaluation's limits.
 pub fn diagnose(evaluation: &Evaluation, clause: &Clause, mut diagnostic: Diagnostic) -> Diagnostic {
-    if let Some((Measure::Expanded, expected)) = clause.exact_number() {
-        diagnostic = range(evaluation, expected).into_iter().fold(diagnostic, Diagnostic::note);
+    if clause.hole.is_none() && clause.measures() == [Measure::Expanded] {
+        diagnostic = range(evaluation, clause).into_iter().fold(diagnostic, Diagnostic::note);
     }
     if let Some((measure @ (Measure::Path | Measure::Moves), list)) = clause.sequence() {
         diagnostic = expected_route(evaluation, measure, list, diagnostic);
@@ -22,11 +23,18 @@ pub fn diagnose(evaluation: &Evaluation, clause: &Clause, mut diagnostic: Diagno
     diagnostic
 }
 
-fn range(evaluation: &Evaluation, expected: Number) -> Option<String> {
+fn range(evaluation: &Evaluation, clause: &Clause) -> Option<String> {
     let (least, most) = evaluation.range().ok()?;
+    let would_pass = |count: u64| {
+        let read = |probe: &Probe| {
+            if let Probe::Result(_) = probe { Ok(Value::number(count)) } else { evaluation.probe(probe) }
+        };
+        clause.term.truth(&read).unwrap_or(true)
+    };
+    let expected = clause.exact_number().map_or("that".into(), |(_, expected)| expected.to_string());
     Some(if least == most {
         format!("no tie-break can give {expected}: every one expands {least}")
-    } else if expected < least.into() || expected > most.into() {
+    } else if !(least..=most).any(would_pass) {
         format!("no tie-break can give {expected}: they expand from {least} to {most}")
     } else {
         format!("the tie-break matters here: it can give from {least} to {most}")

@@ -99,7 +99,7 @@ impl Explanation {
         format!(
             "no rival convention fits: tried {} to {conventions}, and {pairs}{}",
             part(self.singles, "single changes"),
-            if is_whole { "" } else { "; the rest would take too long" }
+            if is_whole { "" } else { "; the rest were not decided within the effort that is allowed" }
         )
     }
 }

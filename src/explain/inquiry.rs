@@ -104,11 +104,20 @@ impl Inquiry<'_> {
         self.budget.spend(10 * singles.len() as u64);
         let mut conventions: Vec<_> = singles.iter().map(|change| change.0[0].convention).collect();
         conventions.dedup();
-        let (listed, most) = (singles.len(), self.ample_work(index).min(Budget::SECOND / 4));
-        let (mut fitting, mut undecided) = self.sift(index, singles, most);
-        if fitting.is_empty() {
-            (fitting, undecided) = self.sift(index, undecided, most.max(self.budget.left() / 24));
+        // A first round with little work keeps slow rivals from using up what quick ones need.
+        let (listed, ample) = (singles.len(), self.ample_work(index).min(Budget::SECOND / 4));
+        let quick = ample.min((3 * self.standings[index].work).max(Budget::SECOND / 100));
+        let (mut fitting, mut undecided, mut given) = (Vec::new(), singles.clone(), 0);
+        for (most, is_last_resort) in [(quick, false), (ample, false), (Budget::SECOND / 24, true)] {
+            if most > given && (fitting.is_empty() || !is_last_resort) {
+                let more;
+                (more, undecided) = self.sift(index, undecided, most);
+                fitting.extend(more);
+                given = most;
+            }
         }
+        fitting
+            .sort_by_cached_key(|fit: &Change| singles.iter().position(|single| single.0[0].line() == fit.0[0].line()));
         let singles = (listed - undecided.len(), listed);
         (Explanation { fits: self.ranked(index, fitting), conventions, singles, pairs: (0, 0) }, undecided)
     }

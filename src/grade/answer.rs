@@ -8,6 +8,7 @@ use crate::check::{Datum, Measure, Results, Run, SEARCH, Step, StepReader, repla
 use crate::expr::Fault;
 use crate::number::Number;
 use crate::search::{Halt, Limits, Observer, State, Visit};
+use crate::source::wording::shorten;
 use crate::source::{Diagnostic, Severity};
 use crate::tokens::{agrees, tokens};
 use crate::world::{Engine, solve};
@@ -59,7 +60,11 @@ impl Answer {
         for (measure, capture) in captures {
             match (measure, capture) {
                 (Measure::Trace, _) => {
-                    answer.steps = Some(Some(StepReader::new(run).read(output)).filter(|steps| !steps.is_empty())?)
+                    answer.steps = Some(StepReader::new(run).read(output)).filter(|steps| !steps.is_empty());
+                    (answer.steps.is_some() || form.written.is_none()).then_some(())?;
+                }
+                (Measure::Moves, Capture::Atoms(atoms)) if atoms.is_empty() && !run.problem.starts_at_goal() => {
+                    answer.solved = Some(false)
                 }
                 (Measure::Solved, Capture::Word(truth)) => answer.solved = Some(truth == "true"),
                 (_, Capture::Word(number)) => drop(answer.numbers.insert(measure, number)),
@@ -70,7 +75,7 @@ impl Answer {
                 }
             }
         }
-        Some(answer)
+        Some(answer).filter(|answer| !answer.gives(run).is_empty())
     }
 
     pub fn gives(&self, run: &Run) -> BTreeSet<Measure> {
@@ -99,6 +104,7 @@ impl Answer {
         let has_path = self.solved != Some(false);
         if has_path {
             self.add_route(run, &mut results)?;
+            self.choose_parallel_edges(reference, &mut results);
         }
         for (&measure, written) in self.numbers.iter().filter(|(measure, _)| has_path || !measure.needs_path()) {
             let number = |results: &Results| results.get(&measure).and_then(Datum::number);
@@ -122,13 +128,37 @@ impl Answer {
         Ok(results)
     }
 
+    /// States alone do not say which of two edges was taken. They may be those of the reference.
+    fn choose_parallel_edges(&self, reference: &Results, results: &mut Results) {
+        let is_stated =
+            |cost: Number| self.numbers.get(&Measure::Cost).is_none_or(|written| is_rounding(written, cost));
+        let is_same_way = self.moves.is_none()
+            && results.get(&Measure::Path).is_some_and(|path| reference.get(&Measure::Path) == Some(path));
+        if is_same_way && reference.get(&Measure::Cost).and_then(Datum::number).is_some_and(is_stated) {
+            results.extend(
+                [Measure::Cost, Measure::Moves]
+                    .iter()
+                    .filter_map(|measure| Some((*measure, reference.get(measure)?.clone()))),
+            );
+        }
+    }
+
+    fn route_as_read(&self, run: &Run) -> String {
+        let name = |state: &Option<State>| state.as_ref().map_or("?".into(), |state| run.problem.space.show(state));
+        let states = self.states.get(&Measure::Path).map(|states| states.iter().take(100).map(name).collect());
+        let items: Vec<String> = states.or_else(|| self.moves.clone()).unwrap_or_default();
+        format!("it was read as [{}]", shorten(&items.join(", "), 200))
+    }
+
     fn add_route(&self, run: &Run, results: &mut Results) -> Result<(), Fault> {
         let problem = &run.problem;
         let by_states = self.states.get(&Measure::Path).map(|states| replay_states(problem, states, false));
         let by_moves = self.moves.as_ref().map(|moves| replay_moves(problem, moves, false));
         for replayed in by_states.into_iter().chain(by_moves) {
             let route = replayed.map_err(|halt| run.halted(halt, SEARCH, Limits::default()))?;
-            let route = route.map_err(|illegal| wrong(format!("the path is not legal: {}", illegal.why)))?;
+            let route = route.map_err(|illegal| {
+                wrong(format!("the path is not legal: {}", illegal.why)).note(self.route_as_read(run))
+            })?;
             let path = Datum::States(problem.states_along(&route));
             if results.insert(Measure::Path, path.clone()).is_some_and(|other| other != path) {
                 return Err(wrong("the answer's path and its moves go different ways".into()).into());

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::answer::implied;
+use super::answer::{Answer, implied};
+use super::form::AnswerForm;
 use super::protocol::Protocol;
 use crate::check::{Clause, Datum, Evaluation, Facts, Measure, Needs, Probe, Results, Run, Runner};
 use crate::compile::{Recipe, Suite};
-use crate::search::Limits;
+use crate::search::{Algorithm, Limit, Limits};
 use crate::source::wording::{count, quote, series};
-use crate::source::{Diagnostic, Severity, Span};
+use crate::source::{Diagnostic, Span};
 use crate::syntax::Key;
 
 pub struct Exam<'a> {
@@ -124,7 +125,7 @@ impl<'a> Question<'a> {
         (suite, recipe, run): (&'a Suite, &'a Recipe, &'a Run),
         limits: Limits,
         base: Limits,
-    ) -> (Result<Self, Vec<Diagnostic>>, Option<crate::search::Limit>) {
+    ) -> (Result<Self, Vec<Diagnostic>>, Option<Limit>) {
         let protocol = match Protocol::of(run) {
             Ok(_) if recipe.expects_nothing() => {
                 return (Err(vec![Diagnostic::at(&run.span, "this run expects nothing")]), None);
@@ -133,7 +134,7 @@ impl<'a> Question<'a> {
             Err(errors) => return (Err(errors), None),
         };
         let expected = || run.clauses().flat_map(Clause::measures);
-        let evaluation = Evaluation::new(run, Needs::whole(expected()), limits);
+        let evaluation = Evaluation::new(run, Needs::whole(expected().chain([Measure::Path])), limits);
         let failures: Vec<Diagnostic> =
             evaluation.verdict().failures.into_iter().map(|failure| run.own(failure.diagnostic)).collect();
         if !failures.is_empty() {
@@ -141,9 +142,23 @@ impl<'a> Question<'a> {
                 |failure: Diagnostic| failure.note("the scenario fails its own `scn check`, so no program is graded");
             return (Err(failures.into_iter().map(own_fault).collect()), evaluation.gave_up());
         }
-        // Where these cannot be had, nothing more is accepted than under the declared ties.
-        if protocol.accepts_any_ties && expected().any(|measure| measure == Measure::Expanded) {
-            evaluation.range().ok();
+        let stated = protocol.form.measures(true);
+        let has_steps = |measure: &Measure| matches!(measure, Measure::Order | Measure::Trace);
+        let can_follow = stated.iter().any(has_steps)
+            && (protocol.form.written.is_some() || expected().any(|measure| has_steps(&measure)));
+        let counts_ties = protocol.accepts_any_ties
+            && run.strategy.algorithm != Algorithm::IdaStar
+            && expected().any(|measure| measure == Measure::Expanded);
+        if counts_ties
+            && let Err(error) = evaluation.range()
+            && stated.contains(&Measure::Expanded)
+            && !can_follow
+        {
+            let error = run.own(*error).note("`accept any_ties` needs that range to grade a count");
+            return (
+                Err(vec![error.help("use `accept declared_ties` here, or read the program's `{order}` too")]),
+                evaluation.gave_up(),
+            );
         }
         if protocol.accepts_any_ties && expected().any(Measure::needs_path) {
             evaluation.best().ok();
@@ -163,25 +178,41 @@ impl<'a> Question<'a> {
         implied(self.run, form.measures(has_path).into_iter().chain(says_whether), !has_path && says_whether.is_some())
     }
 
-    /// Whether the right answer to `other` would fail this run.
+    /// A right answer, as `name: value` lines of the results that are `wanted`.
+    fn model_answer(&self, wanted: &[Measure]) -> String {
+        let evaluation = Evaluation::new(self.run, Needs::whole(wanted.iter().copied()), self.limits);
+        let line = |measure: &Measure| {
+            let datum = evaluation.datum(*measure).ok()?;
+            let value = match datum.number() {
+                _ if *measure == Measure::Trace => datum.words().join("\n"),
+                Some(number) => number.in_full(),
+                None => datum.show(&self.run.problem.space, usize::MAX),
+            };
+            Some(format!("{}: {value}\n", measure.name()))
+        };
+        wanted.iter().filter_map(line).collect()
+    }
+
+    /// Whether a right answer to `other` would fail this run.
     fn rejects(&self, other: &Self) -> bool {
-        let (gives, evaluation) =
-            (self.form_gives(), Evaluation::of_answer(self.run, other.reference.clone(), &self.facts, self.limits));
-        let is_lenient = |clause: &Clause| {
-            self.protocol.accepts_any_ties && clause.answer_measures().any(|measure| measure > Measure::Length)
+        let form = &other.protocol.form;
+        let expected = other.run.clauses().flat_map(Clause::answer_measures);
+        let mut wanted = match form.written {
+            Some(_) => form.measures(other.reference.get(&Measure::Solved) != Some(&Datum::Bool(false))),
+            None => expected.map(|measure| if measure == Measure::Optimal { Measure::Cost } else { measure }).collect(),
         };
-        let is_comparable = |clause: &Clause| {
-            clause.answer_measures().all(|measure| {
-                !matches!(measure, Measure::Path | Measure::Moves) || other.reference.contains_key(&measure)
-            })
-        };
-        let fails = |clause: &Clause| {
-            evaluation.holds(clause).map_or_else(|error| error.severity == Severity::Mismatch, |holds| !holds)
-        };
-        self.run
-            .clauses()
-            .filter(|clause| is_graded(clause, &gives) && !is_lenient(clause) && is_comparable(clause))
-            .any(fails)
+        if form.otherwise.is_some() || wanted.iter().any(|measure| measure.needs_path()) {
+            wanted.push(Measure::Solved);
+        }
+        let accepted = |question: &Self| question.facts.range.filter(|_| question.protocol.accepts_any_ties);
+        if accepted(self).zip(accepted(other)).is_some_and(|(own, other)| own.0.max(other.0) <= own.1.min(other.1)) {
+            wanted.retain(|measure| *measure != Measure::Expanded);
+        }
+        Answer::read(self.run, &AnswerForm::named_lines(), &other.model_answer(&wanted)).is_some_and(|answer| {
+            let gives = answer.gives(self.run);
+            let is_judged = answer.solved == Some(false) || self.run.clauses().any(|clause| is_graded(clause, &gives));
+            is_judged && !self.mark(&answer).is_empty()
+        })
     }
 }
 
@@ -190,8 +221,10 @@ fn conflicts(questions: &[Question]) -> Vec<Diagnostic> {
     let (mut alike, mut errors) = (FxHashMap::<_, Vec<&Question>>::default(), Vec::new());
     for question in questions {
         let protocol = &question.protocol;
-        let earlier = alike.entry((&protocol.message, &protocol.form.written, &protocol.output_file)).or_default();
-        match earlier.iter().take(50).find(|other| question.rejects(other) && other.rejects(question)) {
+        let earlier = alike.entry((&protocol.message, &protocol.output_file)).or_default();
+        let mut same_form =
+            earlier.iter().filter(|other| other.protocol.form.patterns == protocol.form.patterns).take(10);
+        match same_form.find(|other| question.rejects(other) && other.rejects(question)) {
             None => earlier.push(question),
             Some(other) => {
                 let [first, second] = [other, question]

@@ -32,6 +32,9 @@ impl Items {
                 });
                 (1, names(&moves.collect::<Vec<_>>(), tokens))
             }
+            (Space::Graph(graph), _) if graph.nodes.iter().all(|name| name.parse::<u64>().is_ok()) => {
+                (1, numbers(tokens, false))
+            }
             (Space::Graph(graph), _) => (1, names(&graph.nodes.iter().map(String::as_str).collect::<Vec<_>>(), tokens)),
             (Space::Grid(_), _) => (2, numbers(tokens, false)),
             (Space::Puzzle(puzzle), _) => (puzzle.frame.cells(), numbers(tokens, true)),
@@ -55,6 +58,18 @@ impl Items {
     /// The index of the token after `atoms`.
     pub fn end_of(&self, atoms: &Range<usize>) -> usize {
         self.atoms[atoms.end - 1].tokens.end
+    }
+
+    /// Whether `atoms` are one item or one word, with other words on their line.
+    pub fn is_in_sentence(&self, tokens: &[Token], atoms: &Range<usize>) -> bool {
+        let Some(first) = self.atoms[atoms.clone()].first() else { return false };
+        let (start, end) = (first.tokens.start, self.end_of(atoms));
+        let on_line = |token: &&Token| token.kind != Kind::LineEnd;
+        let (before, after) = (
+            tokens[..start].iter().rev().take(50).take_while(on_line),
+            tokens[end..].iter().take(50).take_while(on_line),
+        );
+        (atoms.len() == self.per_item || end == start + 1) && before.chain(after).any(|token| token.kind == Kind::Word)
     }
 
     pub fn words(&self, atoms: Range<usize>) -> Vec<String> {
@@ -82,14 +97,17 @@ fn atom(tokens: Range<usize>, text: &str) -> Atom {
     Atom { tokens, text: text.into(), list_end: 0 }
 }
 
+/// A blank counts only beside tiles: `- - -` is a rule between two boards.
 fn numbers(tokens: &[Token], with_blanks: bool) -> Vec<Atom> {
-    let is_atom = |token: &Token| token.is_value() || (with_blanks && token.kind == Kind::Blank);
-    tokens
-        .iter()
-        .enumerate()
-        .filter(|(_, token)| is_atom(token))
-        .map(|(at, token)| atom(at..at + 1, token.text))
-        .collect()
+    let (mut atoms, mut first) = (Vec::new(), 0);
+    for line in tokens.split_inclusive(|token| token.kind == Kind::LineEnd) {
+        let with_blanks = with_blanks && line.iter().any(Token::is_value);
+        let found =
+            (first..).zip(line).filter(|(_, token)| token.is_value() || (with_blanks && token.kind == Kind::Blank));
+        atoms.extend(found.map(|(at, token)| atom(at..at + 1, token.text)));
+        first += line.len();
+    }
+    atoms
 }
 
 fn names(names: &[&str], tokens: &[Token]) -> Vec<Atom> {
@@ -102,25 +120,48 @@ fn names(names: &[&str], tokens: &[Token]) -> Vec<Atom> {
     atoms
 }
 
-/// Initials may also be run together, as in `UULD`.
+/// A move may also be `south-east` or `Move.UP`, and initials may be run together, as in `UULD`.
 fn directions(space: &Space, tokens: &[Token]) -> Vec<Atom> {
     let jumps: Vec<&str> =
         space.listed_moves().iter().filter(|step| step.is_jump).map(|step| step.name.as_str()).collect();
     let has_diagonals = space.listed_moves().iter().any(|step| step.is_diagonal());
-    let mut atoms = names(&jumps, tokens);
-    let jumps = atoms.len();
-    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
-        let is_all_of = |initials: &str| token.text.chars().all(|c| initials.contains(c));
-        let later_jump = atoms[..jumps].partition_point(|jump| jump.tokens.end <= at);
-        if atoms[..jumps].get(later_jump).is_some_and(|jump| jump.tokens.contains(&at)) {
-            continue;
-        } else if is_all_of("UDLR") || is_all_of("udlr") || (is_all_of("NESW") && !has_diagonals) {
-            atoms.extend(token.text.split_inclusive(|_| true).map(|initial| atom(at..at + 1, initial)));
-        } else if space.is_move_word(token.text) {
-            atoms.push(atom(at..at + 1, token.text));
-        }
+    let (lexicon, mut atoms, mut at) = (Lexicon::new(jumps.iter().copied()), Vec::new(), 0);
+    while let Some(token) = tokens.get(at) {
+        let is_qualified = |rest: &[Token]| matches!(rest, [_, point, name, ..] if point.text == "." && point.is_glued && name.is_glued && name.text.len() > 1);
+        let from = if token.kind == Kind::Word && !space.is_move_word(token.text) && is_qualified(&tokens[at..]) {
+            at + 2
+        } else {
+            at
+        };
+        let word = tokens[from].text;
+        let diagonal = match &tokens[from..] {
+            [first, sign, second, ..]
+                if has_diagonals
+                    && word.len() > 1
+                    && matches!(sign.text, "-" | "_")
+                    && sign.is_glued
+                    && second.is_glued =>
+            {
+                Some([first.text, second.text].concat()).filter(|joined| space.is_move_word(joined))
+            }
+            _ => None,
+        };
+        let is_all_of = |initials: &str| word.chars().all(|c| initials.contains(c));
+        let is_run =
+            is_all_of("UDLR") || is_all_of("udlr") || (!has_diagonals && (is_all_of("NESW") || is_all_of("nesw")));
+        let (length, names) = match (lexicon.longest(&tokens[from..]), &diagonal) {
+            (Some((jump, length)), _) => (length, vec![jumps[jump as usize]]),
+            (_, Some(diagonal)) => (3, vec![diagonal.as_str()]),
+            // The `s` of `0.01s` is no move.
+            _ if tokens[from].kind != Kind::Word || (token.is_glued && at > 0 && tokens[at - 1].is_value()) => {
+                (1, Vec::new())
+            }
+            _ if is_run => (1, word.split_inclusive(|_| true).collect()),
+            _ => (1, Vec::from_iter(space.is_move_word(word).then_some(word))),
+        };
+        atoms.extend(names.into_iter().map(|name| atom(at..from + length, name)));
+        at = from + length;
     }
-    atoms.sort_by_key(|atom| atom.tokens.start);
     atoms
 }
 

@@ -29,11 +29,20 @@ pub struct Matcher<'a> {
     states: OnceCell<Items>,
     moves: OnceCell<Items>,
     patience: Cell<usize>,
+    /// Whether `{moves}` may match where nothing is printed.
+    allows_no_moves: Cell<bool>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(problem: &'a Problem, tokens: &'a [Token<'a>]) -> Self {
-        Self { problem, tokens, states: OnceCell::new(), moves: OnceCell::new(), patience: Cell::new(0) }
+        Self {
+            problem,
+            tokens,
+            states: OnceCell::new(),
+            moves: OnceCell::new(),
+            patience: Cell::new(0),
+            allows_no_moves: Cell::new(false),
+        }
     }
 
     pub fn items(&self, measure: Measure) -> &Items {
@@ -41,9 +50,18 @@ impl<'a> Matcher<'a> {
         items.get_or_init(|| Items::new(&self.problem.space, measure, self.tokens))
     }
 
-    /// The match that ends last. Of several that end together, the longest, unless a shorter one
-    /// has a path that begins at a start and it has not: a number in a prompt is no cell.
     pub fn last_match(&self, pattern: &[Part]) -> Option<Captures> {
+        let is_at_goal = self.problem.starts_at_goal();
+        [false, true].into_iter().filter(|&allows| is_at_goal || !allows).find_map(|allows| {
+            self.allows_no_moves.set(allows);
+            self.best_match(pattern)
+        })
+    }
+
+    /// The match that ends last, unless it is only a word in a sentence, as in "found a path". Of
+    /// several that end together it is the longest, unless that would spoil a path that begins its
+    /// line with a start: a number in a prompt is no cell.
+    fn best_match(&self, pattern: &[Part]) -> Option<Captures> {
         self.patience.set(100_000 + PATIENCE * self.tokens.len());
         let begins_well = |captures: &Captures| {
             captures.iter().all(|capture| match capture {
@@ -54,15 +72,19 @@ impl<'a> Matcher<'a> {
                 _ => true,
             })
         };
-        let mut best: Option<(usize, bool, Captures)> = None;
+        let is_stray = |captures: &Captures| match (pattern, &captures[..]) {
+            ([_], [(measure, Capture::Atoms(atoms))]) => self.items(*measure).is_in_sentence(self.tokens, atoms),
+            _ => false,
+        };
+        let mut best: Option<((bool, usize), bool, Captures)> = None;
         for start in (0..self.tokens.len()).rev().filter(|&start| self.tokens[start].kind != Kind::LineEnd) {
             let mut captures = Vec::new();
             let Some(end) = self.parts(pattern, start, true, &mut captures) else { continue };
+            let (rank, is_good) = ((!is_stray(&captures), end), begins_well(&captures));
             let begins_line = start == 0 || self.tokens[start - 1].kind == Kind::LineEnd;
-            match &mut best {
-                Some((best_end, ..)) if end < *best_end => {}
-                Some((best_end, true, _)) if end == *best_end && !begins_well(&captures) => {}
-                _ => best = Some((end, begins_line && begins_well(&captures), captures)),
+            let is_settled = best.as_ref().is_some_and(|(best, is_settled, _)| *best == rank && *is_settled);
+            if best.as_ref().is_none_or(|(best, ..)| rank >= *best) && (is_good || !is_settled) {
+                best = Some((rank, is_settled || (begins_line && is_good), captures));
             }
         }
         best.map(|(.., captures)| captures)
@@ -113,8 +135,11 @@ impl<'a> Matcher<'a> {
                     .tokens
                     .get(from)
                     .filter(|token| token.is_value() || (token.kind == Kind::Suffix && !is_first))?;
-                let groups =
-                    self.tokens[from + 1..].chunks_exact(2).take(6).take_while(|pair| is_thousands(token, pair));
+                let wants_comma = matches!(rest.first(), Some(Part::Text(text)) if text.starts_with(','));
+                let groups = self.tokens[from + 1..]
+                    .chunks_exact(2)
+                    .take(6)
+                    .take_while(|pair| !wants_comma && is_thousands(token, pair));
                 (0..=groups.count()).rev().find_map(|groups| {
                     let digits =
                         self.tokens[from..=from + 2 * groups].iter().step_by(2).map(|token| token.text).collect();
@@ -123,16 +148,12 @@ impl<'a> Matcher<'a> {
             }
             Part::Result(measure) => {
                 let items = self.items(measure);
-                let is_bare = is_first && rest.is_empty();
-                if let Some(end) =
-                    self.empty_list(at, is_first).filter(|_| !is_bare || items.list_at(self.tokens, at).is_none())
-                {
-                    return then(end, Some((measure, Capture::Atoms(0..0))));
+                let mut empty = |end: usize| then(end, Some((measure, Capture::Atoms(0..0))));
+                if let Some(end) = self.empty_list(from, is_first) {
+                    return empty(end);
                 }
                 let Some(whole) = items.list_at(self.tokens, at) else {
-                    // After a label, an empty list may be nothing at all.
-                    return (!is_first && (from > at || at == self.tokens.len()))
-                        .then(|| then(at, Some((measure, Capture::Atoms(0..0)))))?;
+                    return (measure == Measure::Moves && self.allows_no_moves.get()).then(|| empty(at))?;
                 };
                 (whole.start + 1..=whole.end).rev().step_by(items.per_item).take(MOST_GIVEN_BACK).find_map(|end| {
                     let (atoms, after) = (whole.start..end, items.end_of(&(whole.start..end)));
@@ -148,9 +169,9 @@ impl<'a> Matcher<'a> {
     }
 
     fn empty_list(&self, at: usize, is_first: bool) -> Option<usize> {
-        let is_call = is_first && at > 0 && self.tokens[at].is_glued;
-        matches!(self.tokens.get(at..at + 2)?, [open, close] if !is_call && (open.text, close.text) == ("[", "]"))
-            .then_some(at + 2)
+        let [open, close] = self.tokens.get(at..at + 2)? else { return None };
+        let is_call = is_first && open.is_glued && at > 0 && !is_punctuation(&self.tokens[at - 1]);
+        (!is_call && matches!((open.text, close.text), ("[", "]") | ("(", ")") | ("{", "}"))).then_some(at + 2)
     }
 
     /// Spacing and letter case do not matter. A pattern does not begin inside a longer name.

@@ -35,7 +35,7 @@ pub enum Ending {
     /// It wrote more than `MOST_OUTPUT`.
     Flooded,
     /// It ended, but something that it started kept its output open.
-    LeftRunning,
+    LeftRunning(ExitStatus),
     Interrupted,
 }
 
@@ -128,7 +128,7 @@ pub fn execute(
             _ if is_interrupted() => break Ending::Interrupted,
             _ if output.bytes().len() > MOST_OUTPUT || watched.is_some_and(is_too_long) => break Ending::Flooded,
             Some((status, _)) if is_drained => break Ending::Exited(status),
-            Some((_, ended)) if ended.elapsed() > GRACE => break Ending::LeftRunning,
+            Some((status, ended)) if ended.elapsed() > GRACE => break Ending::LeftRunning(status),
             None if started.elapsed() > timeout => break Ending::TimedOut,
             _ => thread::sleep((started.elapsed() / 16).clamp(Duration::from_micros(200), Duration::from_millis(20))),
         }

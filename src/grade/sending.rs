@@ -56,7 +56,7 @@ fn rows(run: &Run, expr: &Expr) -> Option<Result<Rows, Diagnostic>> {
         ("goal", _) => Ok(states(problem.goals.iter().collect())),
         ("grid", Space::Grid(grid)) => {
             let (width, gap) = (grid.frame.width, if grid.is_table() { " " } else { "" });
-            let row = |row: u32| (row * width..(row + 1) * width).map(|cell| grid.map.text(cell).to_string()).collect();
+            let row = |row: u32| (row * width..(row + 1) * width).map(|cell| grid.drawn(cell).to_string()).collect();
             Ok(Rows((0..grid.frame.height).map(row).collect(), gap))
         }
         ("edges", Space::Graph(graph)) => {

@@ -136,7 +136,7 @@ impl Program {
             let built = start(build, &[], folder, copy.root(), |command| execute(command, None, None, timeout));
             let checked = built.and_then(|execution| {
                 // A build tool may leave a server running, which has been ended by now.
-                let is_done = matches!(execution.ending, Ending::LeftRunning);
+                let is_done = matches!(execution.ending, Ending::LeftRunning(status) if status.success());
                 if is_done { Ok(()) } else { check_ending(&execution, "the build", timeout) }.map_err(|mut mishap| {
                     *mishap.full = with_excerpt(*mishap.full, "its output ends with", &execution.output);
                     mishap
@@ -206,7 +206,9 @@ fn start(
 fn check_ending(execution: &Execution, who: &str, timeout: Duration) -> Result<(), Mishap> {
     let (discreet, what) = match execution.ending {
         Ending::Exited(status) if status.success() => return Ok(()),
-        Ending::Exited(status) if status.code().is_some() => ("the program crashed", format!("failed ({status})")),
+        Ending::Exited(status) | Ending::LeftRunning(status) if status.code().is_some_and(|code| code != 0) => {
+            ("the program crashed", format!("failed ({status})"))
+        }
         Ending::Exited(status) => ("the program crashed", format!("crashed ({status})")),
         Ending::TimedOut => {
             ("the program timed out", format!("timed out: it was still running after {} s", timeout.as_secs_f64()))
@@ -214,7 +216,7 @@ fn check_ending(execution: &Execution, who: &str, timeout: Duration) -> Result<(
         Ending::Flooded => {
             ("the program printed too much", format!("was stopped after more than {} MB of output", MOST_OUTPUT >> 20))
         }
-        Ending::LeftRunning => {
+        Ending::LeftRunning(_) => {
             ("the program left a process running", "ended, but left a process running that held its output open".into())
         }
         Ending::Interrupted => ("grading was interrupted", "was interrupted".into()),
@@ -259,11 +261,11 @@ fn read(question: &Question, execution: &Execution, file: Option<&Path>) -> Resu
     }
 }
 
-/// Colour codes hold numbers that are no part of an answer.
+/// Colour and cursor codes hold numbers that are no part of an answer.
 fn without_colours(text: &str) -> String {
     let mut pieces = text.split("\u{1b}[");
     let plain = |piece: &'_ str| {
-        piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').chars().skip(1).collect::<String>()
+        piece.trim_start_matches(|c: char| ('0'..='?').contains(&c)).chars().skip(1).collect::<String>()
     };
     pieces.next().unwrap_or("").to_string() + &pieces.map(plain).collect::<String>()
 }

@@ -15,6 +15,11 @@ pub fn terminal(audit: &Audit, palette: Palette) -> String {
     for review in &audit.reviews {
         let heading = format!("{:?}: {} ({})", review.span, review.heading, count(review.runs, "run"));
         text += &format!("{}\n\n", palette.bold(&safe_line(&heading)));
+        if !review.failing.is_empty() {
+            let message = format!("these runs do not pass as they are written: {}", values(&review.failing, "and"));
+            let warning = Diagnostic::new(Severity::Warning, message).note("until they do, nothing is called untested");
+            text += &(render(&warning.help("`scn check` says why"), palette) + "\n");
+        }
         for unstated in &review.unstated {
             text += &(render(&of_unstated(review, unstated), palette) + "\n");
         }
@@ -87,10 +92,6 @@ fn of_untested(untested: &Untested) -> Diagnostic {
 
 fn remarks(review: &Review) -> Vec<Diagnostic> {
     let mut remarks = Vec::new();
-    if !review.failing.is_empty() {
-        let message = format!("{} does not pass as it is written", values(&review.failing, "and"));
-        remarks.push(Diagnostic::new(Severity::Warning, message).help("`scn check` says why"));
-    }
     if !review.undecided.is_empty() {
         let message = format!("not decided, as the searches are too large: {}", values(&review.undecided, "and"));
         remarks.push(Diagnostic::new(Severity::Note, message));

@@ -177,6 +177,10 @@ impl Problem {
         Some(shares.into())
     }
 
+    pub fn starts_at_goal(&self) -> bool {
+        self.starts.iter().any(|start| self.goals.contains(start))
+    }
+
     /// Whether there is surely no path, by a puzzle's parity.
     pub fn is_unsolvable(&self) -> bool {
         matches!(&*self.space, Space::Puzzle(puzzle) if !puzzle.is_solvable())

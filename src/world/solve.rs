@@ -41,6 +41,8 @@ pub struct Solved {
 
 /// A fast step counts as this fraction of a plain one.
 const SPEEDUP: u64 = 12;
+/// A step on a board takes about as long as this many on a grid.
+const BOARD_WEIGHT: u64 = 3;
 
 pub fn solve(
     problem: &Problem,
@@ -51,12 +53,13 @@ pub fn solve(
 ) -> Solved {
     let clock = Meter::new(limits);
     let heaviness = if limits.work == u64::MAX { 1 } else { Limits::weight_of(problem.effort()) };
+    let weight = if matches!(*problem.space, Space::Puzzle(_)) { BOARD_WEIGHT } else { 1 };
     let mut work = 0;
     let plans = [Plan::FastPuzzle, Plan::FastGrid, Plan::DenseGrid, Plan::Plain];
     for plan in plans.into_iter().filter(|&plan| engine != Engine::Plain || plan == Plan::Plain) {
         let is_fast = matches!(plan, Plan::FastPuzzle | Plan::FastGrid);
-        let mut meter =
-            clock.restarted(if is_fast { limits.work.saturating_mul(SPEEDUP) } else { limits.work / heaviness });
+        let mut meter = clock
+            .restarted(if is_fast { limits.work.saturating_mul(SPEEDUP) } else { limits.work / heaviness } / weight);
         let watcher = Watcher {
             observer: observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
             counts_frontier: engine != Engine::Quick,
@@ -64,7 +67,7 @@ pub fn solve(
         let attempt = Attempt { problem, strategy, engine, megabytes: limits.megabytes };
         let Some(result) = attempt.run(plan, watcher, &mut meter) else { continue };
         let steps = result.as_ref().map_or(meter.work_seen(), |outcome| outcome.counts.work());
-        work += if is_fast { steps / SPEEDUP } else { steps * heaviness };
+        work += if is_fast { steps * weight / SPEEDUP } else { steps * weight * heaviness };
         match (&result, &mut observer) {
             (Err(Halt::Unfit), Some(observer)) => observer.restart(),
             (Err(Halt::Unfit), None) => {}

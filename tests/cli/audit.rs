@@ -86,3 +86,17 @@ fn files_that_import_the_same_rules_are_one_group() {
     project.write("more.scn", "scenario {");
     project.scn("audit .").exits(2).says("rules hill (3 runs)");
 }
+
+#[test]
+fn an_offered_map_keeps_the_marks_that_programs_look_for() {
+    let scenario = "scenario \"a\" { grid \"S.G\"; heuristic manhattan; input \"{grid}\"; output \"{expanded}\"; expect expanded == 3 }";
+    try_offered_scenarios(scenario);
+    audit(scenario, "").omits("start (");
+}
+
+#[test]
+fn a_failing_run_makes_nothing_untested() {
+    audit("scenario \"a\" { grid \"S.G\"; heuristic manhattan; expect cost == 5 }", "")
+        .says("do not pass")
+        .omits("every run passes");
+}

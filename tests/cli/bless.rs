@@ -81,3 +81,16 @@ fn permissions_and_links_are_kept() {
     assert_eq!(project.path("real.txt").metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(project.path("").read_dir().unwrap().count(), 2);
 }
+
+#[test]
+fn a_value_on_the_left_and_comments_inside_a_value_survive() {
+    assert_eq!(
+        blessed("--all", &scenario("cost 1 / 3; expect 7 == cost")),
+        scenario("cost 1 / 3; expect 0.6666666666666666 == cost")
+    );
+    let after = blessed(
+        "--all",
+        &scenario("expect path == [ # one\n (0, 0), # two\n (1, 1)]\n  expect cost == 5 + # three\n 1"),
+    );
+    assert!(["# one\n", "# two\n", "# three\n"].iter().all(|comment| after.contains(comment)), "{after}");
+}

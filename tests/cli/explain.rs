@@ -48,6 +48,8 @@ fn two_changes_are_tried_when_one_will_not_do() {
 
 #[test]
 fn what_was_tried_is_said_when_nothing_fits() {
+    check_scenario("grid \"S.\\n.G\"; heuristic manhattan; expect expanded in 1..2")
+        .says("no tie-break can give that: they expand from 3 to 4");
     check(&HILL.replace("expanded == 13", "expanded == 99"))
         .says("no tie-break can give 99: every one expands 13")
         .says("no rival convention fits")

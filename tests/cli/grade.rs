@@ -92,6 +92,7 @@ fn files_are_used_in_a_fresh_copy() {
 #[test]
 fn templates_send_what_the_manual_says() {
     let cases = [
+        ("grid \"S.\\n.G\"; walls (1, 0)", "{grid}", "S#\n.G\n"),
         (
             "grid table \"1 22\\n3 4\"; start (0, 1); goal (1, 0); let k = 7",
             "{width}x{height} {k}\\n{grid}\\n{start};{goal.value};{grid:\\\",\\\"}",
@@ -134,6 +135,7 @@ fn the_instructors_errors_score_nobody() {
         assert!(project.read("results/results.json").contains("tell your instructor"));
     }
     course().scn("grade hill.scn").exits(2).says("no program to grade");
+    course().scn("grade hill.scn -- /nowhere/python3 hill.py").exits(2).says("no such program");
     course().scn("grade hill.scn -- pyhton3 hill.py").exits(2).says("no such program");
 }
 
@@ -216,4 +218,46 @@ fn the_guides_gradescope_scripts_work() {
     project.write("source/scenarios/hill.scn", "scenario {");
     run("source/run_autograder");
     assert_eq!(results()["score"], json!(0));
+}
+
+#[test]
+fn runs_conflict_only_if_no_answer_passes_both() {
+    let cases = [
+        (
+            "output \"{expanded}\"; accept any_ties",
+            "grid \"SG\"; expect expanded == 2",
+            "grid \"S..G\"; expect expanded == 4",
+            2,
+        ),
+        (
+            "output \"{expanded}\"; accept any_ties",
+            "grid \"S.\\n.G\"; expect expanded == 4",
+            "grid \"S.G\"; expect expanded == 3",
+            1,
+        ),
+        ("output \"{path}\"; expect optimal", "grid \"SG\"", "grid \"S\\nG\"", 2),
+        ("output \"{path}\"; expect optimal", "grid \"S.\\n.G\"", "grid \"S.\\n.G\"; ties lifo", 1),
+        (
+            "output \"{cost}\"",
+            "grid \"SG\"; expect cost == 1",
+            "grid \"S#G\"; output \"{cost}\" else \"-1\"; expect not solved",
+            2,
+        ),
+        ("", "grid \"SG\"; expect cost == 1", "grid \"S.G\"; expect expanded == 3", 1),
+    ];
+    for (shared, first, second, status) in cases {
+        let text = format!(
+            "scenario \"a\" {{ heuristic manhattan; {shared}\ncase \"1\" {{ {first} }}\ncase \"2\" {{ {second} }} }}"
+        );
+        let ran = Project::new().file("a.scn", text).scn("grade a.scn -- true").exits(status);
+        assert_eq!(ran.out.contains("send the same input"), status == 2);
+    }
+}
+
+#[test]
+fn any_ties_is_not_silently_ignored() {
+    let scenario = "scenario \"a\" { grid \"S.G\"; search uniform_cost; accept any_ties; output \"{expanded}\"; expect expanded == 3 }";
+    let project = Project::new().file("a.scn", scenario);
+    project.scn("grade a.scn -- echo 3").exits(2).says("`accept any_ties` needs that range");
+    project.scn("grade a.scn --set 'output \"{trace}\"' -- true").exits(1);
 }

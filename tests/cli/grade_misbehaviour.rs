@@ -63,6 +63,7 @@ fn endless_output_to_a_file_is_stopped() {
 fn a_failed_build_fails_every_run_with_its_message() {
     let ran = project("").scn("grade a.scn --build \"sh -c 'echo missing semicolon >&2; exit 1'\" -- sh p.sh");
     ran.exits(1).says("the build failed").says("missing semicolon").ends("0 passed, 2 failed");
+    project("").scn("grade a.scn --build \"sh -c 'sleep 9 & exit 1'\" -- sh p.sh").says("the build failed");
 }
 
 #[cfg(target_os = "linux")]

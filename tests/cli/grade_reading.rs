@@ -129,3 +129,67 @@ fn a_trace_is_compared_by_its_values() {
     grade(&settings, &loose.replace("1  1", "1  4")).exits(1).says("step 2 has the right state, but a wrong number");
     grade(&settings, loose.split("\n\n\n").next().unwrap()).exits(1).says("stops after 2 expansions");
 }
+
+#[test]
+fn a_missing_list_is_not_an_empty_one() {
+    let both = "graph { S -> A; A -> G }; start S; goal G; heuristic 0; output \"{order}\\n{path}\"; expect optimal";
+    assert_marks(both, &["[S, A, G]\n[S, A, G]\n", "S A G\nS A G\nTook 3\n"], &["[S, A, G]\n[]\n"]);
+    let shut = "grid \"S#G\"; heuristic 0; expect not solved";
+    assert_marks(shut, &["path: []", "moves: ()"], &["path:\n"]);
+    let form = "output \"{cost}\\n{path}\"";
+    assert_marks(&format!("{shut}; {form}"), &["0\n[]"], &["2\n", "2\n[(0, 0), (1, 0), (2, 0)]\nexpanded 3\n"]);
+    assert_marks(
+        &format!("{GRID}; goal \"S\"; output \"{{cost}}\\n{{moves}}\"; expect optimal"),
+        &["0\n", "0\n{}"],
+        &["0\nE"],
+    );
+    assert_marks(&format!("{GRID}; expect cost == 4"), &["Enter file path:\ncost: 4\ntrace: off"], &["trace: off"]);
+}
+
+#[test]
+fn a_space_separates_nodes_unless_it_is_in_a_name() {
+    let graph = "graph { S -> A; A -> B; B -> G; S -> AB: 9; AB -> G; S -> G1 }; start S; goal G; heuristic 0";
+    assert_marks(&format!("{graph}; output \"{{path}} {{cost}}\"; expect optimal"), &["S A B G 3"], &["S AB G 10"]);
+    let numbered = "graph { 1 -> 2; 2 -> 3; 3 -> 12 }; start 1; goal 3; heuristic 0; output \"{path}\"; expect optimal";
+    assert_marks(numbered, &["1 2 3"], &["1 2 3 99"]);
+    grade(numbered, "1 3").says("it was read as [1, 3]");
+}
+
+#[test]
+fn a_word_in_a_sentence_is_no_list() {
+    let graph = "graph { S -> A; A -> G }; start S; goal G; heuristic 0; output \"{path}\"; expect optimal";
+    assert_marks(graph, &["S A G\nFound a path", "Using A*\nS\nA\nG"], &["Found a path"]);
+    let right =
+        ["RRDD\nTime: 0.01s", "eess\nsee you", "Solution: RRDD", "[Move.RIGHT, Move.RIGHT, Move.DOWN, Move.DOWN]"];
+    assert_marks(&format!("{GRID}; output \"{{moves}}\"; expect optimal"), &right, &[]);
+    let diagonal = "grid \"S.\\n.G\"; moves east, south, southeast; heuristic 0; output \"{moves}\"; expect optimal";
+    assert_marks(diagonal, &["south-east", "SOUTH_EAST"], &["south east"]);
+}
+
+#[test]
+fn labels_and_rules_do_not_hide_values() {
+    let graph = "graph { S -> G }; start S; goal G; heuristic 0; output \"{trace}\"; expect order == [S, G]";
+    assert_marks(graph, &["#1 S: g 0 h 0\n#2 G: g 1 h 0", "step1 S g0 h0\nstep2 G g1 h0"], &[]);
+    let boards = "- 2\n1 3\n- -\n0 2\n#1\n1 2\n- 3\n- -\n1 1\n#2\n1 2\n3 -\n- -\n2 0\n#3";
+    assert_marks(&format!("{PUZZLE}; output \"{{trace}}\"; expect expanded == 3"), &[boards], &[]);
+    assert_marks(
+        &format!("{PUZZLE}; output \"{{path}}\"; expect optimal"),
+        &["- 2\n1 3\n- -\n1 2\n- 3\n- -\n1 2\n3 -"],
+        &[],
+    );
+    assert_marks(
+        &format!("{GRID}; output \"{{cost}},{{_}}\"; expect cost == 4"),
+        &["4,144,7", "\x1b[?25l4,1\x1b[?25h"],
+        &[],
+    );
+}
+
+#[test]
+fn a_path_by_states_may_take_either_of_two_edges() {
+    let graph = "graph { S -> A: 5 as slow; S -> A: 1 as fast; A -> G }; start S; goal G; search breadth_first";
+    assert_marks(
+        &format!("{graph}; output \"{{path}} {{cost}}\"; expect cost == 6"),
+        &["S A G 6"],
+        &["S A G 2", "S A G 3"],
+    );
+}

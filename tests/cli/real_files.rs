@@ -98,6 +98,7 @@ fn an_ambiguous_form_gets_its_cause_and_its_cure() {
         ("grid", "Level one\n123\n456\n", "does not look like a row", "title"),
         ("grid", "1\u{a0}3\n456\n", "no-break space", "plain space"),
         ("grid table", "2\n1 2 3\n4 5 6\n", "row 1 has 1 cell", "size line"),
+        ("grid table", "# Exported: today\n1 2 3\n4 5 6\n", "looks like a comment", "remove it"),
         ("grid table", "1,5;2;3\n4,5;5;6\n", "decimal comma", "with a point"),
         ("grid table", "1 −2 3\n4 5 6\n", "minus sign", "plain `-`"),
     ];

@@ -60,6 +60,18 @@ impl Grid {
         self.values[self.map.kind(cell)]
     }
 
+    /// What a wall looks like on this map.
+    pub fn wall_text(&self) -> &str {
+        let mut kinds = self.map.kinds.keys().zip(&self.obstacles.is_wall);
+        kinds.find(|(_, is_wall)| **is_wall).map_or("#", |(text, _)| text)
+    }
+
+    /// A cell's text, with the walls that are given as pairs drawn in.
+    pub fn drawn(&self, cell: u32) -> &str {
+        let is_undrawn = self.is_wall(cell) && !self.obstacles.is_wall[self.map.kind(cell)];
+        if is_undrawn { self.wall_text() } else { self.map.text(cell) }
+    }
+
     pub fn is_table(&self) -> bool {
         self.map.style == Style::Table
     }

@@ -8,6 +8,9 @@ use crate::world::rows::{Layout, TITLE_HELP, check_characters, common_width, row
 
 pub fn table(text: &Text) -> Result<Map, Diagnostic> {
     let rows = rows(text, Layout::Table);
+    if let Some(comment) = rows.first().filter(|first| is_comment(first, rows[rows.len() - 1])) {
+        return Err(Diagnostic::at(&text.span_of(comment), "this line looks like a comment").help(TITLE_HELP));
+    }
     let (mut cells, mut widths) = (Vec::new(), Vec::new());
     let mut map: Option<Builder> = None;
     for row in &rows {
@@ -32,6 +35,15 @@ pub fn table(text: &Text) -> Result<Map, Diagnostic> {
         );
     }
     Ok(map)
+}
+
+/// `#` is also a wall, so a comment is known by having words where the last row has none.
+fn is_comment(row: &str, last: &str) -> bool {
+    let words = |row: &str| row.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 3).count();
+    (row.starts_with('#') || row.starts_with("//"))
+        && words(row) > 0
+        && words(last) == 0
+        && last.contains(|c: char| c.is_ascii_digit())
 }
 
 /// A row of distinct words, or of the letters from A on, above nothing but numbers.
