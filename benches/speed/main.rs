@@ -76,14 +76,14 @@ fn compare(name: &str, sides: &Sides, rounds: usize) {
     let rounds: Vec<[Cost; 2]> = (0..rounds).map(round).collect();
     let [own, theirs] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).min_by_key(|cost| cost.time).unwrap());
     let megabytes = |cost: Cost| cost.bytes as f64 / f64::from(1 << 20);
+    let share = if megabytes(theirs) < 0.1 { "-".into() } else { format!("{:.2}", megabytes(own) / megabytes(theirs)) };
     println!(
-        "| {name} | {:.3} s, {:.1} MB | {:.3} s, {:.1} MB | {:.2} | {:.2} |",
+        "| {name} | {:.3} s, {:.1} MB | {:.3} s, {:.1} MB | {:.2} | {share} |",
         own.time.as_secs_f64(),
         megabytes(own),
         theirs.time.as_secs_f64(),
         megabytes(theirs),
-        theirs.time.div_duration_f64(own.time),
-        megabytes(own) / megabytes(theirs)
+        theirs.time.div_duration_f64(own.time)
     );
 }
 

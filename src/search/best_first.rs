@@ -79,10 +79,6 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
             }
         }
         while let Some(entry) = self.frontier.pop() {
-            if let Some(state) = self.frontier.upcoming() {
-                world.prefetch(state);
-                self.store.prefetch(world, state);
-            }
             let (slot, mark) = self.store.recall(&entry);
             if self.duplicates.removes() && entry.g != mark.g {
                 continue;

@@ -62,15 +62,15 @@ pub struct Buckets<W: World + 'static> {
     /// The number of the current bucket: its ranks shifted.
     turn: u64,
     ring: Spare<Ring<W>>,
+    /// How many of the ring's buckets are used, less one. Few buckets stay in the cache.
+    mask: u8,
     in_ring: usize,
 }
 
 const RING: usize = 256;
 const NOT_STARTED: u64 = u64::MAX / 2;
-/// How many entries ahead memory is loaded.
-const LOOKAHEAD: usize = 4;
-/// A larger bucket is freed when it is empty, so that memory follows the size of the frontier.
-const KEPT_ENTRIES: usize = 1 << 10;
+/// The room that empty buckets keep in all. The rest is freed, so that memory follows the frontier.
+const KEPT_ENTRIES: usize = 1 << 18;
 
 struct Ring<W: World>(Box<[Vec<Entry<W>>; RING]>);
 
@@ -90,10 +90,12 @@ impl<W: World<Cost: Into<u32>>> Buckets<W> {
     /// `reach` is the most by which a child's rank exceeds its parent's.
     pub fn new(order: BucketOrder, reach: u64) -> Self {
         let shift = (0..31).find(|shift| reach >> shift < RING as u64 - 1).unwrap_or(31);
+        let mask = (((reach >> shift) + 2).next_power_of_two().min(RING as u64) - 1) as u8;
         let joins_in_order = shift > 0 || order.low_h || order.lifo;
         Self {
             order,
             shift,
+            mask,
             joins_in_order,
             current: VecDeque::new(),
             turn: NOT_STARTED,
@@ -105,6 +107,11 @@ impl<W: World<Cost: Into<u32>>> Buckets<W> {
     /// Whether a bucket spans a single rank.
     pub fn is_exact(&self) -> bool {
         self.shift == 0
+    }
+
+    #[inline(always)]
+    fn bucket(&mut self, number: u64) -> &mut Vec<Entry<W>> {
+        &mut self.ring.0[usize::from(number as u8 & self.mask)]
     }
 
     #[inline(always)]
@@ -136,14 +143,14 @@ impl<W: World<Cost: Into<u32>>> Buckets<W> {
 
     #[inline(never)]
     fn next_turn(&mut self) {
-        while self.ring.0[self.turn as usize % RING].is_empty() {
+        while self.bucket(self.turn).is_empty() {
             self.turn += 1;
         }
         let mut emptied = Vec::from(std::mem::take(&mut self.current));
-        if emptied.capacity() > KEPT_ENTRIES {
+        if emptied.capacity() > KEPT_ENTRIES >> self.mask.count_ones() {
             emptied = Vec::new();
         }
-        let mut bucket = std::mem::replace(&mut self.ring.0[self.turn as usize % RING], emptied);
+        let mut bucket = std::mem::replace(self.bucket(self.turn), emptied);
         self.in_ring -= bucket.len();
         let order = self.order;
         if order.lifo {
@@ -163,7 +170,7 @@ impl<W: World<Cost: Into<u32>>> Frontier<W> for Buckets<W> {
     #[inline(always)]
     fn push(&mut self, _: &W, entry: Entry<W>, _: Arrival) -> Result<(), Halt> {
         let bucket = u64::from(self.order.rank(&entry) >> self.shift);
-        if bucket.wrapping_sub(self.turn) >= RING as u64 {
+        if bucket.wrapping_sub(self.turn) > self.mask.into() {
             if self.turn != NOT_STARTED {
                 return Err(Halt::Unfit);
             }
@@ -172,7 +179,7 @@ impl<W: World<Cost: Into<u32>>> Frontier<W> for Buckets<W> {
         if self.joins_in_order && bucket == self.turn {
             self.join_current(entry);
         } else {
-            self.ring.0[bucket as usize % RING].push(entry);
+            self.bucket(bucket).push(entry);
             self.in_ring += 1;
         }
         Ok(())
@@ -186,11 +193,6 @@ impl<W: World<Cost: Into<u32>>> Frontier<W> for Buckets<W> {
         self.current.pop_front()
     }
 
-    #[inline(always)]
-    fn upcoming(&self) -> Option<&W::State> {
-        self.current.get(LOOKAHEAD).map(|entry| &entry.state)
-    }
-
     /// Twice what the entries take: a bucket is copied as it grows, and as it is sorted.
     fn bytes(&self) -> usize {
         2 * (self.in_ring + self.current.len()) * size_of::<Entry<W>>()
@@ -201,7 +203,7 @@ impl<W: World> Drop for Buckets<W> {
     fn drop(&mut self) {
         for bucket in self.ring.0.iter_mut() {
             bucket.clear();
-            bucket.shrink_to(KEPT_ENTRIES);
+            bucket.shrink_to(KEPT_ENTRIES / RING);
         }
     }
 }

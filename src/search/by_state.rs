@@ -3,7 +3,6 @@
 
 use std::hint::select_unpredictable;
 
-use super::memory::{large_vec, prefetch, prefetch_around};
 use super::spare::{Reusable, Spare};
 use super::traits::{Mark, Status, Store};
 use super::{Cost, Entry, NONE, World};
@@ -11,10 +10,6 @@ use super::{Cost, Entry, NONE, World};
 /// A world whose states are numbers, and in which a move can be undone. It has under 255 moves.
 pub trait Reversible: World {
     fn number(state: &Self::State) -> u64;
-    /// How far apart the numbers of a state and its farthest neighbours usually are.
-    fn stride(&self) -> usize {
-        0
-    }
     /// The state from which `via` leads to `state`.
     fn origin(&self, state: &Self::State, via: u32) -> Self::State;
 }
@@ -69,8 +64,7 @@ impl<C: Cost> Dense<C> {
         let mut cells: Spare<Cells<C>> = Spare::take();
         if cells.search == u16::MAX || cells.slots.len() < count {
             *cells = Cells::default();
-            cells.slots = large_vec(count);
-            cells.slots.resize(count, Cell::default());
+            cells.slots = vec![Cell::default(); count];
         }
         cells.search += 1;
         Self { cells, count }
@@ -82,11 +76,6 @@ impl<C: Cost> Dense<C> {
 }
 
 impl<W: Reversible> Store<W> for Dense<W::Cost> {
-    #[inline(always)]
-    fn prefetch(&self, world: &W, state: &W::State) {
-        prefetch_around(&self.cells.slots, W::number(state) as usize, world.stride());
-    }
-
     #[inline(always)]
     fn meet(&mut self, state: &W::State) -> (usize, Mark<W::Cost>) {
         let slot = W::number(state) as usize;
@@ -152,16 +141,11 @@ impl Table {
         Self { slots: vec![Slot::default(); 256], filled: 0, lazy, came_from: 0 }
     }
 
-    #[inline(always)]
-    fn home(&self, number: u64) -> usize {
-        let hash = (number ^ number >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
-    }
-
     /// Where `number` is, or the empty slot where it belongs.
     #[inline(always)]
     fn probe(&self, number: u64) -> usize {
-        let mut slot = self.home(number);
+        let hash = (number ^ number >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut slot = ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize;
         while self.slots[slot].number != number && self.slots[slot].number != 0 {
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }
@@ -186,8 +170,7 @@ impl Table {
 
     #[cold]
     fn grow(&mut self) {
-        let mut larger = large_vec(self.slots.len() * 2);
-        larger.resize(self.slots.len() * 2, Slot::default());
+        let larger = vec![Slot::default(); self.slots.len() * 2];
         for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.number != 0) {
             let index = self.probe(slot.number);
             self.slots[index] = slot;
@@ -197,16 +180,9 @@ impl Table {
 
 impl<W: Reversible<Cost = u16>> Store<W> for Table {
     #[inline(always)]
-    fn prefetch(&self, _: &W, state: &W::State) {
-        prefetch(&self.slots, self.home(W::number(state)));
-    }
-
-    #[inline(always)]
     fn meet(&mut self, state: &W::State) -> (usize, Mark<u16>) {
         let number = W::number(state);
         if self.lazy {
-            // Under `low h` this child may well be taken next.
-            prefetch(&self.slots, self.home(number));
             return (
                 0,
                 Mark { status: if number == self.came_from { Status::Expanded } else { Status::Unseen }, g: 0 },

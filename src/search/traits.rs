@@ -101,10 +101,6 @@ pub trait World {
         self.estimate(child)
     }
 
-    /// Starts to load what expanding `state` will read.
-    #[inline(always)]
-    fn prefetch(&self, _state: &Self::State) {}
-
     /// What to do when g or f at `state` is too large for `Cost`.
     fn overflow(&self, _state: &Self::State) -> Halt {
         Halt::Unfit
@@ -134,13 +130,6 @@ pub struct Arrival {
 pub trait Frontier<W: World> {
     fn push(&mut self, world: &W, entry: Entry<W>, arrival: Arrival) -> Result<(), Halt>;
     fn pop(&mut self) -> Option<Entry<W>>;
-
-    /// A state that will probably be taken soon.
-    #[inline(always)]
-    fn upcoming(&self) -> Option<&W::State> {
-        None
-    }
-
     fn bytes(&self) -> usize;
 }
 
@@ -163,10 +152,6 @@ pub struct Mark<C> {
 pub trait Store<W: World> {
     /// Whether it can keep two ways back for one state, as reopening needs.
     const REOPENS: bool = false;
-
-    /// Starts to load what expanding `state` will read.
-    #[inline(always)]
-    fn prefetch(&self, _world: &W, _state: &W::State) {}
 
     /// The slot and mark of a start or a child.
     fn meet(&mut self, state: &W::State) -> (usize, Mark<W::Cost>);

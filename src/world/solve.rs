@@ -1,6 +1,6 @@
 //! Picks the world, frontier and store for a search, from what the problem compiled to.
 
-use super::fast::{FastGrid, FastPuzzle};
+use super::fast::{Bands, FastGrid, FastPuzzle};
 use super::{Problem, Space};
 use crate::number::Number;
 use crate::search::{
@@ -104,7 +104,7 @@ impl Attempt<'_> {
                 let lazy = self.engine == Engine::Quick && strategy.duplicates == Duplicates::SkipExpanded;
                 best_first(&world, strategy, &mut frontier, &mut Table::new(lazy), watcher, meter)
             }
-            (Plan::FastGrid, Space::Grid(grid)) if has_room(Dense::<u32>::bytes_for(grid.frame.cells())) => {
+            (Plan::FastGrid, Space::Grid(grid)) if has_room(Dense::<u32>::bytes_for(Bands::count(&grid.frame))) => {
                 let order = self.bucket_order()?;
                 let world = FastGrid::new(problem, grid).filter(|world| !(order.low_h && world.has_free_moves))?;
                 let mut frontier = Buckets::new(order, order.reach(world.greatest_steps));
@@ -112,7 +112,7 @@ impl Attempt<'_> {
                     &world,
                     &self.without_copies(),
                     &mut frontier,
-                    &mut Dense::new(grid.frame.cells()),
+                    &mut Dense::new(Bands::count(&grid.frame)),
                     watcher,
                     meter,
                 )

@@ -1,17 +1,17 @@
-use std::num::NonZeroU32;
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::Bits;
+use super::bands::{BAND, Bands};
 use super::octants::{linear_forms, octant};
 use super::scale::Scale;
 use super::squares::{Square, squares};
 use crate::number::Number;
-use crate::search::{Entry, Halt, Reversible, State, World, prefetch_around};
+use crate::search::{Entry, Halt, Reversible, State, World};
 use crate::world::grid::Cells;
 use crate::world::input::{Field, Role};
 use crate::world::problem::TABLE_EFFORT;
-use crate::world::{Grid, Input, Moment, Problem};
+use crate::world::{Direction, Frame, Grid, Input, Moment, Problem};
 
 const MOVES: usize = 8;
 const MOST_GOALS: usize = 16;
@@ -21,10 +21,13 @@ const FAILS: u32 = u32::MAX;
 
 /// A grid of up to eight moves, whose costs depend only on the move and the two cells' texts.
 pub struct FastGrid {
-    squares: Rc<Vec<Square>>,
-    width: NonZeroU32,
-    /// What each move adds to a cell's index, wrapping.
-    offsets: [u32; MOVES],
+    squares: Rc<[Square]>,
+    frame: Frame,
+    /// A state is a cell's number in these.
+    bands: Bands,
+    steps: Vec<Direction>,
+    /// What each move adds to a state, wrapping, from each row of a band.
+    offsets: [[u32; MOVES]; BAND],
     has_many_moves: bool,
     /// The cells from which every offset stays within the array.
     interior: Range<u32>,
@@ -79,18 +82,26 @@ impl FastGrid {
                 .zip(prices)
                 .for_each(|(cost, price)| *cost = price.map_or(FAILS, |price| price.map_or(FORBIDDEN, units)));
         }
+        let bands = Bands::new(&grid.frame);
         let mut goals: Vec<Goal> = goal_cells
             .zip(forms)
             .map(|(cell, forms)| {
                 let (col, row) = grid.frame.col_row(cell);
-                Goal { cell, col: col as i32, row: row as i32, forms: forms.map(|form| form.map(units)) }
+                Goal {
+                    cell: bands.number((col, row)),
+                    col: col as i32,
+                    row: row as i32,
+                    forms: forms.map(|form| form.map(units)),
+                }
             })
             .collect();
-        let mut offsets = [0; MOVES];
-        for (offset, step) in offsets.iter_mut().zip(&grid.moves) {
-            *offset = (step.step.down.wrapping_mul(grid.frame.width.into()) + step.step.right) as u32;
+        let (mut offsets, mut margin) = ([[0; MOVES]; BAND], 0);
+        for (within, offsets) in offsets.iter_mut().enumerate() {
+            for (offset, step) in offsets.iter_mut().zip(&grid.moves) {
+                let distance = bands.offset(within, step.step);
+                (*offset, margin) = (distance as u32, margin.max(distance.unsigned_abs().try_into().ok()?));
+            }
         }
-        let margin = offsets.iter().map(|&offset| (offset as i32).unsigned_abs()).max().unwrap_or(0);
         let steepest = goals.iter().flat_map(|goal| goal.forms.as_flattened()).max().copied().unwrap_or(0);
         let longest = grid.moves.iter().map(|step| step.step.right.abs().max(step.step.down.abs())).max().unwrap_or(1);
         let real_costs = || costs.as_flattened().iter().copied().filter(|&cost| cost < FORBIDDEN);
@@ -101,13 +112,15 @@ impl FastGrid {
             ),
             has_free_moves: real_costs().any(|cost| cost == 0),
             squares: squares(grid),
-            width: NonZeroU32::new(grid.frame.width)?,
+            frame: grid.frame,
+            bands,
+            steps: grid.moves.iter().map(|step| step.step).collect(),
             offsets,
             has_many_moves: grid.moves.len() > 4,
-            interior: margin..(grid.frame.cells() as u32).saturating_sub(margin),
+            interior: margin..(Bands::count(&grid.frame) as u32).saturating_sub(margin),
             costs,
             strides: [if from_kinds > 1 { to_kinds } else { 0 }, usize::from(to_kinds > 1)],
-            starts: problem.starts.iter().map(State::place).collect(),
+            starts: problem.starts.iter().map(|start| bands.number(grid.frame.col_row(start.place()))).collect(),
             goal: goals.swap_remove(0),
             other_goals: goals,
             scale,
@@ -135,7 +148,7 @@ impl FastGrid {
     ) -> u32 {
         let mut bits = 0;
         for via in 0..N {
-            let child = entry.state.wrapping_add(self.offsets[via]);
+            let child = entry.state.wrapping_add(self.offsets[entry.state as usize % BAND][via]);
             let cost = cost(via, child);
             // A sum that wraps is too low, which only keeps its move in.
             bits |= u32::from((cost < FORBIDDEN) & is_hopeless(&child, entry.g.wrapping_add(cost))) << via;
@@ -209,7 +222,7 @@ impl World for FastGrid {
 
     #[inline(always)]
     fn target(&self, cell: &u32, via: u32) -> Option<u32> {
-        Some(cell.wrapping_add(self.offsets[via as usize % MOVES]))
+        Some(cell.wrapping_add(self.offsets[*cell as usize % BAND][via as usize % MOVES]))
     }
 
     #[inline(always)]
@@ -219,7 +232,8 @@ impl World for FastGrid {
 
     #[inline(always)]
     fn estimate(&self, cell: &u32) -> Result<u32, Halt> {
-        let (col, row) = ((*cell % self.width) as i32, (*cell / self.width) as i32);
+        let (col, row) = self.bands.col_row(*cell);
+        let (col, row) = (col as i32, row as i32);
         let mut least = self.goal.estimate(col, row);
         for goal in &self.other_goals {
             least = least.min(goal.estimate(col, row));
@@ -227,13 +241,9 @@ impl World for FastGrid {
         Ok(least.min(FAILS.into()) as u32)
     }
 
-    #[inline(always)]
-    fn prefetch(&self, cell: &u32) {
-        prefetch_around(&self.squares, *cell as usize, self.stride());
-    }
-
     fn exact_state(&self, cell: &u32) -> State {
-        State::Place(*cell)
+        let (col, row) = self.bands.col_row(*cell);
+        State::Place(row * self.frame.width + col)
     }
 
     fn exact_cost(&self, cost: u32) -> Number {
@@ -247,12 +257,7 @@ impl Reversible for FastGrid {
         (*cell).into()
     }
 
-    #[inline(always)]
-    fn stride(&self) -> usize {
-        self.width.get() as usize
-    }
-
     fn origin(&self, cell: &u32, via: u32) -> u32 {
-        cell.wrapping_sub(self.offsets[via as usize])
+        cell.wrapping_add(self.bands.offset(*cell as usize % BAND, -self.steps[via as usize]) as u32)
     }
 }

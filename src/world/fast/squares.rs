@@ -2,21 +2,22 @@
 
 use std::rc::Rc;
 
-use crate::search::{Reusable, Spare, large_vec};
+use super::bands::{BAND, Bands};
+use crate::search::{Reusable, Spare};
 use crate::world::grid::{Cells, Obstacles};
 use crate::world::{Direction, Grid};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Square {
     /// A bit for each move that neither an edge nor a wall stops.
     pub moves: u8,
-    /// 0 on a map of too many kinds for a byte.
+    /// Not used on a map of too many kinds for a byte.
     pub kind: u8,
 }
 
 /// The squares that this thread made last.
 #[derive(Default)]
-struct Recent(Vec<(Subject, Rc<Vec<Square>>)>);
+struct Recent(Vec<(Subject, Rc<[Square]>)>);
 
 /// Everything that squares depend on: the map, its obstacles, and each move with whether it jumps.
 type Subject = (u64, Obstacles, Vec<(Direction, bool)>);
@@ -27,7 +28,7 @@ impl Reusable for Recent {
     }
 }
 
-pub fn squares(grid: &Grid) -> Rc<Vec<Square>> {
+pub fn squares(grid: &Grid) -> Rc<[Square]> {
     let subject =
         (grid.map.id, grid.obstacles.clone(), grid.moves.iter().map(|step| (step.step, step.is_jump)).collect());
     let mut recent: Spare<Recent> = Spare::take();
@@ -38,12 +39,15 @@ pub fn squares(grid: &Grid) -> Rc<Vec<Square>> {
         Cells::Narrow(kinds) if grid.obstacles.water.is_none() => by_rows(grid, kinds),
         _ => by_cells(grid),
     };
-    let mut squares = large_vec(masks.len());
-    match &grid.map.cells {
-        Cells::Narrow(kinds) => squares.extend(masks.iter().zip(kinds).map(|(&moves, &kind)| Square { moves, kind })),
-        Cells::Wide(_) => squares.extend(masks.iter().map(|&moves| Square { moves, kind: 0 })),
+    let (width, count) = (grid.frame.width as usize, Bands::count(&grid.frame));
+    let mut squares = vec![Square::default(); count];
+    for (row, masks) in masks.chunks(width).enumerate() {
+        let first = Bands::new(&grid.frame).number((0, row as u32)) as usize;
+        for ((square, &moves), cell) in squares[first..].iter_mut().step_by(BAND).zip(masks).zip(row * width..) {
+            *square = Square { moves, kind: grid.map.kind(cell as u32) as u8 };
+        }
     }
-    let squares = Rc::new(squares);
+    let squares: Rc<[Square]> = squares.into();
     recent.0.insert(0, (subject, squares.clone()));
     while recent.0.len() > 8 || (recent.0.len() > 1 && recent.held_bytes() > 24 << 20) {
         recent.0.pop();
