@@ -5,6 +5,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::source::Diagnostic;
 
+const LOOP: &str = "it is a symbolic link that loops back to a folder above it";
+
 pub enum Found {
     File(PathBuf),
     /// A folder that gives no files.
@@ -56,26 +58,41 @@ impl Found {
         let is_scenario = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scn"));
         // Editors and archivers leave hidden files, such as `._hill.scn`, that are not scenarios.
         let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-        // Many links to one folder would otherwise multiply the walk.
-        let mut entered = FxHashSet::default();
-        let is_wanted = |entry: &DirEntry| {
-            !is_hidden(entry) && (!entry.file_type().is_dir() || entered.insert(entry.path().canonicalize().ok()))
+        let unreadable = |path: &Path, why: &str| {
+            Self::Trouble(path.into(), Diagnostic::error(format!("cannot read `{}`: {why}", path.display())))
         };
-        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
-        walk.filter_map(|entry| match entry {
-            Ok(entry) => {
-                (!entry.file_type().is_dir() && is_scenario(entry.path())).then(|| Self::File(entry.into_path()))
+        let (mut found, mut entered) = (Vec::new(), FxHashSet::default());
+        let mut walk = WalkDir::new(folder)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| !is_hidden(entry));
+        while let Some(entry) = walk.next() {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    let is_loop = entry.depth() > 0 && leads_upward(entry.path());
+                    found.extend(is_loop.then(|| unreadable(entry.path(), LOOP)));
+                    // Many links to one folder would multiply the walk.
+                    if is_loop || !entered.insert(entry.path().canonicalize().ok()) {
+                        walk.skip_current_dir();
+                    }
+                }
+                Ok(entry) => found.extend(is_scenario(entry.path()).then(|| Self::File(entry.into_path()))),
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder);
+                    match error.io_error() {
+                        None => found.push(unreadable(path, LOOP)),
+                        Some(error) if error.kind() == std::io::ErrorKind::NotFound && !is_scenario(path) => {}
+                        Some(error) => found.push(unreadable(path, &error.to_string())),
+                    }
+                }
             }
-            Err(error) => {
-                let path = error.path().unwrap_or(folder);
-                let why = match error.io_error() {
-                    None => "it is a symbolic link that loops back to a folder above it".into(),
-                    Some(error) if error.kind() == std::io::ErrorKind::NotFound && !is_scenario(path) => return None,
-                    Some(error) => error.to_string(),
-                };
-                Some(Self::Trouble(path.into(), Diagnostic::error(format!("cannot read `{}`: {why}", path.display()))))
-            }
-        })
-        .collect()
+        }
+        found
     }
+}
+
+fn leads_upward(link: &Path) -> bool {
+    let parent = link.parent().and_then(|parent| parent.canonicalize().ok());
+    parent.zip(link.canonicalize().ok()).is_some_and(|(parent, target)| parent.starts_with(target))
 }

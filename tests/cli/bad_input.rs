@@ -48,9 +48,15 @@ fn what_is_no_scenario_is_refused() {
 #[test]
 fn links_and_devices_do_not_hang_it() {
     let project = Project::new().file("s/hill.scn", HILL);
-    std::os::unix::fs::symlink("..", project.path("s/up")).unwrap();
-    std::os::unix::fs::symlink("self.scn", project.path("s/self.scn")).unwrap();
-    project.scn("check s").exits(2).says("self.scn").says("3 passed, 0 failed");
+    for (target, link, message) in
+        [("..", "s/a", "loops back"), (".", "s/b", "loops back"), ("c.scn", "s/c.scn", "c.scn")]
+    {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+        project.scn("check s").exits(2).says(message).ends("3 passed, 0 failed, 1 errors");
+        std::fs::remove_file(project.path(link)).unwrap();
+    }
+    std::os::unix::fs::symlink("s", project.path("again")).unwrap();
+    project.scn("check .").exits(0).ends("3 passed, 0 failed");
     check_scenario("grid file \"/dev/zero\"; heuristic 0; expect solved").exits(2).says("not a regular file");
 }
 

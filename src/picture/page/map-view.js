@@ -104,7 +104,7 @@ export class MapView {
     const { marks, shownEntry, blockOf, timeline } = this;
     marks.fill(UNTOUCHED);
     shownEntry.fill(NEVER);
-    for (const entry of timeline.frontier(step).reverse()) {
+    for (const entry of [...timeline.frontier(step)].reverse()) {
       marks[blockOf[entry]] = WAITING;
       shownEntry[blockOf[entry]] = entry;
     }
@@ -130,7 +130,7 @@ export class MapView {
       if (side >= 28 && map.texts[block]) this.write(map.texts[block], x - side / 2 + 6, y - side / 2 + size * 0.7 + 4, size, "left");
       if (mark === UNTOUCHED) return;
       const [inside, edge] = mark === EXPANDED ? [colours.expanded, colours.expanded] : [colours.panel, colours.frontier];
-      this.disc(block, Math.max(3.5, side * 0.09), inside, edge, 3);
+      this.disc([x, y], Math.max(3.5, side * 0.09), inside, edge, 3);
       const f = `f\u2009${this.timeline.costs(this.shownEntry[block])[2]}`;
       if (side >= 48) this.write(f, x + side / 2 - 6, y + side / 2 - size * 0.7 - 3, size * 0.9, "right");
     });
@@ -138,8 +138,11 @@ export class MapView {
 
   /** @param {number} block @param {string} letter @param {string} inside @param {string} ink */
   drawEnd(block, letter, inside, ink) {
-    const [[x, y], radius] = [this.middle(block), Math.max(8, this.side * 0.2)];
-    this.disc(block, radius, inside, ink, 1.5);
+    const radius = Math.max(8, this.side * 0.2);
+    // On a large map the mark is wider than its square, and must not be cut off at an edge.
+    const inView = (/** @type {number} */ at, /** @type {number} */ squares) => Math.max(radius + 1, Math.min(at, squares * this.side - radius - 1));
+    const [x, y] = this.middle(block).map((at, axis) => inView(at, axis === 0 ? this.map.width : this.map.height));
+    this.disc([x, y], radius, inside, ink, 1.5);
     this.write(letter, x, y + 1, radius * 1.2, "center", ink);
   }
 
@@ -148,9 +151,9 @@ export class MapView {
     return [(block % this.map.width) + 0.5, Math.floor(block / this.map.width) + 0.5].map((at) => at * this.side);
   }
 
-  /** @param {number} block @param {number} radius @param {string} fillStyle @param {string} strokeStyle @param {number} lineWidth */
-  disc(block, radius, fillStyle, strokeStyle, lineWidth) {
-    const [pen, [x, y]] = [Object.assign(this.pen, { fillStyle, strokeStyle, lineWidth }), this.middle(block)];
+  /** @param {number[]} centre @param {number} radius @param {string} fillStyle @param {string} strokeStyle @param {number} lineWidth */
+  disc([x, y], radius, fillStyle, strokeStyle, lineWidth) {
+    const pen = Object.assign(this.pen, { fillStyle, strokeStyle, lineWidth });
     pen.beginPath();
     pen.arc(x, y, radius, 0, 2 * Math.PI);
     pen.fill();

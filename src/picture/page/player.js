@@ -36,6 +36,7 @@ class Player {
     const { lastStep, run } = this.timeline;
     part("slider").max = String(lastStep);
     part("speed").value = String([2, 10, 100, 1000].find((speed) => lastStep / speed <= 40) ?? 10000);
+    part("queue").classList.toggle("long-numbers", run.numbers.some((number) => number.length > 6));
     part("stage").classList.toggle("on-map", run.map !== null);
     show({ conventions: run.conventions.join(" · ") });
     [this.step, this.chosen] = [0, NEVER];
@@ -136,7 +137,7 @@ class Player {
   listFrontier(shown) {
     const { timeline, step } = this;
     const { isDepthFirst, entries } = timeline.run;
-    const waiting = timeline.frontier(step);
+    const waiting = [...timeline.frontier(step)];
     if (isDepthFirst) waiting.sort((a, b) => a - b);
     const rows = waiting.slice(0, MOST_ROWS).map((entry, index) => {
       const row = document.createElement("tr");

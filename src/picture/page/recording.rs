@@ -144,7 +144,11 @@ impl Recording {
         let conventions = [Convention::Search, Convention::Ties, Convention::Duplicates, Convention::Stop];
         Ok(Self {
             name: run.name.clone(),
-            conventions: conventions.map(|convention| convention.line_of(run)).into(),
+            conventions: conventions
+                .into_iter()
+                .filter(|convention| !replay.is_depth_first() || *convention != Convention::Ties)
+                .map(|convention| convention.line_of(run))
+                .collect(),
             is_depth_first: replay.is_depth_first(),
             result: replay.outcome.as_ref().map(|outcome| Summary {
                 cost: outcome.route.as_ref().map(|route| route.cost.to_string()),

@@ -39,6 +39,7 @@ export class Timeline {
   constructor(run) {
     this.run = run;
     this.lastStep = run.steps.taken.length - 1;
+    this.latest = { step: NEVER, waiting: /** @type {number[]} */ ([]) };
   }
 
   /** @param {number} entry */
@@ -67,10 +68,14 @@ export class Timeline {
     return taken[step] === entry && expanded[step] > expanded[step - 1] ? expanded[step] : 0;
   }
 
-  /** The entries that wait after `step`, in order. @param {number} step */
+  /** The entries that wait after `step`, in order. @param {number} step @returns {readonly number[]} */
   frontier(step) {
     const { added, gone } = this.run.entries;
-    return this.run.inOrder.filter((entry) => added[entry] <= step && (gone[entry] === NEVER || gone[entry] > step));
+    if (this.latest.step !== step) {
+      const waits = (/** @type {number} */ entry) => added[entry] <= step && (gone[entry] === NEVER || gone[entry] > step);
+      this.latest = { step, waiting: this.run.inOrder.filter(waits) };
+    }
+    return this.latest.waiting;
   }
 
   /** The entries from a start down to `entry`. @param {number} entry */
@@ -92,9 +97,10 @@ export class Timeline {
     if (step === 0) return "The search begins with an entry for each start.";
     const skipped = isDepthFirst
       ? `${dropped} over the bound ${dropped === 1 ? "was" : "were"} passed by.`
-      : `${dropped} ${dropped === 1 ? "copy" : "copies"} of expanded states ${dropped === 1 ? "was" : "were"} dropped.`;
+      : `${dropped === 1 ? "A copy of an expanded state was" : `${dropped} copies of expanded states were`} dropped.`;
     if (taken === NEVER) return `${skipped} The search ends.`;
-    const rival = runnerUp === NEVER ? "" : `, ahead of ${this.describe(runnerUp)}`;
+    const isCopy = this.run.entries.state[runnerUp] === this.run.entries.state[taken];
+    const rival = runnerUp === NEVER ? "" : `, ahead of ${isCopy ? "another entry for " : ""}${this.describe(runnerUp)}`;
     return `${dropped > 0 ? `${skipped} ` : ""}${this.describe(taken)} comes next${rival}: ${reasons[steps.reason[step]]}.`;
   }
 
