@@ -12,8 +12,8 @@ use crate::world::Problem;
 
 /// How many items a list may give back so that what follows it can match.
 const MOST_GIVEN_BACK: usize = 64;
-/// Steps of matching for each token, on average. Only a pattern with several `{_}` or lists comes near it.
-const PATIENCE: usize = 100;
+/// Steps of matching for any output, and for each of its tokens. Only a flood of output comes near it.
+const PATIENCE: [usize; 2] = [5_000_000, 8];
 
 #[derive(Clone)]
 pub enum Capture {
@@ -62,7 +62,7 @@ impl<'a> Matcher<'a> {
     /// several that end together it is the longest, unless that would spoil a path that begins its
     /// line with a start: a number in a prompt is no cell.
     fn best_match(&self, pattern: &[Part]) -> Option<Captures> {
-        self.patience.set(100_000 + PATIENCE * self.tokens.len());
+        self.patience.set(PATIENCE[0] + PATIENCE[1] * self.tokens.len());
         let begins_well = |captures: &Captures| {
             captures.iter().all(|capture| match capture {
                 (measure @ (Measure::Path | Measure::Order | Measure::Discovery), Capture::Atoms(atoms)) => {

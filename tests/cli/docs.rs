@@ -15,7 +15,7 @@ fn matches(expected: &[&str], actual: &[&str]) -> bool {
 }
 
 /// The block as it should be.
-fn session(project: &Project, block: &str) -> String {
+fn transcript(project: &Project, block: &str) -> String {
     let run = |entry: &str| {
         let (command, expected) = entry.split_once('\n').unwrap_or((entry, ""));
         let actual = project.scn(command.strip_prefix("scn ").expect("only scn is run")).all();
@@ -35,7 +35,7 @@ fn follow(page: &str) {
         match info.split('"').nth(1) {
             Some(file) => project.write(file, block),
             None if info == "scn" => drop(check(block).exits(0)),
-            None if info == "console" => *part = format!("console\n{}", session(&project, block)),
+            None if info == "console" => *part = format!("console\n{}", transcript(&project, block)),
             None => {}
         }
     }
