@@ -60,8 +60,6 @@ pub fn of_heuristic(members: &[Member], limits: Limits) -> Option<[Property; 2]>
 
 pub fn ranges(members: &[Member], limits: Limits) -> Vec<CountRange> {
     let mut budget = Budget::new(WORK_PER_GROUP, limits);
-    let expects_count =
-        |member: &&Member| member.run.clauses().any(|clause| clause.measures().contains(&Measure::Expanded));
     let range = |member: &Member| {
         let evaluation = Evaluation::new(member.run, Needs::default(), budget.limits(member.run, 2 * WORK_PER_RUN));
         let range =
@@ -74,5 +72,5 @@ pub fn ranges(members: &[Member], limits: Limits) -> Vec<CountRange> {
         let expanded = member.results.get(&Measure::Expanded)?.number()?.to_string();
         Some(CountRange { run: member.run.name.clone(), expanded, range })
     };
-    members.iter().filter(expects_count).filter_map(range).collect()
+    members.iter().filter(|member| member.run.expects(Measure::Expanded)).filter_map(range).collect()
 }

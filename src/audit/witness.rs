@@ -45,8 +45,7 @@ struct Search<'a> {
 pub fn search(members: &[&Member], convention: Convention, rivals: &[Rival], limits: Limits) -> (Vec<Witness>, usize) {
     let like = members[0];
     let expected = members.iter().flat_map(|member| member.run.clauses()).flat_map(|clause| clause.answer_measures());
-    let expected: BTreeSet<Measure> =
-        expected.map(|measure| if measure == Measure::Optimal { Measure::Cost } else { measure }).collect();
+    let expected: BTreeSet<Measure> = expected.map(Measure::judged_from).collect();
     let mut measures: Vec<Measure> = expected.iter().copied().collect();
     // A trace gives the order too, which is much shorter to write.
     measures

@@ -8,7 +8,7 @@ use super::{Clause, Datum, Exploration, Flaw, Item, Measure, Probe, Results, Run
 use crate::expr::{Fault, Term, Value, fault};
 use crate::number::Number;
 use crate::search::{Algorithm, Duplicates, Halt, Limit, Limits, Outcome, Route, Strategy, Tie, TieKey, World};
-use crate::source::{Diagnostic, Severity};
+use crate::source::Diagnostic;
 use crate::world::{Engine, solve};
 
 pub const SEARCH: &str = "the search";
@@ -215,7 +215,7 @@ impl<'a> Evaluation<'a> {
         let is_unsolvable = !self.is_foreign && self.run.problem.is_unsolvable();
         let no_path = || {
             let message = format!("there is no path, so there is no `{}`", measure.name());
-            let error = Diagnostic::new(Severity::Mismatch, message);
+            let error = Diagnostic::mismatch(message);
             Box::new(if is_unsolvable {
                 error.note("the start and the goal differ in parity, so no moves lead from one to the other")
             } else {
@@ -309,8 +309,7 @@ impl<'a> Evaluation<'a> {
                 Err(illegal) => {
                     let span = route.items.get(illegal.item).map_or(&route.span, |(_, span)| span);
                     Err(Box::new(
-                        Diagnostic::new(Severity::Mismatch, format!("this route is not legal: {}", illegal.why))
-                            .label(span, ""),
+                        Diagnostic::mismatch(format!("this route is not legal: {}", illegal.why)).label(span, ""),
                     ))
                 }
             },

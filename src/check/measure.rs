@@ -71,6 +71,11 @@ impl Measure {
         matches!(self, Self::Path | Self::Order | Self::Discovery)
     }
 
+    /// What an answer has to state for this to be judged.
+    pub fn judged_from(self) -> Self {
+        if self == Self::Optimal { Self::Cost } else { self }
+    }
+
     pub fn needs_path(self) -> bool {
         matches!(self, Self::Cost | Self::Length | Self::Path | Self::Moves | Self::Optimal)
     }

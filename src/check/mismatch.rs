@@ -3,12 +3,8 @@
 use super::{Clause, Datum, Evaluation, Flaw, Item, Measure, Probe, Sequence, Subject};
 use crate::expr::{Fault, Term, Value};
 use crate::source::wording::{count, quote, series, shorten};
-use crate::source::{Diagnostic, Severity, Span};
+use crate::source::{Diagnostic, Span};
 use crate::syntax::Comparison;
-
-fn mismatch(message: String) -> Diagnostic {
-    Diagnostic::new(Severity::Mismatch, message)
-}
 
 impl Evaluation<'_> {
     /// `clause` has been evaluated, and does not hold.
@@ -28,11 +24,12 @@ impl Evaluation<'_> {
                     self.value(&parts[1])?,
                     self.value(&parts[2])?
                 );
-                Ok(mismatch(message).label(range, format!("got {actual}")))
+                Ok(Diagnostic::mismatch(message).label(range, format!("got {actual}")))
             }
             (Term::Input(Probe::Result(measure)), _) => self.property(*measure, &clause.span),
             _ => Ok(self.with_values(
-                mismatch(format!("{} is false", quote(clause.span.text()))).label(&clause.span, "this does not hold"),
+                Diagnostic::mismatch(format!("{} is false", quote(clause.span.text())))
+                    .label(&clause.span, "this does not hold"),
                 &clause.term,
             )),
         }
@@ -51,14 +48,14 @@ impl Evaluation<'_> {
                     .chain((steps.len() > 20).then_some("..."))
                     .collect::<Vec<_>>()
                     .join("\n");
-                let error = mismatch(format!("trace has {}, to be filled in", count(steps.len(), "step")))
+                let error = Diagnostic::mismatch(format!("trace has {}, to be filled in", count(steps.len(), "step")))
                     .label(hole, "a hole");
                 return Ok(error.note(format!("the trace is\n{}", text.trim_end())).help(help));
             }
             Some(Subject::List(measure)) => self.datum(*measure)?.show(&self.run.problem.space, 40),
             None => String::new(),
         };
-        Ok(mismatch(format!("{} is {actual}, to be filled in", name(subject)))
+        Ok(Diagnostic::mismatch(format!("{} is {actual}, to be filled in", name(subject)))
             .label(hole, format!("got {}", shorten(&actual, 60)))
             .help(help))
     }
@@ -91,8 +88,9 @@ impl Evaluation<'_> {
             "{relation}{expected}{}",
             tolerance.map_or(String::new(), |tolerance| format!(" within {tolerance}"))
         );
-        let mut error = mismatch(format!("{} is {actual}, but {wanted} was expected", name(&sides[subject])))
-            .label(&sides[1 - subject], format!("expected {wanted}, got {actual}"));
+        let mut error =
+            Diagnostic::mismatch(format!("{} is {actual}, but {wanted} was expected", name(&sides[subject])))
+                .label(&sides[1 - subject], format!("expected {wanted}, got {actual}"));
         let is_rounded = expected.contains('.')
             && actual.len() > expected.len()
             && actual.starts_with(&expected[..expected.len() - 1]);
@@ -118,7 +116,7 @@ impl Evaluation<'_> {
                 (format!("the heuristic is not {}", measure.name()), self.flaw(measure)?.map(|Flaw(flaw)| flaw.clone()))
             }
         };
-        Ok(note.into_iter().fold(mismatch(message).label(span, "this is false"), Diagnostic::note))
+        Ok(note.into_iter().fold(Diagnostic::mismatch(message).label(span, "this is false"), Diagnostic::note))
     }
 
     /// Adds the values that are known already of what `term` reads. Nothing new is searched for.
@@ -171,16 +169,19 @@ impl Evaluation<'_> {
         let list = measure.name();
         let mut error = match (wanted, actual) {
             (Some((wanted, span)), Some(actual)) => {
-                mismatch(format!("{list} has {actual} at {place}, but {wanted} was expected"))
+                Diagnostic::mismatch(format!("{list} has {actual} at {place}, but {wanted} was expected"))
                     .label(span, format!("expected {wanted}, got {actual}"))
             }
-            (Some((wanted, span)), None) => mismatch(format!("{list} ends before {place}, but {wanted} was expected"))
-                .label(span, format!("{list} ends before this")),
+            (Some((wanted, span)), None) => {
+                Diagnostic::mismatch(format!("{list} ends before {place}, but {wanted} was expected"))
+                    .label(span, format!("{list} ends before this"))
+            }
             (None, actual) => {
                 let (last, actual) =
                     (expected.items.last().map_or(&expected.span, |(_, span)| span), actual.unwrap_or_default());
-                let error = mismatch(format!("{list} goes on with {actual} at {place}, but was expected to end"))
-                    .label(last, format!("{actual} comes after this"));
+                let error =
+                    Diagnostic::mismatch(format!("{list} goes on with {actual} at {place}, but was expected to end"))
+                        .label(last, format!("{actual} comes after this"));
                 if measure == Measure::Trace {
                     error
                 } else {

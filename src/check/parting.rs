@@ -182,7 +182,7 @@ fn precedence(run: &Run, history: &Recorded, a: u32, b: u32) -> String {
     format!("{}, but the goal was not reached first that way", why_first(run, history, b, a))
 }
 
-pub fn why_first(run: &Run, history: &Recorded, first: u32, second: u32) -> String {
+fn why_first(run: &Run, history: &Recorded, first: u32, second: u32) -> String {
     format!(
         "{} comes first: {}",
         run.problem.space.show(&history.visit(first).state),

@@ -1,6 +1,6 @@
 use std::sync::{Arc, LazyLock};
 
-use super::Clause;
+use super::{Clause, Measure};
 use crate::expr::{Fault, Piece, Template, Term, Type};
 use crate::search::{GaveUp, Halt, History, Limit, Limits, Strategy, Visit};
 use crate::source::{Diagnostic, Span};
@@ -61,6 +61,10 @@ fn template(fields: [(&str, Input); 4], end: &str) -> Print {
 impl Run {
     pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
         self.expectations.iter().flatten()
+    }
+
+    pub fn expects(&self, measure: Measure) -> bool {
+        self.clauses().any(|clause| clause.measures().contains(&measure))
     }
 
     pub fn print(&self) -> &Print {

@@ -72,7 +72,7 @@ fn span(source: &Arc<Source>, range: Range<usize>) -> Span {
 
 fn syntax_error(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
     let span = span(source, error.span().unwrap_or_default());
-    let line = &source.text[source.line_range(source.line_of(span.range().start)).unwrap_or_default()];
+    let line = &source.text[source.line_range(span.line_index()).unwrap_or_default()];
     let error =
         Diagnostic::at(&span, format!("this is not valid TOML: {}", error.message().trim().replace('\n', "; ")));
     match line.chars().find_map(lookalike) {

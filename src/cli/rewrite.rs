@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
-use crate::source::{Diagnostic, Disk, Encoding, Loader, Source, Span};
+use crate::source::{Diagnostic, Disk, Encoding, Loader, Span, with_plain_line_ends};
 
 /// `edits` are places in one file, in order, each with its new text.
 pub fn rewrite(edits: &[(Span, String)]) -> Result<(), Diagnostic> {
     let Some(source) = edits.first().map(|(span, _)| &span.source) else { return Ok(()) };
     let rewritten = Disk.read(&source.path).and_then(Encoding::decode).and_then(|(text, encoding)| {
-        if Source::new("", text.clone()).text != source.text {
+        if with_plain_line_ends(text.clone()) != source.text {
             return Err("it has changed since it was read".into());
         }
         let bytes = encoding.encode(&edited(&text, edits)).ok_or("its encoding lacks a character of the new value")?;

@@ -8,8 +8,8 @@ use crate::check::{Datum, Measure, Results, Run, SEARCH, Step, StepReader, repla
 use crate::expr::Fault;
 use crate::number::Number;
 use crate::search::{Halt, Limits, Observer, State, Visit};
+use crate::source::Diagnostic;
 use crate::source::wording::shorten;
-use crate::source::{Diagnostic, Severity};
 use crate::tokens::{agrees, tokens};
 use crate::world::{Engine, solve};
 
@@ -36,10 +36,6 @@ pub fn implied(run: &Run, measures: impl IntoIterator<Item = Measure>, says_no_p
         _ => vec![measure],
     };
     measures.into_iter().chain(says_no_path.then_some(Path)).flat_map(follows).collect()
-}
-
-pub fn wrong(message: String) -> Diagnostic {
-    Diagnostic::new(Severity::Mismatch, message)
 }
 
 impl Answer {
@@ -113,14 +109,14 @@ impl Answer {
                 (Some(real), _) if is_rounding(written, real) => real,
                 (Some(real), _) => {
                     let source = if measure.needs_path() { "path" } else { "trace" };
-                    return Err(wrong(format!(
+                    return Err(Diagnostic::mismatch(format!(
                         "the answer gives {written} for `{}`, but that of its own {source} is {real}",
                         measure.name()
                     ))
                     .into());
                 }
                 (None, Some(exact)) if agrees(written, exact) => exact,
-                _ => read.ok_or_else(|| wrong(format!("`{}` is too large a number", measure.name())))?,
+                _ => read.ok_or_else(|| Diagnostic::mismatch(format!("`{}` is too large a number", measure.name())))?,
             };
             results.insert(measure, Datum::Number(value));
         }
@@ -157,11 +153,11 @@ impl Answer {
         for replayed in by_states.into_iter().chain(by_moves) {
             let route = replayed.map_err(|halt| run.halted(halt, SEARCH, Limits::default()))?;
             let route = route.map_err(|illegal| {
-                wrong(format!("the path is not legal: {}", illegal.why)).note(self.route_as_read(run))
+                Diagnostic::mismatch(format!("the path is not legal: {}", illegal.why)).note(self.route_as_read(run))
             })?;
             let path = Datum::States(problem.states_along(&route));
             if results.insert(Measure::Path, path.clone()).is_some_and(|other| other != path) {
-                return Err(wrong("the answer's path and its moves go different ways".into()).into());
+                return Err(Diagnostic::mismatch("the answer's path and its moves go different ways").into());
             }
             results.insert(Measure::Moves, Datum::Words(problem.moves_along(&route)));
             results.extend([
@@ -182,7 +178,9 @@ fn is_rounding(written: &str, value: Number) -> bool {
 
 fn known_states(list: &str, states: impl Iterator<Item = Option<State>>) -> Result<Datum, Fault> {
     let known = |(index, state): (usize, Option<State>)| {
-        state.ok_or_else(|| wrong(format!("item {} of the {list} is no state of this problem", index + 1)).into())
+        state.ok_or_else(|| {
+            Diagnostic::mismatch(format!("item {} of the {list} is no state of this problem", index + 1)).into()
+        })
     };
     states.enumerate().map(known).collect::<Result<_, Fault>>().map(Datum::States)
 }

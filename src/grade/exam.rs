@@ -146,9 +146,8 @@ impl<'a> Question<'a> {
         let has_steps = |measure: &Measure| matches!(measure, Measure::Order | Measure::Trace);
         let can_follow = stated.iter().any(has_steps)
             && (protocol.form.written.is_some() || expected().any(|measure| has_steps(&measure)));
-        let counts_ties = protocol.accepts_any_ties
-            && run.strategy.algorithm != Algorithm::IdaStar
-            && expected().any(|measure| measure == Measure::Expanded);
+        let counts_ties =
+            protocol.accepts_any_ties && run.strategy.algorithm != Algorithm::IdaStar && run.expects(Measure::Expanded);
         if counts_ties
             && let Err(error) = evaluation.range()
             && stated.contains(&Measure::Expanded)
@@ -199,13 +198,16 @@ impl<'a> Question<'a> {
         let expected = other.run.clauses().flat_map(Clause::answer_measures);
         let mut wanted = match form.written {
             Some(_) => form.measures(other.reference.get(&Measure::Solved) != Some(&Datum::Bool(false))),
-            None => expected.map(|measure| if measure == Measure::Optimal { Measure::Cost } else { measure }).collect(),
+            None => expected.map(Measure::judged_from).collect(),
         };
         if form.otherwise.is_some() || wanted.iter().any(|measure| measure.needs_path()) {
             wanted.push(Measure::Solved);
         }
-        let accepted = |question: &Self| question.facts.range.filter(|_| question.protocol.accepts_any_ties);
-        if accepted(self).zip(accepted(other)).is_some_and(|(own, other)| own.0.max(other.0) <= own.1.min(other.1)) {
+        if self
+            .accepted_range()
+            .zip(other.accepted_range())
+            .is_some_and(|(own, other)| own.0.max(other.0) <= own.1.min(other.1))
+        {
             wanted.retain(|measure| *measure != Measure::Expanded);
         }
         Answer::read(self.run, &AnswerForm::named_lines(), &other.model_answer(&wanted)).is_some_and(|answer| {

@@ -143,8 +143,7 @@ fn agrees(response: &Response, answer: &Answer, rival: &Run, limits: Limits, bud
     let (question, gives) = (response.question, answer.gives(rival));
     let graded =
         question.run.clauses().filter(|clause| is_graded(clause, &gives)).flat_map(|clause| clause.answer_measures());
-    let mut measures: BTreeSet<Measure> =
-        graded.map(|measure| if measure == Measure::Optimal { Measure::Cost } else { measure }).collect();
+    let mut measures: BTreeSet<Measure> = graded.map(Measure::judged_from).collect();
     if let Some(steps) = &answer.steps {
         budget.spend(5 * steps.len() as u64);
         if departure(rival, steps, limits).is_some() {

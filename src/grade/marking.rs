@@ -1,6 +1,6 @@
 //! Holds one answer to one run's expectations.
 
-use super::answer::{Answer, departure, wrong};
+use super::answer::{Answer, departure};
 use super::any_ties::{Departure, follow};
 use super::exam::{Question, is_graded};
 use crate::check::{Clause, Datum, Evaluation, Measure, Needs, Parting, Results, Step, describe_visit, results_of};
@@ -16,11 +16,11 @@ impl Question<'_> {
         let is_graded = |clause: &Clause| is_graded(clause, &gives);
         let says_no_path = answer.solved == Some(false);
         if says_no_path && self.reference.contains_key(&Measure::Cost) {
-            return vec![wrong("the answer is that there is no path, but there is one".into())];
+            return vec![Diagnostic::mismatch("the answer is that there is no path, but there is one")];
         } else if !self.run.clauses().any(is_graded) {
-            let wanted = self.form_gives().into_iter().filter(|measure| self.expects(*measure));
+            let wanted = self.form_gives().into_iter().filter(|measure| self.run.expects(*measure));
             let wanted = series(&wanted.map(|measure| quote(measure.name())).collect::<Vec<_>>(), "or");
-            return vec![wrong("the answer gives nothing to grade".into()).help(format!("print {wanted}"))];
+            return vec![Diagnostic::mismatch("the answer gives nothing to grade").help(format!("print {wanted}"))];
         }
         let mut results = match answer.results(self.run, &self.reference) {
             Ok(results) => results,
@@ -41,18 +41,18 @@ impl Question<'_> {
         let (of_steps, others): (Vec<_>, Vec<_>) =
             verdict.failures.into_iter().partition(|failure| is_of_steps(clauses[failure.clause]));
         let first = of_steps.into_iter().next().map(|failure| expansions_differ.unwrap_or(failure.diagnostic));
-        let with_range =
-            |failure: crate::check::Failure| match self.facts.range.filter(|_| self.protocol.accepts_any_ties) {
-                Some((least, most)) if clauses[failure.clause].measures() == [Measure::Expanded] => {
-                    failure.diagnostic.note(format!("any count from {least} to {most} is accepted"))
-                }
-                _ => failure.diagnostic,
-            };
+        let with_range = |failure: crate::check::Failure| match self.accepted_range() {
+            Some((least, most)) if clauses[failure.clause].measures() == [Measure::Expanded] => {
+                failure.diagnostic.note(format!("any count from {least} to {most} is accepted"))
+            }
+            _ => failure.diagnostic,
+        };
         first.into_iter().chain(others.into_iter().map(with_range)).collect()
     }
 
-    fn expects(&self, measure: Measure) -> bool {
-        self.run.clauses().any(|clause| clause.measures().contains(&measure))
+    /// The counts that other tie-breaks give, if those are accepted.
+    pub(super) fn accepted_range(&self) -> Option<(u64, u64)> {
+        self.facts.range.filter(|_| self.protocol.accepts_any_ties)
     }
 
     fn take_reference(&self, results: &mut Results, measure: Measure) {
@@ -148,7 +148,7 @@ impl Question<'_> {
         own: Option<Option<&State>>,
     ) -> Diagnostic {
         let (space, length) = (&self.run.problem.space, steps.map_or(order.map_or(0, <[State]>::len), <[Step]>::len));
-        let diagnostic = wrong(match (order.and_then(|order| order.get(step)), own) {
+        let diagnostic = Diagnostic::mismatch(match (order.and_then(|order| order.get(step)), own) {
             _ if step >= length => {
                 format!("the program stops after {}, but the search goes on", count(length, "expansion"))
             }

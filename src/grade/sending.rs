@@ -2,7 +2,6 @@
 
 use crate::check::{Run, SEARCH};
 use crate::expr::{Lowering, Scope, Template, Type, Value, fault};
-use crate::number::Number;
 use crate::search::{Limits, State, World};
 use crate::source::{Diagnostic, Diagnostics, Text};
 use crate::syntax::{Expr, ExprKind};
@@ -25,11 +24,6 @@ pub fn fill(run: &Run, text: &Text, errors: &mut Diagnostics) -> String {
         })
     });
     template.fill(|field| Ok::<_, ()>(field.clone())).unwrap_or_default()
-}
-
-/// A program must get the very number, so it is not cut to six places.
-fn in_full(number: Number) -> String {
-    number.as_whole().map_or_else(|| number.in_full(), |whole| whole.to_string())
 }
 
 /// `None` if `expr` is one value, not a map, a state or a list.
@@ -61,13 +55,13 @@ fn rows(run: &Run, expr: &Expr) -> Option<Result<Rows, Diagnostic>> {
         }
         ("edges", Space::Graph(graph)) => {
             let edges = graph.nodes.iter().zip(&graph.edges).flat_map(|(from, edges)| {
-                edges.iter().map(|edge| vec![from.clone(), graph.name(edge.to).into(), in_full(edge.weight)])
+                edges.iter().map(|edge| vec![from.clone(), graph.name(edge.to).into(), edge.weight.in_full()])
             });
             Ok(Rows(edges.collect(), " "))
         }
         ("estimates", Space::Graph(graph)) => {
             let row = |(node, name): (u32, &String)| match problem.estimate(&State::Place(node)) {
-                Ok(h) => Ok(vec![name.clone(), in_full(h)]),
+                Ok(h) => Ok(vec![name.clone(), h.in_full()]),
                 Err(halt) => Err(*run.halted(halt, SEARCH, Limits::default())),
             };
             (0..).zip(&graph.nodes).map(row).collect::<Result<_, _>>().map(|rows| Rows(rows, " "))
@@ -90,7 +84,8 @@ fn value(run: &Run, expr: &Expr, errors: &mut Diagnostics) -> Option<String> {
         return None;
     }
     errors.keep(value.map_err(|error| *error)).map(|value| match value {
-        Value::Number(number) => in_full(number),
+        // A program must get the very number, so it is not cut to six places.
+        Value::Number(number) => number.in_full(),
         other => other.to_string(),
     })
 }

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::answer::{Answer, wrong};
+use super::answer::Answer;
 use super::exam::{Exam, Question, Ungraded, is_graded};
 use super::feedback::{Feedback, Response, feedback};
 use super::process::{Ending, Execution, MOST_OUTPUT, execute, is_interrupted};
@@ -14,8 +14,8 @@ use super::workspace::{Workspace, read_answer};
 use crate::check::{Progress, Status};
 use crate::expr::Fault;
 use crate::number::Number;
-use crate::source::Diagnostic;
 use crate::source::wording::{quote, shorten};
+use crate::source::{Diagnostic, with_plain_line_ends};
 
 const LEAST_BUILD_TIME: Duration = Duration::from_secs(60);
 
@@ -85,7 +85,7 @@ impl Program {
         for (question, failures) in turns.into_iter().take_while(|_| !is_interrupted()) {
             let response = match &built {
                 Ok(built) => self.respond(question, folder, built.as_ref().map_or(folder, Workspace::root)),
-                Err(Mishap { discreet, .. }) => Err(Mishap { discreet, full: wrong(discreet.to_string()).into() }),
+                Err(Mishap { discreet, .. }) => Err(Mishap { discreet, full: Diagnostic::mismatch(*discreet).into() }),
             };
             let discreet = response.as_ref().err().map_or("the answer is wrong", |mishap| mishap.discreet);
             match response {
@@ -102,7 +102,7 @@ impl Program {
                 }
             }
             if question.protocol.is_hidden && !self.shows_hidden && !failures.is_empty() {
-                *failures = vec![wrong(format!("{discreet}; this run is hidden"))];
+                *failures = vec![Diagnostic::mismatch(format!("{discreet}; this run is hidden"))];
             }
             progress.advance();
         }
@@ -171,7 +171,7 @@ impl Program {
 
 fn uncopied(error: io::Error) -> Mishap {
     let discreet = "the submission could not be copied";
-    Mishap { discreet, full: wrong(format!("{discreet}: {error}")).into() }
+    Mishap { discreet, full: Diagnostic::mismatch(format!("{discreet}: {error}")).into() }
 }
 
 /// Runs `words` in `folder`, which is `original` or a copy of it.
@@ -198,7 +198,8 @@ fn start(
     run(command).map_err(|error| {
         let why =
             if error.kind() == io::ErrorKind::NotFound { "there is no such program".into() } else { error.to_string() };
-        let full = wrong(format!("{} could not be started: {why}", quote(&words[0].to_string_lossy()))).into();
+        let full =
+            Diagnostic::mismatch(format!("{} could not be started: {why}", quote(&words[0].to_string_lossy()))).into();
         Mishap { discreet: "the program could not be started", full }
     })
 }
@@ -223,7 +224,12 @@ fn check_ending(execution: &Execution, who: &str, timeout: Duration) -> Result<(
     };
     Err(Mishap {
         discreet,
-        full: with_excerpt(wrong(format!("{who} {what}")), "its standard error ends with", &execution.errors).into(),
+        full: with_excerpt(
+            Diagnostic::mismatch(format!("{who} {what}")),
+            "its standard error ends with",
+            &execution.errors,
+        )
+        .into(),
     })
 }
 
@@ -231,7 +237,7 @@ fn read(question: &Question, execution: &Execution, file: Option<&Path>) -> Resu
     let protocol = &question.protocol;
     let unread = |message: String, output: &[u8]| {
         let form = protocol.form.written.clone().unwrap_or_else(|| "`name: value` lines, such as\ncost: 8".into());
-        let mut full = with_excerpt(wrong(message), "the output ends with", output)
+        let mut full = with_excerpt(Diagnostic::mismatch(message), "the output ends with", output)
             .note(format!("the form that is expected is\n{form}"));
         if form.contains("{trace}") {
             full = full
@@ -252,7 +258,7 @@ fn read(question: &Question, execution: &Execution, file: Option<&Path>) -> Resu
     let place = name.unwrap_or("the output".into());
     let text = std::str::from_utf8(&bytes)
         .map_err(|error| unread(format!("{place} is not UTF-8 text, from byte {}", error.valid_up_to() + 1), &bytes))?;
-    let text = without_colours(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_plain_line_ends(without_colours(text.trim_start_matches('\u{feff}')));
     match Answer::read(question.run, &protocol.form, &text) {
         Some(answer) => Ok((text, answer)),
         None if text.trim().is_empty() && file.is_some() => Err(unread(format!("there is no output in {place}"), &[])),

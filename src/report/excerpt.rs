@@ -25,12 +25,8 @@ pub struct Excerpt {
     labels: Vec<LabeledSpan>,
 }
 
-fn line_of(span: &Span) -> usize {
-    span.source.line_of(span.range().start)
-}
-
 fn is_on_long_line(span: &Span) -> bool {
-    span.source.line_range(line_of(span)).is_some_and(|line| line.len() > WIDTH)
+    span.source.line_range(span.line_index()).is_some_and(|line| line.len() > WIDTH)
 }
 
 impl Excerpt {
@@ -38,7 +34,7 @@ impl Excerpt {
     pub fn all(labels: &[Label]) -> Vec<Self> {
         let are_near = |a: &Span, b: &Span| {
             std::sync::Arc::ptr_eq(&a.source, &b.source)
-                && line_of(a).abs_diff(line_of(b)) <= NEAR
+                && a.line_index().abs_diff(b.line_index()) <= NEAR
                 && !is_on_long_line(a)
                 && !is_on_long_line(b)
         };
@@ -56,12 +52,12 @@ impl Excerpt {
         let (first, source) = (&labels[0].span, &labels[0].span.source);
         let line_text = |line: usize| source.line_range(line).map(|range| &source.text[range]);
         let is_worth_showing = |line: &usize| line_text(*line).is_some_and(|text| !text.is_empty());
-        let labelled = || labels.iter().map(|label| line_of(&label.span));
+        let labelled = || labels.iter().map(|label| label.span.line_index());
         let (top, bottom) = (labelled().min().unwrap_or(0), labelled().max().unwrap_or(0));
         let top = top.checked_sub(1).filter(is_worth_showing).unwrap_or(top);
         let bottom = Some(bottom + 1).filter(is_worth_showing).unwrap_or(bottom);
         // All lines are cut alike, so that the rows of a wide map stay lined up.
-        let column = first.range().start - source.line_range(line_of(first)).unwrap_or_default().start;
+        let column = first.range().start - source.line_range(first.line_index()).unwrap_or_default().start;
         let skipped = if is_on_long_line(first) && column > WIDTH * 3 / 4 { column - WIDTH / 2 } else { 0 };
 
         let (mut text, mut spans) = (String::new(), Vec::new());
@@ -71,7 +67,7 @@ impl Excerpt {
             let [start, end] = [skipped, skipped + WIDTH].map(|at| boundary(whole.start + at).unwrap_or(whole.end));
             text += if skipped > 0 { "…" } else { "" };
             let offset = |at: usize| text.len() + safe_text(&source.text[start..at.clamp(start, end)]).len();
-            for (index, label) in labels.iter().enumerate().filter(|(_, label)| line_of(&label.span) == line) {
+            for (index, label) in labels.iter().enumerate().filter(|(_, label)| label.span.line_index() == line) {
                 let range = offset(label.span.range().start)..offset(label.span.range().end);
                 let words = (!label.text.is_empty()).then(|| safe_line(&shorten(&label.text, 200)));
                 let new = if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };

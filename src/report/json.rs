@@ -109,7 +109,7 @@ impl<'a> Run<'a> {
         Self {
             file: &run.file,
             name: &run.name,
-            line: run.span.as_ref().map(|span| span.source.line_of(span.range().start) + 1),
+            line: run.span.as_ref().map(|span| span.line_index() + 1),
             status: status(run.status),
             results: results.collect(),
             failures: run.failures.iter().map(|failure| Failure::new(failure, &run.file)).collect(),

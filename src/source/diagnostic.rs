@@ -61,6 +61,10 @@ impl Diagnostic {
         Self::new(Severity::Error, message)
     }
 
+    pub fn mismatch(message: impl Into<String>) -> Self {
+        Self::new(Severity::Mismatch, message)
+    }
+
     /// An error that underlines `span` without further words.
     pub fn at(span: &Span, message: impl Into<String>) -> Self {
         Self::error(message).label(span, "")

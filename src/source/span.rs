@@ -11,12 +11,14 @@ pub struct Source {
     line_starts: OnceLock<Vec<u32>>,
 }
 
+/// `text` with every line ended by `\n` alone.
+pub fn with_plain_line_ends(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
 impl Source {
-    pub fn new(path: impl Into<PathBuf>, mut text: String) -> Arc<Self> {
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        Arc::new(Self { path: path.into(), text, line_starts: OnceLock::new() })
+    pub fn new(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: with_plain_line_ends(text), line_starts: OnceLock::new() })
     }
 
     pub fn name(&self) -> String {
@@ -80,6 +82,11 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// The line on which it starts, counted from 0.
+    pub fn line_index(&self) -> usize {
+        self.source.line_of(self.start as usize)
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.range()]
     }
@@ -110,7 +117,7 @@ impl Span {
 
     /// The spaces and tabs that begin this span's first line.
     pub fn indentation(&self) -> &str {
-        let line = self.source.line_range(self.source.line_of(self.start as usize));
+        let line = self.source.line_range(self.line_index());
         let line = &self.source.text[line.unwrap_or_default()];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
@@ -132,6 +139,6 @@ impl Hash for Span {
 
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}", self.source.name(), self.source.line_of(self.start as usize) + 1)
+        write!(f, "{}:{}", self.source.name(), self.line_index() + 1)
     }
 }
