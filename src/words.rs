@@ -30,6 +30,10 @@ impl Token<'_> {
     pub fn is_value(&self) -> bool {
         self.kind == Kind::Number
     }
+
+    pub fn is_punctuation(&self) -> bool {
+        matches!(self.kind, Kind::Sign | Kind::Blank | Kind::LineEnd)
+    }
 }
 
 pub fn split(text: &str) -> Vec<Token<'_>> {
@@ -47,7 +51,10 @@ pub fn split(text: &str) -> Vec<Token<'_>> {
             }
             '0'..='9' if before.is_alphabetic() => (Kind::Suffix, digits(rest)),
             '0'..='9' => (Kind::Number, number_length(rest)),
-            '-' if after.is_ascii_digit() && (is_apart(before) || text[..at].ends_with("->")) => {
+            '.' if after.is_ascii_digit() && (before.is_whitespace() || ":=([".contains(before)) => {
+                (Kind::Number, number_length(rest))
+            }
+            '-' if begins_with_digits(&rest[1..]) && (is_apart(before) || text[..at].ends_with("->")) => {
                 (Kind::Number, 1 + number_length(&rest[1..]))
             }
             '-' | '_' | '.' if is_apart(before) && (is_apart(after) || matches!(after, ')' | ']')) => (Kind::Blank, 1),
@@ -58,6 +65,10 @@ pub fn split(text: &str) -> Vec<Token<'_>> {
         at += length;
     }
     tokens
+}
+
+fn begins_with_digits(text: &str) -> bool {
+    digits(text.strip_prefix('.').unwrap_or(text)) > 0
 }
 
 fn digits(text: &str) -> usize {
@@ -88,7 +99,17 @@ pub fn agrees(written: &str, value: Number) -> bool {
     let places = written.split_once('.').map_or(0, |(_, places)| digits(places)) as i32;
     let sixth_digit = 10f64.powi(size.log10().floor() as i32 - 5);
     let last_place = if places >= 4 && !written.contains(['e', 'E']) { 10f64.powi(-places) } else { 0.0 };
-    error <= (size * 1e-11).max(0.501 * sixth_digit.max(last_place).min(0.1))
+    let units = read.key() / sixth_digit;
+    let has_six_digits = (units - units.round()).abs() < 1e-6;
+    let spacing = if has_six_digits { sixth_digit } else { sixth_digit.min(0.1) };
+    error <= (size * 1e-11).max(0.501 * spacing.max(last_place))
+}
+
+/// A path's cost is known from the path, so its statement may be rounded to any number of places.
+pub fn is_rounding(written: &str, value: Number) -> bool {
+    let places = written.split_once('.').map_or(0, |(_, places)| places.len() as i32);
+    let is_near = |read: Number| (read - value).key().abs() <= 0.501 * 10f64.powi(-places);
+    agrees(written, value) || (places > 0 && Number::parse(written).is_some_and(is_near))
 }
 
 /// Names that may span several tokens, such as `n10` and `Rimnicu Vilcea`.

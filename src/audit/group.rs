@@ -11,7 +11,7 @@ use super::{Difference, Member};
 use crate::explain::{Budget, Convention, Rival, Rivals};
 use crate::search::Limits;
 use crate::source::Span;
-use crate::syntax::Block;
+use crate::syntax::{Block, Key, Setting};
 
 const VARIED: [Convention; 6] = [
     Convention::CountGoal,
@@ -102,7 +102,32 @@ impl Review {
                 }
             }
         }
+        let mut by_mistake: IndexMap<&Key, (&Arc<Setting>, Vec<&Member>)> = IndexMap::new();
+        for member in searched() {
+            for mistake in member.run.settings.mistakes() {
+                by_mistake.entry(&mistake.key).or_insert((mistake, Vec::new())).1.push(member);
+            }
+        }
+        for (mistake, mut members) in by_mistake.into_values() {
+            members.sort_by_key(|member| member.work);
+            review.look_for(mistake, &members, limits);
+        }
         review
+    }
+
+    /// Whether any of `members` would catch a program that makes `mistake`.
+    fn look_for(&mut self, mistake: &Arc<Setting>, members: &[&Member], limits: Limits) {
+        let (convention, line) = (Convention::Mistake, mistake.line().to_string());
+        let rival = Rival { convention, setting: mistake.clone() };
+        match first_difference(members, &rival, limits) {
+            Comparison::Same if members.iter().all(|member| member.passes()) => {
+                let (witnesses, problems_tried) = witness::search(members, convention, &[rival], limits);
+                let (span, rivals) = (Some(mistake.span.narrow(mistake.line())), vec![line.clone()]);
+                self.untested.push(Untested { convention, line, span, rivals, witnesses, problems_tried });
+            }
+            Comparison::Undecided => self.undecided.push(line),
+            Comparison::Same | Comparison::Differs(_) | Comparison::Impossible => {}
+        }
     }
 
     /// `members` agree on `convention`, and the cheapest comes first.

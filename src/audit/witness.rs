@@ -83,7 +83,8 @@ pub fn search(members: &[&Member], convention: Convention, rivals: &[Rival], lim
         let Some(best) = best.filter(|best| told(best) > 0) else { break };
         let (told, rest): (Vec<usize>, _) = untold.iter().partition(|&&rival| best.differing[rival].is_some());
         untold = rest;
-        let name = format!("{}: tests {} {}", like.recipe.home.name.text, convention.keyword(), witnesses.len() + 1);
+        let tested = if let Key::Mistake(name) = &rivals[0].setting.key { name } else { convention.keyword() };
+        let name = format!("{}: tests {tested} {}", like.recipe.home.name.text, witnesses.len() + 1);
         witnesses.extend(search.witness(&name, best, &told, rivals));
     }
     (witnesses, candidates.len())

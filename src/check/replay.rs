@@ -7,9 +7,11 @@ use rustc_hash::FxBuildHasher;
 
 use crate::expr::{Fault, fault};
 use crate::number::Number;
+use crate::printed::{Omitted, Toll};
 use crate::search::{Cost, Route, State};
 use crate::source::wording::quote;
 use crate::source::{Diagnostic, Span};
+use crate::words::is_rounding;
 use crate::world::{Action, Bar, Child, Choice, Problem};
 
 const MOST_TRACKS: usize = 2_000_000;
@@ -25,19 +27,25 @@ pub struct Itinerary<'a> {
     /// Its states are read from a program's text, and stand for all that look the same.
     pub is_printed: bool,
     pub means_first_of_name: bool,
+    /// The end that `states` leave out.
+    pub omitted: Omitted,
+    /// What the moves must cost, in the order of the steps.
+    pub tolls: &'a [Toll],
 }
 
 pub struct Illegal {
     /// The index of the item at fault.
     pub item: usize,
     pub why: String,
+    /// Every step is legal, but the last reaches no goal.
+    pub stops_short: bool,
     /// The `allow`, domain or `require` that bars it.
     bar: Option<Span>,
 }
 
 impl Illegal {
     fn new(item: usize, why: String) -> Self {
-        Self { item, why, bar: None }
+        Self { item, why, stops_short: false, bar: None }
     }
 
     pub fn point_at_bar(&self, diagnostic: Diagnostic) -> Diagnostic {
@@ -64,7 +72,7 @@ impl Itinerary<'_> {
         if starts.is_empty() {
             return Ok(Err(Illegal::new(0, self.why_not_begun(problem))));
         }
-        let steps = self.states.map_or(self.moves.map_or(0, <[String]>::len), |states| states.len() - 1);
+        let steps = self.steps();
         let (mut layers, mut count) = (vec![starts], 0);
         for step in 1..=steps {
             let tracks = self.continued(problem, step, &layers[step - 1])?;
@@ -81,8 +89,12 @@ impl Itinerary<'_> {
             ends.extend((self.is_beginning || problem.checked_is_goal(state)?).then_some((track.cost, index)));
         }
         let Some((cost, mut index)) = ends.into_iter().min() else {
-            let why = format!("it ends at {}, which is not a goal", problem.space.show(first_state(&layers[steps])));
-            return Ok(Err(Illegal::new(self.item_of(steps), why)));
+            let last = |step: usize| problem.space.show(first_state(&layers[step]));
+            let why = match self.omitted {
+                Omitted::Last if self.moves.is_none() => format!("no move from {} reaches a goal", last(steps - 1)),
+                _ => format!("it ends at {}, which is not a goal", last(steps)),
+            };
+            return Ok(Err(Illegal { stops_short: true, ..Illegal::new(self.item_of(steps), why) }));
         };
         let mut moves = vec![0; steps];
         for step in (1..=steps).rev() {
@@ -95,14 +107,33 @@ impl Itinerary<'_> {
         }))
     }
 
+    /// How many moves it has.
+    pub fn steps(&self) -> usize {
+        match self.states {
+            Some(states) => (states.len() + usize::from(self.omitted != Omitted::Neither)).saturating_sub(1),
+            None => self.moves.map_or(0, <[String]>::len),
+        }
+    }
+
+    /// The state after so many moves, if one is given.
+    fn given(&self, step: usize) -> Option<&Option<State>> {
+        self.states?.get(step.checked_sub(usize::from(self.omitted == Omitted::First))?)
+    }
+
+    fn has_cost(&self, step: usize, cost: Number, total: Number) -> bool {
+        let own = self.tolls[self.tolls.partition_point(|toll| toll.step < step)..].iter();
+        own.take_while(|toll| toll.step == step).all(|toll| is_rounding(&toll.written, toll.meant(cost, total)))
+    }
+
     fn item_of(&self, step: usize) -> usize {
-        if self.states.is_some() { step } else { step.saturating_sub(1) }
+        if self.states.is_some() && self.omitted != Omitted::First { step } else { step.saturating_sub(1) }
     }
 
     fn has_state(&self, problem: &Problem, step: usize, state: &State) -> bool {
         let is_like =
             |given: &State| if self.is_printed { problem.space.resembles(given, state) } else { state.matches(given) };
-        self.states.is_none_or(|states| states.get(step).and_then(Option::as_ref).is_some_and(is_like))
+        !self.states.is_some_and(<[_]>::is_empty)
+            && self.given(step).is_none_or(|given| given.as_ref().is_some_and(is_like))
     }
 
     fn has_move(&self, problem: &Problem, step: usize, from: &State, choice: &Choice) -> Result<bool, Fault> {
@@ -124,10 +155,10 @@ impl Itinerary<'_> {
                     continue;
                 }
                 first.get_or_insert_with(|| state.clone());
-                let cost = Cost::plus(track.cost, cost)
+                let total = Cost::plus(track.cost, cost)
                     .ok_or_else(|| fault("the cost of this route is too large (beyond 2^53)"))?;
-                if next.get(&state).is_none_or(|known| cost < known.cost) {
-                    next.insert(state, Track { cost, before, via: choice.via });
+                if self.has_cost(step, cost, total) && next.get(&state).is_none_or(|known| total < known.cost) {
+                    next.insert(state, Track { cost: total, before, via: choice.via });
                 }
             }
         }
@@ -148,7 +179,8 @@ impl Itinerary<'_> {
     fn why_stuck(&self, problem: &Problem, step: usize, tracks: &Tracks) -> Result<Illegal, Fault> {
         let (space, here) = (&problem.space, first_state(tracks));
         let (from, barred) = (space.show(here), self.barred_move(problem, step, here)?);
-        let why = match (self.states.map(|states| &states[step]), &barred) {
+        let why = match (self.given(step), &barred) {
+            (None, _) if self.moves.is_none() => format!("no move is possible from {from}"),
             (None, _) => {
                 let name = quote(self.moves.map_or("", |words| &words[step - 1]));
                 let reason = barred.as_ref().map_or(String::new(), |(_, bar)| format!(": it {}", bar.phrase()));
@@ -172,7 +204,7 @@ impl Itinerary<'_> {
                 format!("step {step}, from {from} to {}, {reason}", space.show(next))
             }
         };
-        Ok(Illegal { item: self.item_of(step), why, bar: barred.and_then(|(_, bar)| bar.span()) })
+        Ok(Illegal { bar: barred.and_then(|(_, bar)| bar.span()), ..Illegal::new(self.item_of(step), why) })
     }
 
     /// A move from `here` that would fit `step`, if nothing barred it.

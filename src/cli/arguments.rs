@@ -140,6 +140,12 @@ pub struct GradeArguments {
     /// How long one run of the program may take [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<f64>,
+    /// How long a whole submission may take, with its build
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub deadline: Option<f64>,
+    /// Do not say which rival a wrong program behaves as
+    #[arg(long)]
+    pub no_explain: bool,
     /// The form of the report
     #[arg(long, default_value = "terminal")]
     pub format: GradeFormat,
@@ -181,6 +187,8 @@ pub enum GradeFormat {
     Json,
     Junit,
     Gradescope,
+    Prairielearn,
+    Vpl,
     Csv,
 }
 

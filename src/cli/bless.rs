@@ -78,7 +78,8 @@ fn edits(suite: &Suite, all: bool, runner: &Runner) -> (Vec<(Span, String)>, Vec
         by_place.entry(span).or_default().push(proposal);
     }
     let broken = suite.entries.iter().filter(|entry| entry.run.is_err()).flat_map(|entry| &entry.recipe.layers);
-    let unknown: indexmap::IndexSet<&Span> = broken.flat_map(|layer| &layer.expects).map(|line| &line.span).collect();
+    let unknown: indexmap::IndexSet<&Span> =
+        broken.flat_map(|layer| &layer.expects).map(|line| &line.condition.span).collect();
 
     let (mut edits, mut refusals) = (Vec::new(), Vec::new());
     for (span, proposals) in

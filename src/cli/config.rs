@@ -10,24 +10,44 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::driver::Disk;
+use crate::report::grades::gradescope::VISIBILITIES;
 use crate::search::Limits;
-use crate::source::wording::{lookalike, quote};
+use crate::source::wording::{lookalike, one_of, quote};
 use crate::source::{Diagnostic, Diagnostics, Source, Sources, Span};
 
 pub const FILE_NAME: &str = "scn.toml";
-const KEYS: [(&str, &[&str]); 3] = [
+const KEYS: [(&str, &[&str]); 4] = [
     ("", &["paths", "jobs", "limits", "grade"]),
     ("limits", &["expanded", "seconds", "megabytes"]),
-    ("grade", &["command", "build", "timeout"]),
+    ("grade", &["command", "build", "timeout", "deadline", "files", "explain", "hidden_visibility", "language"]),
+    (LANGUAGE, &["when", "build", "command"]),
 ];
+const LANGUAGE: &str = "[grade.language]";
 
 pub struct Config {
     pub paths: Vec<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
     pub limits: Limits,
+    pub grade: GradeConfig,
+}
+
+#[derive(Default)]
+pub struct GradeConfig {
+    /// For a submission that is in none of the `languages`.
+    pub usual: Language,
+    pub languages: Vec<Language>,
+    pub timeout: Option<f64>,
+    pub deadline: Option<f64>,
+    pub files: Vec<PathBuf>,
+    pub explain: Option<bool>,
+    pub hidden_visibility: Option<&'static str>,
+}
+
+#[derive(Default)]
+pub struct Language {
+    pub when: Vec<glob::Pattern>,
     pub command: Option<Vec<OsString>>,
     pub build: Option<Vec<OsString>>,
-    pub timeout: Option<f64>,
 }
 
 struct Reader<'a> {
@@ -42,9 +62,7 @@ impl Config {
             paths: vec![folder.join("scenarios")],
             jobs: None,
             limits: Limits::default(),
-            command: None,
-            build: None,
-            timeout: None,
+            grade: GradeConfig::default(),
         }
     }
 
@@ -102,8 +120,8 @@ impl Reader<'_> {
                 Diagnostic::at(&key_span, format!("unknown key {} here", quote(key))).help(format!("put it {place}"))
             };
             let result = match home {
-                Some(home) if home == name => {
-                    self.entry(key, value).map_err(|why| Diagnostic::at(&span(self.source, value.span()), why))
+                _ if known.contains(&key) => {
+                    self.entry(name, key, value).map_err(|why| Diagnostic::at(&span(self.source, value.span()), why))
                 }
                 Some("") => Err(misplaced("above the first table".into())),
                 Some(home) => Err(misplaced(format!("under `[{home}]`"))),
@@ -113,7 +131,18 @@ impl Reader<'_> {
         }
     }
 
-    fn entry(&mut self, key: &str, value: &Spanned<DeValue>) -> Result<(), String> {
+    fn language(&mut self, table: &Spanned<DeValue>) -> Option<()> {
+        let keys = table.get_ref().as_table()?;
+        self.config.grade.languages.push(Language::default());
+        self.table(LANGUAGE, keys);
+        for missing in ["when", "command"].into_iter().filter(|key| !keys.contains_key(*key)) {
+            let error = Diagnostic::at(&span(self.source, table.span()), format!("this language has no `{missing}`"));
+            self.errors.push(error.help("for example `when = \"*.py\"` and `command = \"python3 search.py\"`"));
+        }
+        Some(())
+    }
+
+    fn entry(&mut self, table: &str, key: &str, value: &Spanned<DeValue>) -> Result<(), String> {
         let (value, config) = (value.get_ref(), &mut self.config);
         let must_be = |what: &str| format!("`{key}` must be {what}");
         let whole = value.as_integer().and_then(|whole| u64::from_str_radix(whole.as_str(), whole.radix()).ok());
@@ -129,8 +158,15 @@ impl Reader<'_> {
             Some(text) => command_words(text),
             None => Ok(strings()?.into_iter().map(OsString::from).collect()),
         };
+        let paths = || Ok::<_, String>(strings()?.into_iter().map(|path| self.source.folder().join(path)).collect());
+        let pattern = |text: &str| {
+            glob::Pattern::new(text.trim_start_matches("./"))
+                .map_err(|error| format!("this is no pattern: {}", error.msg))
+        };
+        let GradeConfig { usual, languages, .. } = &mut config.grade;
+        let language = languages.last_mut().filter(|_| table == LANGUAGE).unwrap_or(usual);
         match key {
-            "paths" => config.paths = strings()?.into_iter().map(|path| self.source.folder().join(path)).collect(),
+            "paths" => config.paths = paths()?,
             "jobs" => {
                 config.jobs = Some(
                     whole
@@ -141,9 +177,23 @@ impl Reader<'_> {
             "expanded" => config.limits.expanded = whole.ok_or_else(|| must_be("a whole number, 0 or more"))?,
             "seconds" => config.limits.seconds = positive()?,
             "megabytes" => config.limits.megabytes = positive()?,
-            "timeout" => config.timeout = Some(positive()?),
-            "command" => config.command = Some(command()?),
-            "build" => config.build = Some(command()?),
+            "timeout" => config.grade.timeout = Some(positive()?),
+            "deadline" => config.grade.deadline = Some(positive()?),
+            "files" if value.as_array().is_some_and(|items| items.is_empty()) => {}
+            "files" => config.grade.files = paths()?,
+            "explain" => config.grade.explain = Some(value.as_bool().ok_or_else(|| must_be("`true` or `false`"))?),
+            "hidden_visibility" => {
+                let visibility = VISIBILITIES.into_iter().find(|known| value.as_str() == Some(known));
+                config.grade.hidden_visibility = Some(visibility.ok_or_else(|| must_be(&one_of(&VISIBILITIES)))?);
+            }
+            "command" => language.command = Some(command()?),
+            "build" => language.build = Some(command()?),
+            "when" => language.when = strings()?.into_iter().map(pattern).collect::<Result<_, _>>()?,
+            "language" => {
+                let tables =
+                    value.as_array().and_then(|tables| tables.iter().try_for_each(|table| self.language(table)));
+                tables.ok_or_else(|| must_be("written `[[grade.language]]`, with two brackets"))?;
+            }
             _ => self.table(key, value.as_table().ok_or_else(|| must_be(&format!("a table: `[{key}]`")))?),
         }
         Ok(())

@@ -6,6 +6,7 @@ mod config;
 mod console;
 mod grade;
 mod init;
+mod languages;
 mod output;
 mod rewrite;
 mod run;
@@ -55,7 +56,7 @@ pub fn main() -> ExitCode {
         Status::Error
     });
     ExitCode::from(match status {
-        _ if crate::grade::is_interrupted() => 130,
+        _ if crate::grade::is_stopped() => 130,
         Status::Passed => 0,
         Status::Failed => 1,
         Status::Error => 2,

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::number::Number;
 use crate::source::{Diagnostic, Diagnostics, Source, Sources, Span};
 use crate::syntax::{
-    BinaryOp, Block, BlockKind, Comparison, Expr, ExprKind, FilePart, Form, GridForm, Key, Quantifier, Setting,
-    TextSource, Word, parse_file,
+    BinaryOp, Block, BlockKind, Comparison, Expectation, Expr, ExprKind, FilePart, Form, GridForm, Key, Quantifier,
+    Setting, TextSource, Word, parse_file,
 };
 use crate::world::{BenchmarkRow, benchmark_rows};
 
@@ -72,7 +72,15 @@ pub fn cases(
             both(BinaryOp::Within, equation, here(ExprKind::Number(row.tolerance)))
         };
         let name = Word { text: format!("{prefix}row {number}"), span: row.span };
-        Case { block: Block::implied(BlockKind::Case, name, settings, vec![Arc::new(expectation)]), size: row.size }
+        Case {
+            block: Block::implied(
+                BlockKind::Case,
+                name,
+                settings,
+                vec![Arc::new(Expectation { condition: expectation, points: None })],
+            ),
+            size: row.size,
+        }
     };
     benchmark_rows(source, errors).into_iter().zip(1..).map(case).collect()
 }

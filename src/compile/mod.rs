@@ -1,5 +1,6 @@
 //! Tree to runs: imports, `use`, precedence, and lowering.
 
+mod batches;
 mod benchmark;
 mod expectation;
 mod form;
@@ -11,5 +12,6 @@ mod sending;
 mod strategy;
 mod suite;
 
+pub use batches::batches;
 pub use recipe::{Patch, Recipe};
 pub use suite::{CompiledRun, Compiler, Suite};

@@ -1,47 +1,101 @@
 //! Compiles a run's grading settings.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
+use super::Recipe;
 use super::form::answer_form;
-use super::sending::sent_template;
+use super::sending::sending;
 use crate::expr::Environment;
 use crate::number::Number;
-use crate::run::{Protocol, Run};
+use crate::run::{Batch, Measure, Protocol, Reward, Run};
 use crate::source::{Diagnostic, Diagnostics};
-use crate::syntax::{Expr, ExprKind, Form, Key, Settings, TextSource, Word};
+use crate::syntax::{Expectation, Expr, ExprKind, Form, Key, Setting, Settings, TextSource, Word};
 use crate::world::Built;
 
 /// The errors are warnings to `scn check`, and stop `scn grade`.
-pub fn protocol(run: &Run, world: &Built) -> Result<Protocol, Vec<Diagnostic>> {
+pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, Vec<Diagnostic>> {
     let (settings, errors) = (&run.settings, &mut Diagnostics::default());
+    let environment = world.environment(settings, &run.assets.sources);
     let load = |text: &TextSource, errors: &mut Diagnostics| errors.keep(text.load(&run.assets.sources));
-    let template = |text: &TextSource, errors: &mut Diagnostics| {
-        load(text, errors).map(|text| sent_template(run, world, &text, errors))
-    };
+    let template =
+        |text: &TextSource, errors: &mut Diagnostics| load(text, errors).map(|text| sending(run, world, &text, errors));
+    let accepted = errors.keep(accepted(settings)).unwrap_or_default();
+    let rewards = rewards(recipe, environment, errors);
+    let usual_points = if rewards.is_empty() { Number::ONE } else { Number::ZERO };
     let mut protocol = Protocol {
         arguments: settings.texts(&Key::Arguments).iter().filter_map(|text| template(text, errors)).collect(),
-        input: None,
-        input_file: None,
+        inputs: Vec::new(),
         form: None,
         output_file: None,
-        accepts_any_ties: errors.keep(accepts_any_ties(settings)).unwrap_or(false),
-        is_hidden: errors.keep(is_hidden(settings)).unwrap_or(false),
-        points: errors.keep(points(world.environment(settings, &run.assets.sources))).unwrap_or(Number::ONE),
+        accepts_any_ties: accepted.contains(&Accepted::AnyTies),
+        accepts_any_exit: accepted.contains(&Accepted::AnyExit),
+        is_hidden: errors.keep(settings.switch(&Key::Hidden)).flatten().unwrap_or(false),
+        points: settings
+            .expr(&Key::Points)
+            .and_then(|expr| errors.keep(points(expr, environment)))
+            .unwrap_or(usual_points),
+        rewards,
         hint: settings.texts(&Key::Hint).first().and_then(|text| load(text, errors)).map(|text| text.value()),
     };
-    if let Some(Form::Channel { file, text, .. }) = settings.form(&Key::Input) {
-        protocol.input = template(text, errors);
-        protocol.input_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
+    for setting in (0..).map_while(|line| settings.get(&Key::Input(line))) {
+        let Form::Channel { file, text, .. } = &setting.form else { continue };
+        let file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
+        if file.is_some() && protocol.inputs.iter().any(|(other, _)| *other == file) {
+            errors.push(Diagnostic::at(&setting.span, "another `input` goes to this file too"));
+        }
+        protocol.inputs.extend(template(text, errors).map(|template| (file, template)));
     }
+    protocol.inputs.sort_by(|(file, _), (other, _)| file.cmp(other));
     if let Some(Form::Channel { file, text, otherwise }) = settings.form(&Key::Output) {
         let (text, otherwise) = (load(text, errors), otherwise.as_ref().and_then(|text| load(text, errors)));
         protocol.form = text.map(|text| answer_form(run, &text, otherwise.as_ref(), errors));
         protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
     }
     if errors.is_empty() {
-        errors.keep(protocol.rehearse(run).map_err(|error| *error));
+        errors.keep(fit_form_to_batch(&mut protocol, run));
+        errors.keep(Batch::of_one(run, &protocol).rehearse().map_err(|error| *error));
     }
+    errors.0.extend(faults_of_mistakes(recipe, run));
     if errors.is_empty() { Ok(protocol) } else { Err(std::mem::take(&mut errors.0)) }
+}
+
+/// Where the cases are sent together, an `output` without `{each case}` is the answer to each.
+fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnostic> {
+    let sent_each = protocol.sendings().flat_map(|sending| &sending.0).find(|section| section.case_separator.is_some());
+    match (sent_each.map(|section| section.span.clone()), &mut protocol.form) {
+        (Some(each), None) => {
+            return Err(Diagnostic::at(&each, "the cases are sent together, so their answers need an `output`")
+                .help("write their form, as in `output \"{each case}cost: {cost}{end}\"`"));
+        }
+        (Some(_), Some(form)) => drop(form.around_cases.get_or_insert_default()),
+        (None, _) => {}
+    }
+    match run.settings.get(&Key::Output) {
+        Some(output) if protocol.is_of_batch() && protocol.form().measures(true).contains(&Measure::Trace) => Err(
+            Diagnostic::at(&output.span, "a `{trace}` cannot be read for each case, as its steps may stand anywhere")
+                .help("read `{order}`, or run the program once for each case"),
+        ),
+        _ => Ok(()),
+    }
+}
+
+fn faults_of_mistakes(recipe: &Recipe, run: &Run) -> Vec<Diagnostic> {
+    let faults = |mistake: &Arc<Setting>| {
+        let bare = Recipe { has_expectations: false, ..recipe.clone() };
+        let mut faults = bare.lower(&[bare.patch(mistake)]).err().unwrap_or_default();
+        faults.extend(mistake.hint().and_then(|hint| hint.load(&run.assets.sources).err()));
+        faults.into_iter().map(|fault| fault.note(format!("that is under `{}`", mistake.line()))).collect::<Vec<_>>()
+    };
+    run.settings.mistakes().flat_map(faults).collect()
+}
+
+fn rewards(recipe: &Recipe, environment: Environment, errors: &mut Diagnostics) -> Vec<Reward> {
+    let reward = |(line, expectation): (usize, &Expectation)| {
+        let points = errors.keep(points(expectation.points.as_ref()?, environment))?;
+        Some(Reward { line, condition: expectation.condition.span.clone(), points })
+    };
+    recipe.expectations().enumerate().filter_map(reward).collect()
 }
 
 /// What is wrong with the grading settings of some `rules`, whatever run uses them.
@@ -50,20 +104,33 @@ pub fn faults_of_rules(environment: Environment) -> Vec<Diagnostic> {
         matches!(expr.kind, ExprKind::Name(_) | ExprKind::Call(..)) || expr.children().any(has_names)
     }
     let settings = environment.settings;
-    let points = settings.expr(&Key::Points).filter(|expr| !has_names(expr)).and_then(|_| points(environment).err());
-    [accepts_any_ties(settings).err(), is_hidden(settings).err(), points].into_iter().flatten().collect()
+    let plain_points = settings.expr(&Key::Points).filter(|expr| !has_names(expr));
+    let points = plain_points.and_then(|expr| points(expr, environment).err());
+    [accepted(settings).err(), settings.switch(&Key::Hidden).err(), points].into_iter().flatten().collect()
 }
 
-fn accepts_any_ties(settings: &Settings) -> Result<bool, Diagnostic> {
-    Ok(settings.choice(&Key::Accept, &[("declared_ties", false), ("any_ties", true)])?.unwrap_or(false))
+#[derive(Clone, Copy, PartialEq)]
+enum Accepted {
+    DeclaredTies,
+    AnyTies,
+    AnyExit,
 }
 
-fn is_hidden(settings: &Settings) -> Result<bool, Diagnostic> {
-    Ok(settings.choice(&Key::Hidden, &[("true", true), ("false", false)])?.unwrap_or(false))
+fn accepted(settings: &Settings) -> Result<Vec<Accepted>, Diagnostic> {
+    use Accepted::*;
+    let Some(Setting { form: Form::Words(words), span, .. }) = settings.get(&Key::Accept) else {
+        return Ok(Vec::new());
+    };
+    let choices = [("declared_ties", DeclaredTies), ("any_ties", AnyTies), ("any_exit", AnyExit)];
+    let accepted: Vec<Accepted> =
+        words.iter().map(|word| word.choose("`accept` value", &choices)).collect::<Result<_, _>>()?;
+    if accepted.contains(&DeclaredTies) && accepted.contains(&AnyTies) {
+        return Err(Diagnostic::at(span, "`declared_ties` and `any_ties` exclude each other"));
+    }
+    Ok(accepted)
 }
 
-fn points(environment: Environment) -> Result<Number, Diagnostic> {
-    let Some(expr) = environment.settings.expr(&Key::Points) else { return Ok(Number::ONE) };
+fn points(expr: &Expr, environment: Environment) -> Result<Number, Diagnostic> {
     let points = environment.number(expr)?;
     if points < Number::ZERO { Err(Diagnostic::at(&expr.span, "points cannot be negative")) } else { Ok(points) }
 }
@@ -73,7 +140,7 @@ fn inside_submission(name: &Word) -> Result<PathBuf, Diagnostic> {
     if path.file_name().is_some()
         && path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
     {
-        return Ok(path.into());
+        return Ok(path.components().filter(|part| *part != Component::CurDir).collect());
     }
     Err(Diagnostic::at(&name.span, "this file must be inside the submission's folder")
         .help("name it as in `\"input.txt\"`"))

@@ -8,7 +8,7 @@ use crate::expr::{Allowance, Environment, Inference, Lowering, check_bindings};
 use crate::run::{Measure, Print, Run};
 use crate::search::Limits;
 use crate::source::{Diagnostic, Diagnostics, Memo, Span, Text};
-use crate::syntax::{Block, Key, Setting, Settings};
+use crate::syntax::{Block, BlockKind, Expectation, Form, Key, Setting, Settings};
 use crate::world::{Assets, Built, Context, has_nodes};
 
 /// A run before it is lowered: the blocks that it takes its settings from.
@@ -27,6 +27,7 @@ pub struct Recipe {
 }
 
 /// A setting as if it were written in `block`, in place of any that it has with that key.
+/// A `mistake` instead puts the settings of the run's own mistake of that name above all others.
 #[derive(Clone)]
 pub struct Patch {
     pub block: Arc<Block>,
@@ -49,9 +50,16 @@ impl Recipe {
 
     pub fn settings(&self, patches: &[Patch]) -> Settings {
         let mut settings = Settings::default();
+        let (mistakes, replacements): (Vec<&Patch>, Vec<&Patch>) =
+            patches.iter().partition(|patch| matches!(patch.setting.key, Key::Mistake(_)));
         for layer in &self.layers {
-            let patched = patches.iter().filter(|patch| Arc::ptr_eq(layer, &patch.block)).map(|patch| &patch.setting);
-            layer.settings.iter().chain(patched).for_each(|setting| settings.set(setting));
+            let patched = replacements.iter().filter(|patch| Arc::ptr_eq(layer, &patch.block));
+            layer.settings.iter().chain(patched.map(|patch| &patch.setting)).for_each(|setting| settings.set(setting));
+        }
+        for patch in mistakes {
+            if let Some(Form::Mistake { settings: own, .. }) = settings.form(&patch.setting.key) {
+                own.clone().iter().for_each(|setting| settings.set(setting));
+            }
         }
         settings
     }
@@ -59,6 +67,16 @@ impl Recipe {
     /// `setting` in the place of the one in force, or where it would be added.
     pub fn patch(&self, setting: &Arc<Setting>) -> Patch {
         Patch { block: self.owner(&setting.key).unwrap_or(&self.home).clone(), setting: setting.clone() }
+    }
+
+    /// The `expect` lines, in the order of [`Run::expectations`].
+    pub fn expectations(&self) -> impl Iterator<Item = &Expectation> {
+        self.layers.iter().filter(|_| self.has_expectations).flat_map(|layer| &layer.expects).map(Arc::as_ref)
+    }
+
+    /// The scenario that the run is, or is a case of.
+    pub fn scenario(&self) -> &Arc<Block> {
+        self.layers.iter().find(|layer| layer.kind == BlockKind::Scenario).unwrap_or(&self.home)
     }
 
     pub fn expects_nothing(&self) -> bool {
@@ -115,8 +133,7 @@ impl Recipe {
                 );
             }
         }
-        let lines =
-            self.layers.iter().filter(|_| self.has_expectations).flat_map(|layer| &layer.expects).map(Arc::as_ref);
+        let lines = self.expectations().map(|line| &line.condition);
         let expectations = lower_expectations(lines, problem.as_ref(), strategy.as_ref(), environment, errors);
         let (name, span) = (self.name.clone(), self.span.clone());
         let run = Run {

@@ -1,16 +1,30 @@
 //! Compiles the templates of `arguments` and `input`.
 
-use crate::expr::{Lowering, Slot, Template, Term, Type, parse_template};
-use crate::run::Run;
+use crate::expr::{Lowering, Slot, Term, Type, WrittenPiece, parse_template};
+use crate::run::{Run, Section, Sending};
 use crate::source::{Diagnostic, Diagnostics, Span, Text};
-use crate::syntax::{ExprKind, Field};
+use crate::syntax::{ExprKind, Field, FieldKind, Unit};
 use crate::world::{Built, Context, Input, Layout, Names, Sent};
 
-pub fn sent_template(run: &Run, world: &Built, text: &Text, errors: &mut Diagnostics) -> Template<Input> {
+pub fn sending(run: &Run, world: &Built, text: &Text, errors: &mut Diagnostics) -> Sending {
     let pieces = parse_template(text, errors);
     let environment = world.environment(&run.settings, &run.assets.sources);
-    Lowering::new(world.names(Context::Sending), environment, errors)
-        .template(&pieces, &|lowering, field| slot(run, lowering, field))
+    let mut lowering = Lowering::new(world.names(Context::Sending), environment, errors);
+    let section = |piece: &WrittenPiece| {
+        let (body, case_separator) = match piece {
+            WrittenPiece::Each(Field { kind: FieldKind::EachOf(Unit::Case), separator, .. }, body) => {
+                (&body[..], Some(separator.clone().unwrap_or("\n".into())))
+            }
+            _ => (std::slice::from_ref(piece), None),
+        };
+        let span = match piece {
+            WrittenPiece::Literal(_) => &text.span,
+            WrittenPiece::Field(field) | WrittenPiece::Each(field, _) => &field.expr.span,
+        };
+        let template = lowering.template(body, &|lowering, field| slot(run, lowering, field));
+        Section { template, case_separator, span: span.clone() }
+    };
+    Sending(pieces.iter().map(section).collect())
 }
 
 fn slot(run: &Run, lowering: &mut Lowering<Names>, Field { expr, separator, .. }: &Field) -> Slot<Input> {

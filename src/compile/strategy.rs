@@ -14,7 +14,7 @@ pub fn strategy(environment: Environment, world: Option<&Built>, errors: &mut Di
     let settings = environment.settings;
     let algorithm = errors.keep(settings.choice(&Key::Search, &Algorithm::NAMED));
     let stop = errors.keep(settings.choice(&Key::Stop, &Stop::NAMED));
-    let mut switch = |key| errors.keep(settings.choice(&key, &[("true", true), ("false", false)]));
+    let mut switch = |key| errors.keep(settings.switch(&key));
     let (count_goal, count_start) = (switch(Key::CountGoal), switch(Key::CountStart));
     let duplicates = errors.keep(duplicates(settings));
     let (ties, lifo) = ties(environment, world, errors);

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Recipe;
+use super::batches::check_batches;
 use super::benchmark::{self, check_size};
 use super::protocol::{faults_of_rules, protocol};
 use super::recipe::check_binding_names;
@@ -23,6 +24,8 @@ use crate::world::Assets;
 /// One file, compiled.
 pub struct Suite {
     pub file: String,
+    /// Unless the file could not be read.
+    pub source: Option<Arc<Source>>,
     pub entries: Vec<CompiledRun>,
     /// Errors that are no run's.
     pub errors: Vec<Diagnostic>,
@@ -33,7 +36,13 @@ pub struct Suite {
 impl Suite {
     /// A file or folder that gave no runs.
     pub fn broken(path: &Path, error: Diagnostic) -> Self {
-        Self { file: path.to_string_lossy().into(), entries: Vec::new(), errors: vec![error], warnings: Vec::new() }
+        Self {
+            file: path.to_string_lossy().into(),
+            source: None,
+            entries: Vec::new(),
+            errors: vec![error],
+            warnings: Vec::new(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -60,6 +69,16 @@ pub struct CompiledRun {
     pub protocol: Result<Protocol, Vec<Diagnostic>>,
     /// What is allowed, but likely a mistake in the model.
     warnings: Vec<Diagnostic>,
+    /// If not, the filter leaves it out, and it is there only to be sent with the other cases.
+    pub is_chosen: bool,
+    /// Every `use` could be followed, and every statement read.
+    pub has_all_settings: bool,
+}
+
+impl CompiledRun {
+    pub fn is_of_batch(&self) -> bool {
+        self.run.is_ok() && self.protocol.as_ref().is_ok_and(Protocol::is_of_batch)
+    }
 }
 
 #[derive(Clone)]
@@ -70,6 +89,8 @@ pub struct Compiler {
     pub keeps_expectations: bool,
     /// Only runs whose names contain this are compiled.
     pub filter: Option<String>,
+    /// Whether the cases that are sent together with those are compiled too.
+    pub keeps_batches: bool,
 }
 
 /// A run that has been found, and what is known to be wrong with it before it is lowered.
@@ -83,7 +104,7 @@ struct Draft {
 
 impl Compiler {
     pub fn new(assets: Arc<Assets>) -> Self {
-        Self { assets, overrides: None, keeps_expectations: true, filter: None }
+        Self { assets, overrides: None, keeps_expectations: true, filter: None, keeps_batches: false }
     }
 
     /// Puts `settings` above those of every run. Of two with one key, the later wins.
@@ -113,9 +134,8 @@ impl Compiler {
                 errors.push(error.label(&recipe.span, "again here").label(&first, "first here"));
             }
         }
-        drafts.retain(|draft| self.filter.as_ref().is_none_or(|filter| draft.recipe.name.contains(filter)));
-        let entries: Vec<CompiledRun> =
-            drafts.into_par_iter().with_min_len(16).map(|draft| self.lower(draft)).collect();
+        let mut entries = self.lower_chosen(drafts);
+        check_batches(&mut entries);
 
         let mut seen: FxHashSet<&Diagnostic> =
             entries.iter().filter_map(|entry| entry.run.as_ref().err()).flatten().collect();
@@ -132,14 +152,38 @@ impl Compiler {
             grading_faults.into_iter().map(as_warning).chain(of_models).chain(of_encodings).collect();
         let mut warnings = Vec::from_iter(warnings);
         warnings.sort_by_cached_key(|warning| warning.span().map(|span| (span.source.name(), span.range().start)));
-        Suite { file: source.name(), errors, entries, warnings }
+        Suite { file: source.name(), source: Some(source.clone()), errors, entries, warnings }
+    }
+
+    fn is_chosen(&self, recipe: &Recipe) -> bool {
+        self.filter.as_ref().is_none_or(|filter| recipe.name.contains(filter))
+    }
+
+    fn lower_chosen(&self, drafts: Vec<Draft>) -> Vec<CompiledRun> {
+        let lower_all = |drafts: Vec<(usize, Draft)>| -> Vec<(usize, CompiledRun)> {
+            drafts.into_par_iter().with_min_len(16).map(|(place, draft)| (place, self.lower(draft))).collect()
+        };
+        let (chosen, mut others): (Vec<_>, Vec<_>) =
+            drafts.into_iter().enumerate().partition(|(_, draft)| self.is_chosen(&draft.recipe));
+        let mut entries = lower_all(chosen);
+        if self.keeps_batches {
+            let in_batches = entries.iter().filter(|(_, entry)| entry.is_of_batch());
+            let scenarios: FxHashSet<_> = in_batches.map(|(_, entry)| Arc::as_ptr(entry.recipe.scenario())).collect();
+            others.retain(|(_, draft)| scenarios.contains(&Arc::as_ptr(draft.recipe.scenario())));
+            // A case with an error stays, as the batch cannot be sent without it.
+            let is_needed = |(_, entry): &(usize, CompiledRun)| entry.is_of_batch() || entry.protocol.is_err();
+            entries.extend(lower_all(others).into_iter().filter(is_needed));
+            entries.sort_by_key(|(place, _)| *place);
+        }
+        entries.into_iter().map(|(_, entry)| entry).collect()
     }
 
     fn lower(&self, Draft { mut recipe, mut errors, is_incomplete, benchmark_size }: Draft) -> CompiledRun {
         recipe.layers.extend(self.overrides.clone());
         let lowered = recipe.lower_with_world(&[]);
-        let protocol =
-            lowered.as_ref().map_or(Err(Vec::new()), |(run, world)| Allowance::FIXED.grant(|| protocol(run, world)).0);
+        let protocol = lowered
+            .as_ref()
+            .map_or(Err(Vec::new()), |(run, world)| Allowance::FIXED.grant(|| protocol(&recipe, run, world)).0);
         let warnings = lowered.as_ref().map_or(Vec::new(), |(_, world)| world.warnings.clone());
         let mut run = lowered.map(|(run, _)| run);
         if let (Some(size), Ok(run)) = (&benchmark_size, &run) {
@@ -151,7 +195,16 @@ impl Compiler {
             let is_own = |error: &Diagnostic| recipe.layers.iter().any(|layer| layer.errors.contains(error));
             errors.extend(more.drain(..).filter(|error| !is_incomplete || is_own(error)));
         }
-        CompiledRun { run: if errors.is_empty() { run } else { Err(errors) }, recipe, protocol, warnings }
+        let is_chosen = self.is_chosen(&recipe);
+        let has_all_settings = !is_incomplete && recipe.layers.iter().all(|layer| layer.errors.is_empty());
+        CompiledRun {
+            is_chosen,
+            has_all_settings,
+            run: if errors.is_empty() { run } else { Err(errors) },
+            recipe,
+            protocol,
+            warnings,
+        }
     }
 
     fn drafts(

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::Checker;
-use crate::check::{Divergence, Evaluation, Needs, Status, Verdict};
+use crate::check::{Divergence, Evaluation, Leeway, Needs, Status, Verdict};
 use crate::compile::{Recipe, Suite};
 use crate::explain::{Budget, Convention, Explanation, Standing, diagnose, explain};
 use crate::picture::divergence_picture;
@@ -48,7 +49,7 @@ impl Checker {
         for files in files.chunks_mut(Budget::how_many_fit(self.runner.limits)) {
             files.par_iter_mut().for_each(|file| self.look_into(file));
         }
-        let reports = suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged));
+        let reports = suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged, self.runner.limits));
         reports.filter(|report| !report.runs.is_empty() || self.compiler.filter.is_none()).collect()
     }
 
@@ -134,7 +135,15 @@ impl<'a> Judged<'a> {
     }
 }
 
-fn file_report(suite: &Suite, judged: Vec<Judged>) -> FileReport {
+/// Each takes a search, so only a file's first runs are looked at.
+fn warnings_of_ties(suite: &Suite, limits: Limits) -> IndexSet<Diagnostic> {
+    const MOST_RUNS: usize = 20;
+    let runs = suite.entries.iter().filter_map(|entry| entry.run.as_ref().ok().zip(entry.protocol.as_ref().ok()));
+    let warnings = runs.filter_map(|(run, protocol)| Some(Leeway::of(run, protocol, limits)?.warning(run, protocol)));
+    warnings.take(MOST_RUNS).flatten().collect()
+}
+
+fn file_report(suite: &Suite, judged: Vec<Judged>, limits: Limits) -> FileReport {
     let file: Arc<str> = suite.file.as_str().into();
     let own = (!suite.errors.is_empty()).then(|| RunReport::unchecked(&file, &file, None, suite.errors.clone()));
     let mut judged = judged.into_iter();
@@ -150,5 +159,6 @@ fn file_report(suite: &Suite, judged: Vec<Judged>) -> FileReport {
             _ => RunReport::unchecked(&file, &recipe.name, Some(recipe.span.clone()), errors),
         }
     });
-    FileReport { runs: own.into_iter().chain(runs).collect(), file, warnings: suite.warnings.clone() }
+    let warnings = suite.warnings.iter().cloned().chain(warnings_of_ties(suite, limits)).collect();
+    FileReport { runs: own.into_iter().chain(runs).collect(), file, warnings }
 }

@@ -11,9 +11,11 @@ use crate::source::wording::series;
 use crate::syntax::{Key, Setting, parse_setting};
 use crate::world::Aspect;
 
-/// Something on which correct programs differ.
+/// Something on which programs differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Convention {
+    /// The instructor's `mistake` blocks.
+    Mistake,
     CountGoal,
     CountStart,
     Stop,
@@ -26,6 +28,9 @@ pub enum Convention {
     Corners,
     Walls,
     Search,
+    CountBlank,
+    Heuristic,
+    Cost,
 }
 
 #[derive(Clone)]
@@ -44,8 +49,11 @@ pub struct Rivals(FxHashMap<String, Arc<Setting>>);
 
 const TIE_KEYS: [&str; 7] = ["h", "g", "f", "depth", "state", "path", "move"];
 
+const DISTANCES: [&str; 5] = ["manhattan", "euclidean", "chebyshev", "octile", "misplaced"];
+
 impl Convention {
-    pub const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
+        Self::Mistake,
         Self::CountGoal,
         Self::CountStart,
         Self::Stop,
@@ -58,6 +66,8 @@ impl Convention {
         Self::Walls,
         Self::Search,
     ];
+    /// No handout means these, so only a student's program is compared with them.
+    pub const BUGS: [Self; 3] = [Self::CountBlank, Self::Heuristic, Self::Cost];
 
     pub fn key(self) -> Key {
         match self {
@@ -71,6 +81,10 @@ impl Convention {
             Self::Corners => Key::Corners,
             Self::Walls => Key::Walls,
             Self::Search => Key::Search,
+            Self::CountBlank => Key::CountBlank,
+            Self::Heuristic => Key::Heuristic,
+            Self::Cost => Key::Cost,
+            Self::Mistake => Key::Mistake(String::new()),
         }
     }
 
@@ -105,6 +119,8 @@ impl Convention {
             Self::Corners => of_world(Aspect::Corners),
             Self::Walls => of_world(Aspect::Walls),
             Self::Search => strategy.algorithm.name().into(),
+            Self::CountBlank => of_world(Aspect::CountBlank),
+            Self::Heuristic | Self::Cost | Self::Mistake => written(run, &self.key()).into(),
         };
         format!("{} {value}", self.keyword())
     }
@@ -152,7 +168,29 @@ impl Convention {
             Self::Walls if run.settings.get(&Key::Walls).is_some() => Vec::new(),
             Self::Walls => space.rivals(Aspect::Walls),
             Self::Search => names(&Algorithm::NAMED),
+            Self::CountBlank | Self::Heuristic if !algorithm.needs_heuristic() => Vec::new(),
+            Self::CountBlank => space.rivals(Aspect::CountBlank),
+            Self::Heuristic => with_other_distances(run),
+            Self::Cost => vec!["1".into()],
+            Self::Mistake => Vec::new(),
         }
+    }
+}
+
+/// The expression of a setting as it is written, or nothing.
+fn written<'a>(run: &'a Run, key: &Key) -> &'a str {
+    run.settings.expr(key).map_or("", |expr| expr.span.text())
+}
+
+/// The heuristic with each built-in distance in the place of its own, or else each distance alone.
+fn with_other_distances(run: &Run) -> Vec<String> {
+    let offered = run.problem.space.rivals(Aspect::Distance);
+    let heuristic = written(run, &Key::Heuristic);
+    let is_named =
+        |distance: &&&str| heuristic.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == **distance);
+    match DISTANCES.iter().find(is_named).filter(|_| !heuristic.contains('\n')) {
+        Some(own) => offered.iter().map(|other| heuristic.replace(own, other)).collect(),
+        None => offered,
     }
 }
 
@@ -166,6 +204,9 @@ impl Rivals {
 
     /// What `run` might do instead about `convention`.
     pub fn of(&mut self, run: &Run, convention: Convention) -> Vec<Rival> {
+        if convention == Convention::Mistake {
+            return run.settings.mistakes().map(|setting| Rival { convention, setting: setting.clone() }).collect();
+        }
         let mut lines = indexmap::IndexSet::from([convention.line_of(run)]);
         lines.extend(convention.values(run).iter().map(|value| format!("{} {value}", convention.keyword())));
         lines.into_iter().skip(1).filter_map(|line| self.rival(convention, line)).collect()
@@ -197,7 +238,7 @@ impl Rivals {
 
 impl Rival {
     pub fn line(&self) -> &str {
-        self.setting.span.text()
+        self.setting.line()
     }
 
     /// Whether the audit only remarks on it. Its exit status depends on the rivals of version 1 alone.

@@ -4,7 +4,7 @@ use super::evaluate::{Machine, Read};
 use super::{Fault, Lowering, Scope, Term, Type, Value, joined};
 use crate::expr::allowance;
 use crate::source::{Diagnostic, Diagnostics, Source, Span, Text};
-use crate::syntax::{Field, parse_field};
+use crate::syntax::{Field, FieldKind, parse_field};
 
 const MAX_NESTING: usize = 100;
 
@@ -83,14 +83,15 @@ impl Parser {
     }
 
     fn field(&mut self, field: Field) -> Result<(), Diagnostic> {
-        if field.each.is_some() && self.open.len() == MAX_NESTING {
+        let is_end = matches!(field.kind, FieldKind::Value) && field.expr.name() == Some("end");
+        if field.opens_body() && self.open.len() == MAX_NESTING {
             return Err(Diagnostic::at(
                 &field.expr.span,
                 format!("`{{each …}}` is nested more than {MAX_NESTING} deep"),
             ));
-        } else if field.each.is_some() {
+        } else if field.opens_body() {
             self.open.push((field, std::mem::take(&mut self.pieces)));
-        } else if let Some((each, before)) = self.open.pop_if(|_| field.expr.name() == Some("end")) {
+        } else if let Some((each, before)) = self.open.pop_if(|_| is_end) {
             let body = std::mem::replace(&mut self.pieces, before);
             self.pieces.push(WrittenPiece::Each(each, body));
         } else {
@@ -120,20 +121,23 @@ impl<S: Scope> Lowering<'_, S> {
     ) -> Template<S::Input> {
         let piece = |piece: &WrittenPiece| match piece {
             WrittenPiece::Literal(text) => Piece::Literal(text.clone()),
-            WrittenPiece::Field(written) => {
+            WrittenPiece::Field(written @ Field { kind: FieldKind::Value, .. }) => {
                 let slot = field(self, written);
                 Piece::Field(Slot { kind: self.resolved(&slot.kind), ..slot })
             }
-            WrittenPiece::Each(Field { each, expr, separator }, body) => {
+            WrittenPiece::Each(Field { kind: FieldKind::Each(name), expr, separator }, body) => {
                 let collection = self.typed(expr);
                 let item = self.item_of(&collection);
                 let over = Slot { term: collection.term, kind: collection.kind, separator: separator.clone() };
-                let name = each.as_ref().map_or("", |name| &name.text);
-                self.with_local(name, item, |lowering, slot| Piece::Each {
+                self.with_local(&name.text, item, |lowering, slot| Piece::Each {
                     over,
                     slot,
                     body: lowering.template(body, field),
                 })
+            }
+            WrittenPiece::Field(written) | WrittenPiece::Each(written, _) => {
+                self.errors.push(written.misplaced());
+                Piece::Literal(String::new())
             }
         };
         Template { pieces: pieces.iter().map(piece).collect() }

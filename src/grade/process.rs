@@ -3,40 +3,47 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use super::is_stopped;
+
 pub const MOST_OUTPUT: usize = 8 << 20;
-/// Of standard error, only the end is kept.
+/// Of standard error, only so much of the beginning and of the end is kept.
 const MOST_ERRORS: usize = 16 << 10;
 /// How long a pipe may stay open after its program has ended.
 const GRACE: Duration = Duration::from_secs(1);
 /// Every process of a run inherits this variable, by which those that leave its group are found.
 const MARKER: &str = "SCN_GRADE_RUN";
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Ends every program that is running, and starts no more.
-pub fn interrupt() {
-    INTERRUPTED.store(true, Ordering::Relaxed);
+#[derive(Clone, Copy)]
+pub struct TimeLimit {
+    pub timeout: Duration,
+    /// Of the whole submission.
+    pub deadline: Option<Instant>,
 }
 
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+impl TimeLimit {
+    pub fn is_past_deadline(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
 }
 
 pub enum Ending {
     Exited(ExitStatus),
     TimedOut,
+    /// It was running at the deadline.
+    Late,
     /// It wrote more than `MOST_OUTPUT`.
     Flooded,
     /// It ended, but something that it started kept its output open.
     LeftRunning(ExitStatus),
-    Interrupted,
+    /// It was running when a signal came.
+    Stopped,
 }
 
 pub struct Execution {
@@ -54,15 +61,17 @@ struct Drain {
 }
 
 impl Drain {
-    fn new(pipe: Option<impl Read + Send + 'static>, keeps_only_end: bool) -> io::Result<Self> {
+    fn new(pipe: Option<impl Read + Send + 'static>, keeps_only_ends: bool) -> io::Result<Self> {
         let (bytes, mut pipe) = (Arc::new(Mutex::new(Vec::new())), pipe.ok_or(io::ErrorKind::BrokenPipe)?);
         let shared = bytes.clone();
         let thread = thread::Builder::new().spawn(move || {
             let mut chunk = [0; 16 << 10];
             while let Ok(length @ 1..) = pipe.read(&mut chunk) {
                 let mut bytes = shared.lock().unwrap_or_else(PoisonError::into_inner);
-                let excess = if keeps_only_end { bytes.len().saturating_sub(MOST_ERRORS) } else { 0 };
-                bytes.drain(..excess);
+                if keeps_only_ends && bytes.len() > 2 * MOST_ERRORS {
+                    let end = bytes.len() - MOST_ERRORS;
+                    bytes.drain(MOST_ERRORS..end);
+                }
                 if bytes.len() <= MOST_OUTPUT {
                     bytes.extend(&chunk[..length]);
                 }
@@ -97,7 +106,7 @@ pub fn execute(
     mut command: Command,
     input: Option<String>,
     watched: Option<&Path>,
-    timeout: Duration,
+    limit: TimeLimit,
 ) -> io::Result<Execution> {
     static RUNS: AtomicU64 = AtomicU64::new(0);
     let since = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
@@ -125,17 +134,20 @@ pub fn execute(
         }
         let is_drained = output.thread.is_finished() && errors.thread.is_finished();
         match exit {
-            _ if is_interrupted() => break Ending::Interrupted,
+            _ if is_stopped() => break Ending::Stopped,
             _ if output.bytes().len() > MOST_OUTPUT || watched.is_some_and(is_too_long) => break Ending::Flooded,
             Some((status, _)) if is_drained => break Ending::Exited(status),
             Some((status, ended)) if ended.elapsed() > GRACE => break Ending::LeftRunning(status),
-            None if started.elapsed() > timeout => break Ending::TimedOut,
+            None if started.elapsed() > limit.timeout => break Ending::TimedOut,
+            None if limit.is_past_deadline() => break Ending::Late,
             _ => thread::sleep((started.elapsed() / 16).clamp(Duration::from_micros(200), Duration::from_millis(20))),
         }
     };
     drop(running);
     let waited = Instant::now();
-    while !feeder.is_finished() && waited.elapsed() < GRACE {
+    // What a program printed just before it was ended may still be in the pipes.
+    let threads = [&output.thread, &errors.thread];
+    while !(feeder.is_finished() && threads.iter().all(|thread| thread.is_finished())) && waited.elapsed() < GRACE {
         thread::sleep(Duration::from_micros(200));
     }
     let ignored_input = !(feeder.is_finished() && feeder.join().unwrap_or(false));

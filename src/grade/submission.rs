@@ -1,280 +1,217 @@
-//! Builds one submission, runs it on every question, and marks what it says.
+//! Builds one submission, has it attempt every task, and gathers its marks.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io;
-use std::path::{Component, Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use super::answer::Answer;
-use super::exam::{Exam, Question, Ungraded, is_graded};
-use super::feedback::{Feedback, Response, feedback};
-use super::process::{Ending, Execution, MOST_OUTPUT, execute, is_interrupted};
-use super::workspace::{Workspace, read_answer};
-use crate::check::{Progress, Status};
+use super::attempt::{Response, Runnable, start};
+use super::exam::Task;
+use super::feedback::feedback;
+use super::marking::Marking;
+use super::marks::PartMark;
+use super::mishap::Mishap;
+use super::prediction::Predictions;
+use super::process::{Ending, Execution, TimeLimit, execute};
+use super::question::{Question, is_graded};
+use super::workspace::Workspace;
+use super::{Exam, Grade, Mark, Overlay, Recital, Ungraded, is_stopped};
+use crate::check::Progress;
 use crate::expr::Fault;
 use crate::number::Number;
-use crate::source::wording::{quote, shorten};
-use crate::source::{Diagnostic, with_plain_line_ends};
-
+use crate::run::{Clause, Sequence};
+use crate::source::Diagnostic;
+use crate::source::wording::quote;
 const LEAST_BUILD_TIME: Duration = Duration::from_secs(60);
 
-/// How to run a submission.
+/// How to build and run a submission.
+#[derive(Clone)]
 pub struct Program {
     pub command: Vec<OsString>,
     pub build: Option<Vec<OsString>>,
+}
+
+/// What holds for every submission.
+pub struct Terms {
+    pub overlay: Overlay,
     pub timeout: Duration,
-    pub shows_hidden: bool,
-    /// Whether to work on a copy even where no files are used.
+    pub deadline: Option<Duration>,
+    pub explains: bool,
+    /// Whether to work on a copy even where nothing else needs one.
     pub always_copies: bool,
 }
 
-pub struct Grade {
-    pub name: String,
-    /// What failed every run at once, such as the build.
-    pub trouble: Option<Diagnostic>,
-    pub marks: Vec<Mark>,
-    pub feedback: Option<Feedback>,
-    /// Expectations that this submission's answers gave no result for.
-    pub ungraded: Vec<Ungraded>,
+pub struct Grader<'a> {
+    exam: &'a Exam<'a>,
+    terms: &'a Terms,
+    predictions: Predictions<'a>,
+    progress: &'a Progress,
 }
 
-/// All of it may be shown to the student.
-pub struct Mark {
-    pub file: String,
-    pub name: String,
-    pub points: Number,
-    pub is_hidden: bool,
-    pub failures: Vec<Diagnostic>,
-    pub hint: Option<String>,
+/// How a question was answered, and whether the program was started for it.
+struct Outcome {
+    response: Result<Response, Mishap>,
+    was_started: bool,
 }
 
-/// Why a run has no answer to mark.
-struct Mishap {
-    /// Says nothing that the program could have chosen to say.
-    discreet: &'static str,
-    full: Fault,
-}
-
-impl Mark {
-    pub fn status(&self) -> Status {
-        if self.failures.is_empty() { Status::Passed } else { Status::Failed }
+impl<'a> Grader<'a> {
+    pub fn new(exam: &'a Exam<'a>, terms: &'a Terms, progress: &'a Progress) -> Self {
+        Self { exam, terms, predictions: Predictions::new(exam), progress }
     }
 
-    pub fn score(&self) -> Number {
-        if self.failures.is_empty() { self.points } else { Number::ZERO }
-    }
-}
-
-impl Grade {
-    /// The score, and the most that it could be.
-    pub fn score(&self) -> (Number, Number) {
-        self.marks.iter().fold(Default::default(), |(score, most), mark| (score + mark.score(), most + mark.points))
-    }
-}
-
-impl Program {
-    pub fn grade(&self, exam: &Exam, name: &str, folder: &Path, progress: &Progress) -> Grade {
-        let built = self.build(folder);
-        let trouble = built.as_ref().err().map(|mishap| (*mishap.full).clone());
-        let (mut failures, mut responses, mut ungraded) =
-            (vec![Vec::new(); exam.questions.len()], Vec::new(), Vec::new());
-        // Hidden runs go last, so that a program cannot keep their input and print it in a visible one.
-        let mut turns: Vec<(&Question, &mut Vec<Diagnostic>)> = exam.questions.iter().zip(&mut failures).collect();
-        turns.sort_by_key(|(question, _)| question.protocol.is_hidden);
-        for (question, failures) in turns.into_iter().take_while(|_| !is_interrupted()) {
-            let response = match &built {
-                Ok(built) => self.respond(question, folder, built.as_ref().map_or(folder, Workspace::root)),
-                Err(Mishap { discreet, .. }) => Err(Mishap { discreet, full: Diagnostic::mismatch(*discreet).into() }),
-            };
-            let discreet = response.as_ref().err().map_or("the answer is wrong", |mishap| mishap.discreet);
-            match response {
-                Err(mishap) => failures.push(*mishap.full),
-                Ok((output, answer)) => {
-                    let (could_give, gives) = (question.form_gives(), answer.gives(question.run));
-                    let skipped = question
-                        .run
-                        .clauses()
-                        .filter(|clause| is_graded(clause, &could_give) && !is_graded(clause, &gives));
-                    ungraded.extend(skipped.map(|clause| Ungraded::of(clause, &gives)));
-                    *failures = question.mark(&answer);
-                    responses.push(Response { question, output, answer, passes: failures.is_empty() });
-                }
-            }
-            if question.protocol.is_hidden && !self.shows_hidden && !failures.is_empty() {
-                *failures = vec![Diagnostic::mismatch(format!("{discreet}; this run is hidden"))];
-            }
-            progress.advance();
+    /// `program` may be why the submission has none. The error is the machine's, and not the student's.
+    pub fn grade(&self, name: &str, folder: &Path, program: Result<&Program, &str>) -> Result<Grade, Fault> {
+        let deadline = self.terms.deadline.and_then(|deadline| Instant::now().checked_add(deadline));
+        let limit = TimeLimit { timeout: self.terms.timeout, deadline };
+        let program = program.map_err(|why| Mishap::new("the submission is in no known language", why));
+        let built =
+            self.check_time(limit).and(program).and_then(|program| Ok((program, self.build(program, folder, limit)?)));
+        let mut trouble = built.as_ref().err().cloned();
+        if let Some(mishap) = trouble.take_if(|mishap| mishap.is_of_setup()) {
+            return Err(mishap.full);
         }
-        let mark = |(question, mut failures): (&Question, Vec<Diagnostic>)| {
-            // The lines around an expectation may be a hidden run's.
-            failures.iter_mut().for_each(|failure| failure.labels.clear());
-            let protocol = &question.protocol;
-            let hint = protocol.hint.clone().filter(|_| !failures.is_empty());
-            Mark {
-                file: question.file.into(),
-                name: question.run.name.clone(),
-                points: protocol.points,
-                is_hidden: protocol.is_hidden,
-                failures,
-                hint,
+        // Hidden runs go last, so that a program cannot keep their input and print it in a visible one.
+        let mut tasks: Vec<&Task> = self.exam.tasks.iter().collect();
+        tasks.sort_by_key(|task| task.batch.protocol().is_hidden);
+        let (mut marks, mut responses) = (BTreeMap::new(), Vec::new());
+        for task in tasks {
+            trouble = trouble.or(self.check_time(limit).err());
+            let outcomes = match (&built, &trouble) {
+                (Ok((program, copy)), None) => {
+                    let built = copy.as_ref().map_or(folder, Workspace::root);
+                    self.attempt(&Runnable { command: &program.command, original: folder, built, limit }, task)?
+                }
+                _ => {
+                    let discreet = trouble.as_ref().map_or("", |trouble| trouble.discreet);
+                    all_fail(task, &Mishap::new(discreet, discreet), false)
+                }
+            };
+            let mut first_failed: Option<&str> = None;
+            for (index, Outcome { response, was_started }) in outcomes {
+                let question = &self.exam.questions[index];
+                let mut mark = self.mark(question, &response);
+                if let Ok((program, _)) = &built
+                    && was_started
+                    && self.exam.shows(question)
+                    && !mark.failures.is_empty()
+                {
+                    let own = || Recital::new(&program.command, &task.message);
+                    mark.recital = Some(first_failed.map_or_else(own, |first| Recital::With(first.into())));
+                    first_failed.get_or_insert(&question.run.name);
+                }
+                marks.insert(index, mark);
+                responses.extend(response.ok().filter(|_| self.exam.shows(question)).map(|response| (index, response)));
+                self.progress.advance();
             }
-        };
-        let (marks, feedback) =
-            (exam.questions.iter().zip(failures).map(mark).collect(), feedback(&responses, exam.questions.len()));
-        Grade { name: name.into(), trouble, marks, feedback, ungraded }
+        }
+        let explains = self.terms.explains && !is_stopped();
+        Ok(Grade {
+            name: name.into(),
+            trouble: trouble.map(|trouble| *trouble.full),
+            marks: marks.into_values().collect(),
+            feedback: explains.then(|| feedback(&self.predictions, &responses)).flatten(),
+            ungraded: responses
+                .iter()
+                .flat_map(|(index, response)| ungraded(&self.exam.questions[*index], response))
+                .collect(),
+        })
+    }
+
+    /// Fails if no more programs may be started.
+    fn check_time(&self, limit: TimeLimit) -> Result<(), Mishap> {
+        if is_stopped() {
+            let message = "grading was stopped before this submission was done, so the runs that were left have failed";
+            return Err(Mishap::new("not run: grading was stopped", message));
+        } else if limit.is_past_deadline() {
+            let seconds = self.terms.deadline.unwrap_or_default().as_secs_f64();
+            let message = format!(
+                "the deadline of {seconds} s for the whole submission passed, so the runs that were left have failed"
+            );
+            return Err(Mishap::new("not run: the deadline had passed", message));
+        }
+        Ok(())
     }
 
     /// The copy that runs start from, unless they can use the original.
-    fn build(&self, folder: &Path) -> Result<Option<Workspace>, Mishap> {
-        let copy = (self.build.is_some() || self.always_copies)
-            .then(|| Workspace::copy_of(folder))
-            .transpose()
-            .map_err(uncopied)?;
-        if let Some((build, copy)) = self.build.as_ref().zip(copy.as_ref()) {
-            let timeout = self.timeout.max(LEAST_BUILD_TIME);
-            let built = start(build, &[], folder, copy.root(), |command| execute(command, None, None, timeout));
-            let checked = built.and_then(|execution| {
-                // A build tool may leave a server running, which has been ended by now.
-                let is_done = matches!(execution.ending, Ending::LeftRunning(status) if status.success());
-                if is_done { Ok(()) } else { check_ending(&execution, "the build", timeout) }.map_err(|mut mishap| {
-                    *mishap.full = with_excerpt(*mishap.full, "its output ends with", &execution.output);
-                    mishap
-                })
-            });
-            checked.map_err(|mishap| Mishap { discreet: "the build failed", full: mishap.full })?;
+    fn build(&self, program: &Program, folder: &Path, limit: TimeLimit) -> Result<Option<Workspace>, Mishap> {
+        let Terms { overlay, always_copies, .. } = self.terms;
+        if program.build.is_none() && !always_copies && overlay.originals().next().is_none() {
+            return Ok(None);
         }
-        Ok(copy)
-    }
-
-    fn respond(&self, question: &Question, original: &Path, built: &Path) -> Result<(String, Answer), Mishap> {
-        let (protocol, message) = (&question.protocol, &question.message);
-        let copy = protocol.uses_files().then(|| Workspace::copy_of(built)).transpose().map_err(uncopied)?;
-        let cleared = |name: &Option<PathBuf>| {
-            copy.as_ref().zip(name.as_ref()).map(|(copy, name)| copy.cleared(name)).transpose()
+        let copy = Workspace::copy_of(folder)?;
+        copy.cover_with(overlay)?;
+        let Some(build) = &program.build else { return Ok(Some(copy)) };
+        let limit = TimeLimit { timeout: limit.timeout.max(LEAST_BUILD_TIME), ..limit };
+        let mishap = match start(build, &[], folder, copy.root(), |command| execute(command, None, None, limit)) {
+            // A build tool may leave a server running, which has been ended by now.
+            Ok(Execution { ending: Ending::LeftRunning(status), .. }) if status.success() => None,
+            Ok(execution) => Mishap::of_ending(&execution, "the build", limit.timeout),
+            Err(mishap) => Some(mishap),
         };
-        let (output_file, mut input) = (cleared(&protocol.output_file).map_err(uncopied)?, message.input.clone());
-        if let Some(input_file) = cleared(&message.input_file).map_err(uncopied)? {
-            std::fs::write(input_file, input.take().unwrap_or_default()).map_err(uncopied)?;
+        mishap.map_or(Ok(Some(copy)), |mishap| Err(Mishap { discreet: "the build failed", ..mishap }))
+    }
+
+    fn attempt(&self, runnable: &Runnable, task: &Task) -> Result<Vec<(usize, Outcome)>, Fault> {
+        match runnable.attempt(self.exam, task) {
+            Ok(attempts) => Ok(attempts
+                .into_iter()
+                .map(|(index, response)| (index, Outcome { response, was_started: true }))
+                .collect()),
+            Err(mishap) if mishap.is_of_setup() => Err(mishap.full),
+            Err(mishap) => Ok(all_fail(task, &mishap, true)),
         }
-        let folder = copy.as_ref().map_or(built, Workspace::root);
-        let run = |command| execute(command, input, output_file.as_deref(), self.timeout);
-        let execution = start(&self.command, &message.arguments, original, folder, run)?;
-        let answer = check_ending(&execution, "the program", self.timeout)
-            .and_then(|()| read(question, &execution, output_file.as_deref()));
-        answer.map_err(|Mishap { discreet, full }| match execution.ignored_input {
-            true => Mishap { discreet, full: full.note("it did not read all of its input").into() },
-            false => Mishap { discreet, full },
-        })
+    }
+
+    fn mark(&self, question: &Question, response: &Result<Response, Mishap>) -> Mark {
+        let (protocol, is_shown) = (question.protocol, self.exam.shows(question));
+        let (Marking { mut failures, earned, .. }, discreet) = match response {
+            Ok(response) => (response.marking.clone(), "the answer is wrong"),
+            Err(mishap) => (Marking::void(*mishap.full.clone()), mishap.discreet),
+        };
+        // The lines around an expectation may be a hidden run's.
+        failures.iter_mut().for_each(|failure| failure.labels.clear());
+        if !is_shown && !failures.is_empty() {
+            failures = vec![Diagnostic::mismatch(format!("{discreet}; this run is hidden"))];
+        }
+        let part = |name: String, points: Number, is_earned: bool| PartMark {
+            name,
+            points,
+            score: if is_earned { points } else { Number::ZERO },
+        };
+        let mut parts = vec![part("the expectations without points".into(), protocol.points, earned.is_some())];
+        for (index, reward) in protocol.rewards.iter().enumerate() {
+            let name = quote(&Sequence::tidy(reward.condition.text()));
+            parts.push(part(name, reward.points, earned.as_ref().is_some_and(|earned| earned[index])));
+        }
+        let score = parts.iter().fold(Number::ZERO, |sum, part| sum + part.score);
+        parts.retain(|part| is_shown && !protocol.rewards.is_empty() && part.points > Number::ZERO);
+        Mark {
+            file: question.file.into(),
+            name: question.run.name.clone(),
+            score,
+            points: protocol.full_points(),
+            parts,
+            is_hidden: protocol.is_hidden,
+            hint: protocol.hint.clone().filter(|_| !failures.is_empty()),
+            failures,
+            recital: None,
+        }
     }
 }
 
-fn uncopied(error: io::Error) -> Mishap {
-    let discreet = "the submission could not be copied";
-    Mishap { discreet, full: Diagnostic::mismatch(format!("{discreet}: {error}")).into() }
+fn all_fail(task: &Task, mishap: &Mishap, was_started: bool) -> Vec<(usize, Outcome)> {
+    task.questions
+        .iter()
+        .flatten()
+        .map(|&index| (index, Outcome { response: Err(mishap.clone()), was_started }))
+        .collect()
 }
 
-/// Runs `words` in `folder`, which is `original` or a copy of it.
-fn start(
-    words: &[OsString],
-    arguments: &[String],
-    original: &Path,
-    folder: &Path,
-    run: impl FnOnce(Command) -> io::Result<Execution>,
-) -> Result<Execution, Mishap> {
-    let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path).into_os_string();
-    // A path that leads out of the submission means the same from a copy.
-    let anchored = |word: &OsString| match Path::new(word).components().next() {
-        Some(Component::ParentDir) if original.join(word).exists() => absolute(original.join(word)),
-        _ => word.clone(),
+/// The expectations that the form could have given a result for, but this answer did not.
+fn ungraded(question: &Question, response: &Response) -> Vec<Ungraded> {
+    let (could_give, gives) = (question.form_gives(), response.answer.gives(question.run));
+    let is_skipped = |clause: &&Clause| {
+        question.protocol.rewards.is_empty() && is_graded(clause, &could_give) && !is_graded(clause, &gives)
     };
-    let program = anchored(&words[0]);
-    let mut command = Command::new(if Path::new(&program).components().count() > 1 {
-        absolute(folder.join(program))
-    } else {
-        program
-    });
-    command.args(words[1..].iter().map(anchored)).args(arguments).current_dir(folder);
-    run(command).map_err(|error| {
-        let why =
-            if error.kind() == io::ErrorKind::NotFound { "there is no such program".into() } else { error.to_string() };
-        let full =
-            Diagnostic::mismatch(format!("{} could not be started: {why}", quote(&words[0].to_string_lossy()))).into();
-        Mishap { discreet: "the program could not be started", full }
-    })
-}
-
-fn check_ending(execution: &Execution, who: &str, timeout: Duration) -> Result<(), Mishap> {
-    let (discreet, what) = match execution.ending {
-        Ending::Exited(status) if status.success() => return Ok(()),
-        Ending::Exited(status) | Ending::LeftRunning(status) if status.code().is_some_and(|code| code != 0) => {
-            ("the program crashed", format!("failed ({status})"))
-        }
-        Ending::Exited(status) => ("the program crashed", format!("crashed ({status})")),
-        Ending::TimedOut => {
-            ("the program timed out", format!("timed out: it was still running after {} s", timeout.as_secs_f64()))
-        }
-        Ending::Flooded => {
-            ("the program printed too much", format!("was stopped after more than {} MB of output", MOST_OUTPUT >> 20))
-        }
-        Ending::LeftRunning(_) => {
-            ("the program left a process running", "ended, but left a process running that held its output open".into())
-        }
-        Ending::Interrupted => ("grading was interrupted", "was interrupted".into()),
-    };
-    Err(Mishap {
-        discreet,
-        full: with_excerpt(
-            Diagnostic::mismatch(format!("{who} {what}")),
-            "its standard error ends with",
-            &execution.errors,
-        )
-        .into(),
-    })
-}
-
-fn read(question: &Question, execution: &Execution, file: Option<&Path>) -> Result<(String, Answer), Mishap> {
-    let protocol = &question.protocol;
-    let unread = |message: String, output: &[u8]| {
-        let form = protocol.form().written.clone().unwrap_or_else(|| "`name: value` lines, such as\ncost: 8".into());
-        let mut full = with_excerpt(Diagnostic::mismatch(message), "the output ends with", output)
-            .note(format!("the form that is expected is\n{form}"));
-        if form.contains("{trace}") {
-            full = full
-                .note(format!("each step of the trace has the values of\n{}", question.run.print_form().trim_end()));
-        }
-        Mishap {
-            discreet: "no answer could be read",
-            full: with_excerpt(full, "standard error ends with", &execution.errors).into(),
-        }
-    };
-    let name = protocol.output_file.as_ref().map(|name| quote(&name.to_string_lossy()));
-    let bytes = match file {
-        Some(file) => read_answer(file).ok_or_else(|| {
-            unread(format!("the program wrote no file {}", name.clone().unwrap_or_default()), &execution.output)
-        })?,
-        None => execution.output.clone(),
-    };
-    let place = name.unwrap_or("the output".into());
-    let text = std::str::from_utf8(&bytes)
-        .map_err(|error| unread(format!("{place} is not UTF-8 text, from byte {}", error.valid_up_to() + 1), &bytes))?;
-    // Colour and cursor codes hold numbers that are no part of an answer.
-    let text = with_plain_line_ends(anstream::adapter::strip_str(text.trim_start_matches('\u{feff}')).to_string());
-    match Answer::read(question.run, protocol.form(), &text) {
-        Some(answer) => Ok((text, answer)),
-        None if text.trim().is_empty() && file.is_some() => Err(unread(format!("there is no output in {place}"), &[])),
-        None if text.trim().is_empty() => Err(unread("the program gave no output".into(), &[])),
-        None => Err(unread(format!("no answer could be read from {place}"), text.as_bytes())),
-    }
-}
-
-/// Adds the last lines of `bytes`, if there are any.
-fn with_excerpt(diagnostic: Diagnostic, lead: &str, bytes: &[u8]) -> Diagnostic {
-    const LINES: usize = 12;
-    let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(8 << 10)..]);
-    let lines: Vec<_> = text.trim_end().lines().map(|line| shorten(line, 160)).collect();
-    if lines.is_empty() {
-        return diagnostic;
-    }
-    diagnostic.note(format!("{lead}\n{}", lines[lines.len().saturating_sub(LINES)..].join("\n")))
+    question.run.clauses().filter(is_skipped).map(|clause| Ungraded::of(clause, &gives)).collect()
 }

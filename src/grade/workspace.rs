@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::mishap::Mishap;
 use super::process::MOST_OUTPUT;
+use crate::source::Diagnostic;
 
 const PREFIX: &str = "scn-grade-";
 const MOST_BYTES: u64 = 1 << 30;
@@ -15,13 +17,102 @@ const MOST_FILES: usize = 50_000;
 
 pub struct Workspace {
     root: PathBuf,
-    _removed_on_drop: TempDir,
+    scratch: TempDir,
+}
+
+/// The instructor's files, each with its place in a submission.
+#[derive(Default)]
+pub struct Overlay(Vec<(PathBuf, PathBuf)>);
+
+impl Overlay {
+    /// A file goes to the top of the submission, and so does all that is in a folder.
+    pub fn new(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let mut files = Vec::new();
+        for path in paths {
+            let unreadable = |why: String| {
+                Diagnostic::error(format!("cannot read `{}`, which `files` names: {why}", path.display()))
+            };
+            for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+                let entry = entry
+                    .map_err(|error| unreadable(error.io_error().map_or(error.to_string(), io::Error::to_string)))?;
+                let inside = entry.path().strip_prefix(path).ok().filter(|_| entry.depth() > 0);
+                if files.len() == MOST_FILES {
+                    return Err(unreadable(format!("there are more than {MOST_FILES} files")));
+                } else if entry.file_type().is_file() {
+                    files.push((entry.path().into(), inside.unwrap_or(entry.file_name().as_ref()).into()));
+                }
+            }
+        }
+        Ok(Self(files))
+    }
+
+    pub fn originals(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|(original, _)| &**original)
+    }
+}
+
+/// A copy can fail through what the student handed in, or through the machine.
+pub fn uncopied(error: io::Error) -> Mishap {
+    use io::ErrorKind::*;
+    match error.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge | ReadOnlyFilesystem | OutOfMemory => no_room(&error),
+        _ => Mishap::new("the submission could not be copied", format!("the submission could not be copied: {error}")),
+    }
+}
+
+fn no_room(error: &io::Error) -> Mishap {
+    let mut mishap = Mishap::of_setup(format!(
+        "cannot copy a submission into `{}`: {}",
+        std::env::temp_dir().display(),
+        error.kind()
+    ));
+    *mishap.full = mishap.full.clone().help("make room there, or set `TMPDIR` to another folder");
+    mishap
+}
+
+impl Drop for Workspace {
+    /// A program may have made folders that cannot be entered or emptied.
+    fn drop(&mut self) {
+        let mut folders = vec![self.scratch.path().to_path_buf()];
+        while let Some(folder) = folders.pop() {
+            // If this fails, the folder is left behind, and that is all.
+            #[cfg(unix)]
+            let _ = fs::set_permissions(&folder, only_for_owner());
+            let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+            folders.extend(
+                entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()),
+            );
+        }
+    }
+}
+
+#[cfg(unix)]
+fn only_for_owner() -> fs::Permissions {
+    std::os::unix::fs::PermissionsExt::from_mode(0o700)
 }
 
 impl Workspace {
-    pub fn copy_of(original: &Path) -> io::Result<Self> {
-        let (scratch, original) = (tempfile::Builder::new().prefix(PREFIX).tempdir()?, original.canonicalize()?);
-        let root = scratch.path().canonicalize()?;
+    pub fn copy_of(original: &Path) -> Result<Self, Mishap> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(only_for_owner());
+        let scratch = builder.prefix(PREFIX).tempdir().map_err(|error| no_room(&error))?;
+        let workspace = Self { root: scratch.path().canonicalize().map_err(|error| no_room(&error))?, scratch };
+        workspace.fill_from(original).map_err(uncopied)?;
+        Ok(workspace)
+    }
+
+    pub fn cover_with(&self, overlay: &Overlay) -> Result<(), Mishap> {
+        for (original, name) in &overlay.0 {
+            let failed =
+                |error| Mishap::of_setup(format!("cannot lay `{}` over a submission: {error}", original.display()));
+            fs::copy(original, self.cleared(name).map_err(uncopied)?).map_err(failed)?;
+        }
+        Ok(())
+    }
+
+    fn fill_from(&self, original: &Path) -> io::Result<()> {
+        let (root, original) = (&self.root, original.canonicalize()?);
         // The submission may hold the folder for temporary files, and so these copies.
         let is_left_out = |name: &str| name == ".git" || name.starts_with(PREFIX);
         let walk = WalkDir::new(&original).min_depth(1).into_iter();
@@ -46,7 +137,7 @@ impl Workspace {
                 link(&target.strip_prefix(&original).map_or(target.clone(), |inside| root.join(inside)), &copy)?;
             }
         }
-        Ok(Self { root, _removed_on_drop: scratch })
+        Ok(())
     }
 
     pub fn root(&self) -> &Path {
@@ -58,22 +149,20 @@ impl Workspace {
         let mut path = self.root.clone();
         for part in name.components() {
             path.push(part);
-            if path.is_symlink() {
+            if path.is_symlink() || path.is_file() {
                 fs::remove_file(&path)?;
             }
         }
         fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
-        match path.symlink_metadata() {
-            Ok(stale) if stale.is_dir() => fs::remove_dir_all(&path)?,
-            Ok(_) => fs::remove_file(&path)?,
-            Err(_) => {}
+        if path.is_dir() {
+            fs::remove_dir_all(&path)?;
         }
         Ok(path)
     }
 }
 
 /// `None` unless it is a regular file: a pipe could block, and a link could lead anywhere.
-pub fn read_answer(path: &Path) -> Option<Vec<u8>> {
+pub fn read_written(path: &Path) -> Option<Vec<u8>> {
     path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
     let mut bytes = Vec::new();
     fs::File::open(path).ok()?.take(MOST_OUTPUT as u64).read_to_end(&mut bytes).ok()?;

@@ -3,9 +3,8 @@
 //! A step has as many lines as the first. Its state is read as a whole, and what is left is held
 //! to the text that `print` gives: the same numbers, and the words of the fields in their order.
 
-use super::items::is_punctuation;
 use super::likelihood::likeliest;
-use super::steps::{PrintedStep, StepReader, is_state};
+use super::steps::{PrintedStep, StepReader, is_state, piece_with};
 use crate::expr::{Fault, Piece, Type};
 use crate::number::Number;
 use crate::run::Run;
@@ -123,7 +122,7 @@ impl<'a> FreeSteps<'a> {
             && !self.in_all.is_open
             && self.labels.is_empty()
             && self.run.print.pieces.len() == 1
-            && !rest().all(is_punctuation);
+            && !rest().all(Token::is_punctuation);
         (is_step && !is_sentence).then(|| PrintedStep {
             state,
             numbers,
@@ -187,6 +186,16 @@ impl StepReader for FreeSteps<'_> {
             && numbers.len() == step.numbers.len()
             && step.numbers.iter().zip(&numbers).all(is_same)
             && has_in_order(&step.words, &words)
+    }
+
+    fn number<'s>(&self, step: &'s PrintedStep, is_input: fn(&Input) -> bool) -> Option<&'s str> {
+        let (before, after) = self.run.print.pieces.split_at(piece_with(self.run, is_input)?);
+        let index = match (Fixed::of(before), Fixed::of(after)) {
+            (Fixed { numbers, is_open: false }, _) => numbers,
+            (_, Fixed { numbers, is_open: false }) => step.numbers.len().checked_sub(numbers)?,
+            _ => return None,
+        };
+        step.numbers.get(index).map(String::as_str)
     }
 
     fn has_states(&self) -> bool {

@@ -1,232 +1,304 @@
-//! Looks for a pattern in a program's output, token by token.
+//! Finds where a pattern matches a page.
+//!
+//! How far a match can go from one node at one token is worked out once, and kept. A node leads on
+//! to three others at most, so the time is linear in the length of the output.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::items::{Items, is_punctuation};
+use smallvec::{SmallVec, smallvec};
+
+use super::Unreadable;
+use super::items::{Items, Vocabulary};
+use super::labels::LabelledMaps;
+use super::nodes::{Action, Node, Setup, nodes};
+use super::page::{Company, Page};
 use crate::number::Number;
-use crate::run::{Measure, Part};
+use crate::run::{Measure, Part, StepField};
+use crate::source::wording::quote;
 use crate::words::{Kind, Token};
-use crate::world::Problem;
-
-/// How many items a list may give back so that what follows it can match.
-const MOST_GIVEN_BACK: usize = 64;
-/// Steps of matching for any output, and for each of its tokens. Only a flood of output comes near it.
-const PATIENCE: usize = 5_000_000;
-const PATIENCE_PER_TOKEN: usize = 8;
-
-#[derive(Clone)]
-pub enum Capture {
-    Word(String),
-    Atoms(Range<usize>),
+/// The tokens that one part of the pattern has read. Each step begins with an empty one of its `Steps`.
+pub struct Capture<'p> {
+    pub part: &'p Part,
+    pub tokens: Range<usize>,
 }
 
-pub type Captures = Vec<(Measure, Capture)>;
-
-/// Of two matches, the greater is preferred.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
-    /// It is more than a word in a sentence.
-    stands_alone: bool,
-    /// The index of the token after it.
-    end: usize,
+/// A node, about to read a token.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Spot {
+    node: usize,
+    at: usize,
 }
 
-/// The best match so far.
-struct Favourite {
-    rank: Rank,
-    /// A match of this rank begins its line with a start, so a longer one must begin with a start too.
-    is_settled: bool,
-    captures: Captures,
+/// Where a spot leads. Of two that lead equally far, the earlier is taken.
+type Ways = SmallVec<[Spot; 3]>;
+
+/// By node and token, where the longest match from there ends. Zeroed memory is not touched until it is used.
+struct Ends(Vec<Vec<u32>>);
+
+impl Ends {
+    const UNKNOWN: u32 = 0;
+    const NONE: u32 = u32::MAX;
+
+    fn is_known(&self, spot: Spot) -> bool {
+        self.0[spot.node][spot.at] != Self::UNKNOWN
+    }
+
+    fn get(&self, spot: Spot) -> Option<usize> {
+        Some(self.0[spot.node][spot.at]).filter(|&end| end != Self::NONE).map(|end| end as usize - 1)
+    }
+
+    fn set(&mut self, spot: Spot, end: Option<usize>) {
+        self.0[spot.node][spot.at] = end.map_or(Self::NONE, |end| end as u32 + 1);
+    }
 }
 
 pub struct Matcher<'a> {
-    problem: &'a Problem,
-    tokens: &'a [Token<'a>],
-    /// How states are printed. See [`Items::new`].
-    style: usize,
-    states: OnceCell<Items>,
-    moves: OnceCell<Items>,
-    patience: Cell<usize>,
-    /// Whether `{moves}` may match where nothing is printed.
-    allows_no_moves: Cell<bool>,
+    pub page: &'a Page<'a>,
+    pub vocabulary: Vocabulary<'a>,
+    pattern: &'a [Part],
+    nodes: Vec<Node<'a>>,
+    /// Whether a path of no moves may be printed as nothing at all.
+    allows_nothing: bool,
+    states: OnceCell<Items<'a>>,
+    moves: OnceCell<Items<'a>>,
+    maps: OnceCell<LabelledMaps>,
+    ends: Ends,
+    /// The latest part of the pattern that failed, where it last did.
+    furthest: Option<Spot>,
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(problem: &'a Problem, tokens: &'a [Token<'a>], style: usize) -> Self {
-        Self {
-            style,
-            problem,
-            tokens,
-            states: OnceCell::new(),
-            moves: OnceCell::new(),
-            patience: Cell::new(0),
-            allows_no_moves: Cell::new(false),
-        }
+    /// An anchored pattern follows a label, and is not looked for.
+    pub fn new(page: &'a Page<'a>, vocabulary: Vocabulary<'a>, pattern: &'a [Part], is_anchored: bool) -> Self {
+        let problem = vocabulary.problem;
+        let has_tall_states = problem.space.print(&problem.starts[0]).is_ok_and(|text| text.contains('\n'));
+        let nodes = nodes(pattern, Setup { is_anchored, is_of_cases: page.is_of_cases, has_tall_states });
+        let ends = Ends(nodes.iter().map(|_| vec![Ends::UNKNOWN; page.tokens.len() + 1]).collect());
+        let (states, moves, maps) = Default::default();
+        Self { page, vocabulary, pattern, nodes, allows_nothing: false, states, moves, maps, ends, furthest: None }
     }
 
-    pub fn items(&self, measure: Measure) -> &Items {
+    pub fn allow_nothing(&mut self) {
+        self.allows_nothing = true;
+        self.ends.0.iter_mut().for_each(|ends| *ends = vec![Ends::UNKNOWN; ends.len()]);
+    }
+
+    pub fn items(&self, measure: Measure) -> &Items<'a> {
         let items = if measure == Measure::Moves { &self.moves } else { &self.states };
-        items.get_or_init(|| Items::new(&*self.problem.space, measure, self.tokens, self.style))
+        // The body of a step says itself what stands around an item.
+        let skips_headings = || !self.pattern.iter().any(|part| matches!(part, Part::Steps { .. }));
+        items.get_or_init(|| Items::new(self.vocabulary, self.page, measure, skips_headings()))
     }
 
-    pub fn last_match(&self, pattern: &[Part]) -> Option<Captures> {
-        let is_at_goal = self.problem.starts_at_goal();
-        [false, true].into_iter().filter(|&allows| is_at_goal || !allows).find_map(|allows| {
-            self.allows_no_moves.set(allows);
-            self.best_match(pattern)
-        })
+    pub fn maps(&self) -> &LabelledMaps {
+        self.maps.get_or_init(|| LabelledMaps::new(self.page, self.vocabulary.problem.space.geometry().frame()))
     }
 
-    /// The match that ends last, unless it is only a word in a sentence, as in "found a path". Of
-    /// several that end together it is the longest, unless that would spoil a path that begins its
-    /// line with a start: a number in a prompt is no cell.
-    fn best_match(&self, pattern: &[Part]) -> Option<Captures> {
-        self.patience.set(PATIENCE + PATIENCE_PER_TOKEN * self.tokens.len());
-        let begins_well = |captures: &Captures| {
-            captures.iter().all(|capture| match capture {
-                (measure @ (Measure::Path | Measure::Order | Measure::Discovery), Capture::Atoms(atoms)) => {
-                    let first = self.items(*measure).states(&*self.problem.space, atoms.clone()).next().flatten();
-                    first.is_some_and(|first| {
-                        self.problem.starts.iter().any(|start| self.problem.space.resembles(&first, start))
-                    })
+    /// The longest match from each token at which one begins.
+    pub fn matches(&mut self) -> Vec<Range<usize>> {
+        let (page, allows_nothing) = (self.page, self.allows_nothing);
+        let starts = (0..page.tokens.len()).filter(|&start| allows_nothing || !page.ends_line(start));
+        starts.filter_map(|start| self.match_at(start)).collect()
+    }
+
+    pub fn match_at(&mut self, start: usize) -> Option<Range<usize>> {
+        let first = Spot { node: 0, at: start };
+        let mut pending: SmallVec<[Spot; 16]> = smallvec![first];
+        while let Some(&spot) = pending.last() {
+            let (ways, waiting) = (self.ways(spot), pending.len());
+            pending.extend(ways.iter().copied().filter(|&way| !self.ends.is_known(way)));
+            if pending.len() > waiting {
+                continue;
+            }
+            pending.pop();
+            let end = match self.nodes[spot.node] {
+                Node { action: Action::Accept, .. } => Some(spot.at),
+                Node { action: Action::Read(_) | Action::BeginList { .. }, is_first: false, .. } if ways.is_empty() => {
+                    self.furthest = self.furthest.max(Some(spot));
+                    None
                 }
-                _ => true,
-            })
-        };
-        let is_in_sentence = |captures: &Captures| match (pattern, &captures[..]) {
-            ([_], [(measure, Capture::Atoms(atoms))]) => self.items(*measure).is_in_sentence(self.tokens, atoms),
-            _ => false,
-        };
-        let mut best: Option<Favourite> = None;
-        for start in (0..self.tokens.len()).rev().filter(|&start| self.tokens[start].kind != Kind::LineEnd) {
-            let mut captures = Vec::new();
-            let Some(end) = self.parts(pattern, start, true, &mut captures) else { continue };
-            let rank = Rank { stands_alone: !is_in_sentence(&captures), end };
-            let begins_at_start = begins_well(&captures);
-            let begins_line = start == 0 || self.tokens[start - 1].kind == Kind::LineEnd;
-            let is_outranked = best.as_ref().is_some_and(|best| best.rank > rank);
-            let is_settled = best.as_ref().is_some_and(|best| best.rank == rank && best.is_settled);
-            if !is_outranked && (begins_at_start || !is_settled) {
-                best = Some(Favourite { rank, is_settled: is_settled || (begins_line && begins_at_start), captures });
-            }
+                _ => ways.iter().filter_map(|&way| self.ends.get(way)).max(),
+            };
+            self.ends.set(spot, end);
         }
-        best.map(|best| best.captures)
+        self.ends.get(first).map(|end| start..end)
     }
 
-    /// The index of the token after the match of `parts` at `at`.
-    fn parts(&self, parts: &[Part], at: usize, is_first: bool, captures: &mut Captures) -> Option<usize> {
-        self.patience.set(self.patience.get().checked_sub(1)?);
-        let Some((part, rest)) = parts.split_first() else { return Some(at) };
-        let from = at + self.tokens[at..].iter().take_while(|token| token.kind == Kind::LineEnd).count();
-        let kept = captures.len();
-        let mut then = |end: usize, capture: Option<(Measure, Capture)>| {
-            captures.truncate(kept);
-            captures.extend(capture);
-            self.parts(rest, end, false, captures)
+    /// What each part has read in a match that has been found.
+    pub fn captures(&self, span: &Range<usize>) -> Vec<Capture<'a>> {
+        let (mut captures, mut spot) = (Vec::<Capture>::new(), Spot { node: 0, at: span.start });
+        while let Some(next) = self.ways(spot).into_iter().find(|&way| self.ends.get(way) == Some(span.end)) {
+            let from = self.beginning(spot).min(next.at);
+            match self.nodes[spot.node].action {
+                Action::Read(part) | Action::BeginStep(part) | Action::BeginList { part, .. } => {
+                    captures.push(Capture { part, tokens: from..next.at });
+                }
+                Action::EnterSteps { part, exit } if next.node == exit => {
+                    captures.push(Capture { part, tokens: from..next.at });
+                }
+                Action::Item(measure) => {
+                    let (items, list) = (self.items(measure), captures.len() - 1);
+                    let item = items.listed_item(items.atom_from(spot.at));
+                    captures[list].tokens.end = item.map_or(next.at, |item| item.end);
+                }
+                _ => {}
+            }
+            spot = next;
+        }
+        captures
+    }
+
+    /// Why there is no match.
+    pub fn stop(&self) -> Unreadable {
+        let Some(spot) = self.furthest else { return Unreadable::new("nothing in it has the form") };
+        let wanted = match self.nodes[spot.node].action {
+            Action::Read(part) | Action::BeginList { part, .. } => description(part),
+            _ => "more".into(),
         };
-        match *part {
-            Part::Text(ref text) => then(self.text(text, from, is_first, false)?, None),
-            Part::Label(measure) => {
-                let end = self.text(&measure.name().replace('_', ""), from, is_first, true)?;
-                // JSON puts the name in quotes.
-                let end = end + usize::from(matches!(self.tokens.get(end)?.text, "\"" | "'"));
-                then(matches!(self.tokens.get(end)?.text, ":" | "=").then_some(end + 1)?, None)
+        self.page.stop(self.beginning(spot), &format!(", where the form has {wanted}"))
+    }
+
+    fn beginning(&self, Spot { node, at }: Spot) -> usize {
+        if self.nodes[node].crosses_lines { self.page.visible_from(at) } else { at }
+    }
+
+    fn ways(&self, spot: Spot) -> Ways {
+        let (page, node, at) = (self.page, &self.nodes[spot.node], self.beginning(spot));
+        let ahead = |nodes: usize, at: usize| Spot { node: spot.node + nodes, at };
+        let mut ways = Ways::new();
+        match node.action {
+            Action::Read(part) => ways.extend(self.read(spot.node, part, at).into_iter().map(|end| ahead(1, end))),
+            Action::BeginList { measure, follows_list, .. } => {
+                ways.extend(self.begins_list(node, measure, follows_list, at).then(|| ahead(1, at)));
+                ways.extend(self.empty_list_end(node, at).map(|end| ahead(2, end)));
+                ways.extend((measure == Measure::Moves && self.allows_nothing).then(|| ahead(2, at)));
             }
-            Part::Number(number) => {
-                let is_it = |token: &&Token| token.is_value() && Number::parse(token.text) == Some(number);
-                then(self.tokens.get(from).filter(is_it).map(|_| from + 1)?, None)
-            }
-            // What a pattern begins by skipping need not be found.
-            Part::Skip if is_first => self.parts(rest, at, true, captures),
-            Part::Skip => {
-                let line_end = |from: usize| {
-                    from + self.tokens[from..].iter().take(2000).take_while(|token| token.kind != Kind::LineEnd).count()
-                };
-                (at..=line_end(from)).rev().find_map(|end| then(end, None))
-            }
-            Part::Result(Measure::Trace) => then(at, Some((Measure::Trace, Capture::Word(String::new())))),
-            Part::Result(Measure::Solved) => {
-                let truth = match self.tokens.get(from)?.text.to_lowercase().as_str() {
-                    "true" | "yes" | "1" => true,
-                    "false" | "no" | "0" => false,
-                    _ => return None,
-                };
-                then(from + 1, Some((Measure::Solved, Capture::Word(truth.to_string()))))
-            }
-            Part::Result(measure) if measure.scalar_type().is_some() => {
-                let token = self
-                    .tokens
-                    .get(from)
-                    .filter(|token| token.is_value() || (token.kind == Kind::Suffix && !is_first))?;
-                let wants_comma = matches!(rest.first(), Some(Part::Text(text)) if text.starts_with(','));
-                let groups = self.tokens[from + 1..]
-                    .chunks_exact(2)
-                    .take(6)
-                    .take_while(|pair| !wants_comma && is_thousands(token, pair));
-                (0..=groups.count()).rev().find_map(|groups| {
-                    let digits =
-                        self.tokens[from..=from + 2 * groups].iter().step_by(2).map(|token| token.text).collect();
-                    then(from + 2 * groups + 1, Some((measure, Capture::Word(digits))))
-                })
-            }
-            Part::Result(measure) => {
+            Action::Item(measure) => {
                 let items = self.items(measure);
-                let mut empty = |end: usize| then(end, Some((measure, Capture::Atoms(0..0))));
-                let whole = items.list_at(self.tokens, at);
-                // `[]` may also be the first of several states.
-                let is_item = whole.as_ref().is_some_and(|whole| whole.len() > 1 && items.start_of(whole) == from);
-                if let Some(end) = self.empty_list(from, is_first).filter(|_| !is_item) {
-                    return empty(end);
+                let (atom, item) = (items.atom_from(at), items.listed_item(items.atom_from(at)));
+                let end = item.expect("a list goes on only where it has an item").end;
+                let next = Some(items.atom_from(end)).filter(|next| items.list_of(atom).atoms.contains(next));
+                ways.extend(next.and_then(|next| items.listed_item(next)).map(|next| ahead(0, next.start)));
+                ways.push(ahead(1, end));
+            }
+            Action::BeginSkip => ways.extend([ahead(1, at), ahead(2, spot.at)]),
+            Action::Skip => {
+                ways.extend((!page.ends_line(at)).then(|| ahead(0, at + 1)));
+                ways.push(ahead(1, at));
+            }
+            Action::Signs | Action::SignsBefore(_) => {
+                let is_heading =
+                    || matches!(node.action, Action::SignsBefore(measure) if self.items(measure).is_heading(at));
+                ways.push(ahead(1, spot.at));
+                if at > spot.at {
+                    ways.push(ahead(0, at));
+                } else if !page.ends_line(at) && (page.tokens[at].is_punctuation() || is_heading()) {
+                    ways.push(ahead(0, at + 1));
                 }
-                let Some(whole) = whole else {
-                    return (measure == Measure::Moves && self.allows_no_moves.get()).then(|| empty(at))?;
-                };
-                (whole.start + 1..=whole.end).rev().step_by(items.per_item).take(MOST_GIVEN_BACK).find_map(|end| {
-                    let (atoms, after) = (whole.start..end, items.end_of(&(whole.start..end)));
-                    let closers = self.tokens[after..]
-                        .iter()
-                        .take(8)
-                        .take_while(|token| is_punctuation(token) && token.kind != Kind::LineEnd);
-                    (after..=after + closers.count())
-                        .find_map(|after| then(after, Some((measure, Capture::Atoms(atoms.clone())))))
-                })
             }
+            Action::EnterSteps { exit, .. } => {
+                ways.push(ahead(1, at));
+                ways.extend(self.empty_list_end(node, at).map(|end| Spot { node: exit, at: end }));
+                ways.extend(self.allows_nothing.then_some(Spot { node: exit, at: spot.at }));
+            }
+            Action::BeginStep(_) => ways.push(ahead(1, at)),
+            Action::EndStep { exit } => {
+                ways.extend((!self.ends_case(at)).then(|| ahead(1, at)));
+                ways.push(Spot { node: exit, at });
+            }
+            Action::Repeat(node) => ways.push(Spot { node, at }),
+            Action::Accept => {}
+        }
+        ways
+    }
+
+    /// Where an answer is nothing but steps, only an empty line can part it from the next case's.
+    fn ends_case(&self, at: usize) -> bool {
+        self.page.is_of_cases && self.pattern.len() == 1 && self.page.visible_from(at) > at + 1
+    }
+
+    /// Where `part` may end, if it begins at `at`.
+    fn read(&self, index: usize, part: &Part, at: usize) -> SmallVec<[usize; 2]> {
+        let (page, node) = (self.page, &self.nodes[index]);
+        let Some(token) = page.tokens.get(at) else { return SmallVec::new() };
+        let end = match part {
+            Part::Text(_) if node.is_first && is_inside_name(page, at) => None,
+            Part::Text(text) => page.text_end(text, at),
+            Part::Number(number) => (token.is_value() && Number::parse(token.text) == Some(*number)).then_some(at + 1),
+            Part::Result(Measure::Solved) => truth(token).map(|_| at + 1),
+            Part::Grid(_) => self.maps().at(at).map(|map| map.end),
+            Part::OfStep(StepField::Move) => self.step_item_end(node, Measure::Moves, at),
+            Part::OfStep(StepField::From | StepField::To | StepField::State) => {
+                self.step_item_end(node, Measure::Path, at)
+            }
+            _ => return self.number_ends(index, at),
+        };
+        end.into_iter().collect()
+    }
+
+    fn number_ends(&self, index: usize, at: usize) -> SmallVec<[usize; 2]> {
+        let (page, is_free) = (self.page, self.nodes[index].is_free);
+        let is_number = page.tokens[at].is_value() || (page.tokens[at].kind == Kind::Suffix && !is_free);
+        let is_inside_number = || at >= 2 && page.tokens[at - 2].is_value() && page.number_at(at - 2).1 > at;
+        let is_comma_next =
+            matches!(self.nodes[index + 1].action, Action::Read(Part::Text(text)) if text.starts_with(','));
+        match is_number {
+            true if is_comma_next => smallvec![at + 1, page.number_at(at).1],
+            true if !(is_free && is_inside_number()) => smallvec![page.number_at(at).1],
+            _ => SmallVec::new(),
         }
     }
 
-    fn empty_list(&self, at: usize, is_first: bool) -> Option<usize> {
-        let [open, close] = self.tokens.get(at..at + 2)? else { return None };
-        let is_call = is_first && open.is_glued && at > 0 && !is_punctuation(&self.tokens[at - 1]);
+    fn step_item_end(&self, node: &Node, measure: Measure, at: usize) -> Option<usize> {
+        let (page, items) = (self.page, self.items(measure));
+        let item = items.single_item(page, items.atom_at(at)?)?;
+        // After a `{_}`, only the lines tell where a board begins.
+        let is_cut = node.is_free && page.line_ends_in(item.clone()) > 0 && {
+            let has_empty_line = item.clone().any(|at| page.visible_from(at) > at + 1);
+            items.per_item > 2 && (page.around(&item) == Company::Numbers || has_empty_line)
+        };
+        (!is_cut).then_some(item.end)
+    }
+
+    fn begins_list(&self, node: &Node, measure: Measure, follows_list: bool, at: usize) -> bool {
+        let items = self.items(measure);
+        let Some(atom) = items.atom_at(at).filter(|&atom| items.listed_item(atom).is_some()) else { return false };
+        let list = items.list_of(atom);
+        if node.is_free {
+            return atom == list.beginning;
+        }
+        let begins_line = self.page.before(at) == Company::Signs;
+        atom == list.atoms.start || items.is_start(atom) || (begins_line && !follows_list)
+    }
+
+    fn empty_list_end(&self, node: &Node, at: usize) -> Option<usize> {
+        let [open, close] = self.page.tokens.get(at..at + 2)? else { return None };
+        let is_call = node.is_free && open.is_glued && at > 0 && !self.page.tokens[at - 1].is_punctuation();
         (!is_call && matches!((open.text, close.text), ("[", "]") | ("(", ")") | ("{", "}"))).then_some(at + 2)
-    }
-
-    /// Spacing and letter case do not matter. A pattern does not begin inside a longer name.
-    fn text(&self, mut wanted: &str, mut at: usize, is_first: bool, skips_underscores: bool) -> Option<usize> {
-        let is_in_name =
-            |token: &Token| token.kind == Kind::Word && token.is_glued && at > 0 && self.tokens[at - 1].text == "_";
-        if is_first && is_in_name(self.tokens.get(at)?) {
-            return None;
-        }
-        while !wanted.is_empty() {
-            let token = self.tokens.get(at)?;
-            if token.kind != Kind::LineEnd && !(skips_underscores && token.text == "_") {
-                wanted = wanted.strip_prefix(&token.text.to_lowercase())?;
-            }
-            at += 1;
-        }
-        Some(at)
     }
 }
 
-/// Whether `pair` is the `,234` of `1,234`.
-fn is_thousands(first: &Token, pair: &[Token]) -> bool {
-    let is_digits = |token: &Token| token.text.bytes().all(|byte| byte.is_ascii_digit());
-    first.text.len() <= 3
-        && is_digits(first)
-        && pair[0].text == ","
-        && pair[0].is_glued
-        && pair[1].is_glued
-        && pair[1].text.len() == 3
-        && is_digits(&pair[1])
+/// Whether the token `at` is a later word of a name such as `max_depth`.
+pub fn is_inside_name(page: &Page, at: usize) -> bool {
+    page.tokens[at].kind == Kind::Word && page.tokens[at].is_glued && at > 0 && page.tokens[at - 1].text == "_"
+}
+
+pub fn truth(token: &Token) -> Option<bool> {
+    let is_among = |words: [&str; 3]| words.iter().any(|word| token.text.eq_ignore_ascii_case(word));
+    is_among(["true", "yes", "1"]).then_some(true).or(is_among(["false", "no", "0"]).then_some(false))
+}
+
+pub fn description(part: &Part) -> String {
+    match part {
+        Part::Text(text) => quote(text),
+        Part::Number(number) => format!("`{number}`"),
+        Part::Result(Measure::Solved) => "`true` or `false`".into(),
+        Part::Result(Measure::Moves) => "a list of moves".into(),
+        Part::Result(measure) if measure.is_states() => "a list of states".into(),
+        Part::Grid(_) => "the map with its numbers".into(),
+        Part::OfStep(StepField::Move) => "a move".into(),
+        Part::OfStep(StepField::From | StepField::To | StepField::State) => "a state".into(),
+        _ => "a number".into(),
+    }
 }

@@ -1,11 +1,11 @@
 //! Reads the steps of a trace in which each line has a fixed row of values.
 
-use super::steps::{PrintedStep, StepReader, is_state};
+use super::steps::{PrintedStep, StepReader, is_state, piece_with};
 use crate::expr::{Piece, Type, Value};
 use crate::run::Run;
 use crate::search::{State, Visit};
 use crate::words::{Kind, Lexicon, Token, agrees, split};
-use crate::world::{Moment, Reading, Spelling};
+use crate::world::{Input, Moment, Reading, Spelling};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Slot {
@@ -151,6 +151,13 @@ impl StepReader for SlottedSteps<'_> {
     fn lines_per_step(&self) -> usize {
         let breaks = |piece: &Piece<_>| if let Piece::Literal(text) = piece { text.matches('\n').count() } else { 0 };
         self.lines.len() + self.run.print.pieces.iter().map(breaks).sum::<usize>()
+    }
+
+    fn number<'s>(&self, step: &'s PrintedStep, is_input: fn(&Input) -> bool) -> Option<&'s str> {
+        let before = &self.run.print.pieces[..piece_with(self.run, is_input)?];
+        let index =
+            before.iter().filter(|piece| matches!(piece, Piece::Field(field) if field.kind == Type::Number)).count();
+        step.numbers.get(index).map(String::as_str)
     }
 
     fn has_states(&self) -> bool {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::json::{self, Failure, Place};
 use super::{Palette, render};
 use crate::audit::{Audit, CountRange, Property, Review, Unstated, Untested};
+use crate::explain::Convention;
 use crate::source::wording::{count, quote, safe_line, safe_text, series_of_first};
 use crate::source::{Diagnostic, Severity};
 
@@ -70,11 +71,14 @@ fn of_unstated(
 
 fn of_untested(untested: &Untested) -> Diagnostic {
     let Untested { convention, line, span, rivals, witnesses, problems_tried } = untested;
-    let message = format!(
-        "{} is untested: every run passes under {} of `{line}`",
-        convention.noun(),
-        count(rivals.len(), "rival")
-    );
+    let message = match convention {
+        Convention::Mistake => format!("{} is untested: every run passes under it", quote(line)),
+        _ => format!(
+            "{} is untested: every run passes under {} of `{line}`",
+            convention.noun(),
+            count(rivals.len(), "rival")
+        ),
+    };
     let mut diagnostic =
         span.iter().fold(Diagnostic::new(Severity::Warning, message), |warning, span| warning.label(span, ""));
     let is_told = |rival: &&String| witnesses.iter().any(|witness| witness.tells_apart.contains(rival));

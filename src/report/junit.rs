@@ -4,6 +4,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Palette, Report, render};
 use crate::check::Status;
+use crate::number::Number;
 use crate::source::Diagnostic;
 use crate::source::wording::{safe_line, safe_text};
 
@@ -13,6 +14,8 @@ pub struct Case<'a> {
     pub status: Status,
     pub message: &'a str,
     pub body: String,
+    /// Of a graded run: its score, and the most that it could be.
+    pub score: Option<[Number; 2]>,
 }
 
 pub struct Suite<'a> {
@@ -33,6 +36,7 @@ pub fn report(report: &Report) -> String {
             status: run.status,
             message: run.failures.first().map_or("", |first| &first.message),
             body: rendered(&run.failures),
+            score: None,
         });
         Suite { name: &file.file, cases: cases.collect(), warnings: &file.warnings }
     });
@@ -61,5 +65,8 @@ fn test_case(case: Case) -> TestCase {
     status.set_message(safe_line(case.message)).set_description(safe_text(&case.body));
     let mut test = TestCase::new(safe_line(case.name), status);
     test.set_classname(safe_line(case.file));
+    for (name, value) in ["score", "max_score"].into_iter().zip(case.score.into_iter().flatten()) {
+        test.add_property((name, &*value.to_string()));
+    }
     test
 }

@@ -3,14 +3,16 @@
 mod clause;
 mod form;
 mod measure;
+mod message;
 mod protocol;
 
 use std::sync::Arc;
 
 pub use clause::{Clause, Item, Listing, Probe, Sequence, Subject, range_obstacle};
-pub use form::{AnswerForm, Part};
+pub use form::{AnswerForm, Part, StepField, Surroundings};
 pub use measure::{Datum, Measure, Results};
-pub use protocol::{Message, Protocol};
+pub use message::{Batch, Message, Section, Sending};
+pub use protocol::{Protocol, Reward};
 
 use crate::engine::{Engine, solve};
 use crate::expr::{Fault, Template};

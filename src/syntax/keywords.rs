@@ -21,6 +21,7 @@ pub enum Key {
     Stop,
     CountGoal,
     CountStart,
+    CountBlank,
     DepthLimit,
     Require,
     Show,
@@ -33,12 +34,14 @@ pub enum Key {
     Limit(LimitKind),
     Print,
     Arguments,
-    Input,
+    /// With its index among its block's `input` lines, which count as one setting.
+    Input(usize),
     Output,
     Accept,
     Points,
     Hidden,
     Hint,
+    Mistake(String),
     /// A `let` with parameters.
     Function(String),
     Let(String),
@@ -113,16 +116,18 @@ pub static KEYWORDS: &[Keyword] = &[
     setting("stop", Key::Stop, &["stop at_expansion"]),
     setting("count_goal", Key::CountGoal, &["count_goal true"]),
     setting("count_start", Key::CountStart, &["count_start true"]),
+    setting("count_blank", Key::CountBlank, &["count_blank true"]),
     setting("depth_limit", Key::DepthLimit, &["depth_limit 10"]),
     other("limit", Place::Block, &["limit seconds 120"]),
     setting("print", Key::Print, &["print \"{state} {g}\""]),
     setting("arguments", Key::Arguments, &["arguments \"bfs\", \"{start}\""]),
-    setting("input", Key::Input, &["input \"{grid}\""]),
+    setting("input", Key::Input(0), &["input \"{grid}\""]),
     setting("output", Key::Output, &["output \"{cost}\" else \"-1\""]),
     setting("accept", Key::Accept, &["accept any_ties"]),
     setting("points", Key::Points, &["points 2"]),
     setting("hidden", Key::Hidden, &["hidden true"]),
     setting("hint", Key::Hint, &["hint \"Is the goal counted?\""]),
+    other("mistake", Place::Block, &["mistake \"name\" { … }"]),
 ];
 
 pub const RESERVED: [&str; 8] = ["and", "or", "not", "in", "within", "else", "true", "false"];
@@ -139,8 +144,26 @@ impl Key {
         matches!(self, Self::State(_) | Self::Move(_))
     }
 
-    /// The word that sets it, or the first of several. Empty for a key that has a name or a kind in it.
+    /// Where several lines of a block count as one setting: the key of the line with this index.
+    pub fn of_line(&self, index: usize) -> Option<Self> {
+        match self {
+            Self::Next(name, _) => Some(Self::Next(name.clone(), index)),
+            Self::Input(_) => Some(Self::Input(index)),
+            _ => None,
+        }
+    }
+
+    /// Whether it says how programs are graded, and not what is searched.
+    pub fn is_of_grading(&self) -> bool {
+        use Key::*;
+        matches!(self, Arguments | Input(_) | Output | Accept | Points | Hidden | Hint | Mistake(_))
+    }
+
+    /// The word that sets it, or the first of several. Empty for a limit, or a key that an expression can name.
     pub fn keyword(&self) -> &'static str {
+        if let Self::Mistake(_) = self {
+            return "mistake";
+        }
         KEYWORDS.iter().find(|keyword| keyword.key.as_ref() == Some(self)).map_or("", |keyword| keyword.word)
     }
 }

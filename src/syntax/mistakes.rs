@@ -128,7 +128,7 @@ fn describe(expected: &[Rule]) -> String {
             block | edges | open_brace => "`{`",
             in_word => "`in`",
             subscript | member | clauses | for_clause | if_clause | slice | condition | when | all | domain
-            | parameters | names | each => continue,
+            | parameters | names | each | each_of | else_mark | as_grid => continue,
             graph_form => "`directed`, `undirected`, `matrix`",
             range if expected.len() == 1 => "`..`",
             line_range => continue,

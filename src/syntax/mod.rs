@@ -2,6 +2,7 @@
 
 mod brackets;
 mod expr;
+mod field;
 mod grammar;
 mod habits;
 mod keywords;
@@ -18,12 +19,13 @@ mod word;
 
 pub use brackets::comments_in;
 pub use expr::{Arm, BinaryOp, Clause, Comparison, Expr, ExprKind, MemberOf, Operator};
+pub use field::{Field, FieldKind, Unit, parse_field};
 pub use grammar::is_name;
 pub use keywords::{Key, LimitKind};
-pub use parser::{Field, files_named, parse_field, parse_file, parse_setting};
+pub use parser::{files_named, parse_file, parse_setting};
 pub use setting::{
     DataForm, Edge, Form, GraphForm, GridForm, ListedMove, MoveDeclaration, Next, Quantifier, Setting, Tie, ValueArm,
 };
 pub use settings::Settings;
-pub use tree::{Block, BlockKind, File};
+pub use tree::{Block, BlockKind, Expectation, File};
 pub use word::{FilePart, TextSource, Word};

@@ -1,4 +1,4 @@
-//! Reads a file, a setting alone, or a template's field into the tree.
+//! Reads a file, or a setting alone, into the tree.
 
 use std::sync::Arc;
 
@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::brackets::{Division, Part, divide};
-use super::expr::{Expr, ExprKind, MemberOf};
+use super::expr::{Expr, ExprKind};
 use super::grammar::{Node, Rule};
 use super::keywords::{Key, Place, first_word};
-use super::mistakes::{explain, from_pest, pasted_edge};
+use super::mistakes::{explain, pasted_edge};
 use super::read_expr::{read_expr, read_member_of};
 use super::read_setting::{read_edge, read_setting};
 use super::setting::{DataForm, Edge, Form, GraphForm, MoveDeclaration, Setting};
-use super::tree::{Block, BlockKind, Content, File, Item, Statement};
+use super::tree::{Block, BlockKind, Content, Expectation, File, Item, Statement};
 use super::word::Word;
 use crate::source::wording::quote;
 use crate::source::{Diagnostic, Source, Span};
@@ -39,7 +39,7 @@ fn items(Part { span, errors }: Part) -> Vec<Item> {
     nodes.map(item).collect()
 }
 
-fn check_brackets(span: &Span) -> Result<(), Diagnostic> {
+pub(super) fn check_brackets(span: &Span) -> Result<(), Diagnostic> {
     divide(span).parts.into_iter().flat_map(|part| part.errors).next().map_or(Ok(()), Err)
 }
 
@@ -60,30 +60,11 @@ pub fn parse_setting(origin: &str, text: &str) -> Result<Arc<Setting>, Diagnosti
     errors.into_iter().next().map_or(setting, Err).map(Arc::new)
 }
 
-/// What stands between a template's braces.
-pub struct Field {
-    /// The NAME of `each NAME in EXPR`.
-    pub each: Option<Word>,
-    pub expr: Expr,
-    /// The text after `:`.
-    pub separator: Option<String>,
-}
-
-pub fn parse_field(span: &Span) -> Result<Field, Diagnostic> {
-    check_brackets(span)?;
-    let parts: Vec<Node> = Node::parse(Rule::lone_field, span).map_err(|error| from_pest(span, &error))?.collect();
-    let separator = parts.get(2).map(|separator| separator.word().text);
-    if parts[0].rule() == Rule::each {
-        let MemberOf { name, collection } = read_member_of(&parts[0].child())?;
-        return Ok(Field { each: Some(name), expr: collection, separator });
-    }
-    Ok(Field { each: None, expr: read_expr(&parts[0])?, separator })
-}
-
 fn block(node: &Node, kind: BlockKind) -> Arc<Block> {
     let parts: Vec<Node> = node.children().collect();
     let mut block = Block::new(kind, parts[0].word(), node.span());
-    let mut next_lines: FxHashMap<String, usize> = FxHashMap::default();
+    // How many lines have come with each key that several lines share.
+    let mut lines_so_far: FxHashMap<Key, usize> = FxHashMap::default();
     for statement in parts[parts.len() - 1].children() {
         let span = statement.span();
         let mut content = content(&statement, kind, &mut block.errors).unwrap_or_else(|error| {
@@ -91,15 +72,22 @@ fn block(node: &Node, kind: BlockKind) -> Arc<Block> {
             Content::Unreadable(error)
         });
         if let Content::Setting(setting) = &mut content
-            && let Some(Setting { key: Key::Next(name, index), .. }) = Arc::get_mut(setting)
+            && let Some(Setting { key, .. }) = Arc::get_mut(setting)
+            && key.of_line(0).is_some()
         {
-            *index = *next_lines.entry(name.clone()).and_modify(|last| *last += 1).or_default();
+            let line = lines_so_far.entry(key.clone()).and_modify(|last| *last += 1).or_default();
+            *key = key.of_line(*line).unwrap_or(key.clone());
         }
         block.push(Statement { span, content });
     }
-    let mut first_of: FxHashMap<&Key, &Span> = FxHashMap::default();
+    let mut first_of: FxHashMap<(&Key, Option<&str>), &Span> = FxHashMap::default();
     for setting in &block.settings {
-        let first = *first_of.entry(&setting.key).or_insert(&setting.span);
+        // There may be an `input` for each file, and one for standard input.
+        let what = match (&setting.key, &setting.form) {
+            (Key::Input(_), Form::Channel { file, .. }) => (&Key::Input(0), file.as_ref().map(|file| &*file.text)),
+            (key, _) => (key, None),
+        };
+        let first = *first_of.entry(what).or_insert(&setting.span);
         if *first != setting.span {
             block.errors.push(set_twice(setting, first));
         }
@@ -110,7 +98,7 @@ fn block(node: &Node, kind: BlockKind) -> Arc<Block> {
 fn set_twice(setting: &Setting, first: &Span) -> Diagnostic {
     let what = match &setting.key {
         Key::World => "the world".into(),
-        Key::Let(name) | Key::Function(name) | Key::State(name) | Key::Move(name) => quote(name),
+        Key::Let(name) | Key::Function(name) | Key::State(name) | Key::Move(name) | Key::Mistake(name) => quote(name),
         _ => quote(setting.keyword()),
     };
     let error = Diagnostic::error(format!("{what} is set twice in this block"));
@@ -129,22 +117,41 @@ fn content(node: &Node, within: BlockKind, errors: &mut Vec<Diagnostic>) -> Resu
             let error = Diagnostic::at(&node.span(), format!("a move takes no `{}`", first_word(node.text())));
             Err(error.help("its block has `allow`, `cost`, `next` and `let`"))
         }
+        (_, BlockKind::Mistake) => setting_of_mistake(node, errors).map(Arc::new).map(Content::Setting),
         (Rule::expect, BlockKind::Rules) => misplaced("`expect` belongs in a scenario or a case, not in `rules`"),
         (Rule::case | Rule::cases, BlockKind::Rules) => misplaced("a case belongs in a scenario, not in `rules`"),
         (Rule::case | Rule::cases, BlockKind::Case) => misplaced("a case cannot hold other cases"),
         (Rule::case, _) => Ok(Content::Case(block(node, BlockKind::Case))),
         (Rule::cases, _) => Ok(Content::Cases(node.child().file_part())),
-        (Rule::expect, _) => Ok(Content::Expect(Arc::new(read_expr(&node.child())?))),
+        (Rule::expect, _) => {
+            let points = node.children().nth(1).map(|points| read_expr(&points)).transpose()?;
+            Ok(Content::Expect(Arc::new(Expectation { condition: read_expr(&node.child())?, points })))
+        }
         (Rule::use_rules, _) => Ok(Content::Use(node.child().word())),
         _ => Ok(Content::Setting(Arc::new(setting(node, errors)?))),
     }
 }
 
-/// A graph survives its bad edges and a move its bad statements, which go to `errors`.
+fn setting_of_mistake(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
+    let is_setting = !matches!(node.rule(), Rule::expect | Rule::use_rules | Rule::case | Rule::cases);
+    let setting = is_setting.then(|| setting(node, errors)).transpose()?;
+    setting.filter(|setting| setting.key == Key::Hint || !setting.key.is_of_grading()).ok_or_else(|| {
+        Diagnostic::at(&node.span(), format!("a mistake takes no `{}`", first_word(node.text())))
+            .help("its block has the settings that a wrong program behaves as, and a `hint`")
+    })
+}
+
+/// A graph survives its bad edges, and a move or a mistake its bad statements, which go to `errors`.
 fn setting(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
     match node.rule() {
         Rule::graph => Ok(graph(node, errors)),
         Rule::declared_move => declared_move(node, errors),
+        Rule::mistake => {
+            let body = block(node, BlockKind::Mistake);
+            errors.extend(body.errors.iter().cloned());
+            let form = Form::Mistake { name: body.name.clone(), settings: body.settings.clone() };
+            Ok(Setting { key: Key::Mistake(body.name.text.clone()), form, span: node.span() })
+        }
         _ => read_setting(node),
     }
 }

@@ -19,12 +19,14 @@ pub struct Setting {
 pub enum Form {
     Expr(Expr),
     Word(Word),
+    Words(Vec<Word>),
     Texts(Vec<TextSource>),
     States { quantifier: Quantifier, states: Vec<Expr>, condition: Option<Expr> },
     Function { parameters: Vec<Word>, body: Expr },
     Variable { name: Word, domain: Option<Expr>, first: Expr },
     Next(Next),
     Move(MoveDeclaration),
+    Mistake { name: Word, settings: Vec<Arc<Setting>> },
     Grid(GridForm),
     Puzzle,
     Graph(GraphForm),
@@ -117,5 +119,22 @@ pub enum Tie {
 impl Setting {
     pub fn keyword(&self) -> &str {
         first_word(self.span.text())
+    }
+
+    /// As it is written, but of a `mistake` only its keyword and its name.
+    pub fn line(&self) -> &str {
+        match &self.form {
+            Form::Mistake { name, .. } => &self.span.text()[..name.span.range().end - self.span.range().start],
+            _ => self.span.text(),
+        }
+    }
+
+    /// The `hint` of a `mistake`.
+    pub fn hint(&self) -> Option<&TextSource> {
+        let Form::Mistake { settings, .. } = &self.form else { return None };
+        settings.iter().find_map(|setting| match (&setting.key, &setting.form) {
+            (Key::Hint, Form::Texts(texts)) => texts.first(),
+            _ => None,
+        })
     }
 }

@@ -28,8 +28,8 @@ impl<'a> FromIterator<&'a Arc<Setting>> for Settings {
 impl Settings {
     pub fn set(&mut self, setting: &Arc<Setting>) {
         match (&setting.key, &setting.form) {
-            (Key::Next(name, 0), _) => {
-                let mut weaker_lines = (1..).map(|index| Key::Next(name.clone(), index));
+            (first @ (Key::Next(_, 0) | Key::Input(0)), _) => {
+                let mut weaker_lines = (1..).map_while(|index| first.of_line(index));
                 while weaker_lines.next().and_then(|key| self.by_key.remove(&key)).is_some() {}
             }
             (Key::State(name), Form::Variable { domain: Some(_), .. }) => {
@@ -54,6 +54,12 @@ impl Settings {
     /// The `state` and `move` settings, in the order of their first declaration.
     pub fn declarations(&self) -> impl Iterator<Item = &Setting> + Clone {
         self.declared.iter().filter_map(|key| self.get(key))
+    }
+
+    /// The `mistake` settings, by name.
+    pub fn mistakes(&self) -> impl Iterator<Item = &Arc<Setting>> {
+        let from_first = self.by_key.range(Key::Mistake(String::new())..).map(|(_, setting)| setting);
+        from_first.take_while(|setting| matches!(setting.key, Key::Mistake(_)))
     }
 
     pub fn declares_move(&self, name: &str) -> bool {
@@ -98,6 +104,11 @@ impl Settings {
             }
             _ => Ok(None),
         }
+    }
+
+    /// The value of a setting that is `true` or `false`, if it is set.
+    pub fn switch(&self, key: &Key) -> Result<Option<bool>, Diagnostic> {
+        self.choice(key, &[("true", true), ("false", false)])
     }
 
     /// What `let name` stands for.

@@ -27,7 +27,7 @@ fn the_tree_keeps_comments_order_brackets_and_what_is_unreadable() {
     let statements: Vec<&str> = block.statements.iter().map(|statement| statement.span.text()).collect();
     assert_eq!(statements, ["expect ((1 + 2)) * 3", "oops", "use b", "case \"c\" { cost 1 }", "search astar"]);
     assert!(matches!(block.statements[1].content, Content::Unreadable(_)));
-    let sum = block.expects[0].children().next().unwrap();
+    let sum = block.expects[0].condition.children().next().unwrap();
     assert_eq!([sum.span.text(), sum.bare.text()], ["((1 + 2))", "1 + 2"]);
 }
 

@@ -60,6 +60,7 @@ pub enum BlockKind {
     Case,
     /// The body of a declared move.
     Move,
+    Mistake,
     /// Settings from `--set`.
     Overrides,
 }
@@ -75,11 +76,19 @@ pub struct Statement {
 pub enum Content {
     Use(Word),
     Setting(Arc<Setting>),
-    Expect(Arc<Expr>),
+    Expect(Arc<Expectation>),
     Case(Arc<Block>),
     /// `cases file "path"`.
     Cases(FilePart),
     Unreadable(Diagnostic),
+}
+
+/// An `expect` line.
+#[derive(Debug)]
+pub struct Expectation {
+    pub condition: Expr,
+    /// If it has any, it is marked on its own.
+    pub points: Option<Expr>,
 }
 
 #[derive(Debug)]
@@ -87,13 +96,12 @@ pub struct Block {
     pub kind: BlockKind,
     pub name: Word,
     /// From its keyword to its `}`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "checking a file needs only its meaning"))]
     pub span: Span,
     /// In written order. The lists below hold the same by kind, so that a case need not pass all the others.
     pub statements: Vec<Statement>,
     pub uses: Vec<Word>,
     pub settings: Vec<Arc<Setting>>,
-    pub expects: Vec<Arc<Expr>>,
+    pub expects: Vec<Arc<Expectation>>,
     pub cases: Vec<Arc<Block>>,
     pub case_files: Vec<FilePart>,
     /// Errors in this block's own statements.
@@ -117,7 +125,12 @@ impl Block {
     }
 
     /// A block that no file writes out, such as a benchmark's row.
-    pub fn implied(kind: BlockKind, name: Word, settings: Vec<Arc<Setting>>, expects: Vec<Arc<Expr>>) -> Arc<Self> {
+    pub fn implied(
+        kind: BlockKind,
+        name: Word,
+        settings: Vec<Arc<Setting>>,
+        expects: Vec<Arc<Expectation>>,
+    ) -> Arc<Self> {
         let span = name.span.clone();
         Arc::new(Self { settings, expects, ..Self::new(kind, name, span) })
     }
@@ -126,7 +139,7 @@ impl Block {
         match &statement.content {
             Content::Use(name) => self.uses.push(name.clone()),
             Content::Setting(setting) => self.settings.push(setting.clone()),
-            Content::Expect(condition) => self.expects.push(condition.clone()),
+            Content::Expect(expectation) => self.expects.push(expectation.clone()),
             Content::Case(case) => self.cases.push(case.clone()),
             Content::Cases(path) => self.case_files.push(path.clone()),
             Content::Unreadable(error) => self.errors.push(error.clone()),
@@ -142,6 +155,7 @@ impl Block {
             BlockKind::Scenario => format!("scenario {}", Text::literal(&name)),
             BlockKind::Case => format!("case {}", Text::literal(&name)),
             BlockKind::Move => format!("move {name}"),
+            BlockKind::Mistake => format!("mistake {}", Text::literal(&self.name.text)),
             BlockKind::Overrides => "--set".into(),
         }
     }

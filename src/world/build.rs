@@ -61,6 +61,7 @@ impl Foundation {
         let is_foreign = |key: &Key| match key {
             Key::Walls | Key::Values | Key::Coordinates | Key::Corners => !matches!(form, Some(Form::Grid(_))),
             Key::Positions => !has_nodes(settings),
+            Key::CountBlank => !matches!(form, Some(Form::Puzzle)),
             _ => matches!(form, Some(Form::Puzzle)) && variables::needs_variables(key),
         };
         for setting in settings.iter().filter(|setting| is_foreign(&setting.key)) {

@@ -45,6 +45,8 @@ pub enum Input {
 pub enum Sent {
     Starts,
     Goals,
+    /// The names of the cases that are sent together.
+    Cases,
     Edges {
         as_written: bool,
     },
@@ -209,6 +211,11 @@ impl Distance {
         ("dx", Self::Dx),
         ("dy", Self::Dy),
     ];
+
+    /// The names of those that are a whole heuristic on a map.
+    pub fn of_places() -> Vec<String> {
+        ["manhattan", "euclidean", "chebyshev", "octile"].map(String::from).into()
+    }
 
     #[inline]
     pub fn of(self, Direction { right, down }: Direction) -> Number {

@@ -161,6 +161,9 @@ impl<'a> Names<'a> {
             let ends = [("starts", Sent::Starts), ("goals", Sent::Goals)];
             names.extend(ends.map(|(name, ends)| Name::new(name, Input::Sent(ends), Type::list(place.clone()))));
         }
+        if self.context == Context::Sending {
+            names.push(Name::new("cases", Input::Sent(Sent::Cases), Type::list(Type::Text)));
+        }
         names.extend(self.vocabulary.names(self.context));
         if matches!(self.context, Context::Tie | Context::Print) {
             let of_entry = [("g", Input::G), ("h", Input::H), ("f", Input::F), ("depth", Input::Depth)];

@@ -238,6 +238,9 @@ pub enum Aspect {
     Coordinates,
     Corners,
     Walls,
+    CountBlank,
+    /// The built-in distance that is the heuristic.
+    Distance,
 }
 
 pub enum Spelling<'a> {

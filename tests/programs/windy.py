@@ -11,6 +11,8 @@ start, goal = tuple(tiles[:9]), tuple(tiles[9:])
 MOVES = [(-1, 0, 2), (0, -1, 1), (1, 0, 2), (0, 1, 3)]
 if bug == "tile":
     MOVES = MOVES[2:] + MOVES[:2]
+if bug == "reversed":
+    MOVES = [(right, down, 4 - cost) for right, down, cost in MOVES]
 
 
 def estimate(board):

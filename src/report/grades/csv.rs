@@ -1,13 +1,13 @@
 //! Marks for a spreadsheet.
 
 use super::{Grades, overview};
-use crate::grade::Mark;
+use crate::grade::{Grade, Mark};
 use crate::report::Tally;
 use crate::source::wording::safe_line;
 
 /// A row for each submission, with a column for each run.
 pub fn report(grades: &Grades) -> String {
-    let runs = grades.submissions.iter().take(1).flat_map(|grade| &grade.marks).map(|mark| as_text(&mark.name));
+    let runs = grades.submissions.iter().take(1).flat_map(Grade::titles).map(|title| as_text(&title));
     let header = ["submission", "score", "max_score", "passed", "failed"]
         .map(String::from)
         .into_iter()
@@ -25,7 +25,7 @@ pub fn report(grades: &Grades) -> String {
         let gist = as_text(overview(grade).lines().next().unwrap_or(""));
         totals
             .into_iter()
-            .chain(grade.marks.iter().map(|mark| mark.score().to_string()))
+            .chain(grade.marks.iter().map(|mark| mark.score.to_string()))
             .chain([gist])
             .collect::<Vec<_>>()
     });

@@ -3,13 +3,11 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Grades, comments, overview};
+use super::{BROKEN, Grades, comments, overview};
 use crate::report::json::{document, number, status};
-use crate::report::plain_text;
 use crate::source::wording::safe_line;
 
-const BROKEN: &str = "This submission was not graded, because the autograder is set up wrongly. \
-    That is not your fault: please tell your instructor.";
+pub const VISIBILITIES: [&str; 4] = ["hidden", "after_due_date", "after_published", "visible"];
 
 #[derive(Serialize)]
 struct Results {
@@ -32,22 +30,23 @@ struct Test {
     visibility: &'static str,
 }
 
-pub fn report(grades: &Grades) -> String {
+/// `hidden_visibility` is one of [`VISIBILITIES`].
+pub fn report(grades: &Grades, hidden_visibility: &'static str) -> String {
     let grade = grades.submissions.first();
-    let tests = grade.iter().flat_map(|grade| &grade.marks).map(|mark| Test {
-        name: safe_line(&mark.name),
-        score: number(mark.score()),
+    let tests = grade.iter().flat_map(|grade| grade.marks.iter().zip(grade.titles())).map(|(mark, title)| Test {
+        name: safe_line(&title),
+        score: number(mark.score),
         max_score: number(mark.points),
         status: status(mark.status()),
         output: comments(mark),
-        visibility: if mark.is_hidden { "hidden" } else { "visible" },
+        visibility: if mark.is_hidden { hidden_visibility } else { "visible" },
     });
     let for_instructor = (!grades.errors.is_empty()).then(|| Test {
         name: "the scenarios and the setup".into(),
         score: 0.into(),
         max_score: 0.into(),
         status: "failed",
-        output: grades.errors.iter().map(plain_text).collect::<Vec<_>>().join("\n\n"),
+        output: grades.errors_as_text(),
         visibility: "hidden",
     });
     document(&Results {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Grades;
-use crate::grade::Grade;
+use crate::grade::{Grade, Recital};
 use crate::report::json::{self, Failure, Place, number};
 use crate::report::plain_text;
 
@@ -20,6 +20,7 @@ pub fn report(grades: &Grades) -> String {
         "failed": tally.failed,
         "errors": tally.errors,
         "failures": grades.errors.iter().map(|error| Failure::new(error, "")).collect::<Vec<_>>(),
+        "warnings": grades.warnings.iter().map(|warning| Failure::new(warning, "")).collect::<Vec<_>>(),
         "ungraded": ungraded.collect::<Vec<_>>(),
     });
     match grades.submissions.first().map(submission) {
@@ -30,17 +31,32 @@ pub fn report(grades: &Grades) -> String {
     json::document(&document)
 }
 
+fn recital(recital: &Recital) -> Value {
+    match recital {
+        Recital::Own { command, inputs } => {
+            let inputs = inputs.iter().map(|(file, text)| json!({ "file": file, "text": text }));
+            json!({ "command": command, "inputs": inputs.collect::<Vec<_>>() })
+        }
+        Recital::With(first) => json!({ "sent_with": first }),
+    }
+}
+
 fn submission(grade: &Grade) -> Value {
     let runs = grade.marks.iter().map(|mark| {
+        let parts = mark.parts.iter().map(|part| {
+            json!({ "name": part.name.trim_matches('`'), "score": number(part.score), "max_score": number(part.points) })
+        });
         json!({
             "file": mark.file,
             "name": mark.name,
             "status": json::status(mark.status()),
-            "score": number(mark.score()),
+            "score": number(mark.score),
             "max_score": number(mark.points),
             "hidden": mark.is_hidden,
             "failures": mark.failures.iter().map(|failure| Failure::new(failure, &mark.file)).collect::<Vec<_>>(),
             "hint": mark.hint,
+            "parts": parts.collect::<Vec<_>>(),
+            "repeat": mark.recital.as_ref().map(recital),
         })
     });
     json!({

@@ -3,19 +3,26 @@
 pub mod csv;
 pub mod gradescope;
 pub mod json;
+pub mod prairielearn;
 pub mod terminal;
+pub mod vpl;
 
 use super::junit::{self, Case};
 use super::{Tally, plain_text};
 use crate::check::Status;
-use crate::grade::{Grade, Mark, Ungraded};
+use crate::grade::{Grade, Mark, Recital, Ungraded};
 use crate::source::Diagnostic;
-use crate::source::wording::safe_text;
+use crate::source::wording::{quote, safe_line, safe_text};
+
+/// What a student is told if there are instructor's errors.
+const BROKEN: &str = "This submission was not graded, because the autograder is set up wrongly. \
+    That is not your fault: please tell your instructor.";
 
 #[derive(Default)]
 pub struct Grades {
     /// The instructor's errors. If there are any, nobody is graded.
     pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
     pub ungraded: Vec<Ungraded>,
     pub submissions: Vec<Grade>,
     pub is_class: bool,
@@ -29,6 +36,10 @@ impl Grades {
         }
     }
 
+    fn errors_as_text(&self) -> String {
+        self.errors.iter().map(plain_text).collect::<Vec<_>>().join("\n\n")
+    }
+
     /// Each expectation that some answer was not held to, once.
     fn all_ungraded(&self) -> Vec<&Ungraded> {
         let mut seen = rustc_hash::FxHashSet::default();
@@ -40,7 +51,24 @@ impl Grades {
 /// What a student is told about one run.
 fn comments(mark: &Mark) -> String {
     let hint = mark.hint.iter().map(|hint| format!("hint: {}", safe_text(hint)));
-    mark.failures.iter().map(plain_text).chain(hint).collect::<Vec<_>>().join("\n")
+    let parts = mark.parts.iter().map(|part| safe_line(&format!("{}/{} for {}", part.score, part.points, part.name)));
+    let failures = mark.failures.iter().map(plain_text);
+    failures.chain(parts).chain(hint).chain(mark.recital.iter().map(recital)).collect::<Vec<_>>().join("\n")
+}
+
+fn recital(recital: &Recital) -> String {
+    let (command, inputs) = match recital {
+        Recital::Own { command, inputs } => (command, inputs),
+        Recital::With(first) => {
+            return safe_line(&format!("it was sent together with {first}, whose command and input it shares"));
+        }
+    };
+    let mut text = format!("command: {command}");
+    for (file, input) in inputs {
+        text += &file.as_ref().map_or("\ninput:".into(), |file| format!("\ninput in {}:", quote(file)));
+        text.extend(input.lines().map(|line| format!("\n  {line}")));
+    }
+    safe_text(&text)
 }
 
 /// What a student is told about all runs together.
@@ -56,13 +84,17 @@ pub fn junit(grades: &Grades) -> String {
         status: Status::Error,
         message: &error.message,
         body: plain_text(error),
+        score: None,
     });
     let errors =
         (!grades.errors.is_empty()).then(|| junit::Suite { name: "scenarios", cases: errors.collect(), warnings: &[] });
+    // In a class, a case's file is its submission, so the name alone has to tell runs apart.
+    let titles = grades.submissions.first().map(Grade::titles).unwrap_or_default();
     let suites = grades.submissions.iter().map(|grade| {
-        let cases = grade.marks.iter().map(|mark| Case {
+        let cases = grade.marks.iter().zip(&titles).map(|(mark, title)| Case {
             file: if grades.is_class { &grade.name } else { &mark.file },
-            name: &mark.name,
+            name: if grades.is_class { title } else { &mark.name },
+            score: Some([mark.score, mark.points]),
             status: mark.status(),
             message: mark.failures.first().map_or("", |first| &first.message),
             body: format!("{}\n{}", comments(mark), overview(grade)).trim().into(),

@@ -2,12 +2,17 @@
 
 use super::{Grades, comments, overview};
 use crate::grade::Grade;
-use crate::report::{Palette, Tally, render};
+use crate::report::{Palette, Tally, plain_text, render};
 use crate::source::wording::safe_line;
 
 /// Of a class, each submission gets one line unless `verbose`.
 pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
     let mut text: String = grades.errors.iter().map(|error| render(error, palette) + "\n").collect();
+    for warning in &grades.warnings {
+        // The lines around its place may be a hidden run's.
+        let place = warning.span().map_or(String::new(), |span| safe_line(&format!("{span:?}: ")));
+        text += &format!("{}: {place}{}\n\n", palette.severity(warning.severity), plain_text(warning));
+    }
     for grade in &grades.submissions {
         if grades.is_class {
             let (tally, (score, most)) =
@@ -49,13 +54,8 @@ fn indented(text: &str) -> String {
 fn details(grade: &Grade, palette: Palette) -> String {
     let mut text = String::new();
     for mark in &grade.marks {
-        text += &format!(
-            "{} {} ({}/{})\n",
-            palette.status(mark.status()),
-            safe_line(&mark.name),
-            mark.score(),
-            mark.points
-        );
+        text +=
+            &format!("{} {} ({}/{})\n", palette.status(mark.status()), safe_line(&mark.name), mark.score, mark.points);
         text += &indented(&comments(mark));
     }
     let overview = overview(grade);

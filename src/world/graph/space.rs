@@ -15,7 +15,7 @@ use crate::world::direction::Move;
 use crate::world::ends::End;
 use crate::world::space::{Moving, Notation, Places, Tools};
 use crate::world::{
-    Aspect, Choice, Dice, Field, Geometry, Input, Moment, Problem, Reading, Role, Rows, Space, Spelling,
+    Aspect, Choice, Dice, Distance, Field, Geometry, Input, Moment, Problem, Reading, Role, Rows, Space, Spelling,
 };
 
 impl Space for Graph {
@@ -181,14 +181,25 @@ impl Tools for Graph {
     fn stated(&self, aspect: Aspect) -> Option<String> {
         match aspect {
             Aspect::MoveOrder => Some(if self.is_sorted { "alphabetical" } else { "as_written" }.into()),
-            Aspect::Mover | Aspect::Coordinates | Aspect::Corners | Aspect::Walls => None,
+            Aspect::Mover
+            | Aspect::Coordinates
+            | Aspect::Corners
+            | Aspect::Walls
+            | Aspect::CountBlank
+            | Aspect::Distance => None,
         }
     }
 
     fn rivals(&self, aspect: Aspect) -> Vec<String> {
         match aspect {
             Aspect::MoveOrder => vec!["as_written".into(), "alphabetical".into()],
-            Aspect::Mover | Aspect::Coordinates | Aspect::Corners | Aspect::Walls => Vec::new(),
+            Aspect::Distance if self.positions.is_some() => Distance::of_places(),
+            Aspect::Mover
+            | Aspect::Coordinates
+            | Aspect::Corners
+            | Aspect::Walls
+            | Aspect::CountBlank
+            | Aspect::Distance => Vec::new(),
         }
     }
 }

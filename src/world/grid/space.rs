@@ -13,8 +13,8 @@ use crate::world::ends::End;
 use crate::world::frame::Coordinates;
 use crate::world::space::{Moving, Notation, Places, Tools};
 use crate::world::{
-    Aspect, Choice, Dice, Field, Frame, Geometry, Input, Moment, Problem, Reading, Rows, Space, Spelling, System,
-    compass,
+    Aspect, Choice, Dice, Distance, Field, Frame, Geometry, Input, Moment, Problem, Reading, Rows, Space, Spelling,
+    System, compass,
 };
 
 const CORNERS: [&str; 3] = ["any", "one_open", "both_open"];
@@ -184,7 +184,7 @@ impl Tools for Grid {
 
     fn stated(&self, aspect: Aspect) -> Option<String> {
         match aspect {
-            Aspect::Mover | Aspect::Walls => None,
+            Aspect::Mover | Aspect::Walls | Aspect::CountBlank | Aspect::Distance => None,
             Aspect::MoveOrder => Some(compass::listed(&self.moves)),
             Aspect::Coordinates => Some(self.frame.coordinates.written()),
             Aspect::Corners => Some(CORNERS[usize::from(self.obstacles.open_corners)].into()),
@@ -202,8 +202,9 @@ impl Tools for Grid {
             Aspect::Corners if self.moves.iter().any(Move::is_diagonal) => {
                 CORNERS.iter().rev().map(|name| name.to_string()).collect()
             }
+            Aspect::Distance => Distance::of_places(),
             Aspect::Walls => self.ring().map(Text::literal).into_iter().collect(),
-            Aspect::Mover | Aspect::Corners => Vec::new(),
+            Aspect::Mover | Aspect::Corners | Aspect::CountBlank => Vec::new(),
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct Puzzle {
     pub moves: Vec<Move>,
     /// Whether `moves` names the blank's direction, not the tile's.
     pub names_blank: bool,
+    /// Whether a sum over the tiles takes the blank as one.
+    pub counts_blank: bool,
     /// The number on each tile.
     pub labels: Vec<u64>,
     pub blank: String,
@@ -56,8 +58,18 @@ impl Puzzle {
         let frame =
             Frame { width: start.width as u32, height: start.height as u32, coordinates: Coordinates::default() };
         let (empty, blank) = (State::Board([].into()), start.blank.clone());
-        let mut puzzle =
-            Self { frame, moves, names_blank, labels, blank, homes: Vec::new(), start: empty.clone(), goal: empty };
+        let counts_blank = errors.keep(settings.switch(&Key::CountBlank)).flatten().unwrap_or(false);
+        let mut puzzle = Self {
+            frame,
+            moves,
+            names_blank,
+            counts_blank,
+            labels,
+            blank,
+            homes: Vec::new(),
+            start: empty.clone(),
+            goal: empty,
+        };
         puzzle.start = errors.keep(puzzle.state_of(&start, span))?;
         puzzle.goal =
             errors.keep(puzzle.state_of(&goal, goal_span).map_err(|error| error.label(start_span, "the start")))?;

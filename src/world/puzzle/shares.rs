@@ -28,7 +28,7 @@ impl Problem {
                 _ => false,
             }
         }
-        self.space.geometry().board().is_some() && is_additive(&self.heuristic.term)
+        self.space.geometry().board().is_some_and(|puzzle| !puzzle.counts_blank) && is_additive(&self.heuristic.term)
     }
 
     /// What `tile` adds to an additive heuristic when it stands in `place`.
@@ -91,7 +91,9 @@ impl Problem {
     /// The tile that `h(STATE, tile LABEL)` asks about.
     pub fn sharing_tile(&self, label: u32) -> Result<u8, String> {
         let puzzle = self.space.geometry().board().ok_or("only a puzzle has tiles")?;
-        if !self.is_additive() {
+        if puzzle.counts_blank {
+            return Err("under `count_blank true` a tile has no share of its own".into());
+        } else if !self.is_additive() {
             return Err("this heuristic is not a sum over tiles, so a tile has no share of it".into());
         }
         puzzle.tile(label.into()).filter(|&tile| tile != 0).ok_or_else(|| format!("there is no tile {label}"))

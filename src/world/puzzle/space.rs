@@ -39,7 +39,7 @@ impl Space for Puzzle {
 impl Puzzle {
     fn sum_over_tiles(&self, term: &Term<Input>, board: &[u8]) -> Result<Number, Fault> {
         let mut total = Number::ZERO;
-        for (place, &tile) in (0..).zip(board).filter(|(_, tile)| **tile != 0) {
+        for (place, &tile) in (0..).zip(board).filter(|(_, tile)| **tile != 0 || self.counts_blank) {
             let moment = Moment { places: [place, self.homes[usize::from(tile)]], tile, board, ..Moment::default() };
             total = total + term.number(&|input| self.read(input, &moment))?;
         }
@@ -178,7 +178,8 @@ impl Tools for Puzzle {
     fn stated(&self, aspect: Aspect) -> Option<String> {
         match aspect {
             Aspect::Mover | Aspect::MoveOrder => Some(Self::moves_line(self.names_blank, &self.moves)),
-            Aspect::Coordinates | Aspect::Corners | Aspect::Walls => None,
+            Aspect::CountBlank => Some(self.counts_blank.to_string()),
+            Aspect::Coordinates | Aspect::Corners | Aspect::Walls | Aspect::Distance => None,
         }
     }
 
@@ -189,6 +190,8 @@ impl Tools for Puzzle {
                 .into_iter()
                 .map(|order| Self::moves_line(self.names_blank, order))
                 .collect(),
+            Aspect::Distance => ["manhattan", "misplaced", "euclidean"].map(String::from).into(),
+            Aspect::CountBlank => vec![(!self.counts_blank).to_string()],
             Aspect::Coordinates | Aspect::Corners | Aspect::Walls => Vec::new(),
         }
     }

@@ -1,0 +1,83 @@
+//! Chooses how to build and run a submission.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use glob::{MatchOptions, Pattern};
+use walkdir::WalkDir;
+
+use super::arguments::GradeArguments;
+use super::config::{GradeConfig, Language, command_words};
+use crate::grade::Program;
+use crate::source::Diagnostic;
+use crate::source::wording::{one_of, quote};
+const MOST_DEPTH: usize = 8;
+const MOST_FILES: usize = 50_000;
+
+pub struct Languages {
+    /// Each with its `when`, in written order.
+    listed: Vec<(Vec<Pattern>, Program)>,
+    usual: Option<Program>,
+    /// What a submission is told that is in none of them.
+    why_none: String,
+}
+
+impl Languages {
+    /// A command on the command line is for every submission.
+    pub fn new(config: &GradeConfig, arguments: &GradeArguments) -> Result<Self, Diagnostic> {
+        let build = arguments.build.as_deref().map(command_words).transpose();
+        let build = build.map_err(|why| Diagnostic::error(format!("--build: {why}")))?;
+        let given = Some(arguments.command.clone()).filter(|words| !words.is_empty());
+        let program = |language: &Language| {
+            let command = given.clone().or(language.command.clone())?;
+            Some(Program { command, build: build.clone().or(language.build.clone()) })
+        };
+        let listed = config.languages.iter().filter(|_| given.is_none());
+        let listed: Vec<_> = listed.filter_map(|language| Some((language.when.clone(), program(language)?))).collect();
+        let usual = program(&config.usual);
+        if listed.is_empty() && usual.is_none() {
+            return Err(Diagnostic::error("there is no program to grade").help(
+                "name it after `--`, as in `scn grade -- python3 search.py`, or as `command` under `[grade]` in scn.toml",
+            ));
+        }
+        let patterns: Vec<&str> = listed.iter().flat_map(|(when, _)| when).map(Pattern::as_str).collect();
+        let why_none = format!("the submission has no file like {}, so it cannot be run", one_of(&patterns));
+        Ok(Self { listed, usual, why_none })
+    }
+
+    /// The first language with a pattern that one of the files in `folder` has.
+    pub fn of(&self, folder: &Path) -> Result<&Program, &str> {
+        let walk = WalkDir::new(folder).min_depth(1).max_depth(if self.listed.is_empty() { 1 } else { MOST_DEPTH });
+        let entries = walk.into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten().take(MOST_FILES);
+        let files = entries.filter(|entry| entry.path().is_file());
+        let names: Vec<PathBuf> =
+            files.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.into())).collect();
+        // `*.py` is not for a script in a subfolder, nor for the `._search.py` that macOS puts in an archive.
+        let options =
+            MatchOptions { case_sensitive: true, require_literal_separator: true, require_literal_leading_dot: true };
+        let is_had = |pattern: &Pattern| names.iter().any(|name| pattern.matches_path_with(name, options));
+        let listed = self.listed.iter().find(|(when, _)| when.iter().any(is_had));
+        listed.map(|(_, program)| program).or(self.usual.as_ref()).ok_or(&self.why_none)
+    }
+}
+
+/// A missing compiler or interpreter is not the student's fault.
+pub fn check_installed(program: &OsString) -> Result<(), Diagnostic> {
+    if Path::new(program).is_absolute() && !Path::new(program).is_file() {
+        return Err(Diagnostic::error(format!(
+            "cannot run {}: there is no such program",
+            quote(&program.to_string_lossy())
+        )));
+    }
+    let folders = std::env::var_os("PATH").filter(|_| cfg!(unix) && Path::new(program).components().count() <= 1);
+    if folders.is_none_or(|folders| std::env::split_paths(&folders).any(|folder| folder.join(program).is_file())) {
+        return Ok(());
+    }
+    let name = program.to_string_lossy();
+    let help = if name.contains(' ') {
+        "give each word as an argument of its own"
+    } else {
+        "a program in the submission is written `./name`"
+    };
+    Err(Diagnostic::error(format!("cannot run {}: there is no such program on the PATH", quote(&name))).help(help))
+}

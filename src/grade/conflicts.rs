@@ -1,0 +1,86 @@
+//! Finds runs that no program could tell apart, and that no one answer would pass.
+
+use rustc_hash::FxHashMap;
+
+use super::Exam;
+use super::exam::Task;
+use super::question::{Question, is_graded};
+use crate::check::{Evaluation, Needs};
+use crate::printed::{Excerpt, read_answer};
+use crate::run::{AnswerForm, Clause, Measure, Message};
+use crate::source::Diagnostic;
+use crate::source::wording::quote;
+
+/// How many earlier tasks with the same input each is compared with.
+const MOST_COMPARED: usize = 10;
+
+pub fn conflicts(exam: &Exam) -> Vec<Diagnostic> {
+    let (mut alike, mut errors) = (FxHashMap::<_, Vec<&Task>>::default(), Vec::new());
+    for task in &exam.tasks {
+        let protocol = task.batch.protocol();
+        let earlier = alike.entry((&task.message, &protocol.output_file)).or_default();
+        let has_same_form = |other: &&&Task| other.batch.protocol().form().patterns == protocol.form().patterns;
+        let clash = earlier.iter().filter(has_same_form).take(MOST_COMPARED).find_map(|other| {
+            let pairs = other.questions.iter().zip(&task.questions).filter_map(|(first, second)| first.zip(*second));
+            let mut pairs = pairs.map(|(first, second)| [&exam.questions[first], &exam.questions[second]]);
+            pairs.find(|[first, second]| first.rejects(second) && second.rejects(first))
+        });
+        let Some(clash) = clash else {
+            earlier.push(task);
+            continue;
+        };
+        let [first, second] = clash.map(|question| format!("{} ({:?})", quote(&question.run.name), question.run.span));
+        let help = if task.message == Message::default() {
+            "nothing is sent to the program: add `input` or `arguments`"
+        } else {
+            "send what differs between them, in `input` or `arguments`"
+        };
+        errors.push(
+            Diagnostic::error(format!("{first} and {second} send the same input, but expect different answers"))
+                .help(help),
+        );
+    }
+    errors
+}
+
+impl Question<'_> {
+    /// A right answer, as `name: value` lines of the results that are `wanted`.
+    fn model_answer(&self, wanted: &[Measure]) -> String {
+        let evaluation = Evaluation::new(self.run, Needs::whole(wanted.iter().copied()), self.limits);
+        let line = |measure: &Measure| {
+            let datum = evaluation.datum(*measure).ok()?;
+            let value = match datum.number() {
+                _ if *measure == Measure::Trace => datum.words().join("\n"),
+                Some(number) => number.in_full(),
+                None => datum.show(&*self.run.problem.space, usize::MAX),
+            };
+            Some(format!("{}: {value}\n", measure.name()))
+        };
+        wanted.iter().filter_map(line).collect()
+    }
+
+    /// Whether a right answer to `other` would fail this run.
+    fn rejects(&self, other: &Self) -> bool {
+        let form = other.protocol.form();
+        let expected = other.run.clauses().flat_map(Clause::answer_measures);
+        let mut wanted = match form.written {
+            Some(_) => form.measures(other.has_path()),
+            None => expected.map(Measure::judged_from).collect(),
+        };
+        if form.otherwise.is_some() || wanted.iter().any(|measure| measure.needs_path()) {
+            wanted.push(Measure::Solved);
+        }
+        let ranges = self.accepted_range().zip(other.accepted_range());
+        if ranges.is_some_and(|(own, other)| own.0.max(other.0) <= own.1.min(other.1)) {
+            wanted.retain(|measure| *measure != Measure::Expanded);
+        }
+        let printed = other.model_answer(&wanted);
+        let Ok(answer) = read_answer(self.run, &AnswerForm::named_lines(), Excerpt::whole(&printed)) else {
+            // The other's path goes through states that this run does not have.
+            return wanted.iter().any(|measure| measure.is_states());
+        };
+        let gives = answer.gives(self.run);
+        let is_judged = answer.says_no_path() || self.run.clauses().any(|clause| is_graded(clause, &gives));
+        is_judged && self.mark(&answer).is_wrong
+    }
+}

@@ -1,0 +1,117 @@
+//! Why a run has no answer to mark.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use super::process::{Ending, Execution, MOST_OUTPUT};
+use super::question::Question;
+use crate::expr::Fault;
+use crate::printed::Unreadable;
+use crate::source::wording::shorten;
+use crate::source::{Diagnostic, Severity};
+const FIRST_LINES: usize = 4;
+const LAST_LINES: usize = 12;
+
+#[derive(Clone)]
+pub struct Mishap {
+    /// Says nothing that the program could have chosen to say.
+    pub discreet: &'static str,
+    /// An error if it is the machine's or the instructor's, and a mismatch if it is the student's.
+    pub full: Fault,
+}
+
+impl Mishap {
+    pub fn new(discreet: &'static str, message: impl Into<String>) -> Self {
+        Self { discreet, full: Diagnostic::mismatch(message).into() }
+    }
+
+    /// One for which nobody is scored.
+    pub fn of_setup(message: String) -> Self {
+        Self { discreet: "grading failed", full: Diagnostic::error(message).into() }
+    }
+
+    pub fn is_of_setup(&self) -> bool {
+        self.full.severity == Severity::Error
+    }
+
+    pub fn note(self, text: impl Into<String>) -> Self {
+        Self { full: self.full.note(text).into(), ..self }
+    }
+
+    /// Unless `who` ended well.
+    pub fn of_ending(execution: &Execution, who: &str, timeout: Duration) -> Option<Self> {
+        let (discreet, what) = match execution.ending {
+            Ending::Exited(status) if status.success() => return None,
+            Ending::Exited(status) | Ending::LeftRunning(status) if status.code().is_some_and(|code| code != 0) => {
+                ("the program crashed", format!("failed ({status})"))
+            }
+            Ending::Exited(status) => ("the program crashed", format!("crashed ({status})")),
+            Ending::TimedOut => {
+                ("the program timed out", format!("timed out: it was still running after {} s", timeout.as_secs_f64()))
+            }
+            Ending::Late => ("the deadline passed", "was still running at the submission's deadline".into()),
+            Ending::Flooded => (
+                "the program printed too much",
+                format!("was stopped after more than {} MB of output", MOST_OUTPUT >> 20),
+            ),
+            Ending::LeftRunning(_) => (
+                "the program left a process running",
+                "ended, but left a process running that held its output open".into(),
+            ),
+            Ending::Stopped => ("grading was stopped", "was still running when grading was stopped".into()),
+        };
+        Some(
+            Self::new(discreet, format!("{who} {what}"))
+                .with_errors(execution)
+                .with_output("its output", &execution.output),
+        )
+    }
+
+    /// `place` is where the answer should be, and `text` what is there.
+    pub fn unreadable(
+        question: &Question,
+        place: &str,
+        text: &str,
+        Unreadable { why, place: line }: Unreadable,
+    ) -> Self {
+        let message = format!("no answer could be read from {place}: {why}");
+        let mishap = line
+            .into_iter()
+            .fold(Self::new(UNREAD, message), |mishap, line| mishap.note(format!("that is here\n{line}")));
+        mishap.with_output("the output", text.as_bytes()).with_form(question)
+    }
+
+    pub fn with_form(self, question: &Question) -> Self {
+        let form = question.protocol.form().written.as_deref().unwrap_or("`name: value` lines, such as\ncost: 8");
+        let mishap = self.note(format!("the form that is expected is\n{form}"));
+        match form.contains("{trace}") {
+            true => mishap
+                .note(format!("each step of the trace has the values of\n{}", question.run.print_form().trim_end())),
+            false => mishap,
+        }
+    }
+
+    /// Adds the last lines of `bytes`, if there are any.
+    pub fn with_output(self, name: &str, bytes: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(8 << 10)..]);
+        let lines = lines_of(&text);
+        let last = &lines[lines.len().saturating_sub(LAST_LINES)..];
+        if last.is_empty() { self } else { self.note(format!("{name} ends with\n{}", last.join("\n"))) }
+    }
+
+    /// Java names an exception before its stack, and Python after it, so both ends are kept.
+    pub fn with_errors(self, execution: &Execution) -> Self {
+        let text = String::from_utf8_lossy(&execution.errors);
+        let mut lines = lines_of(&text);
+        if lines.len() > FIRST_LINES + 1 + LAST_LINES {
+            lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["…".into()]);
+        }
+        if lines.is_empty() { self } else { self.note(format!("its standard error is\n{}", lines.join("\n"))) }
+    }
+}
+
+pub const UNREAD: &str = "no answer could be read";
+
+fn lines_of(text: &str) -> Vec<Cow<'_, str>> {
+    text.trim_end().lines().map(|line| shorten(line, 160)).collect()
+}
