@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use crate::number::Number;
@@ -154,7 +155,7 @@ impl Lexicon {
 /// Some tokens that stand for one word of a state, or for a move.
 pub struct Mention {
     pub tokens: Range<usize>,
-    pub text: String,
+    pub text: CompactString,
 }
 
 impl Mention {

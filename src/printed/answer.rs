@@ -76,6 +76,12 @@ impl Answer {
         self.numbers.keys().chain(self.states.keys()).copied().chain(others.into_iter().flatten()).collect()
     }
 
+    /// How many items its lists have in all.
+    pub fn size(&self) -> usize {
+        let others = [self.moves.as_ref().map(Vec::len), self.trace.as_ref().map(Vec::len)];
+        self.states.values().map(Vec::len).chain(others.into_iter().flatten()).sum()
+    }
+
     pub fn says_no_path(&self) -> bool {
         self.solved == Some(false)
     }

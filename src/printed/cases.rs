@@ -10,8 +10,8 @@ use super::matching::Matcher;
 use super::page::{Company, Page};
 use super::{Excerpt, Unreadable};
 use crate::run::{AnswerForm, Measure, Part, Run, Surroundings};
-use crate::syntax::Key;
-use crate::world::{Frame, Geometry};
+use crate::syntax::{Key, Setting};
+use crate::world::Spelling;
 
 /// An answer for each case, as far as they go.
 pub type Allotment<'a> = Vec<Excerpt<'a>>;
@@ -49,23 +49,14 @@ pub fn allotments<'a>(runs: &[&Run], form: &AnswerForm, text: &'a str) -> Result
 
 /// Every match of one answer's form or its `else`, without the signs at its ends: the last first, and then the longest.
 fn all_matches(runs: &[&Run], form: &AnswerForm, page: &Page) -> Vec<Range<usize>> {
-    // Cases with one world have the same words, and so do any two maps. What variables print depends on the start.
     let mut seen = FxHashSet::default();
-    let has_new_words = |run: &&&Run| {
-        let problem = &run.problem;
-        let size = match problem.space.geometry() {
-            Geometry::Map(_) => Some(2),
-            other => other.frame().map(Frame::cells),
-        };
-        let own = |key: Key| run.settings.get(&key).map(std::ptr::from_ref);
-        problem.has_variables() || seen.insert((size, own(Key::World).filter(|_| size.is_none()), own(Key::Moves)))
-    };
+    let may_have_no_moves = runs.iter().any(|run| run.problem.starts_at_goal());
     let mut ends = vec![0; page.tokens.len()];
-    for run in runs.iter().filter(has_new_words) {
+    for run in runs.iter().filter(|run| seen.insert(Words::of(run, form))) {
         for vocabulary in Vocabulary::styles(&run.problem) {
             for pattern in form.patterns.iter().chain(&form.otherwise) {
                 let mut matcher = Matcher::new(page, Vocabulary { has_any_start: true, ..vocabulary }, pattern, false);
-                if runs.iter().any(|run| run.problem.starts_at_goal()) && pattern.iter().any(|part| !is_route(part)) {
+                if may_have_no_moves && pattern.iter().any(|part| !is_route(part)) {
                     matcher.allow_nothing();
                 }
                 for span in matcher.matches().into_iter().filter(|span| !page.ends_line(span.start)) {
@@ -82,6 +73,38 @@ fn all_matches(runs: &[&Run], form: &AnswerForm, page: &Page) -> Vec<Range<usize
     let mut matches: Vec<Range<usize>> = ends.iter().enumerate().filter_map(trimmed).collect();
     matches.sort_by_key(|span| (Reverse(span.end), span.start));
     matches
+}
+
+/// What decides the words of a case's answer. The output is gone through once for each.
+#[derive(PartialEq, Eq, Hash)]
+enum Words<'a> {
+    Numbers,
+    /// The numbers in a state, the `moves` line, and the size of a map that is printed.
+    Places(usize, Option<*const Setting>, Option<[u32; 2]>),
+    Nodes(Vec<&'a str>),
+    /// What variables print depends on the start, and a graph's moves on its edges.
+    Own(*const Run),
+}
+
+impl<'a> Words<'a> {
+    fn of(run: &'a Run, form: &AnswerForm) -> Self {
+        let parts = [form.parts(true), form.parts(false)].concat();
+        let measures: Vec<Measure> = parts.iter().flat_map(|part| part.measures()).collect();
+        let has_map = parts.iter().any(|part| matches!(part, Part::Grid(_)));
+        match run.problem.space.spelling() {
+            _ if measures.iter().all(|measure| measure.scalar_type().is_some()) => Self::Numbers,
+            _ if run.problem.has_variables() => Self::Own(run),
+            Some(Spelling::Name(_)) if measures.contains(&Measure::Moves) => Self::Own(run),
+            Some(Spelling::Name(names)) if names.iter().all(|name| name.parse::<u64>().is_ok()) => Self::Numbers,
+            Some(Spelling::Name(names)) => Self::Nodes(names),
+            Some(spelling) => {
+                let frame = run.problem.space.geometry().frame().filter(|_| has_map);
+                let moves = run.settings.get(&Key::Moves).map(std::ptr::from_ref);
+                Self::Places(spelling.words(), moves, frame.map(|frame| [frame.width, frame.height]))
+            }
+            None => Self::Own(run),
+        }
+    }
 }
 
 fn is_route(part: &Part) -> bool {

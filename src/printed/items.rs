@@ -162,7 +162,7 @@ impl<'a> Items<'a> {
     }
 
     pub fn words(&self, atoms: Range<usize>) -> Vec<String> {
-        self.atoms[atoms].iter().map(|atom| atom.text.clone()).collect()
+        self.atoms[atoms].iter().map(|atom| atom.text.to_string()).collect()
     }
 
     /// `None` for what is no state of this world.
