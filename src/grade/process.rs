@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
@@ -17,6 +17,9 @@ pub const MOST_OUTPUT: usize = 8 << 20;
 const MOST_ERRORS: usize = 16 << 10;
 /// How long a pipe may stay open after its program has ended.
 const GRACE: Duration = Duration::from_secs(1);
+/// Between two looks at a program.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(30);
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 /// Every process of a run inherits this variable, by which those that leave its group are found.
 const MARKER: &str = "SCN_GRADE_RUN";
 
@@ -57,14 +60,13 @@ pub struct Execution {
 /// What has come from a pipe so far. The thread may outlive us, if an escaped process holds the pipe.
 struct Drain {
     bytes: Arc<Mutex<Vec<u8>>>,
-    thread: JoinHandle<()>,
 }
 
 impl Drain {
     fn new(pipe: Option<impl Read + Send + 'static>, keeps_only_ends: bool) -> io::Result<Self> {
         let (bytes, mut pipe) = (Arc::new(Mutex::new(Vec::new())), pipe.ok_or(io::ErrorKind::BrokenPipe)?);
-        let shared = bytes.clone();
-        let thread = thread::Builder::new().spawn(move || {
+        let (shared, waiter) = (bytes.clone(), thread::current());
+        thread::Builder::new().spawn(move || {
             let mut chunk = [0; 16 << 10];
             while let Ok(length @ 1..) = pipe.read(&mut chunk) {
                 let mut bytes = shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -76,8 +78,15 @@ impl Drain {
                     bytes.extend(&chunk[..length]);
                 }
             }
+            drop(shared);
+            waiter.unpark();
         })?;
-        Ok(Self { bytes, thread })
+        Ok(Self { bytes })
+    }
+
+    /// The thread lets go of the bytes at the end of the pipe.
+    fn is_done(&self) -> bool {
+        Arc::strong_count(&self.bytes) == 1
     }
 
     fn bytes(&self) -> std::sync::MutexGuard<'_, Vec<u8>> {
@@ -126,13 +135,14 @@ pub fn execute(
         thread::Builder::new().spawn(|| pipe.is_none_or(|(mut pipe, text)| pipe.write_all(text.as_bytes()).is_ok()))?;
 
     let (started, mut exit) = (Instant::now(), None);
+    let mut pause = SHORTEST_PAUSE;
     let is_too_long = |file: &Path| file.symlink_metadata().is_ok_and(|file| file.len() > MOST_OUTPUT as u64);
     let ending = loop {
         if exit.is_none() {
             // The group's own wait could take the status and lose it.
             exit = child.inner_mut().try_wait()?.map(|status| (status, Instant::now()));
         }
-        let is_drained = output.thread.is_finished() && errors.thread.is_finished();
+        let is_drained = output.is_done() && errors.is_done();
         match exit {
             _ if is_stopped() => break Ending::Stopped,
             _ if output.bytes().len() > MOST_OUTPUT || watched.is_some_and(is_too_long) => break Ending::Flooded,
@@ -140,14 +150,20 @@ pub fn execute(
             Some((status, ended)) if ended.elapsed() > GRACE => break Ending::LeftRunning(status),
             None if started.elapsed() > limit.timeout => break Ending::TimedOut,
             None if limit.is_past_deadline() => break Ending::Late,
-            _ => thread::sleep((started.elapsed() / 16).clamp(Duration::from_micros(200), Duration::from_millis(20))),
+            _ => {}
+        }
+        // A program mostly closes its output by ending, and that cuts the long pause short.
+        if output.is_done() || errors.is_done() {
+            thread::sleep(pause);
+            pause = LONGEST_PAUSE.min(pause + pause / 2);
+        } else {
+            thread::park_timeout(LONGEST_PAUSE);
         }
     };
     drop(running);
     let waited = Instant::now();
     // What a program printed just before it was ended may still be in the pipes.
-    let threads = [&output.thread, &errors.thread];
-    while !(feeder.is_finished() && threads.iter().all(|thread| thread.is_finished())) && waited.elapsed() < GRACE {
+    while !(feeder.is_finished() && output.is_done() && errors.is_done()) && waited.elapsed() < GRACE {
         thread::sleep(Duration::from_micros(200));
     }
     let ignored_input = !(feeder.is_finished() && feeder.join().unwrap_or(false));
