@@ -2,6 +2,7 @@
 //!
 //!     cargo bench -- [--maps FOLDER] [--rounds N] [WORKLOAD…]
 
+mod class;
 mod hill;
 mod maps;
 mod puzzles;
@@ -112,5 +113,8 @@ fn main() {
     }
     if is_wanted("scaling") {
         scaling::report(options.rounds.get());
+    }
+    if is_wanted("class") {
+        class::report();
     }
 }

@@ -17,6 +17,7 @@ mod question;
 mod results;
 mod route;
 mod secrecy;
+mod sheet;
 mod signals;
 mod submission;
 mod workspace;

@@ -1,27 +1,20 @@
 //! Builds one submission, has it attempt every task, and gathers its marks.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::attempt::{Response, Runnable, start};
+use super::attempt::{Attempt, Runnable, start};
 use super::exam::Task;
 use super::feedback::feedback;
-use super::marking::Marking;
-use super::marks::PartMark;
 use super::mishap::Mishap;
 use super::prediction::Predictions;
 use super::process::{Ending, Execution, TimeLimit, execute};
-use super::question::{Question, is_graded};
+use super::sheet::Sheet;
 use super::workspace::Workspace;
-use super::{Exam, Grade, Mark, Overlay, Recital, Ungraded, is_stopped};
+use super::{Exam, Grade, Overlay, Recital, is_stopped};
 use crate::check::Progress;
 use crate::expr::Fault;
-use crate::number::Number;
-use crate::run::{Clause, Sequence};
-use crate::source::Diagnostic;
-use crate::source::wording::quote;
 const LEAST_BUILD_TIME: Duration = Duration::from_secs(60);
 
 /// How to build and run a submission.
@@ -48,12 +41,6 @@ pub struct Grader<'a> {
     progress: &'a Progress,
 }
 
-/// How a question was answered, and whether the program was started for it.
-struct Outcome {
-    response: Result<Response, Mishap>,
-    was_started: bool,
-}
-
 impl<'a> Grader<'a> {
     pub fn new(exam: &'a Exam<'a>, terms: &'a Terms, progress: &'a Progress) -> Self {
         Self { exam, terms, predictions: Predictions::new(exam), progress }
@@ -73,47 +60,29 @@ impl<'a> Grader<'a> {
         // Hidden runs go last, so that a program cannot keep their input and print it in a visible one.
         let mut tasks: Vec<&Task> = self.exam.tasks.iter().collect();
         tasks.sort_by_key(|task| task.batch.protocol().is_hidden);
-        let (mut marks, mut responses) = (BTreeMap::new(), Vec::new());
+        let mut sheet = Sheet::new(self.exam);
         for task in tasks {
             trouble = trouble.or(self.check_time(limit).err());
-            let outcomes = match (&built, &trouble) {
-                (Ok((program, copy)), None) => {
-                    let built = copy.as_ref().map_or(folder, Workspace::root);
-                    self.attempt(&Runnable { command: &program.command, original: folder, built, limit }, task)?
-                }
-                _ => {
-                    let discreet = trouble.as_ref().map_or("", |trouble| trouble.discreet);
-                    all_fail(task, &Mishap::new(discreet, discreet), false)
-                }
-            };
-            let mut first_failed: Option<&str> = None;
-            for (index, Outcome { response, was_started }) in outcomes {
-                let question = &self.exam.questions[index];
-                let mut mark = self.mark(question, &response);
-                if let Ok((program, _)) = &built
-                    && was_started
-                    && self.exam.shows(question)
-                    && !mark.failures.is_empty()
-                {
-                    let own = || Recital::new(&program.command, &task.message);
-                    mark.recital = Some(first_failed.map_or_else(own, |first| Recital::With(first.into())));
-                    first_failed.get_or_insert(&question.run.name);
-                }
-                marks.insert(index, mark);
-                responses.extend(response.ok().filter(|_| self.exam.shows(question)).map(|response| (index, response)));
-                self.progress.advance();
+            if let Some(Mishap { discreet, .. }) = trouble {
+                sheet.record(all_fail(task, &Mishap::new(discreet, discreet)), None);
+            } else if let Ok((Program { command, .. }, copy)) = &built {
+                let built = copy.as_ref().map_or(folder, Workspace::root);
+                let attempts = match (Runnable { command, original: folder, built, limit }).attempt(self.exam, task) {
+                    Ok(attempts) => attempts,
+                    Err(mishap) if mishap.is_of_setup() => return Err(mishap.full),
+                    Err(mishap) => all_fail(task, &mishap),
+                };
+                sheet.record(attempts, Some(Recital::new(command, &task.message)));
             }
+            task.questions.iter().flatten().for_each(|_| self.progress.advance());
         }
-        let explains = self.terms.explains && !is_stopped();
+        let responses = sheet.responses.filter(|_| self.terms.explains && !is_stopped());
         Ok(Grade {
             name: name.into(),
             trouble: trouble.map(|trouble| *trouble.full),
-            marks: marks.into_values().collect(),
-            feedback: explains.then(|| feedback(&self.predictions, &responses)).flatten(),
-            ungraded: responses
-                .iter()
-                .flat_map(|(index, response)| ungraded(&self.exam.questions[*index], response))
-                .collect(),
+            marks: sheet.marks.into_values().collect(),
+            feedback: responses.and_then(|responses| feedback(&self.predictions, &responses)),
+            ungraded: sheet.ungraded,
         })
     }
 
@@ -150,68 +119,8 @@ impl<'a> Grader<'a> {
         };
         mishap.map_or(Ok(Some(copy)), |mishap| Err(Mishap { discreet: "the build failed", ..mishap }))
     }
-
-    fn attempt(&self, runnable: &Runnable, task: &Task) -> Result<Vec<(usize, Outcome)>, Fault> {
-        match runnable.attempt(self.exam, task) {
-            Ok(attempts) => Ok(attempts
-                .into_iter()
-                .map(|(index, response)| (index, Outcome { response, was_started: true }))
-                .collect()),
-            Err(mishap) if mishap.is_of_setup() => Err(mishap.full),
-            Err(mishap) => Ok(all_fail(task, &mishap, true)),
-        }
-    }
-
-    fn mark(&self, question: &Question, response: &Result<Response, Mishap>) -> Mark {
-        let (protocol, is_shown) = (question.protocol, self.exam.shows(question));
-        let (Marking { mut failures, earned, .. }, discreet) = match response {
-            Ok(response) => (response.marking.clone(), "the answer is wrong"),
-            Err(mishap) => (Marking::void(*mishap.full.clone()), mishap.discreet),
-        };
-        // The lines around an expectation may be a hidden run's.
-        failures.iter_mut().for_each(|failure| failure.labels.clear());
-        if !is_shown && !failures.is_empty() {
-            failures = vec![Diagnostic::mismatch(format!("{discreet}; this run is hidden"))];
-        }
-        let part = |name: String, points: Number, is_earned: bool| PartMark {
-            name,
-            points,
-            score: if is_earned { points } else { Number::ZERO },
-        };
-        let mut parts = vec![part("the expectations without points".into(), protocol.points, earned.is_some())];
-        for (index, reward) in protocol.rewards.iter().enumerate() {
-            let name = quote(&Sequence::tidy(reward.condition.text()));
-            parts.push(part(name, reward.points, earned.as_ref().is_some_and(|earned| earned[index])));
-        }
-        let score = parts.iter().fold(Number::ZERO, |sum, part| sum + part.score);
-        parts.retain(|part| is_shown && !protocol.rewards.is_empty() && part.points > Number::ZERO);
-        Mark {
-            file: question.file.into(),
-            name: question.run.name.clone(),
-            score,
-            points: protocol.full_points(),
-            parts,
-            is_hidden: protocol.is_hidden,
-            hint: protocol.hint.clone().filter(|_| !failures.is_empty()),
-            failures,
-            recital: None,
-        }
-    }
 }
 
-fn all_fail(task: &Task, mishap: &Mishap, was_started: bool) -> Vec<(usize, Outcome)> {
-    task.questions
-        .iter()
-        .flatten()
-        .map(|&index| (index, Outcome { response: Err(mishap.clone()), was_started }))
-        .collect()
-}
-
-/// The expectations that the form could have given a result for, but this answer did not.
-fn ungraded(question: &Question, response: &Response) -> Vec<Ungraded> {
-    let (could_give, gives) = (question.form_gives(), response.answer.gives(question.run));
-    let is_skipped = |clause: &&Clause| {
-        question.protocol.rewards.is_empty() && is_graded(clause, &could_give) && !is_graded(clause, &gives)
-    };
-    question.run.clauses().filter(is_skipped).map(|clause| Ungraded::of(clause, &gives)).collect()
+fn all_fail(task: &Task, mishap: &Mishap) -> Vec<Attempt> {
+    task.questions.iter().flatten().map(|&index| (index, Err(mishap.clone()))).collect()
 }

@@ -1,0 +1,100 @@
+//! Gathers one submission's marks, and leaves out what a student may not see.
+
+use std::collections::BTreeMap;
+
+use super::attempt::{Attempt, Response};
+use super::marking::Marking;
+use super::marks::PartMark;
+use super::mishap::Mishap;
+use super::question::{Question, is_graded};
+use super::{Exam, Mark, Recital, Ungraded};
+use crate::number::Number;
+use crate::run::{Clause, Sequence};
+use crate::source::Diagnostic;
+use crate::source::wording::quote;
+
+/// A submission whose lists have more items than this gets no feedback, so that they need not be kept.
+const MOST_ITEMS: usize = 2_000_000;
+
+pub struct Sheet<'a> {
+    exam: &'a Exam<'a>,
+    /// By the index of the question.
+    pub marks: BTreeMap<usize, Mark>,
+    /// The answers to the visible runs, unless they are too long to keep.
+    pub responses: Option<Vec<(usize, Response)>>,
+    items: usize,
+    pub ungraded: Vec<Ungraded>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(exam: &'a Exam<'a>) -> Self {
+        Self { exam, marks: BTreeMap::new(), responses: Some(Vec::new()), items: 0, ungraded: Vec::new() }
+    }
+
+    /// `attempts` are those of one task. There is a `recital` if the program was started.
+    pub fn record(&mut self, attempts: Vec<Attempt>, mut recital: Option<Recital>) {
+        for (index, response) in attempts {
+            let question = &self.exam.questions[index];
+            let (mut mark, is_shown) = (self.mark(question, &response), self.exam.shows(question));
+            if is_shown && !mark.failures.is_empty() {
+                mark.recital = recital.clone();
+                if let Some(own @ Recital::Own { .. }) = &mut recital {
+                    *own = Recital::With(mark.name.clone());
+                }
+            }
+            self.marks.insert(index, mark);
+            let Some(response) = response.ok().filter(|_| is_shown) else { continue };
+            self.ungraded.extend(ungraded(question, &response));
+            self.items += response.answer.size();
+            match &mut self.responses {
+                Some(responses) if self.items <= MOST_ITEMS => responses.push((index, response)),
+                _ => self.responses = None,
+            }
+        }
+    }
+
+    fn mark(&self, question: &Question, response: &Result<Response, Mishap>) -> Mark {
+        let (protocol, is_shown) = (question.protocol, self.exam.shows(question));
+        let (Marking { mut failures, earned, .. }, discreet) = match response {
+            Ok(response) => (response.marking.clone(), "the answer is wrong"),
+            Err(mishap) => (Marking::void(*mishap.full.clone()), mishap.discreet),
+        };
+        // The lines around an expectation may be a hidden run's.
+        failures.iter_mut().for_each(|failure| failure.labels.clear());
+        if !is_shown && !failures.is_empty() {
+            failures = vec![Diagnostic::mismatch(format!("{discreet}; this run is hidden"))];
+        }
+        let part = |name: String, points: Number, is_earned: bool| PartMark {
+            name,
+            points,
+            score: if is_earned { points } else { Number::ZERO },
+        };
+        let mut parts = vec![part("the expectations without points".into(), protocol.points, earned.is_some())];
+        for (index, reward) in protocol.rewards.iter().enumerate() {
+            let name = quote(&Sequence::tidy(reward.condition.text()));
+            parts.push(part(name, reward.points, earned.as_ref().is_some_and(|earned| earned[index])));
+        }
+        let score = parts.iter().fold(Number::ZERO, |sum, part| sum + part.score);
+        parts.retain(|part| is_shown && !protocol.rewards.is_empty() && part.points > Number::ZERO);
+        Mark {
+            file: question.file.into(),
+            name: question.run.name.clone(),
+            score,
+            points: protocol.full_points(),
+            parts,
+            is_hidden: protocol.is_hidden,
+            hint: protocol.hint.clone().filter(|_| !failures.is_empty()),
+            failures,
+            recital: None,
+        }
+    }
+}
+
+/// The expectations that the form could have given a result for, but this answer did not.
+fn ungraded(question: &Question, response: &Response) -> Vec<Ungraded> {
+    let (could_give, gives) = (question.form_gives(), response.answer.gives(question.run));
+    let is_skipped = |clause: &&Clause| {
+        question.protocol.rewards.is_empty() && is_graded(clause, &could_give) && !is_graded(clause, &gives)
+    };
+    question.run.clauses().filter(is_skipped).map(|clause| Ungraded::of(clause, &gives)).collect()
+}
