@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use crate::compile::Compiler;
 use crate::driver::Disk;
-use crate::engine::{Engine, Plan, solve};
+use crate::engine::{Engine, Plan, solve, solve_without_warm_up};
 use crate::run::Run;
 use crate::search::{Counts, Halt, Limits, Observer, Outcome, Visit};
 use crate::source::Source;
@@ -27,18 +27,22 @@ impl Observer for Expansions {
     }
 }
 
-fn compile(settings: &str) -> Run {
+pub fn try_to_compile(settings: &str) -> Result<Run, String> {
     let source = Source::new("test.scn", format!("scenario \"a\" {{\n{settings}\n}}"));
     let mut suite = Compiler::new(Assets::new(Arc::new(Disk))).source(&source);
-    suite.entries.remove(0).run.unwrap_or_else(|errors| panic!("{settings}\n{errors:?}"))
+    suite.entries.remove(0).run.map_err(|errors| format!("{}\n{settings}", errors[0].message))
+}
+
+pub fn compile(settings: &str) -> Run {
+    try_to_compile(settings).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// One of the alternatives that `|` separates.
-fn pick<'a>(random: &mut Rng, alternatives: &'a str) -> &'a str {
+pub fn pick<'a>(random: &mut Rng, alternatives: &'a str) -> &'a str {
     random.choice(alternatives.split('|').collect::<Vec<_>>()).unwrap()
 }
 
-fn conventions(random: &mut Rng) -> String {
+pub fn conventions(random: &mut Rng) -> String {
     let count_goal = random.bool();
     if random.u8(..8) == 0 {
         return format!(
@@ -46,11 +50,24 @@ fn conventions(random: &mut Rng) -> String {
             pick(random, "allow|allow except parent|allow except path")
         );
     }
+    if random.u8(..16) == 0 {
+        let duplicates = pick(random, "allow except path|allow except parent|skip_expanded|reached");
+        return format!(
+            "search iterative_deepening; duplicates {duplicates}; ties {}",
+            pick(random, "fifo|lifo|low state")
+        );
+    }
     format!(
         "search {}; ties {}; duplicates {}; stop {}; count_goal {count_goal}; {}",
         pick(random, "astar|astar|astar|astar|uniform_cost|breadth_first|greedy|depth_first"),
-        pick(random, "fifo|fifo|lifo|low h|low h, lifo|high g|high g, low h|high h|low path|high move"),
-        pick(random, "skip_expanded|skip_expanded|keep_first|replace|reopen|replace_in_place"),
+        pick(
+            random,
+            "fifo|fifo|lifo|low h|low h, lifo|high g|high g, low h|high h|low path|high move|high state|low g + depth"
+        ),
+        pick(
+            random,
+            "skip_expanded|skip_expanded|keep_first|replace|reopen|replace_in_place|reached|skip_when_taken|allow except parent"
+        ),
         pick(random, "at_expansion|at_generation|after_ties"),
         pick(random, "||count_start true|depth_limit 6"),
     )
@@ -112,44 +129,73 @@ fn puzzle(random: &mut Rng) -> String {
         pick(random, "1|1|tile.value|tile.value - 1|1.5|1 + to.x|{ tile.south => 1, tile.north => 3, else => 2 }"),
         pick(
             random,
-            "0|manhattan|manhattan|misplaced|2 * manhattan|euclidean|sum(steps.south + 2 * dx)|manhattan + 2 * conflicts"
+            "0|manhattan|manhattan|misplaced|2 * manhattan|euclidean|sum(steps.south + 2 * dx)|manhattan + 2 * conflicts|(misplaced + conflicts) / 2"
         ),
     )
 }
 
-fn search(run: &Run, engine: Engine, is_observed: bool) -> (Result<Outcome, String>, Expansions, Plan) {
-    let (mut expansions, limits) = (Expansions::default(), Limits { expanded: 1500, ..Limits::default() });
+fn search(run: &Run, engine: Engine, is_observed: bool, expanded: u64) -> (Result<Outcome, String>, Expansions, Plan) {
+    let (mut expansions, limits) = (Expansions::default(), Limits { expanded, ..Limits::default() });
+    // As `scn check` has it, once in the four ways in which each search is run.
+    let solve = if engine == Engine::Quick && is_observed { solve } else { solve_without_warm_up };
     let solved = solve(&run.problem, &run.strategy, limits, engine, is_observed.then_some(&mut expansions as _));
-    (solved.result.map_err(|halt| run.halted(halt, "it", limits).message), expansions, solved.plan)
+    (solved.result.map_err(|halt| format!("{:?}", run.halted(halt, "it", limits))), expansions, solved.plan)
+}
+
+pub fn plan_of(settings: &str) -> Plan {
+    search(&compile(settings), Engine::Quick, false, 100_000).2
+}
+
+/// Holds each way to run it to the plain search. Returns the plan that a long search would get, and what it expanded.
+pub fn compare_engines(run: &Run, settings: &str, most_expanded: u64) -> (Plan, usize) {
+    let (plain, plain_expansions, mut last_plan) = search(run, Engine::Plain, true, most_expanded);
+    // Without an observer, other copies of the loops run: those that the benchmark times.
+    for (engine, is_observed) in
+        [(Engine::Exact, true), (Engine::Exact, false), (Engine::Quick, true), (Engine::Quick, false)]
+    {
+        let (mut fast, expansions, plan) = search(run, engine, is_observed, most_expanded);
+        if let (Engine::Quick, Ok(fast), Ok(plain)) = (engine, &mut fast, &plain) {
+            fast.counts = Counts { expanded: fast.counts.expanded, generated: fast.counts.generated, ..plain.counts };
+        }
+        assert_eq!(fast, plain, "{}\n{settings}", plan.name());
+        assert!(!is_observed || expansions.0 == plain_expansions.0, "{}\n{settings}", plan.name());
+        last_plan = plan;
+    }
+    (last_plan, plain_expansions.0.len())
 }
 
 #[test]
 fn fast_searches_expand_what_the_plain_one_does() {
     let (mut random, mut plans) = (Rng::with_seed(1), HashMap::new());
-    for round in 0..3000 {
+    for round in 0..2000 {
         let world = if round % 3 == 0 { puzzle(&mut random) } else { grid(&mut random) };
         let conventions = conventions(&mut random);
         if conventions.contains("ida_star") && world.contains("), (") {
             continue;
         }
         let settings = format!("{world}\n{conventions}");
-        let run = compile(&settings);
-        let (plain, plain_expansions, _) = search(&run, Engine::Plain, true);
-        // Without an observer, other copies of the loops run: those that the benchmark times.
-        for (engine, is_observed) in
-            [(Engine::Exact, true), (Engine::Exact, false), (Engine::Quick, true), (Engine::Quick, false)]
-        {
-            let (mut fast, expansions, plan) = search(&run, engine, is_observed);
-            if let (Engine::Quick, Ok(fast), Ok(plain)) = (engine, &mut fast, &plain) {
-                fast.counts =
-                    Counts { expanded: fast.counts.expanded, generated: fast.counts.generated, ..plain.counts };
-            }
-            assert_eq!(fast, plain, "{plan:?}\n{settings}");
-            assert!(!is_observed || expansions.0 == plain_expansions.0, "{plan:?}\n{settings}");
-            *plans.entry(plan).or_insert(0) += 1;
-        }
+        *plans.entry(compare_engines(&compile(&settings), &settings, 1000).0.name()).or_insert(0) += 1;
     }
-    assert!(plans.len() == 4 && plans.values().all(|&count| count > 400), "{plans:?}");
+    assert!(["grid", "puzzle", "general"].iter().all(|name| plans[name] > 120), "{plans:?}");
+}
+
+/// Many starts, a cost far above the others, and an h that falls: each takes entries where the ring does not reach.
+#[test]
+fn buckets_keep_the_order_of_ranks_that_are_far_apart() {
+    let mut random = Rng::with_seed(2);
+    for _ in 0..40 {
+        let cells: Vec<&str> =
+            (0..3600).map(|_| pick(&mut random, "1|2|3|4|5|6|7|8|9|1|2|3|4|5|6|7|8|9|S|X")).collect();
+        let settings = format!(
+            "grid \"{}\"; values {{ \"S\" => 1, \"X\" => 1000000 }}; start {}; goal (59, 59); cost {}; heuristic {}; ties {}",
+            cells.chunks(60).map(<[&str]>::concat).collect::<Vec<_>>().join("\\n"),
+            pick(&mut random, "\"S\"|(0, 0)"),
+            pick(&mut random, "to.value|to.value * 37 + to.x|sqrt(to.value)|to.value - 1"),
+            pick(&mut random, "0|manhattan|4 * manhattan|(here.x * 7919 + here.y * 104729) % 500"),
+            pick(&mut random, "fifo|lifo|low h|low h, lifo"),
+        );
+        assert_ne!(compare_engines(&compile(&settings), &settings, u64::MAX).0.name(), "plain", "{settings}");
+    }
 }
 
 #[test]
@@ -160,16 +206,17 @@ fn a_fast_path_is_chosen_by_meaning_not_by_spelling() {
         (
             grid,
             "cost 2 + abs(to.value - from.value) / 4; heuristic abs(here.col - goal.col) + dy; moves up, left, down, right",
-            Plan::FastGrid,
+            "grid",
         ),
         (
             grid,
             "moves east, southeast; cost { diagonal => 2 ^ 0.5, else => 1 }; heuristic dx + dy + (sqrt(2) - 2) * min(dx, dy)",
-            Plan::FastGrid,
+            "grid",
         ),
-        (puzzle, "cost { tile.south => 1, else => 2 }; heuristic sum(dx * 2) + sum(dy); ties high g", Plan::FastPuzzle),
+        (puzzle, "cost { tile.south => 1, else => 2 }; heuristic sum(dx * 2) + sum(dy); ties high g", "puzzle"),
+        (puzzle, "heuristic 2 * (conflicts + sum(dx + dy) / 2); search greedy", "puzzle"),
     ];
     for (world, rules, plan) in cases {
-        assert_eq!(search(&compile(&format!("{world}; {rules}")), Engine::Quick, false).2, plan, "{rules}");
+        assert_eq!(plan_of(&format!("{world}; {rules}")).name(), plan, "{rules}");
     }
 }

@@ -52,7 +52,7 @@ fn sides<const SIDE: u32>(rules: &str, price: impl Fn(u8, u8, u32) -> u32 + Copy
         let (_, cost) = astar(&0, successors, manhattan, |&cell| cell == SIDE * SIDE - 1).unwrap();
         vec![cost.into()]
     };
-    [through_text(text), Box::new(driver)]
+    Sides::new(through_text(text), driver)
 }
 
 pub fn classic() -> Sides {

@@ -6,6 +6,9 @@ mod class;
 mod hill;
 mod maps;
 mod puzzles;
+mod riddles;
+mod roads;
+mod robots;
 mod scaling;
 
 use std::num::NonZeroUsize;
@@ -35,11 +38,24 @@ struct Options {
 
 /// Solves some problems, and returns their costs.
 type Solver = Box<dyn Fn() -> Vec<f64>>;
-type Sides = [Solver; 2];
+
 /// A name, and how to make the data once it is wanted.
 type Workload = (&'static str, Box<dyn Fn() -> Sides>);
 
-#[derive(Clone, Copy)]
+struct Sides {
+    scn: Solver,
+    driver: Solver,
+    /// The part of what `scn` does that is not to be counted, as the driver has its data ready.
+    loading: Option<Solver>,
+}
+
+impl Sides {
+    fn new(scn: impl Fn() -> Vec<f64> + 'static, driver: impl Fn() -> Vec<f64> + 'static) -> Self {
+        Self { scn: Box::new(scn), driver: Box::new(driver), loading: None }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 struct Cost {
     time: Duration,
     bytes: usize,
@@ -54,8 +70,8 @@ fn costs_of(report: &scn::Report) -> Vec<f64> {
     report.runs().map(|run| run.number("cost").expect("every workload has a path")).collect()
 }
 
-fn through_text(text: String) -> Solver {
-    Box::new(move || costs_of(&checker().check_text("workload.scn", &text)))
+fn through_text(text: String) -> impl Fn() -> Vec<f64> {
+    move || costs_of(&checker().check_text("workload.scn", &text))
 }
 
 fn measure<T>(work: impl FnOnce() -> T) -> (T, Cost) {
@@ -69,13 +85,16 @@ fn measure<T>(work: impl FnOnce() -> T) -> (T, Cost) {
 
 fn compare(name: &str, sides: &Sides, rounds: usize) {
     let round = |_| {
-        let [(own, own_cost), (theirs, their_cost)] = [measure(&sides[0]), measure(&sides[1])];
+        let [(own, own_cost), (theirs, their_cost)] = [measure(&sides.scn), measure(&sides.driver)];
         let agree = own.len() == theirs.len() && own.iter().zip(&theirs).all(|(a, b)| (a - b).abs() <= 1e-9 * b);
         assert!(agree, "{name}: the costs differ");
-        [own_cost, their_cost]
+        [own_cost, their_cost, sides.loading.as_ref().map(|loading| measure(loading).1).unwrap_or_default()]
     };
-    let rounds: Vec<[Cost; 2]> = (0..rounds).map(round).collect();
-    let [own, theirs] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).min_by_key(|cost| cost.time).unwrap());
+    let rounds: Vec<[Cost; 3]> = (0..rounds).map(round).collect();
+    let [own, theirs, loading] =
+        [0, 1, 2].map(|side| rounds.iter().map(|round| round[side]).min_by_key(|cost| cost.time).unwrap());
+    // The peak of memory is in the loading, so that stays in.
+    let own = Cost { time: own.time.saturating_sub(loading.time), ..own };
     let megabytes = |cost: Cost| cost.bytes as f64 / f64::from(1 << 20);
     let share = if megabytes(theirs) < 0.1 { "-".into() } else { format!("{:.2}", megabytes(own) / megabytes(theirs)) };
     println!(
@@ -97,15 +116,22 @@ fn main() {
             None => (made_up, Box::new(move || maps::made_up(style))),
         }
     };
-    let workloads: [Workload; 8] = [
+    let workloads: [Workload; 15] = [
         ("hill", Box::new(hill::classic)),
         map("den520d", "caves", maps::Style::Caves),
         map("random512-10-0", "random map", maps::Style::Scattered),
         ("Korf, A*", Box::new(puzzles::a_star)),
         ("Korf, IDA*", Box::new(puzzles::ida_star)),
         ("hill, other rules", Box::new(hill::respelled)),
-        ("hill, no fast path: cost by position", Box::new(hill::by_position)),
-        ("Korf, no fast path: linear conflict", Box::new(puzzles::linear_conflict)),
+        ("Korf, linear conflict", Box::new(puzzles::linear_conflict)),
+        ("crucible", Box::new(robots::crucible)),
+        ("twelve dots", Box::new(robots::dots)),
+        ("cost by position", Box::new(hill::by_position)),
+        ("Hanoi", Box::new(riddles::hanoi)),
+        ("pancakes", Box::new(riddles::pancakes)),
+        ("roads, uniform cost", Box::new(roads::uniform_cost)),
+        ("roads, straight line", Box::new(roads::straight_line)),
+        ("Klotski", Box::new(riddles::klotski)),
     ];
     println!("| Workload | scn | pathfinding | Times as fast | Share of memory |\n|---|---|---|---|---|");
     for (name, sides) in workloads.iter().filter(|(name, _)| is_wanted(name)) {

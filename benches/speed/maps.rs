@@ -62,10 +62,8 @@ pub fn from_files(folder: &Path, name: &str) -> Sides {
         (fields.len() == 9).then(|| [4, 5, 6, 7].map(|field| fields[field].parse().unwrap()))
     };
     let queries: Vec<[i32; 4]> = read(&rows).lines().filter_map(ends).collect();
-    [
-        Box::new(move || costs_of(&checker().check_paths([&rows]))),
-        Box::new(move || queries.iter().filter_map(|&query| map.cost(query)).collect()),
-    ]
+    let driver = move || queries.iter().filter_map(|&query| map.cost(query)).collect();
+    Sides::new(move || costs_of(&checker().check_paths([&rows])), driver)
 }
 
 pub fn made_up(style: Style) -> Sides {
@@ -88,12 +86,12 @@ pub fn made_up(style: Style) -> Sides {
     fs::write(folder.path().join("made.map.scen"), format!("version 1\n{}", rows.take(800).collect::<String>()))
         .unwrap();
     fs::write(folder.path().join("made.map"), text).unwrap();
-    let [own, theirs] = from_files(folder.path(), "made");
+    let Sides { scn: own, driver, .. } = from_files(folder.path(), "made");
     let keeping_folder = move || {
         let _folder = &folder;
         own()
     };
-    [Box::new(keeping_folder), theirs]
+    Sides::new(keeping_folder, driver)
 }
 
 /// Noise, smoothed by letting each cell follow most of its neighbours.

@@ -87,10 +87,8 @@ fn manhattan() -> impl Fn(&u64) -> u32 {
 
 fn sides(rules: &str, solve: impl Fn(u64) -> u32 + 'static) -> Sides {
     let board = |digits: &str| u64::from_str_radix(&digits.chars().rev().collect::<String>(), 16).unwrap();
-    [
-        through_text(scenario(rules)),
-        Box::new(move || INSTANCES.iter().map(|(_, digits)| solve(board(digits)).into()).collect()),
-    ]
+    let driver = move || INSTANCES.iter().map(|(_, digits)| solve(board(digits)).into()).collect();
+    Sides::new(through_text(scenario(rules)), driver)
 }
 
 pub fn a_star() -> Sides {

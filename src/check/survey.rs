@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Evaluation;
-use crate::search::{Counts, Halt, Meter, State, World};
+use crate::search::{Counts, Halt, Meter, State};
 use crate::source::Diagnostic;
 use crate::source::wording::{count, quote, series_of_first};
 use crate::world::{Action, Bar, Child, Choice, Problem};
@@ -38,7 +38,7 @@ impl<'a> Survey<'a> {
         let (problem, mut bytes) = (self.problem, 0);
         while let Some(state) = self.states.get_index(counts.expanded as usize).cloned() {
             meter.admit(counts, || bytes)?;
-            for choice in problem.moves(&state)? {
+            for choice in problem.space.moves(&state)? {
                 let attempt = problem.attempt(&state, choice.clone())?;
                 self.note(counts.expanded as usize, &choice, attempt.as_ref().err().copied());
                 if let Ok(Child { state: child, .. }) = attempt {

@@ -110,6 +110,9 @@ pub struct RunArguments {
     /// Number a grid's cells, or list the frontier at each step
     #[arg(long, value_name = "WHAT", conflicts_with_all = ["svg", "html"])]
     pub show: Option<Show>,
+    /// Say which engine ran, and what in the scenario kept it from a faster one
+    #[arg(short, long, conflicts_with_all = ["trace", "svg", "html"])]
+    pub verbose: bool,
     /// Write a figure of one run
     #[arg(long, value_name = "OUT")]
     pub svg: Option<PathBuf>,

@@ -8,7 +8,7 @@ use super::output::write_output;
 use super::{Abort, Console, Job, Outcome};
 use crate::check::{Needs, Status, results_of};
 use crate::compile::Suite;
-use crate::engine::{Engine, solve};
+use crate::engine::{Engine, Plan, solve, solve_without_warm_up};
 use crate::expr::{Fault, fault};
 use crate::picture::{self, Coverage, Numbering, Page};
 use crate::run::{Datum, Measure, Run, SEARCH};
@@ -51,10 +51,14 @@ pub fn run(job: &Job, arguments: &RunArguments, console: &Console) -> Outcome {
         } else if arguments.svg.is_none() && page.is_none() {
             let heading =
                 format!("{}{}\n", if index > 0 { "\n" } else { "" }, console.palette.bold(&safe_line(&run.name)));
-            match describe(run, limits, arguments.show, console.palette.has_colour) {
-                Ok(text) => console.print(&(heading + &text))?,
-                Err(error) => result = Err(error),
+            let mut plan = None;
+            let text = describe(run, limits, arguments, console.palette.has_colour, &mut plan);
+            // A search that gives up is just where one wants to know its engine.
+            let engine = plan.as_ref().filter(|_| arguments.verbose).map(engine_lines);
+            if text.is_ok() || engine.is_some() {
+                console.print(&(heading + &engine.unwrap_or_default() + text.as_deref().unwrap_or("")))?;
             }
+            result = text.map(drop);
         }
         result.or_else(|error| report(&run.own(*error)))?;
         runner.progress.advance();
@@ -90,8 +94,20 @@ fn figure(
     announce(path, remark, console).map(Ok)
 }
 
-fn describe(run: &Run, limits: Limits, show: Option<Show>, has_colour: bool) -> Result<String, Fault> {
-    let (problem, space) = (&run.problem, &*run.problem.space);
+fn engine_lines(plan: &Plan) -> String {
+    let hindrances = plan.hindrances().into_iter().map(|hindrance| format!("  {}\n", safe_line(&hindrance)));
+    format!("engine: {}\n{}", plan.name(), hindrances.collect::<String>())
+}
+
+/// `plan` is set as soon as the search has run.
+fn describe(
+    run: &Run,
+    limits: Limits,
+    arguments: &RunArguments,
+    has_colour: bool,
+    plan: &mut Option<Plan>,
+) -> Result<String, Fault> {
+    let (problem, space, show) = (&run.problem, &*run.problem.space, arguments.show);
     let numbering = match show {
         None | Some(Show::Frontier) => None,
         Some(Show::Order) => Some(Numbering::Order),
@@ -114,7 +130,9 @@ fn describe(run: &Run, limits: Limits, show: Option<Show>, has_colour: bool) -> 
         return Ok(with_picture(format!("solved: false\n{why}, so there is no path\n"), table));
     }
     let meter = Meter::new(limits);
+    let solve = if arguments.verbose { solve_without_warm_up } else { solve };
     let solved = solve(problem, &run.strategy, limits, Engine::Exact, coverage.as_mut().map(|coverage| coverage as _));
+    *plan = Some(solved.plan);
     let outcome = solved.result.map_err(|halt| run.halted(halt, SEARCH, limits))?;
     let mut results = results_of(run, &outcome, Needs::summary(run))?;
     let picture = match (coverage.as_mut().zip(geometry.map()), numbering, geometry.board()) {

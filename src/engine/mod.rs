@@ -1,8 +1,12 @@
 //! Runs a search on a problem by the fastest plan that gives the plain one's results.
 
+mod account;
+mod bits;
 mod fast;
+mod general;
 mod plan;
+mod scale;
+mod solver;
 
-#[cfg(test)]
-pub use plan::Plan;
-pub use plan::{Engine, solve};
+pub use account::Plan;
+pub use solver::{Engine, solve, solve_without_warm_up};

@@ -131,7 +131,7 @@ impl<'a, R> Machine<'a, R> {
             Term::Apply(operation, arguments, span) => {
                 operation.apply(&self.values(arguments)?).map_err(|error| located(error, span))?
             }
-            Term::Native(function, arguments, span) => {
+            Term::Native { function, arguments, span, .. } => {
                 function(&self.values(arguments)?).map_err(|error| located(error, span))?
             }
             Term::Invoke { first_slot, arguments, body, span } => {

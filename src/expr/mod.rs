@@ -20,6 +20,6 @@ pub use lower::{Lowering, Typed};
 pub use operation::{Operation, permutations, position};
 pub use scope::{Atlas, Environment, Lowered, Native, Offer, Parameters, Scope};
 pub use template::{Piece, Slot, Template, WrittenPiece, parse_template};
-pub use term::{Fault, Function, Term, fault};
+pub use term::{Fault, Function, Loop, Stage, Term, fault};
 pub use types::{Inference, Type};
 pub use value::{Items, Node, Value, joined};

@@ -43,7 +43,7 @@ pub enum Operation {
 }
 
 impl Operation {
-    pub(super) fn apply(self, arguments: &[Value]) -> Result<Value, Fault> {
+    pub fn apply(self, arguments: &[Value]) -> Result<Value, Fault> {
         let first = || &arguments[0];
         // These look at a part of their collection at most. The others go through all of it.
         let is_quick = matches!(

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::{Operation, Value};
@@ -41,7 +42,12 @@ pub enum Term<I> {
     /// A function of collections or texts.
     Apply(Operation, Vec<Self>, Span),
     /// A function of the world's.
-    Native(NativeFunction, Vec<Self>, Span),
+    Native {
+        name: CompactString,
+        function: NativeFunction,
+        arguments: Vec<Self>,
+        span: Span,
+    },
     /// A `let` with parameters. The arguments go to the slots from `first_slot` on.
     Invoke {
         first_slot: usize,
@@ -117,7 +123,7 @@ impl<I> Term<I> {
                 (&sides[..], None)
             }
             Self::Between(parts) | Self::Within(parts) => (&parts[..], None),
-            Self::Call(_, arguments, _) | Self::Apply(_, arguments, _) | Self::Native(_, arguments, _) => {
+            Self::Call(_, arguments, _) | Self::Apply(_, arguments, _) | Self::Native { arguments, .. } => {
                 (arguments, None)
             }
             Self::Invoke { arguments, body, .. } => (arguments, Some(body)),
@@ -128,6 +134,18 @@ impl<I> Term<I> {
         };
         let stages = if let Self::Loop(repeated) = self { &repeated.stages[..] } else { &[] };
         stages.iter().map(|stage| &stage.term).chain(parts).chain(last)
+    }
+
+    /// Where it is written, if it can fail.
+    pub fn span(&self) -> Option<&Span> {
+        match self {
+            Self::Arithmetic(.., span) | Self::Call(.., span) | Self::Apply(.., span) | Self::Table(_, span) => {
+                Some(span)
+            }
+            Self::Native { span, .. } | Self::Invoke { span, .. } => Some(span),
+            Self::Loop(repeated) => Some(&repeated.span),
+            _ => None,
+        }
     }
 
     /// Every input that the term may read, in written order.

@@ -68,10 +68,15 @@ impl Gathered {
 
 impl Items {
     pub fn new(values: Vec<Value>) -> Result<Self, Fault> {
-        let bytes = values.iter().map(Value::bytes).sum();
-        allowance::make_room(bytes)?;
-        allowance::spend(allowance::PER_ITEM * values.len())?;
-        Ok(Gathered { values, bytes }.finish())
+        let items = Self::unpaid(values);
+        allowance::make_room(items.0.bytes)?;
+        allowance::spend(allowance::PER_ITEM * items.len())?;
+        Ok(items)
+    }
+
+    /// Outside the allowance, for what is known to be small.
+    pub fn unpaid(values: Vec<Value>) -> Self {
+        Gathered { bytes: values.iter().map(Value::bytes).sum(), values }.finish()
     }
 }
 

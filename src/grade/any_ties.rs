@@ -11,7 +11,8 @@ use crate::number::Number;
 use crate::printed::{PrintedStep, StepReader, step_reader};
 use crate::run::Run;
 use crate::search::{
-    Arrival, Entry, Frontier, Halt, Limits, Meter, Observer, Outcome, State, Visit, Watcher, World, plain_search,
+    Arena, Arrival, Entry, Frontier, Halt, Limits, Meter, Observer, Outcome, State, Visit, Watcher, World,
+    search_in_rounds,
 };
 use crate::world::Problem;
 
@@ -106,8 +107,8 @@ pub fn follow(run: &Run, order: &[State], steps: Option<&[PrintedStep]>, limits:
     let new_frontier = || Guided { script: &script, by_rank: BTreeMap::new(), pushed: 0 };
     let mut observer = &script;
     let watcher = Watcher { observer: Some(&mut observer), counts_frontier: true };
-    let result =
-        Meter::new(limits).over(|meter| plain_search(&run.problem, &run.strategy, new_frontier, watcher, meter));
+    let result = Meter::new(limits)
+        .over(|meter| search_in_rounds(&run.problem, &run.strategy, new_frontier, Arena::default(), watcher, meter));
     let step = script.followed.get();
     result.ok().filter(|_| step == order.len()).ok_or_else(|| Departure { step, instead: script.instead.take() })
 }

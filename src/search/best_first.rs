@@ -2,8 +2,8 @@
 
 use super::traits::{Stage, Store};
 use super::{
-    Arrival, Cost, Counts, Duplicates, Entry, Frontier, Halt, Meter, NONE, Numbered, Outcome, Route, Stop, Strategy,
-    Watcher, World,
+    Arrival, Cost, Counts, Duplicates, Entry, Frontier, Halt, Meter, NONE, Numbered, Outcome, Outlook, Route, Stop,
+    Strategy, Watcher, World,
 };
 
 pub fn best_first<W: World>(
@@ -28,6 +28,10 @@ pub fn best_first<W: World>(
         }
         (Duplicates::SkipExpanded, true) => {
             (round.duplicates, round.depth_limit) = (Duplicates::SkipExpanded, None);
+            round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)
+        }
+        (Duplicates::KeepFirst, true) => {
+            (round.duplicates, round.depth_limit) = (Duplicates::KeepFirst, None);
             round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)
         }
         _ => round.search(world, strategy, frontier, store, watcher, meter),
@@ -92,6 +96,41 @@ struct Search<'a, 'w, W: World, F, S> {
     waiting: u64,
 }
 
+/// What a search tells its world.
+struct Prospects<'a, F, S> {
+    duplicates: Duplicates,
+    depth_limit: Option<u32>,
+    /// Not if the search may end between two children.
+    counts_ahead: bool,
+    frontier: &'a F,
+    store: &'a S,
+}
+
+impl<W: World, F: Frontier<W>, S: Store<W>> Outlook<W> for Prospects<'_, F, S> {
+    #[inline(always)]
+    fn is_hopeless(&self, child: &W::State, g: W::Cost) -> bool {
+        self.duplicates.rules_out(self.store.peek(child), g)
+    }
+
+    #[inline(always)]
+    fn allows_sifting(&self) -> bool {
+        self.counts_ahead
+    }
+
+    #[inline(always)]
+    fn upcoming(&self) -> &[Entry<W>] {
+        self.frontier.upcoming()
+    }
+
+    #[inline(always)]
+    fn is_due(&self, entry: &Entry<W>) -> bool {
+        let known = self.store.peek(&entry.state);
+        !(self.duplicates.has_removed(known, entry.g)
+            | self.duplicates.drops(known)
+            | (self.depth_limit == Some(entry.depth)))
+    }
+}
+
 /// A start or a child that `duplicates` lets in, with its place in the store.
 struct Admitted<W: World> {
     state: W::State,
@@ -109,13 +148,13 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
             meter.admit_start()?;
             let Some(start) = self.admit(start.clone(), W::Cost::default()) else { continue };
             self.counts.generated += u64::from(strategy.count_start);
-            if let Some(goal) = self.add(start, None, NONE)? {
+            if let Some(goal) = self.add(start, None)? {
                 return Ok(Some(goal));
             }
         }
         while let Some(entry) = self.frontier.pop() {
             let (slot, known) = self.store.recall(&entry);
-            if self.duplicates.removes() && entry.g != known.g {
+            if self.duplicates.has_removed(known, entry.g) {
                 continue;
             } else if let Some(answer) = &answer
                 && strategy.algorithm.comes_later(world, &entry, answer)
@@ -124,7 +163,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
             }
             self.waiting -= u64::from(self.watcher.counts_frontier);
             self.counts.popped += u64::from(self.watcher.counts_frontier);
-            if self.duplicates.drops_copies() && known.stage == Stage::Expanded {
+            if self.duplicates.drops(known) {
                 self.watcher.dropped(entry.link);
                 continue;
             }
@@ -136,14 +175,14 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
                 meter.admit(
                     &self.counts,
                     #[inline(always)]
-                    || self.frontier.bytes() + self.store.bytes() + self.watcher.bytes(),
+                    || world.bytes() + self.frontier.bytes() + self.store.bytes() + self.watcher.bytes(),
                 )?;
                 self.counts.expanded += 1;
             }
             self.store.expand(world, slot, &entry);
             self.watcher.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
             if is_answer {
-                answer = Some(Entry { state: entry.state.clone(), ..entry });
+                answer = Some(entry.clone());
                 if self.stop != Stop::AfterTies {
                     break;
                 }
@@ -162,7 +201,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
                 self.counts.generated += 1;
                 let g = entry.g.plus(cost).ok_or_else(|| world.overflow(&child))?;
                 let Some(child) = self.admit(child, g) else { continue };
-                if let Some(goal) = self.add(child, Some(&entry), step.via())? {
+                if let Some(goal) = self.add(child, Some((&entry, &step)))? {
                     return Ok(Some(goal));
                 }
             }
@@ -173,10 +212,14 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
     /// Children that are sure to be turned away are counted here, and not looked at again.
     #[inline(always)]
     fn moves(&mut self, entry: &Entry<W>) -> Result<W::Moves, Halt> {
-        if !self.duplicates.removes() || self.stop == Stop::AtGeneration {
-            return self.world.moves(&entry.state);
-        }
-        let (moves, left_out) = self.world.sifted_moves(entry, |child, g| self.store.has_as_cheap(child, g))?;
+        let prospects = Prospects {
+            duplicates: self.duplicates,
+            depth_limit: self.depth_limit,
+            counts_ahead: self.stop != Stop::AtGeneration,
+            frontier: &*self.frontier,
+            store: &*self.store,
+        };
+        let (moves, left_out) = self.world.moves(entry, &prospects)?;
         self.counts.generated += left_out;
         Ok(moves)
     }
@@ -196,16 +239,18 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
         self.duplicates.admits(known, g).then_some(Admitted { state, g, slot, stage: known.stage })
     }
 
-    /// Returns the new entry if it ends the search.
+    /// A child comes with its parent and its move. Returns the new entry if it ends the search.
     #[inline(always)]
-    fn add(&mut self, admitted: Admitted<W>, parent: Option<&Entry<W>>, via: u32) -> Result<Option<Entry<W>>, Halt> {
+    fn add(&mut self, admitted: Admitted<W>, origin: Option<(&Entry<W>, &W::Move)>) -> Result<Option<Entry<W>>, Halt> {
         let (world, Admitted { state, g, slot, stage }) = (self.world, admitted);
         if self.duplicates == Duplicates::Reopen && stage == Stage::Expanded && !S::REOPENS {
             return Err(Halt::Unfit);
         }
-        let (h, depth, parent_link) = match parent {
-            Some(parent) => (world.estimate_after(parent, via, &state)?, parent.depth + 1, parent.link),
-            None => (world.estimate(&state)?, 0, NONE),
+        let (h, depth, parent_link, via) = match origin {
+            Some((parent, step)) => {
+                (world.estimate_after(parent, step, &state)?, parent.depth + 1, parent.link, step.via())
+            }
+            None => (world.estimate(&state)?, 0, NONE, NONE),
         };
         g.plus(h).ok_or_else(|| world.overflow(&state))?;
         let entry = Entry { state, g, h, depth, link: self.store.add(slot, g, parent_link, via) };

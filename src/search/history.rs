@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::priority::Priority;
-use super::{Arrival, Decider, Halt, NONE, Observer, Sortable, State, Stop, Strategy, Visit};
+use super::{Arrival, Decider, Entry, Halt, NONE, Observer, Sortable, State, Stop, Strategy, Visit};
+use crate::number::Number;
 
 pub struct Record {
     pub visit: Visit,
@@ -37,7 +38,7 @@ pub struct History<'a, W> {
     latest: FxHashMap<State, u32>,
 }
 
-impl<'a, W: Sortable> History<'a, W> {
+impl<'a, W: Sortable<State = State>> History<'a, W> {
     pub fn new(world: &'a W, strategy: &'a Strategy, expansions: u64) -> Self {
         Self {
             world,
@@ -103,14 +104,14 @@ impl<'a, W: Sortable> History<'a, W> {
     }
 }
 
-impl<W: Sortable> Observer for History<'_, W> {
+impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
     fn added(&mut self, visit: Visit, parent: u32, arrival: Arrival, replaces: bool) -> Result<(), Halt> {
         let (entry, via) = (visit.link, arrival.via);
         let parent_priority = self.entries.get(parent as usize).map(|parent| &parent.priority);
         let priority = Priority::new(
             self.world,
             self.strategy,
-            &visit,
+            &Entry { state: visit.state.clone(), g: visit.g, h: visit.h, depth: visit.depth, link: entry },
             via,
             arrival.age.unwrap_or(entry).into(),
             parent_priority,

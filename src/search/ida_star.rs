@@ -1,7 +1,8 @@
 //! `ida_star`, as docs/language.md has it.
 
 use super::{
-    Arrival, Cost, Counts, Duplicates, Entry, Halt, Meter, NONE, Numbered, Outcome, Route, Strategy, Watcher, World,
+    Arrival, Blind, Cost, Counts, Duplicates, Entry, Halt, Meter, NONE, Numbered, Outcome, Route, Strategy, Watcher,
+    World,
 };
 
 /// An entry on the current path. The stack is explicit, so that depth is bounded by the memory limit.
@@ -61,7 +62,11 @@ fn search<W: World>(
                 meter.admit(
                     &counts,
                     #[inline(always)]
-                    || above.len() * (size_of::<Level<W>>() + W::heap_bytes(&entry.state)) + watcher.bytes(),
+                    || {
+                        world.bytes()
+                            + above.len() * (size_of::<Level<W>>() + W::heap_bytes(&entry.state))
+                            + watcher.bytes()
+                    },
                 )?;
                 counts.expanded += 1;
             }
@@ -78,7 +83,10 @@ fn search<W: World>(
                 let Some(parent) = above.pop() else { continue 'rounds };
                 (entry, resumed) = (parent.entry, Some(parent.untried));
             }
-            let mut untried = resumed.map_or_else(|| world.moves(&entry.state), Ok)?;
+            let mut untried = match resumed {
+                Some(untried) => untried,
+                None => world.moves(&entry, &Blind)?.0,
+            };
             loop {
                 let Some(step) = untried.next() else {
                     let Some(parent) = above.pop() else { continue 'rounds };
@@ -99,7 +107,7 @@ fn search<W: World>(
                 }
                 let Some(cost) = world.price(&entry.state, &step, &state)? else { continue };
                 let g = entry.g.plus(cost).ok_or_else(|| world.overflow(&state))?;
-                let h = world.estimate_after(&entry, via, &state)?;
+                let h = world.estimate_after(&entry, &step, &state)?;
                 let f = g.plus(h).ok_or_else(|| world.overflow(&state))?;
                 let link = if watcher.is_idle() { 0 } else { counts.generated.wrapping_add(rounds) as u32 };
                 let (child, parent) = (Entry { state, g, h, depth: entry.depth + 1, link }, entry.link);

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Halt, NONE, State, Strategy, TieKey, Visit, World};
+use super::{Entry, Halt, NONE, State, Strategy, TieKey, World};
 use crate::number::Number;
 
-/// A world with exact numbers, whose states have the order that `ties low state` uses.
-pub trait Sortable: World<State = State, Cost = Number> {
-    fn sort_key(&self, state: &State) -> State;
+/// A world whose states have the order that `ties low state` uses.
+pub trait Sortable: World {
+    fn sort_key(&self, state: &Self::State) -> State;
 }
 
 /// The lesser priority is taken first.
@@ -37,28 +37,28 @@ pub enum Decider {
 }
 
 impl Priority {
-    pub fn new(
-        world: &impl Sortable,
+    pub fn new<W: Sortable>(
+        world: &W,
         strategy: &Strategy,
-        visit: &Visit,
+        entry: &Entry<W>,
         via: u32,
         age: u64,
         parent: Option<&Priority>,
     ) -> Result<Self, Halt> {
-        let mut keys = SmallVec::new();
+        let (g, h, mut keys) = (world.exact_cost(entry.g), world.exact_cost(entry.h), SmallVec::new());
         for (index, tie) in strategy.ties.iter().enumerate() {
             let number = |value: Number| Key::Number(if tie.high { -value } else { value }.key());
             let states = |before: Option<Rc<Trail>>| {
                 let length = before.as_ref().map_or(1, |before| before.length + 1);
                 Key::States {
-                    last: Rc::new(Trail { state: world.sort_key(&visit.state), before, length }),
+                    last: Rc::new(Trail { state: world.sort_key(&entry.state), before, length }),
                     high: tie.high,
                 }
             };
             keys.push(match &tie.key {
-                TieKey::G => number(visit.g),
-                TieKey::H => number(visit.h),
-                TieKey::Formula(formula) => number(formula(visit)?),
+                TieKey::G => number(g),
+                TieKey::H => number(h),
+                TieKey::Formula(formula) => number(formula(&entry.visit(world))?),
                 TieKey::Move => number(if via == NONE { Number::ZERO } else { (via + 1).into() }),
                 TieKey::State => states(None),
                 TieKey::Path => states(match parent.map(|parent| &parent.keys[index]) {
@@ -67,8 +67,15 @@ impl Priority {
                 }),
             });
         }
-        let rank = strategy.algorithm.rank(visit.g, visit.h, visit.depth).key();
+        let rank = strategy.algorithm.rank(g, h, entry.depth).key();
         Ok(Self { rank, keys, age: if strategy.lifo { -(age as i64) } else { age as i64 } })
+    }
+
+    /// What a state that a key holds takes outside itself.
+    pub fn state_bytes(&self) -> usize {
+        let held =
+            self.keys.iter().filter_map(|key| if let Key::States { last, .. } = key { Some(last) } else { None });
+        held.map(|last| last.state.heap_bytes()).max().unwrap_or(0)
     }
 
     #[inline]
@@ -88,6 +95,19 @@ impl Priority {
             }
         }
         (self.age.cmp(&other.age), Decider::Age)
+    }
+}
+
+impl PartialEq for Priority {
+    fn eq(&self, other: &Self) -> bool {
+        self.compare(other).0.is_eq()
+    }
+}
+
+impl PartialOrd for Priority {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.compare(other).0)
     }
 }
 

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
 /// More than this is freed, so that idle threads do not hold the memory of large searches.
-pub const MOST_KEPT: usize = 160 << 20;
+const MOST_KEPT: usize = 160 << 20;
 
 thread_local! {
     static KEPT: RefCell<Vec<(Box<dyn Any>, usize)>> = const { RefCell::new(Vec::new()) };

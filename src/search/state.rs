@@ -23,6 +23,14 @@ pub struct Parts {
 }
 
 impl State {
+    /// Without variables, a state is just its place.
+    #[inline]
+    pub fn new(place: Option<u32>, values: Vec<Value>) -> Self {
+        match place {
+            Some(place) if values.is_empty() => Self::Place(place),
+            _ => Self::Parts(Arc::new(Parts { place, values: values.into() })),
+        }
+    }
     pub fn place(&self) -> Option<u32> {
         match self {
             Self::Place(place) => Some(*place),

@@ -176,6 +176,24 @@ impl Duplicates {
         }
     }
 
+    /// Most of what `admits` refuses, by a quicker test.
+    #[inline(always)]
+    pub(super) fn rules_out<C: Cost>(self, known: Known<C>, g: C) -> bool {
+        if self.removes() { (known.stage != Stage::Unseen) & (known.g <= g) } else { !self.admits(known, g) }
+    }
+
+    /// Whether a waiting entry with cost `g` has been removed for a cheaper one.
+    #[inline(always)]
+    pub(super) fn has_removed<C: Cost>(self, known: Known<C>, g: C) -> bool {
+        self.removes() && g != known.g
+    }
+
+    /// Whether an entry is dropped when it is taken, given what is known of its state.
+    #[inline(always)]
+    pub(super) fn drops<C>(self, known: Known<C>) -> bool {
+        self.drops_copies() && known.stage == Stage::Expanded
+    }
+
     /// Whether adding a child removes the waiting entry of its state.
     #[inline]
     pub fn removes(self) -> bool {

@@ -7,14 +7,34 @@ use crate::number::Number;
 pub const NONE: u32 = u32::MAX;
 
 pub trait Cost: Copy + Ord + Default + 'static {
+    /// Whether it is a whole number of up to 32 bits.
+    const IS_WHOLE: bool;
     /// `None` if the sum is too large for this type.
     fn plus(self, other: Self) -> Option<Self>;
+
+    /// A whole number that is in the same order as the costs are.
+    fn ordinal(self) -> u64;
+
+    /// For a sum that is known not to be too large.
+    fn ordinal_of_sum(self, other: Self) -> u64;
 }
 
 impl Cost for Number {
+    const IS_WHOLE: bool = false;
     #[inline]
     fn plus(self, other: Self) -> Option<Self> {
         Some(self + other).filter(|sum| sum.in_range())
+    }
+
+    /// Floats that are not negative are in the order of their bits.
+    #[inline]
+    fn ordinal(self) -> u64 {
+        self.key().to_bits()
+    }
+
+    #[inline]
+    fn ordinal_of_sum(self, other: Self) -> u64 {
+        (self + other).ordinal()
     }
 }
 
@@ -22,10 +42,21 @@ impl Cost for Number {
 macro_rules! whole_cost {
     ($($whole:ty),*) => {$(
         impl Cost for $whole {
+            const IS_WHOLE: bool = true;
             #[inline(always)]
             fn plus(self, other: Self) -> Option<Self> {
                 let sum = u64::from(self) + u64::from(other);
                 (sum < u64::from(Self::MAX)).then_some(sum as Self)
+            }
+
+            #[inline(always)]
+            fn ordinal(self) -> u64 {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn ordinal_of_sum(self, other: Self) -> u64 {
+                u64::from(self) + u64::from(other)
             }
         }
     )*};
@@ -51,22 +82,14 @@ pub trait World {
     type Cost: Cost;
     type Move: Numbered;
     type Moves: Iterator<Item = Self::Move>;
+    /// How many entries it would like to see coming.
+    const BATCH: usize = 0;
 
     fn starts(&self) -> &[Self::State];
     fn is_goal(&self, state: &Self::State) -> Result<bool, Halt>;
-    /// The moves to try from `state`, in order.
-    fn moves(&self, state: &Self::State) -> Result<Self::Moves, Halt>;
-
-    /// As `moves`, but it may leave out moves whose child `is_hopeless` at its g, and says how many.
-    /// A world can look at all its children at once, without a branch for each.
-    #[inline(always)]
-    fn sifted_moves(
-        &self,
-        entry: &Entry<Self>,
-        _is_hopeless: impl Fn(&Self::State, Self::Cost) -> bool,
-    ) -> Result<(Self::Moves, u64), Halt> {
-        Ok((self.moves(&entry.state)?, 0))
-    }
+    /// The moves to try from `entry`, in order. It may leave out those whose children are hopeless,
+    /// and says how many. A world can look at many children at once, without a branch for each.
+    fn moves(&self, entry: &Entry<Self>, outlook: &impl Outlook<Self>) -> Result<(Self::Moves, u64), Halt>;
 
     /// Where a move leads, unless something is in the way.
     fn target(&self, state: &Self::State, step: &Self::Move) -> Result<Option<Self::State>, Halt>;
@@ -76,7 +99,12 @@ pub trait World {
 
     /// h of a child, for worlds that can update the parent's.
     #[inline(always)]
-    fn estimate_after(&self, _parent: &Entry<Self>, _via: u32, child: &Self::State) -> Result<Self::Cost, Halt> {
+    fn estimate_after(
+        &self,
+        _parent: &Entry<Self>,
+        _step: &Self::Move,
+        child: &Self::State,
+    ) -> Result<Self::Cost, Halt> {
         self.estimate(child)
     }
 
@@ -91,9 +119,45 @@ pub trait World {
         0
     }
 
+    /// Bytes that the world has taken since the search began.
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        0
+    }
+
     fn exact_state(&self, state: &Self::State) -> State;
     fn exact_cost(&self, cost: Self::Cost) -> Number;
 }
+
+/// What a search knows that lets a world work ahead. By default it knows nothing.
+pub trait Outlook<W: World + ?Sized> {
+    /// Whether hopeless children may be left out.
+    #[inline(always)]
+    fn allows_sifting(&self) -> bool {
+        false
+    }
+
+    /// Whether a child at this `g` is sure to be turned away, now and later.
+    #[inline(always)]
+    fn is_hopeless(&self, _child: &W::State, _g: W::Cost) -> bool {
+        false
+    }
+
+    /// Some entries that will be taken in this order, though others may come between.
+    fn upcoming(&self) -> &[Entry<W>] {
+        &[]
+    }
+
+    /// Whether a waiting entry would get children if it were taken now.
+    fn is_due(&self, _entry: &Entry<W>) -> bool {
+        true
+    }
+}
+
+/// The outlook of a search that keeps no frontier.
+pub struct Blind;
+
+impl<W: World> Outlook<W> for Blind {}
 
 pub struct Entry<W: World + ?Sized> {
     pub state: W::State,
@@ -102,6 +166,20 @@ pub struct Entry<W: World + ?Sized> {
     pub depth: u32,
     /// How the store finds the way back from this entry.
     pub link: u32,
+}
+
+impl<W: World> Entry<W> {
+    pub fn visit(&self, world: &W) -> Visit {
+        let (g, h) = (world.exact_cost(self.g), world.exact_cost(self.h));
+        Visit { state: world.exact_state(&self.state), g, h, depth: self.depth, link: self.link }
+    }
+}
+
+impl<W: World> Clone for Entry<W> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), ..*self }
+    }
 }
 
 /// How an entry comes to the frontier. Its parent is the entry that was taken last.
@@ -115,6 +193,11 @@ pub struct Arrival {
 pub trait Frontier<W: World> {
     fn push(&mut self, world: &W, entry: Entry<W>, arrival: Arrival) -> Result<(), Halt>;
     fn pop(&mut self) -> Option<Entry<W>>;
+
+    /// As [`Outlook::upcoming`].
+    fn upcoming(&self) -> &[Entry<W>] {
+        &[]
+    }
     fn bytes(&self) -> usize;
 }
 
@@ -141,10 +224,10 @@ pub trait Store<W: World> {
     /// The slot and record of a start or a child.
     fn meet(&mut self, state: &W::State) -> (usize, Known<W::Cost>);
 
-    /// Whether `state` is known to have been added with `g` or less. A store need not know.
+    /// The record of a state, without making one. A store may say that it is unseen.
     #[inline(always)]
-    fn has_as_cheap(&self, _state: &W::State, _g: W::Cost) -> bool {
-        false
+    fn peek(&self, _state: &W::State) -> Known<W::Cost> {
+        Known::default()
     }
 
     /// The slot and record of an entry taken from the frontier.
@@ -166,6 +249,12 @@ pub trait Store<W: World> {
     }
 
     fn bytes(&self) -> usize;
+}
+
+/// A store that can serve the rounds of `iterative_deepening`.
+pub trait Renewable {
+    /// Forgets everything. With `continues_links`, no link is given out a second time.
+    fn renew(&mut self, continues_links: bool);
 }
 
 /// An entry as an observer sees it. With the arena, `link` numbers the entries as they are added.
@@ -231,15 +320,14 @@ impl Watcher<'_> {
         entry: &Entry<W>,
         event: impl FnOnce(&mut dyn Observer, Visit) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
+        // It takes a copy, so that the caller's entry can stay in registers.
         #[cold]
-        fn visit<W: World>(world: &W, state: W::State, g: W::Cost, h: W::Cost, depth: u32, link: u32) -> Visit {
-            Visit { state: world.exact_state(&state), g: world.exact_cost(g), h: world.exact_cost(h), depth, link }
+        fn visit<W: World>(world: &W, entry: Entry<W>) -> Visit {
+            entry.visit(world)
         }
         match &mut self.observer {
             None => Ok(()),
-            Some(observer) => {
-                event(*observer, visit(world, entry.state.clone(), entry.g, entry.h, entry.depth, entry.link))
-            }
+            Some(observer) => event(*observer, visit(world, entry.clone())),
         }
     }
 

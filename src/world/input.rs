@@ -131,6 +131,8 @@ impl Input {
 }
 
 impl Field {
+    /// Those that are written after a point.
+    pub const NAMED: [Self; 6] = [Self::X, Self::Y, Self::Row, Self::Col, Self::Value, Self::Text];
     pub fn name(self) -> &'static str {
         match self {
             Self::X => "x",

@@ -10,7 +10,7 @@ use super::space::Places;
 use super::{Bar, Choice, Input, Moment, Role, Space};
 use crate::expr::{Fault, Native, Term, Type, Value, fault};
 use crate::number::Number;
-use crate::search::{Halt, Route, Sortable, State, World};
+use crate::search::{Entry, Halt, Outlook, Route, Sortable, State, World};
 use crate::source::Span;
 
 /// A compiled setting, and where it is written unless it is the default.
@@ -18,7 +18,7 @@ use crate::source::Span;
 pub struct Formula {
     pub term: Arc<Term<Input>>,
     pub span: Option<Span>,
-    reads_goal: bool,
+    pub reads_goal: bool,
 }
 
 impl Formula {
@@ -259,8 +259,8 @@ impl World for Problem {
         Ok(self.checked_is_goal(state)?)
     }
 
-    fn moves(&self, state: &State) -> Result<Choices, Halt> {
-        Ok(self.space.moves(state)?)
+    fn moves(&self, entry: &Entry<Self>, _: &impl Outlook<Self>) -> Result<(Choices, u64), Halt> {
+        Ok((self.space.moves(&entry.state)?, 0))
     }
 
     #[inline]

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Bits;
 use super::bands::{BAND, Bands};
 use super::octants::{linear_forms, octant};
-use super::scale::Scale;
 use super::squares::{Square, squares};
+use crate::engine::bits::Bits;
+use crate::engine::scale::Scale;
 use crate::number::Number;
-use crate::search::{Entry, Halt, Reversible, State, World};
+use crate::search::{Entry, Halt, Outlook, Reversible, State, World};
 use crate::world::{Cells, Direction, Field, Frame, Grid, Input, Moment, Problem, Role, TABLE_EFFORT};
 
 const MOVES: usize = 8;
@@ -37,9 +37,6 @@ pub struct FastGrid {
     goal: Goal,
     other_goals: Vec<Goal>,
     scale: Scale,
-    /// The greatest cost, and the most that h changes in a move.
-    pub greatest_steps: (u32, u32),
-    pub has_free_moves: bool,
 }
 
 struct Goal {
@@ -72,7 +69,8 @@ impl FastGrid {
             (0..grid.moves.len() as u32).map(move |via| Moment { places, via, ..Moment::default() })
         });
         let prices: Vec<Option<Option<Number>>> = moments.map(|moment| problem.price_at(&moment).ok()).collect();
-        let scale = Scale::fit(prices.iter().flatten().flatten().chain(forms.as_flattened().as_flattened()).copied())?;
+        let scale = Scale::WHOLE
+            .refined(prices.iter().flatten().flatten().chain(forms.as_flattened().as_flattened()).copied())?;
         let units = |value: Number| scale.units(value).filter(|&units| units < FORBIDDEN).unwrap_or(FAILS);
 
         let mut costs = vec![[FORBIDDEN; MOVES]; pairs];
@@ -101,15 +99,7 @@ impl FastGrid {
                 (*offset, margin) = (distance as u32, margin.max(distance.unsigned_abs().try_into().ok()?));
             }
         }
-        let steepest = goals.iter().flat_map(|goal| goal.forms.as_flattened()).max().copied().unwrap_or(0);
-        let longest = grid.moves.iter().map(|step| step.step.right.abs().max(step.step.down.abs())).max().unwrap_or(1);
-        let real_costs = || costs.as_flattened().iter().copied().filter(|&cost| cost < FORBIDDEN);
         Some(Self {
-            greatest_steps: (
-                real_costs().max().unwrap_or(0),
-                steepest.saturating_mul(longest.try_into().ok()?).saturating_mul(2),
-            ),
-            has_free_moves: real_costs().any(|cost| cost == 0),
             squares: squares(grid),
             frame: grid.frame,
             bands,
@@ -143,14 +133,14 @@ impl FastGrid {
         &self,
         entry: &Entry<Self>,
         cost: impl Fn(usize, u32) -> u32,
-        is_hopeless: impl Fn(&u32, u32) -> bool,
+        outlook: &impl Outlook<Self>,
     ) -> u32 {
         let mut bits = 0;
         for via in 0..N {
             let child = entry.state.wrapping_add(self.offsets[entry.state as usize % BAND][via]);
             let cost = cost(via, child);
             // A sum that wraps is too low, which only keeps its move in.
-            bits |= u32::from((cost < FORBIDDEN) & is_hopeless(&child, entry.g.wrapping_add(cost))) << via;
+            bits |= u32::from((cost < FORBIDDEN) & outlook.is_hopeless(&child, entry.g.wrapping_add(cost))) << via;
         }
         bits
     }
@@ -197,25 +187,20 @@ impl World for FastGrid {
     }
 
     #[inline(always)]
-    fn moves(&self, cell: &u32) -> Result<Bits, Halt> {
-        Ok(Bits(self.squares[*cell as usize].moves.into()))
-    }
-
-    #[inline(always)]
-    fn sifted_moves(&self, entry: &Entry<Self>, is_hopeless: impl Fn(&u32, u32) -> bool) -> Result<(Bits, u64), Halt> {
+    fn moves(&self, entry: &Entry<Self>, outlook: &impl Outlook<Self>) -> Result<(Bits, u64), Halt> {
         let square = self.squares[entry.state as usize];
         let open = u32::from(square.moves);
-        if !self.interior.contains(&entry.state) {
+        if !outlook.allows_sifting() || !self.interior.contains(&entry.state) {
             return Ok((Bits(open), 0));
         }
         let rows = &self.costs[usize::from(square.kind) * self.strides[0]..];
         let by_kind = |via: usize, child: u32| rows[usize::from(self.squares[child as usize].kind)][via];
         let hopeless = open
             & match (self.has_many_moves, self.strides[1], &rows[0]) {
-                (true, 0, row) => self.sift::<MOVES>(entry, |via, _| row[via], is_hopeless),
-                (false, 0, row) => self.sift::<4>(entry, |via, _| row[via], is_hopeless),
-                (true, ..) => self.sift::<MOVES>(entry, by_kind, is_hopeless),
-                (false, ..) => self.sift::<4>(entry, by_kind, is_hopeless),
+                (true, 0, row) => self.sift::<MOVES>(entry, |via, _| row[via], outlook),
+                (false, 0, row) => self.sift::<4>(entry, |via, _| row[via], outlook),
+                (true, ..) => self.sift::<MOVES>(entry, by_kind, outlook),
+                (false, ..) => self.sift::<4>(entry, by_kind, outlook),
             };
         Ok((Bits(open & !hopeless), hopeless.count_ones().into()))
     }

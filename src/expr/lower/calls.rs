@@ -201,7 +201,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
             }
         };
         let terms = arguments.into_iter().zip(kinds).map(|(argument, kind)| self.fit(argument, &kind, None)).collect();
-        Ok((Term::Native(function, terms, span.clone()), result))
+        Ok((Term::Native { name: name.into(), function, arguments: terms, span: span.clone() }, result))
     }
 
     /// What is wanted of an argument that may be an `item`, or a list or set of them.

@@ -1,77 +1,59 @@
 //! The fast frontier: a ring of buckets.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 
-use crate::search::{Algorithm, Arrival, Entry, Frontier, Halt, Recycled, Reusable, Strategy, Tie, TieKey, World};
+use super::BucketOrder;
+use super::current::Current;
+use crate::search::{Arrival, Entry, Frontier, Halt, Recycled, Reusable, World};
 
-/// An order that [`Buckets`] can keep: a rank, then maybe a low h, then age.
-#[derive(Clone, Copy)]
-pub struct BucketOrder {
-    /// The rank is the sum of g, h and depth, each under its mask.
-    masks: [u32; 3],
-    pub low_h: bool,
-    lifo: bool,
-}
-
-impl BucketOrder {
-    pub fn of(strategy: &Strategy) -> Option<Self> {
-        const ALL: u32 = u32::MAX;
-        let masks = match strategy.algorithm {
-            Algorithm::AStar => [ALL, ALL, 0],
-            Algorithm::UniformCost => [ALL, 0, 0],
-            Algorithm::BreadthFirst => [0, 0, ALL],
-            _ => return None,
-        };
-        let is_low_h = |tie: &Tie| match tie.key {
-            TieKey::H => !tie.high,
-            TieKey::G => tie.high && strategy.algorithm == Algorithm::AStar,
-            _ => false,
-        };
-        strategy.ties.iter().all(is_low_h).then_some(Self {
-            masks,
-            low_h: !strategy.ties.is_empty(),
-            lifo: strategy.lifo,
-        })
-    }
-
-    /// The most by which one move can raise the rank.
-    pub fn reach(self, (cost, change_in_h): (u32, u32)) -> u64 {
-        [cost, change_in_h, 1].iter().zip(self.masks).map(|(part, mask)| u64::from(part & mask)).sum()
-    }
-
-    #[inline]
-    fn rank<W: World<Cost: Into<u32>>>(self, entry: &Entry<W>) -> u32 {
-        (entry.g.into() & self.masks[0]) + (entry.h.into() & self.masks[1]) + (entry.depth & self.masks[2])
-    }
-
-    #[inline]
-    fn key<W: World<Cost: Into<u32>>>(self, entry: &Entry<W>) -> u64 {
-        u64::from(self.rank(entry)) << 32 | u64::from(if self.low_h { entry.h.into() } else { 0 })
-    }
-}
-
-/// A frontier for whole-number ranks that never fall below the current bucket.
+/// Entries wait unsorted, in order of age, in buckets that each span some ranks. A bucket is sorted
+/// stably when its turn comes. What belongs in it or before it from then on is inserted in its place.
 ///
-/// Entries wait unsorted, in order of age, in a ring of buckets that each span 2^`shift` ranks. A
-/// bucket is sorted stably when its turn comes, and what joins it later is inserted in its place.
+/// Any ranks are kept in order. How fast that is depends on the [`Spacing`], which follows the search.
 pub struct Buckets<W: World + 'static> {
     order: BucketOrder,
-    shift: u32,
-    /// If not, age alone orders a bucket, so what joins the current one can wait for a second turn.
-    joins_in_order: bool,
-    current: VecDeque<Entry<W>>,
+    spacing: Spacing,
+    current: Current<W>,
     /// The number of the current bucket: its ranks shifted.
     turn: u64,
+    /// If not, age alone orders a bucket, so what joins the current one can wait for a second turn.
+    joins_in_order: bool,
     ring: Recycled<Ring<W>>,
+    in_ring: usize,
+    /// The buckets that the ring does not reach yet, by number.
+    far: BTreeMap<u64, Vec<Entry<W>>>,
+    in_far: usize,
+    /// How many entries have had their turn.
+    served: usize,
+    next_review: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Spacing {
+    /// A bucket spans 2^`shift` ranks.
+    shift: u32,
     /// How many of the ring's buckets are used, less one. Few buckets stay in the cache.
     mask: u8,
-    in_ring: usize,
 }
 
 const RING: usize = 256;
-const NOT_STARTED: u64 = u64::MAX / 2;
+const FEWEST_BUCKETS: usize = 8;
+const MOST_PASSED_OVER: u64 = FEWEST_BUCKETS as u64 - 1;
 /// The room that empty buckets keep in all. The rest is freed, so that memory follows the frontier.
 const KEPT_ENTRIES: usize = 1 << 18;
+
+impl Spacing {
+    /// Such that the ring reaches most of `ranks`. A few that are far off do not count.
+    fn for_ranks(mut ranks: Vec<u64>) -> Self {
+        let (count, least) = (ranks.len(), ranks.iter().copied().min().unwrap_or(0));
+        let mut rise_at = |place: usize| *ranks.select_nth_unstable(place).1 - least;
+        let (of_half, of_most) = (rise_at(count / 2), rise_at(count * 9 / 10));
+        let spread = of_half.saturating_mul(4).max(of_most.saturating_mul(2).min(RING as u64 - 1));
+        let wanted = if spread < RING as u64 { spread as usize + 1 } else { count };
+        let buckets = wanted.clamp(FEWEST_BUCKETS, RING).next_power_of_two();
+        Self { shift: (spread / buckets as u64).checked_ilog2().map_or(0, |log| log + 1), mask: (buckets - 1) as u8 }
+    }
+}
 
 struct Ring<W: World>(Box<[Vec<Entry<W>>; RING]>);
 
@@ -87,116 +69,142 @@ impl<W: World + 'static> Reusable for Ring<W> {
     }
 }
 
-impl<W: World<Cost: Into<u32>>> Buckets<W> {
-    /// `reach` is the most by which a child's rank exceeds its parent's.
-    pub fn new(order: BucketOrder, reach: u64) -> Self {
-        let shift = (0..31).find(|shift| reach >> shift < RING as u64 - 1).unwrap_or(31);
-        let mask = (((reach >> shift) + 2).next_power_of_two().min(RING as u64) - 1) as u8;
-        let joins_in_order = shift > 0 || order.low_h || order.lifo;
+impl<W: World> Buckets<W> {
+    pub fn new(order: BucketOrder) -> Self {
         Self {
             order,
-            shift,
-            mask,
-            joins_in_order,
-            current: VecDeque::new(),
-            turn: NOT_STARTED,
+            spacing: Spacing { shift: 0, mask: FEWEST_BUCKETS as u8 - 1 },
+            current: Current::new(order),
+            turn: 0,
+            joins_in_order: order.low_h || order.lifo,
             ring: Recycled::take(),
             in_ring: 0,
+            far: BTreeMap::new(),
+            in_far: 0,
+            served: 0,
+            next_review: 1,
         }
-    }
-
-    /// Whether a bucket spans a single rank.
-    pub fn is_exact(&self) -> bool {
-        self.shift == 0
     }
 
     #[inline(always)]
     fn bucket(&mut self, number: u64) -> &mut Vec<Entry<W>> {
-        &mut self.ring.0[usize::from(number as u8 & self.mask)]
+        &mut self.ring.0[usize::from(number as u8 & self.spacing.mask)]
     }
 
     #[inline(always)]
-    fn join_current(&mut self, entry: Entry<W>) {
-        let order = self.order;
-        match (self.is_exact(), order.low_h) {
-            (true, true) => self.insert_by(entry, |entry| entry.h.into().into()),
-            (false, false) => self.insert_by(entry, |entry| order.rank(entry).into()),
-            _ => self.insert_by(entry, |entry| order.key(entry)),
-        }
+    fn number_of(&self, entry: &Entry<W>) -> u64 {
+        self.order.rank(entry) >> self.spacing.shift
     }
 
     #[inline(always)]
-    fn insert_by(&mut self, entry: Entry<W>, key: impl Fn(&Entry<W>) -> u64) {
-        let (own, lifo) = (key(&entry), u64::from(self.order.lifo));
-        let goes_before = |other: &Entry<W>| key(other) + lifo <= own;
-        if !self.current.front().is_some_and(goes_before) {
-            self.current.push_front(entry);
-        } else if self.current.back().is_some_and(goes_before) {
-            self.current.push_back(entry);
-        } else if !goes_before(&self.current[1]) {
-            // Under `low h` a child's place is mostly just behind its sibling.
-            self.current.push_front(entry);
-            self.current.swap(0, 1);
+    fn wait(&mut self, entry: Entry<W>, number: u64) {
+        if number - self.turn <= self.spacing.mask.into() {
+            self.bucket(number).push(entry);
+            self.in_ring += 1;
         } else {
-            self.current.insert(self.current.partition_point(goes_before), entry);
+            self.wait_far(entry, number);
         }
     }
 
     #[inline(never)]
-    fn next_turn(&mut self) {
-        while self.bucket(self.turn).is_empty() {
+    fn wait_far(&mut self, entry: Entry<W>, number: u64) {
+        self.far.entry(number).or_default().push(entry);
+        self.in_far += 1;
+    }
+
+    #[inline(never)]
+    fn next_turn(&mut self) -> Option<()> {
+        if self.served >= self.next_review && (self.in_far > 0 || (self.spacing.shift > 0 && self.in_ring > 0)) {
+            // The reviews grow rarer as the frontier can grow larger, so they cost each entry a constant.
+            self.next_review = self.served * 2;
+            self.review();
+        }
+        let last_turn = self.turn;
+        if self.in_ring == 0 {
+            self.turn = *self.far.first_key_value()?.0;
+        }
+        while self.in_ring > 0 && self.bucket(self.turn).is_empty() {
             self.turn += 1;
         }
-        let mut emptied = Vec::from(std::mem::take(&mut self.current));
-        if emptied.capacity() > KEPT_ENTRIES >> self.mask.count_ones() {
-            emptied = Vec::new();
+        self.take_bucket();
+        // Small buckets are taken together, unless children come back to their parents' bucket.
+        while self.turn != last_turn
+            && self.current.len() < W::BATCH
+            && let Some(ahead) = (1..=MOST_PASSED_OVER).find(|ahead| !self.bucket(self.turn + ahead).is_empty())
+            && self.bucket(self.turn + ahead).len() < W::BATCH
+        {
+            self.turn += ahead;
+            self.take_bucket();
         }
-        let mut bucket = std::mem::replace(self.bucket(self.turn), emptied);
-        self.in_ring -= bucket.len();
-        let order = self.order;
-        if order.lifo {
-            bucket.reverse();
+        Some(())
+    }
+
+    /// Takes the bucket whose turn it is. The ring then reaches further.
+    fn take_bucket(&mut self) {
+        let reach = self.turn + u64::from(self.spacing.mask);
+        while let Some(first) = self.far.first_entry().filter(|first| *first.key() <= reach) {
+            let (number, bucket) = first.remove_entry();
+            (self.in_far, self.in_ring) = (self.in_far - bucket.len(), self.in_ring + bucket.len());
+            *self.bucket(number) = bucket;
         }
-        match (self.is_exact(), order.low_h) {
-            (true, false) => {}
-            (true, true) if bucket.len() > 256 => radsort::sort_by_key(&mut bucket, |entry| entry.h.into()),
-            (false, false) => bucket.sort_by_key(|entry| order.rank(entry)),
-            _ => bucket.sort_by_key(|entry| order.key(entry)),
+        let bucket = std::mem::take(self.bucket(self.turn));
+        (self.in_ring, self.served) = (self.in_ring - bucket.len(), self.served + bucket.len());
+        let emptied = self.current.take_in(bucket, self.spacing.shift == 0);
+        if emptied.capacity() <= KEPT_ENTRIES >> self.spacing.mask.count_ones() {
+            *self.bucket(self.turn) = emptied;
         }
-        self.current = bucket.into();
+    }
+
+    /// Deals the entries out anew, if another spacing suits them better. Those of one rank stay in order of age.
+    fn review(&mut self) {
+        let waiting = self.ring.0.iter().chain(self.far.values()).flatten();
+        let ranks: Vec<u64> = waiting.map(|entry| self.order.rank(entry)).collect();
+        let least = ranks.iter().copied().min().unwrap_or(0);
+        let spacing = Spacing::for_ranks(ranks);
+        if spacing == self.spacing {
+            return;
+        }
+        let mut entries = Vec::with_capacity(self.in_ring + self.in_far);
+        self.ring.0.iter_mut().for_each(|bucket| entries.append(bucket));
+        entries.extend(std::mem::take(&mut self.far).into_values().flatten());
+        (self.spacing, self.turn, self.in_ring, self.in_far) = (spacing, least >> spacing.shift, 0, 0);
+        self.joins_in_order = spacing.shift > 0 || self.order.low_h || self.order.lifo;
+        for entry in entries {
+            let number = self.number_of(&entry);
+            self.wait(entry, number);
+        }
     }
 }
 
-impl<W: World<Cost: Into<u32>>> Frontier<W> for Buckets<W> {
+impl<W: World> Frontier<W> for Buckets<W> {
     #[inline(always)]
     fn push(&mut self, _: &W, entry: Entry<W>, _: Arrival) -> Result<(), Halt> {
-        let bucket = u64::from(self.order.rank(&entry) >> self.shift);
-        if bucket.wrapping_sub(self.turn) > self.mask.into() {
-            if self.turn != NOT_STARTED {
-                return Err(Halt::Unfit);
-            }
-            self.turn = bucket;
-        }
-        if self.joins_in_order && bucket == self.turn {
-            self.join_current(entry);
+        let number = self.number_of(&entry);
+        if number < self.turn + u64::from(self.joins_in_order) {
+            self.current.join(entry);
         } else {
-            self.bucket(bucket).push(entry);
-            self.in_ring += 1;
+            self.wait(entry, number);
         }
         Ok(())
     }
 
     #[inline(always)]
     fn pop(&mut self) -> Option<Entry<W>> {
-        if self.current.is_empty() && self.in_ring > 0 {
-            self.next_turn();
+        if self.current.is_empty() {
+            self.next_turn()?;
         }
-        self.current.pop_front()
+        self.current.pop()
+    }
+
+    /// In depth, what waits is far from its turn.
+    fn upcoming(&self) -> &[Entry<W>] {
+        if self.order.takes_deepest() { &[] } else { self.current.upcoming() }
     }
 
     /// Twice what the entries take: a bucket is copied as it grows, and as it is sorted.
     fn bytes(&self) -> usize {
-        2 * (self.in_ring + self.current.len()) * size_of::<Entry<W>>()
+        const FAR_BUCKET: usize = 128;
+        2 * (self.in_ring + self.in_far + self.current.len()) * size_of::<Entry<W>>() + self.far.len() * FAR_BUCKET
     }
 }
 

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use crate::search::priority::Priority;
-use crate::search::{Arrival, Entry, Frontier, Halt, Sortable, Strategy, TieKey, Visit};
+use crate::search::{Arrival, Entry, Frontier, Halt, Sortable, Strategy, TieKey, World};
 
 /// The plain frontier: any search, any ties.
-pub struct Heap<'a> {
+pub struct Heap<'a, W: World> {
     strategy: &'a Strategy,
-    waiting: BinaryHeap<Waiting>,
+    waiting: BinaryHeap<Waiting<Priority, W>>,
     /// The priority of the entry taken last, which is the parent of those that come now.
     parent: Option<Priority>,
     pushed: u64,
@@ -17,30 +17,33 @@ pub struct Heap<'a> {
     state_bytes: usize,
 }
 
-struct Waiting(Priority, Visit);
+/// An entry in a heap, on top of which is the least priority.
+pub(super) struct Waiting<P, W: World> {
+    pub priority: P,
+    pub entry: Entry<W>,
+}
 
-impl<'a> Heap<'a> {
+impl<'a, W: World> Heap<'a, W> {
     pub fn new(strategy: &'a Strategy) -> Self {
         Self { strategy, waiting: BinaryHeap::new(), parent: None, pushed: 0, most_waiting: 0, state_bytes: 0 }
     }
 }
 
-impl<W: Sortable> Frontier<W> for Heap<'_> {
+impl<W: Sortable> Frontier<W> for Heap<'_, W> {
     fn push(&mut self, world: &W, entry: Entry<W>, arrival: Arrival) -> Result<(), Halt> {
-        let visit = Visit { state: entry.state, g: entry.g, h: entry.h, depth: entry.depth, link: entry.link };
         let age = arrival.age.map_or(self.pushed, u64::from);
-        let priority = Priority::new(world, self.strategy, &visit, arrival.via, age, self.parent.as_ref())?;
-        self.state_bytes = visit.state.heap_bytes();
-        self.waiting.push(Waiting(priority, visit));
+        let priority = Priority::new(world, self.strategy, &entry, arrival.via, age, self.parent.as_ref())?;
+        self.state_bytes = W::heap_bytes(&entry.state).max(priority.state_bytes());
+        self.waiting.push(Waiting { priority, entry });
         self.pushed += 1;
         self.most_waiting = self.most_waiting.max(self.waiting.len());
         Ok(())
     }
 
     fn pop(&mut self) -> Option<Entry<W>> {
-        let Waiting(priority, Visit { state, g, h, depth, link }) = self.waiting.pop()?;
+        let Waiting { priority, entry } = self.waiting.pop()?;
         self.parent = Some(priority);
-        Some(Entry { state, g, h, depth, link })
+        Some(entry)
     }
 
     fn bytes(&self) -> usize {
@@ -48,29 +51,29 @@ impl<W: Sortable> Frontier<W> for Heap<'_> {
         let ties = &self.strategy.ties;
         // A path outlives its entry.
         let paths = ties.iter().filter(|tie| matches!(tie.key, TieKey::Path)).count() * self.pushed as usize;
-        self.most_waiting * (size_of::<Waiting>() + self.state_bytes + ties.len() * KEY)
+        self.most_waiting * (size_of::<Waiting<Priority, W>>() + self.state_bytes + ties.len() * KEY)
             + paths * (KEY + self.state_bytes)
     }
 }
 
-impl Ord for Waiting {
+impl<P: PartialOrd, W: World> Ord for Waiting<P, W> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        other.0.compare(&self.0).0
+        other.priority.partial_cmp(&self.priority).unwrap_or(Ordering::Equal)
     }
 }
 
-impl PartialOrd for Waiting {
+impl<P: PartialOrd, W: World> PartialOrd for Waiting<P, W> {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Waiting {
+impl<P: PartialOrd, W: World> PartialEq for Waiting<P, W> {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Waiting {}
+impl<P: PartialOrd, W: World> Eq for Waiting<P, W> {}

@@ -3,53 +3,27 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::tree::Tree;
 use crate::number::Number;
-use crate::search::traits::{Known, Stage, Store};
-use crate::search::{Entry, NONE, Sortable, State};
+use crate::search::traits::{Known, Renewable, Stage, Store};
+use crate::search::{Entry, State, World};
 
-/// The plain store: any world and any duplicate rule. It keeps a node for every entry.
+/// The plain store: any world and any duplicate rule.
 #[derive(Default)]
 pub struct Arena {
     states: IndexMap<State, Known<Number>, FxBuildHasher>,
-    nodes: Vec<Node>,
-    /// The link of the first node.
-    first_link: u32,
+    tree: Tree,
     /// What the states hold outside themselves.
     heap_bytes: usize,
 }
 
-#[derive(Clone, Copy)]
-struct Node {
-    slot: u32,
-    parent: u32,
-    via: u32,
-}
-
-impl Arena {
-    /// An empty store whose links go on from this one's.
-    pub fn successor(self) -> Self {
-        Self { first_link: self.next_link(), ..Self::default() }
-    }
-
-    fn next_link(&self) -> u32 {
-        self.first_link.wrapping_add(self.nodes.len() as u32)
-    }
-
-    fn node(&self, link: u32) -> Option<Node> {
-        self.nodes.get(link.wrapping_sub(self.first_link) as usize).copied()
-    }
-
-    /// The nodes from `link` up to its start.
-    fn lineage(&self, link: u32) -> impl Iterator<Item = Node> {
-        std::iter::successors(self.node(link), |child| self.node(child.parent))
-    }
-
-    fn state(&self, node: Node) -> &State {
-        self.states.get_index(node.slot as usize).expect("a node's slot exists").0
+impl Renewable for Arena {
+    fn renew(&mut self, continues_links: bool) {
+        *self = Self { tree: self.tree.renewed(continues_links), ..Self::default() };
     }
 }
 
-impl<W: Sortable> Store<W> for Arena {
+impl<W: World<State = State, Cost = Number>> Store<W> for Arena {
     const REOPENS: bool = true;
 
     fn meet(&mut self, state: &State) -> (usize, Known<Number>) {
@@ -60,15 +34,13 @@ impl<W: Sortable> Store<W> for Arena {
     }
 
     fn recall(&mut self, entry: &Entry<W>) -> (usize, Known<Number>) {
-        let slot = self.node(entry.link).expect("an entry's node exists").slot as usize;
+        let slot = self.tree.slot(entry.link);
         (slot, self.states[slot])
     }
 
     fn add(&mut self, slot: usize, g: Number, parent: u32, via: u32) -> u32 {
         self.states[slot] = Known { stage: Stage::Waiting, g };
-        let link = self.next_link();
-        self.nodes.push(Node { slot: slot as u32, parent, via });
-        link
+        self.tree.add(slot, parent, via)
     }
 
     fn expand(&mut self, _: &W, slot: usize, _: &Entry<W>) {
@@ -76,20 +48,17 @@ impl<W: Sortable> Store<W> for Arena {
     }
 
     fn way_back(&mut self, _: &W, entry: &Entry<W>) -> (State, Vec<u32>) {
-        let start = self.lineage(entry.link).last().map_or(&entry.state, |node| self.state(node));
-        (start.clone(), self.lineage(entry.link).map(|node| node.via).take_while(|&via| via != NONE).collect())
+        let (slot, moves) = self.tree.way_back(entry.link);
+        (self.states.get_index(slot).expect("a node's slot exists").0.clone(), moves)
     }
 
     fn is_above(&self, entry: &Entry<W>, state: &State, nearest: usize, farthest: usize) -> bool {
-        let Some(slot) = self.states.get_index_of(state) else { return false };
-        self.lineage(entry.link).take(farthest.saturating_add(1)).skip(nearest).any(|node| node.slot as usize == slot)
+        self.states.get_index_of(state).is_some_and(|slot| self.tree.is_above(entry.link, slot, nearest, farthest))
     }
 
     fn bytes(&self) -> usize {
         // A state's hash, and its share of an index that is growing.
         const INDEX: usize = 40;
-        self.states.len() * (size_of::<(State, Known<Number>)>() + INDEX)
-            + self.heap_bytes
-            + self.nodes.len() * size_of::<Node>()
+        self.states.len() * (size_of::<(State, Known<Number>)>() + INDEX) + self.heap_bytes + self.tree.bytes()
     }
 }

@@ -77,21 +77,13 @@ impl<C: Cost> Dense<C> {
 impl<W: Reversible> Store<W> for Dense<W::Cost> {
     #[inline(always)]
     fn meet(&mut self, state: &W::State) -> (usize, Known<W::Cost>) {
-        let slot = W::number(state) as usize;
-        let cell = &self.cells.slots[slot];
-        (
-            slot,
-            Known {
-                stage: select_unpredictable(cell.search == self.cells.search, cell.stage, Stage::Unseen),
-                g: cell.g,
-            },
-        )
+        (W::number(state) as usize, Store::<W>::peek(self, state))
     }
 
     #[inline(always)]
-    fn has_as_cheap(&self, state: &W::State, g: W::Cost) -> bool {
+    fn peek(&self, state: &W::State) -> Known<W::Cost> {
         let cell = &self.cells.slots[W::number(state) as usize];
-        (cell.search == self.cells.search) & (cell.g <= g)
+        Known { stage: select_unpredictable(cell.search == self.cells.search, cell.stage, Stage::Unseen), g: cell.g }
     }
 
     #[inline(always)]

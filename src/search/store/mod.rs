@@ -2,6 +2,9 @@
 
 mod arena;
 mod by_state;
+mod paged;
+mod tree;
 
 pub use arena::Arena;
 pub use by_state::{Dense, Reversible, Table};
+pub use paged::{Indexed, Paged};

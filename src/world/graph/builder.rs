@@ -100,6 +100,7 @@ impl Builder {
                 has_negative_weight,
                 positions: None,
                 values,
+                columns: Default::default(),
             },
             warnings,
         )

@@ -1,8 +1,8 @@
 //! Named nodes, and the edges between them.
 
-use compact_str::CompactString;
 mod atlas;
 mod builder;
+mod columns;
 mod edge_list;
 mod matrix;
 mod names;
@@ -15,6 +15,8 @@ mod written;
 
 use std::sync::{Arc, OnceLock};
 
+pub use columns::Weights;
+use compact_str::CompactString;
 use indexmap::IndexSet;
 pub use names::GraphNames;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -46,6 +48,7 @@ pub struct Graph {
     pub positions: Option<Vec<[Number; 2]>>,
     /// The nodes as expressions have them, each made when it is first asked for.
     values: Vec<OnceLock<Arc<Node>>>,
+    columns: columns::Columns,
 }
 
 struct Edge {

@@ -104,7 +104,8 @@ fn looked_up(table: Arc<[Number]>, span: &Span) -> Term<Input> {
         Value::Node(node) => Ok(Value::Number(table[node.index as usize])),
         other => Err(other.is_not("a node")),
     };
-    Term::Native(Arc::new(look_up), vec![Term::Input(Input::Cell(Role::Here, Field::Whole))], span.clone())
+    let arguments = vec![Term::Input(Input::Cell(Role::Here, Field::Whole))];
+    Term::Native { name: "estimates".into(), function: Arc::new(look_up), arguments, span: span.clone() }
 }
 
 fn is_alphabetical(settings: &Settings) -> Result<bool, Diagnostic> {

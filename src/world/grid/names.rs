@@ -22,7 +22,7 @@ impl Vocabulary for GridNames {
     }
 
     fn fields(&self) -> &'static [Field] {
-        &[Field::X, Field::Y, Field::Row, Field::Col, Field::Value, Field::Text]
+        &Field::NAMED
     }
 
     fn names(&self, context: Context) -> Vec<Name<'_>> {

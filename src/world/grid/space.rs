@@ -3,7 +3,7 @@
 use super::{Cell, Grid};
 use crate::expr::{Environment, Fault, Type, Value};
 use crate::number::Number;
-use crate::search::{Reversible, State};
+use crate::search::State;
 use crate::source::{Diagnostic, Text};
 use crate::syntax::{Expr, Form, Key, Quantifier, Settings};
 use crate::words::{Mention, Token, numbers_in};
@@ -206,18 +206,5 @@ impl Tools for Grid {
             Aspect::Walls => self.ring().map(Text::literal).into_iter().collect(),
             Aspect::Mover | Aspect::Corners | Aspect::CountBlank => Vec::new(),
         }
-    }
-}
-
-/// A search on a grid can keep one move for each cell, and undo them to find the way back.
-impl Reversible for Problem {
-    #[inline]
-    fn number(state: &State) -> u64 {
-        state.expect_place().into()
-    }
-
-    fn origin(&self, state: &State, via: u32) -> State {
-        let back = |grid: &Grid| grid.frame.beside(state.expect_place(), -grid.moves[via as usize].step);
-        State::Place(self.space.geometry().map().and_then(back).expect("a move that was made on a grid can be undone"))
     }
 }

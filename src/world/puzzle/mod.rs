@@ -155,7 +155,7 @@ impl Puzzle {
 }
 
 /// How many of up to ten places are not in their longest rising subsequence.
-fn out_of_order(places: impl Iterator<Item = u32>) -> u32 {
+pub fn out_of_order(places: impl Iterator<Item = u32>) -> u32 {
     // Patience sorting, with the top of each pile as a bit.
     let (mut tops, mut count) = (0u32, 0);
     for place in places {

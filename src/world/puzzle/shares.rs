@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Puzzle;
-use crate::expr::{Fault, Term};
+use crate::expr::{Fault, Term, Value};
 use crate::number::Number;
 use crate::search::State;
 use crate::syntax::Operator;
@@ -13,40 +13,64 @@ use crate::world::{Input, Moment, Problem, TABLE_EFFORT};
 impl Problem {
     /// Whether the heuristic is a sum over a puzzle's tiles.
     fn is_additive(&self) -> bool {
-        fn is_additive(term: &Term<Input>) -> bool {
+        self.is_linear() && !self.heuristic.term.inputs().iter().any(|input| matches!(input, Input::Conflicts))
+    }
+
+    /// Whether it is such a sum and a multiple of `conflicts`.
+    fn is_linear(&self) -> bool {
+        fn is_linear(term: &Term<Input>) -> bool {
             match term {
                 Term::Input(Input::Sum(term)) => !term.inputs().iter().any(|input| matches!(input, Input::Board)),
-                Term::Invoke { arguments, body, .. } => arguments.is_empty() && is_additive(body),
+                Term::Input(Input::Conflicts) => true,
+                Term::Invoke { arguments, body, .. } => arguments.is_empty() && is_linear(body),
                 Term::Number(number) => *number == Number::ZERO,
-                Term::Negate(term) => is_additive(term),
+                Term::Negate(term) => is_linear(term),
                 Term::Arithmetic(op, sides, _) => match (op, &**sides) {
-                    (Operator::Add | Operator::Subtract, [a, b]) => is_additive(a) && is_additive(b),
-                    (Operator::Multiply, [Term::Number(_), term]) => is_additive(term),
-                    (Operator::Multiply | Operator::Divide, [term, Term::Number(_)]) => is_additive(term),
+                    (Operator::Add | Operator::Subtract, [a, b]) => is_linear(a) && is_linear(b),
+                    (Operator::Multiply, [Term::Number(_), term]) => is_linear(term),
+                    (Operator::Multiply | Operator::Divide, [term, Term::Number(_)]) => is_linear(term),
                     _ => false,
                 },
                 _ => false,
             }
         }
-        self.space.geometry().board().is_some_and(|puzzle| !puzzle.counts_blank) && is_additive(&self.heuristic.term)
+        self.space.geometry().board().is_some_and(|puzzle| !puzzle.counts_blank) && is_linear(&self.heuristic.term)
     }
 
-    /// What `tile` adds to an additive heuristic when it stands in `place`.
+    /// A linear heuristic of a `board` with so many `conflicts`.
+    fn linear_estimate(&self, board: &[u8], conflicts: u32) -> Result<Number, Fault> {
+        let moment = Moment { board, ..Moment::default() };
+        self.heuristic.term.number(&|input| match input {
+            Input::Conflicts => Ok(Value::number(conflicts)),
+            _ => moment.read(&*self.space, input),
+        })
+    }
+
+    /// What `tile` adds to a linear heuristic when it stands in `place`.
     fn share(&self, tile: u8, place: usize) -> Result<Number, Fault> {
         let mut board = [0; 100];
         board[place] = tile;
-        self.estimate_at(&Moment { board: &board[..=place], ..Moment::default() })
+        self.linear_estimate(&board[..=place], 0)
+    }
+
+    fn all_shares(&self) -> Option<Arc<[Number]>> {
+        let cells = self.space.geometry().board()?.frame.cells();
+        let share = |index: usize| self.share((index / cells) as u8, index % cells).ok();
+        (self.heuristic.effort(1) * cells * cells < TABLE_EFFORT).then(|| (0..cells * cells).map(share).collect())?
     }
 
     /// Every share, by tile and then place, if the heuristic is additive and never fails.
     pub fn shares(&self) -> Option<&[Number]> {
-        let fill = || {
-            let cells = self.space.geometry().board()?.frame.cells();
-            let share = |index: usize| self.share((index / cells) as u8, index % cells).ok();
-            (self.is_additive() && self.heuristic.effort(1) * cells * cells < TABLE_EFFORT)
-                .then(|| (0..cells * cells).map(share).collect())?
-        };
-        self.shares.get_or_init(fill).as_deref()
+        self.shares.get_or_init(|| self.is_additive().then(|| self.all_shares())?).as_deref()
+    }
+
+    /// The shares of a linear heuristic, and what each conflict adds.
+    pub fn shares_and_conflicts(&self) -> Option<(Arc<[Number]>, Number)> {
+        match self.shares() {
+            Some(shares) => Some((shares.into(), Number::ZERO)),
+            None if self.is_linear() => self.all_shares().zip(self.linear_estimate(&[], 1).ok()),
+            None => None,
+        }
     }
 
     /// The same moves and costs under a heuristic that is surely consistent, to find the best cost.

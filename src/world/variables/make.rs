@@ -330,7 +330,7 @@ impl Variables {
                 let unvisited = goals.iter().filter_map(State::place).filter(|goal| Some(*goal) != place);
                 values.push(Value::set(unvisited.map(|goal| places.value_of(goal)))?);
             }
-            let state = Self::state_of(place, values);
+            let state = State::new(place, values);
             allowance::keep(state.heap_bytes()).map_err(|error| located(error, &self.variables[0].span))?;
             self.check_start(&state).map(|()| state)
         };

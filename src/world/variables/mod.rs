@@ -15,13 +15,13 @@ use std::sync::Arc;
 pub use declare::declare;
 pub use make::{and_none_remains, build};
 pub use notation::parts_written;
-pub use variable::Variable;
+pub use variable::{Domain, Members, Variable};
 
 use super::problem::Formula;
 use super::space::Places;
 use super::{Choice, Geometry, Input, Moment, Space};
 use crate::expr::{Fault, Template, Term, Value};
-use crate::search::{Parts, State};
+use crate::search::State;
 use crate::source::Span;
 use crate::syntax::Key;
 
@@ -29,53 +29,53 @@ pub struct Variables {
     /// The grid or the graph, which under `start none` is only there to look at.
     world: Option<Arc<dyn Places>>,
     has_place: bool,
-    variables: Vec<Variable>,
+    pub variables: Vec<Variable>,
     /// Whether the last variable is the `remaining` of `goal all`.
-    tracks_remaining: bool,
+    pub tracks_remaining: bool,
     /// Of the world's own moves.
-    step: Effect,
-    declared: Vec<DeclaredMove>,
-    order: Vec<Turn>,
+    pub step: Effect,
+    pub declared: Vec<DeclaredMove>,
+    pub order: Vec<Turn>,
     /// The choices, if every state has the same.
     fixed_choices: Option<Arc<[Choice]>>,
-    require: Option<Formula>,
+    pub require: Option<Formula>,
     show: Option<Template<Input>>,
     starts: Vec<State>,
 }
 
 /// Whether a move can be made, and what it changes.
 #[derive(Default)]
-struct Effect {
-    allow: Option<Formula>,
-    updates: Vec<Update>,
+pub struct Effect {
+    pub allow: Option<Formula>,
+    pub updates: Vec<Update>,
     /// About how many steps trying it takes.
     steps: usize,
 }
 
 /// A `next` line.
-struct Update {
+pub struct Update {
     /// `None` for `here`.
-    variable: Option<usize>,
-    indices: Vec<Term<Input>>,
-    value: Term<Input>,
-    condition: Option<Term<Input>>,
-    span: Span,
+    pub variable: Option<usize>,
+    pub indices: Vec<Term<Input>>,
+    pub value: Term<Input>,
+    pub condition: Option<Term<Input>>,
+    pub span: Span,
 }
 
-struct DeclaredMove {
+pub struct DeclaredMove {
     name: String,
     /// Each with the collection that it goes through.
-    parameters: Vec<(String, Formula)>,
+    pub parameters: Vec<(String, Formula)>,
     /// The template after `as`.
     label: Option<Template<Input>>,
-    effect: Effect,
-    cost: Formula,
-    span: Span,
+    pub effect: Effect,
+    pub cost: Formula,
+    pub span: Span,
 }
 
 /// Whose children come next.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Turn {
+pub enum Turn {
     /// One of a grid's steps.
     Step(u32),
     /// All the edges from a node.
@@ -92,14 +92,6 @@ impl Variables {
     /// The world, if states have a place in it.
     fn places(&self) -> Option<&dyn Places> {
         self.world.as_deref().filter(|_| self.has_place)
-    }
-
-    /// Without variables, a state is just its place.
-    fn state_of(place: Option<u32>, values: Vec<Value>) -> State {
-        match place {
-            Some(place) if values.is_empty() => State::Place(place),
-            _ => State::Parts(Arc::new(Parts { place, values: values.into() })),
-        }
     }
 }
 

@@ -107,7 +107,7 @@ impl Variables {
                 return Ok(Target::Barred(Bar::Domain { variable: name, domain: &domain.span }));
             }
         }
-        let child = Self::state_of(place, values);
+        let child = State::new(place, values);
         allowance::keep(child.heap_bytes())?;
         allowance::spend(child.heap_bytes() / size_of::<Value>())?;
         if let Some(require @ Formula { span: Some(span), .. }) = self.require.as_ref().filter(|_| minds_bars)
@@ -218,12 +218,12 @@ impl Moving for Variables {
     }
 
     fn first_state_at(&self, place: u32) -> State {
-        Self::state_of(Some(place), self.starts[0].values().to_vec())
+        State::new(Some(place), self.starts[0].values().to_vec())
     }
 
     fn sort_key(&self, state: &State) -> State {
         let place = self.places().and_then(|places| places.sort_key(state).place());
-        Self::state_of(place, state.values().to_vec())
+        State::new(place, state.values().to_vec())
     }
 
     fn moment_of_move<'a>(&self, from: &'a State, choice: &'a Choice, to: &'a State) -> Moment<'a> {

@@ -106,7 +106,7 @@ impl Notation for Variables {
             let value = value.ok_or_else(|| self.misshapen(expr).omission())?;
             values.push(variable.stored(value).map_err(|error| *located(error, &part.span))?);
         }
-        Ok((place.is_some() || !self.has_place).then(|| Self::state_of(place, values)))
+        Ok((place.is_some() || !self.has_place).then(|| State::new(place, values)))
     }
 
     /// A `show` of several lines is a picture, which a sentence has no room for.

@@ -3,6 +3,7 @@
 use super::Variables;
 use crate::expr::{Type, Value};
 use crate::number::Number;
+use crate::search::State;
 use crate::words::{Kind, Lexicon, Token};
 use crate::world::{Sighting, Spelling, StateReader};
 
@@ -174,12 +175,12 @@ impl StateReader for ParsedStates<'_> {
             self.parts(&mut cursor)
         }?;
         let state = match self.space.places() {
-            None => Some(Variables::state_of(None, parts)),
+            None => Some(State::new(None, parts)),
             Some(places) => {
                 let place = parts.remove(0);
                 let on_map =
                     places.geometry().frame().map_or_else(|| places.open_place(&place), |frame| frame.cell_of(&place));
-                on_map.map(|place| Variables::state_of(Some(place), parts))
+                on_map.map(|place| State::new(Some(place), parts))
             }
         };
         (cursor.at > 0).then_some(Sighting { state, length: cursor.at })

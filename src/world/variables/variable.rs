@@ -11,9 +11,9 @@ pub struct Variable {
     pub kind: Type,
     /// `None` for the `remaining` of `goal all`, and after an error.
     pub(super) first: Option<Formula>,
-    pub(super) domain: Option<Domain>,
+    pub domain: Option<Domain>,
     /// Its name in the `state` line that is in force.
-    pub(super) span: Span,
+    pub span: Span,
 }
 
 #[derive(Clone)]

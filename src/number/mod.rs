@@ -3,10 +3,14 @@
 //! A number is the unevaluated sum of two floats, which carries about 31 digits, and is compared
 //! as the nearest single float. Rounding errors stay some 15 digits below what is compared.
 
+mod fractions;
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, Div, Mul, Neg, Sub};
+
+pub use fractions::{Fractions, common_multiple};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Number {
@@ -184,6 +188,9 @@ impl Add for Number {
     #[inline]
     fn add(self, other: Self) -> Self {
         let (hi, hi_error) = two_sum(self.hi, other.hi);
+        if (self.lo == 0.0) & (other.lo == 0.0) {
+            return Self { hi, lo: hi_error };
+        }
         let (lo, lo_error) = two_sum(self.lo, other.lo);
         let partial = Self::normalised(hi, hi_error + lo);
         let sum = Self::normalised(partial.hi, partial.lo + lo_error);

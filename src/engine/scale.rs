@@ -15,9 +15,19 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// The smallest scale that this finds for all of `values`.
-    pub fn fit(values: impl Iterator<Item = Number> + Clone) -> Option<Self> {
-        let mut scale = Self { denominator: 1, root_two: false };
+    pub const WHOLE: Self = Self::of_fractions(1);
+
+    pub const fn of_fractions(denominator: u32) -> Self {
+        Self { denominator, root_two: false }
+    }
+
+    pub fn units_in_one(self) -> i64 {
+        i64::from(self.denominator) * if self.root_two { Q as i64 } else { 1 }
+    }
+
+    /// The smallest scale that this finds for all of `values`, and for all that it had.
+    pub fn refined(self, values: impl Iterator<Item = Number> + Clone) -> Option<Self> {
+        let mut scale = self;
         for value in values.clone() {
             if scale.units(value).is_none() {
                 let times = |factor: u32, root_two| {
@@ -36,8 +46,7 @@ impl Scale {
     }
 
     pub fn units(self, value: Number) -> Option<u32> {
-        let per_one = f64::from(self.denominator) * if self.root_two { Q as f64 } else { 1.0 };
-        let units = u32::try_from((value.key() * per_one + 0.5) as i64).ok()?;
+        let units = u32::try_from((value.key() * self.units_in_one() as f64 + 0.5) as i64).ok()?;
         self.exact(units).filter(|exact| exact.is_identical_to(value)).map(|_| units)
     }
 

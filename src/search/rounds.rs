@@ -1,17 +1,18 @@
-//! The searches that keep a frontier, over the store that fits every world and rule.
+//! The searches that keep a frontier, in one round or in many.
 
 use super::best_first::Round;
-use super::{Algorithm, Arena, Counts, Frontier, Halt, Meter, Outcome, Sortable, Strategy, Watcher, best_first};
+use super::traits::{Renewable, Store};
+use super::{Algorithm, Counts, Frontier, Halt, Meter, Outcome, Strategy, Watcher, World, best_first};
 
 /// `iterative_deepening` asks for a `new_frontier` in each round, and any other search once.
-pub fn plain_search<W: Sortable, F: Frontier<W>>(
+pub fn search_in_rounds<W: World, F: Frontier<W>>(
     world: &W,
     strategy: &Strategy,
     mut new_frontier: impl FnMut() -> F,
+    mut store: impl Store<W> + Renewable,
     mut watcher: Watcher,
     meter: &mut Meter,
 ) -> Result<Outcome, Halt> {
-    let mut store = Arena::default();
     if strategy.algorithm != Algorithm::IterativeDeepening {
         return best_first(world, strategy, &mut new_frontier(), &mut store, watcher, meter);
     }
@@ -24,6 +25,6 @@ pub fn plain_search<W: Sortable, F: Frontier<W>>(
         }
         (depth, counts) = (depth + 1, outcome.counts);
         // An observer knows entries by their links, which must not repeat from round to round.
-        store = if watcher.observer.is_some() { store.successor() } else { Arena::default() };
+        store.renew(watcher.observer.is_some());
     }
 }

@@ -1,0 +1,78 @@
+//! Numbers as whole numbers over a denominator, where they are simple fractions.
+
+use std::sync::Arc;
+
+use super::Number;
+
+const LARGEST_BOTTOM: i64 = 1 << 24;
+
+/// Some numbers over one denominator.
+pub struct Fractions {
+    pub tops: Arc<[i32]>,
+    pub bottom: i32,
+    /// Of the tops.
+    pub least: i32,
+    pub most: i32,
+}
+
+impl Fractions {
+    pub fn of(numbers: impl Iterator<Item = Number> + Clone) -> Option<Self> {
+        let mut bottom = 1;
+        for number in numbers.clone() {
+            if number.top_over(bottom).is_none() {
+                bottom = common_multiple(bottom, number.as_fraction()?.1.into())?;
+            }
+        }
+        let tops: Arc<[i32]> = numbers.map(|number| number.top_over(bottom)).collect::<Option<_>>()?;
+        let (least, most) = (*tops.iter().min()?, *tops.iter().max()?);
+        Some(Self { tops, bottom: bottom as i32, least, most })
+    }
+}
+
+/// The least, of two numbers above 0, if it will do as a denominator.
+pub fn common_multiple(a: i64, b: i64) -> Option<i64> {
+    let (mut divisor, mut rest) = (a, b);
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (a / divisor).checked_mul(b).filter(|&multiple| multiple <= LARGEST_BOTTOM)
+}
+
+impl Number {
+    fn top_over(self, bottom: i64) -> Option<i32> {
+        let scaled = if bottom == 1 { self } else { self * bottom.into() };
+        let whole = scaled.round();
+        let is_whole = scaled.is_exactly_whole() || scaled.is_identical_to(whole);
+        i32::try_from(whole.as_whole()?).ok().filter(|&top| is_whole && top != i32::MIN)
+    }
+
+    /// The top and the bottom, in lowest terms. It goes through the convergents of a continued fraction.
+    pub fn as_fraction(self) -> Option<(i32, i32)> {
+        let (mut rest, mut bottom, mut bottom_before) = (self, 1, 0);
+        while bottom <= LARGEST_BOTTOM {
+            if let Some(top) = self.top_over(bottom) {
+                return Some((top, bottom as i32));
+            }
+            let fraction = Some(rest - rest.floor()).filter(|fraction| fraction.key() > 0.5 / LARGEST_BOTTOM as f64)?;
+            rest = Self::ONE / fraction;
+            (bottom, bottom_before) = (rest.floor().as_whole()? * bottom + bottom_before, bottom);
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_a_fraction_in_every_digit_is_taken_for_one() {
+        let number = |text| Number::parse(text).unwrap();
+        assert_eq!(number("-12.375").as_fraction(), Some((-99, 8)));
+        assert_eq!(number("0.999999").as_fraction(), Some((999_999, 1_000_000)));
+        assert_eq!((number("22") / number("7")).as_fraction(), Some((22, 7)));
+        assert_eq!(number("0.3333333333333333").as_fraction(), None);
+        assert_eq!(Number::ROOT_TWO.as_fraction(), None);
+        assert_eq!(number("3000000000").as_fraction(), None);
+    }
+}
