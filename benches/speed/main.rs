@@ -116,7 +116,7 @@ fn main() {
             None => (made_up, Box::new(move || maps::made_up(style))),
         }
     };
-    let workloads: [Workload; 15] = [
+    let workloads: [Workload; 16] = [
         ("hill", Box::new(hill::classic)),
         map("den520d", "caves", maps::Style::Caves),
         map("random512-10-0", "random map", maps::Style::Scattered),
@@ -131,6 +131,7 @@ fn main() {
         ("pancakes", Box::new(riddles::pancakes)),
         ("roads, uniform cost", Box::new(roads::uniform_cost)),
         ("roads, straight line", Box::new(roads::straight_line)),
+        ("roads, rounded line", Box::new(roads::rounded_line)),
         ("Klotski", Box::new(riddles::klotski)),
     ];
     println!("| Workload | scn | pathfinding | Times as fast | Share of memory |\n|---|---|---|---|---|");

@@ -92,10 +92,14 @@ pub fn uniform_cost() -> Sides {
 }
 
 /// The driver rounds h down, so that it can count in whole numbers.
+fn by_straight_line(roads: &Roads, start: u32, goal: u32) -> u32 {
+    astar(&start, |&from| roads.exits(from), |&at| roads.straight_line(at, goal) as u32, |&at| at == goal).unwrap().1
+}
+
 pub fn straight_line() -> Sides {
-    sides("heuristic euclidean", |roads, start, goal| {
-        astar(&start, |&from| roads.exits(from), |&at| roads.straight_line(at, goal) as u32, |&at| at == goal)
-            .unwrap()
-            .1
-    })
+    sides("heuristic euclidean", by_straight_line)
+}
+
+pub fn rounded_line() -> Sides {
+    sides("heuristic floor(euclidean)", by_straight_line)
 }

@@ -50,7 +50,11 @@ impl Scale {
         self.exact(units).filter(|exact| exact.is_identical_to(value)).map(|_| units)
     }
 
+    #[inline]
     pub fn number(self, units: u32) -> Number {
+        if self.units_in_one() == 1 {
+            return units.into();
+        }
         self.exact(units).expect("a sum of units is units")
     }
 

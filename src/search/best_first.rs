@@ -109,7 +109,11 @@ struct Prospects<'a, F, S> {
 impl<W: World, F: Frontier<W>, S: Store<W>> Outlook<W> for Prospects<'_, F, S> {
     #[inline(always)]
     fn is_hopeless(&self, child: &W::State, g: W::Cost) -> bool {
-        self.duplicates.rules_out(self.store.peek(child), g)
+        // The first test is quicker, and misses only what an inconsistent heuristic brings.
+        match self.duplicates.removes() {
+            true => self.store.has_as_cheap(child, g),
+            false => !self.duplicates.admits(self.store.peek(child), g),
+        }
     }
 
     #[inline(always)]

@@ -176,12 +176,6 @@ impl Duplicates {
         }
     }
 
-    /// Most of what `admits` refuses, by a quicker test.
-    #[inline(always)]
-    pub(super) fn rules_out<C: Cost>(self, known: Known<C>, g: C) -> bool {
-        if self.removes() { (known.stage != Stage::Unseen) & (known.g <= g) } else { !self.admits(known, g) }
-    }
-
     /// Whether a waiting entry with cost `g` has been removed for a cheaper one.
     #[inline(always)]
     pub(super) fn has_removed<C: Cost>(self, known: Known<C>, g: C) -> bool {

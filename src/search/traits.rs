@@ -15,6 +15,9 @@ pub trait Cost: Copy + Ord + Default + 'static {
     /// A whole number that is in the same order as the costs are.
     fn ordinal(self) -> u64;
 
+    /// Itself under a mask of all bits, and 0 under one of none.
+    fn masked(self, mask: u32) -> Self;
+
     /// For a sum that is known not to be too large.
     fn ordinal_of_sum(self, other: Self) -> u64;
 }
@@ -30,6 +33,11 @@ impl Cost for Number {
     #[inline]
     fn ordinal(self) -> u64 {
         self.key().to_bits()
+    }
+
+    #[inline]
+    fn masked(self, mask: u32) -> Self {
+        if mask == 0 { Self::ZERO } else { self }
     }
 
     #[inline]
@@ -52,6 +60,11 @@ macro_rules! whole_cost {
             #[inline(always)]
             fn ordinal(self) -> u64 {
                 self.into()
+            }
+
+            #[inline(always)]
+            fn masked(self, mask: u32) -> Self {
+                self & mask as Self
             }
 
             #[inline(always)]
@@ -228,6 +241,13 @@ pub trait Store<W: World> {
     #[inline(always)]
     fn peek(&self, _state: &W::State) -> Known<W::Cost> {
         Known::default()
+    }
+
+    /// Whether `state` is known to have been added with `g` or less.
+    #[inline(always)]
+    fn has_as_cheap(&self, state: &W::State, g: W::Cost) -> bool {
+        let known = self.peek(state);
+        (known.stage != Stage::Unseen) & (known.g <= g)
     }
 
     /// The slot and record of an entry taken from the frontier.

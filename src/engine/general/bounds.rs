@@ -70,6 +70,7 @@ impl Bounds {
             Op::Min => between(a.low.min(b.low), a.high.min(b.high)),
             Op::Max => between(a.low.max(b.low), a.high.max(b.high)),
             Op::Abs => between(a.low.max(-a.high).max(0), a.magnitude()),
+            Op::Hypotenuse => between(0, a.magnitude() + b.magnitude()),
             Op::Equal => condition(false, a.within(b).count() > 0),
             Op::Less => condition(a.high < b.low, a.low < b.high),
             Op::And => between(0, a.high.min(b.high)),

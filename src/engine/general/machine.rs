@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::amounts::{Amount, Unit, one_scale};
+use super::amounts::{Amount, Output, Unit, one_scale};
 use super::builder::{FALSE, Register, TRUE, ZERO};
 use super::forecast::Forecast;
 use super::moves::{Move, Moves};
@@ -10,7 +10,7 @@ use super::packing::{Packing, tiles_of};
 use super::program::{Column, Field, Op, Program};
 use super::shape::{Growth, Shape};
 use super::stowing::Cargo;
-use super::translate::{Fraction, Stop, Symbol, Translated, Translator};
+use super::translate::{Stop, Symbol, Translated, Translator};
 use super::{Obstacle, Refusal};
 use crate::engine::scale::Scale;
 use crate::expr::{Allowance, Fault, Value};
@@ -19,6 +19,7 @@ use crate::search::State;
 use crate::world::{Geometry, Problem, Variables};
 
 pub const MOVES_IN_MASK: usize = 31;
+const MOST_MOVES: usize = 1 << 14;
 const MOST_STEPS: usize = 1 << 16;
 /// How often the moves are written out to see what they put into the variables, and how often that widens numbers.
 const MOST_ROUNDS: usize = 12;
@@ -47,7 +48,8 @@ pub enum Part {
 pub struct ChildProgram {
     pub program: Program,
     pub has_trouble: Column,
-    /// A bit for each move that is allowed.
+
+    /// A bit for each move that is allowed. A lane with trouble has none.
     pub masks: Vec<Column>,
     pub moves: Vec<MoveColumns>,
     /// On a graph, the input that has the edge.
@@ -65,7 +67,8 @@ pub struct MoveColumns {
 
 pub struct AppraisalProgram {
     pub program: Program,
-    pub h: Column,
+    /// The first is negative where the plain evaluator has to be asked.
+    pub h: [Column; 2],
     pub unit: Unit,
     /// Goals are few, so the plain evaluator makes sure of each.
     pub may_be_goal: Column,
@@ -121,8 +124,6 @@ impl Machine {
             }
             draft => draft?,
         };
-        let costs: Vec<Amount> =
-            moves.iter().map(|each| Amount::of(&each.cost, &mut of_moves)).collect::<Translated<_>>()?;
 
         let mut of_states = Translator::new(problem);
         let cargo = Cargo::of_inputs(&packing, &mut of_states)?;
@@ -134,20 +135,37 @@ impl Machine {
             Stop::Refused(_) => Err(stop),
             Stop::Fails => Ok(()),
         };
-        let goal = budget.over(|| of_states.alone(plain_steps.of_goal, |translator| is_goal(&cargo, translator)));
+        let goal = budget.over(|| {
+            of_states.alone(plain_steps.of_goal, |translator| {
+                is_goal(&cargo, translator).map(|holds| ([holds.as_condition(), ZERO], holds))
+            })
+        });
         let goal = goal.map(Some).or_else(|stop| leave_plain(Part::Goal, stop).map(|()| None))?;
-        let h = budget.over(|| of_states.alone(plain_steps.of_heuristic, |translator| estimate(&cargo, translator)));
-        let h = h.and_then(|(h, trouble)| Ok((Amount::of(&h, &mut of_states)?, trouble)));
+        let h = budget.over(|| {
+            of_states.alone(plain_steps.of_heuristic, |translator| {
+                let h = estimate(&cargo, translator).and_then(|h| Amount::of(&h, translator))?;
+                Ok((h.as_it_is().0, h))
+            })
+        });
         let h = h.map(Some).or_else(|stop| leave_plain(Part::Heuristic, stop).map(|()| None))?;
+        let (h, trouble_of_h) = h.unzip();
 
         let plain_h = plain_steps.h.filter(|_| h.is_none());
         let plain_costs = plain_steps.costs.iter().copied().filter(|_| moves.is_empty());
-        let scale = one_scale(costs.iter().chain(h.as_ref().map(|(h, _)| h)), plain_costs.chain(plain_h).collect());
-        let children = ChildProgram::new(of_moves, &moves, &costs, scale)?;
-        if children.program.steps.len() > most_steps(plain_steps.of_children) {
+        let costs = || moves.iter().map(|each| &each.cost);
+        let in_units = one_scale(costs().chain(&h), plain_costs.chain(plain_h).collect()).and_then(|scale| {
+            let costs: Option<Vec<Output>> = costs().map(|cost| cost.in_units(scale, &mut of_moves)).collect();
+            let h = h.as_ref().map_or(Some(None), |h| h.in_units(scale, &mut of_states).map(Some));
+            Some((Some(scale), costs?, h?))
+        });
+        let (scale, costs, h) = in_units
+            .unwrap_or_else(|| (None, costs().map(Amount::as_it_is).collect(), h.as_ref().map(Amount::as_it_is)));
+        let children = ChildProgram::new(of_moves, &moves, costs)?;
+        if children.program.steps.len() + moves.len() > most_steps(plain_steps.of_children) || moves.len() > MOST_MOVES
+        {
             return Err(Obstacle::NoGain.into());
         }
-        let appraisal = AppraisalProgram::new(of_states, h, goal, scale)?;
+        let appraisal = AppraisalProgram::new(of_states, h.zip(trouble_of_h), goal);
         Ok(Self { problem: problem.clone(), packing, children, appraisal, scale, left_plain })
     }
 }
@@ -220,26 +238,21 @@ impl<'a> Draft<'a> {
 }
 
 impl Translator<'_> {
-    /// The number or the condition that `translate` gives, with a trouble of its own.
-    fn alone(
+    /// What `translate` gives besides its outputs, with a trouble of its own.
+    fn alone<T>(
         &mut self,
         plain_steps: usize,
-        translate: impl FnOnce(&mut Self) -> Translated<Symbol>,
-    ) -> Translated<(Symbol, Register)> {
+        translate: impl FnOnce(&mut Self) -> Translated<([Register; 2], T)>,
+    ) -> Translated<(T, Register)> {
         (self.guard, self.trouble) = (TRUE, FALSE);
-        let symbol = translate(self).and_then(|symbol| self.in_registers(&symbol));
-        let symbol = self.spend(0).and(symbol);
+        let translated = translate(self);
+        let translated = self.spend(0).and(translated);
         self.code.may_overflow = false;
-        let output = match symbol.as_ref() {
-            Ok(&(Symbol::Bool(output) | Symbol::OneOf(output, _) | Symbol::Number(Fraction { top: output, .. }))) => {
-                output
-            }
-            _ => ZERO,
-        };
-        if self.code.steps_for([output, self.trouble]) > most_steps(plain_steps) {
-            return symbol.and(Err(Obstacle::NoGain.into()));
+        let (outputs, result) = translated?;
+        if self.code.steps_for(outputs.into_iter().chain([self.trouble])) > most_steps(plain_steps) {
+            return Err(Obstacle::NoGain.into());
         }
-        Ok((symbol?, self.trouble))
+        Ok((result, self.trouble))
     }
 }
 
@@ -276,58 +289,46 @@ fn estimate(state: &Cargo, translator: &mut Translator) -> Translated<Symbol> {
 }
 
 impl ChildProgram {
-    fn new(mut translator: Translator, moves: &[Move], costs: &[Amount], scale: Option<Scale>) -> Translated<Self> {
-        let costs: Vec<(Register, Unit)> = costs.iter().map(|cost| cost.output(scale, &mut translator)).collect();
+    fn new(mut translator: Translator, moves: &[Move], costs: Vec<Output>) -> Translated<Self> {
+        let (code, trouble, exit) = (&mut translator.code, translator.trouble, translator.scene.exit);
         let mask_of = |moves: &[Move]| {
-            let with_bit = |mask, (bit, each): (usize, &Move)| {
-                translator.code.binary(Op::Insert(Field::bit(bit)), mask, each.is_allowed)
-            };
-            moves.iter().enumerate().fold(ZERO, with_bit)
+            let with_bit =
+                |mask, (bit, each): (usize, &Move)| code.binary(Op::Insert(Field::bit(bit)), mask, each.is_allowed);
+            let mask = moves.iter().enumerate().fold(ZERO, with_bit);
+            code.select(trouble, ZERO, mask)
         };
         let masks: Vec<Register> = moves.chunks(MOVES_IN_MASK).map(mask_of).collect();
+        let has_choices_after_edges = code.bounds(exit).low < 0;
         translator.spend(0)?;
-        let has_choices_after_edges = translator.code.bounds(translator.scene.exit).low < 0;
         let of_moves = moves.iter().flat_map(|each| each.child.iter().chain([&each.via]));
-        let outputs = of_moves.chain(costs.iter().map(|(cost, _)| cost)).chain(&masks).chain([&translator.trouble]);
+        let outputs = of_moves.chain(costs.iter().map(|([cost, _], _)| cost)).chain(&masks).chain([&trouble]);
         let (program, column) = translator.code.finish(outputs.copied().collect::<Vec<_>>());
-        let exit_input = (translator.scene.exit != ZERO).then(|| program.inputs - 1);
-        let columns = |(each, (cost, unit)): (&Move, (Register, Unit))| MoveColumns {
+        let columns = |(each, ([cost, _], unit)): (&Move, Output)| MoveColumns {
             via: column(each.via),
             child: each.child.iter().map(|&word| column(word)).collect(),
             cost: column(cost),
             unit,
         };
-        let moves = moves.iter().zip(costs).map(columns).collect();
         Ok(Self {
-            program,
-            has_trouble: column(translator.trouble),
+            has_trouble: column(trouble),
             masks: masks.into_iter().map(&column).collect(),
-            moves,
-            exit_input,
+            moves: moves.iter().zip(costs).map(columns).collect(),
+            exit_input: (exit != ZERO).then(|| program.inputs - 1),
             has_choices_after_edges,
+            program,
         })
     }
 }
 
 impl AppraisalProgram {
     /// Each part comes with its trouble.
-    fn new(
-        mut translator: Translator,
-        h: Option<(Amount, Register)>,
-        goal: Option<(Symbol, Register)>,
-        scale: Option<Scale>,
-    ) -> Translated<Self> {
-        let unknown = translator.code.constant(-1);
-        let (h, unit) = match h {
-            Some((h, trouble)) => {
-                let (h, unit) = h.output(scale, &mut translator);
-                (translator.code.select(trouble, unknown, h), unit)
-            }
-            None => (unknown, Unit::Scale(Scale::WHOLE)),
-        };
-        let may_be_goal = goal.map_or(TRUE, |(holds, trouble)| translator.code.or(holds.as_condition(), trouble));
-        translator.spend(0)?;
-        let (program, column) = translator.code.finish([h, may_be_goal]);
-        Ok(Self { program, h: column(h), unit, may_be_goal: column(may_be_goal) })
+    fn new(mut translator: Translator, h: Option<(Output, Register)>, goal: Option<(Symbol, Register)>) -> Self {
+        let code = &mut translator.code;
+        let (([h, more_of_h], unit), trouble) = h.unwrap_or((([ZERO; 2], Unit::Scale(Scale::WHOLE)), TRUE));
+        let unknown = code.constant(-1);
+        let h = [code.select(trouble, unknown, h), more_of_h];
+        let may_be_goal = goal.map_or(TRUE, |(holds, trouble)| code.or(holds.as_condition(), trouble));
+        let (program, column) = translator.code.finish(h.into_iter().chain([may_be_goal]));
+        Self { program, h: h.map(&column), unit, may_be_goal: column(may_be_goal) }
     }
 }

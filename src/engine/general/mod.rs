@@ -18,6 +18,7 @@ mod stowing;
 #[cfg(test)]
 mod tests;
 mod translate;
+mod workshop;
 mod world;
 
 pub use amounts::Currency;

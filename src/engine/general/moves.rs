@@ -1,5 +1,6 @@
 //! Writes out every move that a state may have, as `world/variables/moving.rs` and each world's `target` make them.
 
+use super::amounts::Amount;
 use super::bounds::Bounds;
 use super::builder::{Register, TRUE, ZERO};
 use super::program::Op;
@@ -14,7 +15,7 @@ pub struct Move {
     /// Its place among the state's choices. On a graph it counts on from the lane's.
     pub via: Register,
     pub child: Vec<Register>,
-    pub cost: Symbol,
+    pub cost: Amount,
 }
 
 pub struct Moves<'a> {
@@ -133,7 +134,10 @@ impl<'a> Moves<'a> {
         translator.provided(is_allowed)?;
         let changed: Vec<(usize, Symbol)> =
             changed.into_iter().map(|index| (index, child.values[index].clone())).collect();
-        let cost = translator.formula(cost)?;
+        let cost = translator
+            .formula(cost)
+            .and_then(|value| Amount::of_cost(&value, translator))
+            .map_err(|stop| stop.at(cost.span.as_ref()))?;
         self.changes.extend(changed.iter().cloned());
         let child = self.parent.words_of_child(child.place.as_ref(), &changed, translator)?;
         self.all.push(Move { is_allowed: translator.guard, via: self.via, child, cost });
@@ -163,6 +167,7 @@ impl<'a> Moves<'a> {
                 let is_allowed = translator.tabulate(&tile, |tile| Ok(Value::Bool(price(tile)?.is_some())))?;
                 translator.provided(is_allowed.as_condition())?;
                 let cost = translator.tabulate(&tile, |tile| Ok(Value::Number(price(tile)?.unwrap_or(Number::ONE))))?;
+                let cost = Amount::of_cost(&cost, translator)?;
                 let changed = [(0, Symbol::List(translator.full_list(tiles)))];
                 let child = self.parent.words_of_child(None, &changed, translator)?;
                 self.all.push(Move {

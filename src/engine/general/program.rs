@@ -24,6 +24,8 @@ pub enum Op {
     Min,
     Max,
     Abs,
+    /// The root of a² + b², rounded down.
+    Hypotenuse,
     Equal,
     Less,
     And,
@@ -86,6 +88,7 @@ impl Op {
             Self::Min => each(to, both, i32::min),
             Self::Max => each(to, both, i32::max),
             Self::Abs => each(to, both, |a, _| a.wrapping_abs()),
+            Self::Hypotenuse => each(to, both, |a, b| (f64::from(a).powi(2) + f64::from(b).powi(2)).sqrt() as i32),
             Self::Equal => each(to, both, |a, b| (a == b).into()),
             Self::Less => each(to, both, |a, b| (a < b).into()),
             Self::And => each(to, both, |a, b| a & b),

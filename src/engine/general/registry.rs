@@ -95,10 +95,6 @@ impl Registry {
         }
     }
 
-    pub fn is_direct(&self) -> bool {
-        self.is_direct
-    }
-
     pub fn len(&self) -> usize {
         self.numbers.len()
     }

@@ -84,6 +84,7 @@ impl Shape {
         match symbol {
             Symbol::Known(value) => Self::of_value(value, ground),
             Symbol::Number(number) => Self::Number(code.bounds(number.top)),
+            Symbol::Length(_) => Self::Nothing,
             Symbol::Bool(_) => Self::Bool,
             // A cell that moves at all is given the whole way across the map.
             Symbol::Cell(cell) => {

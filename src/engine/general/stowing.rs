@@ -169,7 +169,9 @@ impl Translator<'_> {
             }
             Symbol::OneOf(..) if value.is_text() => value.clone(),
             Symbol::Bool(_) | Symbol::Cell(_) | Symbol::Node(_) => value.clone(),
-            Symbol::Known(_) | Symbol::Set(_) | Symbol::OneOf(..) => return Err(Obstacle::NoFractions.into()),
+            Symbol::Known(_) | Symbol::Set(_) | Symbol::OneOf(..) | Symbol::Length(_) => {
+                return Err(Obstacle::NoFractions.into());
+            }
         })
     }
 }

@@ -43,10 +43,11 @@ const FORMS: [(char, &str, &str); 9] = [
     ('V', "v|here|A|C", "{ $B => $V, else => $V }|[A, B, C][$N % 3]"),
 ];
 
-/// What a world adds: its lines, its numbers (`$H`) and conditions (`$P`), what its moves may do, and its own moves.
+/// What a world adds: its lines, its numbers (`$H`), lengths (`$W`) and conditions (`$P`), what its moves may do, and its own moves.
 struct Setting {
     lines: &'static [&'static str],
     numbers: &'static str,
+    lengths: &'static str,
     conditions: &'static str,
     effects: &'static str,
     own_moves: &'static [&'static str],
@@ -57,6 +58,7 @@ const SETTINGS: [Setting; 3] = [
     Setting {
         lines: &[],
         numbers: "n",
+        lengths: "1.5",
         conditions: "b",
         effects: "",
         own_moves: &[],
@@ -70,6 +72,7 @@ const SETTINGS: [Setting; 3] = [
             "state c = start; state way = \"east\"; state seen = set([start])",
         ],
         numbers: "here.x|here.value|c.y|c.row|manhattan($C, $C)|chebyshev(here, c)|distance(here, start)|len(seen)|floor(euclidean(c, here))",
+        lengths: "euclidean(here, $C)|octile(here, c) / 2|sqrt(2) * octile(c, $C)|{ $B => euclidean(here, c), else => 1 }",
         conditions: "open($C)|$C == $C|$C in seen|$C in cells(\"1\")|here.text == \"1\"|$D == way|(open(c) and c.value > 1)",
         effects: "|next here = $C|next c = $C|next way = $D|next seen = seen + here|next seen = seen - $C",
         own_moves: &[
@@ -86,6 +89,7 @@ const SETTINGS: [Setting; 3] = [
             "start A; state v = B; state seen = set([A])",
         ],
         numbers: "here.x|floor(manhattan($V, $V))|floor(euclidean(here, v))|len(seen)|len(here.text)",
+        lengths: "euclidean(here, $V)|0.7 * octile(here, v)|floor(euclidean(v, here) / 2)",
         conditions: "$V == $V|$V in seen|$V in [B, D]|v.y > 1",
         effects: "|next here = $V|next v = $V|next seen = seen + $V",
         own_moves: &[
@@ -115,6 +119,7 @@ impl Author<'_> {
                 Some((_, leaves, _)) if levels == 0 || self.random.u8(..4) == 0 => leaves,
                 Some((.., others)) => others,
                 None if kind == "H" => self.setting.numbers,
+                None if kind == "W" => self.setting.lengths,
                 None => self.setting.conditions,
             };
             text += &(self.write(patterns, levels.saturating_sub(1)) + rest);
@@ -141,7 +146,7 @@ impl Author<'_> {
             .extend((0..self.random.usize(1..4)).map(|_| self.write(&format!("{effects}{}", self.setting.effects), 2)));
         lines.extend([
             uses.into(),
-            self.write("||cost abs($N)|cost 1 + abs($N) / 3|cost 0.1|cost sqrt(1 + n % 3)|cost 2 + $N % 3", 1),
+            self.write("||cost abs($N)|cost 1 + abs($N) / 3|cost 0.1|cost sqrt(1 + n % 3)|cost 2 + $N % 3|cost $W", 1),
         ]);
         format!("move {name}{} {{\n{}\n}}", self.write(parameters, 1), lines.join("\n"))
     }
@@ -156,7 +161,7 @@ impl Author<'_> {
             "state ys = [1]|state ys = [1][1:]|state ys in 0..3 = [0, 2]",
             "state s = set([0, 2])|state s in 0..4 = set([1])",
             "||||require $B or n < 3",
-            "heuristic 0|heuristic abs($N)|heuristic abs($N) / 2|heuristic abs($N)|heuristic sqrt(abs($N))|heuristic 1 + $N",
+            "heuristic 0|heuristic abs($N)|heuristic abs($N) / 2|heuristic abs($N)|heuristic sqrt(abs($N))|heuristic 1 + $N|heuristic $W",
         ];
         let patterns = self.setting.lines.iter().chain(&common).chain(self.setting.own_moves);
         let mut lines: Vec<String> = patterns.map(|patterns| self.write(patterns, 2)).collect();

@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::amounts::Currency;
-use super::batch::{Batch, Child, Children, Workshop};
+use super::batch::{Batch, Child, Children};
 use super::machine::Machine;
 use super::program::MOST_LANES;
 use super::registry::{Id, Registry};
+use super::workshop::Workshop;
 use crate::engine::scale::Scale;
 use crate::number::Number;
 use crate::search::{Entry, Halt, Indexed, Outlook, Sortable, State, World};
@@ -31,7 +32,7 @@ pub enum Setback {
 }
 
 struct Work<C: Currency> {
-    workshop: Workshop,
+    workshop: Workshop<C>,
     ahead: Batch<C>,
     /// For an entry that comes before those that are worked out ahead.
     aside: Batch<C>,
@@ -80,17 +81,21 @@ impl<C: Currency> Packed<C> {
                 batch = &mut work.aside;
                 &[]
             };
-            work.workshop.fill(batch, (entry, later), (&self.machine, &mut self.registry.borrow_mut()), outlook);
+            work.workshop.fill(
+                batch,
+                (entry.clone(), later),
+                (&self.machine, &mut self.registry.borrow_mut()),
+                outlook,
+            );
         }
-        let all = batch.children.clone();
         match batch.serve() {
-            parent if parent.has_trouble => Ok((self.plain_children(entry.state, &mut work.workshop)?, 0)),
-            parent => Ok((Children { all, own: parent.children.clone() }, parent.left_out)),
+            Some(served) => Ok(served),
+            None => Ok((self.plain_children(entry.state, &mut work.workshop)?, 0)),
         }
     }
 
     #[inline(never)]
-    fn plain_children(&self, state: Id, workshop: &mut Workshop) -> Result<Children<C>, Halt> {
+    fn plain_children(&self, state: Id, workshop: &mut Workshop<C>) -> Result<Children<C>, Halt> {
         let Machine { problem, packing, .. } = &*self.machine;
         let plain = problem.children(&self.exact_state(&state)).map_err(|_| self.set_back(Setback::Failure))?;
         let (mut registry, mut children) = (self.registry.borrow_mut(), Vec::with_capacity(plain.len()));
@@ -102,7 +107,7 @@ impl<C: Currency> Packed<C> {
                 state: Id::new(registry.number(|word| words[word]), false),
                 via: child.choice.via,
                 cost,
-                h: 0,
+                h: C::UNKNOWN,
             });
         }
         workshop.appraise(&mut children, &self.machine, &registry);
@@ -162,7 +167,7 @@ impl<C: Currency> World for Packed<C> {
 
     #[inline(always)]
     fn estimate_after(&self, _: &Entry<Self>, child: &Child<C>, _: &Id) -> Result<C, Halt> {
-        C::of_output(child.h, &self.machine.appraisal.unit).map_or_else(|| self.estimate(&{ child.state }), Ok)
+        if child.h == C::UNKNOWN { self.estimate(&{ child.state }) } else { Ok(child.h) }
     }
 
     fn bytes(&self) -> usize {

@@ -47,9 +47,10 @@ impl Spacing {
     fn for_ranks(mut ranks: Vec<u64>) -> Self {
         let (count, least) = (ranks.len(), ranks.iter().copied().min().unwrap_or(0));
         let mut rise_at = |place: usize| *ranks.select_nth_unstable(place).1 - least;
-        let (of_half, of_most) = (rise_at(count / 2), rise_at(count * 9 / 10));
-        let spread = of_half.saturating_mul(4).max(of_most.saturating_mul(2).min(RING as u64 - 1));
-        let wanted = if spread < RING as u64 { spread as usize + 1 } else { count };
+        let (of_half, of_most, of_all) = (rise_at(count / 2), rise_at(count * 9 / 10), rise_at(count - 1));
+        let likely = of_half.saturating_mul(4).max(of_most.saturating_mul(2).min(RING as u64 - 1));
+        let spread = likely.min(of_all.saturating_add(of_all / 8));
+        let wanted = if spread < RING as u64 { 2 * spread as usize } else { 4 * count };
         let buckets = wanted.clamp(FEWEST_BUCKETS, RING).next_power_of_two();
         Self { shift: (spread / buckets as u64).checked_ilog2().map_or(0, |log| log + 1), mask: (buckets - 1) as u8 }
     }
@@ -98,25 +99,23 @@ impl<W: World> Buckets<W> {
 
     #[inline(always)]
     fn wait(&mut self, entry: Entry<W>, number: u64) {
-        if number - self.turn <= self.spacing.mask.into() {
-            self.bucket(number).push(entry);
-            self.in_ring += 1;
-        } else {
-            self.wait_far(entry, number);
-        }
+        let is_near = number - self.turn <= self.spacing.mask.into();
+        self.in_ring += usize::from(is_near);
+        if is_near { self.bucket(number) } else { self.far_bucket(number) }.push(entry);
     }
 
-    #[inline(never)]
-    fn wait_far(&mut self, entry: Entry<W>, number: u64) {
-        self.far.entry(number).or_default().push(entry);
+    /// For an entry that is about to be added.
+    #[cold]
+    fn far_bucket(&mut self, number: u64) -> &mut Vec<Entry<W>> {
         self.in_far += 1;
+        self.far.entry(number).or_default()
     }
 
     #[inline(never)]
     fn next_turn(&mut self) -> Option<()> {
         if self.served >= self.next_review && (self.in_far > 0 || (self.spacing.shift > 0 && self.in_ring > 0)) {
             // The reviews grow rarer as the frontier can grow larger, so they cost each entry a constant.
-            self.next_review = self.served * 2;
+            self.next_review = self.served * 4;
             self.review();
         }
         let last_turn = self.turn;
@@ -181,7 +180,8 @@ impl<W: World> Frontier<W> for Buckets<W> {
     fn push(&mut self, _: &W, entry: Entry<W>, _: Arrival) -> Result<(), Halt> {
         let number = self.number_of(&entry);
         if number < self.turn + u64::from(self.joins_in_order) {
-            self.current.join(entry);
+            // With a copy made here, the entry stays in registers on the other way.
+            self.current.join(entry.clone());
         } else {
             self.wait(entry, number);
         }

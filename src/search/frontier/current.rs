@@ -1,5 +1,6 @@
 //! The entries of the bucket whose turn it is, in order.
 
+use std::collections::binary_heap::PeekMut;
 use std::collections::{BinaryHeap, VecDeque};
 
 use super::BucketOrder;
@@ -55,8 +56,25 @@ impl<W: World> Current<W> {
     #[inline(always)]
     pub fn join(&mut self, entry: Entry<W>) {
         let order = self.order;
-        let own = order.key(&entry);
-        let goes_before = |other: &Entry<W>| order.key(other) + u128::from(order.lifo) <= own;
+        match order.low_h {
+            true => self.join_by(
+                entry,
+                #[inline(always)]
+                |entry| order.key(entry),
+            ),
+            false => self.join_by(
+                entry,
+                #[inline(always)]
+                |entry| order.rank(entry).into(),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn join_by(&mut self, entry: Entry<W>, key: impl Fn(&Entry<W>) -> u128) {
+        // Under `lifo` an entry goes before those that it ties with.
+        let end = key(&entry) + u128::from(!self.order.lifo);
+        let goes_before = |other: &Entry<W>| key(other) < end;
         if !self.late.is_empty() {
             self.join_late(entry);
         } else if !self.sorted.front().is_some_and(goes_before) {
@@ -75,7 +93,7 @@ impl<W: World> Current<W> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn join_late(&mut self, entry: Entry<W>) {
         self.latecomers += 1;
         let age = if self.order.lifo { -self.latecomers } else { self.latecomers };
@@ -84,15 +102,18 @@ impl<W: World> Current<W> {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Entry<W>> {
-        if self.late.is_empty() { self.sorted.pop_front() } else { self.pop_either() }
+        if !self.late.is_empty() {
+            self.let_late_ahead();
+        }
+        self.sorted.pop_front()
     }
 
+    /// Puts the first late entry at the front of the sorted ones, if it is the next to be taken.
     #[inline(never)]
-    fn pop_either(&mut self) -> Option<Entry<W>> {
-        let (order, (late_key, _)) = (self.order, self.late.peek()?.priority);
-        match self.sorted.front() {
-            Some(first) if order.key(first) + u128::from(order.lifo) <= late_key => self.sorted.pop_front(),
-            _ => self.late.pop().map(|late| late.entry),
+    fn let_late_ahead(&mut self) {
+        let (order, Some(late)) = (self.order, self.late.peek_mut()) else { return };
+        if self.sorted.front().is_none_or(|first| order.key(first) + u128::from(order.lifo) > late.priority.0) {
+            self.sorted.push_front(PeekMut::pop(late).entry);
         }
     }
 

@@ -5,7 +5,10 @@ use crate::search::{Algorithm, Cost, Entry, Strategy, Tie, TieKey, World};
 /// A rank, then maybe a low h, then age.
 #[derive(Clone, Copy)]
 pub struct BucketOrder {
-    algorithm: Algorithm,
+    /// The rank is the sum of g, h and depth, each under its mask. So it takes no branch.
+    masks: [u32; 3],
+    /// All bits if the deepest entry comes first, which turns the order of depths round.
+    deepest: u32,
     pub(super) low_h: bool,
     pub(super) lifo: bool,
 }
@@ -17,25 +20,26 @@ impl BucketOrder {
             TieKey::G => tie.high && strategy.algorithm == Algorithm::AStar,
             _ => false,
         };
-        let order = Self { algorithm: strategy.algorithm, low_h: !strategy.ties.is_empty(), lifo: strategy.lifo };
+        const ALL: u32 = u32::MAX;
+        let masks = match strategy.algorithm {
+            Algorithm::AStar | Algorithm::IdaStar => [ALL, ALL, 0],
+            Algorithm::UniformCost => [ALL, 0, 0],
+            Algorithm::Greedy => [0, ALL, 0],
+            Algorithm::BreadthFirst | Algorithm::DepthFirst | Algorithm::IterativeDeepening => [0, 0, ALL],
+        };
+        let deepest = if strategy.algorithm.takes_deepest() { ALL } else { 0 };
+        let order = Self { masks, deepest, low_h: !strategy.ties.is_empty(), lifo: strategy.lifo };
         strategy.ties.iter().all(is_low_h).then_some(order)
     }
 
     pub(super) fn takes_deepest(self) -> bool {
-        self.algorithm.takes_deepest()
+        self.deepest != 0
     }
 
     #[inline(always)]
     pub(super) fn rank<W: World>(self, entry: &Entry<W>) -> u64 {
-        if self.algorithm == Algorithm::AStar {
-            return entry.g.ordinal_of_sum(entry.h);
-        }
-        match self.algorithm {
-            Algorithm::UniformCost => entry.g.ordinal(),
-            Algorithm::Greedy => entry.h.ordinal(),
-            Algorithm::BreadthFirst => entry.depth.into(),
-            _ => (u32::MAX - entry.depth).into(),
-        }
+        let [of_g, of_h, of_depth] = self.masks;
+        entry.g.masked(of_g).ordinal_of_sum(entry.h.masked(of_h)) + u64::from((entry.depth ^ self.deepest) & of_depth)
     }
 
     /// All that comes before age.

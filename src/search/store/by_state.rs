@@ -87,6 +87,12 @@ impl<W: Reversible> Store<W> for Dense<W::Cost> {
     }
 
     #[inline(always)]
+    fn has_as_cheap(&self, state: &W::State, g: W::Cost) -> bool {
+        let cell = &self.cells.slots[W::number(state) as usize];
+        (cell.search == self.cells.search) & (cell.g <= g)
+    }
+
+    #[inline(always)]
     fn add(&mut self, slot: usize, g: W::Cost, _: u32, via: u32) -> u32 {
         self.cells.slots[slot] = Cell { g, search: self.cells.search, stage: Stage::Waiting, via: START };
         via

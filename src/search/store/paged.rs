@@ -1,5 +1,7 @@
 //! The store for states that have an index.
 
+use std::hint::select_unpredictable;
+
 use super::tree::Tree;
 use crate::search::traits::{Known, Renewable, Stage, Store};
 use crate::search::{Cost, Entry, World};
@@ -46,7 +48,8 @@ impl<C: Cost> Paged<C> {
     #[inline(always)]
     fn known(&self, index: usize) -> Known<C> {
         let page = self.pages.get(index / PAGE).and_then(Option::as_deref);
-        let Slot { g, stage } = page.unwrap_or(&self.unseen).0[index % PAGE];
+        let Slot { g, stage } =
+            select_unpredictable(page.is_some(), page, Some(&self.unseen)).unwrap_or(&self.unseen).0[index % PAGE];
         Known { stage, g }
     }
 

@@ -15,7 +15,7 @@ mod symbol;
 mod tables;
 mod terms;
 
-pub use symbol::{BITS_IN_SET_WORD, Book, Cell, Fraction, Item, List, Set, Symbol, Universe};
+pub use symbol::{BITS_IN_SET_WORD, Book, Cell, Fraction, Item, Length, List, Set, Symbol, Universe};
 
 use super::builder::{Builder, FALSE, Register, Shelved, TRUE, ZERO};
 use super::{Obstacle, Refusal};

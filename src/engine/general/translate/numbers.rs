@@ -1,16 +1,19 @@
 //! Arithmetic on fractions whose denominators are constant.
 
-use super::{Fraction, Symbol, Translated, Translator};
+use super::{Fraction, Length, Symbol, Translated, Translator};
 use crate::engine::general::Obstacle;
 use crate::engine::general::builder::{ONE, Register, ZERO};
 use crate::engine::general::program::Op;
 use crate::expr::{Function, Term, Value};
-use crate::number::common_multiple;
+use crate::number::{Number, common_multiple};
 use crate::source::Span;
 use crate::syntax::{Comparison, Operator};
+use crate::world::Distance;
 
 /// Higher powers are looked up.
 const MOST_FACTORS: i64 = 4;
+/// No length that is scaled by less than this is too large for the plain evaluator.
+const MOST_SCALING: f64 = 1e6;
 
 impl Translator<'_> {
     /// `None` for what is no number, or no simple fraction.
@@ -61,10 +64,35 @@ impl Translator<'_> {
     }
 
     pub(super) fn arithmetic(&mut self, op: Operator, sides: &[Symbol; 2], span: &Span) -> Translated<Symbol> {
+        let factor = |symbol: &Symbol| {
+            symbol
+                .as_known()?
+                .as_number()
+                .ok()
+                .filter(|factor| (MOST_SCALING.recip()..MOST_SCALING).contains(&factor.key()))
+        };
+        match (op, &sides[0], &sides[1], factor(&sides[0]), factor(&sides[1])) {
+            (Operator::Multiply, &Symbol::Length(length), _, _, Some(by))
+            | (Operator::Multiply, _, &Symbol::Length(length), Some(by), _) => {
+                return self.scaled(length, length.factor * by);
+            }
+            (Operator::Divide, &Symbol::Length(length), _, _, Some(by)) => {
+                return self.scaled(length, length.factor / by);
+            }
+            _ => {}
+        }
         let are_known = sides.iter().all(|side| side.as_known().is_some());
         match (!are_known).then(|| self.of_fractions(op, sides)).flatten() {
             Some(fraction) => Ok(Symbol::Number(fraction)),
             None => self.tabulate_term(sides, &Term::Arithmetic(op, Box::new([0, 1].map(Term::Input)), span.clone())),
+        }
+    }
+
+    fn scaled(&self, length: Length, factor: Number) -> Translated<Symbol> {
+        if factor.key() > MOST_SCALING {
+            Err(Obstacle::LargeNumbers.into())
+        } else {
+            Ok(Symbol::Length(Length { factor, ..length }))
         }
     }
 
@@ -110,6 +138,13 @@ impl Translator<'_> {
     }
 
     fn call_on_fractions(&mut self, function: Function, arguments: &[Symbol]) -> Option<Fraction> {
+        if let (Function::Floor, [Symbol::Length(Length { distance: Distance::Euclidean, sides: [dx, dy], factor })]) =
+            (function, arguments)
+        {
+            let (_, bottom) = factor.as_fraction().filter(|&(top, _)| top == 1)?;
+            let length = self.code.binary(Op::Hypotenuse, *dx, *dy);
+            return Some(Fraction { top: self.code.with_constant(Op::Divide, length, bottom.into()), bottom: 1 });
+        }
         let (tops, bottom) = self.over_one_bottom(arguments)?;
         let code = &mut self.code;
         let (top, bottom) = match function {

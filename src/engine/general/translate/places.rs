@@ -1,7 +1,7 @@
 //! Cells and nodes: where they are, what is there, and how far apart they are.
 
 use super::tables::{Outcome, PER_ENTRY};
-use super::{Cell, Fraction, Stop, Symbol, Translated, Translator};
+use super::{Cell, Fraction, Length, Stop, Symbol, Translated, Translator};
 use crate::engine::general::bounds::Bounds;
 use crate::engine::general::builder::{Register, TRUE, ZERO};
 use crate::engine::general::program::{Op, Table};
@@ -174,15 +174,16 @@ impl<'a> Translator<'a> {
                 let steps = code.binary(Op::Add, across, along);
                 code.binary(Op::Max, steps, ZERO)
             }
-            Distance::Euclidean | Distance::Octile | Distance::Misplaced => {
-                let sides = [dx, dy].map(|top| Symbol::Number(Fraction { top, bottom }));
-                let measured = |sides: &[Value]| {
-                    Ok(Value::Number(
-                        distance.between([Number::ZERO; 2], [sides[0].as_number()?, sides[1].as_number()?]),
-                    ))
-                };
-                return self.tabulate(&sides, measured).map(Some);
+            Distance::Euclidean | Distance::Octile
+                if code.bounds(dx).with(code.bounds(dy)).high <= Length::MOST_IN_SIDE =>
+            {
+                return Ok(Some(Symbol::Length(Length {
+                    distance,
+                    sides: [dx, dy],
+                    factor: Number::ONE / bottom.into(),
+                })));
             }
+            Distance::Euclidean | Distance::Octile | Distance::Misplaced => return Ok(None),
         };
         Ok(Some(Symbol::Number(Fraction { top, bottom })))
     }

@@ -8,12 +8,15 @@ use rustc_hash::FxBuildHasher;
 
 use crate::engine::general::builder::{FALSE, Register, TRUE};
 use crate::expr::Value;
+use crate::number::Number;
+use crate::world::{Direction, Distance};
 
 #[derive(Clone)]
 pub enum Symbol {
     /// The same in every state.
     Known(Value),
     Number(Fraction),
+    Length(Length),
     Bool(Register),
     Cell(Cell),
     /// By its index.
@@ -35,6 +38,30 @@ pub struct Fraction {
     pub top: Register,
     /// More than 0.
     pub bottom: i64,
+}
+
+/// A multiple of a distance that has a root in it.
+#[derive(Clone, Copy)]
+pub struct Length {
+    pub distance: Distance,
+    /// How far it goes along each axis: from 0 to `MOST_IN_SIDE`.
+    pub sides: [Register; 2],
+    /// More than 0.
+    pub factor: Number,
+}
+
+impl Length {
+    /// The sum of two such squares is exact in a float.
+    pub const MOST_IN_SIDE: i64 = 1 << 25;
+
+    #[inline]
+    pub fn measure(distance: Distance, [right, down]: [i64; 2], factor: Number) -> Number {
+        let length = match distance {
+            Distance::Euclidean => Number::from(right * right + down * down).sqrt(),
+            _ => distance.of(Direction { right, down }),
+        };
+        if factor.is_exactly_whole() && factor == Number::ONE { length } else { length * factor }
+    }
 }
 
 /// By the way to it from the top left cell.

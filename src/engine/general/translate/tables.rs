@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::{Book, Fraction, Item, List, Stop, Symbol, Translated, Translator, Universe};
+use super::{Book, Fraction, Item, Length, List, Stop, Symbol, Translated, Translator, Universe};
 use crate::engine::general::Obstacle;
 use crate::engine::general::bounds::Bounds;
 use crate::engine::general::builder::{Register, ZERO};
@@ -47,6 +47,7 @@ impl Translator<'_> {
             Symbol::Number(Fraction { top: register, .. }) | Symbol::Bool(register) | Symbol::Node(register) => {
                 count(*register)
             }
+            Symbol::Length(Length { sides: [dx, dy], .. }) => count(*dx).saturating_mul(count(*dy)),
             Symbol::Cell(cell) if cell.is_open => count(cell.index),
             Symbol::Cell(cell) => count(cell.right).saturating_mul(count(cell.down)),
             Symbol::OneOf(index, book) => self.among(*index, book.len()).count(),
@@ -96,6 +97,13 @@ impl Translator<'_> {
                     Value::Cell(first, second)
                 })?
             }
+            (Symbol::Length(length), _) => self.together(&length.sides.map(Symbol::whole), |sides| {
+                Value::Number(Length::measure(
+                    length.distance,
+                    [0, 1].map(|axis| sides[axis].as_whole().unwrap_or(0)),
+                    length.factor,
+                ))
+            })?,
             (Symbol::OneOf(index, book), _) => {
                 self.each_of(*index, self.among(*index, book.len()), |index| Some(book[index as usize].clone()))
             }
