@@ -9,7 +9,7 @@ use crate::run::{Measure, Print, Run};
 use crate::search::Limits;
 use crate::source::{Diagnostic, Diagnostics, Memo, Span, Text};
 use crate::syntax::{Block, BlockKind, Expectation, Form, Key, Setting, Settings};
-use crate::world::{Assets, Built, Context, has_nodes};
+use crate::world::{Assets, Built, Context, Heritage, has_nodes};
 
 /// A run before it is lowered: the blocks that it takes its settings from.
 #[derive(Clone)]
@@ -54,7 +54,13 @@ impl Recipe {
             patches.iter().partition(|patch| matches!(patch.setting.key, Key::Mistake(_)));
         for layer in &self.layers {
             let patched = replacements.iter().filter(|patch| Arc::ptr_eq(layer, &patch.block));
-            layer.settings.iter().chain(patched.map(|patch| &patch.setting)).for_each(|setting| settings.set(setting));
+            layer
+                .settings
+                .iter()
+                .filter(|setting| !setting.key.is_definition())
+                .for_each(|setting| settings.set(setting));
+            settings.define(layer.definitions());
+            patched.for_each(|patch| settings.set(&patch.setting));
         }
         for patch in mistakes {
             if let Some(Form::Mistake { settings: own, .. }) = settings.form(&patch.setting.key) {
@@ -84,14 +90,21 @@ impl Recipe {
     }
 
     pub fn lower(&self, patches: &[Patch]) -> Result<Run, Vec<Diagnostic>> {
-        self.lower_with_world(patches).map(|(run, _)| run)
+        self.lower_with_world(patches, None).map(|(run, _)| run)
     }
 
     /// The world has the names that the grading settings may use.
-    pub(super) fn lower_with_world(&self, patches: &[Patch]) -> Result<(Run, Built), Vec<Diagnostic>> {
+    pub(super) fn lower_with_world(
+        &self,
+        patches: &[Patch],
+        heritage: Option<&Heritage>,
+    ) -> Result<(Run, Built), Vec<Diagnostic>> {
         let mut errors = Diagnostics::default();
-        let (mut run, spent) = Allowance::FIXED.grant(|| self.lower_into(self.settings(patches), &mut errors));
-        run.iter_mut().for_each(|(run, _)| run.lowering_work = Limits::weight_of(spent.steps as usize) - 1);
+        let (mut run, spent) =
+            Allowance::FIXED.grant(|| self.lower_into(self.settings(patches), heritage, &mut errors));
+        if let Some((run, world)) = &mut run {
+            run.lowering_work = Limits::weight_of((spent.steps + world.inherited_steps) as usize) - 1;
+        }
         let syntax_errors: Vec<Diagnostic> =
             self.layers.iter().flat_map(|layer| layer.errors.iter().cloned()).collect();
         if !syntax_errors.is_empty() {
@@ -101,12 +114,17 @@ impl Recipe {
         run.filter(|_| errors.is_empty()).ok_or(errors.0)
     }
 
-    fn lower_into(&self, mut settings: Settings, errors: &mut Diagnostics) -> Option<(Run, Built)> {
+    fn lower_into(
+        &self,
+        mut settings: Settings,
+        heritage: Option<&Heritage>,
+        errors: &mut Diagnostics,
+    ) -> Option<(Run, Built)> {
         let assets = &self.assets;
         let names_are_nodes = has_nodes(&settings);
         check_bindings(&mut settings, names_are_nodes, errors);
         check_binding_names(&settings, errors);
-        let world = Built::new(&settings, &self.span, assets, errors);
+        let world = Built::new(&settings, &self.span, assets, heritage, errors);
         if world.is_none() {
             let error = Diagnostic::at(&self.span, "this run has no world");
             errors.push(

@@ -19,7 +19,7 @@ use crate::run::{Protocol, Run};
 use crate::source::wording::quote;
 use crate::source::{Diagnostic, Diagnostics, Source, Span};
 use crate::syntax::{Block, BlockKind, FilePart, Key, Setting, Settings, Word, parse_file};
-use crate::world::Assets;
+use crate::world::{Assets, Heritage};
 
 /// One file, compiled.
 pub struct Suite {
@@ -160,8 +160,12 @@ impl Compiler {
     }
 
     fn lower_chosen(&self, drafts: Vec<Draft>) -> Vec<CompiledRun> {
+        // The blocks are held, so that no address in the heritage comes to mean something else.
+        let (_blocks, heritage): (Vec<_>, _) =
+            (drafts.iter().map(|draft| draft.recipe.layers.clone()).collect(), Heritage::default());
+        let heritage = (drafts.len() > 1).then_some(&heritage);
         let lower_all = |drafts: Vec<(usize, Draft)>| -> Vec<(usize, CompiledRun)> {
-            drafts.into_par_iter().with_min_len(16).map(|(place, draft)| (place, self.lower(draft))).collect()
+            drafts.into_par_iter().with_min_len(16).map(|(place, draft)| (place, self.lower(draft, heritage))).collect()
         };
         let (chosen, mut others): (Vec<_>, Vec<_>) =
             drafts.into_iter().enumerate().partition(|(_, draft)| self.is_chosen(&draft.recipe));
@@ -178,9 +182,13 @@ impl Compiler {
         entries.into_iter().map(|(_, entry)| entry).collect()
     }
 
-    fn lower(&self, Draft { mut recipe, mut errors, is_incomplete, benchmark_size }: Draft) -> CompiledRun {
+    fn lower(
+        &self,
+        Draft { mut recipe, mut errors, is_incomplete, benchmark_size }: Draft,
+        heritage: Option<&Heritage>,
+    ) -> CompiledRun {
         recipe.layers.extend(self.overrides.clone());
-        let lowered = recipe.lower_with_world(&[]);
+        let lowered = recipe.lower_with_world(&[], heritage);
         let protocol = lowered
             .as_ref()
             .map_or(Err(Vec::new()), |(run, world)| Allowance::FIXED.grant(|| protocol(&recipe, run, world)).0);

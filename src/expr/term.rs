@@ -161,6 +161,11 @@ impl<I> Term<I> {
         found
     }
 
+    /// Whether it may call the world's function `wanted`.
+    pub fn calls(&self, wanted: &str) -> bool {
+        matches!(self, Self::Native { name, .. } if name == wanted) || self.children().any(|child| child.calls(wanted))
+    }
+
     /// About how many steps one evaluation takes. What loops take is counted as they run.
     pub fn size(&self) -> usize {
         match self {

@@ -139,6 +139,10 @@ impl Keyword {
 }
 
 impl Key {
+    /// Whether it is a `let`, with parameters or without.
+    pub fn is_definition(&self) -> bool {
+        matches!(self, Self::Let(_) | Self::Function(_))
+    }
     /// Whether the order in which such keys are first set matters.
     pub fn is_declaration(&self) -> bool {
         matches!(self, Self::State(_) | Self::Move(_))

@@ -12,9 +12,23 @@ use crate::source::Diagnostic;
 /// The settings in force for one run: one for each key.
 #[derive(Clone, Default)]
 pub struct Settings {
+    /// All but the `let`s.
     by_key: BTreeMap<Key, Arc<Setting>>,
+    /// The weakest first. None is empty.
+    definitions: Vec<Definitions>,
     /// The keys of variables and moves, in the order of their first declaration.
     declared: Vec<Key>,
+}
+
+/// The `let`s of one block. There may be thousands, so all the runs that inherit them share them.
+#[derive(Clone, Debug)]
+pub struct Definitions(Arc<BTreeMap<Key, Arc<Setting>>>);
+
+impl Definitions {
+    pub fn among(settings: &[Arc<Setting>]) -> Self {
+        let own = settings.iter().filter(|setting| setting.key.is_definition());
+        Self(Arc::new(own.map(|setting| (setting.key.clone(), setting.clone())).collect()))
+    }
 }
 
 impl<'a> FromIterator<&'a Arc<Setting>> for Settings {
@@ -27,6 +41,13 @@ impl<'a> FromIterator<&'a Arc<Setting>> for Settings {
 
 impl Settings {
     pub fn set(&mut self, setting: &Arc<Setting>) {
+        if setting.key.is_definition() {
+            match self.definitions.last_mut().and_then(|strongest| Arc::get_mut(&mut strongest.0)) {
+                Some(unshared) => drop(unshared.insert(setting.key.clone(), setting.clone())),
+                None => self.define(&Definitions::among(std::slice::from_ref(setting))),
+            }
+            return;
+        }
         match (&setting.key, &setting.form) {
             (first @ (Key::Next(_, 0) | Key::Input(0)), _) => {
                 let mut weaker_lines = (1..).map_while(|index| first.of_line(index));
@@ -43,12 +64,34 @@ impl Settings {
         }
     }
 
+    /// Puts `definitions` above the `let`s so far.
+    pub fn define(&mut self, definitions: &Definitions) {
+        self.definitions.extend((!definitions.0.is_empty()).then(|| definitions.clone()));
+    }
+
     pub fn get(&self, key: &Key) -> Option<&Setting> {
-        self.by_key.get(key).map(Arc::as_ref)
+        match key.is_definition() {
+            true => self.definitions.iter().rev().find_map(|definitions| definitions.0.get(key)).map(Arc::as_ref),
+            false => self.by_key.get(key).map(Arc::as_ref),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Setting> {
+        let in_force = self.definitions.iter().enumerate().flat_map(move |(layer, definitions)| {
+            let is_hidden =
+                move |key: &Key| self.definitions[layer + 1..].iter().any(|stronger| stronger.0.contains_key(key));
+            definitions.0.values().filter(move |setting| !is_hidden(&setting.key))
+        });
+        self.all_but_definitions().chain(in_force.map(Arc::as_ref))
+    }
+
+    pub fn all_but_definitions(&self) -> impl Iterator<Item = &Setting> {
         self.by_key.iter().filter(|(key, setting)| **key == setting.key).map(|(_, setting)| &**setting)
+    }
+
+    /// Two runs that are alive together have the same numbers here only if they have the same `let`s.
+    pub fn addresses_of_definitions(&self) -> impl Iterator<Item = usize> {
+        self.definitions.iter().map(|definitions| Arc::as_ptr(&definitions.0).addr())
     }
 
     /// The `state` and `move` settings, in the order of their first declaration.
@@ -113,8 +156,8 @@ impl Settings {
 
     /// What `let name` stands for.
     pub fn binding(&self, name: &str) -> Option<&Expr> {
-        // `Let` is the last key, so most runs can be answered without building one.
-        matches!(self.by_key.last_key_value()?, (Key::Let(_), _)).then(|| self.expr(&Key::Let(name.into())))?
+        // Most runs can be answered without building a key.
+        (!self.definitions.is_empty()).then(|| self.expr(&Key::Let(name.into())))?
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = (&str, &Setting)> {
@@ -127,7 +170,7 @@ impl Settings {
     /// `expr`, or what it stands for if it is a `let` name.
     pub fn resolve<'a>(&'a self, mut expr: &'a Expr) -> &'a Expr {
         // The bound ends a cycle, which is reported elsewhere.
-        for _ in 0..self.by_key.len() {
+        for _ in 0..=self.definitions.iter().map(|definitions| definitions.0.len()).sum::<usize>() {
             match expr.name().and_then(|name| self.binding(name)) {
                 Some(Expr { kind: ExprKind::Invalid, .. }) | None => break,
                 Some(bound) => expr = bound,

@@ -1,9 +1,10 @@
 //! A file's blocks and statements as they are written. Nothing is dropped, not even what cannot be read.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::expr::Expr;
 use super::setting::Setting;
+use super::settings::Definitions;
 use super::word::{FilePart, Word};
 use crate::source::{Diagnostic, Span, Text};
 
@@ -106,9 +107,14 @@ pub struct Block {
     pub case_files: Vec<FilePart>,
     /// Errors in this block's own statements.
     pub errors: Vec<Diagnostic>,
+    definitions: OnceLock<Definitions>,
 }
 
 impl Block {
+    /// The `let`s among its settings.
+    pub fn definitions(&self) -> &Definitions {
+        self.definitions.get_or_init(|| Definitions::among(&self.settings))
+    }
     pub(super) fn new(kind: BlockKind, name: Word, span: Span) -> Self {
         Self {
             kind,
@@ -120,6 +126,7 @@ impl Block {
             expects: Vec::new(),
             cases: Vec::new(),
             case_files: Vec::new(),
+            definitions: OnceLock::new(),
             errors: Vec::new(),
         }
     }

@@ -3,12 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use super::ends::Ends;
+use super::heritage::{Heirloom, Heritage, Lineage};
 use super::names::{Shape, Vocabulary};
 use super::nothing::{BrokenAtlas, NoWorld};
 use super::problem::{Formula, Goal};
 use super::space::Places;
 use super::{Assets, Context, Input, Names, Problem, Puzzle, Space, graph, grid, puzzle};
-use crate::expr::{Atlas, Environment, Inference, Lowering, Offer, Term, Type, Value};
+use crate::expr::{Allowance, Atlas, Environment, Inference, Lowering, Offer, Term, Type, Value};
 use crate::number::Number;
 use crate::source::{Diagnostic, Diagnostics, Sources, Span};
 use crate::syntax::{Expr, Form, Key, Setting, Settings};
@@ -64,7 +65,7 @@ impl Foundation {
             Key::CountBlank => !matches!(form, Some(Form::Puzzle)),
             _ => matches!(form, Some(Form::Puzzle)) && variables::needs_variables(key),
         };
-        for setting in settings.iter().filter(|setting| is_foreign(&setting.key)) {
+        for setting in settings.all_but_definitions().filter(|setting| is_foreign(&setting.key)) {
             let error = Diagnostic::at(&setting.span, format!("a {name} takes no `{}`", setting.keyword()));
             errors.push(
                 settings
@@ -85,7 +86,20 @@ pub struct Built {
     types: Inference,
     space: Option<Arc<dyn Space>>,
     pub problem: Option<Problem>,
+    /// What the formulas that it shares with other runs took to lower.
+    pub inherited_steps: u64,
     pub warnings: Vec<Diagnostic>,
+}
+
+/// `None` for a formula that has errors, reads the start, or keeps the ways that `distance` has found for its run.
+fn heirloom<'a>(
+    environment: Environment<'a>,
+    lower: impl FnOnce(Environment<'a>, &mut Diagnostics) -> Formula,
+) -> Option<Heirloom> {
+    let (environment, mut errors) =
+        (Environment { start: &Offer::Refused("it is shared"), ..environment }, Diagnostics::default());
+    let (formula, spent) = Allowance::FIXED.grant(|| lower(environment, &mut errors));
+    (errors.is_empty() && !formula.term.calls("distance")).then_some(Heirloom { formula, steps: spent.steps })
 }
 
 /// Whether a name that a list or a table's condition has may be a node.
@@ -95,7 +109,13 @@ pub fn has_nodes(settings: &Settings) -> bool {
 
 impl Built {
     /// `None` if there is neither a world nor a variable. `name` is where the run is named.
-    pub fn new(settings: &Settings, name: &Span, assets: &Assets, errors: &mut Diagnostics) -> Option<Self> {
+    pub fn new(
+        settings: &Settings,
+        name: &Span,
+        assets: &Assets,
+        heritage: Option<&Heritage>,
+        errors: &mut Diagnostics,
+    ) -> Option<Self> {
         let types = Inference::default();
         let bare = Environment::without_world(settings, &assets.sources, &types);
         let mut foundation = Foundation::of_settings(bare, assets, errors)?;
@@ -108,8 +128,17 @@ impl Built {
             Ground::Board(puzzle) => Some(puzzle.clone()),
             Ground::Nothing | Ground::Broken => None,
         };
-        let mut built = Self { foundation, shape, start: ends.start.clone(), types, space, problem: None, warnings };
-        built.problem = built.problem(ends, settings, &assets.sources, errors);
+        let mut built = Self {
+            foundation,
+            shape,
+            start: ends.start.clone(),
+            types,
+            space,
+            problem: None,
+            inherited_steps: 0,
+            warnings,
+        };
+        built.problem = built.problem(ends, settings, &assets.sources, heritage, errors);
         Some(built)
     }
 
@@ -118,6 +147,7 @@ impl Built {
         ends: Ends,
         settings: &Settings,
         sources: &Sources,
+        heritage: Option<&Heritage>,
         errors: &mut Diagnostics,
     ) -> Option<Problem> {
         let places = if let Ground::Places(places) = &self.foundation.ground { Some(places.clone()) } else { None };
@@ -125,7 +155,7 @@ impl Built {
             && (!ends.has_place
                 || !ends.is_at_goals
                 || ends.condition.is_some()
-                || settings.iter().any(|setting| variables::needs_variables(&setting.key)));
+                || settings.all_but_definitions().any(|setting| variables::needs_variables(&setting.key)));
         let mut starts = ends.starts.clone();
         if is_multiplied {
             self.shape.variables =
@@ -141,10 +171,22 @@ impl Built {
             starts = made.starts;
             self.space = made.space;
         }
+        // A board, and maybe a domain, depend on the start.
+        let heritage = heritage
+            .filter(|_| places.is_some() && self.shape.variables.iter().all(|variable| variable.domain.is_none()));
+        let (environment, mut inherited_steps) = (self.environment(settings, sources), 0);
         let mut formula = |expr: Option<&Expr>, context, wanted: Type| {
-            let term =
-                Lowering::new(self.names(context), self.environment(settings, sources), errors).expect(expr?, &wanted);
-            Some(Formula::new(term, Some(expr?.span.clone())))
+            let expr = expr?;
+            let lower = |environment, errors: &mut Diagnostics| {
+                let term = Lowering::new(self.names(context), environment, errors).expect(expr, &wanted);
+                Formula::new(term, Some(expr.span.clone()))
+            };
+            let lineage = || Lineage::of(expr, settings, [ends.has_place, ends.is_at_goals, ends.visits_all.is_some()]);
+            let inherited = heritage
+                .filter(|_| errors.is_empty())
+                .and_then(|heritage| heritage.get(lineage(), || heirloom(environment, lower)));
+            inherited_steps += inherited.as_ref().map_or(0, |inherited| inherited.steps);
+            Some(inherited.map_or_else(|| lower(environment, errors), |inherited| inherited.formula))
         };
         let unwritten = |term| Formula::new(term, None);
         let cost = formula(settings.expr(&Key::Cost).filter(|_| ends.has_place), Context::Move, Type::Number);
@@ -159,6 +201,7 @@ impl Built {
             None => formula(heuristic, Context::Heuristic, Type::Number),
         };
         let mut condition = formula(ends.condition, Context::State, Type::Bool);
+        self.inherited_steps = inherited_steps;
         if ends.visits_all.is_some() {
             condition = Some(variables::and_none_remains(condition, self.shape.variables.len() - 1));
         }
