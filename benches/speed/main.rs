@@ -116,7 +116,7 @@ fn main() {
             None => (made_up, Box::new(move || maps::made_up(style))),
         }
     };
-    let workloads: [Workload; 16] = [
+    let workloads: [Workload; 17] = [
         ("hill", Box::new(hill::classic)),
         map("den520d", "caves", maps::Style::Caves),
         map("random512-10-0", "random map", maps::Style::Scattered),
@@ -133,6 +133,7 @@ fn main() {
         ("roads, straight line", Box::new(roads::straight_line)),
         ("roads, rounded line", Box::new(roads::rounded_line)),
         ("Klotski", Box::new(riddles::klotski)),
+        ("letters, not packed", Box::new(riddles::letters)),
     ];
     println!("| Workload | scn | pathfinding | Times as fast | Share of memory |\n|---|---|---|---|---|");
     for (name, sides) in workloads.iter().filter(|(name, _)| is_wanted(name)) {

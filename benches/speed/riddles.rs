@@ -116,3 +116,23 @@ pub fn klotski() -> Sides {
     let driver = move || vec![(bfs(&start, successors, |state| state[3] == 1 << 16).unwrap().len() - 1) as f64];
     Sides::new(through_text(text), driver)
 }
+
+/// Eight letters are put in reverse by exchanging neighbours. A text that is cut and joined cannot be packed.
+pub fn letters() -> Sides {
+    let text = "scenario \"letters\" {
+        state row = \"abcdefgh\"
+        move exchange(i in 0..6) { next row = row[:i] + row[i + 1] + row[i] + row[i + 2:] }
+        goal when row == \"hgfedcba\"
+        search breadth_first
+        expect solved
+    }";
+    let successors = |&row: &[u8; 8]| {
+        (0..7).map(move |first| {
+            let mut exchanged = row;
+            exchanged.swap(first, first + 1);
+            exchanged
+        })
+    };
+    let driver = move || vec![(bfs(b"abcdefgh", successors, |row| row == b"hgfedcba").unwrap().len() - 1) as f64];
+    Sides::new(through_text(text.into()), driver)
+}

@@ -65,21 +65,28 @@ fn maze(side: usize, random: &mut fastrand::Rng) -> Vec<bool> {
     is_open
 }
 
+/// Five mazes, as they differ much in how many states they take.
 pub fn dots() -> Sides {
+    let (texts, drivers): (String, Vec<_>) = (1..=5).map(dots_in_maze).unzip();
+    Sides::new(through_text(texts), move || drivers.iter().map(|driver| driver()).collect())
+}
+
+fn dots_in_maze(seed: u64) -> (String, impl Fn() -> f64) {
     const SIDE: usize = 40;
     const START: usize = 19 * SIDE + 19;
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = fastrand::Rng::with_seed(seed);
     let is_open = maze(SIDE, &mut random);
     let junctions =
         (0..SIDE * SIDE).filter(|&cell| cell != START && is_open[cell] && cell % 2 == 1 && cell / SIDE % 2 == 1);
     let dots = random.choose_multiple(junctions, 12);
-    let mut text = String::from("scenario \"dots\" {\ngrid \"\"\"");
+    let mut text = format!("scenario \"{seed}\" {{\ngrid \"\"\"");
     for (cell, &is_open) in is_open.iter().enumerate() {
         let signs = [(cell == START, 'S'), (dots.contains(&cell), 'o'), (is_open, '.')];
         let sign = signs.iter().find(|(applies, _)| *applies).map_or('#', |(_, sign)| *sign);
         write!(text, "{}{sign}", if cell % SIDE == 0 { "\n" } else { "" }).unwrap();
     }
-    text += "\n\"\"\"\ngoal all \"o\"\nheuristic max(0, [manhattan(here, dot) for dot in remaining])\nexpect solved\n}";
+    text +=
+        "\n\"\"\"\ngoal all \"o\"\nheuristic max(0, [manhattan(here, dot) for dot in remaining])\nexpect solved\n}\n";
 
     // A state has its cell above a bit for each dot that remains.
     let driver = move || {
@@ -102,7 +109,7 @@ pub fn dots() -> Sides {
                 .map(|(&away, dot)| u32::from(away) * (state >> dot & 1));
             remaining.max().unwrap_or(0)
         };
-        vec![astar(&((START as u32) << 12 | 0xfff), successors, farthest, |state| state & 0xfff == 0).unwrap().1.into()]
+        astar(&((START as u32) << 12 | 0xfff), successors, farthest, |state| state & 0xfff == 0).unwrap().1.into()
     };
-    Sides::new(through_text(text), driver)
+    (text, driver)
 }

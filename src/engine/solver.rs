@@ -26,10 +26,10 @@ pub struct Solved {
     pub work: u64,
 }
 
-/// Before each try at compiling, the plain engine gets about as much time as that may take. So a short
-/// search is never kept waiting. These are its steps, and compiling gets ten times as many of its own.
-const WARM_UPS: [u64; 4] = [500, 5000, 50_000, 500_000];
-const COMPILING_PER_WARM_UP: u64 = 10;
+/// The steps that each try at compiling may take. Before each, the plain engine gets about as much
+/// time, so a short search is never kept waiting.
+const BUDGETS: [u64; 5] = [10_000, 50_000, 250_000, 1_000_000, LAST_BUDGET];
+const LAST_BUDGET: u64 = 5_000_000;
 /// How often a search starts again with more room for its variables.
 const MOST_WIDENINGS: usize = 24;
 
@@ -136,19 +136,24 @@ impl<'a, 'o> Solver<'a, 'o> {
 
     fn general(&mut self, warms_up: bool) -> Result<Ending, Refusal> {
         let problem = self.search.problem;
-        let (mut warm_ups, mut forecast) =
-            (if warms_up { &WARM_UPS[..] } else { &WARM_UPS[WARM_UPS.len() - 1..] }, None);
-        loop {
-            let steps = warm_ups.split_off_first().expect("the last budget is final");
-            if let Some(ending) = warms_up.then(|| fitting(self.plain(*steps), Plan::Plain(None))).flatten() {
+        let mut forecast = None;
+        for steps in BUDGETS.into_iter().filter(|&steps| warms_up || steps == LAST_BUDGET) {
+            let warm_up = steps / self.compiling_per_plain_step();
+            if let Some(ending) = warms_up.then(|| fitting(self.plain(warm_up), Plan::Plain(None))).flatten() {
                 return Ok(ending);
             }
-            let budget = Budget { steps: steps * COMPILING_PER_WARM_UP, is_final: warm_ups.is_empty() };
+            let budget = Budget { steps, is_final: steps == LAST_BUDGET };
             match self.compiled(forecast.get_or_insert_with(|| Forecast::of_starts(problem)), budget) {
-                Err(refusal) if refusal.obstacle == Obstacle::Effort && !budget.is_final => {}
+                Err(refusal) if !budget.accepts(&refusal) => {}
                 ending => return ending,
             }
         }
+        unreachable!("the last budget accepts any refusal")
+    }
+
+    /// How many steps of compiling take as long as a step of the plain search.
+    fn compiling_per_plain_step(&self) -> u64 {
+        if self.search.problem.has_variables() { 80 } else { 20 }
     }
 
     /// Compiles and searches, with more room for the variables each time that they outgrow it.
@@ -175,8 +180,8 @@ impl<'a, 'o> Solver<'a, 'o> {
                 Err(None) => return Err(Obstacle::LargeNumbers.into()),
             }
             // A search that has come this far is worth more compiling.
-            budget.steps =
-                budget.steps.max((self.work - work_before).min(WARM_UPS[WARM_UPS.len() - 1]) * COMPILING_PER_WARM_UP);
+            let earned = (self.work - work_before).saturating_mul(self.compiling_per_plain_step());
+            budget.steps = earned.clamp(budget.steps, LAST_BUDGET);
         }
         Err(forecast.ever_growing())
     }

@@ -6,10 +6,10 @@ use super::{
     Strategy, Watcher, World,
 };
 
-pub fn best_first<W: World>(
+pub fn best_first<W: World, F: Frontier<W>>(
     world: &W,
     strategy: &Strategy,
-    frontier: &mut impl Frontier<W>,
+    frontier: &mut F,
     store: &mut impl Store<W>,
     watcher: Watcher,
     meter: &mut Meter,
@@ -21,7 +21,7 @@ pub fn best_first<W: World>(
         is_cut_off: false,
     };
     // The commonest searches are compiled once more with their rules as constants.
-    match (strategy.duplicates, watcher.is_idle() && strategy.depth_limit.is_none()) {
+    match (strategy.duplicates, F::IS_QUICK && watcher.is_idle() && strategy.depth_limit.is_none()) {
         (Duplicates::Replace, true) => {
             (round.duplicates, round.depth_limit) = (Duplicates::Replace, None);
             round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)

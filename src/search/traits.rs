@@ -204,6 +204,8 @@ pub struct Arrival {
 }
 
 pub trait Frontier<W: World> {
+    /// Whether it is quick enough that the search's own branches matter.
+    const IS_QUICK: bool = false;
     fn push(&mut self, world: &W, entry: Entry<W>, arrival: Arrival) -> Result<(), Halt>;
     fn pop(&mut self) -> Option<Entry<W>>;
 

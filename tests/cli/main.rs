@@ -8,6 +8,7 @@ mod config;
 mod data_files;
 mod diagnostics;
 mod docs;
+mod engines;
 mod explain;
 mod formats;
 mod grade;

@@ -76,7 +76,7 @@ impl<'a> Forecast<'a> {
 
     pub fn check_size(&self) -> Result<(), Refusal> {
         match self.shapes.iter().position(|shape| shape.size() > MOST_FIELDS) {
-            Some(index) => Err(self.blaming(index, Obstacle::ManyValues)),
+            Some(index) => Err(self.blaming(index, Obstacle::Unpackable)),
             None => Ok(()),
         }
     }

@@ -4,9 +4,12 @@
 //! guess, and [`Packed`] is the machine as a world. What a program cannot tell, the plain evaluator is asked.
 
 mod amounts;
+mod appraisal;
 mod batch;
 mod bounds;
+mod budget;
 mod builder;
+mod children;
 mod forecast;
 mod machine;
 mod moves;
@@ -22,8 +25,9 @@ mod workshop;
 mod world;
 
 pub use amounts::Currency;
+pub use budget::Budget;
 pub use forecast::Forecast;
-pub use machine::{Budget, Machine, Part};
+pub use machine::{Machine, Part};
 pub use world::{Packed, Setback};
 
 use crate::source::Span;
@@ -39,7 +43,10 @@ pub struct Refusal {
 pub enum Obstacle {
     /// Compiling has used up its steps.
     Effort,
+    /// Of an expression's arguments, for a table.
     ManyValues,
+    /// Of a variable, for packing.
+    Unpackable,
     LargeNumbers,
     NoFractions,
     EverGrowing,
@@ -60,6 +67,7 @@ impl Obstacle {
         match self {
             Self::Effort => "is too long when its loops and tables are written out",
             Self::ManyValues => "depends on too many possible values to list them",
+            Self::Unpackable => "has too many possible values to pack",
             Self::LargeNumbers => "may need numbers beyond 2^30",
             Self::NoFractions => "needs numbers that are no simple fractions",
             Self::EverGrowing => "keeps outgrowing the room that it is given",

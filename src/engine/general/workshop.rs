@@ -1,13 +1,14 @@
 //! Runs a machine's programs on many entries at once, and fills a batch.
 //!
-//! Its loops do one thing each, and none branches on what the store says. So many looks into the store overlap.
+//! Its loops do one thing each, and none branches on what the store says. That lets many looks into the store overlap.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::amounts::Currency;
 use super::batch::{Batch, Child, Tally};
-use super::machine::{ChildProgram, MOVES_IN_MASK, Machine};
+use super::children::{ChildProgram, MOVES_IN_MASK};
+use super::machine::Machine;
 use super::program::{MOST_LANES, Sheet, Sheets};
 use super::registry::{Id, Registry};
 use super::world::Packed;

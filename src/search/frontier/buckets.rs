@@ -176,6 +176,7 @@ impl<W: World> Buckets<W> {
 }
 
 impl<W: World> Frontier<W> for Buckets<W> {
+    const IS_QUICK: bool = true;
     #[inline(always)]
     fn push(&mut self, _: &W, entry: Entry<W>, _: Arrival) -> Result<(), Halt> {
         let number = self.number_of(&entry);
