@@ -235,7 +235,7 @@ impl<'a> Evaluation<'a> {
     /// What `walk` gives within the limits that are left, and the work that it took.
     pub(super) fn metered<T>(
         &self,
-        walk: impl FnOnce(&mut Meter, &mut Counts) -> Result<T, Halt>,
+        walk: impl FnOnce(&mut Meter<'static>, &mut Counts) -> Result<T, Halt>,
     ) -> (Result<T, Halt>, u64) {
         let (mut meter, mut counts) =
             (Meter::new(self.limits_left().for_effort(self.run.problem.effort())), Counts::default());

@@ -53,11 +53,11 @@ pub struct Exploration<'a> {
     /// What the states hold outside themselves.
     heap_bytes: usize,
     counts: &'a mut Counts,
-    meter: &'a mut Meter,
+    meter: &'a mut Meter<'static>,
 }
 
 impl<'a> Exploration<'a> {
-    pub fn new(problem: &'a Problem, meter: &'a mut Meter, counts: &'a mut Counts) -> Self {
+    pub fn new(problem: &'a Problem, meter: &'a mut Meter<'static>, counts: &'a mut Counts) -> Self {
         Self {
             problem,
             states: IndexMap::default(),

@@ -11,7 +11,8 @@ pub enum Plan {
     FastGrid,
     General {
         has_whole_costs: bool,
-        has_buckets: bool,
+        /// The setting that has kept it from buckets.
+        need_of_heap: Option<&'static str>,
         left_plain: Vec<(Part, Refusal)>,
     },
     /// Without a refusal it was asked for, or had ended before another was worth setting up.
@@ -33,21 +34,24 @@ impl Plan {
         match self {
             Self::FastPuzzle | Self::FastGrid | Self::Plain(None) => Vec::new(),
             Self::Plain(Some(refusal)) => vec![cause(refusal, "the problem")],
-            Self::General { has_whole_costs, has_buckets, left_plain } => {
+            Self::General { has_whole_costs, need_of_heap, left_plain } => {
                 let of_part = |(part, refusal): &(Part, Refusal)| {
                     let what = match part {
-                        Part::Moves => "each move",
-                        Part::Heuristic => "the heuristic",
-                        Part::Goal => "the goal test",
+                        Part::Moves => "the moves are",
+                        Part::Heuristic => "the heuristic is",
+                        Part::Goal => "the goal test is",
                     };
-                    format!("{what} is not compiled, as {}", cause(refusal, "it"))
+                    format!("{what} not compiled, as {}", cause(refusal, "it"))
                 };
-                let others = [
-                    (!has_whole_costs)
-                        .then_some("g and h have no common unit that fits 32 bits, so they carry 30 digits"),
-                    (!has_buckets).then_some("these `ties` or `duplicates` need a heap, which is slower than buckets"),
-                ];
-                left_plain.iter().map(of_part).chain(others.into_iter().flatten().map(String::from)).collect()
+                let of_costs = "costs are added in 30 digits, as they or h are no simple fractions, or f passes 2^32";
+                let of_order =
+                    need_of_heap.map(|setting| format!("this `{setting}` needs a heap, which is slower than buckets"));
+                left_plain
+                    .iter()
+                    .map(of_part)
+                    .chain((!has_whole_costs).then(|| of_costs.into()))
+                    .chain(of_order)
+                    .collect()
             }
         }
     }

@@ -6,6 +6,7 @@ mod fast;
 mod general;
 mod plan;
 mod scale;
+mod scout;
 mod solver;
 
 pub use account::Plan;

@@ -65,7 +65,7 @@ impl Search<'_> {
 
     pub fn general<C: Currency>(self, world: &Packed<C>, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
         let strategy = &self.without_copies();
-        match BucketOrder::of(strategy).filter(|_| !self.needs_heap()) {
+        match BucketOrder::of(strategy).filter(|_| self.need_of_heap().is_none()) {
             _ if self.is_ida() => ida_star(world, strategy, watcher, meter),
             Some(order) => search_in_rounds(world, strategy, || Buckets::new(order), Paged::default(), watcher, meter),
             None if C::IS_WHOLE => Err(Halt::Unfit),
@@ -73,8 +73,10 @@ impl Search<'_> {
         }
     }
 
-    pub fn needs_heap(self) -> bool {
-        BucketOrder::of(self.strategy).is_none() || self.strategy.duplicates == Duplicates::ReplaceInPlace
+    /// The setting that buckets cannot serve, if there is one.
+    pub fn need_of_heap(self) -> Option<&'static str> {
+        let keeps_age = self.strategy.duplicates == Duplicates::ReplaceInPlace;
+        if BucketOrder::of(self.strategy).is_none() { Some("ties") } else { keeps_age.then_some("duplicates") }
     }
 
     fn is_ida(self) -> bool {

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::account::Plan;
-use super::general::{Budget, Currency, Forecast, Machine, Obstacle, Packed, Refusal, Setback};
+use super::general::{Currency, Machine, Obstacle, Packed, Setback};
 use super::plan::Search;
+use super::scout::Scout;
 use crate::number::Number;
-use crate::search::{Halt, Limit, Limits, Meter, Observer, Outcome, Strategy, Watcher};
+use crate::search::{Halt, Handover, Limits, Meter, Observer, Outcome, Strategy, Watcher};
 use crate::world::Problem;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,13 +26,6 @@ pub struct Solved {
     /// In the units of `Limits::work`, which are steps of the plain search.
     pub work: u64,
 }
-
-/// The steps that each try at compiling may take. Before each, the plain engine gets about as much
-/// time, so a short search is never kept waiting.
-const BUDGETS: [u64; 5] = [10_000, 50_000, 250_000, 1_000_000, LAST_BUDGET];
-const LAST_BUDGET: u64 = 5_000_000;
-/// How often a search starts again with more room for its variables.
-const MOST_WIDENINGS: usize = 24;
 
 pub fn solve(
     problem: &Problem,
@@ -65,7 +59,7 @@ struct Solver<'a, 'o> {
     search: Search<'a>,
     limits: Limits,
     /// All attempts share its time.
-    clock: Meter,
+    clock: Meter<'static>,
     observer: Option<&'o mut dyn Observer>,
     work: u64,
 }
@@ -78,31 +72,26 @@ impl<'a, 'o> Solver<'a, 'o> {
     }
 
     fn solve(mut self, warms_up: bool) -> Solved {
-        let faster = match self.search.engine {
-            Engine::Plain => Err(None),
-            Engine::Exact | Engine::Quick => self.special().map_or_else(|| self.general(warms_up).map_err(Some), Ok),
+        let (result, plan) = match self.search.engine {
+            Engine::Plain => (self.plain(None), Plan::Plain(None)),
+            Engine::Exact | Engine::Quick => self.special().unwrap_or_else(|| self.general(warms_up)),
         };
-        let (result, plan) = faster.unwrap_or_else(|refusal| (self.plain(u64::MAX), Plan::Plain(refusal)));
         Solved { result, plan, work: self.work }
     }
 
-    /// Runs `search` for up to `most_steps`, if the limit on work allows so many.
     fn attempt(
         &mut self,
         pace: Pace,
-        most_steps: u64,
+        handover: Option<Handover>,
         search: impl FnOnce(Search<'a>, Watcher, &mut Meter) -> Result<Outcome, Halt>,
     ) -> Result<Outcome, Halt> {
         let allowed = self.limits.work.saturating_mul(pace.steps) / pace.work;
-        let mut meter = self.clock.restarted(allowed.min(most_steps));
+        let mut meter = self.clock.restarted(allowed, handover);
         let watcher = Watcher {
             observer: self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
             counts_frontier: self.search.engine != Engine::Quick,
         };
-        let result = match meter.over(|meter| search(self.search, watcher, meter)) {
-            Err(Halt::GaveUp(gave_up)) if gave_up.limit == Limit::Work && most_steps < allowed => Err(Halt::Unfit),
-            result => result,
-        };
+        let result = meter.over(|meter| search(self.search, watcher, meter));
         let steps = result.as_ref().map_or(meter.work_seen(), |outcome| outcome.counts.work());
         self.work += meter.work_in_expressions() + steps * pace.work / pace.steps;
         if let (Err(Halt::Unfit), Some(observer)) = (&result, &mut self.observer) {
@@ -121,69 +110,49 @@ impl<'a, 'o> Solver<'a, 'o> {
         Pace { steps: 1, work: self.pace_of_world(1).work * heaviness }
     }
 
-    fn plain(&mut self, most_steps: u64) -> Result<Outcome, Halt> {
-        self.attempt(self.plain_pace(), most_steps, Search::plain)
+    fn plain(&mut self, handover: Option<Handover>) -> Result<Outcome, Halt> {
+        self.attempt(self.plain_pace(), handover, Search::plain)
     }
 
     fn special(&mut self) -> Option<Ending> {
         let pace = self.pace_of_world(12);
         let (result, plan) = match self.search.problem.space.geometry().board() {
-            Some(_) => (self.attempt(pace, u64::MAX, Search::fast_puzzle), Plan::FastPuzzle),
-            None => (self.attempt(pace, u64::MAX, Search::fast_grid), Plan::FastGrid),
+            Some(_) => (self.attempt(pace, None, Search::fast_puzzle), Plan::FastPuzzle),
+            None => (self.attempt(pace, None, Search::fast_grid), Plan::FastGrid),
         };
         fitting(result, plan)
     }
 
-    fn general(&mut self, warms_up: bool) -> Result<Ending, Refusal> {
-        let problem = self.search.problem;
-        let mut forecast = None;
-        for steps in BUDGETS.into_iter().filter(|&steps| warms_up || steps == LAST_BUDGET) {
-            let warm_up = steps / self.compiling_per_plain_step();
-            if let Some(ending) = warms_up.then(|| fitting(self.plain(warm_up), Plan::Plain(None))).flatten() {
-                return Ok(ending);
-            }
-            let budget = Budget { steps, is_final: steps == LAST_BUDGET };
-            match self.compiled(forecast.get_or_insert_with(|| Forecast::of_starts(problem)), budget) {
-                Err(refusal) if !budget.accepts(&refusal) => {}
-                ending => return ending,
-            }
-        }
-        unreachable!("the last budget accepts any refusal")
-    }
-
-    /// How many steps of compiling take as long as a step of the plain search.
-    fn compiling_per_plain_step(&self) -> u64 {
-        if self.search.problem.has_variables() { 80 } else { 20 }
-    }
-
-    /// Compiles and searches, with more room for the variables each time that they outgrow it.
-    fn compiled(&mut self, forecast: &mut Forecast, mut budget: Budget) -> Result<Ending, Refusal> {
-        let (work_before, mut tries_whole_costs) = (self.work, true);
-        for _ in 0..=MOST_WIDENINGS {
-            let machine = Rc::new(Machine::compile(self.search.problem, forecast, budget)?);
-            tries_whole_costs &= machine.scale.is_some() && !self.search.needs_heap();
+    /// The plain engine begins, and goes on for as long as the scout has no machine.
+    fn general(&mut self, warms_up: bool) -> Ending {
+        let (mut scout, mut tries_whole_costs) = (Scout::new(self.search.problem, warms_up), true);
+        loop {
+            let Some(machine) = scout.take_machine() else {
+                let result = self.plain(Some(&mut |work| scout.has_machine_after(work)));
+                match fitting(result, Plan::Plain(scout.refusal.clone())) {
+                    Some(ending) => return ending,
+                    None => continue,
+                }
+            };
+            let need_of_heap = self.search.need_of_heap();
+            tries_whole_costs &= machine.scale.is_some() && need_of_heap.is_none();
             let mut ending = if tries_whole_costs { self.packed::<u32>(&machine) } else { Err(None) };
             if let Err(None) = ending {
                 (ending, tries_whole_costs) = (self.packed::<Number>(&machine), false);
             }
             match ending {
                 Ok(result) => {
-                    let has_buckets = !self.search.needs_heap();
-                    let has_whole_costs = tries_whole_costs || (!has_buckets && machine.scale.is_some());
-                    return Ok((
+                    let has_whole_costs = tries_whole_costs || (need_of_heap.is_some() && machine.scale.is_some());
+                    return (
                         result,
-                        Plan::General { has_whole_costs, has_buckets, left_plain: machine.left_plain.clone() },
-                    ));
+                        Plan::General { has_whole_costs, need_of_heap, left_plain: machine.left_plain.clone() },
+                    );
                 }
-                Err(Some(Setback::Outgrown(state))) => forecast.widen(state),
-                Err(Some(Setback::Failure)) => return Err(Obstacle::Failure.into()),
-                Err(None) => return Err(Obstacle::LargeNumbers.into()),
+                Err(Some(Setback::Outgrown(state))) => scout.make_room(state, self.work),
+                Err(Some(Setback::Failure)) => scout.refusal = Some(Obstacle::Failure.into()),
+                Err(None) => scout.refusal = Some(Obstacle::LargeNumbers.into()),
             }
-            // A search that has come this far is worth more compiling.
-            let earned = (self.work - work_before).saturating_mul(self.compiling_per_plain_step());
-            budget.steps = earned.clamp(budget.steps, LAST_BUDGET);
         }
-        Err(forecast.ever_growing())
     }
 
     /// The outer error is why it was unfit.
@@ -193,7 +162,7 @@ impl<'a, 'o> Solver<'a, 'o> {
             false => self.plain_pace(),
         };
         let world: Packed<C> = self.search.packed_world(machine).ok_or(None)?;
-        match self.attempt(pace, u64::MAX, |search, watcher, meter| search.general(&world, watcher, meter)) {
+        match self.attempt(pace, None, |search, watcher, meter| search.general(&world, watcher, meter)) {
             Err(Halt::Unfit) => Err(world.setback.take()),
             result => Ok(result),
         }

@@ -74,6 +74,10 @@ pub fn spend(steps: usize) -> Result<(), Fault> {
     })
 }
 
+pub fn steps_spent() -> u64 {
+    LEDGER.with_borrow(|ledger| ledger.as_ref().map_or(0, |ledger| ledger.spent.steps))
+}
+
 /// Fails unless a value of `bytes` can be made.
 pub fn make_room(bytes: usize) -> Result<(), Fault> {
     let needed = bytes.saturating_mul(COPIES);

@@ -61,8 +61,13 @@ pub struct GaveUp {
 /// Work between two looks at memory. It is fixed, so that a search gives up at a repeatable place.
 const STRIDE: u64 = 2048;
 
+/// It is told a search's work now and then, expressions included, and says whether another engine takes over.
+pub type Handover<'a> = &'a mut dyn FnMut(u64) -> bool;
+
 /// Holds one search to its limits.
-pub struct Meter {
+pub struct Meter<'a> {
+    handover: Option<Handover<'a>>,
+    next_offer: u64,
     limits: Limits,
     started: Duration,
     last_look: Duration,
@@ -75,9 +80,11 @@ pub struct Meter {
     work_in_expressions: u64,
 }
 
-impl Meter {
+impl Meter<'_> {
     pub fn new(limits: Limits) -> Self {
         Self {
+            handover: None,
+            next_offer: u64::MAX,
             limits,
             started: (limits.clock)(),
             last_look: Duration::ZERO,
@@ -90,8 +97,9 @@ impl Meter {
     }
 
     /// A meter for another search that shares this one's time.
-    pub fn restarted(&self, work: u64) -> Self {
-        Self { started: self.started, ..Self::new(Limits { work, ..self.limits }) }
+    pub fn restarted<'a>(&self, work: u64, handover: Option<Handover<'a>>) -> Meter<'a> {
+        let next_offer = if handover.is_some() { 0 } else { u64::MAX };
+        Meter { started: self.started, handover, next_offer, ..Meter::new(Limits { work, ..self.limits }) }
     }
 
     fn elapsed(&self) -> Duration {
@@ -168,11 +176,19 @@ impl Meter {
         if now.as_secs_f64() > self.limits.seconds {
             return give_up(Limit::Seconds);
         }
+        if let Some(handover) = self.handover.as_mut().filter(|_| work >= self.next_offer) {
+            // The offers come at the same places on every machine.
+            self.next_offer = work + 8 + work / 8;
+            if handover(work + allowance::steps_spent() / STEPS_PER_WORK) {
+                self.next_look = work;
+                return Err(Halt::Unfit);
+            }
+        }
         let quick = now - self.last_look < Duration::from_millis(10);
         self.clock_stride = if quick { (self.clock_stride * 4).min(STRIDE) } else { self.clock_stride.div_ceil(4) };
         self.last_look = now;
         let stride = self.clock_stride.min(self.limits.expanded - expanded);
-        self.next_look = (work + stride).min(self.next_memory_look).min(self.limits.work);
+        self.next_look = (work + stride).min(self.next_memory_look).min(self.next_offer).min(self.limits.work);
         Ok(())
     }
 }

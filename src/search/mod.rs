@@ -18,7 +18,7 @@ pub use best_first::best_first;
 pub use frontier::{BucketOrder, Buckets, Heap};
 pub use history::{Event, History};
 pub use ida_star::ida_star;
-pub use limits::{GaveUp, Limit, Limits, MEGABYTE, Meter};
+pub use limits::{GaveUp, Handover, Limit, Limits, MEGABYTE, Meter};
 pub use outcome::{Counts, Halt, Outcome, Route};
 pub use priority::{Decider, Sortable};
 pub use recycled::{Recycled, Reusable, release_recycled};

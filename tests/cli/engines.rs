@@ -29,7 +29,7 @@ fn the_general_engine_says_what_holds_it_back() {
     let board = "puzzle tiles; start \"1 2 3 4 5 6 0 7 8\"; goal \"1 2 3 4 5 6 7 8 0\"";
     engine_of(&format!("{board}; heuristic max(manhattan, conflicts); ties high h"))
         .says("engine: general\n  the heuristic is not compiled, as `max(manhattan, conflicts)` at a.scn:2")
-        .says("need a heap");
+        .says("this `ties` needs a heap");
 }
 
 #[test]

@@ -7,7 +7,10 @@ use crate::number::Number;
 use crate::search::State;
 use crate::world::Problem;
 
-const MOST_STEPS: usize = 1 << 16;
+/// A move counts as a step, so its index fits 16 bits.
+const MOST_STEPS: usize = u16::MAX as usize;
+/// What the plain engine spends on a state, whatever its expressions.
+const STEPS_OF_ANY_STATE: usize = 32;
 /// A step of the plain evaluator takes as long as this many of a program, even on one lane.
 const STEPS_PER_PLAIN_STEP: usize = 8;
 
@@ -33,9 +36,13 @@ impl Budget {
     }
 }
 
-/// How long a program may be, for what takes the plain evaluator so many steps.
-pub fn most_steps(plain_steps: usize) -> usize {
-    (plain_steps.saturating_add(32)).saturating_mul(STEPS_PER_PLAIN_STEP).min(MOST_STEPS)
+/// Refuses a program of so many `steps`, for what takes the plain evaluator `plain_steps`.
+pub fn check_gain(steps: usize, plain_steps: usize) -> Result<(), Obstacle> {
+    match steps {
+        _ if steps > MOST_STEPS => Err(Obstacle::Size),
+        _ if steps / STEPS_PER_PLAIN_STEP > plain_steps + STEPS_OF_ANY_STATE => Err(Obstacle::NoGain),
+        _ => Ok(()),
+    }
 }
 
 /// What the plain evaluator makes of one state, and how many steps each part takes it.

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::packing::with_values;
+use super::packing::{Packing, with_values};
 use super::shape::{Growth, Shape};
 use super::translate::Universe;
 use super::{Obstacle, Refusal};
@@ -74,10 +74,10 @@ impl<'a> Forecast<'a> {
         self.shapes[index].hold_to(&members, &member, variable.kind.depth().saturating_sub(domain.kind.depth()));
     }
 
-    pub fn check_size(&self) -> Result<(), Refusal> {
+    pub fn packing(&self) -> Result<Packing, Refusal> {
         match self.shapes.iter().position(|shape| shape.size() > MOST_FIELDS) {
             Some(index) => Err(self.blaming(index, Obstacle::Unpackable)),
-            None => Ok(()),
+            None => Packing::new(self.problem, &self.shapes).map_err(|obstacle| self.blaming(self.widened, obstacle)),
         }
     }
 

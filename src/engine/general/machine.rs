@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::amounts::{Amount, Output, one_scale};
 use super::appraisal::{AppraisalProgram, estimate, is_goal};
-use super::budget::{Budget, PlainSteps, most_steps};
+use super::budget::{Budget, PlainSteps, check_gain};
 use super::builder::{FALSE, Register, TRUE, ZERO};
 use super::children::ChildProgram;
 use super::forecast::Forecast;
@@ -17,7 +17,6 @@ use super::{Obstacle, Refusal};
 use crate::engine::scale::Scale;
 use crate::world::{Problem, Variables};
 
-const MOST_MOVES: usize = 1 << 14;
 /// How often the moves are written out to see what they put into the variables, and how often that widens numbers.
 const MOST_ROUNDS: usize = 12;
 const ROUNDS_FOR_NUMBERS: usize = 2;
@@ -110,10 +109,7 @@ impl Machine {
         let (scale, costs, h) = in_units
             .unwrap_or_else(|| (None, costs().map(Amount::as_it_is).collect(), h.as_ref().map(Amount::as_it_is)));
         let children = ChildProgram::new(of_moves, &moves, costs)?;
-        if children.program.steps.len() + moves.len() > most_steps(plain_steps.of_children) || moves.len() > MOST_MOVES
-        {
-            return Err(Obstacle::NoGain.into());
-        }
+        check_gain(children.program.steps.len() + moves.len(), plain_steps.of_children)?;
         let appraisal = AppraisalProgram::new(of_states, h.zip(trouble_of_h), goal);
         Ok(Self { problem: problem.clone(), packing, children, appraisal, scale, left_plain })
     }
@@ -123,8 +119,7 @@ impl<'a> Draft<'a> {
     fn settled(problem: &'a Problem, forecast: &mut Forecast) -> Translated<Self> {
         let variables: Option<&Variables> = (&*problem.space as &dyn Any).downcast_ref();
         loop {
-            forecast.check_size().map_err(Stop::Refused)?;
-            let (packing, mut translator) = (Packing::new(problem, &forecast.shapes)?, Translator::new(problem));
+            let (packing, mut translator) = (forecast.packing().map_err(Stop::Refused)?, Translator::new(problem));
             let parent = Cargo::of_inputs(&packing, &mut translator)?;
             let Moves { all: moves, changes, .. } = Moves::of(&parent, variables, &mut translator)?;
             translator.spend(0)?;
@@ -164,9 +159,7 @@ impl Translator<'_> {
         let translated = self.spend(0).and(translated);
         self.code.may_overflow = false;
         let (outputs, result) = translated?;
-        if self.code.steps_for(outputs.into_iter().chain([self.trouble])) > most_steps(plain_steps) {
-            return Err(Obstacle::NoGain.into());
-        }
+        check_gain(self.code.steps_for(outputs.into_iter().chain([self.trouble])), plain_steps)?;
         Ok((result, self.trouble))
     }
 }

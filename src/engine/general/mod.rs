@@ -43,6 +43,8 @@ pub struct Refusal {
 pub enum Obstacle {
     /// Compiling has used up its steps.
     Effort,
+    /// The program would be too long to run.
+    Size,
     /// Of an expression's arguments, for a table.
     ManyValues,
     /// Of a variable, for packing.
@@ -52,6 +54,7 @@ pub enum Obstacle {
     EverGrowing,
     /// The program would do more than the plain evaluator does.
     NoGain,
+    WholeBoard,
     Failure,
 }
 
@@ -65,13 +68,14 @@ impl Obstacle {
     /// What is said of the expression or the variable that meets it.
     pub fn phrase(self) -> &'static str {
         match self {
-            Self::Effort => "is too long when its loops and tables are written out",
+            Self::Effort | Self::Size => "comes to too much code when each of its choices and items is written out",
             Self::ManyValues => "depends on too many possible values to list them",
             Self::Unpackable => "has too many possible values to pack",
             Self::LargeNumbers => "may need numbers beyond 2^30",
             Self::NoFractions => "needs numbers that are no simple fractions",
-            Self::EverGrowing => "keeps outgrowing the room that it is given",
-            Self::NoGain => "would take longer compiled, as most of what it could meet is absent",
+            Self::EverGrowing => "keeps taking values that could not be foreseen, which a domain would settle",
+            Self::NoGain => "would be slower compiled: a collection in it could hold many items, and holds few",
+            Self::WholeBoard => "looks at the whole board in a way that only the plain engine can",
             Self::Failure => "has a move that fails",
         }
     }

@@ -176,7 +176,7 @@ impl Harvest {
             }));
         } else {
             self.tallies.extend((0..lanes.len()).map(|lane| {
-                for (&mask, first) in compiled.masks.iter().zip((0..).step_by(MOVES_IN_MASK)) {
+                for (&mask, first) in compiled.masks.iter().zip((0..u16::MAX).step_by(MOVES_IN_MASK)) {
                     for bit in Bits(sheet.get(mask, lane) as u32) {
                         allowed[count] = [first + bit as u16, lane as u16];
                         count += 1;

@@ -55,7 +55,7 @@ impl Translator<'_> {
             Input::Sum(term) if !term.inputs().iter().any(|input| matches!(input, Input::Board)) => {
                 self.sum_over_tiles(|tile, place| share(puzzle, term, tile, place))
             }
-            _ => Err(Obstacle::ManyValues.into()),
+            _ => Err(Obstacle::WholeBoard.into()),
         }
     }
 
