@@ -37,7 +37,7 @@ pub fn solve(
     Solver::new(Search { problem, strategy, engine, megabytes: limits.megabytes }, limits, observer).solve(true)
 }
 
-/// By the engine that the search would get if it were long.
+/// Compiles before the plain engine has begun. So it is by the engine that the search would get if it were long.
 pub fn solve_without_warm_up(
     problem: &Problem,
     strategy: &Strategy,
@@ -136,8 +136,8 @@ impl<'a, 'o> Solver<'a, 'o> {
             };
             let need_of_heap = self.search.need_of_heap();
             tries_whole_costs &= machine.scale.is_some() && need_of_heap.is_none();
-            let mut ending = if tries_whole_costs { self.packed::<u32>(&machine) } else { Err(None) };
-            if let Err(None) = ending {
+            let mut ending = if tries_whole_costs { self.packed::<u32>(&machine) } else { Err(Setback::Amount) };
+            if let Err(Setback::Amount) = ending {
                 (ending, tries_whole_costs) = (self.packed::<Number>(&machine), false);
             }
             match ending {
@@ -148,20 +148,20 @@ impl<'a, 'o> Solver<'a, 'o> {
                         Plan::General { has_whole_costs, need_of_heap, left_plain: machine.left_plain.clone() },
                     );
                 }
-                Err(Some(Setback::Outgrown(state))) => scout.make_room(state, self.work),
-                Err(Some(Setback::Failure)) => scout.refusal = Some(Obstacle::Failure.into()),
-                Err(None) => scout.refusal = Some(Obstacle::LargeNumbers.into()),
+                Err(Setback::Outgrown(state)) => scout.make_room(state, self.work),
+                Err(Setback::Failure) => scout.refusal = Some(Obstacle::Failure.into()),
+                Err(Setback::Amount) => scout.refusal = Some(Obstacle::LargeNumbers.into()),
             }
         }
     }
 
     /// The outer error is why it was unfit.
-    fn packed<C: Currency>(&mut self, machine: &Rc<Machine>) -> Result<Result<Outcome, Halt>, Option<Setback>> {
+    fn packed<C: Currency>(&mut self, machine: &Rc<Machine>) -> Result<Result<Outcome, Halt>, Setback> {
         let pace = match machine.left_plain.is_empty() {
             true => Pace { steps: 4, work: 1 + machine.steps_for_child() as u64 / 100 },
             false => self.plain_pace(),
         };
-        let world: Packed<C> = self.search.packed_world(machine).ok_or(None)?;
+        let world: Packed<C> = self.search.packed_world(machine).ok_or(Setback::Amount)?;
         match self.attempt(pace, None, |search, watcher, meter| search.general(&world, watcher, meter)) {
             Err(Halt::Unfit) => Err(world.setback.take()),
             result => Ok(result),

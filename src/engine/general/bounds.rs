@@ -69,7 +69,7 @@ impl Bounds {
             Op::Modulo => between((b.low + 1).min(0), (b.high - 1).max(0)),
             Op::Min => between(a.low.min(b.low), a.high.min(b.high)),
             Op::Max => between(a.low.max(b.low), a.high.max(b.high)),
-            Op::Abs => between(a.low.max(-a.high).max(0), a.magnitude()),
+            Op::Apart => between((a.low - b.high).max(b.low - a.high).max(0), (a.high - b.low).max(b.high - a.low)),
             Op::Hypotenuse => between(0, a.magnitude() + b.magnitude()),
             Op::Equal => condition(false, a.within(b).count() > 0),
             Op::Less => condition(a.high < b.low, a.low < b.high),

@@ -183,8 +183,9 @@ impl Builder {
             operands[..2].sort_by_key(|&operand| (self.as_constant(operand).is_some(), operand));
         }
         let bounds = Bounds::of(op, operands.map(|operand| self.bounds(operand)));
+        // Where a result could wrap, its bounds have it.
         if let [Some(a), Some(b), Some(c)] = operands.map(|operand| self.as_constant(operand))
-            && !matches!(op, Op::Add | Op::Subtract | Op::Multiply)
+            && !matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Apart)
         {
             return self.constant(self.worked_out(op, [a, b, c]).into());
         }
@@ -225,7 +226,13 @@ impl Builder {
             (Op::Min, ..) if of_b.high <= of_a.low => b,
             (Op::Max, ..) if of_a.low >= of_b.high => a,
             (Op::Max, ..) if of_b.low >= of_a.high => b,
-            (Op::Abs, ..) if of_a.low >= 0 => a,
+            (Op::Apart, ..) if b == ZERO && of_a.low >= 0 => a,
+            (Op::Apart, Definition::Step(Op::Subtract, [left, right, _]), _) if b == ZERO => {
+                self.binary(op, left, right)
+            }
+            (Op::Apart, Definition::Step(Op::Add, [left, right, _]), _) if b == ZERO => {
+                self.with_constant(op, left, -self.as_constant(right)?)
+            }
             (Op::Equal, ..) if is_condition && b == TRUE => a,
             (Op::And, ..) if has_all_bits() => a,
             (Op::Or, ..) if has_all_bits() => b,

@@ -28,7 +28,7 @@ pub struct Machine {
     pub appraisal: AppraisalProgram,
     /// Whole units for every cost and h, if there are any.
     pub scale: Option<Scale>,
-    /// Why each part is left to the plain evaluator that is.
+    /// The parts that are left to the plain evaluator, and why.
     pub left_plain: Vec<(Part, Refusal)>,
 }
 

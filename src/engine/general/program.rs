@@ -23,7 +23,8 @@ pub enum Op {
     Modulo,
     Min,
     Max,
-    Abs,
+    /// How far a is from b.
+    Apart,
     /// The root of a² + b², rounded down.
     Hypotenuse,
     Equal,
@@ -87,7 +88,7 @@ impl Op {
             Self::Modulo => each(to, both, |a, b| a.wrapping_sub(quotient(a, b).wrapping_mul(b))),
             Self::Min => each(to, both, i32::min),
             Self::Max => each(to, both, i32::max),
-            Self::Abs => each(to, both, |a, _| a.wrapping_abs()),
+            Self::Apart => each(to, both, |a, b| a.wrapping_sub(b).wrapping_abs()),
             Self::Hypotenuse => each(to, both, |a, b| (f64::from(a).powi(2) + f64::from(b).powi(2)).sqrt() as i32),
             Self::Equal => each(to, both, |a, b| (a == b).into()),
             Self::Less => each(to, both, |a, b| (a < b).into()),

@@ -140,29 +140,22 @@ impl<C: Currency> Workshop<C> {
 }
 
 impl Harvest {
-    /// Adds the children on `sheet`, lane by lane. Until they are sifted, each has its parent's g in place of h.
+    /// Fills `allowed`, and tallies each of the `lanes` after `before` children. Returns how many moves are allowed.
     #[inline(never)]
-    fn gather<C: Currency>(
-        &mut self,
-        lanes: &[Lane<C>],
-        compiled: &ChildProgram,
-        sheet: &Sheet,
-        registry: &mut Registry,
-        children: &mut Vec<Child<C>>,
-    ) {
+    fn list_allowed(&mut self, lanes: usize, compiled: &ChildProgram, sheet: &Sheet, before: usize) -> usize {
         let (mut troubles, mut count) = (self.tallies[self.tallies.len() - 1].troubles, 0);
-        self.allowed.resize(self.allowed.len().max(compiled.moves.len() * lanes.len() + 1), [0; 2]);
-        let (allowed, has_trouble) = (&mut self.allowed[..], &sheet.column(compiled.has_trouble)[..lanes.len()]);
+        self.allowed.resize(self.allowed.len().max(compiled.moves.len() * lanes + 1), [0; 2]);
+        let (allowed, has_trouble) = (&mut self.allowed[..], &sheet.column(compiled.has_trouble)[..lanes]);
         let mut tally_after = |lane: usize, count: usize| {
             troubles += has_trouble[lane] as u32;
-            Tally { generated: (children.len() + count) as u32, kept: 0, troubles }
+            Tally { generated: (before + count) as u32, kept: 0, troubles }
         };
         // A few moves are gone through without a branch. Of many, most are barred.
         if let [mask] = compiled.masks[..]
             && compiled.moves.len() <= FEW_MOVES
         {
             let moves = compiled.moves.len() as u16;
-            self.tallies.extend(sheet.column(mask)[..lanes.len()].iter().enumerate().map(|(lane, mask)| {
+            self.tallies.extend(sheet.column(mask)[..lanes].iter().enumerate().map(|(lane, mask)| {
                 let mut try_move = |index: u16| {
                     allowed[count] = [index, lane as u16];
                     count += (mask >> index & 1) as usize;
@@ -175,7 +168,7 @@ impl Harvest {
                 tally_after(lane, count)
             }));
         } else {
-            self.tallies.extend((0..lanes.len()).map(|lane| {
+            self.tallies.extend((0..lanes).map(|lane| {
                 for (&mask, first) in compiled.masks.iter().zip((0..u16::MAX).step_by(MOVES_IN_MASK)) {
                     for bit in Bits(sheet.get(mask, lane) as u32) {
                         allowed[count] = [first + bit as u16, lane as u16];
@@ -185,7 +178,21 @@ impl Harvest {
                 tally_after(lane, count)
             }));
         }
-        children.extend(allowed[..count].iter().map(|place| {
+        count
+    }
+
+    /// Adds the children on `sheet`, lane by lane. Until they are sifted, each has its parent's g in place of h.
+    #[inline(never)]
+    fn gather<C: Currency>(
+        &mut self,
+        lanes: &[Lane<C>],
+        compiled: &ChildProgram,
+        sheet: &Sheet,
+        registry: &mut Registry,
+        children: &mut Vec<Child<C>>,
+    ) {
+        let count = self.list_allowed(lanes.len(), compiled, sheet, children.len());
+        children.extend(self.allowed[..count].iter().map(|place| {
             let (columns, lane) = (&compiled.moves[usize::from(place[0])], usize::from(place[1]));
             Child {
                 state: Id::new(registry.number(|word| sheet.get(columns.child[word], lane)), false),

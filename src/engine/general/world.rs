@@ -20,11 +20,15 @@ pub struct Packed<C: Currency> {
     starts: Vec<Id>,
     registry: RefCell<Registry>,
     work: RefCell<Work<C>>,
-    /// Why the search has halted as unfit, unless it was for a number that `C` cannot hold.
-    pub setback: Cell<Option<Setback>>,
+    /// Why the search has halted, if it has as unfit.
+    pub setback: Cell<Setback>,
 }
 
+#[derive(Default)]
 pub enum Setback {
+    /// A cost, an h or a sum of them that the currency cannot hold.
+    #[default]
+    Amount,
     /// The variables have no room for this state.
     Outgrown(State),
     /// A move fails. Only the plain search can tell whether it is ever tried.
@@ -58,11 +62,11 @@ impl<C: Currency> Packed<C> {
             registered_by_depth,
         };
         let scale = machine.scale.unwrap_or(Scale::WHOLE);
-        Some(Self { machine, scale, starts, registry: registry.into(), work: work.into(), setback: Cell::new(None) })
+        Some(Self { machine, scale, starts, registry: registry.into(), work: work.into(), setback: Cell::default() })
     }
 
     fn set_back(&self, setback: Setback) -> Halt {
-        self.setback.set(Some(setback));
+        self.setback.set(setback);
         Halt::Unfit
     }
 

@@ -1,7 +1,5 @@
 //! The store for states that have an index.
 
-use std::hint::select_unpredictable;
-
 use super::tree::Tree;
 use crate::search::traits::{Known, Renewable, Stage, Store};
 use crate::search::{Cost, Entry, World};
@@ -17,7 +15,7 @@ const PAGE: usize = 128;
 /// An array with a slot for every state, whose pages are made as they are needed. It serves any duplicate rule.
 pub struct Paged<C: Cost> {
     pages: Vec<Option<Box<Page<C>>>>,
-    /// It stands in for those that are not made yet, so that a look needs no branch.
+    /// It stands in for those that are not made yet.
     unseen: Box<Page<C>>,
     made: usize,
     tree: Tree,
@@ -48,8 +46,7 @@ impl<C: Cost> Paged<C> {
     #[inline(always)]
     fn known(&self, index: usize) -> Known<C> {
         let page = self.pages.get(index / PAGE).and_then(Option::as_deref);
-        let Slot { g, stage } =
-            select_unpredictable(page.is_some(), page, Some(&self.unseen)).unwrap_or(&self.unseen).0[index % PAGE];
+        let Slot { g, stage } = page.unwrap_or(&self.unseen).0[index % PAGE];
         Known { stage, g }
     }
 

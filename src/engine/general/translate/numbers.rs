@@ -148,7 +148,7 @@ impl Translator<'_> {
         let (tops, bottom) = self.over_one_bottom(arguments)?;
         let code = &mut self.code;
         let (top, bottom) = match function {
-            Function::Abs => (code.unary(Op::Abs, tops[0]), bottom),
+            Function::Abs => (code.binary(Op::Apart, tops[0], ZERO), bottom),
             Function::Min => (tops.into_iter().reduce(|a, b| code.binary(Op::Min, a, b))?, bottom),
             Function::Max => (tops.into_iter().reduce(|a, b| code.binary(Op::Max, a, b))?, bottom),
             Function::Floor => (code.with_constant(Op::Divide, tops[0], bottom), 1),

@@ -162,7 +162,7 @@ impl<'a> Translator<'a> {
         let Some((ends, bottom)) = ends?.and_then(|ends| self.over_one_bottom(&ends)) else { return Ok(None) };
         let code = &mut self.code;
         let (right, down) = (code.binary(Op::Subtract, ends[1], ends[0]), code.binary(Op::Subtract, ends[3], ends[2]));
-        let (dx, dy) = (code.unary(Op::Abs, right), code.unary(Op::Abs, down));
+        let (dx, dy) = (code.binary(Op::Apart, ends[1], ends[0]), code.binary(Op::Apart, ends[3], ends[2]));
         let top = match distance {
             Distance::Dx => dx,
             Distance::Dy => dy,
