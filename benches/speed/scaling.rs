@@ -36,6 +36,23 @@ fn edge_list(folder: &Path, edges: usize) -> String {
     )
 }
 
+/// A line of nodes with an estimate for each, and a case of one step for every tenth. The cases share the table.
+fn cases_under_a_table(nodes: usize) -> String {
+    let edges: String = (0..nodes).map(|node| format!("n{node} -> n{}\n", node + 1)).collect();
+    let arms: String = (0..nodes).map(|node| format!("n{node} => 0\n")).collect();
+    let case = |node| format!("case \"{node}\" {{ start n{node}; goal n{}; expect cost == 1 }}\n", node + 1);
+    let cases: String = (0..nodes).step_by(10).map(case).collect();
+    format!("scenario \"a\" {{\ngraph {{\n{edges}}}\nheuristic {{\n{arms}else => 0 }}\n{cases}}}")
+}
+
+/// A ninth of the cells are starts, and the goal costs a million to enter: the ranks in the frontier are far apart.
+fn starts_and_a_dear_goal(side: usize) -> String {
+    let mut heights = hill::heights(side);
+    heights[side * side - 1] = b'X';
+    let rules = "values { \"X\" => 1000000 }\ncost to.value\nheuristic 0\nexpect solved";
+    hill::scenario(&heights, rules).replace("start (0, 0)", "start \"1\"")
+}
+
 fn best_time(paths: &[PathBuf], status: i32, rounds: usize) -> Duration {
     let once = |_| {
         let started = Instant::now();
@@ -57,6 +74,8 @@ pub fn report(rounds: usize) {
         ("10,000 short rows on a large map", "scen", 0, [10_000, 100_000].map(|count| short_rows(count, 5))),
         ("10,000 rows that fail", "scen", 1, [10_000, 100_000].map(|count| short_rows(count, 6))),
         ("a hill of 1,000,000 cells", "scn", 0, [1000, 3162].map(hill)),
+        ("250,000 cells, many starts and one huge cost", "scn", 0, [500, 1581].map(starts_and_a_dear_goal)),
+        ("1,000 cases under a table of 10,000 arms", "scn", 0, [10_000, 100_000].map(cases_under_a_table)),
         ("a file of 100,000 edges", "scn", 0, [100_000, 1_000_000].map(|edges| edge_list(folder.path(), edges))),
     ];
     println!("\n| `scn check`, whole process, all cores | Time | Ten times as much | Ratio |\n|---|---|---|---|");
