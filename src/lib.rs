@@ -30,9 +30,15 @@ mod check;
 
 mod explain;
 
+mod mark;
+
+mod generate;
+
 mod audit;
-mod grade;
+
 mod picture;
+
+mod grade;
 
 mod report;
 

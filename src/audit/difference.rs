@@ -3,8 +3,10 @@
 use super::Member;
 use crate::check::{Evaluation, Needs};
 use crate::explain::{Budget, Rival, expected_expansions};
-use crate::run::{Clause, Datum, Measure, Sequence};
-use crate::search::Limit;
+use crate::mark::{Question, earns_full_marks};
+use crate::printed::{Layout, Solution, write_answers};
+use crate::run::{Clause, Datum, Measure, Run, Sequence};
+use crate::search::{Limit, Limits};
 use crate::source::Span;
 use crate::source::wording::{quote, shorten};
 use crate::world::Space;
@@ -60,7 +62,24 @@ pub fn compare(member: &Member, rival: &Rival, budget: &mut Budget) -> Compariso
         Some(Comparison::Differs(Difference { run: run.name.clone(), span: clause.span.clone(), what, own, rival }))
     });
     budget.spend(evaluation.work());
-    comparison.unwrap_or(Comparison::Same)
+    match comparison {
+        Some(Comparison::Differs(_))
+            if member.accepts_any_ties() && is_forgiven(member, &run, limits) == Some(true) =>
+        {
+            Comparison::Same
+        }
+        comparison => comparison.unwrap_or(Comparison::Same),
+    }
+}
+
+/// Whether a program that behaves as `rival` would get full marks.
+fn is_forgiven(member: &Member, rival: &Run, limits: Limits) -> Option<bool> {
+    let question = Question::new("", member.entry, member.run, [limits; 2]).0.ok()?;
+    let named = &question.printed_measures();
+    let evaluation = Evaluation::new(rival, Needs::whole(named.iter().copied().chain([Measure::Path])), limits);
+    let solution = Solution { run: rival, results: evaluation.results().ok()?, named };
+    let texts = Layout::ALL.map(|layout| write_answers(&[solution], layout));
+    texts.iter().map(|text| earns_full_marks(&[member.run], &[Some(&question)], text)).max()?
 }
 
 fn changed_result(member: &Member, evaluation: &Evaluation, clause: &Clause) -> Option<(String, String, String)> {

@@ -6,21 +6,13 @@ use indexmap::IndexMap;
 
 use super::difference::{Comparison, can_change, compare};
 use super::properties::{self, CountRange, Property};
-use super::witness::{self, Witness};
+use super::witness::{Witness, Witnesses};
 use super::{Difference, Member};
 use crate::explain::{Budget, Convention, Rival, Rivals};
 use crate::search::Limits;
 use crate::source::Span;
 use crate::syntax::{Block, Key, Setting};
 
-const VARIED: [Convention; 6] = [
-    Convention::CountGoal,
-    Convention::CountStart,
-    Convention::Stop,
-    Convention::Ties,
-    Convention::Duplicates,
-    Convention::MoveOrder,
-];
 const MOST_ASKED: usize = 200;
 const WORK_PER_RIVAL: u64 = Budget::SECOND / 2;
 
@@ -61,6 +53,14 @@ pub struct Untested {
     pub problems_tried: usize,
 }
 
+/// Some of the runs that are reviewed, the cheapest first.
+struct Group<'a> {
+    members: &'a [&'a Member<'a>],
+    witnesses: &'a Witnesses,
+    is_whole: bool,
+    limits: Limits,
+}
+
 impl Review {
     pub(super) fn of(members: &[Member], limits: Limits) -> Self {
         let home = &members[0].recipe.home;
@@ -78,10 +78,12 @@ impl Review {
         };
         let mut rivals = Rivals::default();
         let searched = || members.iter().filter(|member| member.run.clauses().any(can_change));
-        for convention in VARIED {
+        let (witnesses, whole) = (Witnesses::default(), searched().count());
+        for convention in Convention::OF_HANDOUT {
             // A run that states its own value is not under the group's rule.
             let mut by_value: IndexMap<(bool, String), Vec<&Member>> = IndexMap::new();
-            for member in searched() {
+            let is_open = |member: &Member| member.accepts_any_ties() && convention.only_breaks_ties(member.run);
+            for member in searched().filter(|member| !is_open(member)) {
                 let is_default = member.recipe.owner(&convention.key()).is_none();
                 by_value.entry((is_default, convention.line_of(member.run))).or_default().push(member);
             }
@@ -98,7 +100,9 @@ impl Review {
                     };
                     let offered = members.iter().take(asked).map(|member| rivals.of(member.run, convention));
                     let richest = offered.min_by_key(|rivals| std::cmp::Reverse(rivals.len())).unwrap_or_default();
-                    review.vary(convention, &members, richest, Some(index) == usual, limits);
+                    let group =
+                        Group { members: &members, witnesses: &witnesses, is_whole: members.len() == whole, limits };
+                    review.vary(convention, &group, richest, Some(index) == usual);
                 }
             }
         }
@@ -110,18 +114,22 @@ impl Review {
         }
         for (mistake, mut members) in by_mistake.into_values() {
             members.sort_by_key(|member| member.work);
-            review.look_for(mistake, &members, limits);
+            review.look_for(
+                mistake,
+                &Group { members: &members, witnesses: &witnesses, is_whole: members.len() == whole, limits },
+            );
         }
         review
     }
 
     /// Whether any of `members` would catch a program that makes `mistake`.
-    fn look_for(&mut self, mistake: &Arc<Setting>, members: &[&Member], limits: Limits) {
+    fn look_for(&mut self, mistake: &Arc<Setting>, group: &Group) {
+        let Group { members, limits, .. } = *group;
         let (convention, line) = (Convention::Mistake, mistake.line().to_string());
         let rival = Rival { convention, setting: mistake.clone() };
         match first_difference(members, &rival, limits) {
             Comparison::Same if members.iter().all(|member| member.passes()) => {
-                let (witnesses, problems_tried) = witness::search(members, convention, &[rival], limits);
+                let (witnesses, problems_tried) = group.witnesses.search(members, group.is_whole, convention, &[rival]);
                 let (span, rivals) = (Some(mistake.span.narrow(mistake.line())), vec![line.clone()]);
                 self.untested.push(Untested { convention, line, span, rivals, witnesses, problems_tried });
             }
@@ -130,15 +138,9 @@ impl Review {
         }
     }
 
-    /// `members` agree on `convention`, and the cheapest comes first.
-    fn vary(
-        &mut self,
-        convention: Convention,
-        members: &[&Member],
-        rivals: Vec<Rival>,
-        is_usual: bool,
-        limits: Limits,
-    ) {
+    /// The members agree on `convention`.
+    fn vary(&mut self, convention: Convention, group: &Group, rivals: Vec<Rival>, is_usual: bool) {
+        let Group { members, limits, .. } = *group;
         let (line, owner) = (convention.line_of(members[0].run), members[0].recipe.owner(&convention.key()));
         let mut untested = Vec::new();
         for rival in rivals {
@@ -162,7 +164,7 @@ impl Review {
             }
         }
         if is_usual && !untested.is_empty() && members.iter().all(|member| member.passes()) {
-            let (witnesses, problems_tried) = witness::search(members, convention, &untested, limits);
+            let (witnesses, problems_tried) = group.witnesses.search(members, group.is_whole, convention, &untested);
             let span = owner.and_then(|owner| setting_span(owner, convention));
             let rivals = untested.iter().map(|rival| rival.line().into()).collect();
             self.untested.push(Untested { convention, line, span, rivals, witnesses, problems_tried });

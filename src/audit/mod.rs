@@ -13,7 +13,7 @@ pub use properties::{CountRange, Property};
 use rayon::prelude::*;
 
 use crate::check::{Evaluation, Needs, Runner};
-use crate::compile::{Recipe, Suite};
+use crate::compile::{CompiledRun, Recipe, Suite};
 use crate::explain::Budget;
 use crate::run::{Results, Run};
 use crate::source::{Diagnostic, Severity};
@@ -26,6 +26,7 @@ pub struct Audit {
 
 /// A run, and how it comes out as it is written.
 struct Member<'a> {
+    entry: &'a CompiledRun,
     recipe: &'a Recipe,
     run: &'a Run,
     results: Results,
@@ -35,6 +36,10 @@ struct Member<'a> {
 }
 
 impl Member<'_> {
+    fn accepts_any_ties(&self) -> bool {
+        self.entry.protocol.as_ref().is_ok_and(|protocol| protocol.accepts_any_ties)
+    }
+
     fn passes(&self) -> bool {
         self.holds.iter().all(|&holds| holds)
     }
@@ -42,9 +47,11 @@ impl Member<'_> {
 
 pub fn audit(suites: &[Suite], runner: &Runner) -> Audit {
     let mut errors: Vec<Diagnostic> = suites.iter().flat_map(Suite::all_errors).cloned().collect();
-    let (recipes, runs): (Vec<&Recipe>, Vec<&Run>) = suites.iter().flat_map(Suite::runs).unzip();
+    let entries = suites.iter().flat_map(|suite| &suite.entries);
+    let (entries, runs): (Vec<_>, Vec<&Run>) =
+        entries.filter_map(|entry| Some((entry, entry.run.as_ref().ok()?))).unzip();
     let members = runner.each(&runs, |index, limits| {
-        let (recipe, run) = (recipes[index], runs[index]);
+        let (entry, run) = (entries[index], runs[index]);
         let evaluation = Evaluation::new(run, Needs::of(run), limits);
         // The heuristic is looked at later, with an effort that is bounded.
         let holds =
@@ -53,7 +60,8 @@ pub fn audit(suites: &[Suite], runner: &Runner) -> Audit {
                 holds => Ok(holds.is_none_or(|holds| holds.unwrap_or(false))),
             });
         let member = holds.collect::<Result<_, _>>().map(|holds| Member {
-            recipe,
+            entry,
+            recipe: &entry.recipe,
             run,
             results: evaluation.known_results().cloned().unwrap_or_default(),
             holds,

@@ -3,9 +3,11 @@
 use super::Evaluation;
 use crate::expr::{Fault, Term, Value};
 use crate::number::Number;
-use crate::run::{Clause, Datum, Measure, Probe, Sequence, Subject};
+use crate::run::{Clause, Datum, Probe, Sequence, Subject};
 use crate::source::{Span, Text};
 use crate::syntax::{Comparison, comments_in};
+
+use crate::world::Space;
 
 const LINE_WIDTH: usize = 100;
 
@@ -59,23 +61,13 @@ impl Rewrite<'_> {
 
     fn value(&self, evaluation: &Evaluation, indentation: &str) -> Result<String, Fault> {
         Ok(match &self.subject {
-            Subject::List(listing) if listing.is_trace() => {
-                trace_literal(evaluation.datum(Measure::Trace)?, indentation)
-            }
             Subject::List(listing) => {
                 let list = evaluation.list(listing)?;
-                let items = list.literals(&*evaluation.run.problem.space);
-                let items =
-                    items.take(self.beginning.unwrap_or(usize::MAX)).chain(self.beginning.map(|_| "...".into()));
-                list_literal(items.collect(), indentation)
+                written_list(&list, listing.is_trace(), &*evaluation.run.problem.space, self.beginning, indentation)
             }
             Subject::Value(term) => {
                 match (evaluation.value(term)?, self.tolerance.map(|term| evaluation.value(term)).transpose()?) {
-                    (Value::Number(number), Some(Value::Number(tolerance))) => {
-                        let is_close =
-                            |text: &String| Number::parse(text).is_some_and(|near| (near - number).abs() < tolerance);
-                        Some(number.to_string()).filter(is_close).unwrap_or_else(|| number.in_full())
-                    }
+                    (Value::Number(number), Some(Value::Number(tolerance))) => number_within(number, tolerance),
                     (Value::Number(number), _) if self.is_on_left => number.in_full(),
                     (Value::Number(number), _) => number_literal(number),
                     (other, _) => other.literal(),
@@ -85,7 +77,29 @@ impl Rewrite<'_> {
     }
 }
 
-fn number_literal(number: Number) -> String {
+/// A trace, or a list with at most its `beginning`. Later lines have `indentation`.
+pub fn written_list(
+    list: &Datum,
+    is_trace: bool,
+    space: &dyn Space,
+    beginning: Option<usize>,
+    indentation: &str,
+) -> String {
+    if is_trace {
+        return trace_literal(list, indentation);
+    }
+    let items = list.literals(space).take(beginning.unwrap_or(usize::MAX)).chain(beginning.map(|_| "...".into()));
+    list_literal(items.collect(), indentation)
+}
+
+/// Rounded, if `tolerance` allows that.
+pub fn number_within(number: Number, tolerance: Number) -> String {
+    let is_close = |text: &String| Number::parse(text).is_some_and(|near| (near - number).abs() < tolerance);
+    Some(number.to_string()).filter(is_close).unwrap_or_else(|| number.in_full())
+}
+
+/// With a `within`, if it has to be rounded.
+pub fn number_literal(number: Number) -> String {
     let is_exact = |text: &&String| Number::parse(text) == Some(number);
     let (rounded, full) = (number.to_string(), number.in_full());
     if let Some(exact) =

@@ -17,6 +17,7 @@ mod verdict;
 pub use divergence::{Divergence, describe_visit, reason};
 pub use evaluation::{Evaluation, Facts};
 pub use exploration::{Exploration, Flaw};
+pub use hole::{number_literal, number_within, written_list};
 pub use leeway::Leeway;
 pub use needs::{Needs, results_of};
 pub use replay::Itinerary;

@@ -4,7 +4,11 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::generate::Order;
+use crate::grade::{Fresh, ProbeStock};
 
 const STATUSES: &str = "Exit status: 0 when all pass, 1 for a mismatch, 2 when something could not be checked.";
 
@@ -58,6 +62,11 @@ pub enum Command {
         #[arg(long, default_value = "terminal")]
         format: AuditFormat,
     },
+    /// Make up scenarios under a file's rules, which catch the usual mistakes
+    Generate(GenerateArguments),
+    /// Write tests as plain files, or a whole autograder
+    #[command(subcommand)]
+    Export(Export),
     /// Run a program on each scenario, and mark its answers
     Grade(GradeArguments),
     /// Write a working example and scn.toml; nothing is overwritten
@@ -125,6 +134,93 @@ pub struct RunArguments {
 }
 
 #[derive(Args)]
+pub struct GenerateArguments {
+    /// A .scn file with the rules and at least one example
+    pub file: PathBuf,
+    /// Learn only from the runs whose names contain this
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// How many scenarios to write
+    #[arg(long, value_name = "N", default_value = "20", value_parser = between(1, Order::MOST_COUNT))]
+    pub count: usize,
+    /// One seed always gives the same file
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    pub seed: String,
+    /// The most cells on a side, nodes, moves of a puzzle, or items of a list [default: as in the examples]
+    #[arg(long, value_name = "N", value_parser = between(2, Order::MOST_SIZE))]
+    pub size: Option<usize>,
+    /// The file to write. One that `scn generate` did not make is never replaced
+    #[arg(long, short, value_name = "NEW.scn")]
+    pub output: PathBuf,
+}
+
+#[derive(Subcommand)]
+pub enum Export {
+    /// Write each run's input, and a right answer in the form of `output`
+    Tests {
+        /// Files, and folders to look for .scn files in [default: scenarios]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Only the runs whose names contain this
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        filter: Option<String>,
+        /// The folder to write to. It gets the folders `visible` and `hidden`
+        #[arg(long, short, value_name = "DIR")]
+        output: PathBuf,
+    },
+    /// Write a zip file to upload to Gradescope, with the settings of scn.toml
+    Gradescope(GradescopeArguments),
+}
+
+#[derive(Args)]
+pub struct GradescopeArguments {
+    /// Files, and folders to look for .scn files in [default: scenarios]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The zip file to write
+    #[arg(long, short, value_name = "FILE")]
+    pub output: PathBuf,
+    /// An `scn` for x86-64 Linux to put in [default: this one]
+    #[arg(long, value_name = "FILE")]
+    pub binary: Option<PathBuf>,
+    #[command(flatten)]
+    pub marking: Marking,
+}
+
+/// What `scn grade` does, and an exported autograder will do.
+#[derive(Args)]
+pub struct Marking {
+    /// A command to run once for each submission, before its runs
+    #[arg(long, value_name = "COMMAND")]
+    pub build: Option<String>,
+    /// How long one run of the program may take [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<f64>,
+    /// How long a whole submission may take, with its build
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub deadline: Option<f64>,
+    /// Add so many hidden runs, made up for each submission
+    #[arg(long, value_name = "N", value_parser = between(0, Fresh::MOST))]
+    pub fresh: Option<usize>,
+    /// Try up to so many small made-up problems for no marks, and show the smallest that fails
+    #[arg(long, value_name = "N", value_parser = between(0, ProbeStock::MOST))]
+    pub probe: Option<usize>,
+    /// What fresh runs and probes are made from; keep it secret
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub seed: Option<String>,
+    /// Do not say which rival a wrong program behaves as
+    #[arg(long)]
+    pub no_explain: bool,
+    /// The program and its arguments; no shell is involved
+    #[arg(last = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
+}
+
+fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
+    (least as u64..=most as u64).into()
+}
+
+#[derive(Args)]
 pub struct GradeArguments {
     /// Files, and folders to look for .scn files in [default: scenarios]
     #[arg(value_name = "PATH")]
@@ -137,18 +233,14 @@ pub struct GradeArguments {
     /// Grade each subfolder of this one
     #[arg(long, value_name = "DIR")]
     pub submissions: Option<PathBuf>,
-    /// A command to run once for each submission, before its runs
-    #[arg(long, value_name = "COMMAND")]
-    pub build: Option<String>,
-    /// How long one run of the program may take [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub timeout: Option<f64>,
-    /// How long a whole submission may take, with its build
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub deadline: Option<f64>,
-    /// Do not say which rival a wrong program behaves as
+    #[command(flatten)]
+    pub marking: Marking,
+    /// Hold each program to its own copy; needs Linux 6.7
     #[arg(long)]
-    pub no_explain: bool,
+    pub confine: bool,
+    /// Where the kernel cannot confine programs, run them as this user instead; needs root
+    #[arg(long, value_name = "UID", value_parser = clap::value_parser!(u32).range(1..i64::from(u32::MAX)))]
+    pub fallback_user: Option<u32>,
     /// The form of the report
     #[arg(long, default_value = "terminal")]
     pub format: GradeFormat,
@@ -161,9 +253,6 @@ pub struct GradeArguments {
     /// List every run of every submission
     #[arg(long, short)]
     pub verbose: bool,
-    /// The program and its arguments; no shell is involved
-    #[arg(last = true, value_name = "COMMAND")]
-    pub command: Vec<OsString>,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

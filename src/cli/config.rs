@@ -9,7 +9,9 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::arguments::Marking;
 use crate::driver::Disk;
+use crate::grade::{Fresh, ProbeStock};
 use crate::report::grades::gradescope::VISIBILITIES;
 use crate::search::Limits;
 use crate::source::wording::{lookalike, one_of, quote};
@@ -19,12 +21,34 @@ pub const FILE_NAME: &str = "scn.toml";
 const KEYS: [(&str, &[&str]); 4] = [
     ("", &["paths", "jobs", "limits", "grade"]),
     ("limits", &["expanded", "seconds", "megabytes"]),
-    ("grade", &["command", "build", "timeout", "deadline", "files", "explain", "hidden_visibility", "language"]),
+    (
+        "grade",
+        &[
+            "command",
+            "build",
+            "timeout",
+            "deadline",
+            "files",
+            "explain",
+            "hidden_visibility",
+            "language",
+            "fresh",
+            "probe",
+            "seed",
+            "confine",
+            "memory",
+            "readable",
+        ],
+    ),
     (LANGUAGE, &["when", "build", "command"]),
 ];
 const LANGUAGE: &str = "[grade.language]";
 
+const MOST_MEMORY: u64 = 1 << 30;
+
 pub struct Config {
+    /// Unless there is none.
+    pub file: Option<PathBuf>,
     pub paths: Vec<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
     pub limits: Limits,
@@ -41,6 +65,34 @@ pub struct GradeConfig {
     pub files: Vec<PathBuf>,
     pub explain: Option<bool>,
     pub hidden_visibility: Option<&'static str>,
+    pub fresh: usize,
+    pub probe: usize,
+    pub seed: String,
+    pub confine: bool,
+    /// In megabytes, for a confined program.
+    pub memory: Option<u64>,
+    pub readable: Vec<PathBuf>,
+}
+
+impl GradeConfig {
+    /// Lets the flags win. A command on the command line is for every submission.
+    pub fn take_in(&mut self, flags: &Marking) -> Result<(), Diagnostic> {
+        let build = flags.build.as_deref().map(command_words).transpose();
+        let build = build.map_err(|why| Diagnostic::error(format!("--build: {why}")))?;
+        if !flags.command.is_empty() {
+            (self.usual.command, self.languages) = (Some(flags.command.clone()), Vec::new());
+        }
+        for language in self.languages.iter_mut().chain([&mut self.usual]) {
+            language.build = build.clone().or(language.build.take());
+        }
+        self.timeout = flags.timeout.or(self.timeout);
+        self.deadline = flags.deadline.or(self.deadline);
+        self.fresh = flags.fresh.unwrap_or(self.fresh);
+        self.probe = flags.probe.unwrap_or(self.probe);
+        self.seed = flags.seed.clone().unwrap_or(self.seed.clone());
+        self.explain = if flags.no_explain { Some(false) } else { self.explain };
+        Ok(())
+    }
 }
 
 #[derive(Default)]
@@ -59,6 +111,7 @@ struct Reader<'a> {
 impl Config {
     fn default_in(folder: &Path) -> Self {
         Self {
+            file: None,
             paths: vec![folder.join("scenarios")],
             jobs: None,
             limits: Limits::default(),
@@ -77,6 +130,7 @@ impl Config {
         let table = DeTable::parse(&source.text).map_err(|error| vec![syntax_error(&source, &error)])?;
         let mut reader =
             Reader { source: &source, config: Self::default_in(source.folder()), errors: Diagnostics::default() };
+        reader.config.file = Some(path);
         reader.table("", table.get_ref());
         reader.errors.0.sort_by_key(|error| error.span().map(|span| span.range().start));
         if reader.errors.is_empty() { Ok(reader.config) } else { Err(reader.errors.0) }
@@ -148,6 +202,12 @@ impl Reader<'_> {
         let whole = value.as_integer().and_then(|whole| u64::from_str_radix(whole.as_str(), whole.radix()).ok());
         let number = whole.map(|whole| whole as f64).or_else(|| value.as_float()?.as_str().parse().ok());
         let positive = || number.filter(|number| *number > 0.0).ok_or_else(|| must_be("a number, more than 0"));
+        let between = |least: u64, most: u64| {
+            whole
+                .filter(|whole| (least..=most).contains(whole))
+                .ok_or_else(|| must_be(&format!("a whole number from {least} to {most}")))
+        };
+        let switch = || value.as_bool().ok_or_else(|| must_be("`true` or `false`"));
         let strings = || {
             let items = value.as_array().filter(|items| !items.is_empty());
             let strings =
@@ -179,9 +239,21 @@ impl Reader<'_> {
             "megabytes" => config.limits.megabytes = positive()?,
             "timeout" => config.grade.timeout = Some(positive()?),
             "deadline" => config.grade.deadline = Some(positive()?),
-            "files" if value.as_array().is_some_and(|items| items.is_empty()) => {}
+            "fresh" => config.grade.fresh = between(0, Fresh::MOST as u64)? as usize,
+            "probe" => config.grade.probe = between(0, ProbeStock::MOST as u64)? as usize,
+            "seed" => {
+                config.grade.seed = value
+                    .as_str()
+                    .map(String::from)
+                    .or(whole.map(|seed| seed.to_string()))
+                    .ok_or_else(|| must_be("a string"))?
+            }
+            "confine" => config.grade.confine = switch()?,
+            "memory" => config.grade.memory = Some(between(16, MOST_MEMORY)?),
+            "files" | "readable" if value.as_array().is_some_and(|items| items.is_empty()) => {}
             "files" => config.grade.files = paths()?,
-            "explain" => config.grade.explain = Some(value.as_bool().ok_or_else(|| must_be("`true` or `false`"))?),
+            "readable" => config.grade.readable = paths()?,
+            "explain" => config.grade.explain = Some(switch()?),
             "hidden_visibility" => {
                 let visibility = VISIBILITIES.into_iter().find(|known| value.as_str() == Some(known));
                 config.grade.hidden_visibility = Some(visibility.ok_or_else(|| must_be(&one_of(&VISIBILITIES)))?);

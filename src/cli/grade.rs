@@ -1,5 +1,6 @@
 //! `scn grade`: finds the submissions, and writes the report.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,17 +10,21 @@ use rayon::prelude::*;
 use super::arguments::{Common, GradeArguments, GradeFormat};
 use super::config::GradeConfig;
 use super::languages::{Languages, check_installed};
-use super::output::write_output;
+use super::output::{inputs, write_output};
 use super::{Abort, Console, Job, Outcome};
+use crate::compile::{CompiledRun, Suite};
 use crate::driver::Checker;
+use crate::generate::Model;
 use crate::grade::{
-    Exam, Grader, Overlay, Program, Terms, is_interrupted, watch_for_interruption, watch_for_termination,
+    Confinement, Exam, Fresh, Grader, Overlay, ProbeStock, Probes, Program, Submission, Terms, Walls, is_interrupted,
+    probe_models, watch_for_interruption, watch_for_termination,
 };
 use crate::report::Palette;
 use crate::report::grades::{self, Grades};
 use crate::source::Diagnostic;
 
 const DEFAULT_TIMEOUT: f64 = 10.0;
+const DEFAULT_MEMORY: u64 = 1024;
 
 pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> Outcome {
     let unwatched = |error| Diagnostic::error(format!("cannot watch for signals: {error}"));
@@ -27,7 +32,8 @@ pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> 
     let (graded, job) = match Job::new(common, &arguments.paths, &arguments.selection) {
         Ok(mut job) => {
             job.checker.compiler.keeps_batches = true;
-            (job.perform(console, || grade_all(&job, arguments)), Some(job))
+            let flags = job.config.grade.take_in(&arguments.marking);
+            (job.perform(console, || grade_all(&job, arguments, flags)), Some(job))
         }
         Err(abort) => (Err(abort), None),
     };
@@ -65,24 +71,29 @@ pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> 
     Ok(grades.tally().status())
 }
 
-fn grade_all(job: &Job, arguments: &GradeArguments) -> Result<Grades, Abort> {
+fn grade_all(job: &Job, arguments: &GradeArguments, flags: Result<(), Diagnostic>) -> Result<Grades, Abort> {
     // The files are read first, so that not even a report of an error can replace one.
     let suites: Vec<_> = job.checker.batches(&job.paths).flatten().collect();
-    let (languages, folders) = (Languages::new(&job.config.grade, arguments)?, submissions(arguments)?);
+    let config = flags.map(|()| &job.config.grade)?;
+    let (languages, folders) = (Languages::new(config)?, submissions(arguments)?);
     let programs: Vec<Result<&Program, &str>> = folders.iter().map(|(_, folder)| languages.of(folder)).collect();
     let used = programs.iter().flatten().flat_map(|program| program.build.iter().chain([&program.command]));
     used.map(|words| &words[0]).collect::<IndexSet<_>>().into_iter().try_for_each(check_installed)?;
 
-    let (terms, Checker { compiler, runner, .. }) = (terms(&job.config.grade, arguments)?, &job.checker);
+    let (mut terms, Checker { compiler, runner, .. }) = (terms(job, arguments)?, &job.checker);
     let exam = Exam::new(&suites, compiler, runner, arguments.show_hidden).map_err(Abort::Errors)?;
+    let Extras { fresh, probe_models } = Extras::new(&suites, config, arguments.show_hidden)?;
+    terms.fresh = fresh;
+    let stock = probe_models.as_ref().map(|models| ProbeStock::new(models, config.probe, &config.seed));
+    let probe_exam = stock.as_ref().map(|stock| Exam::made_up(&stock.suite, true)).transpose()?;
+    let probes = stock.as_ref().zip(probe_exam.as_ref()).map(|(stock, exam)| Probes::new(stock, exam));
+
     watch_for_interruption().map_err(|error| Diagnostic::error(format!("cannot watch for Ctrl-C: {error}")))?;
-    runner.progress.expect(folders.len() * exam.questions.len());
-    let grader = Grader::new(&exam, &terms, &runner.progress);
-    let grades = folders
-        .par_iter()
-        .zip(programs)
-        .with_max_len(1)
-        .map(|((name, folder), program)| grader.grade(name, folder, program));
+    runner.progress.expect(folders.len() * (exam.questions.len() + config.fresh));
+    let grader = Grader::new(&exam, &terms, probes.as_ref(), &runner.progress);
+    let grades = folders.par_iter().zip(programs).with_max_len(1).map(|((name, folder), program)| {
+        grader.grade(Submission { name, author: &author(name, folder, arguments), folder, program })
+    });
     let submissions = grades.collect::<Result<_, _>>().map_err(|error| *error)?;
     Ok(Grades {
         errors: Vec::new(),
@@ -93,15 +104,71 @@ fn grade_all(job: &Job, arguments: &GradeArguments) -> Result<Grades, Abort> {
     })
 }
 
-fn terms(config: &GradeConfig, arguments: &GradeArguments) -> Result<Terms, Diagnostic> {
-    let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+/// What made-up problems add to the written runs.
+pub struct Extras {
+    fresh: Option<Fresh>,
+    probe_models: Option<Vec<Model>>,
+}
+
+impl Extras {
+    pub fn new(suites: &[Suite], config: &GradeConfig, shows_hidden: bool) -> Result<Self, Abort> {
+        let entries: Vec<&CompiledRun> = suites.iter().flat_map(|suite| &suite.entries).collect();
+        let chosen: Vec<&CompiledRun> = entries.iter().copied().filter(|entry| entry.is_chosen).collect();
+        let fresh = (config.fresh > 0).then(|| Fresh::new(&chosen, config.fresh, &config.seed, shows_hidden));
+        let probes = (config.probe > 0).then(|| probe_models(&entries, shows_hidden));
+        Ok(Self {
+            fresh: fresh.transpose().map_err(Abort::Errors)?,
+            probe_models: probes.transpose().map_err(Abort::Errors)?,
+        })
+    }
+}
+
+fn terms(job: &Job, arguments: &GradeArguments) -> Result<Terms, Diagnostic> {
+    let (config, duration) =
+        (&job.config.grade, |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    let is_confined = arguments.confine || config.confine || arguments.fallback_user.is_some();
     Ok(Terms {
         overlay: Overlay::new(&config.files)?,
-        timeout: duration(arguments.timeout.or(config.timeout).unwrap_or(DEFAULT_TIMEOUT)),
-        deadline: arguments.deadline.or(config.deadline).map(duration),
-        explains: !arguments.no_explain && config.explain != Some(false),
+        timeout: duration(config.timeout.unwrap_or(DEFAULT_TIMEOUT)),
+        deadline: config.deadline.map(duration),
+        explains: config.explain != Some(false),
         always_copies: arguments.submissions.is_some(),
+        confinement: is_confined.then(|| Confinement::new(walls(job, arguments))).transpose()?,
+        fresh: None,
     })
+}
+
+fn walls(job: &Job, arguments: &GradeArguments) -> Walls {
+    let mut files = inputs(job.sources());
+    files.extend(job.config.file.iter().chain(&arguments.output).cloned());
+    // What lies beside a scenario may be a solution, or the same text in a repository.
+    let folders: Vec<PathBuf> =
+        files.iter().filter_map(|file| Some(std::path::absolute(file).ok()?.parent()?.into())).collect();
+    let others = job.paths.iter().chain(&arguments.submissions).chain(&arguments.submission).cloned();
+    Walls {
+        secrets: files.into_iter().chain(others).collect::<IndexSet<_>>().into_iter().collect(),
+        secret_folders: folders.into_iter().collect::<IndexSet<_>>().into_iter().collect(),
+        readable: job.config.grade.readable.clone(),
+        megabytes: job.config.grade.memory.unwrap_or(DEFAULT_MEMORY),
+        fallback_user: arguments.fallback_user,
+    }
+}
+
+/// The folder's own name, however it is reached. On Gradescope all have the same, so there it is the students' ids.
+fn author(name: &str, folder: &Path, arguments: &GradeArguments) -> String {
+    let of_gradescope = || {
+        let text = std::fs::read_to_string(folder.join("../submission_metadata.json")).ok()?;
+        let metadata: serde_json::Value = serde_json::from_str(&text).ok()?;
+        let ids: BTreeSet<String> = metadata["users"].as_array()?.iter().map(|user| user["id"].to_string()).collect();
+        Some(Vec::from_iter(ids).join(" "))
+    };
+    let own = || Some(folder.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
+    match arguments.format {
+        _ if arguments.submissions.is_some() => None,
+        GradeFormat::Gradescope => of_gradescope().or_else(own),
+        _ => own(),
+    }
+    .unwrap_or(name.into())
 }
 
 /// Each submission's name and folder.

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
-use super::arguments::GradeArguments;
-use super::config::{GradeConfig, Language, command_words};
+use super::config::{GradeConfig, Language};
 use crate::grade::Program;
 use crate::source::Diagnostic;
 use crate::source::wording::{one_of, quote};
@@ -23,17 +22,11 @@ pub struct Languages {
 }
 
 impl Languages {
-    /// A command on the command line is for every submission.
-    pub fn new(config: &GradeConfig, arguments: &GradeArguments) -> Result<Self, Diagnostic> {
-        let build = arguments.build.as_deref().map(command_words).transpose();
-        let build = build.map_err(|why| Diagnostic::error(format!("--build: {why}")))?;
-        let given = Some(arguments.command.clone()).filter(|words| !words.is_empty());
-        let program = |language: &Language| {
-            let command = given.clone().or(language.command.clone())?;
-            Some(Program { command, build: build.clone().or(language.build.clone()) })
-        };
-        let listed = config.languages.iter().filter(|_| given.is_none());
-        let listed: Vec<_> = listed.filter_map(|language| Some((language.when.clone(), program(language)?))).collect();
+    pub fn new(config: &GradeConfig) -> Result<Self, Diagnostic> {
+        let program =
+            |language: &Language| Some(Program { command: language.command.clone()?, build: language.build.clone() });
+        let listed: Vec<_> =
+            config.languages.iter().filter_map(|language| Some((language.when.clone(), program(language)?))).collect();
         let usual = program(&config.usual);
         if listed.is_empty() && usual.is_none() {
             return Err(Diagnostic::error("there is no program to grade").help(
@@ -43,6 +36,12 @@ impl Languages {
         let patterns: Vec<&str> = listed.iter().flat_map(|(when, _)| when).map(Pattern::as_str).collect();
         let why_none = format!("the submission has no file like {}, so it cannot be run", one_of(&patterns));
         Ok(Self { listed, usual, why_none })
+    }
+
+    /// Every build and command.
+    pub fn commands(&self) -> impl Iterator<Item = &Vec<OsString>> {
+        let programs = self.listed.iter().map(|(_, program)| program).chain(&self.usual);
+        programs.flat_map(|program| program.build.iter().chain([&program.command]))
     }
 
     /// The first language with a pattern that one of the files in `folder` has.

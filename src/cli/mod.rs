@@ -4,6 +4,8 @@ mod arguments;
 mod bless;
 mod config;
 mod console;
+mod export;
+mod generate;
 mod grade;
 mod init;
 mod languages;
@@ -83,6 +85,12 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> Outcome {
             let job = Job::new(common, paths, selection)?;
             job.perform(console, || review(&job, *format, console))
         }
+        Command::Generate(arguments) => {
+            let selection = Selection { filter: arguments.filter.clone(), set: Vec::new() };
+            let job = Job::new(common, std::slice::from_ref(&arguments.file), &selection)?;
+            job.perform(console, || generate::generate(&job, arguments, console))
+        }
+        Command::Export(what) => export::export(common, what, console),
         Command::Grade(arguments) => grade::grade(common, arguments, console),
         Command::Init { folder } => init::init(folder, console),
         Command::Completions { shell } => {

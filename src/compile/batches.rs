@@ -27,9 +27,7 @@ pub fn batches(entries: &[CompiledRun]) -> Vec<Vec<usize>> {
 /// Cases that cannot be sent together get the reason in place of their protocols.
 pub fn check_batches(entries: &mut [CompiledRun]) {
     for members in batches(entries).into_iter().filter(|members| members.len() > 1) {
-        let cases = members
-            .iter()
-            .filter_map(|&index| entries[index].run.as_ref().ok().zip(entries[index].protocol.as_ref().ok()));
+        let cases = members.iter().filter_map(|&index| entries[index].gradable());
         if let Err(error) = check(&Batch(cases.collect())) {
             members.iter().for_each(|&index| entries[index].protocol = Err(vec![error.clone()]));
         }

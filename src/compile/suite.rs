@@ -45,6 +45,13 @@ impl Suite {
         }
     }
 
+    /// Of runs that were made up, and stand in no file.
+    pub fn made_up(file: &str, recipes: Vec<Recipe>) -> Self {
+        let mut entries: Vec<CompiledRun> = recipes.into_iter().map(|recipe| CompiledRun::new(recipe, None)).collect();
+        check_batches(&mut entries);
+        Self { file: file.into(), source: None, entries, errors: Vec::new(), warnings: Vec::new() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty() && self.errors.is_empty()
     }
@@ -68,7 +75,7 @@ pub struct CompiledRun {
     /// It has no errors of its own if the run has some.
     pub protocol: Result<Protocol, Vec<Diagnostic>>,
     /// What is allowed, but likely a mistake in the model.
-    warnings: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
     /// If not, the filter leaves it out, and it is there only to be sent with the other cases.
     pub is_chosen: bool,
     /// Every `use` could be followed, and every statement read.
@@ -76,6 +83,19 @@ pub struct CompiledRun {
 }
 
 impl CompiledRun {
+    fn new(recipe: Recipe, heritage: Option<&Heritage>) -> Self {
+        let lowered = recipe.lower_with_world(&[], heritage);
+        let protocol = lowered
+            .as_ref()
+            .map_or(Err(Vec::new()), |(run, world)| Allowance::FIXED.grant(|| protocol(&recipe, run, world)).0);
+        let warnings = lowered.as_ref().map_or(Vec::new(), |(_, world)| world.warnings.clone());
+        Self { recipe, run: lowered.map(|(run, _)| run), protocol, warnings, is_chosen: true, has_all_settings: true }
+    }
+
+    /// Unless it has errors of either kind.
+    pub fn gradable(&self) -> Option<(&Run, &Protocol)> {
+        self.run.as_ref().ok().zip(self.protocol.as_ref().ok())
+    }
     pub fn is_of_batch(&self) -> bool {
         self.run.is_ok() && self.protocol.as_ref().is_ok_and(Protocol::is_of_batch)
     }
@@ -188,12 +208,7 @@ impl Compiler {
         heritage: Option<&Heritage>,
     ) -> CompiledRun {
         recipe.layers.extend(self.overrides.clone());
-        let lowered = recipe.lower_with_world(&[], heritage);
-        let protocol = lowered
-            .as_ref()
-            .map_or(Err(Vec::new()), |(run, world)| Allowance::FIXED.grant(|| protocol(&recipe, run, world)).0);
-        let warnings = lowered.as_ref().map_or(Vec::new(), |(_, world)| world.warnings.clone());
-        let mut run = lowered.map(|(run, _)| run);
+        let CompiledRun { recipe, mut run, protocol, warnings, .. } = CompiledRun::new(recipe, heritage);
         if let (Some(size), Ok(run)) = (&benchmark_size, &run) {
             errors.extend(
                 check_size(size, run.problem.space.geometry().frame().map(|frame| [frame.width, frame.height])).err(),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Checker;
 use crate::check::{Divergence, Evaluation, Leeway, Needs, Status, Verdict};
-use crate::compile::{Recipe, Suite};
+use crate::compile::{CompiledRun, Recipe, Suite};
 use crate::explain::{Budget, Convention, Explanation, Standing, diagnose, explain};
 use crate::picture::divergence_picture;
 use crate::report::{FileReport, RunReport};
@@ -138,7 +138,7 @@ impl<'a> Judged<'a> {
 /// Each takes a search, so only a file's first runs are looked at.
 fn warnings_of_ties(suite: &Suite, limits: Limits) -> IndexSet<Diagnostic> {
     const MOST_RUNS: usize = 20;
-    let runs = suite.entries.iter().filter_map(|entry| entry.run.as_ref().ok().zip(entry.protocol.as_ref().ok()));
+    let runs = suite.entries.iter().filter_map(CompiledRun::gradable);
     let warnings = runs.filter_map(|(run, protocol)| Some(Leeway::of(run, protocol, limits)?.warning(run, protocol)));
     warnings.take(MOST_RUNS).flatten().collect()
 }

@@ -18,7 +18,8 @@ pub enum Trial {
 }
 
 pub struct Budget {
-    left: u64,
+    granted: u64,
+    spent: u64,
     limits: Limits,
 }
 
@@ -27,7 +28,7 @@ impl Budget {
     pub const SECOND: u64 = 4_000_000;
 
     pub fn new(work: u64, limits: Limits) -> Self {
-        Self { left: work, limits: Limits { megabytes: limits.megabytes.min(MEGABYTES), ..limits } }
+        Self { granted: work, spent: 0, limits: Limits { megabytes: limits.megabytes.min(MEGABYTES), ..limits } }
     }
 
     /// How many budgets may be in use at once within the memory limit.
@@ -36,17 +37,22 @@ impl Budget {
     }
 
     pub fn left(&self) -> u64 {
-        self.left
+        self.granted.saturating_sub(self.spent)
+    }
+
+    /// What has been spent beyond the grant.
+    pub fn overdraft(&self) -> u64 {
+        self.spent.saturating_sub(self.granted)
     }
 
     pub fn spend(&mut self, work: u64) {
-        self.left = self.left.saturating_sub(work);
+        self.spent = self.spent.saturating_add(work);
     }
 
     /// The limits of `run`, with at most `most` work.
     pub fn limits(&self, run: &Run, most: u64) -> Limits {
         let own = run.limits.over(self.limits);
-        Limits { work: most.min(self.left), megabytes: own.megabytes.min(self.limits.megabytes), ..own }
+        Limits { work: most.min(self.left()), megabytes: own.megabytes.min(self.limits.megabytes), ..own }
     }
 
     /// The work that lowering `run` again and setting up its search is worth.
@@ -70,7 +76,7 @@ impl Budget {
 
     /// Whether `recipe` passes under `patches`, by at most `most` work.
     pub fn trial(&mut self, recipe: &Recipe, patches: &[Patch], most: u64) -> Trial {
-        if self.left == 0 {
+        if self.left() == 0 {
             return Trial::Undecided;
         }
         let Some(run) = self.lower(recipe, patches) else { return Trial::Fails };

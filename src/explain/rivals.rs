@@ -12,7 +12,7 @@ use crate::syntax::{Key, Setting, parse_setting};
 use crate::world::Aspect;
 
 /// Something on which programs differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Convention {
     /// The instructor's `mistake` blocks.
     Mistake,
@@ -66,6 +66,10 @@ impl Convention {
         Self::Walls,
         Self::Search,
     ];
+    /// What a handout should state, as its defaults are not everybody's.
+    pub const OF_HANDOUT: [Self; 6] =
+        [Self::CountGoal, Self::CountStart, Self::Stop, Self::Ties, Self::Duplicates, Self::MoveOrder];
+
     /// No handout means these, so only a student's program is compared with them.
     pub const BUGS: [Self; 3] = [Self::CountBlank, Self::Heuristic, Self::Cost];
 
@@ -90,6 +94,11 @@ impl Convention {
 
     pub fn keyword(self) -> &'static str {
         self.key().keyword()
+    }
+
+    /// Whether it decides no more than which of two equal entries comes first.
+    pub fn only_breaks_ties(self, run: &Run) -> bool {
+        self == Self::Ties || (self == Self::MoveOrder && run.strategy.algorithm != Algorithm::IdaStar)
     }
 
     /// The convention as a sentence names it.

@@ -1,33 +1,29 @@
 //! Runs a built submission on one task, and marks what it says.
 
 use std::ffi::OsString;
-use std::io;
-use std::path::{Component, Path, PathBuf};
-use std::process::Command;
+use std::path::{Path, PathBuf};
 
-use super::Exam;
 use super::exam::Task;
-use super::marking::Marking;
+use super::launch::Launch;
 use super::mishap::{Mishap, UNREAD};
-use super::process::{Ending, Execution, TimeLimit, execute};
-use super::question::Question;
+use super::process::{Ending, Execution, TimeLimit};
 use super::workspace::{Workspace, read_written, uncopied};
-use crate::printed::{Allotment, Answer, Excerpt, Unreadable, allotments, cleaned, read_answer};
+use super::{Confinement, Exam};
+use crate::expr::Fault;
+use crate::mark::Question;
+use crate::mark::Response;
+use crate::printed::{Allotment, Unreadable, allotments, cleaned};
 use crate::run::Run;
 use crate::source::wording::{count, quote};
 /// A submission that is ready to run.
+#[derive(Clone, Copy)]
 pub struct Runnable<'a> {
     pub command: &'a [OsString],
     pub original: &'a Path,
     /// The original, or the copy in which it was built.
     pub built: &'a Path,
+    pub confinement: Option<&'a Confinement>,
     pub limit: TimeLimit,
-}
-
-/// An answer that could be read.
-pub struct Response {
-    pub answer: Answer,
-    pub marking: Marking,
 }
 
 /// What one start of a program left.
@@ -42,8 +38,32 @@ struct Yield {
 /// The index of a question, and how it was answered.
 pub type Attempt = (usize, Result<Response, Mishap>);
 
+/// How one task went.
+pub struct Sitting {
+    pub attempts: Vec<Attempt>,
+    /// Where the answers were read from.
+    pub text: Option<String>,
+}
+
+impl Sitting {
+    pub fn failed(task: &Task, mishap: &Mishap) -> Self {
+        Self {
+            attempts: task.questions.iter().flatten().map(|&index| (index, Err(mishap.clone()))).collect(),
+            text: None,
+        }
+    }
+}
+
 impl Runnable<'_> {
-    pub fn attempt(&self, exam: &Exam, task: &Task) -> Result<Vec<Attempt>, Mishap> {
+    /// The error is the machine's, and not the student's.
+    pub fn attempt(&self, exam: &Exam, task: &Task) -> Result<Sitting, Fault> {
+        match self.marked(exam, task) {
+            Err(mishap) if mishap.is_of_setup() => Err(mishap.full),
+            sitting => Ok(sitting.unwrap_or_else(|mishap| Sitting::failed(task, &mishap))),
+        }
+    }
+
+    fn marked(&self, exam: &Exam, task: &Task) -> Result<Sitting, Mishap> {
         let output = self.run(task)?;
         let execution = &output.execution;
         let bad_ending = Mishap::of_ending(execution, "the program", self.limit.timeout);
@@ -68,12 +88,12 @@ impl Runnable<'_> {
             };
             (index, response.map_err(|mishap| with_unread_input(mishap, execution)))
         };
-        Ok(output.responses(exam, task).into_iter().map(settle).collect())
+        Ok(Sitting { attempts: output.responses(exam, task).into_iter().map(settle).collect(), text: output.text.ok() })
     }
 
     fn run(&self, task: &Task) -> Result<Yield, Mishap> {
         let (protocol, mut input) = (task.batch.protocol(), None);
-        let copy = protocol.uses_files().then(|| Workspace::copy_of(self.built)).transpose()?;
+        let copy = protocol.uses_files().then(|| Workspace::copy_of(self.built, &[])).transpose()?;
         let cleared = |name: &Option<PathBuf>| {
             copy.as_ref().zip(name.as_ref()).map(|(copy, name)| copy.cleared(name)).transpose().map_err(uncopied)
         };
@@ -84,14 +104,17 @@ impl Runnable<'_> {
                 None => input = Some(text.clone()),
             }
         }
-        let folder = copy.as_ref().map_or(self.built, Workspace::root);
-        let execution = start(self.command, &task.message.arguments, self.original, folder, |mut command| {
-            if task.batch.0.iter().any(|(_, protocol)| protocol.accepts_any_exit) {
-                // Python would keep what it has printed to itself, and lose it when it is ended.
-                command.env("PYTHONUNBUFFERED", "1");
-            }
-            execute(command, input, output_file.as_deref(), self.limit)
-        })?;
+        let launch = Launch {
+            words: self.command,
+            arguments: &task.message.arguments,
+            original: self.original,
+            folder: copy.as_ref().map_or(self.built, Workspace::root),
+            confinement: self.confinement,
+            is_build: false,
+            is_unbuffered: task.batch.0.iter().any(|(_, protocol)| protocol.accepts_any_exit),
+            limit: self.limit,
+        };
+        let execution = launch.run(input, output_file.as_deref())?;
 
         let place = protocol.output_file.as_ref().map_or("the output".into(), |name| quote(&name.to_string_lossy()));
         let text = match output_file.as_deref().map(read_written) {
@@ -128,20 +151,16 @@ impl Yield {
             Err(mishap) => return all_fail(&|question| mishap.clone().with_form(question)),
         };
         let runs: Vec<&Run> = task.batch.0.iter().map(|(run, _)| *run).collect();
-        let ways = match form.around_cases.as_ref().map(|_| allotments(&runs, form, text)) {
-            None => vec![vec![Excerpt::whole(text)]],
-            Some(Ok(ways)) => ways,
-            Some(Err(why)) => return all_fail(&|question| self.unreadable(question, text, why.clone())),
+        let ways = match allotments(&runs, form, text) {
+            Ok(ways) => ways,
+            Err(why) => return all_fail(&|question| self.unreadable(question, text, why.clone())),
         };
         let marked = |way: &Allotment| -> Vec<Attempt> {
             let respond = |(case, index): (usize, usize)| {
                 let question = &exam.questions[index];
                 let missing = || format!("it has answers for {} of the {}", way.len(), count(runs.len(), "case"));
-                let answer = way.get(case).ok_or_else(|| Unreadable::new(missing())).and_then(|excerpt| {
-                    let answer = read_answer(question.run, question.protocol.form(), *excerpt)?;
-                    answer.check_whole(question.run, &question.reference).map(|()| answer)
-                });
-                let response = answer.map(|answer| Response { marking: question.mark(&answer), answer });
+                let excerpt = way.get(case).ok_or_else(|| Unreadable::new(missing()));
+                let response = excerpt.and_then(|excerpt| question.respond(*excerpt));
                 (index, response.map_err(|why| self.unreadable(question, text, why)))
             };
             cases().map(respond).collect()
@@ -164,33 +183,3 @@ impl Yield {
         Mishap::new(UNREAD, message).with_form(question)
     }
 }
-
-/// Runs `words` in `folder`, which is `original` or a copy of it.
-pub fn start(
-    words: &[OsString],
-    arguments: &[String],
-    original: &Path,
-    folder: &Path,
-    run: impl FnOnce(Command) -> io::Result<Execution>,
-) -> Result<Execution, Mishap> {
-    let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path).into_os_string();
-    // A path that leads out of the submission means the same from a copy.
-    let anchored = |word: &OsString| match Path::new(word).components().next() {
-        Some(Component::ParentDir) if original.join(word).exists() => absolute(original.join(word)),
-        _ => word.clone(),
-    };
-    let program = anchored(&words[0]);
-    let is_path = Path::new(&program).components().count() > 1;
-    let mut command = Command::new(if is_path { absolute(folder.join(program)) } else { program });
-    command.args(words[1..].iter().map(anchored)).args(arguments).current_dir(folder);
-    run(command).map_err(|error| {
-        let message = |why: &str| format!("{} could not be started: {why}", quote(&words[0].to_string_lossy()));
-        match error.kind() {
-            io::ErrorKind::ArgumentListTooLong => Mishap::of_setup(message("its `arguments` are too long")),
-            io::ErrorKind::NotFound => Mishap::new(UNSTARTED, message("there is no such program")),
-            _ => Mishap::new(UNSTARTED, message(&error.to_string())),
-        }
-    })
-}
-
-const UNSTARTED: &str = "the program could not be started";

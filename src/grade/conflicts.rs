@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Exam;
 use super::exam::Task;
-use super::question::{Question, is_graded};
 use crate::check::{Evaluation, Needs};
+use crate::mark::{Question, is_graded};
 use crate::printed::{Excerpt, read_answer};
 use crate::run::{AnswerForm, Clause, Measure, Message};
 use crate::source::Diagnostic;

@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::attempt::Response;
-use super::prediction::Prediction;
-use super::question::{Question, is_graded};
-use super::results::{are_alike, are_spellings};
+use super::prediction::{Prediction, Predictions};
+use crate::explain::Change;
+use crate::mark::Response;
+use crate::mark::{Question, is_graded};
+use crate::mark::{are_alike, are_spellings};
 use crate::number::Number;
 use crate::printed::{Answer, Omitted, StepReader, step_reader};
 use crate::run::{Clause, Datum, Measure, Results};
@@ -25,6 +26,7 @@ const SHORTEST_TELLING_LIST: usize = 4;
 
 /// An answer, ready to be compared with many predictions.
 pub struct Testimony<'a> {
+    pub predictions: &'a Predictions<'a>,
     pub index: usize,
     pub question: &'a Question<'a>,
     answer: &'a Answer,
@@ -37,10 +39,12 @@ pub struct Testimony<'a> {
 }
 
 impl<'a> Testimony<'a> {
-    pub fn new(index: usize, question: &'a Question<'a>, Response { answer, marking }: &'a Response) -> Self {
+    pub fn new(predictions: &'a Predictions<'a>, index: usize, Response { answer, marking }: &'a Response) -> Self {
+        let question = &predictions.exam.questions[index];
         let (run, gives) = (question.run, answer.gives(question.run));
         let graded = run.clauses().filter(|clause| is_graded(clause, &gives)).flat_map(Clause::answer_measures);
         Self {
+            predictions,
             index,
             question,
             answer,
@@ -51,8 +55,15 @@ impl<'a> Testimony<'a> {
         }
     }
 
+    /// Also returns the work that finding out is worth.
+    pub fn is_explained_by(&self, change: &Change) -> (bool, u64) {
+        let forecast = self.predictions.forecast(self.index, change);
+        let is_given = forecast.predictions.iter().any(|prediction| self.is_given_by(prediction));
+        (is_given || (!forecast.applies && self.passes), forecast.work)
+    }
+
     /// What the suite leaves open, such as which of two best paths is printed, need not be the rival's.
-    pub fn is_given_by(&self, prediction: &Prediction) -> bool {
+    fn is_given_by(&self, prediction: &Prediction) -> bool {
         let is_like = |results: &Results| {
             let mut compared =
                 self.graded.iter().filter(|measure| **measure != Measure::Trace).chain([&Measure::Solved]);
@@ -122,7 +133,7 @@ impl<'a> Testimony<'a> {
         };
         let of_list = |length: usize| {
             (
-                format!("the list of run {}", self.index),
+                format!("the list of {:p}", self.question),
                 if length >= SHORTEST_TELLING_LIST { OF_LIST } else { OF_COUNT },
             )
         };
@@ -148,7 +159,7 @@ impl<'a> Testimony<'a> {
             let route = match stated {
                 _ if answer.says_no_path() => "no path".into(),
                 Some(written) => written.clone(),
-                None => format!("the path of run {}", self.index),
+                None => format!("the path of {:p}", self.question),
             };
             values.push((route, if is_wrong(&&Measure::Cost) { OF_ROUTE } else { OF_TIED_PATH }));
         }

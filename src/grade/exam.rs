@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::conflicts::conflicts;
-use super::question::{Question, is_graded, lacking};
 use super::secrecy::discreetly;
-use crate::check::Runner;
+use crate::check::{Evaluation, Needs, Runner};
 use crate::compile::{CompiledRun, Compiler, Suite, batches};
-use crate::run::{Batch, Clause, Measure, Message, Probe, Run};
+use crate::expr::{Fault, fault};
+use crate::mark::{Question, is_graded, lacking, model_answer};
+use crate::printed::Solution;
+use crate::run::{Batch, Clause, Datum, Measure, Message, Probe, Results, Run};
+use crate::search::Limits;
 use crate::source::wording::{quote, series};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::Key;
@@ -93,6 +96,48 @@ impl<'a> Exam<'a> {
         if errors.is_empty() { Ok(exam) } else { Err(errors) }
     }
 
+    /// Of a suite whose runs are known to be fair. This starts no other thread, so a submission's clock may be running.
+    pub fn made_up(suite: &'a Suite, shows_hidden: bool) -> Result<Self, Diagnostic> {
+        let question = |entry: &'a CompiledRun| {
+            let run = entry.run.as_ref().ok()?;
+            Some(Question::new(&suite.file, entry, run, [run.limits.over(Limits::default()); 2]).0)
+        };
+        let mut exam = Self { shows_hidden, ..Self::default() };
+        let is_sound = exam.add(suite, &mut suite.entries.iter().filter_map(question)).is_empty();
+        is_sound.then_some(exam).ok_or_else(|| Diagnostic::error("a made-up run fails its own check"))
+    }
+
+    /// What a right program prints for `task`.
+    pub fn model_answer(&self, task: &Task) -> Result<String, Fault> {
+        let questions: Vec<Option<&Question>> =
+            task.questions.iter().map(|index| index.map(|index| &self.questions[index])).collect();
+        let first = questions.iter().flatten().next().ok_or_else(|| fault("nothing is marked here"))?;
+        let named = &first.printed_measures();
+        let results = |(run, _): &(&Run, _)| {
+            let is_counted = task
+                .batch
+                .protocol()
+                .form()
+                .measures(false)
+                .iter()
+                .any(|measure| named.contains(measure) && *measure > Measure::Moves);
+            if run.problem.is_unsolvable() && !is_counted {
+                return Ok([(Measure::Solved, Datum::Bool(false))].into());
+            }
+            Evaluation::new(run, Needs::whole(named.iter().copied().chain([Measure::Path])), first.limits)
+                .results()
+                .cloned()
+        };
+        let results: Vec<Results> = task.batch.0.iter().map(results).collect::<Result<_, Fault>>()?;
+        let solutions: Vec<Solution> =
+            task.batch.0.iter().zip(&results).map(|((run, _), results)| Solution { run, results, named }).collect();
+        let (text, _) = model_answer(&solutions, &questions).ok_or_else(|| {
+            let error = Diagnostic::error("the search's own answer would not get full marks in the form of `output`");
+            first.run.own(error.help("if there may be no path, give the form an `else`"))
+        })?;
+        Ok(text)
+    }
+
     /// Whether a student may see more of `question` than its name, score, hint and kind of failure.
     pub fn shows(&self, question: &Question) -> bool {
         self.shows_hidden || !question.protocol.is_hidden
@@ -113,9 +158,7 @@ impl<'a> Exam<'a> {
             indices.push(question.and_then(|question| self.add_question(question)));
         }
         for members in batches(&suite.entries) {
-            let case = |&member: &usize| {
-                suite.entries[member].run.as_ref().ok().zip(suite.entries[member].protocol.as_ref().ok())
-            };
+            let case = |&member: &usize| suite.entries[member].gradable();
             let questions: Vec<Option<usize>> = members.iter().map(|&member| indices[member]).collect();
             let cases: Option<Vec<_>> = members.iter().map(case).collect();
             let Some(batch) = cases.map(Batch).filter(|_| questions.iter().any(Option::is_some)) else { continue };

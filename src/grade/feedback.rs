@@ -3,12 +3,12 @@
 use indexmap::IndexMap;
 
 use super::Exam;
-use super::attempt::Response;
 use super::evidence::{Testimony, weight};
 use super::meaning::meaning;
 use super::prediction::Predictions;
 use crate::explain::{Budget, Change, Convention};
-use crate::source::wording::series_of_first;
+use crate::mark::{Question, Response};
+use crate::source::wording::{count, series_of_first};
 
 const MOST_NAMED: usize = 6;
 /// Rivals are taken from so many failing runs.
@@ -25,61 +25,101 @@ pub struct Feedback {
     pub text: String,
 }
 
+/// What a program said that the student may see, each with the index of its question.
+#[derive(Clone, Copy)]
+pub struct Answers<'a> {
+    pub predictions: &'a Predictions<'a>,
+    pub responses: &'a [(usize, Response)],
+}
+
+/// The changes that give all of a wrong program's answers.
+pub struct Inquest<'a> {
+    /// The likeliest first.
+    pub fits: Vec<Change>,
+    weight: usize,
+    first: &'a Question<'a>,
+    scope: String,
+}
+
 struct Hearing<'a> {
-    predictions: &'a Predictions<'a>,
     /// The failing ones first, as they rule out the most.
     testimonies: Vec<Testimony<'a>>,
     budget: Budget,
 }
 
-/// `responses` are those that the student may see, each with the index of its question.
-pub fn feedback(predictions: &Predictions, responses: &[(usize, Response)]) -> Option<Feedback> {
-    let exam = predictions.exam;
-    responses.iter().find(|(_, response)| !response.marking.failures.is_empty())?;
-    let mut testimonies: Vec<Testimony> =
-        responses.iter().map(|(index, response)| Testimony::new(*index, &exam.questions[*index], response)).collect();
-    testimonies.sort_by_key(|testimony| (testimony.passes, testimony.question.work));
-    let (weight, first) = (weight(&testimonies), testimonies[0].question);
+impl<'a> Answers<'a> {
+    fn testimonies(self) -> impl Iterator<Item = Testimony<'a>> {
+        self.responses.iter().map(|(index, response)| Testimony::new(self.predictions, *index, response))
+    }
 
-    let mut singles = IndexMap::new();
-    for testimony in testimonies.iter().filter(|testimony| !testimony.passes).take(MOST_ASKED) {
-        for change in predictions.singles(testimony.index) {
-            singles.entry(change.lines()).or_insert(change);
+    pub fn are_given_by(self, change: &Change) -> bool {
+        self.testimonies().all(|testimony| testimony.is_explained_by(change).0)
+    }
+}
+
+/// These two are known to be made, so they go first, and are worth a hint on less evidence.
+fn is_known(change: &Change) -> bool {
+    matches!(change.0[0].convention, Convention::Mistake | Convention::CountBlank)
+}
+
+impl<'a> Inquest<'a> {
+    /// `None` if no answer is wrong, or if too little is.
+    pub fn new(runs: Answers<'a>, probes: Option<Answers<'a>>) -> Option<Self> {
+        let all = || [runs].into_iter().chain(probes);
+        all().flat_map(|answers| answers.responses).find(|(_, response)| !response.marking.failures.is_empty())?;
+        let mut testimonies: Vec<Testimony> = all().flat_map(Answers::testimonies).collect();
+        testimonies.sort_by_key(|testimony| (testimony.passes, testimony.question.work));
+        let (weight, first) = (weight(&testimonies), testimonies[0].question);
+        let mut singles = IndexMap::new();
+        for testimony in testimonies.iter().filter(|testimony| !testimony.passes).take(MOST_ASKED) {
+            for change in testimony.predictions.singles(testimony.index) {
+                singles.entry(change.lines()).or_insert(change);
+            }
         }
-    }
-    let mut singles: Vec<Change> = singles.into_values().collect();
-    singles.sort_by_key(|change| change.0[0].convention);
-    // These two are known to be made, so they go first, and are worth a hint on less evidence.
-    let is_known = |change: &Change| matches!(change.0[0].convention, Convention::Mistake | Convention::CountBlank);
-    singles.sort_by_key(|change| !is_known(change));
-    if weight < FOR_HINT && !singles.iter().any(is_known) {
-        return None;
+        let mut singles: Vec<Change> = singles.into_values().collect();
+        singles.sort_by_key(|change| change.0[0].convention);
+
+        singles.sort_by_key(|change| !is_known(change));
+        if weight < FOR_HINT && !singles.iter().any(is_known) {
+            return None;
+        }
+
+        let mut hearing = Hearing { testimonies, budget: Budget::new(2 * Budget::SECOND, first.limits) };
+        let mut fits = hearing.fitting(singles.clone());
+        if fits.is_empty() && weight >= FOR_TWO {
+            singles.sort_by_key(|change| change.0[0].convention);
+            fits = hearing.fitting(runs.predictions.pairs(&singles));
+        }
+        let mut scope = scope(runs.predictions.exam, runs.responses.len());
+        if let Some(probes) = probes.filter(|probes| !probes.responses.is_empty()) {
+            let own = count(probes.responses.len(), "probe");
+            scope = if runs.responses.is_empty() { format!("on {own}") } else { format!("{scope}, and on {own},") };
+        }
+        Some(Self { fits, weight, first, scope })
     }
 
-    let mut hearing = Hearing { predictions, testimonies, budget: Budget::new(2 * Budget::SECOND, first.limits) };
-    let mut fits = hearing.fitting(singles.clone());
-    if fits.is_empty() && weight >= FOR_TWO {
-        singles.sort_by_key(|change| change.0[0].convention);
-        fits = hearing.fitting(predictions.pairs(&singles));
+    pub fn feedback(self) -> Option<Feedback> {
+        let Self { fits, weight, first, scope } = self;
+        let (best, others) = fits.split_first()?;
+        let meanings = best.0.iter().map(|rival| meaning(rival, first.run)).collect::<Vec<_>>().join(", and ");
+        if weight < FOR_ONE {
+            let convention = best.0[0].convention;
+            let is_only_one = others.iter().all(|other| other.0[0].convention == convention);
+            let is_clear =
+                convention == Convention::CountBlank || (is_only_one && (weight >= FOR_HINT || is_known(best)));
+            let text = format!(
+                "a guess, from too few wrong answers to be sure: {} would give them too: {meanings}",
+                best.quoted()
+            );
+            return is_clear.then_some(Feedback { changes: Vec::new(), text });
+        }
+        let mut text = format!("{scope} your program behaves as {}: {meanings}", best.quoted());
+        if !others.is_empty() {
+            let others = series_of_first(others.iter().map(Change::quoted), MOST_NAMED - 1, "or");
+            text += &format!("\nthese runs cannot tell that from {others}");
+        }
+        Some(Feedback { changes: fits.iter().take(MOST_NAMED).map(Change::lines).collect(), text })
     }
-    let (best, others) = fits.split_first()?;
-    let meanings = best.0.iter().map(|rival| meaning(rival, first.run)).collect::<Vec<_>>().join(", and ");
-    if weight < FOR_ONE {
-        let convention = best.0[0].convention;
-        let is_only_one = others.iter().all(|other| other.0[0].convention == convention);
-        let is_clear = convention == Convention::CountBlank || (is_only_one && (weight >= FOR_HINT || is_known(best)));
-        let text = format!(
-            "a guess, from too few wrong answers to be sure: {} would give them too: {meanings}",
-            best.quoted()
-        );
-        return is_clear.then_some(Feedback { changes: Vec::new(), text });
-    }
-    let mut text = format!("{} your program behaves as {}: {meanings}", scope(exam, responses.len()), best.quoted());
-    if !others.is_empty() {
-        let others = series_of_first(others.iter().map(Change::quoted), MOST_NAMED - 1, "or");
-        text += &format!("\nthese runs cannot tell that from {others}");
-    }
-    Some(Feedback { changes: fits.iter().take(MOST_NAMED).map(Change::lines).collect(), text })
 }
 
 fn scope(exam: &Exam, answered: usize) -> String {
@@ -100,10 +140,9 @@ impl Hearing<'_> {
             // A change that has begun well is followed to the end, however many runs there are.
             self.budget.left() > 0
                 && self.testimonies.iter().all(|testimony| {
-                    let forecast = self.predictions.forecast(testimony.index, change);
-                    self.budget.spend(forecast.work);
-                    let is_given = forecast.predictions.iter().any(|prediction| testimony.is_given_by(prediction));
-                    is_given || (!forecast.applies && testimony.passes)
+                    let (is_explained, work) = testimony.is_explained_by(change);
+                    self.budget.spend(work);
+                    is_explained
                 })
         });
         changes

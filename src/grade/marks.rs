@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Ungraded;
 use super::feedback::Feedback;
+use super::probing::Probing;
 use crate::check::Status;
 use crate::number::Number;
 use crate::run::Message;
@@ -19,6 +20,7 @@ pub struct Grade {
     pub trouble: Option<Diagnostic>,
     pub marks: Vec<Mark>,
     pub feedback: Option<Feedback>,
+    pub probing: Option<Probing>,
     /// Expectations that this submission's answers gave no result for.
     pub ungraded: Vec<Ungraded>,
 }

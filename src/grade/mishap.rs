@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use super::process::{Ending, Execution, MOST_OUTPUT};
-use super::question::Question;
 use crate::expr::Fault;
+use crate::mark::Question;
 use crate::printed::Unreadable;
 use crate::source::wording::shorten;
 use crate::source::{Diagnostic, Severity};
@@ -103,6 +103,8 @@ impl Mishap {
     pub fn with_errors(self, execution: &Execution) -> Self {
         let text = String::from_utf8_lossy(&execution.errors);
         let mut lines = lines_of(&text);
+        // Java says this of the options that hold it to its memory.
+        lines.retain(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
         if lines.len() > FIRST_LINES + 1 + LAST_LINES {
             lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["…".into()]);
         }

@@ -1,29 +1,32 @@
-//! Another program's answer, checked by a run's own expectations.
+//! Runs students' programs, and gathers their marks and feedback.
 
-mod any_ties;
 mod attempt;
+mod confinement;
 mod conflicts;
 mod evidence;
 mod exam;
-mod expansions;
 mod feedback;
-mod marking;
+mod fresh;
+mod launch;
 mod marks;
 mod meaning;
 mod mishap;
 mod prediction;
+mod probes;
+mod probing;
 mod process;
-mod question;
-mod results;
-mod route;
 mod secrecy;
 mod sheet;
 mod signals;
 mod submission;
 mod workspace;
 
-pub use exam::{Exam, Ungraded};
+pub use confinement::{Confinement, Walls};
+pub use exam::{Exam, Task, Ungraded};
+pub use fresh::Fresh;
 pub use marks::{Grade, Mark, Recital};
+pub use probes::{ProbeStock, Probes, probe_models};
+pub use probing::Counterexample;
 pub use signals::{is_interrupted, is_stopped, watch_for_interruption, watch_for_termination};
-pub use submission::{Grader, Program, Terms};
+pub use submission::{Grader, Program, Submission, Terms};
 pub use workspace::Overlay;

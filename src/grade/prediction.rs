@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Exam;
-use super::question::Question;
 use crate::check::{Evaluation, Needs};
 use crate::compile::{Patch, Recipe};
 use crate::engine::{Engine, solve};
 use crate::explain::{Budget, Change, Convention, Rivals};
+use crate::mark::Question;
 use crate::run::{Clause, Datum, Measure, Results, Run};
 use crate::search::{Halt, Limits, Observer, State, Visit};
 use crate::syntax::{Key, parse_setting};

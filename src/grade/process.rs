@@ -1,4 +1,4 @@
-//! Runs a program that may misbehave, and leaves nothing of it behind. This is not a sandbox.
+//! Runs a program that may misbehave, and leaves nothing of it behind.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -95,7 +95,7 @@ impl Drain {
 }
 
 /// Ends the program and all that it started when it is dropped.
-struct Running {
+pub struct Running {
     child: Box<dyn ChildWrapper>,
     marker: String,
 }
@@ -110,13 +110,7 @@ impl Drop for Running {
     }
 }
 
-/// `watched` is a file that the program may flood.
-pub fn execute(
-    mut command: Command,
-    input: Option<String>,
-    watched: Option<&Path>,
-    limit: TimeLimit,
-) -> io::Result<Execution> {
+pub fn spawn(mut command: Command) -> io::Result<Running> {
     static RUNS: AtomicU64 = AtomicU64::new(0);
     let since = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
     let marker = format!("{}.{since}.{}", std::process::id(), RUNS.fetch_add(1, Ordering::Relaxed));
@@ -126,8 +120,16 @@ pub fn execute(
     command.wrap(process_wrap::std::ProcessGroup::leader());
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
-    let mut running = Running { child: command.spawn()?, marker };
+    Ok(Running { child: command.spawn()?, marker })
+}
 
+/// Feeds the program and waits for it. `watched` is a file that it may flood.
+pub fn watch(
+    mut running: Running,
+    input: Option<String>,
+    watched: Option<&Path>,
+    limit: TimeLimit,
+) -> io::Result<Execution> {
     let child = &mut running.child;
     let (output, errors) = (Drain::new(child.stdout().take(), false)?, Drain::new(child.stderr().take(), true)?);
     let pipe = child.stdin().take().zip(input);

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::attempt::{Attempt, Response};
-use super::marking::Marking;
+use super::attempt::Attempt;
 use super::marks::PartMark;
 use super::mishap::Mishap;
-use super::question::{Question, is_graded};
 use super::{Exam, Mark, Recital, Ungraded};
+use crate::mark::Marking;
+use crate::mark::Response;
+use crate::mark::{Question, is_graded};
 use crate::number::Number;
 use crate::run::{Clause, Sequence};
 use crate::source::Diagnostic;
@@ -17,7 +18,7 @@ use crate::source::wording::quote;
 const MOST_ITEMS: usize = 2_000_000;
 
 pub struct Sheet<'a> {
-    exam: &'a Exam<'a>,
+    pub exam: &'a Exam<'a>,
     /// By the index of the question.
     pub marks: BTreeMap<usize, Mark>,
     /// The answers to the visible runs, unless they are too long to keep.

@@ -4,18 +4,23 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::attempt::{Attempt, Runnable, start};
-use super::exam::Task;
-use super::feedback::feedback;
+use super::attempt::{Runnable, Sitting};
+use super::feedback::{Answers, Inquest};
+use super::launch::Launch;
 use super::mishap::Mishap;
 use super::prediction::Predictions;
-use super::process::{Ending, Execution, TimeLimit, execute};
+use super::probing::{Prober, Probing};
+use super::process::{Ending, Execution, TimeLimit};
 use super::sheet::Sheet;
 use super::workspace::Workspace;
-use super::{Exam, Grade, Overlay, Recital, is_stopped};
+use super::{Confinement, Exam, Fresh, Grade, Overlay, Probes, Recital, Task, is_stopped};
 use crate::check::Progress;
 use crate::expr::Fault;
+use crate::mark::Response;
+
 const LEAST_BUILD_TIME: Duration = Duration::from_secs(60);
+/// For a submission's probes, and once more for shrinking one. Each gets at most an eighth of a deadline.
+const PROBING_TIME: Duration = Duration::from_secs(30);
 
 /// How to build and run a submission.
 #[derive(Clone)]
@@ -32,58 +37,113 @@ pub struct Terms {
     pub explains: bool,
     /// Whether to work on a copy even where nothing else needs one.
     pub always_copies: bool,
+    pub confinement: Option<Confinement>,
+    pub fresh: Option<Fresh>,
+}
+
+pub struct Submission<'a> {
+    pub name: &'a str,
+    /// Whose it is. Its fresh runs depend on this.
+    pub author: &'a str,
+    pub folder: &'a Path,
+    /// Or why it has none.
+    pub program: Result<&'a Program, &'a str>,
 }
 
 pub struct Grader<'a> {
     exam: &'a Exam<'a>,
     terms: &'a Terms,
     predictions: Predictions<'a>,
+    probes: Option<&'a Probes<'a>>,
     progress: &'a Progress,
 }
 
+/// A submission that can be run, or what fails all the runs that are left.
+type Standing<'a> = Result<Runnable<'a>, Mishap>;
+
 impl<'a> Grader<'a> {
-    pub fn new(exam: &'a Exam<'a>, terms: &'a Terms, progress: &'a Progress) -> Self {
-        Self { exam, terms, predictions: Predictions::new(exam), progress }
+    pub fn new(exam: &'a Exam<'a>, terms: &'a Terms, probes: Option<&'a Probes<'a>>, progress: &'a Progress) -> Self {
+        Self { exam, terms, predictions: Predictions::new(exam), probes, progress }
     }
 
-    /// `program` may be why the submission has none. The error is the machine's, and not the student's.
-    pub fn grade(&self, name: &str, folder: &Path, program: Result<&Program, &str>) -> Result<Grade, Fault> {
+    /// The error is the machine's or the instructor's, and not the student's.
+    pub fn grade(&self, Submission { name, author, folder, program }: Submission) -> Result<Grade, Fault> {
+        let fresh = self.terms.fresh.as_ref().map(|fresh| fresh.suite(author)).transpose()?;
+        let fresh =
+            fresh.as_ref().map(|suite| Exam::made_up(suite, self.exam.shows_hidden)).transpose()?.unwrap_or_default();
         let deadline = self.terms.deadline.and_then(|deadline| Instant::now().checked_add(deadline));
         let limit = TimeLimit { timeout: self.terms.timeout, deadline };
         let program = program.map_err(|why| Mishap::new("the submission is in no known language", why));
         let built =
             self.check_time(limit).and(program).and_then(|program| Ok((program, self.build(program, folder, limit)?)));
-        let mut trouble = built.as_ref().err().cloned();
-        if let Some(mishap) = trouble.take_if(|mishap| mishap.is_of_setup()) {
-            return Err(mishap.full);
-        }
-        // Hidden runs go last, so that a program cannot keep their input and print it in a visible one.
-        let mut tasks: Vec<&Task> = self.exam.tasks.iter().collect();
-        tasks.sort_by_key(|task| task.batch.protocol().is_hidden);
-        let mut sheet = Sheet::new(self.exam);
+        let mut standing: Standing = match &built {
+            Err(mishap) if mishap.is_of_setup() => return Err(mishap.full.clone()),
+            Err(mishap) => Err(mishap.clone()),
+            Ok((program, copy)) => Ok(Runnable {
+                command: &program.command,
+                original: folder,
+                built: copy.as_ref().map_or(folder, Workspace::root),
+                confinement: self.terms.confinement.as_ref(),
+                limit,
+            }),
+        };
+        // Hidden runs go last, so that a program cannot keep their input and print it where it is shown.
+        let (hidden, visible): (Vec<&Task>, Vec<&Task>) =
+            self.exam.tasks.iter().partition(|task| task.batch.protocol().is_hidden);
+        let (mut sheet, mut fresh_sheet) = (Sheet::new(self.exam), Sheet::new(&fresh));
+        self.sit(&visible, &mut standing, &mut sheet)?;
+        let probed = standing.as_mut().ok().and_then(|runnable| self.probe(runnable, self.answers(&sheet)));
+        self.sit(&hidden, &mut standing, &mut sheet)?;
+        self.sit(&Vec::from_iter(&fresh.tasks), &mut standing, &mut fresh_sheet)?;
+
+        let to_probes = self
+            .probes
+            .zip(probed.as_ref())
+            .map(|(probes, (_, responses))| Answers { predictions: &probes.predictions, responses });
+        Ok(Grade {
+            name: name.into(),
+            trouble: standing.err().map(|trouble| *trouble.full),
+            feedback: self.answers(&sheet).and_then(|answers| Inquest::new(answers, to_probes)?.feedback()),
+            probing: probed.map(|(probing, _)| probing),
+            marks: sheet.marks.into_values().chain(fresh_sheet.marks.into_values()).collect(),
+            ungraded: sheet.ungraded,
+        })
+    }
+
+    fn sit(&self, tasks: &[&Task], standing: &mut Standing, sheet: &mut Sheet) -> Result<(), Fault> {
         for task in tasks {
-            trouble = trouble.or(self.check_time(limit).err());
-            if let Some(Mishap { discreet, .. }) = trouble {
-                sheet.record(all_fail(task, &Mishap::new(discreet, discreet)), None);
-            } else if let Ok((Program { command, .. }, copy)) = &built {
-                let built = copy.as_ref().map_or(folder, Workspace::root);
-                let attempts = match (Runnable { command, original: folder, built, limit }).attempt(self.exam, task) {
-                    Ok(attempts) => attempts,
-                    Err(mishap) if mishap.is_of_setup() => return Err(mishap.full),
-                    Err(mishap) => all_fail(task, &mishap),
-                };
-                sheet.record(attempts, Some(Recital::new(command, &task.message)));
+            *standing = standing.clone().and_then(|runnable| self.check_time(runnable.limit).map(|()| runnable));
+            match standing {
+                Ok(runnable) => {
+                    let sitting = runnable.attempt(sheet.exam, task)?;
+                    sheet.record(sitting.attempts, Some(Recital::new(runnable.command, &task.message)));
+                }
+                Err(Mishap { discreet, .. }) => {
+                    sheet.record(Sitting::failed(task, &Mishap::new(discreet, *discreet)).attempts, None)
+                }
             }
             task.questions.iter().flatten().for_each(|_| self.progress.advance());
         }
-        let responses = sheet.responses.filter(|_| self.terms.explains && !is_stopped());
-        Ok(Grade {
-            name: name.into(),
-            trouble: trouble.map(|trouble| *trouble.full),
-            marks: sheet.marks.into_values().collect(),
-            feedback: responses.and_then(|responses| feedback(&self.predictions, &responses)),
-            ungraded: sheet.ungraded,
-        })
+        Ok(())
+    }
+
+    /// What a diagnosis may rest on, if one is wanted.
+    fn answers<'s>(&'s self, sheet: &'s Sheet) -> Option<Answers<'s>> {
+        let responses = sheet.responses.as_ref().filter(|_| self.terms.explains && !is_stopped())?;
+        Some(Answers { predictions: &self.predictions, responses })
+    }
+
+    /// Probes change no mark: they have a copy of their own, and the deadline moves by the time that they take.
+    fn probe(&self, runnable: &mut Runnable, visible: Option<Answers>) -> Option<(Probing, Vec<(usize, Response)>)> {
+        let (probes, begun) = (self.probes.filter(|_| !runnable.limit.is_past_deadline())?, Instant::now());
+        let probed = Workspace::copy_of(runnable.built, &[]).ok().map(|copy| {
+            let own =
+                Runnable { built: copy.root(), limit: TimeLimit { deadline: None, ..runnable.limit }, ..*runnable };
+            let time = self.terms.deadline.map_or(PROBING_TIME, |deadline| PROBING_TIME.min(deadline / 8));
+            Prober::new(probes, &own, time).probe(visible)
+        });
+        runnable.limit.deadline = runnable.limit.deadline.and_then(|deadline| deadline.checked_add(begun.elapsed()));
+        probed
     }
 
     /// Fails if no more programs may be started.
@@ -103,15 +163,25 @@ impl<'a> Grader<'a> {
 
     /// The copy that runs start from, unless they can use the original.
     fn build(&self, program: &Program, folder: &Path, limit: TimeLimit) -> Result<Option<Workspace>, Mishap> {
-        let Terms { overlay, always_copies, .. } = self.terms;
-        if program.build.is_none() && !always_copies && overlay.originals().next().is_none() {
+        let Terms { overlay, always_copies, confinement, .. } = self.terms;
+        if program.build.is_none() && confinement.is_none() && !always_copies && overlay.originals().next().is_none() {
             return Ok(None);
         }
-        let copy = Workspace::copy_of(folder)?;
+        let copy = Workspace::copy_of(folder, confinement.as_ref().map_or(&[], Confinement::secrets))?;
         copy.cover_with(overlay)?;
         let Some(build) = &program.build else { return Ok(Some(copy)) };
         let limit = TimeLimit { timeout: limit.timeout.max(LEAST_BUILD_TIME), ..limit };
-        let mishap = match start(build, &[], folder, copy.root(), |command| execute(command, None, None, limit)) {
+        let launch = Launch {
+            words: build,
+            arguments: &[],
+            original: folder,
+            folder: copy.root(),
+            confinement: confinement.as_ref(),
+            is_build: true,
+            is_unbuffered: false,
+            limit,
+        };
+        let mishap = match launch.run(None, None) {
             // A build tool may leave a server running, which has been ended by now.
             Ok(Execution { ending: Ending::LeftRunning(status), .. }) if status.success() => None,
             Ok(execution) => Mishap::of_ending(&execution, "the build", limit.timeout),
@@ -119,8 +189,4 @@ impl<'a> Grader<'a> {
         };
         mishap.map_or(Ok(Some(copy)), |mishap| Err(Mishap { discreet: "the build failed", ..mishap }))
     }
-}
-
-fn all_fail(task: &Task, mishap: &Mishap) -> Vec<Attempt> {
-    task.questions.iter().flatten().map(|&index| (index, Err(mishap.clone()))).collect()
 }

@@ -46,6 +46,11 @@ impl Overlay {
         Ok(Self(files))
     }
 
+    /// Each file, with its place in a submission.
+    pub fn files(&self) -> &[(PathBuf, PathBuf)] {
+        &self.0
+    }
+
     pub fn originals(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().map(|(original, _)| &**original)
     }
@@ -92,13 +97,18 @@ fn only_for_owner() -> fs::Permissions {
 }
 
 impl Workspace {
-    pub fn copy_of(original: &Path) -> Result<Self, Mishap> {
+    pub fn empty() -> Result<Self, Mishap> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(only_for_owner());
         let scratch = builder.prefix(PREFIX).tempdir().map_err(|error| no_room(&error))?;
-        let workspace = Self { root: scratch.path().canonicalize().map_err(|error| no_room(&error))?, scratch };
-        workspace.fill_from(original).map_err(uncopied)?;
+        Ok(Self { root: scratch.path().canonicalize().map_err(|error| no_room(&error))?, scratch })
+    }
+
+    /// `secrets` are canonical paths, and are left out.
+    pub fn copy_of(original: &Path, secrets: &[PathBuf]) -> Result<Self, Mishap> {
+        let workspace = Self::empty()?;
+        workspace.fill_from(original, secrets).map_err(uncopied)?;
         Ok(workspace)
     }
 
@@ -111,14 +121,16 @@ impl Workspace {
         Ok(())
     }
 
-    fn fill_from(&self, original: &Path) -> io::Result<()> {
+    fn fill_from(&self, original: &Path, secrets: &[PathBuf]) -> io::Result<()> {
         let (root, original) = (&self.root, original.canonicalize()?);
         // The submission may hold the folder for temporary files, and so these copies.
         let is_left_out = |name: &str| name == ".git" || name.starts_with(PREFIX);
         let walk = WalkDir::new(&original).min_depth(1).into_iter();
         let mut bytes = 0;
-        for (count, entry) in walk.filter_entry(|entry| !is_left_out(&entry.file_name().to_string_lossy())).enumerate()
-        {
+        let is_secret = |path: &Path| secrets.iter().any(|secret| secret == path);
+        let walk =
+            walk.filter_entry(|entry| !is_left_out(&entry.file_name().to_string_lossy()) && !is_secret(entry.path()));
+        for (count, entry) in walk.enumerate() {
             let entry = entry?;
             let (kind, copy) =
                 (entry.file_type(), root.join(entry.path().strip_prefix(&original).map_err(io::Error::other)?));

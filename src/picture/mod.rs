@@ -1,6 +1,7 @@
 //! Pictures of a search: in text, as SVG, and as a page. All of them draw what the engine recorded.
 
 mod boards;
+mod contrast;
 mod coverage;
 mod figure;
 mod frontier_table;
@@ -13,6 +14,7 @@ mod tree;
 mod window;
 
 pub use boards::{boards_side_by_side, shown_states};
+pub use contrast::contrast_picture;
 pub use coverage::{Coverage, Numbering};
 pub use figure::{solved_figure, unsolved_figure};
 pub use frontier_table::frontier_table;

@@ -19,18 +19,19 @@ pub type Allotment<'a> = Vec<Excerpt<'a>>;
 /// The ways to give the answers to the cases, the plainest first. There are several only if
 /// answers are missing, as a line that is no answer may then stand for one.
 pub fn allotments<'a>(runs: &[&Run], form: &AnswerForm, text: &'a str) -> Result<Vec<Allotment<'a>>, Unreadable> {
+    let Some(Surroundings { before, after }) = &form.around_cases else { return Ok(vec![vec![Excerpt::whole(text)]]) };
     let page = Page::new(Excerpt::whole(text), true);
     let lines: Vec<Range<usize>> = page.lines().collect();
     let cutter = Cutter { page: &page, lines: &lines, cases: runs.len() };
-    let Surroundings { before, after } = form.around_cases.clone().unwrap_or_default();
+
     let vocabulary = Vocabulary { problem: &runs[0].problem, style: 0, has_any_start: true };
     let mut start = 0;
     if !before.is_empty() {
-        let mut matcher = Matcher::new(&page, vocabulary, &before, false);
+        let mut matcher = Matcher::new(&page, vocabulary, before, false);
         start = matcher.matches().first().ok_or_else(|| matcher.stop())?.end;
     }
     let matches = all_matches(runs, form, &page);
-    let endings = if after.is_empty() { Vec::new() } else { Matcher::new(&page, vocabulary, &after, false).matches() };
+    let endings = if after.is_empty() { Vec::new() } else { Matcher::new(&page, vocabulary, after, false).matches() };
     let ending = endings.into_iter().max_by_key(|span| (span.end, span.len())).map(|span| span.start);
 
     // A program that broke off has not printed the ending, and its last answer may look like one.

@@ -3,6 +3,7 @@
 pub mod audit;
 mod diagnostic;
 mod excerpt;
+pub mod generated;
 pub mod github;
 pub mod grades;
 pub mod json;

@@ -34,6 +34,10 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         cell.get_or_init(make).clone()
     }
 
+    pub fn forget(&self, is_stale: impl Fn(&K) -> bool) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|key, _| !is_stale(key));
+    }
+
     pub fn clear(&self) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }

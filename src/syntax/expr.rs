@@ -204,6 +204,27 @@ impl Expr {
         children.into_iter()
     }
 
+    /// Itself, and then all its parts at any depth.
+    pub fn descendants(&self) -> Vec<&Expr> {
+        let (mut all, mut next) = (vec![self], 0);
+        while let Some(&expr) = all.get(next) {
+            all.extend(expr.children());
+            next += 1;
+        }
+        all
+    }
+
+    /// Its value, if it is written as a whole number.
+    pub fn whole_number(&self) -> Option<i64> {
+        match &self.kind {
+            ExprKind::Number(number) => number.as_whole(),
+            ExprKind::Negate(number) if matches!(number.kind, ExprKind::Number(_)) => {
+                number.whole_number().map(|number| -number)
+            }
+            _ => None,
+        }
+    }
+
     pub fn is_bracketed(&self) -> bool {
         self.bare != self.span
     }

@@ -198,12 +198,12 @@ fn edges(block: &Node, errors: &mut Vec<Diagnostic>) -> Vec<Edge> {
 }
 
 /// The paths after `file`, whether or not any run needs them.
-pub fn files_named(source: &Arc<Source>) -> Vec<String> {
+pub fn files_named(source: &Arc<Source>) -> Vec<Word> {
     let mut paths = Vec::new();
     for Part { span, .. } in divide(&Span::whole(source)).parts.into_iter().filter(|part| part.errors.is_empty()) {
         for item in Node::parse(Rule::file, &span).into_iter().flatten() {
             let named = item.pairs().flatten().filter(|pair| pair.as_rule() == Rule::file_text);
-            paths.extend(named.map(|pair| item.beside(pair).child().word().text));
+            paths.extend(named.map(|pair| item.beside(pair).child().word()));
         }
     }
     paths

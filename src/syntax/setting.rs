@@ -129,6 +129,28 @@ impl Setting {
         }
     }
 
+    /// The expressions that stand in it, and in the settings of its block.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match &self.form {
+            Form::Expr(expr) | Form::Function { body: expr, .. } => vec![expr],
+            Form::States { states, condition, .. } => states.iter().chain(condition).collect(),
+            Form::Variable { domain, first, .. } => domain.iter().chain([first]).collect(),
+            Form::Next(next) => next.indices.iter().chain([&next.value]).chain(&next.condition).collect(),
+            Form::Move(declared) => {
+                let collections = declared.parameters.iter().map(|parameter| &parameter.collection);
+                collections.chain(declared.settings.iter().flat_map(|setting| setting.exprs())).collect()
+            }
+            Form::Mistake { settings, .. } => settings.iter().flat_map(|setting| setting.exprs()).collect(),
+            Form::Values(arms) => arms.iter().map(|arm| &arm.value).collect(),
+            Form::Ties(ties) => ties
+                .iter()
+                .filter_map(|tie| if let Tie::Key { value, .. } = tie { Some(value) } else { None })
+                .collect(),
+            Form::Graph(GraphForm::Written(edges)) => edges.iter().filter_map(|edge| edge.weight.as_ref()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The `hint` of a `mistake`.
     pub fn hint(&self) -> Option<&TextSource> {
         let Form::Mistake { settings, .. } = &self.form else { return None };

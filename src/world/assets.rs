@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::graph::{GraphKey, Loaded};
 use super::grid::Map;
 use crate::number::Number;
-use crate::source::{Diagnostic, Loader, Memo, Sources, Span};
+use crate::source::{Diagnostic, Loader, Memo, Source, Sources, Span};
 
 /// By node.
 type Estimates = Arc<[Number]>;
@@ -28,6 +28,12 @@ impl Assets {
             graphs: Memo::default(),
             estimates: Memo::default(),
         })
+    }
+
+    /// Forgets the maps and graphs that are written in `source`.
+    pub fn forget(&self, source: &Arc<Source>) {
+        self.maps.forget(|(text, _)| Arc::ptr_eq(&text.source, source));
+        self.graphs.forget(|key| Arc::ptr_eq(&key.place.source, source));
     }
 
     /// Forgets everything, if more than `bytes` have been read since the last time.

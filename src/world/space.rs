@@ -2,18 +2,17 @@
 
 use std::any::Any;
 
-use fastrand::Rng;
-
 use super::choice::{Choices, Target};
 use super::direction::Move;
 use super::ends::End;
 use super::graph::is_whole_number;
 use super::problem::Formula;
-use super::{Choice, Frame, Graph, Grid, Input, Moment, Problem, Puzzle};
+use super::sketch::{Brief, Sketched};
+use super::{Choice, Frame, Graph, Grid, Input, Moment, Puzzle};
 use crate::expr::{Environment, Fault, Type, Value};
 use crate::search::State;
 use crate::source::{Diagnostic, Text};
-use crate::syntax::{Expr, Key, Settings, is_name};
+use crate::syntax::{Expr, is_name};
 use crate::words::{Mention, Token};
 
 /// A world's states and moves, and how they are written, sent and drawn. Costs are the [`super::Problem`]'s.
@@ -192,9 +191,8 @@ pub trait Tools {
         None
     }
 
-    /// A small problem like `like`, as the lines that a scenario would have, each with the key that it sets.
-    /// There are none if no such problem can be made up.
-    fn sample(&self, like: &Problem, settings: &Settings, dice: &mut Dice) -> Vec<(Key, String)>;
+    /// A world like those of the examples, if one can be made up.
+    fn sketch(&self, brief: &Brief) -> Option<Sketched>;
 
     /// The value of the line that states what this world does about `aspect`.
     fn stated(&self, aspect: Aspect) -> Option<String>;
@@ -294,21 +292,6 @@ pub struct Rows {
     pub lines: Vec<Vec<String>>,
     /// What stands between two items on a line.
     pub gap: &'static str,
-}
-
-/// The chance behind a sample.
-pub struct Dice {
-    pub random: Rng,
-    /// Runs from 0 to 1 as larger problems are wanted.
-    pub growth: f64,
-}
-
-impl Dice {
-    /// At first `least` or one more, and at full growth up to `most`.
-    pub fn size(&mut self, least: u32, most: u32) -> u32 {
-        let grown = (f64::from(most - least - 1) * self.growth) as u32;
-        self.random.u32(least..=least + 1 + grown)
-    }
 }
 
 impl dyn Space {

@@ -59,7 +59,7 @@ fn scenarios_are_offered_for_grids_and_graphs_too() {
     try_offered_scenarios(HILL);
     try_offered_scenarios(ROMANIA);
     try_offered_scenarios(
-        "scenario \"a\" { grid \"S.G\"; coordinates xy_up from 1; heuristic manhattan; expect cost == 2 }",
+        "scenario \"a\" { grid \"S.G\"; coordinates xy_up from 1; heuristic manhattan; expect expanded == 3 }",
     );
 }
 
@@ -108,4 +108,32 @@ fn a_group_whose_cheapest_run_is_ida_star_gets_no_rival_ties() {
         scenario \"small\" { use r; grid \"SG\"; search ida_star; expect cost == 1 }
         scenario \"open\" { use r; grid \"S..\\n...\\n..G\"; expect expanded == 14 }";
     Project::new().file("a.scn", file).scn("audit a.scn").exits(0).omits("do not pass").omits("`ties` is unstated");
+}
+
+#[test]
+fn an_offered_scenario_expects_no_more_than_the_suite_does() {
+    let inconsistent =
+        "scenario \"a\" { grid \"S..\\n..G\"; heuristic { x % 2 == 0 => manhattan, else => 0 }; expect optimal }";
+    audit(inconsistent, "").omits("expect cost").omits("expect expanded");
+}
+
+#[test]
+fn ties_that_are_accepted_are_not_unstated() {
+    let open = "scenario \"a\" { grid \"S..\\n...\\n..G\"; heuristic manhattan; count_goal true; stop at_expansion
+        duplicates skip_expanded; expect expanded == 9 }";
+    audit(open, "").exits(1).says("`ties` is unstated");
+    audit(&open.replace("expect", "accept any_ties; expect"), "").exits(0).omits("`ties` is");
+}
+
+#[test]
+fn a_flat_example_still_gets_a_scenario_for_stopping_early() {
+    let rover = "rules rover {
+          moves north, northeast, east, southeast, south, southwest, west, northwest
+          cost { diagonal => 14, else => 10 } + abs(to.value - from.value)
+          heuristic 10 * max(dx, dy) + 4 * min(dx, dy)
+          stop at_expansion
+        }
+        scenario \"a\" { use rover; grid table \"0 0 0 0\\n0 0 9 0\\n0 0 0 0\"; start (0, 0); goal (3, 0); expect cost == 30 }";
+    try_offered_scenarios(rover);
+    audit(rover, "").says("# fails under `stop at_generation`");
 }

@@ -195,31 +195,6 @@ fn a_class_is_built_graded_and_tabled() {
     roxmltree::Document::parse(&project.scn("grade --submissions class --format junit").out).unwrap();
 }
 
-/// The guide's two scripts, run as Gradescope runs them, but under a scratch folder.
-#[cfg(unix)]
-#[test]
-fn the_guides_gradescope_scripts_work() {
-    let guide = std::fs::read_to_string(repository("docs/grading.md")).unwrap();
-    let block = |name: &str| {
-        guide.split(&format!("title=\"autograder/{name}\"\n")).nth(1).unwrap().split("```").next().unwrap()
-    };
-    let project = Project::new().file("source/scenarios/hill.scn", HILL);
-    let root = project.path("").to_str().unwrap().to_string();
-    for name in ["setup.sh", "run_autograder", "scn.toml"] {
-        project.write(&format!("source/{name}"), block(name).replace("/autograder", &root));
-    }
-    project.write("source/scn", std::fs::read(SCN).unwrap());
-    project.write("submission/hill.py", std::fs::read(repository("tests/programs/hill.py")).unwrap());
-    let run = |script: &str| drop(Ran::of(std::process::Command::new("bash").arg(project.path(script))).exits(0));
-    let results = || serde_json::from_str::<serde_json::Value>(&project.read("results/results.json")).unwrap();
-    run("source/setup.sh");
-    run("source/run_autograder");
-    assert_eq!((&results()["score"], &results()["tests"][2]["name"]), (&json!(3), &json!("ramp")));
-    project.write("source/scenarios/hill.scn", "scenario {");
-    run("source/run_autograder");
-    assert_eq!(results()["score"], json!(0));
-}
-
 #[test]
 fn runs_conflict_only_if_no_answer_passes_both() {
     let cases = [

@@ -51,6 +51,11 @@ impl Project {
         fs::write(self.path(name), content).unwrap();
     }
 
+    /// The repository's scenarios, and its student programs in `programs`.
+    pub fn with_assignments() -> Self {
+        Self::new().folder("scenarios", "scenarios").folder("programs", "tests/programs")
+    }
+
     /// Copies a folder of the repository to `name`.
     pub fn folder(self, name: &str, original: &str) -> Self {
         let original = repository(original);

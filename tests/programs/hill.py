@@ -15,8 +15,9 @@ def estimate(cell):
 
 def steps(x, y):
     for u, v in ((x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)):
-        if 0 <= v < len(rows) and 0 <= u < len(rows[0]):
-            yield (u, v), 2 + (rows[v][u] > rows[y][x]) - (rows[v][u] < rows[y][x])
+        if 0 <= v < len(rows) and 0 <= u < len(rows if bug == "square" else rows[0]):
+            rise = int(rows[v][u]) - int(rows[y][x])
+            yield (u, v), 2 + (rise > (1 if bug == "gentle" else 0)) - (rise < 0)
 
 
 def search():

@@ -18,7 +18,7 @@ if bug == "reversed":
 def estimate(board):
     total = 0
     for place, tile in enumerate(board):
-        if tile != "-" and bug != "blind":
+        if tile != "-" and bug != "blind" and (place, bug) != (8, "short"):
             home = goal.index(tile)
             down = home // 3 - place // 3
             total += 2 * abs(home % 3 - place % 3) + (down if down > 0 else -3 * down)
@@ -38,7 +38,8 @@ while frontier:
         break
     blank = board.index("-")
     for right, down, cost in MOVES:
-        if 0 <= blank % 3 + right < 3 and 0 <= blank // 3 + down < 3:
+        wraps = bug == "wrap" and 0 <= blank + right < 9 and down == 0
+        if wraps or (0 <= blank % 3 + right < 3 and 0 <= blank // 3 + down < 3):
             child = list(board)
             other = blank + right + 3 * down
             child[blank], child[other] = child[other], "-"

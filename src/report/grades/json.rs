@@ -59,6 +59,18 @@ fn submission(grade: &Grade) -> Value {
             "repeat": mark.recital.as_ref().map(recital),
         })
     });
+    let probes = grade.probing.as_ref().map(|probing| {
+        let smallest = probing.smallest.as_ref().map(|case| {
+            json!({
+                "failures": case.failures.iter().map(|failure| Failure::new(failure, "")).collect::<Vec<_>>(),
+                "repeat": recital(&case.recital),
+                "right_answer": case.right_answer,
+                "answer": case.their_answer,
+                "picture": case.picture,
+            })
+        });
+        json!({ "tried": probing.tried, "failed": probing.failed, "smallest": smallest })
+    });
     json!({
         "submission": grade.name,
         "score": number(grade.score().0),
@@ -66,6 +78,7 @@ fn submission(grade: &Grade) -> Value {
         "trouble": grade.trouble.as_ref().map(plain_text),
         "feedback": grade.feedback.as_ref().map(|feedback| &feedback.text),
         "behaves_as": grade.feedback.as_ref().map_or(&[][..], |feedback| &feedback.changes),
+        "probes": probes,
         "runs": runs.collect::<Vec<_>>(),
     })
 }

@@ -10,8 +10,9 @@ pub mod vpl;
 use super::junit::{self, Case};
 use super::{Tally, plain_text};
 use crate::check::Status;
-use crate::grade::{Grade, Mark, Recital, Ungraded};
+use crate::grade::{Counterexample, Grade, Mark, Recital, Ungraded};
 use crate::source::Diagnostic;
+use crate::source::wording::{count, shorten};
 use crate::source::wording::{quote, safe_line, safe_text};
 
 /// What a student is told if there are instructor's errors.
@@ -74,7 +75,39 @@ fn recital(recital: &Recital) -> String {
 /// What a student is told about all runs together.
 fn overview(grade: &Grade) -> String {
     let feedback = grade.feedback.iter().map(|feedback| safe_text(&feedback.text));
-    grade.trouble.iter().map(plain_text).chain(feedback).collect::<Vec<_>>().join("\n")
+    let probing = grade
+        .probing
+        .iter()
+        .filter_map(|probing| Some(smallest(probing.tried, probing.failed, probing.smallest.as_ref()?)));
+    grade.trouble.iter().map(plain_text).chain(feedback).chain(probing).collect::<Vec<_>>().join("\n")
+}
+
+fn smallest(tried: usize, failed: usize, case: &Counterexample) -> String {
+    const MOST_LINES: usize = 60;
+    let section = |heading: &str, text: &Option<String>| {
+        let lines: Vec<&str> = text.as_deref().filter(|text| !text.trim().is_empty())?.trim_end().lines().collect();
+        let more =
+            (lines.len() > MOST_LINES).then(|| format!("\n  … and {}", count(lines.len() - MOST_LINES, "more line")));
+        let shown = lines.iter().take(MOST_LINES).map(|line| format!("\n  {}", shorten(line, 400)));
+        Some(safe_text(&format!("{heading}:{}", shown.chain(more).collect::<String>())))
+    };
+    let sections = [
+        section("a right answer", &case.right_answer),
+        section("your answer", &case.their_answer),
+        section("picture", &case.picture),
+    ];
+    let parts =
+        case.failures.iter().map(plain_text).chain([recital(&case.recital)]).chain(sections.into_iter().flatten());
+    let body: String = parts
+        .collect::<Vec<_>>()
+        .join("\n")
+        .lines()
+        .map(|line| format!("\n{}", format!("  {line}").trim_end()))
+        .collect();
+    format!(
+        "your program fails {failed} of {}, which earn no marks; this is the smallest failing problem that was found:{body}",
+        count(tried, "probe")
+    )
 }
 
 pub fn junit(grades: &Grades) -> String {

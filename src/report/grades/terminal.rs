@@ -58,6 +58,12 @@ fn details(grade: &Grade, palette: Palette) -> String {
             &format!("{} {} ({}/{})\n", palette.status(mark.status()), safe_line(&mark.name), mark.score, mark.points);
         text += &indented(&comments(mark));
     }
+    if let Some(probing) = grade.probing.as_ref().filter(|probing| probing.failed == 0) {
+        text += &format!(
+            "\nno failure in {}, which earn no marks\n",
+            crate::source::wording::count(probing.tried, "probe")
+        );
+    }
     let overview = overview(grade);
     if overview.is_empty() { text } else { format!("{text}\n{overview}\n") }
 }

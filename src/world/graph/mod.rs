@@ -4,11 +4,13 @@ mod atlas;
 mod builder;
 mod columns;
 mod edge_list;
+mod habits;
 mod matrix;
 mod names;
 mod node_table;
 mod records;
-mod sample;
+mod sketch;
+
 mod settings;
 mod space;
 mod written;

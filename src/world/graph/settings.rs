@@ -16,7 +16,7 @@ use crate::world::{Assets, Field, Input, Role};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct GraphKey {
     /// Of its text, or of the setting that has its edges in braces.
-    place: Span,
+    pub place: Span,
     form: Option<DataForm>,
     is_sorted: bool,
     positions: Option<Span>,

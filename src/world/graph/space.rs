@@ -8,15 +8,14 @@ use super::Graph;
 use crate::expr::{Environment, Fault, Node, Type, Value};
 use crate::search::State;
 use crate::source::Diagnostic;
-use crate::syntax::{Expr, Key, Settings};
+use crate::syntax::Expr;
 use crate::words::{Mention, Token, names_in, numbers_in};
 use crate::world::choice::{Choices, Target};
 use crate::world::direction::Move;
 use crate::world::ends::End;
+use crate::world::sketch::{Brief, Sketched};
 use crate::world::space::{Moving, Notation, Places, Tools};
-use crate::world::{
-    Aspect, Choice, Dice, Distance, Field, Geometry, Input, Moment, Problem, Reading, Role, Rows, Space, Spelling,
-};
+use crate::world::{Aspect, Choice, Distance, Field, Geometry, Input, Moment, Reading, Role, Rows, Space, Spelling};
 
 impl Space for Graph {
     fn name(&self) -> &'static str {
@@ -174,8 +173,8 @@ impl Tools for Graph {
         Some((0..self.nodes.len() as u32).map(State::Place).collect())
     }
 
-    fn sample(&self, _: &Problem, settings: &Settings, dice: &mut Dice) -> Vec<(Key, String)> {
-        super::sample::sample(settings, dice)
+    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+        super::sketch::sketch(brief)
     }
 
     fn stated(&self, aspect: Aspect) -> Option<String> {

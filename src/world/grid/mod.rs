@@ -2,13 +2,14 @@
 
 mod atlas;
 mod esri;
+mod legend;
 mod map;
 mod margins;
 mod moving_ai;
 mod names;
 mod read;
-mod sample;
 mod settings;
+mod sketch;
 mod space;
 
 use std::sync::Arc;

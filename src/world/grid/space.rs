@@ -5,16 +5,16 @@ use crate::expr::{Environment, Fault, Type, Value};
 use crate::number::Number;
 use crate::search::State;
 use crate::source::{Diagnostic, Text};
-use crate::syntax::{Expr, Form, Key, Quantifier, Settings};
+use crate::syntax::{Expr, Form, Key, Quantifier};
 use crate::words::{Mention, Token, numbers_in};
 use crate::world::choice::{Choices, Target};
 use crate::world::direction::Move;
 use crate::world::ends::End;
 use crate::world::frame::Coordinates;
+use crate::world::sketch::{Brief, Sketched};
 use crate::world::space::{Moving, Notation, Places, Tools};
 use crate::world::{
-    Aspect, Choice, Dice, Distance, Field, Frame, Geometry, Input, Moment, Problem, Reading, Rows, Space, Spelling,
-    System, compass,
+    Aspect, Choice, Distance, Field, Frame, Geometry, Input, Moment, Reading, Rows, Space, Spelling, System, compass,
 };
 
 const CORNERS: [&str; 3] = ["any", "one_open", "both_open"];
@@ -178,8 +178,8 @@ impl Tools for Grid {
         Rows { lines: (0..height).map(line).collect(), gap: if self.is_table() { " " } else { "" } }
     }
 
-    fn sample(&self, like: &Problem, settings: &Settings, dice: &mut Dice) -> Vec<(Key, String)> {
-        super::sample::sample(self, like, settings, dice)
+    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+        super::sketch::sketch(brief)
     }
 
     fn stated(&self, aspect: Aspect) -> Option<String> {

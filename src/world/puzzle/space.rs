@@ -7,12 +7,13 @@ use crate::expr::{Environment, Fault, Term, Value, fault};
 use crate::number::Number;
 use crate::search::State;
 use crate::source::Diagnostic;
-use crate::syntax::{Expr, Key, Settings};
+use crate::syntax::Expr;
 use crate::words::{Mention, Token, numbers_in};
 use crate::world::choice::{Choices, Target};
 use crate::world::direction::Move;
+use crate::world::sketch::{Brief, Sketched, Walk};
 use crate::world::space::{Moving, Notation, Tools};
-use crate::world::{Aspect, Choice, Dice, Geometry, Input, Moment, Problem, Reading, Space, Spelling, compass};
+use crate::world::{Aspect, Choice, Geometry, Input, Moment, Reading, Space, Spelling, compass};
 
 impl Space for Puzzle {
     fn name(&self) -> &'static str {
@@ -162,17 +163,15 @@ impl Notation for Puzzle {
 }
 
 impl Tools for Puzzle {
-    /// The start is a short walk from the run's own goal.
-    fn sample(&self, _: &Problem, _: &Settings, dice: &mut Dice) -> Vec<(Key, String)> {
-        let mut walk = vec![self.goal.clone()];
-        for _ in 0..dice.size(3, 16) {
-            let here = &walk[walk.len() - 1];
-            let children = (0..self.moves.len() as u32).filter_map(|via| self.slid(here, via));
-            let onwards: Vec<State> = children.filter(|child| !walk.contains(child)).collect();
-            walk.extend(dice.random.choice(onwards));
-        }
-        let start = self.literal(&walk[walk.len() - 1]);
-        vec![(Key::Start, format!("start {start}")), (Key::Goal, format!("goal {}", self.literal(&self.goal)))]
+    /// The goal stays, as a handout that sends it may still promise what it is.
+    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+        let with_two_tiles_swapped = |state: &State| {
+            let mut board = state.expect_board().to_vec();
+            let first = if Self::blank_of(&board) < 2 { 2 } else { 0 };
+            board.swap(first, first + 1);
+            State::Board(board.into())
+        };
+        Some(Walk::of_boards(brief.examples, with_two_tiles_swapped))
     }
 
     fn stated(&self, aspect: Aspect) -> Option<String> {

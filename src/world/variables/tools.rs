@@ -3,10 +3,10 @@
 use super::{Turn, Variables};
 use crate::expr::{Fault, Value, permutations};
 use crate::search::State;
-use crate::syntax::{Key, Settings};
 use crate::world::direction::Move;
+use crate::world::sketch::{Brief, Sketched};
 use crate::world::space::{Moving, Tools};
-use crate::world::{Aspect, Dice, Problem, Rows, compass};
+use crate::world::{Aspect, Rows, compass};
 
 impl Variables {
     /// The value of a `moves` line that lists `order`, if `moves` can give one.
@@ -74,10 +74,9 @@ impl Tools for Variables {
         Some(self.places()?.named_states()?.iter().map(|node| self.first_state_at(node.expect_place())).collect())
     }
 
-    /// Only the world is made up, and only where the goal is a place in it and nothing more.
-    fn sample(&self, like: &Problem, settings: &Settings, dice: &mut Dice) -> Vec<(Key, String)> {
-        let places = self.places().filter(|_| like.goal.is_at_states && like.goal.condition.is_none());
-        places.map_or(Vec::new(), |places| places.sample(like, settings, dice))
+    /// A map that is only looked things up in has a meaning that no sketch knows.
+    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+        self.places()?.sketch(brief)
     }
 
     fn stated(&self, aspect: Aspect) -> Option<String> {

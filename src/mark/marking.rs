@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::question::{Question, is_graded, lacking};
 use crate::check::{Evaluation, Failure, Leeway};
 use crate::expr::Fault;
-use crate::printed::Answer;
+use crate::printed::{Answer, Excerpt, Unreadable, read_answer};
 use crate::run::{Clause, Datum, Measure, Results};
 use crate::source::Diagnostic;
 use crate::source::wording::{quote, series};
@@ -20,6 +20,12 @@ pub struct Marking {
     pub is_wrong: bool,
 }
 
+/// An answer that could be read.
+pub struct Response {
+    pub answer: Answer,
+    pub marking: Marking,
+}
+
 impl Marking {
     /// Of an answer that earns nothing.
     pub fn void(failure: Diagnostic) -> Self {
@@ -28,6 +34,13 @@ impl Marking {
 }
 
 impl Question<'_> {
+    /// Reads the answer in `excerpt`, and marks it.
+    pub fn respond(&self, excerpt: Excerpt) -> Result<Response, Unreadable> {
+        let answer = read_answer(self.run, self.protocol.form(), excerpt)?;
+        answer.check_whole(self.run, &self.reference)?;
+        Ok(Response { marking: self.mark(&answer), answer })
+    }
+
     pub fn mark(&self, answer: &Answer) -> Marking {
         self.mark_if_legal(answer).unwrap_or_else(|failure| Marking::void(*failure))
     }

@@ -1,0 +1,32 @@
+//! `scn export`: a suite as plain files, or as an autograder.
+
+mod binary;
+mod gradescope;
+mod plain;
+
+use super::arguments::{Common, Export, Selection};
+use super::{Abort, Console, Job, Outcome};
+use crate::compile::Suite;
+use crate::grade::Exam;
+
+pub fn export(common: &Common, what: &Export, console: &Console) -> Outcome {
+    let (paths, filter) = match what {
+        Export::Tests { paths, filter, .. } => (paths, filter.clone()),
+        Export::Gradescope(arguments) => (&arguments.paths, None),
+    };
+    let mut job = Job::new(common, paths, &Selection { filter, set: Vec::new() })?;
+    job.checker.compiler.keeps_batches = true;
+    if let Export::Gradescope(arguments) = what {
+        job.config.grade.take_in(&arguments.marking)?;
+    }
+    job.perform(console, || {
+        let suites: Vec<Suite> = job.checker.batches(&job.paths).flatten().collect();
+        // What `scn grade` would refuse is not worth handing out.
+        let exam = Exam::new(&suites, &job.checker.compiler, &job.checker.runner, true).map_err(Abort::Errors)?;
+        exam.warnings.iter().try_for_each(|warning| console.show(warning))?;
+        match what {
+            Export::Tests { output, .. } => plain::export(&job, &exam, output, console),
+            Export::Gradescope(arguments) => gradescope::export(&job, &suites, arguments, console),
+        }
+    })
+}

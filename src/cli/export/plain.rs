@@ -1,0 +1,60 @@
+//! `scn export tests`: what each run sends, and a right answer to it.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use walkdir::WalkDir;
+
+use crate::check::Status;
+use crate::cli::output::{check_not_among, inputs, unwritable, write};
+use crate::cli::{Console, Job, Outcome};
+use crate::grade::{Exam, Task};
+use crate::source::wording::{count, safe_line};
+
+const FOLDERS: [&str; 2] = ["visible", "hidden"];
+const LONGEST_NAME: usize = 40;
+
+pub fn export(job: &Job, exam: &Exam, output: &Path, console: &Console) -> Outcome {
+    let (mut files, mut counts) = (IndexMap::<PathBuf, String>::new(), [0; 2]);
+    let width = exam.tasks.len().to_string().len().max(2);
+    for task in &exam.tasks {
+        let folder = usize::from(task.batch.protocol().is_hidden);
+        counts[folder] += 1;
+        let stem = format!("{:0width$}-{}", counts[folder], file_name(task));
+        let path = |extension: &str| output.join(FOLDERS[folder]).join(format!("{stem}.{extension}"));
+        for (file, text) in &task.message.inputs {
+            files.insert(file.as_ref().map_or(path("in"), |file| path("files").join(file)), text.clone());
+        }
+        if !task.message.arguments.is_empty() {
+            let words =
+                task.message.arguments.iter().map(|word| shlex::try_quote(word).map_or(word.clone(), String::from));
+            files.insert(path("args"), words.collect::<Vec<_>>().join(" ") + "\n");
+        }
+        files.insert(path("out"), exam.model_answer(task).map_err(|error| *error)?);
+    }
+    // A run that has been hidden since the last export would stay among the visible ones.
+    let old = FOLDERS.iter().flat_map(|folder| WalkDir::new(output.join(folder)).sort_by_file_name()).flatten();
+    if let Some(stale) = old.filter(|entry| !entry.file_type().is_dir()).find(|entry| !files.contains_key(entry.path()))
+    {
+        let error = unwritable(output, format!("it has `{}`, which is no part of this export", stale.path().display()));
+        return Err(error.help("remove its folders `visible` and `hidden`, or choose another").into());
+    }
+    let inputs = inputs(job.sources());
+    files.keys().try_for_each(|path| check_not_among(path, &inputs))?;
+    files.iter().try_for_each(|(path, text)| write(path, text))?;
+    let written = FOLDERS.iter().zip(counts).filter(|(_, tests)| *tests > 0);
+    let line = |(folder, tests): (&&str, usize)| {
+        safe_line(&format!("wrote {} to {}", count(tests, "test"), output.join(folder).display())) + "\n"
+    };
+    console.print(&written.map(line).collect::<String>()).map(|()| Status::Passed)
+}
+
+/// The run's name, or that of the scenario whose cases are sent together, as every system can spell it.
+fn file_name(task: &Task) -> String {
+    let name = &task.batch.0[0].0.name;
+    let name =
+        name.rsplit_once(" / ").filter(|_| task.batch.0.len() > 1).map_or(name.as_str(), |(scenario, _)| scenario);
+    let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").to_lowercase().chars().take(LONGEST_NAME).collect();
+    if name.is_empty() { "test".into() } else { name }
+}

@@ -1,0 +1,151 @@
+//! `scn generate`: decides where the new file goes, and holds it to `scn check` before it is written.
+
+use std::path::{Path, PathBuf};
+
+use super::arguments::GenerateArguments;
+use super::output::{check_not_among, has_extension, inputs, unwritable, write};
+use super::{Abort, Console, Job, Outcome};
+use crate::check::Status;
+use crate::compile::{CompiledRun, Compiler, Suite};
+use crate::driver::Checker;
+use crate::explain::Budget;
+use crate::generate::{Model, Order, Plan, file_text, models};
+use crate::report::generated;
+use crate::source::wording::{count, safe_line};
+use crate::source::{Diagnostic, Source, Text};
+use crate::syntax::files_named;
+
+/// How a file begins that may be replaced.
+const SIGNATURE: &str = "# Made by `scn generate`";
+
+pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> Outcome {
+    let suites: Vec<Suite> = job.checker.batches(&job.paths).flatten().collect();
+    let path = &arguments.output;
+    check_replaceable(path, job)?;
+    let (mut models, refusals) = usable_models(job, &suites, arguments)?;
+    models.iter_mut().zip(arguments.size.into_iter().cycle()).for_each(|(model, size)| model.allow_size(size));
+    let order = Order {
+        count: arguments.count,
+        seed: &arguments.seed,
+        size: arguments.size,
+        effort: 4 * Budget::SECOND,
+        is_small: false,
+    };
+    let plan = Plan::new(&models, &order);
+    if plan.tests.is_empty() {
+        let error = Diagnostic::error("no problem could be made up that fits the rules and what the examples expect");
+        return Err(Abort::Errors(
+            refusals.into_iter().chain([error.help("add an example that is smaller, or easier to solve")]).collect(),
+        ));
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = std::fs::create_dir_all(folder)
+        .and_then(|()| folder.canonicalize())
+        .map_err(|error| unwritable(path, error))?;
+    let text = header(arguments) + &placed(&models, &plan, &arguments.file, &folder);
+    check_text(job, path, &text)?;
+    write(path, text)?;
+
+    refusals.into_iter().try_for_each(|refusal| console.show(&refusal.warning()))?;
+    let mut report = format!("wrote {}: {}\n", safe_line(&path.to_string_lossy()), count(plan.tests.len(), "scenario"));
+    report += &generated::report(&models, &plan);
+    if arguments.size.is_some() && !models.iter().any(Model::has_sizes) {
+        report += "note: `--size` changes nothing, as nothing that varies here has a size\n";
+    }
+    let is_short = plan.tests.len() < arguments.count;
+    if is_short {
+        report += &format!(
+            "\nonly {} of the {} could be made, as no more different problems were found\n",
+            plan.tests.len(),
+            arguments.count
+        );
+    }
+    console.print(&report).map(|()| if is_short { Status::Failed } else { Status::Passed })
+}
+
+fn check_replaceable(path: &Path, job: &Job) -> Result<(), Diagnostic> {
+    if !has_extension(path, "scn") {
+        return Err(unwritable(path, "its name must end in `.scn`"));
+    }
+    check_not_among(path, &inputs(job.sources()))?;
+    let is_own = || job.sources().open(path).is_ok_and(|old| old.text.starts_with(SIGNATURE));
+    match path.exists() && !is_own() {
+        true => {
+            Err(unwritable(path, "it exists, and `scn generate` did not make it")
+                .help("choose another name, or remove it"))
+        }
+        false => Ok(()),
+    }
+}
+
+/// Also returns why other runs have none. It is an error if no run has one, or if an example fails.
+fn usable_models(
+    job: &Job,
+    suites: &[Suite],
+    arguments: &GenerateArguments,
+) -> Result<(Vec<Model>, Vec<Diagnostic>), Abort> {
+    if arguments.file.is_dir() {
+        return Err(Diagnostic::error(format!("`{}` is a folder", arguments.file.display()))
+            .help("name one file")
+            .into());
+    }
+    let entries: Vec<&CompiledRun> = suites.iter().flat_map(|suite| &suite.entries).collect();
+    let mut errors = failures(job, suites);
+    errors.extend(entries.iter().filter_map(|entry| entry.protocol.as_ref().err()).flatten().cloned());
+    if !errors.is_empty() {
+        errors.push(Diagnostic::error("nothing is made until the examples pass").help("`scn check` says more"));
+        return Err(Abort::Errors(errors));
+    }
+    let mut usable = Vec::new();
+    for model in models(&entries, &[]) {
+        match model {
+            Ok(model) => usable.push(model),
+            Err(refusal) => errors.push(refusal),
+        }
+    }
+    if usable.is_empty() { Err(Abort::Errors(errors)) } else { Ok((usable, errors)) }
+}
+
+/// What `scn check` would report.
+fn failures(job: &Job, suites: &[Suite]) -> Vec<Diagnostic> {
+    let files = Checker { explains: false, ..job.checker.clone() }.judge(suites);
+    files.into_iter().flat_map(|file| file.runs).flat_map(|run| run.failures).take(20).collect()
+}
+
+fn check_text(job: &Job, path: &Path, text: &str) -> Result<(), Abort> {
+    let compiler = Compiler::new(job.checker.compiler.assets.clone());
+    let mut errors = failures(job, &[compiler.source(&Source::new(path, text.into()))]);
+    if errors.is_empty() {
+        return Ok(());
+    }
+    errors.push(unwritable(path, "it would not pass `scn check`"));
+    Err(Abort::Errors(errors))
+}
+
+fn header(GenerateArguments { file, filter, count, seed, size, .. }: &GenerateArguments) -> String {
+    let mut flags = format!("--count {count}");
+    flags.extend(size.map(|size| format!(" --size {size}")));
+    let texts = [("filter", filter.as_ref()), ("seed", Some(seed).filter(|seed| !seed.is_empty()))];
+    flags.extend(texts.into_iter().filter_map(|(flag, text)| Some(format!(" --{flag} {}", Text::literal(text?)))));
+    let origin = safe_line(&format!("{} with {flags}", file.file_name().unwrap_or_default().to_string_lossy()));
+    format!(
+        "{SIGNATURE} from {origin}.\n# Generating again replaces this file, unless these two lines are removed.\n\n"
+    )
+}
+
+/// The scenarios, with every path leading from `folder`, which is canonical.
+fn placed(models: &[Model], plan: &Plan, example: &Path, folder: &Path) -> String {
+    let from_folder = |path: &Path| {
+        // A file's own paths lead from where it is named, so a link to it must stay one.
+        let own_folder = path.parent().map(|parent| parent.join(".")).and_then(|parent| parent.canonicalize().ok());
+        let whole = own_folder.zip(path.file_name()).map_or(PathBuf::from(path), |(own, name)| own.join(name));
+        let relative = pathdiff::diff_paths(&whole, folder).unwrap_or(whole);
+        relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    };
+    let mut text = file_text(models, plan, &example.file_stem().unwrap_or_default().to_string_lossy(), from_folder);
+    let source = Source::new(example, text.clone());
+    for name in files_named(&source).iter().rev() {
+        text.replace_range(name.span.range(), &Text::literal(&from_folder(&source.folder().join(&name.text))));
+    }
+    text
+}

@@ -1,0 +1,77 @@
+//! Sorts a suite's runs by their rules. Problems are made up for each sort apart.
+
+use indexmap::IndexMap;
+
+use crate::check::{Evaluation, Needs};
+use crate::compile::{CompiledRun, Recipe};
+use crate::explain::Budget;
+use crate::run::{Measure, Protocol, Results, Run};
+use crate::search::Limits;
+use crate::syntax::{Key, Setting};
+use crate::world::sketch::Example;
+
+/// So many runs of a family are learnt from.
+const MOST_SPECIMENS: usize = 50;
+
+/// A run that serves as an example.
+#[derive(Clone)]
+pub struct Specimen<'a> {
+    pub recipe: &'a Recipe,
+    pub run: &'a Run,
+    pub protocol: &'a Protocol,
+    /// Its answer and its plain counts. Empty if its search takes too long.
+    pub results: Results,
+}
+
+impl<'a> Specimen<'a> {
+    fn new(entry: &'a CompiledRun, budget: &mut Budget) -> Option<Self> {
+        let (run, protocol) = entry.gradable()?;
+        let evaluation = Evaluation::new(run, Needs::summary(run), budget.limits(run, Budget::SECOND));
+        let results = if run.problem.is_unsolvable() { None } else { evaluation.results().ok().cloned() };
+        budget.spend(evaluation.work());
+        Some(Self { recipe: &entry.recipe, run, protocol, results: results.unwrap_or_default() })
+    }
+
+    pub fn count(&self, measure: Measure) -> Option<usize> {
+        Some(self.results.get(&measure)?.number()?.key() as usize)
+    }
+
+    pub fn lacks_path(&self) -> bool {
+        self.run.problem.is_unsolvable() || !(self.results.is_empty() || self.results.contains_key(&Measure::Cost))
+    }
+
+    pub fn is_sent(&self) -> bool {
+        self.protocol.sendings().next().is_some()
+    }
+
+    pub fn example(&self) -> Example<'a> {
+        Example {
+            problem: &self.run.problem,
+            settings: &self.run.settings,
+            length: self.count(Measure::Length).unwrap_or(0),
+        }
+    }
+}
+
+/// In each family, a visible run that has a path comes first if there is one. Runs with errors are left out.
+pub fn families<'a>(entries: &[&'a CompiledRun]) -> impl Iterator<Item = Vec<Specimen<'a>>> + use<'a> {
+    let mut by_rules: IndexMap<_, Vec<&CompiledRun>> = IndexMap::new();
+    for &entry in entries {
+        let Some((run, _)) = entry.gradable() else { continue };
+        let example = Example { problem: &run.problem, settings: &run.settings, length: 0 };
+        let is_rule =
+            |setting: &&Setting| !matches!(setting.key, Key::Hidden | Key::Hint | Key::Points | Key::Limit(_));
+        let rules = run.settings.iter().filter(is_rule).filter(|setting| !example.is_instance(setting));
+        let is_table = run.problem.space.backdrop().map().map(|grid| grid.is_table());
+        let rules: Vec<&str> = rules.map(|setting| setting.span.text()).collect();
+        by_rules.entry((run.problem.space.name(), is_table, rules)).or_default().push(entry);
+    }
+    let mut budget = Budget::new(2 * Budget::SECOND, Limits::default());
+    let family = move |entries: Vec<&'a CompiledRun>| {
+        let spread = entries.iter().step_by(entries.len().div_ceil(MOST_SPECIMENS));
+        let mut family: Vec<Specimen> = spread.filter_map(|entry| Specimen::new(entry, &mut budget)).collect();
+        family.sort_by_key(|specimen| (specimen.lacks_path(), specimen.protocol.is_hidden));
+        family
+    };
+    by_rules.into_values().map(family)
+}

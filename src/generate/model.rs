@@ -1,0 +1,235 @@
+//! All that is known about making up problems for one family of runs.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::candidate::{MOST_SEARCHED_IN_VAIN, identity};
+use super::family::families;
+use super::kinds::Kinds;
+use super::parts::Parts;
+use super::text::Setup;
+use super::variation::Variation;
+use super::{Candidate, Specimen, Suspect};
+use crate::check::{Evaluation, Needs};
+use crate::compile::CompiledRun;
+use crate::explain::{Budget, Convention};
+use crate::mark::printed_measures;
+use crate::run::{Measure, Run};
+use crate::search::Limits;
+use crate::source::Diagnostic;
+use crate::source::wording::{quote, series};
+use crate::syntax::{Key, Setting, parse_setting};
+use crate::world::sketch::{Dice, Promise, Sizes};
+
+/// The work that goes into learning what is true of the examples' heuristic.
+const LOOKING: u64 = Budget::SECOND / 10;
+const DRAWS_FOR_PATH: usize = 200;
+const MOST_FAMILIES: usize = 20;
+/// A program can go through every state of a board with so many places.
+const MOST_EXHAUSTED: usize = 9;
+
+pub struct Model {
+    /// The name of its first example.
+    pub name: String,
+    pub setup: Setup,
+    pub(super) parts: Variation,
+    pub kinds: Kinds,
+    /// What stays as the example has it, and why.
+    pub fixed: Vec<String>,
+    pub suspects: Vec<Suspect>,
+    /// Rivals that are right too, as nothing but the best cost is expected.
+    pub harmless: Vec<Suspect>,
+    /// Programs that must pass, although they differ from the search.
+    pub(super) allowed: Vec<Suspect>,
+    /// If programs may break ties as they like: the opposite of the search's own way.
+    pub(super) other_ties: Option<Arc<Setting>>,
+    /// The conventions that the example leaves at their defaults.
+    pub unstated: Vec<Convention>,
+    pub(super) bounds: Bounds,
+    /// What a program prints.
+    pub(super) printed: BTreeSet<Measure>,
+    /// The identities of what the written runs send. A made-up problem is none of those.
+    pub(super) known: Arc<BTreeSet<u64>>,
+    /// Whether a program is sent anything.
+    pub is_sent: bool,
+    /// How many cases are sent together.
+    pub(super) cases: usize,
+    pub(super) has_map: bool,
+}
+
+/// What a made-up problem has to keep to.
+pub(super) struct Bounds {
+    pub promise: Promise,
+    pub starts: usize,
+    pub goals: usize,
+    pub expanded: usize,
+    pub warnings: usize,
+    /// Why it must have a path, if it must.
+    pub needs_path: Option<&'static str>,
+}
+
+/// A model for each family among `examples`, or why it has none. No problem will be that of a run in `avoided`.
+pub fn models<'a>(
+    examples: &[&'a CompiledRun],
+    avoided: &[&CompiledRun],
+) -> impl Iterator<Item = Result<Model, Diagnostic>> + use<'a> {
+    let is_small = |run: &Run| run.problem.space.backdrop().frame().is_none_or(|frame| frame.cells() <= 10_000);
+    let runs = examples.iter().chain(avoided).filter_map(|entry| entry.gradable()).filter(|(run, _)| is_small(run));
+    let known: Arc<BTreeSet<u64>> = Arc::new(runs.filter_map(|(run, protocol)| identity(run, protocol)).collect());
+    families(examples).enumerate().take(MOST_FAMILIES + 1).map(move |(index, family)| match index {
+        MOST_FAMILIES => {
+            let message = format!("problems are made up for at most {MOST_FAMILIES} different sets of rules");
+            Err(Diagnostic::at(&family[0].run.span, message).help("choose among the runs with `--filter`"))
+        }
+        _ => Model::new(&family, known.clone()),
+    })
+}
+
+impl Model {
+    fn new(family: &[Specimen], known: Arc<BTreeSet<u64>>) -> Result<Self, Diagnostic> {
+        let lead = &family[0];
+        let (setup, kinds, promise) =
+            (Setup::new(lead.recipe, &lead.run.settings), Kinds::new(family), promise(family));
+        let refusal = |why: &str| {
+            Diagnostic::at(&lead.run.span, format!("no problem like {} can be made up: {why}", quote(&lead.run.name)))
+        };
+        if kinds.measures().next().is_none() {
+            let help = "expect a result of the search, such as `expect optimal` or `expect expanded == 5`";
+            return Err(refusal("it expects nothing that another problem would have too").help(help));
+        }
+        let Parts { varied, fixed } = Parts::new(family, &setup, promise);
+        if varied.is_empty() {
+            let error = refusal("nothing in it can be varied");
+            let error = if fixed.is_empty() {
+                error
+            } else {
+                error.note(format!("this has to stay: {}", series(&fixed, "and")))
+            };
+            return Err(error.help("a map, a graph, a start, a goal, and a `let` or a variable that is written as numbers can vary, if `input` sends them"));
+        }
+        let (suspects, allowed) = Suspect::all(lead);
+        let most = |count: fn(&Specimen) -> usize| family.iter().map(count).max().unwrap_or(0);
+        let has_long_lists =
+            kinds.measures().any(|measure| matches!(measure, Measure::Order | Measure::Discovery | Measure::Trace));
+        let bounds = Bounds {
+            promise: if lead.run.problem.space.geometry().board().is_some() { Promise::Nothing } else { promise },
+            starts: most(|specimen| specimen.run.problem.starts.len()),
+            goals: most(|specimen| specimen.run.problem.goal.states.len()),
+            expanded: (2 * most(|specimen| specimen.count(Measure::Expanded).unwrap_or(1 << 20)))
+                .max(if has_long_lists { 50 } else { 2000 }),
+            warnings: setup.compiled_alone(&[]).map_or(0, |own| own.entries[0].warnings.len()),
+            needs_path: why_path_is_needed(family),
+        };
+        // A program that misses the best cost is wrong whatever the handout says.
+        let has_conventions =
+            kinds.measures().any(|measure| !matches!(measure, Measure::Solved | Measure::Optimal | Measure::Cost));
+        let is_consistent = promise == Promise::Consistent || lead.run.settings.get(&Key::Heuristic).is_none();
+        let (harmless, suspects) = suspects
+            .into_iter()
+            .partition(|suspect| !has_conventions && is_consistent && suspect.keeps_best_cost(lead));
+        let is_unstated = |own: &Convention| has_conventions && lead.run.settings.get(&own.key()).is_none();
+        let is_with_lead = |other: &&Specimen| Arc::ptr_eq(other.recipe.scenario(), lead.recipe.scenario());
+        let has_free_ties = lead.protocol.accepts_any_ties || !has_conventions;
+        let other_ties = if lead.run.strategy.lifo { "ties fifo" } else { "ties lifo" };
+        let model = Self {
+            other_ties: parse_setting("other ties", other_ties).ok().filter(|_| has_free_ties),
+            name: lead.run.name.clone(),
+            printed: printed_measures(lead.protocol.form(), kinds.measures()),
+            known,
+            is_sent: lead.is_sent(),
+            cases: if lead.protocol.is_of_batch() { family.iter().filter(is_with_lead).count().min(4) } else { 1 },
+            unstated: Convention::OF_HANDOUT.into_iter().filter(is_unstated).collect(),
+            has_map: lead.run.problem.space.geometry().map().is_some(),
+            parts: Variation(varied),
+            setup,
+            kinds,
+            fixed,
+            suspects,
+            harmless,
+            allowed,
+            bounds,
+        };
+        Ok(model.with_paths())
+    }
+
+    /// Where a path needs something that chance hardly makes, such as a long staircase, the example has to supply it.
+    fn with_paths(mut self) -> Self {
+        let (size, mut dice) = (self.sizes(None).small, Dice::new("paths"));
+        let mut budget = Budget::new(LOOKING, Limits::default());
+        let Some(after_example) = self.parts.after_example() else { return self };
+        let mut has_path = || {
+            let candidate = Candidate::new(&self, self.parts.drawn(size, &mut dice), &mut budget);
+            candidate.is_some_and(|candidate| candidate.count(Measure::Length) > 0)
+        };
+        if !(0..DRAWS_FOR_PATH).any(|_| has_path()) {
+            self.parts = after_example;
+            self.fixed.push("most of the map, as no map that was drawn afresh had a path".into());
+        }
+        self
+    }
+
+    /// Under `--size`, a problem is as large as that and no larger.
+    pub fn sizes(&self, size: Option<usize>) -> Sizes {
+        let own = self.parts.sizes().unwrap_or(Sizes { least: 1, small: 1, largest: 1 });
+        let largest = size.unwrap_or(own.largest.min(super::Order::MOST_SIZE)).max(own.least);
+        Sizes { least: own.least, small: if size.is_some() { own.small.min(largest) } else { own.small }, largest }
+    }
+
+    pub fn has_sizes(&self) -> bool {
+        self.parts.sizes().is_some()
+    }
+
+    /// Lets searches grow with a size that is asked for.
+    pub fn allow_size(&mut self, size: usize) {
+        let own = self.parts.sizes().map_or(size, |sizes| sizes.largest);
+        if size > own {
+            self.bounds.expanded =
+                self.bounds.expanded.max(size * size).saturating_mul(size.div_ceil(own)).min(1 << 21);
+        }
+    }
+}
+
+/// The strongest of `Admissible` and `Consistent` against which nothing shows within `work`.
+pub(super) fn promise_of(run: &Run, wanted: Promise, work: u64, budget: &mut Budget) -> Promise {
+    let mut holds = |measure: Measure| {
+        let evaluation = Evaluation::new(run, Needs::default(), Limits { work, ..Limits::default() });
+        let holds = !matches!(evaluation.flaw(measure), Ok(Some(_)));
+        budget.spend(evaluation.work());
+        holds
+    };
+    match wanted {
+        Promise::Consistent if holds(Measure::Consistent) => Promise::Consistent,
+        Promise::Consistent | Promise::Admissible if holds(Measure::Admissible) => Promise::Admissible,
+        _ => Promise::Nothing,
+    }
+}
+
+fn promise(family: &[Specimen]) -> Promise {
+    let has_heuristic = family[0].run.settings.get(&Key::Heuristic).is_some();
+    let (best, work) =
+        (if has_heuristic { Promise::Consistent } else { Promise::Nothing }, LOOKING / family.len() as u64);
+    let budget = &mut Budget::new(u64::MAX, Limits::default());
+    family.iter().fold(best, |promise, specimen| promise_of(specimen.run, promise, work, budget))
+}
+
+fn why_path_is_needed(family: &[Specimen]) -> Option<&'static str> {
+    let Specimen { run, protocol, .. } = family[0];
+    let (form, board) = (protocol.form(), run.problem.space.geometry().board());
+    let stated = form.measures(true);
+    let can_say_so = form.otherwise.is_some()
+        || stated.contains(&Measure::Solved)
+        || !stated.iter().any(|measure| measure.needs_path());
+    let is_endless =
+        run.strategy.duplicates.is_tree_search() || board.is_some_and(|board| board.frame.cells() > MOST_EXHAUSTED);
+    match () {
+        _ if family.iter().any(Specimen::lacks_path) => None,
+        _ if !can_say_so => Some("`output` has no `else`, so a program could not say so"),
+        _ if board.is_some_and(|board| board.frame.cells() > MOST_SEARCHED_IN_VAIN)
+            && form.otherwise.is_none()
+            && form.written.is_some() =>
+        {
+            Some("`output` has no `else`, so a program would have to go through every board")
+        }
+        _ => is_endless.then_some("a right program might search for ever"),
+    }
+}

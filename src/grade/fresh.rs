@@ -1,0 +1,51 @@
+//! Hidden runs that are made for one submission, so that stored answers earn nothing.
+
+use super::probes::usable_models;
+use crate::compile::{CompiledRun, Suite};
+use crate::generate::{Case, Model, made_up_suite, ordinary};
+use crate::source::Diagnostic;
+use crate::source::wording::quote;
+use crate::syntax::Key;
+use crate::world::sketch::{Dice, Line};
+
+/// Larger ones would take longer to make than to grade.
+const MOST_SIZE: usize = 100;
+
+pub struct Fresh {
+    models: Vec<Model>,
+    count: usize,
+    seed: String,
+}
+
+impl Fresh {
+    pub const MOST: usize = 1000;
+
+    /// The errors are the instructor's.
+    pub fn new(
+        examples: &[&CompiledRun],
+        count: usize,
+        seed: &str,
+        shows_hidden: bool,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        Ok(Self { models: usable_models("fresh runs", examples, &[], shows_hidden)?, count, seed: seed.into() })
+    }
+
+    /// The models take turns, so that every submission has the same points to earn.
+    pub fn suite(&self, author: &str) -> Result<Suite, Diagnostic> {
+        let (mut dice, mut taken, mut scenarios) =
+            (Dice::new(&format!("{}\n{author}", self.seed)), Vec::new(), Vec::new());
+        for (number, model) in (1..=self.count).zip(self.models.iter().cycle()) {
+            let largest = model.sizes(None).largest.min(MOST_SIZE);
+            let size = dice.between(largest - largest / 4, largest);
+            let unmade = || {
+                Diagnostic::error(format!("no fresh run could be made for {}", quote(author)))
+                    .help("try another `--seed`")
+            };
+            let (_, mut fair) = ordinary(model, size, &taken, &mut dice).ok_or_else(unmade)?;
+            fair.case.lines.push(Line { key: Key::Hidden, text: "hidden true".into() });
+            taken.push(fair.identity);
+            scenarios.push((model, format!("fresh {number}"), [fair.case]));
+        }
+        Ok(made_up_suite(scenarios.iter().map(|(model, name, cases)| (*model, name.clone(), cases as &[Case]))))
+    }
+}

@@ -1,0 +1,114 @@
+//! Small made-up problems that a whole class is tried on, for no marks.
+
+use super::prediction::Predictions;
+use super::{Exam, Task};
+use crate::compile::{CompiledRun, Suite};
+use crate::explain::Budget;
+use crate::generate::{Candidate, Model, Order, Plan, made_up_suite, models, ordinary};
+use crate::source::Diagnostic;
+use crate::world::sketch::Dice;
+
+/// Among so many more, one is looked for that tells apart the rivals which fit a program.
+const SPARES: usize = 60;
+
+pub struct ProbeStock<'m> {
+    pub suite: Suite,
+    /// By entry of the suite.
+    candidates: Vec<Candidate<'m>>,
+    /// How many scenarios come before the spares, and how many a program may be run on.
+    planned: usize,
+    most: usize,
+}
+
+pub struct Probes<'a> {
+    stock: &'a ProbeStock<'a>,
+    pub(super) exam: &'a Exam<'a>,
+    pub(super) predictions: Predictions<'a>,
+}
+
+/// Those that can make up a problem for a program. `what` they are for goes into the errors.
+pub(super) fn usable_models(
+    what: &str,
+    examples: &[&CompiledRun],
+    avoided: &[&CompiledRun],
+    is_shown: bool,
+) -> Result<Vec<Model>, Vec<Diagnostic>> {
+    let (mut usable, mut refusals) = (Vec::new(), Vec::new());
+    for model in models(examples, avoided) {
+        match model {
+            Ok(model)
+                if model.is_sent && ordinary(&model, model.sizes(None).small, &[], &mut Dice::new("")).is_some() =>
+            {
+                usable.push(model)
+            }
+            Ok(_) => {}
+            // The lines around a run's name may be a hidden run's.
+            Err(refusal) => refusals.extend(is_shown.then_some(refusal)),
+        }
+    }
+    let error = Diagnostic::error(format!("{what} cannot be made, as no problem can be made up and sent to a program"));
+    refusals.push(error.help("`scn generate` says what can vary; a run needs `input` or `arguments`"));
+    if usable.is_empty() { Err(refusals) } else { Ok(usable) }
+}
+
+/// Hidden runs are no examples, and no probe will be one of them by chance.
+pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<Model>, Vec<Diagnostic>> {
+    let is_hidden = |entry: &&CompiledRun| entry.protocol.as_ref().is_ok_and(|protocol| protocol.is_hidden);
+    let (others, visible): (Vec<&CompiledRun>, Vec<&CompiledRun>) =
+        entries.iter().partition(|entry| is_hidden(entry) || !entry.is_chosen);
+    if visible.is_empty() {
+        let error = Diagnostic::error("probes are made from visible runs, and every run is hidden");
+        return Err(vec![error.help("leave one run visible")]);
+    }
+    usable_models("probes", &visible, &others, shows_hidden || others.is_empty())
+}
+
+impl<'m> ProbeStock<'m> {
+    pub const MOST: usize = 200;
+
+    pub fn new(models: &'m [Model], count: usize, seed: &str) -> Self {
+        let seed = &format!("probes\n{seed}");
+        let tests =
+            Plan::new(models, &Order { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true }).tests;
+        let planned = tests.len();
+        let mut scenarios: Vec<_> = tests.into_iter().map(|test| (test.candidates, test.cases)).collect();
+        let mut dice = Dice::new(seed);
+        for model in models.iter().cycle().take(SPARES) {
+            let spare = ordinary(model, model.sizes(None).small, &[], &mut dice);
+            scenarios.extend(spare.map(|(candidate, fair)| (vec![candidate], vec![fair.case])));
+        }
+        let named = scenarios
+            .iter()
+            .zip(1..)
+            .map(|((candidates, cases), number)| (candidates[0].model, format!("probe {number}"), &cases[..]));
+        let suite = made_up_suite(named);
+        Self {
+            suite,
+            candidates: scenarios.into_iter().flat_map(|(candidates, _)| candidates).collect(),
+            planned,
+            most: count,
+        }
+    }
+}
+
+impl<'a> Probes<'a> {
+    /// `exam` is that of the stock's suite.
+    pub fn new(stock: &'a ProbeStock<'a>, exam: &'a Exam<'a>) -> Self {
+        Self { stock, exam, predictions: Predictions::new(exam) }
+    }
+
+    pub(super) fn most(&self) -> usize {
+        self.stock.most
+    }
+
+    /// The planned ones, and the spares.
+    pub(super) fn tasks(&self) -> (&'a [Task<'a>], &'a [Task<'a>]) {
+        self.exam.tasks.split_at(self.stock.planned.min(self.exam.tasks.len()))
+    }
+
+    /// What the question with this index was made from.
+    pub(super) fn candidate(&self, question: usize) -> Option<&'a Candidate<'a>> {
+        let is_it = |entry: &CompiledRun| std::ptr::eq(&entry.recipe, self.exam.questions[question].recipe);
+        self.stock.candidates.get(self.stock.suite.entries.iter().position(is_it)?)
+    }
+}

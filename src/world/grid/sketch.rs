@@ -1,0 +1,394 @@
+//! Made-up maps.
+
+use std::sync::Arc;
+
+use super::Grid;
+use super::legend::Legend;
+use crate::source::Text;
+use crate::syntax::{Form, GridForm, Key};
+use crate::world::Frame;
+use crate::world::sketch::{Brief, Dice, EndLine, Extreme, Line, Sizes, Sketch, Sketched, written_pair};
+
+/// A larger example is not copied and changed.
+const MOST_FOLLOWED_CELLS: usize = 10_000;
+
+/// What all the maps for one set of rules have in common.
+struct Manner {
+    legend: Legend,
+    /// The first example's.
+    frame: Frame,
+    /// The greatest width and height of an example, without the ring.
+    largest: [usize; 2],
+    keeps_size: bool,
+    /// Pairs that the rules name, which must be open.
+    anchors: Vec<(i64, i64)>,
+    end_lines: Vec<EndLine>,
+    is_table: bool,
+    /// The example is written `grid width … height …`.
+    is_blank: bool,
+    /// The first example's cells, without the ring.
+    example: Option<Vec<Cell>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cell {
+    Ground(usize),
+    Wall,
+    Marker(usize),
+}
+
+/// It leaves out the ring of walls.
+#[derive(Clone)]
+struct MapSketch {
+    manner: Arc<Manner>,
+    width: usize,
+    cells: Vec<Cell>,
+    /// The cells of each of the manner's `end_lines`.
+    ends: Vec<Vec<usize>>,
+    follows_example: bool,
+}
+
+pub fn sketch(brief: &Brief) -> Option<Sketched> {
+    let grids: Vec<&Grid> =
+        brief.examples.iter().map(|example| example.problem.space.geometry().map()).collect::<Option<_>>()?;
+    let (legend, frame, end_lines) = (Legend::new(&grids, brief), grids[0].frame, brief.end_lines());
+    let replaced: Vec<Key> = end_lines.iter().map(|line| line.key.clone()).chain([Key::Walls]).collect();
+    let anchors: Vec<(i64, i64)> = brief.kept_exprs(&replaced).into_iter().filter_map(written_pair).collect();
+    // A program that is not told of a goal at (4, 4) may take it to be the last cell, or just that one.
+    let origin = i64::from(frame.coordinates.origin);
+    let keeps_size = brief.keeps_size || anchors.iter().any(|&pair| pair != (origin, origin));
+    let ring = 2 * usize::from(legend.ring.is_some());
+    let sized = &grids[..if keeps_size { 1 } else { grids.len() }];
+    let largest =
+        |side: fn(&Frame) -> u32| sized.iter().map(|grid| side(&grid.frame) as usize - ring).max().unwrap_or(1);
+    let manner = Manner {
+        largest: [largest(|frame| frame.width), largest(|frame| frame.height)],
+        is_table: grids[0].is_table(),
+        is_blank: matches!(brief.lead().settings.form(&Key::World), Some(Form::Grid(GridForm::Size { .. }))),
+        example: (frame.cells() <= MOST_FOLLOWED_CELLS).then(|| cells_of(grids[0], &legend)),
+        legend,
+        frame,
+        keeps_size,
+        anchors,
+        end_lines,
+    };
+    Some(Arc::new(MapSketch::filled(&Arc::new(manner), [1, 1], &mut Dice::new(""))))
+}
+
+fn cells_of(grid: &Grid, legend: &Legend) -> Vec<Cell> {
+    let (frame, ring) = (grid.frame, u32::from(legend.ring.is_some()));
+    let is_inside = |cell: &u32| {
+        let (col, row) = frame.col_row(*cell);
+        (ring..frame.width - ring).contains(&col) && (ring..frame.height - ring).contains(&row)
+    };
+    let of_text = |text: &str| match legend.markers.iter().position(|marker| marker.text == text) {
+        Some(marker) => Cell::Marker(marker),
+        None => Cell::Ground(legend.ground.iter().position(|ground| ground == text).unwrap_or(0)),
+    };
+    let cell = |cell: u32| if grid.is_wall(cell) { Cell::Wall } else { of_text(grid.drawn(cell)) };
+    (0..frame.cells() as u32).filter(is_inside).map(cell).collect()
+}
+
+impl Manner {
+    fn ring(&self) -> usize {
+        usize::from(self.legend.ring.is_some())
+    }
+
+    /// The width and the height inside the ring. Within the examples' size, a map is no wider and no higher than they are.
+    fn sides(&self, size: usize, dice: &mut Dice) -> [usize; 2] {
+        let size = size.saturating_sub(2 * self.ring()).max(1);
+        let is_beyond = size > self.largest[0].max(self.largest[1]);
+        let mut sides = self.largest.map(|side| if is_beyond { size } else { size.min(side.max(2)) });
+        // A square hides a width that is taken for the height.
+        if !dice.one_in(4) {
+            let side = &mut sides[dice.below(2)];
+            *side = dice.between((*side).div_ceil(2).max(2), side.saturating_sub(1).max(2).min(*side));
+        }
+        if self.keeps_size { self.largest } else { sides }
+    }
+
+    fn terrain(&self, [width, height]: [usize; 2], dice: &mut Dice) -> Vec<usize> {
+        let Legend { ground, usual, .. } = &self.legend;
+        let few: Vec<usize> = (0..dice.between(2, 3)).map(|_| dice.below(ground.len())).collect();
+        let (style, mut levels) = (dice.below(6), Vec::<usize>::new());
+        for cell in 0..width * height {
+            let neighbours = [(cell % width > 0).then(|| cell - 1), cell.checked_sub(width)];
+            let neighbour = neighbours[dice.below(2)].or(neighbours[0]).or(neighbours[1]);
+            levels.push(match (style, neighbour) {
+                (0, _) => dice.pick(usual).copied().unwrap_or(0),
+                (1, _) => few[dice.below(few.len())],
+                (2, _) | (_, None) => dice.below(ground.len()),
+                (_, Some(neighbour)) => self.near(levels[neighbour], dice),
+            });
+        }
+        levels
+    }
+
+    /// A level that the examples might have beside `level`. Gentle slopes are favoured, as steep ones may bar the way.
+    fn near(&self, level: usize, dice: &mut Dice) -> usize {
+        let [first, second] = [(); 2].map(|()| dice.pick(&self.legend.slopes).copied().unwrap_or(0));
+        let slope = first.min(second) + usize::from(dice.one_in(3));
+        if dice.one_in(2) { level.saturating_sub(slope) } else { (level + slope).min(self.legend.ground.len() - 1) }
+    }
+
+    /// How many of each marker a map of `area` cells gets.
+    fn marker_counts(&self, area: usize, dice: &mut Dice) -> Vec<usize> {
+        let (markers, mut counts) = (&self.legend.markers, Vec::new());
+        for (index, marker) in markers.iter().enumerate() {
+            let is_terrain = marker.most() > 8 && marker.most() * 10 > self.frame.cells();
+            let most = if is_terrain { marker.most() * area / self.frame.cells() } else { marker.most().min(area / 4) };
+            let twin = markers[..index].iter().position(|other| other.counts == marker.counts);
+            counts.push(
+                twin.map_or_else(|| dice.between(marker.least().max(most / 3), most.max(1)), |twin| counts[twin]),
+            );
+        }
+        counts
+    }
+}
+
+impl MapSketch {
+    fn filled(manner: &Arc<Manner>, sides: [usize; 2], dice: &mut Dice) -> Self {
+        let share = if manner.legend.wall.is_some() { manner.legend.wall_share * dice.between(2, 5) / 4 } else { 0 };
+        let terrain = manner.terrain(sides, dice).into_iter();
+        let mut cells: Vec<Cell> =
+            terrain.map(|level| if dice.below(100) < share { Cell::Wall } else { Cell::Ground(level) }).collect();
+        let mut places: Vec<usize> = (0..cells.len()).collect();
+        dice.shuffle(&mut places);
+        let counts = manner.marker_counts(cells.len(), dice).into_iter().enumerate();
+        let markers = counts.flat_map(|(marker, count)| std::iter::repeat_n(Cell::Marker(marker), count));
+        places.into_iter().zip(markers).for_each(|(place, marker)| cells[place] = marker);
+        let mut map = Self { manner: manner.clone(), width: sides[0], cells, ends: Vec::new(), follows_example: false };
+        map.ends = manner.end_lines.iter().map(|line| line.draw(&map.open_cells(), dice)).collect();
+        map
+    }
+
+    /// The example, maybe mirrored, with other ends.
+    fn mirrored_example(&self, dice: &mut Dice) -> Option<Self> {
+        let (manner, mut cells) = (&self.manner, self.manner.example.clone()?);
+        let width = manner.frame.width as usize - 2 * manner.ring();
+        if dice.one_in(2) {
+            cells.reverse();
+        }
+        if dice.one_in(2) {
+            cells.chunks_mut(width.max(1)).for_each(<[Cell]>::reverse);
+        }
+        let mut map = Self { width, cells, ..self.clone() };
+        map.ends = manner.end_lines.iter().map(|line| line.draw(&map.open_cells(), dice)).collect();
+        (!map.cells.is_empty()).then_some(map)
+    }
+
+    fn height(&self) -> usize {
+        self.cells.len() / self.width
+    }
+
+    fn open_cells(&self) -> Vec<usize> {
+        (0..self.cells.len()).filter(|&cell| self.cells[cell] != Cell::Wall).collect()
+    }
+
+    fn has_its_markers(&self) -> bool {
+        let markers = &self.manner.legend.markers;
+        let count = |index: usize| self.cells.iter().filter(|cell| **cell == Cell::Marker(index)).count();
+        markers.iter().enumerate().all(|(index, marker)| {
+            let twin = markers.iter().position(|other| other.counts == marker.counts).unwrap_or(index);
+            count(index) >= marker.least() && count(index) == count(twin)
+        })
+    }
+
+    fn edited(&self, edit: impl FnOnce(&mut Self)) -> Self {
+        let mut map = self.clone();
+        edit(&mut map);
+        map
+    }
+
+    /// `None` if an end is there. A column is `line` in the first place, and a row in the second.
+    fn without(&self, line: [Option<usize>; 2]) -> Option<Self> {
+        let is_kept = |cell: &usize| line[0] != Some(cell % self.width) && line[1] != Some(cell / self.width);
+        let kept: Vec<usize> = (0..self.cells.len()).filter(is_kept).collect();
+        let moved = |cells: &Vec<usize>| cells.iter().map(|cell| kept.binary_search(cell).ok()).collect();
+        let ends = self.ends.iter().map(moved).collect::<Option<_>>()?;
+        let (width, cells) = (self.width - usize::from(line[0].is_some()), kept.iter().map(|&cell| self.cells[cell]));
+        (!kept.is_empty() && !self.manner.keeps_size).then(|| Self {
+            manner: self.manner.clone(),
+            width,
+            cells: cells.collect(),
+            ends,
+            follows_example: self.follows_example,
+        })
+    }
+
+    fn cropped(&self) -> impl Iterator<Item = Self> {
+        let (columns, rows) =
+            ((0..self.width).map(|col| [Some(col), None]), (0..self.height()).map(|row| [None, Some(row)]));
+        rows.chain(columns).filter_map(|line| self.without(line))
+    }
+
+    /// With one of its ends or markers a step nearer to the top left, so that more can be cropped.
+    fn gathered(&self) -> Vec<Self> {
+        let before = |cell: usize| {
+            [(cell % self.width > 0).then(|| cell - 1), cell.checked_sub(self.width)].into_iter().flatten()
+        };
+        let mut maps = Vec::new();
+        for (end, cells) in self.ends.iter().enumerate() {
+            maps.extend((cells.len() > 1).then(|| self.edited(|map| map.ends[end].truncate(cells.len() - 1))));
+            maps.extend(before(cells[0]).map(|nearer| self.edited(|map| map.ends[end][0] = nearer)));
+        }
+        let is_marker = |cell: &usize| matches!(self.cells[*cell], Cell::Marker(_));
+        for cell in (0..self.cells.len()).filter(is_marker) {
+            let free = before(cell).filter(|nearer| !is_marker(nearer));
+            maps.extend(free.map(|nearer| self.edited(|map| map.cells.swap(cell, nearer))));
+        }
+        maps
+    }
+
+    /// With the ring.
+    fn frame(&self) -> Frame {
+        let ring = 2 * self.manner.ring();
+        Frame { width: (self.width + ring) as u32, height: (self.height() + ring) as u32, ..self.manner.frame }
+    }
+
+    fn framed(&self, cell: usize) -> usize {
+        let ring = self.manner.ring();
+        (cell / self.width + ring) * (self.width + 2 * ring) + cell % self.width + ring
+    }
+
+    /// Of all the cells, with the ring.
+    fn texts(&self) -> Vec<&str> {
+        let (legend, frame) = (&self.manner.legend, self.frame());
+        let of_ring = |cell: u32| {
+            let (col, row) = frame.col_row(cell);
+            let [is_side, is_top] = [col % (frame.width - 1).max(1) == 0, row % (frame.height - 1).max(1) == 0];
+            legend.ring.as_ref().map_or("", |[corner, top, side]| {
+                if !is_top {
+                    side
+                } else if is_side {
+                    corner
+                } else {
+                    top
+                }
+            })
+        };
+        let mut texts: Vec<&str> = (0..frame.cells() as u32).map(of_ring).collect();
+        let anchors = self.manner.anchors.iter().filter_map(|&(first, second)| frame.cell_of_pair(first, second));
+        let ends = self.ends.iter().flatten().map(|&cell| self.framed(cell));
+        let kept_open: Vec<usize> = anchors.map(|cell| cell as usize).chain(ends).collect();
+        for (index, cell) in self.cells.iter().enumerate() {
+            texts[self.framed(index)] = match (*cell, &legend.wall) {
+                (Cell::Ground(level), _) => &legend.ground[level],
+                (Cell::Marker(marker), _) => &legend.markers[marker].text,
+                (Cell::Wall, Some(wall)) if !kept_open.contains(&self.framed(index)) => wall,
+                (Cell::Wall, _) => &legend.ground[0],
+            };
+        }
+        texts
+    }
+
+    fn world_line(&self) -> String {
+        let (texts, Frame { width, height, .. }) = (self.texts(), self.frame());
+        if self.manner.is_blank && texts.iter().all(|text| *text == ".") {
+            return format!("grid width {width} height {height}");
+        }
+        let column = texts.iter().map(|text| text.chars().count()).max().unwrap_or(0);
+        let in_table = |text: &&str| {
+            if text.contains([' ', ',', ';']) { format!("\"{text}\"") } else { format!("{text:>column$}") }
+        };
+        let row = |cells: &[&str]| match self.manner.is_table {
+            true => cells.iter().map(in_table).collect::<Vec<_>>().join(" "),
+            false => cells.concat(),
+        };
+        let rows: Vec<String> = texts.chunks(width as usize).map(row).collect();
+        let keyword = if self.manner.is_table { "grid table" } else { "grid" };
+        // A text block would lose spaces at the ends of rows.
+        if !self.manner.is_table && rows.iter().any(|row| row.trim() != row) {
+            return format!("{keyword} {}", Text::literal(&rows.join("\n")));
+        }
+        format!("{keyword} \"\"\"\n  {}\n  \"\"\"", rows.join("\n  "))
+    }
+}
+
+impl Sketch for MapSketch {
+    fn lines(&self) -> Vec<Line> {
+        let literal = |cell: usize| self.frame().show(self.framed(cell) as u32);
+        let ends = self.manner.end_lines.iter().zip(&self.ends).map(|(line, cells)| line.with(cells, literal));
+        let world = Line { key: Key::World, text: self.world_line() };
+        [world].into_iter().chain(self.manner.legend.walls_line.clone()).chain(ends).collect()
+    }
+
+    fn drawn(&self, size: usize, dice: &mut Dice) -> Sketched {
+        let fits = size >= self.manner.frame.width.max(self.manner.frame.height) as usize;
+        if let Some(example) = (self.follows_example && fits).then(|| self.mirrored_example(dice)).flatten() {
+            return (0..dice.between(2, 8)).fold(Arc::new(example), |map: Sketched, _| map.changed(dice));
+        }
+        let mut map = Self::filled(&self.manner, self.manner.sides(size, dice), dice);
+        for larger in size + 1..size + 10 {
+            if !map.has_its_markers() {
+                map = Self::filled(&self.manner, self.manner.sides(larger, dice), dice);
+            }
+        }
+        Arc::new(map)
+    }
+
+    fn changed(&self, dice: &mut Dice) -> Sketched {
+        let (manner, mut map) = (&self.manner, self.clone());
+        let [cell, other] = [(); 2].map(|()| dice.below(self.cells.len()));
+        let level = if let Cell::Ground(level) = self.cells[cell.saturating_sub(1)] { level } else { 0 };
+        let markers: Vec<usize> =
+            (0..self.cells.len()).filter(|&cell| matches!(self.cells[cell], Cell::Marker(_))).collect();
+        match dice.below(8) {
+            0 | 1 if !self.ends.is_empty() => {
+                let end = dice.below(self.ends.len());
+                map.ends[end] = manner.end_lines[end].draw(&self.open_cells(), dice);
+            }
+            0..=2 if !markers.is_empty() => map.cells.swap(markers[dice.below(markers.len())], other),
+            3 if dice.one_in(2) => {
+                let line = [[Some(cell % self.width), None], [None, Some(cell / self.width)]][dice.below(2)];
+                map = self.without(line).unwrap_or(map);
+            }
+            3..=5 if manner.legend.wall.is_some() && self.cells[cell] != Cell::Wall => map.cells[cell] = Cell::Wall,
+            4..=6 => map.cells[cell] = Cell::Ground(manner.near(level, dice)),
+            _ => map.cells[cell] = Cell::Ground(dice.below(manner.legend.ground.len())),
+        }
+        Arc::new(if map.has_its_markers() { map } else { self.clone() })
+    }
+
+    fn smaller(&self) -> Vec<Sketched> {
+        let mut maps: Vec<Self> = self.cropped().chain(self.gathered()).collect();
+        for (index, cell) in self.cells.iter().enumerate() {
+            let mut levels = match *cell {
+                Cell::Ground(0) => Vec::new(),
+                Cell::Ground(level) => vec![0, level / 2],
+                Cell::Wall | Cell::Marker(_) => vec![0],
+            };
+            levels.dedup();
+            maps.extend(levels.into_iter().map(|level| self.edited(|map| map.cells[index] = Cell::Ground(level))));
+        }
+        maps.into_iter().filter(Self::has_its_markers).map(|map| Arc::new(map) as Sketched).collect()
+    }
+
+    fn extreme(&self, extreme: Extreme, size: usize, dice: &mut Dice) -> Option<Sketched> {
+        let [width, height] = self.manner.sides(size, dice);
+        let is_row = extreme == Extreme::OneRow && !self.manner.keeps_size;
+        let mut map = Self::filled(&self.manner, [width, if is_row { 1 } else { height }], dice);
+        match (extreme, &mut map.ends[..]) {
+            (Extreme::OneRow, _) if is_row => {}
+            (Extreme::StartAtGoal, [start, goal]) => goal.clone_from(start),
+            // With one end fixed, the other may meet it.
+            (Extreme::StartAtGoal, [_]) => {}
+            (Extreme::NoPath, _) if self.manner.legend.wall.is_some() && dice.one_in(2) => {
+                let cut = map.cells.iter_mut().skip(width / 2).step_by(width);
+                cut.filter(|cell| matches!(cell, Cell::Ground(_))).for_each(|cell| *cell = Cell::Wall);
+            }
+            _ => return None,
+        }
+        map.has_its_markers().then(|| Arc::new(map) as Sketched)
+    }
+
+    fn after_example(&self) -> Option<Sketched> {
+        self.manner.example.as_ref().map(|_| Arc::new(self.edited(|map| map.follows_example = true)) as Sketched)
+    }
+
+    fn sizes(&self) -> Option<Sizes> {
+        let (ring, side) = (2 * self.manner.ring(), self.manner.largest[0].max(self.manner.largest[1]));
+        let small = if self.follows_example { side } else { side.clamp(5, 7) };
+        Some(Sizes { least: ring + 2, small: ring + small, largest: ring + side })
+    }
+}
