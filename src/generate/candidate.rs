@@ -9,6 +9,7 @@ use super::{Case, Model, Suspect};
 use crate::check::{Evaluation, Needs};
 use crate::compile::{Recipe, Suite};
 use crate::explain::Budget;
+use crate::expr::Value;
 use crate::mark::{Question, earns_full_marks, model_answer};
 use crate::printed::{Solution, write_answers};
 use crate::run::{Batch, Datum, Measure, Protocol, Results, Run};
@@ -18,8 +19,10 @@ use crate::world::sketch::Line;
 
 /// What making up a problem, parsing it and compiling its templates take, beside the lowering that `Budget` counts.
 const WORK_PER_TEXT: u64 = 400;
-/// A short search with variables spends most of its time on what `work` leaves out: barred moves, and compiling.
-const WEIGHT_OF_VARIABLES: u64 = 5;
+/// A short search with variables spends most of its time on what `work` leaves out: barred moves, copying
+/// collections, and compiling.
+const WEIGHT_OF_VARIABLES: u64 = 2;
+const WEIGHT_OF_COLLECTIONS: u64 = 5;
 /// A board with more places is not searched if it has no path.
 pub(super) const MOST_SEARCHED_IN_VAIN: usize = 6;
 
@@ -46,6 +49,15 @@ pub(super) enum Effect {
     /// It prints the right answer. The number says how much else of its search differs.
     Hidden(usize),
     Printed(Box<Run>, Results),
+}
+
+impl Effect {
+    /// How close a problem is on which a wrong program prints something else, and still passes.
+    pub const NEARLY: usize = 12;
+}
+
+fn count_in(results: &Results, measure: Measure) -> usize {
+    results.get(&measure).and_then(Datum::number).map_or(0, |count| count.key() as usize)
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -93,7 +105,13 @@ impl<'m> Candidate<'m> {
         let results = evaluation.results().ok().cloned();
         let printed_steps =
             results.as_ref().and_then(|results| results.get(&Measure::Trace)).map_or(0, |trace| trace.words().len());
-        let weight = if run.settings.declarations().next().is_some() { WEIGHT_OF_VARIABLES } else { 1 };
+        let weight = match run.problem.starts[0].values() {
+            [] => 1,
+            values if values.iter().any(|value| matches!(value, Value::List(_) | Value::Set(_))) => {
+                WEIGHT_OF_COLLECTIONS
+            }
+            _ => WEIGHT_OF_VARIABLES,
+        };
         budget.spend(weight * evaluation.work() + 10 * printed_steps as u64);
         Some((results?, weight * evaluation.work()))
     }
@@ -108,7 +126,7 @@ impl<'m> Candidate<'m> {
     }
 
     pub fn count(&self, measure: Measure) -> usize {
-        self.results.get(&measure).and_then(Datum::number).map_or(0, |count| count.key() as usize)
+        count_in(&self.results, measure)
     }
 
     /// Makes `found` simpler, step by step, for as long as `keeps` gives something for the simpler problem and
@@ -165,23 +183,22 @@ impl<'m> Candidate<'m> {
 
     fn effect_with(&self, suspect: &Suspect, ties: Option<&Arc<Setting>>, budget: &mut Budget) -> Effect {
         let most = 100 + 10 * self.count(Measure::Expanded) as u64;
-        let patches: Vec<_> = ties.into_iter().chain([&suspect.setting]).map(|own| self.recipe.patch(own)).collect();
+        let settings = ties.into_iter().chain(&suspect.companions).chain([&suspect.setting]);
+        let patches: Vec<_> = settings.map(|own| self.recipe.patch(own)).collect();
         let run = budget.lower(&self.recipe, &patches);
         let Some(((results, _), run)) = run.as_ref().and_then(|run| self.search(run, most, budget)).zip(run) else {
             return Effect::Hidden(0);
         };
         let differs = |measure: &Measure| results.get(measure) != self.results.get(measure);
         // The same cells may be written in another way.
-        let is_read_otherwise = suspect.setting.key == Key::Coordinates;
+        let prints_cells = self.model.printed.iter().any(|measure| measure.is_states() || *measure == Measure::Trace);
+        let is_read_otherwise = suspect.setting.key == Key::Coordinates && prints_cells;
         if is_read_otherwise || self.model.printed.iter().chain([&Measure::Solved]).any(differs) {
             return Effect::Printed(Box::new(run), results);
         }
-        Effect::Hidden(
-            [Measure::Generated, Measure::Expanded, Measure::Path, Measure::Cost]
-                .iter()
-                .filter(|measure| differs(measure))
-                .count(),
-        )
+        let unseen = [Measure::Generated, Measure::Expanded, Measure::Path, Measure::Cost].into_iter().filter(differs);
+        let gap = count_in(&results, Measure::Expanded).abs_diff(self.count(Measure::Expanded));
+        Effect::Hidden((unseen.count() + gap).min(Effect::NEARLY - 1))
     }
 
     /// Whether each suspect, which has that one of `effects`, would lose marks however it breaks the ties that are left to it.

@@ -12,10 +12,14 @@ use crate::explain::Budget;
 use crate::search::Limits;
 use crate::world::sketch::{Dice, Sizes};
 
+/// The work that may go into finding even one problem.
+pub(super) const PATIENCE: u64 = Budget::SECOND / 2;
 const BLIND_DRAWS: usize = 150;
 /// Changes that are made for one suspect before the next has its turn, and how many turns each sort gets.
 const STEPS_PER_TURN: usize = 25;
-const TURNS: usize = 60;
+const TURNS: usize = 120;
+/// A suspect that there is little hope of catching gets one in so many turns.
+const TURNS_PER_LONG_SHOT: usize = 8;
 /// Changes that are tried to make one problem catch more.
 const IMPROVEMENTS: usize = 200;
 const MOST_FINDS: usize = 200;
@@ -43,6 +47,8 @@ pub struct Hunt<'m> {
     pub catchable: Caught,
     /// By suspect: how much of its search has differed, and on what.
     leads: BTreeMap<usize, (usize, Variation)>,
+    /// Those whose search has differed at all.
+    has_differed: BTreeSet<usize>,
     /// How many problems have been looked at.
     pub tried: usize,
     /// The identities of the problems that are in use already.
@@ -61,6 +67,7 @@ impl<'m> Hunt<'m> {
             finds: Vec::new(),
             catchable: Caught::new(),
             leads: BTreeMap::new(),
+            has_differed: BTreeSet::new(),
             tried: 0,
             taken: BTreeSet::new(),
         }
@@ -69,6 +76,11 @@ impl<'m> Hunt<'m> {
     /// Begins a step that may take one in `share` parts of the effort.
     pub(super) fn allow(&mut self, share: u64) {
         self.budget = Budget::new(self.effort / share, Limits::default());
+    }
+
+    /// Where every search is slow, even one problem cannot be tried on all the suspects.
+    pub(super) fn is_long_overdue(&self) -> bool {
+        self.budget.overdraft() > PATIENCE
     }
 
     pub(super) fn candidate(&mut self, variation: Variation) -> Option<Candidate<'m>> {
@@ -93,6 +105,9 @@ impl<'m> Hunt<'m> {
         let (mut printing, mut effects) = (Vec::new(), Vec::new());
         for (looked_at, &suspect) in wanted.iter().enumerate() {
             (printing.len() + wanted.len() - looked_at >= least).then_some(())?;
+            if self.is_long_overdue() {
+                break;
+            }
             match candidate.effect(&self.suspects[suspect], &mut self.budget) {
                 Effect::Hidden(closeness) => self.follow(suspect, closeness, &candidate),
                 printed => {
@@ -106,7 +121,7 @@ impl<'m> Hunt<'m> {
         let suspects: Vec<&Suspect> = printing.iter().map(|&suspect| &self.suspects[suspect]).collect();
         let verdicts = printing.into_iter().zip(candidate.catches(&fair, &suspects, &effects, &mut self.budget)?);
         let (caught, missed): (Vec<_>, Vec<_>) = verdicts.partition(|(_, fails)| *fails);
-        missed.into_iter().for_each(|(suspect, _)| self.follow(suspect, 2, &candidate));
+        missed.into_iter().for_each(|(suspect, _)| self.follow(suspect, Effect::NEARLY, &candidate));
         let caught: Caught = caught.into_iter().map(|(suspect, _)| suspect).collect();
         if !caught.is_subset(&self.catchable) && self.finds.len() < MOST_FINDS {
             self.finds.push(candidate.variation.clone());
@@ -116,6 +131,7 @@ impl<'m> Hunt<'m> {
     }
 
     fn follow(&mut self, suspect: usize, closeness: usize, candidate: &Candidate) {
+        self.has_differed.extend((closeness > 0).then_some(suspect));
         if self.leads.get(&suspect).is_none_or(|(best, _)| closeness >= *best) {
             self.leads.insert(suspect, (closeness, candidate.variation.clone()));
         }
@@ -135,12 +151,13 @@ impl<'m> Hunt<'m> {
             }
         }
         self.allow(1);
-        // Twenty orders of the moves get no more turns than the one other way to stop.
-        let sort_of = |suspect: &'m Suspect| (suspect.convention, &suspect.setting.key);
-        let (suspects, sorts) = (self.suspects, self.suspects.iter().map(sort_of).collect::<BTreeSet<_>>());
-        for sort in (0..TURNS).flat_map(|_| &sorts) {
-            let open: Vec<usize> =
-                self.open().into_iter().filter(|&suspect| sort_of(&suspects[suspect]) == *sort).collect();
+        let (suspects, sorts) = (self.suspects, self.suspects.iter().map(Suspect::sort).collect::<BTreeSet<_>>());
+        for (turn, sort) in (0..TURNS).flat_map(|turn| sorts.iter().map(move |sort| (turn, sort))) {
+            let has_turn = |suspect: &usize| {
+                let is_promising = self.has_differed.contains(suspect) && !suspects[*suspect].is_unlikely;
+                suspects[*suspect].sort() == *sort && (is_promising || turn % TURNS_PER_LONG_SHOT == 0)
+            };
+            let open: Vec<usize> = self.open().into_iter().filter(has_turn).collect();
             if let Some(&suspect) = self.dice.pick(&open).filter(|_| self.budget.left() > 0) {
                 self.pursue(suspect);
             }
@@ -171,7 +188,7 @@ impl<'m> Hunt<'m> {
         for index in 0..self.finds.len() + 20 {
             let least = best.as_ref().map_or(1, |best| best.caught.len() + 1);
             let variation = self.finds.get(index).cloned().unwrap_or_else(|| self.small_draw());
-            if least <= wanted.len() && (best.is_none() || self.budget.left() > 0) {
+            if least <= wanted.len() && ((best.is_none() && !self.is_long_overdue()) || self.budget.left() > 0) {
                 best = self.proper(variation).and_then(|candidate| self.judge(candidate, wanted, least)).or(best);
             }
         }

@@ -124,9 +124,15 @@ impl Model {
         let has_conventions =
             kinds.measures().any(|measure| !matches!(measure, Measure::Solved | Measure::Optimal | Measure::Cost));
         let is_consistent = promise == Promise::Consistent || lead.run.settings.get(&Key::Heuristic).is_none();
-        let (harmless, suspects) = suspects
+        let (harmless, mut suspects): (_, Vec<Suspect>) = suspects
             .into_iter()
             .partition(|suspect| !has_conventions && is_consistent && suspect.keeps_best_cost(lead));
+        for suspect in suspects.iter_mut().filter(|suspect| !has_conventions && suspect.setting.key == Key::Heuristic) {
+            let (rival, budget) =
+                (lead.recipe.lower(&[lead.recipe.patch(&suspect.setting)]), &mut Budget::new(0, Limits::default()));
+            suspect.is_unlikely = rival
+                .is_ok_and(|run| promise_of(&run, Promise::Consistent, LOOKING / 20, budget) == Promise::Consistent);
+        }
         let is_unstated = |own: &Convention| has_conventions && lead.run.settings.get(&own.key()).is_none();
         let is_with_lead = |other: &&Specimen| Arc::ptr_eq(other.recipe.scenario(), lead.recipe.scenario());
         let has_free_ties = lead.protocol.accepts_any_ties || !has_conventions;

@@ -1,7 +1,7 @@
 //! Chooses the scenarios of a suite: those that catch rivals, then the extremes, then some of every size.
 
 use super::candidate::Fair;
-use super::hunt::{Caught, Find};
+use super::hunt::{Caught, Find, PATIENCE};
 use super::variation::Variation;
 use super::{Candidate, Case, Hunt, Model};
 use crate::explain::Budget;
@@ -129,7 +129,8 @@ impl<'m> Planner<'m> {
         hunt.allow(6);
         let tried = others.iter().take_while(|_| candidate.count(Measure::Expanded) < 20_000);
         let suspects: Vec<_> = tried.map(|&other| &self.models[model].suspects[other]).collect();
-        let effects: Vec<_> = suspects.iter().map(|suspect| candidate.effect(suspect, &mut hunt.budget)).collect();
+        let effect = |suspect: &&_| (!hunt.is_long_overdue()).then(|| candidate.effect(suspect, &mut hunt.budget));
+        let effects: Vec<_> = suspects.iter().map_while(effect).collect();
         let verdicts = candidate.catches(&fair, &suspects, &effects, &mut hunt.budget).unwrap_or_default();
         let verdicts = others.into_iter().zip(verdicts);
         self.plan.coverage[model].caught.extend(verdicts.filter(|(_, fails)| *fails).map(|(other, _)| other));
@@ -218,9 +219,7 @@ impl<'m> Planner<'m> {
         let (hunt, mut finds) = (&mut self.hunts[model], Vec::new());
         hunt.allow(8);
         for _ in 0..MOST_DRAWS {
-            if finds.len() == CHOICES
-                || (hunt.budget.left() == 0 && (!finds.is_empty() || hunt.budget.overdraft() > PATIENCE))
-            {
+            if finds.len() == CHOICES || (hunt.budget.left() == 0 && (!finds.is_empty() || hunt.is_long_overdue())) {
                 break;
             }
             let candidate = draw(&mut hunt.dice).and_then(|variation| hunt.candidate(variation)).filter(&is_usable);
@@ -231,9 +230,6 @@ impl<'m> Planner<'m> {
         })
     }
 }
-
-/// The work that may go into finding even one problem.
-const PATIENCE: u64 = Budget::SECOND / 2;
 
 /// Where cases are sent together, a program has to begin each afresh, which a case alone would not test.
 fn with_companions<'m>(

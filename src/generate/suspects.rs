@@ -6,7 +6,7 @@ use super::Specimen;
 use crate::explain::{Convention, Rival, Rivals};
 use crate::search::{Algorithm, Duplicates, Stop, Strategy};
 use crate::source::Span;
-use crate::syntax::{BinaryOp, Comparison, Expr, ExprKind, Key, Operator, Setting, parse_setting};
+use crate::syntax::{BinaryOp, Comparison, Expr, ExprKind, Form, Key, Operator, Setting, parse_setting};
 
 const MOST_SLIPS: usize = 60;
 /// A longer setting is a table of data, and no rule.
@@ -18,17 +18,27 @@ pub struct Suspect {
     /// `None` for a slip: one of the rules with a single sign, number or name changed. Slips stand for the bugs
     /// that are on no list.
     pub convention: Option<Convention>,
+    /// It would be right on the example, and so probably is on any problem.
+    pub is_unlikely: bool,
+    /// What else has to change for the slip to show.
+    pub companions: Vec<Arc<Setting>>,
 }
 
 impl From<Rival> for Suspect {
     fn from(Rival { convention, setting }: Rival) -> Self {
-        Self { setting, convention: Some(convention) }
+        Self { setting, convention: Some(convention), is_unlikely: false, companions: Vec::new() }
     }
 }
 
 impl Suspect {
     pub fn line(&self) -> &str {
         self.setting.line()
+    }
+
+    /// Suspects of one sort share their turns: twenty orders of the moves get no more than the one greedy search.
+    pub(super) fn sort(&self) -> (Option<Convention>, &Key, &str) {
+        let is_apart = matches!(self.convention, Some(Convention::Search | Convention::Stop));
+        (self.convention, &self.setting.key, if is_apart { self.line() } else { "" })
     }
 
     /// Whether it finds a best path as surely as `lead` does, given a consistent heuristic.
@@ -83,7 +93,37 @@ fn slips(lead: &Specimen) -> Vec<Suspect> {
     let spread = lines.iter().step_by(lines.len() / (2 * MOST_SLIPS) + 1);
     let settings = spread.filter_map(|line| parse_setting("a slip", line).ok());
     let possible = settings.filter(|setting| lead.recipe.lower(&[lead.recipe.patch(setting)]).is_ok());
-    possible.take(MOST_SLIPS).map(|setting| Suspect { setting, convention: None }).collect()
+    let roomier = roomier_domains(lead);
+    let slip = |setting: Arc<Setting>| {
+        let gives_values = matches!(setting.key, Next(..) | Move(_));
+        Suspect {
+            companions: if gives_values { roomier.clone() } else { Vec::new() },
+            setting,
+            convention: None,
+            is_unlikely: false,
+        }
+    };
+    possible.take(MOST_SLIPS).map(slip).collect()
+}
+
+/// A program that gives a variable one too many seldom checks the top of its range, which here would bar the move.
+fn roomier_domains(lead: &Specimen) -> Vec<Arc<Setting>> {
+    let roomier = |setting: &Setting| {
+        let Form::Variable { domain: Some(domain), .. } = &setting.form else { return None };
+        let [_, top] = domain.sides(BinaryOp::Range)?;
+        let is_given = |other: &Setting| match &other.form {
+            Form::Move(declared) => declared.settings.iter().any(|own| gives(own, top)),
+            _ => gives(other, top),
+        };
+        (!lead.example().is_instance(setting) && lead.run.settings.iter().any(is_given)).then_some(())?;
+        parse_setting("a slip", &replaced(&setting.span, &top.span, &format!("{} + 1", top.span.text()))).ok()
+    };
+    lead.run.settings.declarations().filter_map(roomier).collect()
+}
+
+/// Whether `setting` is a `next` line whose value is written as `value` is.
+fn gives(setting: &Setting, value: &Expr) -> bool {
+    matches!(&setting.form, Form::Next(next) if next.value.span.text() == value.span.text())
 }
 
 fn replaced(whole: &Span, part: &Span, text: &str) -> String {
