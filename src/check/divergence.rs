@@ -3,7 +3,7 @@
 use super::Evaluation;
 use crate::printed::step_reader;
 use crate::run::{Item, Listing, Measure, Run, Sequence};
-use crate::search::{Algorithm, Decider, Event, History, Limits, State, Visit};
+use crate::search::{Algorithm, Decider, Event, History, Limits, NONE, State, Visit};
 use crate::source::wording::count;
 use crate::world::Problem;
 
@@ -229,11 +229,10 @@ pub fn reason(run: &Run, decider: Decider) -> String {
 }
 
 fn depth_first_reason(run: &Run, history: &Recorded, (moment, taken): (usize, u32), expected: &State) -> String {
-    let bound = history.events[..=moment].iter().filter_map(|event| match event {
-        Event::Expanded { entry, .. } => Some(history.visit(*entry).f()),
-        _ => None,
-    });
-    let bound = bound.max().unwrap_or(history.visit(taken).f());
+    let bound = history.bound_at(moment).unwrap_or(history.visit(taken).f());
+    if history.entries[taken as usize].parent == NONE {
+        return format!("`ida_star` begins a round here, at the start, with a bound of {bound}");
+    }
     let recent = history.events[..moment].iter().rev().take_while(|event| !matches!(event, Event::Expanded { .. }));
     let cut =
         recent.filter_map(|event| if let Event::Dropped(entry) = event { Some(history.visit(*entry)) } else { None });

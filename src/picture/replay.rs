@@ -24,6 +24,8 @@ pub struct Step {
     pub dropped: Vec<u32>,
     /// The entry that would have been taken otherwise.
     pub runner_up: Option<u32>,
+    /// The index of the round that it belongs to, if the search has rounds.
+    pub round: u32,
     pub added: Vec<u32>,
     pub removed: Vec<u32>,
 }
@@ -65,7 +67,7 @@ impl<'a> Replay<'a> {
     fn cut_into_steps(&self) -> Vec<Step> {
         let places = self.places();
         let (mut steps, mut step, mut waiting) = (Vec::new(), Step::default(), BTreeSet::new());
-        let (mut dropped, mut count) = (Vec::new(), 0);
+        let (mut dropped, mut count, mut round) = (Vec::new(), 0, 0);
         for &event in &self.history.events {
             match event {
                 Event::Added(entry) => {
@@ -74,6 +76,8 @@ impl<'a> Replay<'a> {
                 }
                 Event::Removed(entry) => step.removed.push(entry),
                 Event::Dropped(entry) => dropped.push(entry),
+                Event::Refused(_) => {}
+                Event::Round(index) => round = index,
                 Event::Expanded { entry, counted } => {
                     for gone in step.removed.iter().chain(&dropped).chain([&entry]) {
                         waiting.remove(&places[*gone as usize]);
@@ -83,6 +87,7 @@ impl<'a> Replay<'a> {
                         taken: Some((entry, counted.then_some(count))),
                         dropped: std::mem::take(&mut dropped),
                         runner_up: waiting.first().map(|&place| self.in_order[place as usize]),
+                        round,
                         ..Step::default()
                     };
                     steps.push(std::mem::replace(&mut step, next));
@@ -91,7 +96,7 @@ impl<'a> Replay<'a> {
         }
         steps.push(step);
         if !dropped.is_empty() && self.outcome.is_some() {
-            steps.push(Step { dropped, ..Step::default() });
+            steps.push(Step { dropped, round, ..Step::default() });
         }
         steps
     }

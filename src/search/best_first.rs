@@ -150,7 +150,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
         let (world, mut answer) = (self.world, None::<Entry<W>>);
         for start in world.starts() {
             meter.admit_start()?;
-            let Some(start) = self.admit(start.clone(), W::Cost::default()) else { continue };
+            let Ok(start) = self.admit(start.clone(), W::Cost::default()) else { continue };
             self.counts.generated += u64::from(strategy.count_start);
             if let Some(goal) = self.add(start, None)? {
                 return Ok(Some(goal));
@@ -204,7 +204,13 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
                 let Some(cost) = world.price(&entry.state, &step, &child)? else { continue };
                 self.counts.generated += 1;
                 let g = entry.g.plus(cost).ok_or_else(|| world.overflow(&child))?;
-                let Some(child) = self.admit(child, g) else { continue };
+                let child = match self.admit(child, g) {
+                    Ok(admitted) => admitted,
+                    Err(refused) => {
+                        self.watcher.refused(world, refused, g, step.via());
+                        continue;
+                    }
+                };
                 if let Some(goal) = self.add(child, Some((&entry, &step)))? {
                     return Ok(Some(goal));
                 }
@@ -237,10 +243,11 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
         }
     }
 
+    /// A state that is refused comes back.
     #[inline(always)]
-    fn admit(&mut self, state: W::State, g: W::Cost) -> Option<Admitted<W>> {
+    fn admit(&mut self, state: W::State, g: W::Cost) -> Result<Admitted<W>, W::State> {
         let (slot, known) = self.store.meet(&state);
-        self.duplicates.admits(known, g).then_some(Admitted { state, g, slot, stage: known.stage })
+        if self.duplicates.admits(known, g) { Ok(Admitted { state, g, slot, stage: known.stage }) } else { Err(state) }
     }
 
     /// A child comes with its parent and its move. Returns the new entry if it ends the search.

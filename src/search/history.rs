@@ -11,16 +11,30 @@ use crate::number::Number;
 pub struct Record {
     pub visit: Visit,
     pub parent: u32,
+    /// The move from its parent.
+    pub via: u32,
     priority: Priority,
 }
 
-/// Each names an entry by its index in `History::entries`.
+/// A child that was not added.
+pub struct Refusal {
+    /// The entry that was last added for its state.
+    pub known: u32,
+    pub g: Number,
+    pub via: u32,
+}
+
+/// An entry is named by its index in `History::entries`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     Added(u32),
     /// Replaced by the cheaper entry that is added next.
     Removed(u32),
     Dropped(u32),
+    /// An index into `History::refusals`.
+    Refused(u32),
+    /// An index into `History::bounds`.
+    Round(u32),
     Expanded {
         entry: u32,
         counted: bool,
@@ -32,6 +46,9 @@ pub struct History<'a, W> {
     world: &'a W,
     pub strategy: &'a Strategy,
     pub entries: Vec<Record>,
+    pub refusals: Vec<Refusal>,
+    /// Of each round, if the search has rounds.
+    pub bounds: Vec<Number>,
     pub events: Vec<Event>,
     /// The search is stopped after this many counted expansions.
     remaining: u64,
@@ -44,6 +61,8 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
             world,
             strategy,
             entries: Vec::new(),
+            refusals: Vec::new(),
+            bounds: Vec::new(),
             events: Vec::new(),
             remaining: expansions,
             latest: FxHashMap::default(),
@@ -74,9 +93,16 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
             match *event {
                 Event::Added(entry) => waiting.insert(entry),
                 Event::Removed(entry) | Event::Dropped(entry) | Event::Expanded { entry, .. } => waiting.remove(&entry),
+                Event::Refused(_) | Event::Round(_) => continue,
             };
         }
         self.in_order(waiting)
+    }
+
+    /// That of the round to which the event with index `moment` belongs.
+    pub fn bound_at(&self, moment: usize) -> Option<Number> {
+        let round = |event: &Event| if let Event::Round(round) = event { Some(*round as usize) } else { None };
+        self.events[..=moment].iter().rev().find_map(round).map(|round| self.bounds[round])
     }
 
     pub fn in_order(&self, entries: impl IntoIterator<Item = u32>) -> Vec<u32> {
@@ -116,13 +142,29 @@ impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
             arrival.age.unwrap_or(entry).into(),
             parent_priority,
         )?;
-        if self.strategy.duplicates.removes() {
+        if !self.strategy.duplicates.is_tree_search() {
             let earlier = self.latest.insert(visit.state.clone(), entry);
             self.events.extend(earlier.filter(|_| replaces).map(Event::Removed));
         }
-        self.entries.push(Record { visit, parent, priority });
+        self.entries.push(Record { visit, parent, via, priority });
         self.events.push(Event::Added(entry));
         Ok(())
+    }
+
+    fn hears_refusals(&self) -> bool {
+        true
+    }
+
+    fn refused(&mut self, state: State, g: Number, via: u32) {
+        if let Some(&known) = self.latest.get(&state) {
+            self.events.push(Event::Refused(self.refusals.len() as u32));
+            self.refusals.push(Refusal { known, g, via });
+        }
+    }
+
+    fn began_round(&mut self, bound: Number) {
+        self.events.push(Event::Round(self.bounds.len() as u32));
+        self.bounds.push(bound);
     }
 
     fn dropped(&mut self, link: u32) {
@@ -137,6 +179,6 @@ impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
 
     fn bytes(&self) -> usize {
         let outside = self.entries.last().map_or(0, |record| record.visit.state.heap_bytes());
-        self.entries.len() * (2 * size_of::<Record>() + outside)
+        self.entries.len() * (2 * size_of::<Record>() + outside) + self.refusals.len() * 2 * size_of::<Refusal>()
     }
 }

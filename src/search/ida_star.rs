@@ -51,6 +51,7 @@ fn search<W: World>(
     'rounds: while let Some(bound) = next_bound.take() {
         let link = counts.generated.wrapping_add(rounds) as u32;
         rounds += 1;
+        watcher.began_round(|| world.exact_cost(bound));
         let mut entry = Entry { state: start.clone(), g: W::Cost::default(), h: start_h, depth: 0, link };
         watcher.tell(world, &entry, |observer, visit| {
             observer.added(visit, NONE, Arrival { via: NONE, age: None }, false)

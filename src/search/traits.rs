@@ -301,6 +301,17 @@ pub trait Observer {
         Ok(())
     }
 
+    /// Most observers do not, and a search need not unpack for them every child that it turns away.
+    fn hears_refusals(&self) -> bool {
+        false
+    }
+
+    /// `duplicates` does not add this child of the entry that was expanded last.
+    fn refused(&mut self, _state: State, _g: Number, _via: u32) {}
+
+    /// The search begins again at its starts. The `bound` is on f under `ida_star`, and otherwise on the depth.
+    fn began_round(&mut self, _bound: Number) {}
+
     /// The entry was taken, but its state had been expanded, or it is over the bound of IDA*.
     fn dropped(&mut self, _link: u32) {}
 
@@ -350,6 +361,20 @@ impl Watcher<'_> {
         match &mut self.observer {
             None => Ok(()),
             Some(observer) => event(*observer, visit(world, entry.clone())),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn refused<W: World>(&mut self, world: &W, state: W::State, g: W::Cost, via: u32) {
+        if let Some(observer) = self.observer.as_mut().filter(|observer| observer.hears_refusals()) {
+            observer.refused(world.exact_state(&state), world.exact_cost(g), via);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn began_round(&mut self, bound: impl FnOnce() -> Number) {
+        if let Some(observer) = &mut self.observer {
+            observer.began_round(bound());
         }
     }
 

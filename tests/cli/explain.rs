@@ -160,3 +160,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_note_on_ida_star_has_the_bound_of_its_round() {
+    // The second round's bound is 4, while all that it has expanded so far has f = 2.
+    let graph = "graph { S -> A: 1; S -> B: 9; A -> G: 3 }; start S; goal G; search ida_star; heuristic { S => 2, A => 1, else => 0 }";
+    check_scenario(&format!("{graph}; expect order == [S, A, S, B, ...]")).exits(1).says("within the bound of 4");
+    check_scenario(&format!("{graph}; expect order == [S, A, G]"))
+        .exits(1)
+        .says("begins a round here, at the start, with a bound of 4");
+}

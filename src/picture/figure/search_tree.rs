@@ -36,7 +36,7 @@ fn fates(replay: &Replay) -> Vec<Fate> {
     let (mut fates, mut count) = (vec![Fate::Waiting; replay.history.entries.len()], 0);
     for &event in &replay.history.events {
         match event {
-            Event::Added(_) => {}
+            Event::Added(_) | Event::Refused(_) | Event::Round(_) => {}
             Event::Removed(entry) | Event::Dropped(entry) => fates[entry as usize] = Fate::Discarded,
             Event::Expanded { entry, counted } => {
                 count += usize::from(counted);

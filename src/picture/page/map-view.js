@@ -1,9 +1,14 @@
 // Draws a grid on a canvas. A large map is one pixel to a square, scaled, so a frame stays cheap.
 import { NEVER } from "./timeline.js";
+import { fittingScale, keepInSight } from "./viewport.js";
 
-/** Squares of this many pixels have room for symbols and text. */
-const ROOMY = 18;
+/** Squares of so many pixels have room for marks, for their own text, and for the search's number too. */
+const [ROOMY, WITH_TEXT, WITH_NUMBER] = [16, 26, 44];
+const LARGEST_SIDE = 150;
+const LARGEST_CANVAS = 4096;
 const [UNTOUCHED, EXPANDED, WAITING] = [0, 1, 2];
+/** After the ten shades of open ground. */
+const WALL = 10;
 
 /** @param {string} name */
 function themeColour(name) {
@@ -15,9 +20,9 @@ function channels(name) {
   return [1, 3, 5].map((at) => parseInt(themeColour(name).slice(at, at + 2), 16));
 }
 
-/** @param {number[]} from @param {number[]} to @param {number} part */
-function blend(from, to, part) {
-  return from.map((channel, index) => Math.round(channel + (to[index] - channel) * part));
+/** @param {number[]} from @param {number[]} to @param {number} share */
+function blend(from, to, share) {
+  return from.map((channel, index) => Math.round(channel + (to[index] - channel) * share));
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -30,22 +35,27 @@ export class MapView {
    * @param {HTMLElement} container
    * @param {import("./timeline.js").Timeline} timeline
    * @param {import("./timeline.js").MapData} map
-   * @param {{fits: boolean, choose(entry: number): void}} options
+   * @param {import("./viewport.js").ViewOptions} options
    */
-  constructor(container, timeline, map, { fits, choose }) {
+  constructor(container, timeline, map, { zoom, choose }) {
+    this.container = container;
     this.timeline = timeline;
     this.map = map;
     this.remark = map.remark ?? "";
+    const extras = { wall: map.ground.includes("#"), shade: /[1-9]/.test(map.ground), count: map.hasVariables };
+    this.keys = Object.entries(extras).flatMap(([key, isUsed]) => (isUsed ? [key] : []));
+    this.isReadableIfFitted = true;
     this.step = 0;
     this.shown = NEVER;
-    const fitting = Math.min((container.clientWidth - 4) / map.width, (container.clientHeight - 4) / map.height, 96);
-    const larger = Math.min(ROOMY, 4096 / Math.max(map.width, map.height));
-    this.side = fits ? fitting : Math.max(fitting, larger);
-    this.side = this.side >= 4 ? Math.floor(this.side) : Math.max(this.side, 0.1);
+    const fitting = Math.min(fittingScale(container, map.width, map.height), LARGEST_SIDE);
+    const wanted = { fit: 0, medium: Math.max(8, 1.5 * fitting), full: Math.max(WITH_NUMBER, 2 * fitting) }[zoom];
+    const side = Math.max(fitting, Math.min(wanted, LARGEST_SIDE, LARGEST_CANVAS / Math.max(map.width, map.height)));
+    this.side = side >= 8 ? Math.floor(side) : side;
 
     const canvas = document.createElement("canvas");
     const [width, height] = [map.width * this.side, map.height * this.side];
-    Object.assign(canvas, { width: Math.ceil(width * devicePixelRatio), height: Math.ceil(height * devicePixelRatio) });
+    const density = Math.min(devicePixelRatio, LARGEST_CANVAS / Math.max(width, height));
+    Object.assign(canvas, { width: Math.ceil(width * density), height: Math.ceil(height * density) });
     Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
     canvas.setAttribute("role", "img");
     canvas.setAttribute("aria-label", `A map of ${map.width} by ${map.height}`);
@@ -54,16 +64,17 @@ export class MapView {
     });
     container.replaceChildren(canvas);
     this.pen = penOf(canvas);
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
+    this.pen.scale(density, density);
 
     this.squares = Object.assign(document.createElement("canvas"), { width: map.width, height: map.height });
     this.image = new ImageData(map.width, map.height);
-    this.shades = Uint8Array.from(map.ground, (ground) => (ground === "#" ? 10 : Number(ground)));
+    this.shades = Uint8Array.from(map.ground, (ground) => (ground === "#" ? WALL : Number(ground)));
     this.marks = new Uint8Array(this.shades.length);
     this.shownEntry = new Int32Array(this.shades.length);
     this.blockOf = Int32Array.from(timeline.run.entries.state, (state) => map.blocks[state]);
     this.pixels = this.pixelTable();
-    this.colours = Object.fromEntries(["ink", "panel", "expanded", "frontier", "path"].map((name) => [name, themeColour(name)]));
+    const names = ["ink", "panel", "rule", "expanded", "expanded-fill", "frontier", "frontier-fill", "path"];
+    this.colours = Object.fromEntries(names.map((name) => [name, themeColour(name)]));
   }
 
   /** By block: the latest entry of each state that has been added there so far. */
@@ -84,104 +95,106 @@ export class MapView {
     return entries.length > 1 ? entries[(entries.indexOf(this.shown) + 1) % entries.length] : (this.shownEntry[block] ?? NEVER);
   }
 
-  /** A pixel for each mark on each shade. */
+  /** A pixel for each mark on each shade. Each mark has shades of its own colour, as a mixture would be dull. */
   pixelTable() {
-    const [low, high] = [channels("low"), channels("high")];
-    const grounds = [...Array(10).keys()].map((shade) => blend(low, high, shade / 9)).concat([channels("wall")]);
-    const strength = this.side >= ROOMY ? [0, 0.12, 0] : [0, 0.45, 1];
-    const tints = [low, channels("expanded"), channels("frontier")];
-    const bytes = tints.flatMap((tint, mark) => grounds.flatMap((ground) => [...blend(ground, tint, strength[mark]), 255]));
+    const ramps = [["low", "high"], ["expanded-fill", "expanded"], ["frontier", "frontier"]].map((ends) => ends.map(channels));
+    const row = (/** @type {number[][]} */ [low, high]) => [...Array(WALL).keys()].map((shade) => blend(low, high, shade / 9)).concat([channels("wall")]);
+    const bytes = ramps.flatMap((ramp) => row(this.side >= ROOMY ? ramps[UNTOUCHED] : ramp)).flatMap((colour) => [...colour, 255]);
     return new Uint32Array(Uint8Array.from(bytes).buffer);
   }
 
-  /** @param {number} step @param {number} shown */
-  draw(step, shown) {
-    const { pen, map, marks, side, timeline } = this;
+  /** @param {import("./viewport.js").Moment} moment */
+  draw({ step, shown, taken, rival }) {
+    const { pen, map, marks, side, timeline, colours } = this;
     [this.step, this.shown] = [step, shown];
-    this.mark(step);
+    timeline.showByPlace(this.shownEntry, step, this.blockOf);
     const pixels = new Uint32Array(this.image.data.buffer);
-    for (let block = 0; block < pixels.length; block++) pixels[block] = this.pixels[marks[block] * 11 + this.shades[block]];
+    this.shownEntry.forEach((entry, block) => {
+      marks[block] = entry === NEVER ? UNTOUCHED : timeline.standing(entry, step) === "frontier" ? WAITING : EXPANDED;
+      pixels[block] = this.pixels[marks[block] * (WALL + 1) + this.shades[block]];
+    });
     penOf(this.squares).putImageData(this.image, 0, 0);
     pen.imageSmoothingEnabled = side < 1;
     pen.drawImage(this.squares, 0, 0, map.width * side, map.height * side);
+    if (side >= ROOMY) this.drawTiles();
 
     const path = shown === NEVER ? [] : timeline.lineage(shown).map((entry) => this.middle(this.blockOf[entry]));
-    const width = Math.max(2.5, side * 0.09);
-    this.stroke(path, this.colours.panel, width + 2);
-    this.stroke(path, this.colours.path, width);
-    if (side >= ROOMY) this.drawDetails();
-    map.starts.forEach((block) => this.drawEnd(block, "S", this.colours.panel, this.colours.ink));
-    map.goals.forEach((block) => this.drawEnd(block, "G", this.colours.ink, this.colours.panel));
-    const taken = timeline.run.steps.taken[step];
-    if (taken !== NEVER) {
-      const [[x, y], half] = [this.middle(this.blockOf[taken]), Math.max(side / 2 - 2, 4)];
-      Object.assign(pen, { strokeStyle: this.colours.ink, lineWidth: side >= ROOMY ? 3.5 : 2 });
-      pen.strokeRect(x - half, y - half, 2 * half, 2 * half);
-    }
+    const width = Math.max(3.5, side * 0.13);
+    this.stroke(path, colours.panel, width * 1.3 + 2);
+    this.stroke(path, colours.path, width);
+    if (rival !== NEVER) this.frame(rival, [side / 8 + 2, side / 12 + 2]);
+    if (taken !== NEVER) this.frame(taken, []);
+    map.starts.forEach((block) => this.drawEnd(block, "S", colours.panel, colours.ink));
+    map.goals.forEach((block) => this.drawEnd(block, "G", colours.ink, colours.panel));
+    if (side >= WITH_TEXT) this.drawTexts();
+    const [x, y] = this.middle(this.blockOf[[shown, taken, 0].find((entry) => entry !== NEVER) ?? 0]);
+    keepInSight(this.container, x, y);
   }
 
-  /** A square shows its last expansion, or else the first of its waiting entries. @param {number} step */
-  mark(step) {
-    const { marks, shownEntry, blockOf, timeline } = this;
-    marks.fill(UNTOUCHED);
-    shownEntry.fill(NEVER);
-    for (const entry of [...timeline.frontier(step)].reverse()) {
-      marks[blockOf[entry]] = WAITING;
-      shownEntry[blockOf[entry]] = entry;
-    }
-    for (let earlier = 1; earlier <= step; earlier++) {
-      const entry = timeline.run.steps.taken[earlier];
-      if (entry === NEVER) continue;
-      marks[blockOf[entry]] = EXPANDED;
-      shownEntry[blockOf[entry]] = entry;
-    }
-  }
-
-  drawDetails() {
+  /** An expanded cell is square and a waiting one is round, so that colour is not all that tells them apart. */
+  drawTiles() {
     const { pen, map, side, colours } = this;
-    Object.assign(pen, { strokeStyle: colours.ink, lineWidth: 1, globalAlpha: 0.18 });
+    Object.assign(pen, { strokeStyle: colours.rule, lineWidth: 1 });
     pen.beginPath();
     for (let col = 0; col < map.width; col++) pen.rect(col * side, 0, side, map.height * side);
     for (let row = 0; row < map.height; row++) pen.rect(0, row * side, map.width * side, side);
     pen.stroke();
-    pen.globalAlpha = 1;
-    const held = this.statesByBlock();
+    const half = side * 0.42;
+    for (const [mark, name, radius] of /** @type {const} */ ([[EXPANDED, "expanded", 0.04], [WAITING, "frontier", side >= WITH_TEXT ? 0.2 : 0.42]])) {
+      Object.assign(pen, { fillStyle: colours[`${name}-fill`], strokeStyle: colours[name], lineWidth: Math.max(1.5, side * 0.03) });
+      this.marks.forEach((own, block) => {
+        if (own !== mark) return;
+        const [x, y] = this.middle(block);
+        pen.beginPath();
+        pen.roundRect(x - half, y - half, 2 * half, 2 * half, side * radius);
+        pen.fill();
+        pen.stroke();
+      });
+    }
+  }
+
+  drawTexts() {
+    const { map, side, timeline } = this;
+    const [held, size, { measure }] = [this.statesByBlock(), Math.max(11, side * 0.2), timeline.run.rules];
+    const [across, down] = [side * 0.35, side * 0.37 - size / 2];
     this.marks.forEach((mark, block) => {
       const [x, y] = this.middle(block);
-      const size = Math.max(9, side * 0.19);
-      if (side >= 28 && map.texts[block]) this.write(map.texts[block], x - side / 2 + 6, y - side / 2 + size * 0.7 + 4, size, "left");
-      if (mark === UNTOUCHED) return;
-      const [inside, edge] = mark === EXPANDED ? [colours.expanded, colours.expanded] : [colours.panel, colours.frontier];
-      this.disc([x, y], Math.max(3.5, side * 0.09), inside, edge, 3);
-      const f = `f\u2009${this.timeline.costs(this.shownEntry[block])[2]}`;
-      if (side >= 48) this.write(f, x + side / 2 - 6, y + side / 2 - size * 0.7 - 3, size * 0.9, "right");
+      if (map.texts[block]) this.write(map.texts[block], x - across, y - down, `${size}px`, "left");
+      if (mark !== UNTOUCHED && side >= WITH_NUMBER) {
+        this.write(`${measure[0]}\u2009${timeline.value(this.shownEntry[block])}`, x + across, y + down + 1, `bold ${size}px`, "right");
+      }
       const states = held.get(block)?.size ?? 0;
-      if (states > 1) this.write(`×${states}`, x + side / 2 - 3, y - side / 2 + size * 0.7 + 2, size, "right", colours.expanded);
+      if (states > 1) this.write(`×${states}`, x + across, y - down, `${size}px`, "right");
     });
+  }
+
+  /** @param {number} entry @param {number[]} dashes */
+  frame(entry, dashes) {
+    const { pen, side } = this;
+    const [[x, y], half] = [this.middle(this.blockOf[entry]), Math.max(side * 0.46, 5)];
+    Object.assign(pen, { strokeStyle: this.colours.ink, lineWidth: Math.max(2, side * (dashes.length > 0 ? 0.045 : 0.07)), lineCap: "butt" });
+    pen.setLineDash(dashes);
+    pen.strokeRect(x - half, y - half, 2 * half, 2 * half);
+    pen.setLineDash([]);
   }
 
   /** @param {number} block @param {string} letter @param {string} inside @param {string} ink */
   drawEnd(block, letter, inside, ink) {
-    const radius = Math.max(8, this.side * 0.2);
+    const radius = Math.max(8, this.side * 0.16);
     // On a large map the mark is wider than its square, and must not be cut off at an edge.
     const inView = (/** @type {number} */ at, /** @type {number} */ squares) => Math.max(radius + 1, Math.min(at, squares * this.side - radius - 1));
     const [x, y] = this.middle(block).map((at, axis) => inView(at, axis === 0 ? this.map.width : this.map.height));
-    this.disc([x, y], radius, inside, ink, 1.5);
-    this.write(letter, x, y + 1, radius * 1.2, "center", ink);
+    const pen = Object.assign(this.pen, { fillStyle: inside, strokeStyle: ink, lineWidth: 2 });
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+    this.write(letter, x, y + 1, `bold ${radius * 1.25}px`, "center", ink);
   }
 
   /** @param {number} block */
   middle(block) {
     return [(block % this.map.width) + 0.5, Math.floor(block / this.map.width) + 0.5].map((at) => at * this.side);
-  }
-
-  /** @param {number[]} centre @param {number} radius @param {string} fillStyle @param {string} strokeStyle @param {number} lineWidth */
-  disc([x, y], radius, fillStyle, strokeStyle, lineWidth) {
-    const pen = Object.assign(this.pen, { fillStyle, strokeStyle, lineWidth });
-    pen.beginPath();
-    pen.arc(x, y, radius, 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
   }
 
   /** @param {number[][]} points @param {string} strokeStyle @param {number} lineWidth */
@@ -192,9 +205,9 @@ export class MapView {
     pen.stroke();
   }
 
-  /** @param {string} text @param {number} x @param {number} y @param {number} size @param {CanvasTextAlign} textAlign */
-  write(text, x, y, size, textAlign, fillStyle = this.colours.ink) {
-    Object.assign(this.pen, { fillStyle, textAlign, textBaseline: "middle", font: `${size}px system-ui, Arial, sans-serif` });
-    this.pen.fillText(text, x, y, Math.max(this.side - 10, 12));
+  /** @param {string} text @param {number} x @param {number} y @param {string} style @param {CanvasTextAlign} textAlign */
+  write(text, x, y, style, textAlign, fillStyle = this.colours.ink) {
+    Object.assign(this.pen, { fillStyle, textAlign, textBaseline: "middle", font: `${style} system-ui, Arial, sans-serif` });
+    this.pen.fillText(text, x, y, Math.max(this.side * 0.72, 12));
   }
 }

@@ -1,6 +1,9 @@
 //! One self-contained page that replays recorded searches. Its script has no search of its own.
 
+mod children;
 mod recording;
+mod rules;
+mod scenery;
 
 use recording::Recording;
 use serde::Serialize;
@@ -20,12 +23,20 @@ const MOST_BLOCKS: usize = 16_000_000;
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 5] = [
+/// Each after those that it imports.
+const SCRIPTS: [&str; 12] = [
     include_str!("timeline.js"),
+    include_str!("elements.js"),
+    include_str!("narrator.js"),
+    include_str!("viewport.js"),
     include_str!("map-view.js"),
+    include_str!("tree-layout.js"),
     include_str!("tree-view.js"),
     include_str!("road-view.js"),
+    include_str!("frontier-list.js"),
+    include_str!("panels.js"),
     include_str!("player.js"),
+    include_str!("controls.js"),
 ];
 
 #[derive(Serialize)]
@@ -59,7 +70,7 @@ impl Page {
         let shown: u64 = self.runs.iter().map(Recording::steps).sum();
         let blocks: usize = self.runs.iter().map(Recording::blocks).sum();
         if self.runs.len() < MOST_RUNS && blocks < MOST_BLOCKS {
-            let has_map = run.problem.space.geometry().map().is_some() || recording::road_map(run).is_some();
+            let has_map = run.problem.space.geometry().map().is_some() || scenery::road_map(run).is_some();
             let most = if has_map { MOST_ON_GRID } else { MOST_IN_TREE };
             self.runs.push(Recording::new(run, most.min(MOST_IN_ALL.saturating_sub(shown)).max(MOST_IN_TREE), limits)?);
         }

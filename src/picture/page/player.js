@@ -1,78 +1,131 @@
-// The controls and the side panel. Text from a scenario only ever goes into `textContent`.
+// Which run and step are shown, playing, and predicting.
+import { part, say, show, stateOf } from "./elements.js";
+import { listFrontier } from "./frontier-list.js";
 import { MapView } from "./map-view.js";
+import { Narrator } from "./narrator.js";
+import { describeEntry, describeStep } from "./panels.js";
 import { RoadView } from "./road-view.js";
 import { NEVER, Timeline } from "./timeline.js";
 import { TreeView } from "./tree-view.js";
 
-const MOST_ROWS = 60;
-const MOST_IN_ROUTE = 200;
 
-/** @param {string} id */
-function part(id) {
-  return /** @type {HTMLElement & {value: string, max: string}} */ (document.getElementById(id));
-}
-
-/** @param {Record<string, string>} texts */
-function show(texts) {
-  for (const [id, text] of Object.entries(texts)) part(id).textContent = text;
-}
-
-class Player {
+export class Player {
   /** @param {{runs: import("./timeline.js").Recording[], total: number}} page */
   constructor(page) {
     this.page = page;
     this.timeline = new Timeline(page.runs[0]);
-    /** @type {import("./timeline.js").View | null} */
+    /** @type {import("./viewport.js").View | null} */
     this.view = null;
     this.step = 0;
     this.chosen = NEVER;
     /** The request for the next frame, while playing. */
     this.frame = 0;
+    /** The ids of the lists that the user has set. Those stay as they are from run to run. */
+    this.settled = new Set();
+    this.wantsToPredict = false;
+    /** By step: whether the first guess at it was right. @type {Map<number, boolean>} */
+    this.guesses = new Map();
+  }
+
+  get isPredicting() {
+    return this.wantsToPredict && !this.timeline.run.rules.isDepthFirst;
   }
 
   /** @param {number} index */
-  open(index) {
+  open(index, step = 0) {
     this.pause();
     this.timeline = new Timeline(this.page.runs[index]);
     const { lastStep, run } = this.timeline;
+    [this.step, this.chosen, this.guesses] = [Math.min(step, lastStep), NEVER, new Map()];
+    part("runs").value = String(index);
     part("slider").max = String(lastStep);
-    part("speed").value = String([2, 10, 100, 1000].find((speed) => lastStep / speed <= 40) ?? 10000);
+    if (!this.settled.has("speed")) part("speed").value = String([2, 10, 100, 1000].find((speed) => lastStep / speed <= 40) ?? 10000);
+    part("predict").disabled = run.rules.isDepthFirst;
+    part("predict").title = run.rules.isDepthFirst ? "IDA* keeps no frontier to choose from" : "Choose the entry that comes next";
     part("queue").classList.toggle("long-numbers", run.numbers.some((number) => number.length > 6));
     part("stage").classList.toggle("on-map", run.map !== null);
-    show({ conventions: run.conventions.join(" · ") });
-    [this.step, this.chosen] = [0, NEVER];
+    part("stage").classList.toggle("of-pictures", stateOf(this.timeline, 0).role === "img");
+    show({ conventions: run.rules.lines.join(" · "), verdict: "" });
+    if (!this.settled.has("scale")) part("scale").value = "fit";
     this.layOut();
+    if (!this.settled.has("scale") && !this.view?.isReadableIfFitted) {
+      part("scale").value = "medium";
+      this.layOut();
+    }
   }
 
   layOut() {
     const { timeline, page } = this;
-    const { map, roads, tree, result, steps } = timeline.run;
-    const options = { fits: part("scale").value === "fit", choose: (/** @type {number} */ entry) => this.choose(entry) };
+    const { map, roads, tree, result, steps, rules } = timeline.run;
+    const zoom = /** @type {import("./viewport.js").Zoom} */ (part("scale").value);
+    const options = { zoom, choose: (/** @type {number} */ entry) => this.chooseInPicture(entry) };
+    if (map) this.view = new MapView(part("view"), timeline, map, options);
+    else if (roads) this.view = new RoadView(part("view"), timeline, roads, options);
+    else this.view = tree && new TreeView(part("view"), timeline, tree, options);
     const omissions = [
       !result && `only the beginning is shown: the first ${steps.expanded[timeline.lastStep]} expansions`,
       page.runs.length < page.total && `this page holds ${page.runs.length} of the file's ${page.total} runs`,
     ];
-    // The remark takes its room before the view is measured.
-    part("view").replaceChildren();
-    show({ remark: [map ? map.remark : " ", ...omissions].filter(Boolean).join("; ") });
-    if (map) this.view = new MapView(part("view"), timeline, map, options);
-    else if (roads) this.view = new RoadView(part("view"), timeline, roads, options);
-    else this.view = tree && new TreeView(part("view"), timeline, tree, options);
-    show({ remark: [this.view?.remark, ...omissions].filter(Boolean).join("; ") });
+    show({ remark: [...omissions, this.view?.remark].filter(Boolean).join("; ") });
+    const keys = [...(this.view?.keys ?? []), !rules.isDepthFirst && "rival", (rules.dropsCopies || rules.isDepthFirst) && "struck"];
+    for (const item of part("legend").querySelectorAll("li")) item.hidden = Boolean(item.dataset.key) && !keys.includes(item.dataset.key ?? "");
     this.draw();
   }
 
   /** @param {number} step */
   goTo(step) {
     [this.step, this.chosen] = [Math.max(0, Math.min(step, this.timeline.lastStep)), NEVER];
+    show({ verdict: "" });
     this.draw();
+    part("story").scrollTop = 0;
+    part("rows").scrollTop = 0;
   }
 
   /** @param {number} entry */
   choose(entry) {
     this.pause();
+    const next = this.timeline.run.steps.taken[this.step + 1] ?? NEVER;
+    if (this.isPredicting && next !== NEVER && entry !== NEVER && this.timeline.standing(entry, this.step) === "frontier") {
+      this.judge(entry);
+    } else {
+      this.chosen = entry;
+      this.draw();
+    }
+  }
+
+  /** Where a place holds several states, a click only shows the next of them. @param {number} entry */
+  chooseInPicture(entry) {
+    const { map, entries } = this.timeline.run;
+    const sharesCell = (/** @type {number} */ state) => state !== entries.state[entry] && map?.blocks[state] === map?.blocks[entries.state[entry]];
+    const isCrowded = map?.hasVariables && entries.state.some((state, other) => entries.added[other] <= this.step && sharesCell(state));
+    if (!isCrowded) return this.choose(entry);
+    this.pause();
     this.chosen = entry;
     this.draw();
+  }
+
+  /** Goes through the entries that there are so far, from the one that is shown. @param {number} direction */
+  chooseNeighbour(direction) {
+    const count = this.timeline.run.entries.added.findLastIndex((added) => added <= this.step) + 1;
+    const shown = this.chosen === NEVER ? this.timeline.focus(this.step) : this.chosen;
+    this.pause();
+    this.chosen = (shown + direction + count) % count;
+    this.draw();
+  }
+
+  /** @param {number} guess */
+  judge(guess) {
+    const { isRight, words } = new Narrator(this.timeline).verdict(guess, this.step + 1);
+    if (!this.guesses.has(this.step)) this.guesses.set(this.step, isRight);
+    this.goTo(this.step + 1);
+    part("verdict").className = isRight ? "right" : "wrong";
+    show({ verdict: words });
+  }
+
+  togglePrediction() {
+    this.pause();
+    this.wantsToPredict = !this.wantsToPredict;
+    this.goTo(this.step === this.timeline.lastStep ? 0 : this.step);
   }
 
   play() {
@@ -98,105 +151,21 @@ class Player {
   }
 
   draw() {
-    const { timeline, step } = this;
-    const { result, steps } = timeline.run;
+    const { timeline, step, isPredicting } = this;
+    const { taken, runnerUp } = timeline.run.steps;
     const shown = this.chosen === NEVER ? timeline.focus(step) : this.chosen;
-    const answer = result?.cost === null ? "There is no path" : `The path costs ${result?.cost}`;
+    // The rival is most often the entry that comes next.
+    const moment = { step, shown, taken: taken[step], rival: isPredicting ? NEVER : runnerUp[step] };
+    const right = [...this.guesses.values()].filter(Boolean).length;
+    const score = this.guesses.size > 0 ? ` ${right}\u00a0of\u00a0${this.guesses.size}\u00a0right.` : "";
+    const question = (taken[step + 1] ?? NEVER) === NEVER ? "No more is expanded." : "Choose the one that is expanded next.";
     part("slider").value = String(step);
-    show({
-      position: `${step} / ${timeline.lastStep}`,
-      heading: `Step ${step}: ${steps.expanded[step]} expanded`,
-      why: timeline.why(step),
-      result: result && step === timeline.lastStep ? `${answer}. Expanded ${result.expanded}, generated ${result.generated}.` : "",
-    });
-    this.describe(shown);
-    this.listFrontier(shown);
-    this.view?.draw(step, shown);
-  }
-
-  /** @param {number} entry */
-  describe(entry) {
-    const { timeline } = this;
-    if (entry === NEVER) {
-      show({ chosen: "No state is chosen", numbers: "Click a state that the search has reached to see its numbers and its path.", route: "" });
-      return;
-    }
-    const [[g, h, f], path] = [timeline.costs(entry), timeline.lineage(entry)];
-    const standing = {
-      future: "",
-      frontier: "waiting",
-      expanded: timeline.order(entry) > 0 ? `expansion ${timeline.order(entry)}` : "the goal, not counted",
-      discarded: timeline.run.isDepthFirst ? "over the bound" : "replaced or dropped",
-    }[timeline.standing(entry, this.step)];
-    const names = path.slice(-MOST_IN_ROUTE).map((each) => timeline.name(each));
-    show({
-      chosen: timeline.name(entry),
-      numbers: `g = ${g}, h = ${h}, f = ${f}, depth ${path.length - 1}; ${standing}`,
-      route: `Path: ${path.length > names.length ? "… → " : ""}${names.join(" → ")}`,
-    });
-  }
-
-  /** @param {number} shown */
-  listFrontier(shown) {
-    const { timeline, step } = this;
-    const { isDepthFirst, entries } = timeline.run;
-    const waiting = [...timeline.frontier(step)];
-    if (isDepthFirst) waiting.sort((a, b) => a - b);
-    const rows = waiting.slice(0, MOST_ROWS).map((entry, index) => {
-      const row = document.createElement("tr");
-      for (const text of [index + 1, timeline.name(entry), ...timeline.costs(entry)]) row.insertCell().textContent = String(text);
-      row.classList.toggle("new", entries.added[entry] === step);
-      row.classList.toggle("chosen", entry === shown);
-      row.addEventListener("click", () => this.choose(entry));
-      return row;
-    });
-    part("frontier").replaceChildren(...rows);
-    show({
-      waiting: isDepthFirst ? "Generated next (IDA* keeps no frontier)" : `Frontier, in order: ${waiting.length} waiting`,
-      more: waiting.length > rows.length ? `and ${waiting.length - rows.length} more` : "",
-    });
+    part("stage").classList.toggle("has-choice", this.chosen !== NEVER);
+    part("predict").ariaPressed = String(isPredicting);
+    show({ position: `${step} / ${timeline.lastStep}`, question: isPredicting ? say`${question}${score}` : "" });
+    describeStep(timeline, step);
+    describeEntry(timeline, shown, step);
+    listFrontier(timeline, moment, { hidesOrder: isPredicting, choose: (entry) => this.choose(entry) });
+    this.view?.draw(moment);
   }
 }
-
-/** @param {Player} player */
-function connect(player) {
-  const jump = (/** @type {() => number} */ target) => () => {
-    player.pause();
-    player.goTo(target());
-  };
-  /** @type {Record<string, () => void>} */
-  const buttons = {
-    first: jump(() => 0),
-    back: jump(() => player.step - 1),
-    play: () => (player.frame ? player.pause() : player.play()),
-    next: jump(() => player.step + 1),
-    last: jump(() => Infinity),
-  };
-  /** @type {Record<string, string>} */
-  const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
-  for (const [id, action] of Object.entries(buttons)) part(id).addEventListener("click", action);
-  document.addEventListener("keydown", (event) => {
-    const isForControl = event.key === " " && event.target instanceof Element && event.target.matches("select, #theme");
-    if (!(event.key in keys) || isForControl || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    buttons[keys[event.key]]();
-  });
-  part("slider").addEventListener("input", jump(() => Number(part("slider").value)));
-  part("runs").addEventListener("change", () => player.open(Number(part("runs").value)));
-  part("scale").addEventListener("change", () => player.layOut());
-  addEventListener("resize", () => player.layOut());
-
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  const setTheme = (/** @type {boolean | undefined} */ isDark) => {
-    document.documentElement.classList.toggle("dark", isDark);
-    player.layOut();
-  };
-  document.documentElement.classList.toggle("dark", prefersDark.matches);
-  prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
-  part("theme").addEventListener("click", () => setTheme(undefined));
-}
-
-const player = new Player(JSON.parse(part("data").textContent ?? ""));
-part("runs").append(...player.page.runs.map((run, index) => new Option(run.name, String(index))));
-connect(player);
-player.open(0);

@@ -4,18 +4,34 @@
  * What recording.rs writes. Lists under `entries` are by entry, and those under `steps` by step.
  * @typedef {object} Recording
  * @property {string} name
- * @property {string[]} conventions
- * @property {boolean} isDepthFirst
- * @property {{cost: string | null, expanded: number, generated: number, answer: number} | null} result
+ * @property {Rules} rules
+ * @property {{cost: string | null, expanded: number, generated: number} | null} result
+ * @property {number} answer
+ * @property {string | null} hopeless
  * @property {string[]} states
  * @property {string[]} numbers
- * @property {string[]} reasons
- * @property {Record<"state" | "parent" | "g" | "h" | "f" | "added" | "gone", number[]>} entries
- * @property {Record<"taken" | "expanded" | "dropped" | "runnerUp" | "reason", number[]>} steps
+ * @property {string[]} bounds
+ * @property {Record<"state" | "parent" | Measure | "added" | "gone", number[]>} entries
+ * @property {Record<"taken" | "expanded" | "runnerUp" | "round", number[]> & {dropped: number[][]}} steps
+ * @property {Record<"first" | "via" | "fate" | "entry" | "other" | "g", number[]> & {moves: string[]}} children
  * @property {number[]} inOrder
+ * @property {number[]} decidedBy
  * @property {MapData | null} map
  * @property {RoadData | null} roads
  * @property {TreeData | null} tree
+ *
+ * @typedef {object} Rules
+ * @property {string[]} lines
+ * @property {Measure} measure
+ * @property {Measure[]} columns
+ * @property {{reason: string, measure: Measure | null}[]} deciders
+ * @property {boolean} isDepthFirst
+ * @property {boolean} isLifo
+ * @property {boolean} inheritsAge
+ * @property {boolean} dropsCopies
+ * @property {string} duplicates
+ * @property {string} stop
+ * @property {number | null} depthLimit
  *
  * @typedef {object} MapData
  * @property {number} width
@@ -29,13 +45,17 @@
  * @property {string | null} remark
  *
  * @typedef {{names: string[], places: number[][], isRoomy: boolean, roads: number[][], nodes: number[]}} RoadData
- * @typedef {{lines: string[][], across: number[], depth: number[]}} TreeData
+ * @typedef {{lines: string[][], blank: string | null}} TreeData
+ * @typedef {"g" | "h" | "f" | "depth"} Measure
  * @typedef {"future" | "frontier" | "expanded" | "discarded"} Standing
- * @typedef {{draw(step: number, shown: number): void, remark: string}} View
+ * @typedef {{move: string, fate: typeof FATES[number], entry: number, other: number, g: string}} Child
  */
 
 /** An entry that is missing, or a step that never comes. */
 export const NEVER = -1;
+
+/** As children.rs numbers them. */
+const FATES = /** @type {const} */ (["added", "refused", "replaces", "reopens", "joins", "repeats"]);
 
 export class Timeline {
   /** @param {Recording} run */
@@ -43,6 +63,11 @@ export class Timeline {
     this.run = run;
     this.lastStep = run.steps.taken.length - 1;
     this.latest = { step: NEVER, waiting: /** @type {number[]} */ ([]) };
+    /** By entry: its index in `inOrder`, and among the children. */
+    this.places = new Int32Array(run.inOrder.length);
+    this.births = new Int32Array(run.inOrder.length).fill(NEVER);
+    run.inOrder.forEach((entry, place) => (this.places[entry] = place));
+    run.children.entry.forEach((entry, child) => entry === NEVER || (this.births[entry] = child));
   }
 
   /** @param {number} entry */
@@ -50,10 +75,21 @@ export class Timeline {
     return this.run.states[this.run.entries.state[entry]];
   }
 
-  /** g, h and f. @param {number} entry */
-  costs(entry) {
-    const { g, h, f } = this.run.entries;
-    return [g, h, f].map((column) => this.run.numbers[column[entry]]);
+  /** @param {number} first @param {number} second */
+  shareState(first, second) {
+    return this.run.entries.state[first] === this.run.entries.state[second];
+  }
+
+  /** @param {number} entry @param {Measure} measure */
+  value(entry, measure = this.run.rules.measure) {
+    const own = this.run.entries[measure][entry];
+    return measure === "depth" ? String(own) : this.run.numbers[own];
+  }
+
+  /** The number that the search goes by, as a node of a picture has it. @param {number} entry */
+  caption(entry) {
+    const { measure } = this.run.rules;
+    return `${measure === "f" ? `${this.value(entry, "g")} + ${this.value(entry, "h")}` : measure} = ${this.value(entry)}`;
   }
 
   /** @param {number} entry @param {number} step @returns {Standing} */
@@ -62,6 +98,11 @@ export class Timeline {
     if (this.run.entries.added[entry] > step) return "future";
     if (gone === NEVER || gone > step) return "frontier";
     return this.run.steps.taken[gone] === entry ? "expanded" : "discarded";
+  }
+
+  /** Whether it leaves the frontier by being dropped, at any step. @param {number} entry */
+  isDropped(entry) {
+    return this.run.steps.dropped[this.run.entries.gone[entry]]?.includes(entry) ?? false;
   }
 
   /** The number of an entry's expansion, or 0 if it has none that counts. @param {number} entry */
@@ -90,26 +131,67 @@ export class Timeline {
 
   /** The entry whose path is shown when none is chosen. @param {number} step */
   focus(step) {
-    return step === this.lastStep && this.run.result ? this.run.result.answer : this.run.steps.taken[step];
+    return step === this.lastStep && this.run.result ? this.run.answer : this.run.steps.taken[step];
   }
 
-  /** Why the entry of this step came next. @param {number} step */
-  why(step) {
-    const { steps, reasons, isDepthFirst } = this.run;
-    const [taken, runnerUp, dropped] = [steps.taken[step], steps.runnerUp[step], steps.dropped[step]];
-    if (step === 0) return "The search begins with an entry for each start.";
-    const skipped = isDepthFirst
-      ? `${dropped} over the bound ${dropped === 1 ? "was" : "were"} passed by.`
-      : `${dropped === 1 ? "A copy of an expanded state was" : `${dropped} copies of expanded states were`} dropped.`;
-    if (taken === NEVER) return `${skipped} The search ends.`;
-    const isCopy = this.run.entries.state[runnerUp] === this.run.entries.state[taken];
-    const rival = runnerUp === NEVER ? "" : `, ahead of ${isCopy ? "another entry for " : ""}${this.describe(runnerUp)}`;
-    return `${dropped > 0 ? `${skipped} ` : ""}${this.describe(taken)} comes next${rival}: ${reasons[steps.reason[step]]}.`;
+  /** @param {number} index @returns {Child} */
+  child(index) {
+    const { moves, via, fate, entry, other, g } = this.run.children;
+    return { move: moves[via[index]], fate: FATES[fate[index]], entry: entry[index], other: other[index], g: this.run.numbers[g[index]] };
   }
 
-  /** @param {number} entry */
-  describe(entry) {
-    const [g, h, f] = this.costs(entry);
-    return `${this.name(entry)} with f\u00a0=\u00a0${g}\u00a0+\u00a0${h}\u00a0=\u00a0${f}`;
+  /** Those that are generated between this step's expansion and the next. @param {number} step */
+  children(step) {
+    const [first, end] = this.run.children.first.slice(step, step + 2);
+    return Array.from({ length: end - first }, (_, index) => this.child(first + index));
+  }
+
+  /** The entry whose age this one has. Of two, the lower is the older. @param {number} entry */
+  elder(entry) {
+    let own = entry;
+    while (this.run.rules.inheritsAge && this.births[own] !== NEVER && this.child(this.births[own]).fate === "replaces") {
+      own = this.child(this.births[own]).other;
+    }
+    return own;
+  }
+
+  /**
+   * Which of the rules' deciders puts `first` before `second`. As with words in a dictionary, that is the earliest
+   * on which any two neighbours between them differ.
+   * @param {number} first @param {number} second
+   */
+  decider(first, second) {
+    const between = this.run.decidedBy.slice(this.places[first], this.places[second]);
+    return between.reduce((earliest, own) => Math.min(earliest, own), this.run.rules.deciders.length - 1);
+  }
+
+  /** The first step of the round that `step` is in. @param {number} step */
+  roundStart(step) {
+    return Math.max(1, this.run.steps.round.indexOf(this.run.steps.round[step]));
+  }
+
+  /** The depth at which an entry gets no children, if there is one. @param {number} step */
+  depthLimit(step) {
+    const { bounds, rules, steps } = this.run;
+    return bounds.length > 0 && !rules.isDepthFirst ? Number(bounds[steps.round[step]]) : rules.depthLimit;
+  }
+
+  /**
+   * Fills `shown` with the entry that each place of a picture stands for: its last expansion in this round, or
+   * else its first waiting entry. A state that waits to be expanded again shows that entry.
+   * @param {Int32Array} shown @param {number} step @param {Int32Array} placeOf by entry
+   */
+  showByPlace(shown, step, placeOf) {
+    const { entries, steps, rules } = this.run;
+    shown.fill(NEVER);
+    for (let earlier = this.roundStart(step); earlier <= step; earlier++) {
+      if (steps.taken[earlier] !== NEVER) shown[placeOf[steps.taken[earlier]]] = steps.taken[earlier];
+    }
+    for (const entry of this.frontier(step)) {
+      const known = shown[placeOf[entry]];
+      const isAgain = () =>
+        !rules.dropsCopies && this.shareState(known, entry) && this.standing(known, step) === "expanded" && entries.added[entry] > entries.gone[known];
+      if (known === NEVER || isAgain()) shown[placeOf[entry]] = entry;
+    }
   }
 }

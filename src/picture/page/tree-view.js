@@ -1,93 +1,100 @@
-// Draws the search tree once, and then only changes the classes of its parts.
+// Draws the search tree. Its shapes are made once, and then only moved and given other classes.
+import { addShape, setAttributes, setClasses } from "./elements.js";
 import { NEVER } from "./timeline.js";
+import { placesAcross } from "./tree-layout.js";
+import { LEAST_READABLE_SCALE, fittingScale, keepInSight } from "./viewport.js";
 
-const [LINE, GAP_ACROSS, GAP_DOWN, INSET] = [15, 14, 24, 16];
-/** Below this the text cannot be read across a room, so the tree scrolls instead. */
-const SMALLEST_SCALE = 1;
+const [LINE, GAP_ACROSS, GAP_DOWN, INSET] = [15, 16, 24, 22];
+const LARGEST_SCALE = 1.7;
+const MOST_NODES = 3000;
 
-/** @param {Element} parent @param {string} tag @param {Record<string, string | number>} attributes */
-export function addShape(parent, tag, attributes, text = "") {
-  const shape = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
-  shape.textContent = text;
-  return parent.appendChild(shape);
-}
-
-/** @param {Element} shape @param {(string | false)[]} names */
-export function setClasses(shape, names) {
-  const classes = names.filter(Boolean).join(" ");
-  if (shape.getAttribute("class") !== classes) shape.setAttribute("class", classes);
-}
+/** @typedef {Map<number, {x: number, y: number}>} Layout */
 
 export class TreeView {
   /**
    * @param {HTMLElement} container
    * @param {import("./timeline.js").Timeline} timeline
    * @param {import("./timeline.js").TreeData} tree
-   * @param {{fits: boolean, choose(entry: number): void}} options
+   * @param {import("./viewport.js").ViewOptions} options
    */
-  constructor(container, timeline, tree, { fits, choose }) {
-    const { state, parent } = timeline.run.entries;
+  constructor(container, timeline, tree, { zoom, choose }) {
+    const { state } = timeline.run.entries;
     this.container = container;
     this.timeline = timeline;
-    this.remark = tree.across.length < state.length ? `only the first ${tree.across.length} entries are drawn` : "";
-    const sums = tree.across.map((_, entry) => timeline.costs(entry)).map(([g, h, f]) => `${g} + ${h} = ${f}`);
-    const widths = [...tree.lines.flat().map((line) => line.length * 8), ...sums.map((sum) => sum.length * 6.2)];
+    this.zoom = zoom;
+    this.keys = ["struck", "badge", ...(timeline.run.rules.measure === "f" ? ["sum"] : [])];
+    this.remark = state.length > MOST_NODES ? `only the first ${MOST_NODES} entries are drawn` : "";
+    this.entries = [...state.slice(0, MOST_NODES).keys()];
+    const captions = this.entries.map((entry) => timeline.caption(entry));
+    const widths = [...tree.lines.flat().map((line) => line.length * 8), ...captions.map((caption) => caption.length * 6.2)];
     const width = widths.reduce((most, own) => Math.max(most, own), 30) + 14;
     const height = LINE * tree.lines.reduce((most, lines) => Math.max(most, lines.length), 1) + 26;
-    this.places = tree.across.map((across, entry) => ({
-      x: INSET + width / 2 + across * (width + GAP_ACROSS),
-      y: INSET + tree.depth[entry] * (height + GAP_DOWN),
-    }));
-    const right = Math.max(0, ...this.places.map(({ x }) => x)) + width / 2 + INSET;
-    const bottom = Math.max(0, ...this.places.map(({ y }) => y)) + height + INSET;
-    const fitting = Math.min((container.clientWidth - 4) / right, (container.clientHeight - 4) / bottom, 1.6);
-    this.scale = Math.max(fitting, fits ? SMALLEST_SCALE : 1.6);
-    this.nodeHeight = height;
+    this.node = { width, height };
+    this.whole = this.layOut(this.entries);
+    const extent = this.extent(this.entries, this.whole);
+    this.isReadableIfFitted = fittingScale(container, extent.width, extent.height) >= LEAST_READABLE_SCALE;
 
     container.replaceChildren();
-    const size = { width: right * this.scale, height: bottom * this.scale };
-    const svg = addShape(container, "svg", { ...size, viewBox: `0 0 ${right} ${bottom}`, role: "img", "aria-label": "The search tree" });
-    this.edges = this.places.map(({ x, y }, entry) => {
-      const above = this.places[parent[entry]];
-      return above && addShape(svg, "line", { x1: above.x, y1: above.y + height, x2: x, y2: y });
-    });
-    this.nodes = this.places.map(({ x, y }, entry) => {
-      const node = addShape(svg, "g", { transform: `translate(${x} ${y})`, "data-entry": entry });
+    const svg = addShape(container, "svg", { role: "img", "aria-label": "The search tree" });
+    this.svg = svg;
+    this.edges = this.entries.map(() => addShape(svg, "line", {}));
+    this.nodes = this.entries.map((entry) => {
+      const node = addShape(svg, "g", { "data-entry": entry });
       const lines = tree.lines[state[entry]];
-      addShape(node, "rect", { x: -width / 2, width, height, rx: 6 });
+      addShape(node, "rect", { class: "halo", x: -width / 2 - 5, y: -5, width: width + 10, height: height + 10, rx: 9 });
+      addShape(node, "rect", { class: "box", x: -width / 2, width, height, rx: 6 });
       lines.forEach((line, row) => addShape(node, "text", { y: 18 + row * LINE, class: lines.length > 1 ? "board" : "state" }, line));
-      addShape(node, "text", { y: height - 8, class: "costs" }, sums[entry]);
+      addShape(node, "text", { y: height - 8, class: "costs" }, captions[entry]);
       if (timeline.order(entry) > 0) {
-        const badge = addShape(node, "g", { class: "badge", transform: `translate(${-width / 2} 0)` });
-        addShape(badge, "circle", { r: 11 });
-        addShape(badge, "text", { y: 4, class: "order" }, String(timeline.order(entry)));
+        const number = String(timeline.order(entry));
+        const badge = addShape(node, "g", { class: "badge", transform: `translate(${-width / 2} -3)` });
+        const length = Math.max(20, 8 * number.length + 8);
+        addShape(badge, "rect", { x: -length / 2, y: -10, width: length, height: 20, rx: 10 });
+        addShape(badge, "text", { y: 4, class: "order" }, number);
       }
       node.addEventListener("click", () => choose(entry));
       return node;
     });
-    this.remark = ["each node shows g + h = f", this.remark].filter(Boolean).join("; ");
   }
 
-  /** @param {number} step @param {number} shown */
-  draw(step, shown) {
-    const { timeline } = this;
+  /** @param {number[]} entries @returns {Layout} */
+  layOut(entries) {
+    const { parent, depth } = this.timeline.run.entries;
+    const [across, { width, height }] = [placesAcross(entries, parent), this.node];
+    return new Map(entries.map((entry) => [entry, { x: (across.get(entry) ?? 0) * (width + GAP_ACROSS), y: depth[entry] * (height + GAP_DOWN) }]));
+  }
+
+  /** The box around `entries`. @param {number[]} entries @param {Layout} layout */
+  extent(entries, layout) {
+    const places = entries.flatMap((entry) => layout.get(entry) ?? []);
+    const [xs, ys] = [places.map(({ x }) => x), places.map(({ y }) => y)];
+    const left = Math.min(...xs) - this.node.width / 2 - INSET;
+    const width = Math.max(...xs) + this.node.width / 2 + INSET - left;
+    return { left, width, height: Math.max(...ys) + this.node.height + 2 * INSET };
+  }
+
+  /** @param {import("./viewport.js").Moment} moment */
+  draw({ step, shown, taken, rival }) {
+    const { timeline, container } = this;
+    const { added, parent } = timeline.run.entries;
+    const present = this.entries.filter((entry) => added[entry] <= step);
+    // A small tree stands still. In a large one, the room for what is still to come would keep children far from their parent.
+    const layout = this.isReadableIfFitted ? this.whole : this.layOut(present);
     const path = new Set(shown === NEVER ? [] : timeline.lineage(shown));
     this.nodes.forEach((node, entry) => {
       const [standing, onPath] = [timeline.standing(entry, step), path.has(entry) && "on-path"];
-      setClasses(node, ["node", standing, onPath, timeline.run.steps.taken[step] === entry && "taken"]);
-      if (this.edges[entry]) setClasses(this.edges[entry], [standing, onPath]);
+      const [own, above] = [layout.get(entry), layout.get(parent[entry])];
+      setClasses(node, ["node", standing, onPath, entry === taken && "taken", entry === rival && "rival"]);
+      setClasses(this.edges[entry], [standing, onPath]);
+      if (own) setAttributes(node, { transform: `translate(${own.x} ${own.y})` });
+      if (own && above) setAttributes(this.edges[entry], { x1: above.x, y1: above.y + this.node.height, x2: own.x, y2: own.y });
     });
-    this.keepInSight(this.places[step === 0 ? 0 : shown]);
-  }
-
-  /** Scrolls only if the node or the row of its children is out of sight. @param {{x: number, y: number} | undefined} place */
-  keepInSight(place) {
-    if (!place) return;
-    const { container, scale } = this;
-    const [x, top, bottom] = [place.x * scale, (place.y - INSET) * scale, (place.y + 2 * this.nodeHeight + 2 * GAP_DOWN) * scale];
-    const fromLeft = (x - container.scrollLeft) / container.clientWidth;
-    if (fromLeft < 0.15 || fromLeft > 0.85) container.scrollLeft = x - container.clientWidth / 2;
-    container.scrollTop = Math.min(top, Math.max(container.scrollTop, bottom - container.clientHeight));
+    const { left, width, height } = this.extent(present, layout);
+    const fitting = Math.min(fittingScale(container, width, height), LARGEST_SCALE);
+    const scale = Math.max(fitting, { fit: 0, medium: 0.9, full: LARGEST_SCALE }[this.zoom]);
+    setAttributes(this.svg, { width: width * scale, height: height * scale, viewBox: `${left} ${-INSET} ${width} ${height}` });
+    const place = layout.get(step === 0 && shown === NEVER ? 0 : shown);
+    // Its children are below it, so the point to keep in sight is its foot.
+    if (place) keepInSight(container, (place.x - left) * scale, (place.y + INSET + this.node.height) * scale);
   }
 }

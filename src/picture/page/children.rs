@@ -1,0 +1,133 @@
+//! What became of each child that a search generated.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::recording::{Texts, or_never};
+use crate::run::Run;
+use crate::search::{Algorithm, Duplicates, Event, History, NONE, State};
+use crate::source::wording::shorten;
+use crate::world::{Choice, Problem};
+
+/// `timeline.js` has the same list.
+#[derive(Clone, Copy)]
+enum Fate {
+    Added,
+    Refused,
+    /// The waiting entry of its state is removed for it.
+    Replaces,
+    Reopens,
+    /// Another entry of its state waits too.
+    Joins,
+    /// Its state is expanded, but `duplicates` takes no notice of that here.
+    Repeats,
+}
+
+/// Each list but `first` is by child, in the order of generation.
+#[derive(Default, Serialize)]
+pub struct Children {
+    /// By step, and once more for the end: the index of its first child.
+    first: Vec<usize>,
+    /// An index into `moves`.
+    via: Vec<usize>,
+    fate: Vec<u8>,
+    /// Its own entry, unless it is refused.
+    entry: Vec<i64>,
+    /// The entry of the same state that its fate is about.
+    other: Vec<i64>,
+    g: Vec<usize>,
+    moves: IndexSet<String>,
+}
+
+/// What one round has done to each state so far.
+#[derive(Default)]
+struct Ledger<'a> {
+    latest: FxHashMap<&'a State, u32>,
+    expanded: FxHashMap<&'a State, u32>,
+    gone: FxHashSet<u32>,
+}
+
+impl Ledger<'_> {
+    fn fate_of_added(&self, state: &State, replaced: Option<u32>, run: &Run) -> (Fate, Option<u32>) {
+        let duplicates = run.strategy.duplicates;
+        let waiting = self.latest.get(state).copied().filter(|entry| !self.gone.contains(entry));
+        match (replaced, waiting, self.expanded.get(state).copied()) {
+            _ if run.strategy.algorithm == Algorithm::IdaStar => (Fate::Added, None),
+            (Some(_), ..) => (Fate::Replaces, replaced),
+            (_, _, expanded @ Some(_)) if duplicates.drops_copies() => (Fate::Repeats, expanded),
+            (_, Some(_), _) => (Fate::Joins, waiting),
+            (_, _, expanded @ Some(_)) if duplicates.is_tree_search() => (Fate::Repeats, expanded),
+            // Under `reached`, an older and dearer entry may have been expanded since.
+            (_, _, Some(_)) => (Fate::Reopens, self.latest.get(state).copied()),
+            (None, None, None) => (Fate::Added, None),
+        }
+    }
+}
+
+impl Children {
+    pub fn new(run: &Run, history: &History<Problem>, steps: usize, numbers: &mut Texts) -> Self {
+        let (mut all, mut ledger) = (Self { first: vec![0], ..Self::default() }, Ledger::default());
+        let (mut taken, mut replaced, mut namer) = (NONE, None, Namer { run, parent: NONE, choices: Vec::new() });
+        for &event in &history.events {
+            let (parent, via, g, own, (fate, other)) = match event {
+                Event::Added(entry) => {
+                    let record = &history.entries[entry as usize];
+                    let fate = ledger.fate_of_added(&record.visit.state, replaced.take(), run);
+                    ledger.latest.insert(&record.visit.state, entry);
+                    (record.parent, record.via, record.visit.g, Some(entry), fate)
+                }
+                Event::Refused(index) => {
+                    let refusal = &history.refusals[index as usize];
+                    let expanded = ledger.expanded.get(&history.visit(refusal.known).state).copied();
+                    let cause = expanded.filter(|_| run.strategy.duplicates == Duplicates::SkipExpanded);
+                    (taken, refusal.via, refusal.g, None, (Fate::Refused, cause.or(Some(refusal.known))))
+                }
+                Event::Removed(entry) | Event::Dropped(entry) => {
+                    ledger.gone.insert(entry);
+                    replaced = (event == Event::Removed(entry)).then_some(entry);
+                    continue;
+                }
+                Event::Expanded { entry, .. } => {
+                    ledger.gone.insert(entry);
+                    ledger.expanded.insert(&history.visit(entry).state, entry);
+                    all.first.push(all.fate.len());
+                    taken = entry;
+                    continue;
+                }
+                Event::Round(_) => {
+                    ledger = Ledger::default();
+                    continue;
+                }
+            };
+            if parent != NONE {
+                all.via.push(all.moves.insert_full(namer.name(history, parent, via)).0);
+                all.fate.push(fate as u8);
+                all.entry.push(or_never(own));
+                all.other.push(or_never(other));
+                all.g.push(numbers.index_of(g));
+            }
+        }
+        all.first.resize(steps + 1, all.fate.len());
+        all
+    }
+}
+
+/// Names moves. It keeps one parent's choices, as listing those can take as long as expanding it.
+struct Namer<'a> {
+    run: &'a Run,
+    parent: u32,
+    choices: Vec<Choice>,
+}
+
+impl Namer<'_> {
+    fn name(&mut self, history: &History<Problem>, parent: u32, via: u32) -> String {
+        let (space, state) = (&self.run.problem.space, &history.visit(parent).state);
+        if self.parent != parent {
+            (self.parent, self.choices) = (parent, space.moves(state).map_or(Vec::new(), Iterator::collect));
+        }
+        let place = self.choices.binary_search_by_key(&via, |choice| choice.via).ok();
+        let name = place.and_then(|place| space.move_name(state, &self.choices[place]).ok());
+        shorten(&name.unwrap_or_default(), 60).into()
+    }
+}

@@ -1,0 +1,77 @@
+//! What the page has to know of a run's conventions, to put the search into words.
+
+use serde::Serialize;
+
+use crate::check::reason;
+use crate::explain::Convention;
+use crate::run::Run;
+use crate::search::{Algorithm, Decider, Duplicates, TieKey};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rules {
+    /// As a file writes them.
+    lines: Vec<String>,
+    /// `f`, `g`, `h` or `depth`: what the search orders by.
+    measure: &'static str,
+    /// Those that are worth showing, the measure last.
+    columns: Vec<&'static str>,
+    /// What can put one entry before another: the measure, each tie key, and then age.
+    deciders: Vec<Deciding>,
+    is_depth_first: bool,
+    is_lifo: bool,
+    inherits_age: bool,
+    drops_copies: bool,
+    duplicates: &'static str,
+    stop: &'static str,
+    depth_limit: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Deciding {
+    reason: String,
+    /// The number that it goes by, if an entry has that one.
+    measure: Option<&'static str>,
+}
+
+/// The index of `decider` in `Rules::deciders`.
+pub fn level(run: &Run, decider: Decider) -> usize {
+    match decider {
+        Decider::Search => 0,
+        Decider::Tie(key) => 1 + key,
+        Decider::Age => 1 + run.strategy.ties.len(),
+    }
+}
+
+impl Rules {
+    pub fn new(run: &Run) -> Self {
+        let strategy = &run.strategy;
+        let (measure, is_depth_first) = (strategy.algorithm.measure(), strategy.algorithm == Algorithm::IdaStar);
+        let measure_of = |decider: Decider| match decider {
+            Decider::Tie(key) if matches!(strategy.ties[key].key, TieKey::G) => Some("g"),
+            Decider::Tie(key) if matches!(strategy.ties[key].key, TieKey::H) => Some("h"),
+            _ => None,
+        };
+        let all = [Decider::Search].into_iter().chain((0..strategy.ties.len()).map(Decider::Tie)).chain([Decider::Age]);
+        let deciders: Vec<Deciding> =
+            all.map(|own| Deciding { reason: reason(run, own).replace('`', ""), measure: measure_of(own) }).collect();
+        let has_h = measure == "f" || deciders.iter().any(|decider| decider.measure == Some("h"));
+        let others = ["g"].into_iter().chain(has_h.then_some("h")).filter(|column| *column != measure);
+        let conventions = [Convention::Search, Convention::Ties, Convention::Duplicates, Convention::Stop];
+        let conventions =
+            conventions.into_iter().filter(|convention| !is_depth_first || *convention != Convention::Ties);
+        Self {
+            lines: conventions.map(|convention| convention.line_of(run)).collect(),
+            measure,
+            columns: others.chain([measure]).collect(),
+            deciders,
+            is_depth_first,
+            is_lifo: strategy.lifo,
+            inherits_age: strategy.duplicates == Duplicates::ReplaceInPlace,
+            drops_copies: strategy.duplicates.drops_copies(),
+            duplicates: strategy.duplicates.name(),
+            stop: strategy.stop.name(),
+            depth_limit: strategy.depth_limit,
+        }
+    }
+}
