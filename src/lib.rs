@@ -44,6 +44,10 @@ mod report;
 
 mod driver;
 
+mod assist;
+
+mod lsp;
+
 mod cli;
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //!     cargo bench -- [--maps FOLDER] [--rounds N] [WORKLOAD…]
 
 mod class;
+mod editing;
 mod hill;
 mod maps;
 mod puzzles;
@@ -141,6 +142,9 @@ fn main() {
     }
     if is_wanted("scaling") {
         scaling::report(options.rounds.get());
+    }
+    if is_wanted("editing") {
+        editing::report();
     }
     if is_wanted("class") {
         class::report();

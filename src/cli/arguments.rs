@@ -51,6 +51,21 @@ pub enum Command {
         #[arg(long)]
         all: bool,
     },
+    /// Lay files out in the one style
+    Fmt {
+        /// Files, folders to look for .scn files in, or - for standard input [default: scenarios]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Change nothing, and exit with 1 if a file would change
+        #[arg(long)]
+        check: bool,
+    },
+    /// Serve an editor, by the Language Server Protocol
+    Lsp {
+        /// Changes nothing; some editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Find what a suite leaves unstated or untested
     Audit {
         /// Files, and folders to look for .scn files in [default: scenarios]

@@ -13,7 +13,7 @@ use crate::generate::{Model, Order, Plan, file_text, models};
 use crate::report::generated;
 use crate::source::wording::{count, safe_line};
 use crate::source::{Diagnostic, Source, Text};
-use crate::syntax::files_named;
+use crate::syntax::{files_named, in_style};
 
 /// How a file begins that may be replaced.
 const SIGNATURE: &str = "# Made by `scn generate`";
@@ -42,7 +42,7 @@ pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> 
     let folder = std::fs::create_dir_all(folder)
         .and_then(|()| folder.canonicalize())
         .map_err(|error| unwritable(path, error))?;
-    let text = header(arguments) + &placed(&models, &plan, &arguments.file, &folder);
+    let text = in_style(header(arguments) + &placed(&models, &plan, &arguments.file, &folder));
     check_text(job, path, &text)?;
     write(path, text)?;
 

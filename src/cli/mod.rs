@@ -5,6 +5,7 @@ mod bless;
 mod config;
 mod console;
 mod export;
+mod fmt;
 mod generate;
 mod grade;
 mod init;
@@ -24,7 +25,7 @@ use console::Console;
 use crate::audit::audit;
 use crate::check::Status;
 use crate::driver::Checker;
-use crate::report::{self, Report, Tally};
+use crate::report::{self, FileReport, Palette, Report, Tally};
 use crate::search::Limits;
 use crate::source::{Diagnostic, Sources};
 use crate::syntax::parse_setting;
@@ -81,6 +82,11 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> Outcome {
             let job = Job::new(common, paths, &Selection::default())?;
             job.perform(console, || bless::bless(&job, *all, console))
         }
+        Command::Fmt { paths, check } => {
+            let job = Job::new(common, paths, &Selection::default())?;
+            job.perform(console, || fmt::fmt(&job, *check, console))
+        }
+        Command::Lsp { .. } => Ok(crate::lsp::serve()?),
         Command::Audit { paths, selection, format } => {
             let job = Job::new(common, paths, selection)?;
             job.perform(console, || review(&job, *format, console))
@@ -129,9 +135,9 @@ impl Job {
 
 fn check(job: &Job, arguments: &CheckArguments, console: &Console) -> Outcome {
     let (files, mut tally) = (job.checker.reports(&job.paths), Tally::default());
-    let of_file = match arguments.format {
+    let of_file: fn(&FileReport, bool, Palette) -> String = match arguments.format {
         CheckFormat::Terminal => report::terminal::file,
-        CheckFormat::Github => report::github::file,
+        CheckFormat::Github => |file, verbose, palette| report::github::file(file, verbose, palette, in_repository),
         CheckFormat::Json | CheckFormat::Junit => {
             let report = Report { files: files.collect() };
             let write =
@@ -144,6 +150,16 @@ fn check(job: &Job, arguments: &CheckArguments, console: &Console) -> Outcome {
         console.print(&of_file(&file, arguments.verbose, console.palette))?;
     }
     console.print(&format!("{tally}\n")).map(|()| tally.status())
+}
+
+/// GitHub reads a path from the top of the repository, whatever the job's working folder is.
+fn in_repository(file: &str) -> String {
+    let from_top = || {
+        let top = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+        let whole = PathBuf::from(file).canonicalize().ok()?;
+        Some(whole.strip_prefix(top).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    };
+    from_top().unwrap_or(file.into())
 }
 
 fn review(job: &Job, format: AuditFormat, console: &Console) -> Outcome {

@@ -20,7 +20,7 @@ pub fn rewrite(edits: &[(Span, String)]) -> Result<(), Diagnostic> {
 }
 
 /// `text` has its line ends as they are on disk, while the spans count each as one byte.
-fn edited(text: &str, edits: &[(Span, String)]) -> String {
+pub fn edited(text: &str, edits: &[(Span, String)]) -> String {
     let line_end_at = |rest: &str| match &rest[rest.find(['\r', '\n'])?..] {
         end if end.starts_with("\r\n") => Some("\r\n"),
         end if end.starts_with('\r') => Some("\r"),

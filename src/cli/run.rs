@@ -64,7 +64,7 @@ pub fn run(job: &Job, arguments: &RunArguments, console: &Console) -> Outcome {
         runner.progress.advance();
     }
     if let Some((page, path)) = page.filter(|page| !page.is_empty()).zip(arguments.html.as_ref()) {
-        write_output(path, &page.html(), Some(job.sources()))?;
+        write_output(path, page.html(), Some(job.sources()))?;
         announce(path, page.remark(), console)?;
     }
     Ok(status)

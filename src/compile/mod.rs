@@ -11,7 +11,10 @@ mod rulebook;
 mod sending;
 mod strategy;
 mod suite;
+mod surroundings;
 
 pub use batches::batches;
+
 pub use recipe::{Patch, Recipe};
 pub use suite::{CompiledRun, Compiler, Suite};
+pub use surroundings::{Offered, Surroundings};

@@ -92,6 +92,10 @@ impl Rulebook {
         }
     }
 
+    pub fn blocks(&self) -> impl Iterator<Item = &Arc<Block>> {
+        self.visible.values().map(|(block, _)| block)
+    }
+
     pub fn block(&self, name: &Word) -> Option<&Arc<Block>> {
         self.visible.get(&name.text).map(|(block, _)| block)
     }

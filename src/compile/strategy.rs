@@ -6,7 +6,7 @@ use crate::expr::{Environment, Lowering, Term, Type};
 use crate::run::OwnLimits;
 use crate::search::{Algorithm, Duplicates, Stop, Strategy, Tie, TieKey, Visit};
 use crate::source::{Diagnostic, Diagnostics};
-use crate::syntax::{self, Expr, ExprKind, Form, Key, LimitKind, Settings, Word};
+use crate::syntax::{self, Expr, ExprKind, Form, Key, Keyword, LimitKind, Settings, Word};
 use crate::world::{Built, Context, Input, Moment};
 
 /// `None` if a setting is wrong. Without a world, what may need its names is not looked into.
@@ -77,7 +77,10 @@ fn duplicates(settings: &Settings) -> Result<Option<Duplicates>, Diagnostic> {
         }
         None => rule.clone(),
     };
-    whole.choose("`duplicates` value", &Duplicates::NAMED).map(Some)
+    whole
+        .choose("`duplicates` value", &Duplicates::NAMED)
+        .map(Some)
+        .map_err(|error| Keyword::explain("duplicates", error))
 }
 
 fn ties(environment: Environment, world: Option<&Built>, errors: &mut Diagnostics) -> (Vec<Tie>, bool) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::source::Loader;
 
-const MAX_FILE_BYTES: u64 = 256 << 20;
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// The time since the first call.
 pub fn clock() -> Duration {

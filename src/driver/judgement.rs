@@ -12,7 +12,7 @@ use crate::explain::{Budget, Convention, Explanation, Standing, diagnose, explai
 use crate::picture::divergence_picture;
 use crate::report::{FileReport, RunReport};
 use crate::run::{Datum, Measure, Results, Run};
-use crate::search::Limits;
+use crate::search::{Limit, Limits};
 use crate::source::{Diagnostic, Severity};
 
 /// The work for looking into one file's failures, shared among them, and the least that each gets.
@@ -27,6 +27,7 @@ struct Judged<'a> {
     /// What the search gave, if the run failed.
     results: Option<Results>,
     work: u64,
+    gave_up: Option<Limit>,
     explanation: Option<Explanation>,
 }
 
@@ -39,8 +40,8 @@ impl Checker {
             let evaluation = Evaluation::new(run, Needs::of(run), limits);
             let verdict = evaluation.verdict();
             let results = evaluation.known_results().filter(|_| !verdict.failures.is_empty()).cloned();
-            let (findings, work) = (evaluation.findings(), evaluation.work());
-            (Judged { recipe, run, verdict, findings, results, work, explanation: None }, evaluation.gave_up())
+            let (findings, work, gave_up) = (evaluation.findings(), evaluation.work(), evaluation.gave_up());
+            (Judged { recipe, run, verdict, findings, results, work, gave_up, explanation: None }, gave_up)
         });
         let mut judged = judged.into_iter();
         let mut files: Vec<Vec<Judged>> =
@@ -131,6 +132,7 @@ impl<'a> Judged<'a> {
             space: has_states.then(|| run.problem.space.clone()),
             failures,
             fits,
+            gave_up: self.gave_up,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! From paths to reports: finds files, compiles them in batches, and judges their runs.
 
 mod discovery;
+mod fillings;
 mod host;
 mod judgement;
 
@@ -9,7 +10,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use discovery::Found;
-pub use host::Disk;
+pub use fillings::{Filling, fillings};
+pub use host::{Disk, MAX_FILE_BYTES, clock};
 use rayon::prelude::*;
 
 use crate::check::Runner;
@@ -55,7 +57,7 @@ impl Checker {
     /// A checker with the default limits, which uses every core and explains failures.
     pub fn new() -> Self {
         let compiler = Compiler::new(Assets::new(Arc::new(Disk)));
-        let runner = Runner { limits: Limits { clock: host::clock, ..Limits::default() }, ..Runner::default() };
+        let runner = Runner { limits: Limits { clock, ..Limits::default() }, ..Runner::default() };
         Self { compiler, runner, jobs: None, explains: true }
     }
 

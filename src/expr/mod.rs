@@ -16,7 +16,7 @@ mod value;
 pub use allowance::{Allowance, Excess};
 pub use bindings::check_bindings;
 pub use evaluate::located;
-pub use lower::{Lowering, Typed};
+pub use lower::{Lowering, Typed, built_in_functions};
 pub use operation::{Operation, permutations, position};
 pub use scope::{Atlas, Environment, Lowered, Native, Offer, Parameters, Scope};
 pub use template::{Piece, Slot, Template, WrittenPiece, parse_template};

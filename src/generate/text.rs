@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::{Model, Plan};
 use crate::compile::{Recipe, Suite};
 use crate::source::{Source, Text};
-use crate::syntax::{Block, BlockKind, Key, Setting, Settings, is_name, parse_file};
+use crate::syntax::{Block, BlockKind, Key, Setting, Settings, in_style, is_name, parse_file};
 use crate::world::sketch::Line;
 
 /// One made-up run.
@@ -141,7 +141,8 @@ pub fn pasted_scenario(name: &str, model: &Model, case: &Case) -> String {
     let mut lines = model.setup.own.clone();
     lines.retain(|line| !matches!(line.key, Key::Hidden | Key::Points));
     case.lines.iter().for_each(|line| put(&mut lines, line.clone()));
-    scenario_text(name, &model.setup.use_lines(), &[Case { lines, expects: case.expects.clone() }])
+    let text = scenario_text(name, &model.setup.use_lines(), &[Case { lines, expects: case.expects.clone() }]);
+    in_style(text).trim_end().into()
 }
 
 /// All of `plan`. Its paths are those of the example's file, but `import_path` gives the way to a file with rules.

@@ -5,10 +5,11 @@ use super::{FileReport, Palette, plain_text};
 use crate::source::wording::safe_line;
 use crate::source::{Diagnostic, Severity};
 
-/// The annotations, and then the usual report, as GitHub shows only the first ten.
-pub fn file(report: &FileReport, verbose: bool, palette: Palette) -> String {
+/// The annotations, and then the usual report, as GitHub shows only the first ten. `located` gives a file's path
+/// from the top of the repository.
+pub fn file(report: &FileReport, verbose: bool, palette: Palette, located: impl Fn(&str) -> String) -> String {
     let annotations: String =
-        distinct_diagnostics(report).iter().map(|failure| annotation(failure, &report.file)).collect();
+        distinct_diagnostics(report).iter().map(|failure| annotation(failure, &report.file, &located)).collect();
     // The runner obeys `::` at the start of a line, even after spaces, and `##[` anywhere.
     let disarm = |line: &str| {
         if line.trim_start().starts_with("::") { line.replacen("::", ":\u{200b}:", 1) } else { line.into() }
@@ -17,9 +18,10 @@ pub fn file(report: &FileReport, verbose: bool, palette: Palette) -> String {
     annotations + &usual.replace("##[", "##\u{200b}[")
 }
 
-fn annotation(diagnostic: &Diagnostic, file: &str) -> String {
-    let place = match diagnostic.span().map(|span| (span.source.name(), span.position(), span.end_position())) {
-        None => format!("file={}", property(file)),
+fn annotation(diagnostic: &Diagnostic, file: &str, located: impl Fn(&str) -> String) -> String {
+    let place = match diagnostic.span().map(|span| (located(&span.source.name()), span.position(), span.end_position()))
+    {
+        None => format!("file={}", property(&located(file))),
         Some((file, (line, column), (end_line, end))) if line == end_line => {
             format!("file={},line={line},col={column},endColumn={}", property(&file), (end - 1).max(column))
         }

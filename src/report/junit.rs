@@ -1,6 +1,7 @@
 //! JUnit XML. GitLab shows `classname` as the suite, reads a failure's body, and drops repeated names.
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use rustc_hash::FxHashMap;
 
 use super::{Palette, Report, render};
 use crate::check::Status;
@@ -50,7 +51,12 @@ pub fn document<'a>(title: &str, suites: impl Iterator<Item = Suite<'a>>) -> Str
         if !warnings.is_empty() {
             suite.set_system_out(safe_text(&rendered(warnings)));
         }
-        suite.add_test_cases(cases.into_iter().map(test_case));
+        let mut copies: FxHashMap<(&str, &str), usize> = FxHashMap::default();
+        for case in cases {
+            let copy = copies.entry((case.file, case.name)).and_modify(|count| *count += 1).or_insert(1);
+            let name = if *copy == 1 { case.name.into() } else { format!("{} ({copy})", case.name) };
+            suite.add_test_case(test_case(Case { name: &name, ..case }));
+        }
         report.add_test_suite(suite);
     }
     report.to_string().expect("writing to a string cannot fail")

@@ -7,6 +7,7 @@ use super::{Palette, plain_text, terminal};
 use crate::check::Status;
 use crate::explain::Fit;
 use crate::run::{Datum, Measure, Results};
+use crate::search::Limit;
 use crate::source::{Diagnostic, Span};
 use crate::world::Space;
 
@@ -33,6 +34,7 @@ pub struct RunReport {
     pub(crate) space: Option<Arc<dyn Space>>,
     pub(crate) failures: Vec<Diagnostic>,
     pub(crate) fits: Vec<Fit>,
+    pub(crate) gave_up: Option<Limit>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -94,6 +96,7 @@ impl RunReport {
             space: None,
             failures: errors,
             fits: Vec::new(),
+            gave_up: None,
         }
     }
 

@@ -90,7 +90,8 @@ fn trim_end(line: &str) -> &str {
     line.trim_end_matches([' ', '\t'])
 }
 
-fn common_indentation(lines: &[&str]) -> usize {
+/// In bytes. The lines have no trailing spaces.
+pub fn common_indentation(lines: &[&str]) -> usize {
     let mut filled = lines.iter().filter(|line| !line.is_empty());
     let Some(first) = filled.next() else { return 0 };
     let own = first.len() - first.trim_start_matches([' ', '\t']).len();

@@ -38,6 +38,10 @@ impl<'a> Node<'a> {
         self.within.narrow(self.text())
     }
 
+    pub fn pair(&self) -> Pair<'a, Rule> {
+        self.pair.clone()
+    }
+
     pub fn pairs(&self) -> Pairs<'a, Rule> {
         self.pair.clone().into_inner()
     }

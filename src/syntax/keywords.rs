@@ -1,4 +1,6 @@
-//! The one table of the words that begin a statement.
+//! The one table of the words that begin a statement. Diagnostics, completion and hover all read it.
+
+use crate::source::Diagnostic;
 
 /// What a setting sets. Of two settings with one key, the one of higher precedence wins.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,71 +70,157 @@ pub struct Keyword {
     /// What it sets, if the word alone says.
     pub key: Option<Key>,
     pub examples: &'static [&'static str],
+    pub meaning: &'static str,
+    pub default: Option<&'static str>,
 }
 
 const fn other(word: &'static str, place: Place, examples: &'static [&'static str]) -> Keyword {
-    Keyword { word, place, key: None, examples }
+    Keyword { word, place, key: None, examples, meaning: "", default: None }
 }
 
 const fn setting(word: &'static str, key: Key, examples: &'static [&'static str]) -> Keyword {
-    Keyword { word, place: Place::Block, key: Some(key), examples }
+    Keyword { word, place: Place::Block, key: Some(key), examples, meaning: "", default: None }
 }
 
 pub static KEYWORDS: &[Keyword] = &[
-    other("scenario", Place::File, &["scenario \"name\" { … }"]),
-    other("rules", Place::File, &["rules name { … }"]),
-    other("import", Place::File, &["import \"other.scn\""]),
-    other("case", Place::Block, &["case \"name\" { … }"]),
-    other("cases", Place::Block, &["cases file \"arena.map.scen\""]),
-    other("use", Place::Block, &["use name"]),
-    other("expect", Place::Block, &["expect cost == 8"]),
-    other("let", Place::Block, &["let name = 3", "let twice(x) = 2 * x"]),
+    other("scenario", Place::File, &["scenario \"name\" { … }"])
+        .means("A problem, its settings, and what a search of it must give."),
+    other("rules", Place::File, &["rules name { … }"]).means("Settings that scenarios share, by `use`."),
+    other("import", Place::File, &["import \"other.scn\""])
+        .means("Makes another file's `rules` visible. Its scenarios are not run."),
+    other("case", Place::Block, &["case \"name\" { … }"])
+        .means("One run of a scenario, with settings and expectations of its own."),
+    other("cases", Place::Block, &["cases file \"arena.map.scen\""])
+        .means("A case for each row of a Moving AI benchmark."),
+    other("use", Place::Block, &["use name"])
+        .means("Brings in the settings of some `rules`. The block's own settings win over them."),
+    other("expect", Place::Block, &["expect cost == 8"])
+        .means("A condition that the search's results must meet. `RESULT == ?` shows the value."),
+    other("let", Place::Block, &["let name = 3", "let twice(x) = 2 * x"]).means("Names an expression, or a function."),
     setting(
         "grid",
         Key::World,
         &["grid \"S.G\"", "grid table \"1 2\"", "grid file \"a.map\"", "grid width 8 height 5"],
-    ),
-    setting("puzzle", Key::World, &["puzzle tiles"]),
-    setting("graph", Key::World, &["graph { A -- B: 3 }", "graph undirected file \"roads.txt\""]),
-    setting("positions", Key::Positions, &["positions file \"towns.csv\""]),
-    setting("start", Key::Start, &["start (0, 0)"]),
-    setting("goal", Key::Goal, &["goal (2, 0)"]),
-    setting("walls", Key::Walls, &["walls \"#\""]),
-    setting("values", Key::Values, &["values { \".\" => 1 }"]),
-    setting("coordinates", Key::Coordinates, &["coordinates row_col from 1"]),
-    setting("moves", Key::Moves, &["moves north, east, south, west"]),
-    setting("corners", Key::Corners, &["corners both_open"]),
-    setting("cost", Key::Cost, &["cost { north => 3, else => 1 }"]),
-    setting("allow", Key::Allow, &["allow to.value <= from.value"]),
-    setting("heuristic", Key::Heuristic, &["heuristic manhattan"]),
-    other("state", Place::Block, &["state level = [0, 0]", "state fuel in 0..9 = 9"]),
-    other("next", Place::Block, &["next fuel = fuel - 1", "next level[i] = 0 when i > 0"]),
-    other("move", Place::Block, &["move rest { cost 2 }", "move fill(i in 0..1) as \"Fill {i}\" { … }"]),
-    setting("require", Key::Require, &["require fuel > 0"]),
-    setting("show", Key::Show, &["show \"{here} with {fuel}\""]),
-    setting("search", Key::Search, &["search astar"]),
-    setting("ties", Key::Ties, &["ties low h, fifo"]),
-    setting("duplicates", Key::Duplicates, &["duplicates skip_expanded"]),
-    setting("stop", Key::Stop, &["stop at_expansion"]),
-    setting("count_goal", Key::CountGoal, &["count_goal true"]),
-    setting("count_start", Key::CountStart, &["count_start true"]),
-    setting("count_blank", Key::CountBlank, &["count_blank true"]),
-    setting("depth_limit", Key::DepthLimit, &["depth_limit 10"]),
-    other("limit", Place::Block, &["limit seconds 120"]),
-    setting("print", Key::Print, &["print \"{state} {g}\""]),
-    setting("arguments", Key::Arguments, &["arguments \"bfs\", \"{start}\""]),
-    setting("input", Key::Input(0), &["input \"{grid}\""]),
-    setting("output", Key::Output, &["output \"{cost}\" else \"-1\""]),
-    setting("accept", Key::Accept, &["accept any_ties"]),
-    setting("points", Key::Points, &["points 2"]),
-    setting("hidden", Key::Hidden, &["hidden true"]),
-    setting("hint", Key::Hint, &["hint \"Is the goal counted?\""]),
-    other("mistake", Place::Block, &["mistake \"name\" { … }"]),
+    )
+    .means("A map, with a cell for each character, or under `table` for each word."),
+    setting("puzzle", Key::World, &["puzzle tiles"])
+        .means("A sliding-tile puzzle, whose boards are the `start` and the `goal`."),
+    setting("graph", Key::World, &["graph { A -- B: 3 }", "graph undirected file \"roads.txt\""])
+        .means("Nodes and weighted edges. `--` goes both ways, and `->` one."),
+    setting("positions", Key::Positions, &["positions file \"towns.csv\""])
+        .means("Where a graph's nodes lie, for pictures and straight-line distances."),
+    setting("start", Key::Start, &["start (0, 0)"]).means("Where the search begins.").by_default("\"S\" on a grid"),
+    setting("goal", Key::Goal, &["goal (2, 0)"])
+        .means("Where the search may end. Several goals need `any` or `all`, and `when` gives a condition.")
+        .by_default("\"G\" on a grid"),
+    setting("walls", Key::Walls, &["walls \"#\""]).means("The cells that no move can enter.").by_default("\"#\""),
+    setting("values", Key::Values, &["values { \".\" => 1 }"])
+        .means("The numbers that cells stand for.")
+        .by_default("a cell that is a number has that value"),
+    setting("coordinates", Key::Coordinates, &["coordinates row_col from 1"])
+        .means("How a pair names a cell.")
+        .by_default("xy"),
+    setting("moves", Key::Moves, &["moves north, east, south, west"])
+        .means("The moves, in the order in which children are generated.")
+        .by_default("north, east, south, west; of the blank in a puzzle, and as_written in a graph"),
+    setting("corners", Key::Corners, &["corners both_open"])
+        .means("How many of the two cells beside a diagonal move must be open. Diagonals with walls need it."),
+    setting("cost", Key::Cost, &["cost { north => 3, else => 1 }"])
+        .means("What a move costs.")
+        .by_default("1, or weight in a graph"),
+    setting("allow", Key::Allow, &["allow to.value <= from.value"])
+        .means("A move exists only where this is true.")
+        .by_default("true"),
+    setting("heuristic", Key::Heuristic, &["heuristic manhattan"])
+        .means("The estimate h of the cost that is left. `astar`, `greedy` and `ida_star` need one.")
+        .by_default("0"),
+    other("state", Place::Block, &["state level = [0, 0]", "state fuel in 0..9 = 9"])
+        .means("A variable that is part of every state, with its first value and maybe a domain."),
+    other("next", Place::Block, &["next fuel = fuel - 1", "next level[i] = 0 when i > 0"])
+        .means("A variable's value after a move.")
+        .by_default("it keeps its value"),
+    other("move", Place::Block, &["move rest { cost 2 }", "move fill(i in 0..1) as \"Fill {i}\" { … }"])
+        .means("Declares a move, with its own `allow`, `next` and `cost`."),
+    setting("require", Key::Require, &["require fuel > 0"])
+        .means("A move exists only if this is true of the state that it leads to.")
+        .by_default("true"),
+    setting("show", Key::Show, &["show \"{here} with {fuel}\""]).means("How a state with variables is printed."),
+    setting("search", Key::Search, &["search astar"])
+        .means("Which entry of the frontier is taken next.")
+        .by_default("astar"),
+    setting("ties", Key::Ties, &["ties low h, fifo"])
+        .means("Which entry is taken when several are equally good.")
+        .by_default("fifo"),
+    setting("duplicates", Key::Duplicates, &["duplicates skip_expanded"])
+        .means("What becomes of a child whose state has been met before.")
+        .by_default("skip_expanded; allow except parent for ida_star, and allow except path for iterative_deepening"),
+    setting("stop", Key::Stop, &["stop at_expansion"])
+        .means("When the search ends: as a goal is expanded, as one is generated, or after those that tie with it.")
+        .by_default("at_expansion"),
+    setting("count_goal", Key::CountGoal, &["count_goal true"])
+        .means("Whether the goal is part of `expanded`, `order` and `trace`.")
+        .by_default("true"),
+    setting("count_start", Key::CountStart, &["count_start true"])
+        .means("Whether each start is part of `generated`.")
+        .by_default("false"),
+    setting("count_blank", Key::CountBlank, &["count_blank true"])
+        .means("Whether a puzzle's built-in distances take the blank as a tile.")
+        .by_default("false"),
+    setting("depth_limit", Key::DepthLimit, &["depth_limit 10"])
+        .means("An entry at this depth is expanded, but has no children.")
+        .by_default("none"),
+    other("limit", Place::Block, &["limit seconds 120"])
+        .means("When a search gives up: after so many `expanded`, `seconds` or `megabytes`.")
+        .by_default("60 seconds and 2048 megabytes"),
+    setting("print", Key::Print, &["print \"{state} {g}\""])
+        .means("The template for one expansion of a trace.")
+        .by_default("the state, g, h and the step's number"),
+    setting("arguments", Key::Arguments, &["arguments \"bfs\", \"{start}\""])
+        .means("Templates for the arguments that a graded program gets.")
+        .by_default("none"),
+    setting("input", Key::Input(0), &["input \"{grid}\""])
+        .means("The template for a graded program's standard input, or with `to` for a file.")
+        .by_default("nothing"),
+    setting("output", Key::Output, &["output \"{cost}\" else \"-1\""])
+        .means("The form of a graded program's answer. A form after `else` means that there is no path.")
+        .by_default("lines such as cost: 8"),
+    setting("accept", Key::Accept, &["accept any_ties"])
+        .means("What grading forgives: another tie-break, or a crash after the answer.")
+        .by_default("declared_ties"),
+    setting("points", Key::Points, &["points 2"])
+        .means("What the run is worth.")
+        .by_default("1, or 0 if an expectation has points"),
+    setting("hidden", Key::Hidden, &["hidden true"])
+        .means("Whether a student is kept from seeing the run.")
+        .by_default("false"),
+    setting("hint", Key::Hint, &["hint \"Is the goal counted?\""]).means("What a student is told if the run fails."),
+    other("mistake", Place::Block, &["mistake \"name\" { … }"])
+        .means("The settings that a wrong program behaves as, with a `hint` for its author."),
 ];
 
 pub const RESERVED: [&str; 8] = ["and", "or", "not", "in", "within", "else", "true", "false"];
 
 impl Keyword {
+    const fn means(mut self, meaning: &'static str) -> Self {
+        self.meaning = meaning;
+        self
+    }
+
+    const fn by_default(mut self, default: &'static str) -> Self {
+        self.default = Some(default);
+        self
+    }
+
+    /// Adds the meaning and the default of `word` to an error about its value.
+    pub fn explain(word: &str, error: Diagnostic) -> Diagnostic {
+        match Self::named(word) {
+            Some(Self { meaning, default: Some(default), .. }) => {
+                error.note(format!("`{word}`: {meaning} Default: {default}"))
+            }
+            _ => error,
+        }
+    }
+
     pub fn named(word: &str) -> Option<&'static Self> {
         KEYWORDS.iter().find(|keyword| keyword.word == word)
     }

@@ -7,13 +7,16 @@ mod grammar;
 mod habits;
 mod keywords;
 mod mistakes;
+mod outline;
 mod parser;
 mod read_expr;
 mod read_setting;
 mod setting;
 mod settings;
+mod style;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod tree;
 mod word;
 
@@ -21,11 +24,12 @@ pub use brackets::comments_in;
 pub use expr::{Arm, BinaryOp, Clause, Comparison, Expr, ExprKind, MemberOf, Operator};
 pub use field::{Field, FieldKind, Unit, parse_field};
 pub use grammar::is_name;
-pub use keywords::{Key, LimitKind};
+pub use keywords::{KEYWORDS, Key, Keyword, LimitKind, Place, first_word};
 pub use parser::{files_named, parse_file, parse_setting};
 pub use setting::{
     DataForm, Edge, Form, GraphForm, GridForm, ListedMove, MoveDeclaration, Next, Quantifier, Setting, Tie, ValueArm,
 };
 pub use settings::Settings;
-pub use tree::{Block, BlockKind, Expectation, File};
+pub use style::{formatted, in_style};
+pub use tree::{Block, BlockKind, Content, Expectation, File, Item};
 pub use word::{FilePart, TextSource, Word};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::expr::{Expr, ExprKind};
-use super::keywords::Key;
+use super::keywords::{Key, Keyword};
 use super::setting::{Form, Setting};
 use super::word::{TextSource, Word};
 use crate::source::Diagnostic;
@@ -143,7 +143,8 @@ impl Settings {
     pub fn choice<T: Copy>(&self, key: &Key, choices: &[(&str, T)]) -> Result<Option<T>, Diagnostic> {
         match self.get(key) {
             Some(setting @ Setting { form: Form::Word(word), .. }) => {
-                word.choose(&format!("`{}` value", setting.keyword()), choices).map(Some)
+                let chosen = word.choose(&format!("`{}` value", setting.keyword()), choices);
+                chosen.map(Some).map_err(|error| Keyword::explain(setting.keyword(), error))
             }
             _ => Ok(None),
         }

@@ -41,6 +41,16 @@ impl File {
         blocks.filter(move |block| block.kind == kind)
     }
 
+    /// Of every item, block and case, in order.
+    pub fn all_errors(&self) -> Vec<Diagnostic> {
+        let of_item = |item: &Item| match item {
+            Item::Import { .. } => Vec::new(),
+            Item::Block(block) => [block].into_iter().chain(&block.cases).flat_map(|own| own.errors.clone()).collect(),
+            Item::Unreadable { errors, .. } => errors.clone(),
+        };
+        self.items.iter().flat_map(of_item).collect()
+    }
+
     /// The errors of what is unreadable and is plainly a scenario, or else of the rest, which may hold `rules`.
     pub fn errors(&self, of_scenarios: bool) -> impl Iterator<Item = &Diagnostic> {
         self.items.iter().flat_map(move |item| match item {
@@ -68,7 +78,6 @@ pub enum BlockKind {
 
 #[derive(Debug)]
 pub struct Statement {
-    #[cfg_attr(not(test), expect(dead_code, reason = "checking a file needs only its meaning"))]
     pub span: Span,
     pub content: Content,
 }

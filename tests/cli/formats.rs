@@ -57,3 +57,35 @@ fn github_gets_one_command_for_each_failure_and_the_usual_report() {
         )
     );
 }
+
+#[test]
+fn github_gets_paths_from_the_top_of_the_repository() {
+    let project = Project::new().file("week1/a.scn", "scenario \"a\" { grid \"SG\"; heuristic 0; expect cost == 2 }");
+    let mut command = project.command("check ./a.scn --format github");
+    command.current_dir(project.path("week1")).env("GITHUB_WORKSPACE", project.path(""));
+    Ran::of(&mut command).exits(1).says("::error file=week1/a.scn,line=1,");
+}
+
+#[test]
+fn junit_has_no_two_cases_of_one_name() {
+    let twice = "scenario \"a\" { grid \"SG\"; heuristic 0; expect cost == 1 }\n".repeat(2);
+    let ran = Project::new().file("a.scn", twice).scn("check a.scn --format junit").exits(2);
+    ran.says("<testcase name=\"a\"").says("<testcase name=\"a (2)\"");
+}
+
+/// Its commands, as they would run in a repository with the shipped `romania.scn`.
+#[cfg(unix)]
+#[test]
+fn the_github_recipe_passes_on_a_right_suite() {
+    let page = std::fs::read_to_string(repository("docs/ci.md")).unwrap();
+    let steps: Vec<&str> = page.lines().filter_map(|line| line.trim().strip_prefix("- run: scn ")).collect();
+    assert_eq!(steps.len(), 3);
+    for suite in [ROMANIA.into(), without(ROMANIA, "stop")] {
+        let project = Project::new().file("scenarios/romania.scn", suite);
+        for step in &steps {
+            let mut shell = std::process::Command::new("bash");
+            Ran::of(shell.args(["-ec", &format!("\"$0\" {step}"), SCN]).current_dir(project.path(""))).exits(0);
+        }
+    }
+    Project::new().file("a.scn", ROMANIA).scn("audit a.scn").exits(0);
+}

@@ -90,7 +90,7 @@ fn the_core_reaches_for_no_disk_clock_or_process() {
         ".is_dir()",
     ];
     for SourceFile { path, module, code } in source_files() {
-        let may_reach = ["grade", "driver", "cli"].contains(&module.as_str());
+        let may_reach = ["grade", "driver", "lsp", "cli"].contains(&module.as_str());
         assert_eq!(IMPURE.iter().find(|sign| !may_reach && code.contains(*sign)), None, "{path}");
     }
 }

@@ -55,6 +55,10 @@ const HABITS: [(&str, &str); 6] = [
     ("frozenset", "write `set( )`"),
 ];
 
+pub fn built_in_functions() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|(name, _)| *name)
+}
+
 fn takes(name: &str, what: &str, span: &Span) -> Diagnostic {
     Diagnostic::at(span, format!("`{name}` takes {what}"))
 }

@@ -6,6 +6,8 @@ mod fitting;
 mod names;
 mod operators;
 
+pub use calls::built_in_functions;
+
 use rustc_hash::FxHashMap;
 
 use super::{Environment, Lowered, Operation, Scope, Term, Type, Value, fault, located};

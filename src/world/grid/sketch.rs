@@ -225,7 +225,7 @@ impl MapSketch {
     /// With one of its ends or markers a step nearer to the top left, so that more can be cropped.
     fn gathered(&self) -> Vec<Self> {
         let before = |cell: usize| {
-            [(cell % self.width > 0).then(|| cell - 1), cell.checked_sub(self.width)].into_iter().flatten()
+            [(!cell.is_multiple_of(self.width)).then(|| cell - 1), cell.checked_sub(self.width)].into_iter().flatten()
         };
         let mut maps = Vec::new();
         for (end, cells) in self.ends.iter().enumerate() {
