@@ -118,7 +118,7 @@ fn completion_knows_the_place() {
         ("rules r { ties low h, |", "fifo lifo low", "g"),
         ("rules r { ties low | }", "g h depth state", "fifo"),
         ("rules r {}\nscenario \"a\" { use |\n}", "maze r", "cost"),
-        ("scenario \"a\" { use maze; grid \"SG\"\n  cost max(1, t|\n}", "to.value toll north abs", "weight manhattan"),
+        ("scenario \"a\" { use maze; grid \"SG\"\n  cost max(1, t|\n}", "to.value toll north abs", "weight dx"),
         ("rules r { cost { to.| } }", "value text x", "to.value"),
         ("rules r { heuristic | }", "manhattan dx", "to.value"),
         ("scenario \"a\" { puzzle tiles; cost |\n}", "tile.north", "diagonal"),

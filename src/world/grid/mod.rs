@@ -3,6 +3,7 @@
 mod atlas;
 mod esri;
 mod legend;
+mod manner;
 mod map;
 mod margins;
 mod moving_ai;
