@@ -9,7 +9,7 @@ use crate::check::Status;
 use crate::compile::{CompiledRun, Compiler, Suite};
 use crate::driver::Checker;
 use crate::explain::Budget;
-use crate::generate::{Model, Order, Plan, file_text, models};
+use crate::generate::{Model, Order, Plan, Unstated, file_text, models};
 use crate::report::generated;
 use crate::source::wording::{count, safe_line};
 use crate::source::{Diagnostic, Source, Text};
@@ -97,7 +97,7 @@ fn usable_models(
         return Err(Abort::Errors(errors));
     }
     let mut usable = Vec::new();
-    for model in models(&entries, &[]) {
+    for model in models(&entries, &[], Unstated::Tested) {
         match model {
             Ok(model) => usable.push(model),
             Err(refusal) => errors.push(refusal),

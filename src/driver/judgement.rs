@@ -109,6 +109,9 @@ impl<'a> Judged<'a> {
 
     fn report(self, file: &Arc<str>) -> RunReport {
         let (run, status) = (self.run, self.verdict.status());
+        // What explains the run goes with its last mismatch that is no hole.
+        let clauses: Vec<_> = run.clauses().collect();
+        let explained = self.verdict.failures.iter().rposition(|failure| clauses[failure.clause].hole.is_none());
         let mut failures: Vec<Diagnostic> =
             self.verdict.failures.into_iter().map(|failure| run.own(failure.diagnostic)).collect();
         if let Some(ring) = (status == Status::Failed).then(|| Convention::Walls.values(run).pop()).flatten() {
@@ -118,8 +121,7 @@ impl<'a> Judged<'a> {
         }
         let mut fits = Vec::new();
         if let Some(explanation) = self.explanation {
-            let last = failures.pop().map(|last| explanation.add_to(last));
-            failures.extend(last);
+            explained.into_iter().for_each(|at| failures[at] = explanation.add_to(failures[at].clone()));
             fits = explanation.into_named();
         }
         let has_states = self.findings.values().any(|datum| matches!(datum, Datum::States(_)));

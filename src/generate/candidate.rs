@@ -15,7 +15,7 @@ use crate::printed::{Solution, write_answers};
 use crate::run::{Batch, Datum, Measure, Protocol, Results, Run};
 use crate::search::Limits;
 use crate::syntax::{Key, Setting};
-use crate::world::sketch::Line;
+use crate::world::sketch::{Example, Line};
 
 /// What making up a problem, parsing it and compiling its templates take, beside the lowering that `Budget` counts.
 const WORK_PER_TEXT: u64 = 400;
@@ -49,6 +49,8 @@ pub(super) enum Effect {
     /// It prints the right answer. The number says how much else of its search differs.
     Hidden(usize),
     Printed(Box<Run>, Results),
+    /// Its search fails, or takes far longer than the right one.
+    Unknown,
 }
 
 impl Effect {
@@ -89,6 +91,8 @@ impl<'m> Candidate<'m> {
         let mut candidate = Self { model, variation, lines, recipe, run, results: Results::new(), work: 0 };
         let problem = &candidate.run.problem;
         (problem.starts.len() <= bounds.starts && problem.goal.states.len() <= bounds.goals).then_some(())?;
+        let example = Example { problem, settings: &candidate.run.settings, length: 0 };
+        bounds.badges.iter().all(|(key, text)| example.badge(key) == Some(text)).then_some(())?;
         (candidate.results, candidate.work) = candidate.search(&candidate.run, bounds.expanded as u64, budget)?;
         (candidate.has_path() || bounds.needs_path.is_none()).then_some(candidate)
     }
@@ -185,10 +189,8 @@ impl<'m> Candidate<'m> {
         let most = 100 + 10 * self.count(Measure::Expanded) as u64;
         let settings = ties.into_iter().chain(&suspect.companions).chain([&suspect.setting]);
         let patches: Vec<_> = settings.map(|own| self.recipe.patch(own)).collect();
-        let run = budget.lower(&self.recipe, &patches);
-        let Some(((results, _), run)) = run.as_ref().and_then(|run| self.search(run, most, budget)).zip(run) else {
-            return Effect::Hidden(0);
-        };
+        let Some(run) = budget.lower(&self.recipe, &patches) else { return Effect::Hidden(0) };
+        let Some((results, _)) = self.search(&run, most, budget) else { return Effect::Unknown };
         let differs = |measure: &Measure| results.get(measure) != self.results.get(measure);
         // The same cells may be written in another way.
         let prints_cells = self.model.printed.iter().any(|measure| measure.is_states() || *measure == Measure::Trace);
@@ -224,7 +226,8 @@ impl<'m> Candidate<'m> {
     fn fails(&self, fair: &Fair, effects: &[Effect], budget: &mut Budget) -> Option<Vec<bool>> {
         let (entry, named) = (&fair.suite.entries[0], &self.model.printed);
         let run = entry.run.as_ref().ok()?;
-        let question = Question::new("", entry, run, [run.limits.over(Limits::default()); 2]).0.ok()?;
+        let (limits, leeway) = (run.limits.over(Limits::default()), self.model.leeway.filter(|_| self.has_path()));
+        let question = Question::with_leeway("", entry, run, [limits; 2], leeway).0.ok()?;
         let (text, layout) = model_answer(&[Solution { run, results: &self.results, named }], &[Some(&question)])?;
         let marking = WORK_PER_TEXT / 4 + text.len() as u64 + self.work;
         budget.spend(question.work + 2 * marking);

@@ -47,6 +47,8 @@ pub struct Hunt<'m> {
     pub catchable: Caught,
     /// By suspect: how much of its search has differed, and on what.
     leads: BTreeMap<usize, (usize, Variation)>,
+    /// Those whose answer to some problem is not known.
+    pub(super) undecided: Caught,
     /// Those whose search has differed at all.
     has_differed: BTreeSet<usize>,
     /// How many problems have been looked at.
@@ -68,6 +70,7 @@ impl<'m> Hunt<'m> {
             catchable: Caught::new(),
             leads: BTreeMap::new(),
             has_differed: BTreeSet::new(),
+            undecided: Caught::new(),
             tried: 0,
             taken: BTreeSet::new(),
         }
@@ -110,6 +113,7 @@ impl<'m> Hunt<'m> {
             }
             match candidate.effect(&self.suspects[suspect], &mut self.budget) {
                 Effect::Hidden(closeness) => self.follow(suspect, closeness, &candidate),
+                Effect::Unknown => _ = self.undecided.insert(suspect),
                 printed => {
                     printing.push(suspect);
                     effects.push(printed);

@@ -133,6 +133,9 @@ impl Kind {
             (Term::Within(parts), Some(Subject::Value(subject))) if is_result(subject) => {
                 Manner::Within(number(&parts[2])?)
             }
+            (Term::Between(parts), _) if measure == Measure::Cost && is_result(&parts[0]) => {
+                Manner::Within(number(&parts[2])? - number(&parts[1])?)
+            }
             (_, Some(Subject::Value(subject))) if is_result(subject) => Manner::Equal,
             (Term::Compare(comparison, sides), _) => {
                 let [lesser, greater] = match comparison {

@@ -16,7 +16,7 @@ mod variation;
 pub use candidate::Candidate;
 pub use family::Specimen;
 pub use hunt::Hunt;
-pub use model::{Model, models};
+pub use model::{Model, Unstated, models};
 pub use plan::{Coverage, Order, Plan, Purpose, ordinary};
 pub use suspects::Suspect;
 pub use text::{Case, file_text, made_up_suite, pasted_scenario};

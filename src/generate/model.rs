@@ -7,19 +7,20 @@ use super::candidate::{MOST_SEARCHED_IN_VAIN, identity};
 use super::family::families;
 use super::kinds::Kinds;
 use super::parts::Parts;
+use super::suspects::is_optimal;
 use super::text::Setup;
 use super::variation::Variation;
 use super::{Candidate, Specimen, Suspect};
-use crate::check::{Evaluation, Needs};
+use crate::check::{Evaluation, Leeway, Needs};
 use crate::compile::CompiledRun;
-use crate::explain::{Budget, Convention};
+use crate::explain::{Budget, Convention, Trial};
 use crate::mark::printed_measures;
 use crate::run::{Measure, Run};
 use crate::search::Limits;
 use crate::source::Diagnostic;
 use crate::source::wording::{quote, series};
 use crate::syntax::{Key, Setting, parse_setting};
-use crate::world::sketch::{Dice, Promise, Sizes};
+use crate::world::sketch::{Dice, Promise, Sizes, badges};
 
 /// The work that goes into learning what is true of the examples' heuristic.
 const LOOKING: u64 = Budget::SECOND / 10;
@@ -41,6 +42,8 @@ pub struct Model {
     pub harmless: Vec<Suspect>,
     /// Programs that must pass, although they differ from the search.
     pub(super) allowed: Vec<Suspect>,
+    /// The example's, if every problem with a path has the same. It takes long to find out.
+    pub(super) leeway: Option<Leeway>,
     /// If programs may break ties as they like: the opposite of the search's own way.
     pub(super) other_ties: Option<Arc<Setting>>,
     /// The conventions that the example leaves at their defaults.
@@ -64,14 +67,26 @@ pub(super) struct Bounds {
     pub goals: usize,
     pub expanded: usize,
     pub warnings: usize,
+    /// Texts that stay on the start or the goal.
+    pub badges: Vec<(Key, String)>,
     /// Why it must have a path, if it must.
     pub needs_path: Option<&'static str>,
+}
+
+/// What becomes of a program that passes the examples, but differs in a convention that they leave unstated.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unstated {
+    /// The instructor reads the new scenarios, and is told.
+    Tested,
+    /// Nobody reads the problems before they are used, so none may depend on that.
+    Forgiven,
 }
 
 /// A model for each family among `examples`, or why it has none. No problem will be that of a run in `avoided`.
 pub fn models<'a>(
     examples: &[&'a CompiledRun],
     avoided: &[&CompiledRun],
+    unstated: Unstated,
 ) -> impl Iterator<Item = Result<Model, Diagnostic>> + use<'a> {
     let is_small = |run: &Run| run.problem.space.backdrop().frame().is_none_or(|frame| frame.cells() <= 10_000);
     let runs = examples.iter().chain(avoided).filter_map(|entry| entry.gradable()).filter(|(run, _)| is_small(run));
@@ -81,7 +96,8 @@ pub fn models<'a>(
             let message = format!("problems are made up for at most {MOST_FAMILIES} different sets of rules");
             Err(Diagnostic::at(&family[0].run.span, message).help("choose among the runs with `--filter`"))
         }
-        _ => Model::new(&family, known.clone()),
+        _ if unstated == Unstated::Tested => Model::new(&family, known.clone()),
+        _ => Model::new(&family, known.clone()).map(|model| model.forgiving(&family)),
     })
 }
 
@@ -105,7 +121,7 @@ impl Model {
             } else {
                 error.note(format!("this has to stay: {}", series(&fixed, "and")))
             };
-            return Err(error.help("a map, a graph, a start, a goal, and a `let` or a variable that is written as numbers can vary, if `input` sends them"));
+            return Err(error.help("a map, a graph, a start, a goal, and a `let` or a variable that is one number or a flat list of numbers can vary, if `input` sends them"));
         }
         let (suspects, allowed) = Suspect::all(lead);
         let most = |count: fn(&Specimen) -> usize| family.iter().map(count).max().unwrap_or(0);
@@ -118,6 +134,7 @@ impl Model {
             expanded: (2 * most(|specimen| specimen.count(Measure::Expanded).unwrap_or(1 << 20)))
                 .max(if has_long_lists { 50 } else { 2000 }),
             warnings: setup.compiled_alone(&[]).map_or(0, |own| own.entries[0].warnings.len()),
+            badges: badges(&family.iter().map(Specimen::example).collect::<Vec<_>>()),
             needs_path: why_path_is_needed(family),
         };
         // A program that misses the best cost is wrong whatever the handout says.
@@ -133,11 +150,14 @@ impl Model {
             suspect.is_unlikely = rival
                 .is_ok_and(|run| promise_of(&run, Promise::Consistent, LOOKING / 20, budget) == Promise::Consistent);
         }
-        let is_unstated = |own: &Convention| has_conventions && lead.run.settings.get(&own.key()).is_none();
+        let finds_best = is_consistent && is_optimal(&lead.run.strategy);
+        let is_unstated =
+            |own: &Convention| (has_conventions || !finds_best) && lead.run.settings.get(&own.key()).is_none();
         let is_with_lead = |other: &&Specimen| Arc::ptr_eq(other.recipe.scenario(), lead.recipe.scenario());
         let has_free_ties = lead.protocol.accepts_any_ties || !has_conventions;
         let other_ties = if lead.run.strategy.lifo { "ties fifo" } else { "ties lifo" };
         let model = Self {
+            leeway: Leeway::of(lead.run, lead.protocol, Limits::default()).filter(|_| promise > Promise::Nothing),
             other_ties: parse_setting("other ties", other_ties).ok().filter(|_| has_free_ties),
             name: lead.run.name.clone(),
             printed: printed_measures(lead.protocol.form(), kinds.measures()),
@@ -156,6 +176,23 @@ impl Model {
             bounds,
         };
         Ok(model.with_paths())
+    }
+
+    fn forgiving(mut self, family: &[Specimen]) -> Self {
+        let (lead, mut budget) = (&family[0], Budget::new(Budget::SECOND, Limits::default()));
+        let is_forgiven = |suspect: &Suspect| {
+            let is_unstated = suspect.convention.is_some_and(|own| self.unstated.contains(&own));
+            // Where the search finds a best path, one that may not is wrong whatever the handout says.
+            let is_sound = !is_optimal(&lead.run.strategy) || suspect.keeps_best_cost(lead);
+            let mut passes = |Specimen { recipe, .. }: &Specimen| {
+                budget.trial(recipe, &[recipe.patch(&suspect.setting)], Budget::SECOND / 50) != Trial::Fails
+            };
+            is_unstated && is_sound && family.iter().all(&mut passes)
+        };
+        let forgiven: Vec<Suspect>;
+        (forgiven, self.suspects) = std::mem::take(&mut self.suspects).into_iter().partition(is_forgiven);
+        self.allowed.extend(forgiven);
+        self
     }
 
     /// Where a path needs something that chance hardly makes, such as a long staircase, the example has to supply it.

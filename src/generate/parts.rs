@@ -116,7 +116,8 @@ impl Inquiry<'_> {
         };
         let is_table = settings.get(&Key::Heuristic).is_some_and(|heuristic| self.examples[0].is_instance(heuristic));
         let has_h_for_one_goal = *key == Key::Goal && is_table && !problem.heuristic.reads_goal;
-        (is_marked || self.examples[0].names_places(key)) && !has_h_for_one_goal
+        let has_badge = self.examples[0].badge(key).is_some();
+        (is_marked || self.examples[0].names_places(key)) && !has_h_for_one_goal && !has_badge
     }
 
     fn add_numbers(&mut self, told: &[i64]) {

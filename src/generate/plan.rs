@@ -51,6 +51,8 @@ pub struct Coverage {
     pub caught: Caught,
     /// Those that some problem catches, even if there was no room for it.
     pub catchable: Caught,
+    /// Those whose answer to some problem is not known.
+    pub undecided: Caught,
     pub tried: usize,
     pub extremes: Vec<Extreme>,
     /// Each with the reason.
@@ -105,7 +107,7 @@ impl<'m> Plan<'m> {
         planner.add_extremes();
         planner.add_ordinary();
         for (coverage, hunt) in planner.plan.coverage.iter_mut().zip(planner.hunts) {
-            (coverage.catchable, coverage.tried) = (hunt.catchable, hunt.tried);
+            (coverage.catchable, coverage.undecided, coverage.tried) = (hunt.catchable, hunt.undecided, hunt.tried);
         }
         planner.plan
     }

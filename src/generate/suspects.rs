@@ -43,12 +43,6 @@ impl Suspect {
 
     /// Whether it finds a best path as surely as `lead` does, given a consistent heuristic.
     pub fn keeps_best_cost(&self, lead: &Specimen) -> bool {
-        let is_optimal = |strategy: &Strategy| {
-            matches!(strategy.algorithm, Algorithm::AStar | Algorithm::UniformCost | Algorithm::IdaStar)
-                && strategy.stop != Stop::AtGeneration
-                && strategy.duplicates != Duplicates::KeepFirst
-                && strategy.depth_limit.is_none()
-        };
         self.convention.is_some_and(|own| own == Convention::Search || Convention::OF_HANDOUT.contains(&own))
             && is_optimal(&lead.run.strategy)
             && lead.recipe.lower(&[lead.recipe.patch(&self.setting)]).is_ok_and(|run| is_optimal(&run.strategy))
@@ -72,6 +66,14 @@ impl Suspect {
         let wrong = wrong.into_iter().filter(is_possible).map(Self::from);
         (wrong.chain(slips(lead)).collect(), allowed.into_iter().map(Self::from).collect())
     }
+}
+
+/// Whether it finds a best path, given a consistent heuristic.
+pub(super) fn is_optimal(strategy: &Strategy) -> bool {
+    matches!(strategy.algorithm, Algorithm::AStar | Algorithm::UniformCost | Algorithm::IdaStar)
+        && strategy.stop != Stop::AtGeneration
+        && strategy.duplicates != Duplicates::KeepFirst
+        && strategy.depth_limit.is_none()
 }
 
 fn slips(lead: &Specimen) -> Vec<Suspect> {

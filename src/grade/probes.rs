@@ -4,7 +4,7 @@ use super::prediction::Predictions;
 use super::{Exam, Task};
 use crate::compile::{CompiledRun, Suite};
 use crate::explain::Budget;
-use crate::generate::{Candidate, Model, Order, Plan, made_up_suite, models, ordinary};
+use crate::generate::{Candidate, Model, Order, Plan, Unstated, made_up_suite, models, ordinary};
 use crate::source::Diagnostic;
 use crate::world::sketch::Dice;
 
@@ -34,7 +34,7 @@ pub(super) fn usable_models(
     is_shown: bool,
 ) -> Result<Vec<Model>, Vec<Diagnostic>> {
     let (mut usable, mut refusals) = (Vec::new(), Vec::new());
-    for model in models(examples, avoided) {
+    for model in models(examples, avoided, Unstated::Forgiven) {
         match model {
             Ok(model)
                 if model.is_sent && ordinary(&model, model.sizes(None).small, &[], &mut Dice::new("")).is_some() =>
@@ -47,7 +47,10 @@ pub(super) fn usable_models(
         }
     }
     let error = Diagnostic::error(format!("{what} cannot be made, as no problem can be made up and sent to a program"));
-    refusals.push(error.help("`scn generate` says what can vary; a run needs `input` or `arguments`"));
+    let error = error.help("`scn generate` says what can vary; a run needs `input` or `arguments`");
+    refusals.push(
+        error.help("no answer may depend on a convention that the file leaves unstated; `scn audit` lists those"),
+    );
     if usable.is_empty() { Err(refusals) } else { Ok(usable) }
 }
 

@@ -42,9 +42,20 @@ impl<'a> Question<'a> {
     /// The errors are the instructor's. `limits` are this attempt's, and `base` the usual ones.
     pub fn new(
         file: &'a str,
+        entry: &'a CompiledRun,
+        run: &'a Run,
+        limits: [Limits; 2],
+    ) -> (Result<Self, Vec<Diagnostic>>, Option<Limit>) {
+        Self::with_leeway(file, entry, run, limits, None)
+    }
+
+    /// The leeway is worked out unless it is `known`.
+    pub fn with_leeway(
+        file: &'a str,
         CompiledRun { recipe, protocol, .. }: &'a CompiledRun,
         run: &'a Run,
         [limits, base]: [Limits; 2],
+        known: Option<Leeway>,
     ) -> (Result<Self, Vec<Diagnostic>>, Option<Limit>) {
         let protocol = match protocol {
             Ok(_) if recipe.expects_nothing() => {
@@ -56,7 +67,7 @@ impl<'a> Question<'a> {
         let expected = run.clauses().flat_map(Clause::measures);
         let evaluation = Evaluation::new(run, Needs::whole(expected.chain([Measure::Path])), limits);
         let question = check_own_answer(&evaluation, protocol).and_then(|()| {
-            let leeway = Leeway::of(run, protocol, limits);
+            let leeway = known.or_else(|| Leeway::of(run, protocol, limits));
             if leeway == Some(Leeway::Cheapest) {
                 evaluation.best().ok();
             }

@@ -51,14 +51,17 @@ fn section(heading: &str, model: &Model, is_chosen: impl Fn(usize) -> bool) -> S
     if lines.is_empty() { lines } else { format!("{heading}:\n{lines}") }
 }
 
-fn mistakes(model: &Model, Coverage { caught, catchable, tried, .. }: &Coverage) -> String {
+fn mistakes(model: &Model, Coverage { caught, catchable, undecided, tried, .. }: &Coverage) -> String {
     let unfound =
         format!("not caught, as none of {} showed it in what a program prints", count(tried, "small problem"));
     let mut text = section("caught", model, |index| caught.contains(&index));
     text += &section("not caught, but a higher `--count` would", model, |index| {
         !caught.contains(&index) && catchable.contains(&index)
     });
-    text += &section(&unfound, model, |index| !caught.contains(&index) && !catchable.contains(&index));
+    let is_loose = |index: usize| !caught.contains(&index) && !catchable.contains(&index);
+    text += &section(&unfound, model, |index| is_loose(index) && !undecided.contains(&index));
+    let unknown = "not seen to be caught, but on some problems they search too long to tell";
+    text += &section(unknown, model, |index| is_loose(index) && undecided.contains(&index));
     if !model.harmless.is_empty() {
         let lines = series_of_first(model.harmless.iter().map(|suspect| quote(suspect.line())), MOST_LISTED, "and");
         text += &format!("right too, as only the best cost is expected:\n  {lines}\n");

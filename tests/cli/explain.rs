@@ -170,3 +170,9 @@ fn a_note_on_ida_star_has_the_bound_of_its_round() {
         .exits(1)
         .says("begins a round here, at the start, with a bound of 4");
 }
+
+#[test]
+fn an_explanation_goes_with_the_mismatch_and_not_with_a_hole() {
+    let out = check_scenario("grid \"S.G\"; heuristic 0\nexpect expanded == 2\nexpect cost == ?").exits(1).out;
+    assert!(out.find("passes with").unwrap() < out.rfind("mismatch:").unwrap(), "{out}");
+}

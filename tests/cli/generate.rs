@@ -141,3 +141,37 @@ fn a_seed_stays_a_comment() {
     Ran::of(command.arg("a\nscenario \"b\" {\r\u{1b}[2J")).exits(0);
     project.scn("check new.scn").ends("2 passed, 0 failed");
 }
+
+#[test]
+fn a_marker_stays_on_an_end_that_is_written_as_a_pair() {
+    for input in ["{grid}", "{start} {goal}\\n{grid}"] {
+        let example =
+            "grid \"S..#\\n.#..\\n...G\"; start (0, 0); goal (3, 2); search breadth_first; expect length == 5";
+        let project = Project::new().file("a.scn", format!("scenario \"a\" {{ {example}; input \"{input}\" }}"));
+        project.scn("generate a.scn --count 12 --output new.scn").exits(0);
+        let by_markers = project
+            .read("new.scn")
+            .replace("  expect", "  expect start == \"S\" and len(cells(\"S\", \"G\")) == 2\n  expect");
+        project.write("marked.scn", by_markers);
+        project.scn("check marked.scn --set 'start \"S\"' --set 'goal \"G\"'").exits(0);
+    }
+}
+
+#[test]
+fn a_rival_that_searches_too_long_is_not_called_right() {
+    let puzzle =
+        "puzzle tiles; start \"1 2 5 3 4 0 6 7 8\"; goal \"0 1 2 3 4 5 6 7 8\"; heuristic manhattan; expect optimal";
+    let project = Project::new().file("a.scn", format!("scenario \"a\" {{ {puzzle} }}"));
+    let report = project.scn("generate a.scn --count 3 --output new.scn").exits(0).out;
+    let unfound =
+        report.split("not caught, as none").nth(1).unwrap().lines().skip(1).take_while(|line| line.starts_with(' '));
+    assert!(!unfound.collect::<String>().contains("depth_first"), "{report}");
+}
+
+#[test]
+fn a_range_of_costs_becomes_a_tolerance() {
+    let project =
+        Project::new().file("a.scn", "scenario \"a\" { grid \"S..\\n..G\"; heuristic 0; expect cost in 2.75..3.25 }");
+    project.scn("generate a.scn --count 3 --output new.scn").exits(0);
+    assert!(project.read("new.scn").contains("within 0.5"));
+}

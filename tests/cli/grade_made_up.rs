@@ -92,3 +92,27 @@ fn a_program_that_is_sent_nothing_gets_no_made_up_runs() {
         .file("a.scn", "scenario \"a\" { grid \"S.G\"; heuristic 0; output \"{cost}\"; expect cost == 2 }");
     grade(&project, "a.scn --fresh 2", "sh p.sh").exits(2).says("fresh runs cannot be made");
 }
+
+#[test]
+fn no_made_up_run_depends_on_an_unstated_convention() {
+    // Breadth first from a queue, with the moves in another order than the default.
+    let program = "import sys
+rows = sys.stdin.read().split()
+cells = {(x, y): c for y, row in enumerate(rows) for x, c in enumerate(row) if c != '#'}
+paths = [[cell] for cell in cells if cells[cell] == 'S']
+for path in paths:
+    x, y = path[-1]
+    if cells[x, y] == 'G':
+        print(path)
+        break
+    paths += [path + [c] for c in [(x - 1, y), (x, y + 1), (x + 1, y), (x, y - 1)] if c in cells and all(c != p[-1] for p in paths)]
+else:
+    print('none')";
+    let corridor = "scenario \"a\" { grid \"S.#..\\n#...#\\n###.G\"; search breadth_first; input \"{grid}\"
+        output \"{path}\" else \"none\"; expect path == [(0, 0), (1, 0), (1, 1), (2, 1), (3, 1), (3, 2), (4, 2)] }";
+    let project = Project::new().file("programs/p.py", program).file("a.scn", corridor);
+    grade(&project, "a.scn --fresh 20 --probe 10", "python3 p.py")
+        .exits(0)
+        .says("21/21")
+        .says("no failure in 10 probes");
+}

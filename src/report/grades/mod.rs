@@ -105,7 +105,7 @@ fn smallest(tried: usize, failed: usize, case: &Counterexample) -> String {
         .map(|line| format!("\n{}", format!("  {line}").trim_end()))
         .collect();
     format!(
-        "your program fails {failed} of {}, which earn no marks; this is the smallest failing problem that was found:{body}",
+        "your program fails {failed} of {}, which earn no marks\nthis is the smallest failing problem that was found:{body}",
         count(tried, "probe")
     )
 }

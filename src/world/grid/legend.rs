@@ -117,7 +117,8 @@ fn tallies<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str, Ta
             cells.iter().for_each(|&cell| *kinds.entry(grid.map.text(cell)).or_default() += 1);
             // An end such as `(width - 1, 0)` may be on the only 7 by chance.
             let is_by_pair = example.names_places(&key) || is_computed_pair(example, &key);
-            for (text, count) in kinds.into_iter().filter(|_| !is_by_pair) {
+            for (text, count) in kinds.into_iter().filter(|(text, _)| !is_by_pair || example.badge(&key) == Some(text))
+            {
                 tallies.entry(text).and_modify(|tally| tally.marks_an_end |= tally.counts[index] == count);
             }
         }

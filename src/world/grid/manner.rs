@@ -2,9 +2,9 @@
 
 use super::Grid;
 use super::legend::Legend;
-use crate::syntax::{Form, GridForm, Key};
+use crate::syntax::{Form, GridForm, Key, Setting};
 use crate::world::Frame;
-use crate::world::sketch::{Brief, Dice, EndLine, written_pair};
+use crate::world::sketch::{Brief, Dice, EndLine, badges, written_pair};
 
 /// A larger example is not copied and changed.
 const MOST_FOLLOWED_CELLS: usize = 10_000;
@@ -20,11 +20,21 @@ pub(super) struct Manner {
     /// Pairs that the rules name, which must be open.
     pub anchors: Vec<(i64, i64)>,
     pub end_lines: Vec<EndLine>,
+    pub badges: Vec<Badge>,
     pub is_table: bool,
     /// The example is written `grid width … height …`.
     pub is_blank: bool,
     /// The first example's cells, without the ring.
     pub example: Option<Vec<Cell>>,
+}
+
+/// A marker that has to stand on the start or the goal, which are written as pairs.
+pub(super) struct Badge {
+    pub text: String,
+    /// Among the `end_lines`, if its end varies.
+    pub line: Option<usize>,
+    /// Where it stays otherwise.
+    pub pairs: Vec<(i64, i64)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +72,18 @@ impl Manner {
         let sized = &grids[..if keeps_size { 1 } else { grids.len() }];
         let largest =
             |side: fn(&Frame) -> u32| sized.iter().map(|grid| side(&grid.frame) as usize - ring).max().unwrap_or(1);
+        let badge = |(key, text): (Key, String)| {
+            let (line, settings) = (end_lines.iter().position(|line| line.key == key), brief.examples[0].settings);
+            let written = settings.get(&key).filter(|_| line.is_none()).into_iter().flat_map(Setting::exprs);
+            Badge { text, line, pairs: written.filter_map(|expr| written_pair(settings.resolve(expr))).collect() }
+        };
+        // On an end such as `(width - 1, 0)` a marker has to fall by chance.
+        let known = badges(brief.examples)
+            .into_iter()
+            .map(badge)
+            .filter(|badge| badge.line.is_some() || !badge.pairs.is_empty());
         Some(Self {
+            badges: known.collect(),
             largest: [largest(|frame| frame.width), largest(|frame| frame.height)],
             is_table: grids[0].is_table(),
             is_blank: matches!(brief.lead().settings.form(&Key::World), Some(Form::Grid(GridForm::Size { .. }))),

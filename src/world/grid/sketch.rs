@@ -156,6 +156,13 @@ impl MapSketch {
                 (Cell::Wall, _) => &legend.ground[0],
             };
         }
+        for badge in &self.manner.badges {
+            texts.iter_mut().filter(|text| **text == badge.text).for_each(|text| *text = &legend.ground[0]);
+            let fixed =
+                badge.pairs.iter().filter_map(|&(first, second)| Some(frame.cell_of_pair(first, second)? as usize));
+            let drawn = badge.line.iter().flat_map(|&line| &self.ends[line]).map(|&cell| self.framed(cell));
+            fixed.chain(drawn).for_each(|cell| texts[cell] = &badge.text);
+        }
         texts
     }
 

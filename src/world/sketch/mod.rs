@@ -5,6 +5,7 @@ mod ends;
 mod numbers;
 mod walk;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use dice::Dice;
@@ -13,6 +14,8 @@ pub use numbers::{numbers, written_numbers};
 pub use walk::Walk;
 
 use super::{Geometry, Problem};
+use crate::number::Number;
+use crate::search::State;
 use crate::syntax::{Expr, ExprKind, Form, Key, Setting, Settings};
 
 /// One setting. Its later lines are indented as if the first stood at the margin.
@@ -132,6 +135,25 @@ impl Example<'_> {
         states.iter().any(is_place)
     }
 
+    /// The text, such as `S`, that the map has on the start or the goal and nowhere else, although that end is written
+    /// as a pair. A program may well go by the text.
+    pub fn badge(&self, key: &Key) -> Option<&str> {
+        let (grid, Some(Form::States { states, .. })) = (self.problem.space.geometry().map()?, self.settings.form(key))
+        else {
+            return None;
+        };
+        let is_pair = |state: &Expr| matches!(self.settings.resolve(state).kind, ExprKind::Pair(_));
+        let ends = if *key == Key::Start {
+            Vec::from_iter(&self.problem.starts)
+        } else {
+            Vec::from_iter(&self.problem.goal.states)
+        };
+        let cells: BTreeSet<u32> = ends.into_iter().filter_map(State::place).collect();
+        let text = grid.map.text(*cells.first()?);
+        let is_badge = states.iter().all(is_pair) && Number::parse(text).is_none() && ![".", " "].contains(&text);
+        (is_badge && grid.map.cells_with(text).eq(cells)).then_some(text)
+    }
+
     /// Whether `setting` says which problem this is, as against the rules for all of its sort.
     pub fn is_instance(&self, setting: &Setting) -> bool {
         match (&setting.key, self.problem.space.backdrop()) {
@@ -150,6 +172,15 @@ impl Example<'_> {
             Geometry::Board(_) | Geometry::None => Vec::new(),
         }
     }
+}
+
+/// The ends that have one [`Example::badge`] in all the examples, each with that.
+pub fn badges(examples: &[Example]) -> Vec<(Key, String)> {
+    let common = |key: Key| {
+        let text = examples[0].badge(&key)?;
+        examples.iter().all(|example| example.badge(&key) == Some(text)).then(|| (key, text.into()))
+    };
+    [Key::Start, Key::Goal].into_iter().filter_map(common).collect()
 }
 
 /// The two numbers, if `expr` is a pair of plain ones.
