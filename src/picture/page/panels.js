@@ -24,7 +24,7 @@ export function describeStep(timeline, step) {
   const more = children.length > rows.length ? ` (the first ${rows.length} of ${children.length})` : "";
   show({
     heading: `Step ${step}: ${steps.expanded[step]} expanded`,
-    hopeless: hopeless ? `There is no path: ${hopeless}. A search cannot see that, and goes on until it has tried every board.` : "",
+    hopeless: hopeless ? `There is no path: ${hopeless}. The search cannot see that, and goes on.` : "",
     round: narrator.round(step),
     why: narrator.why(step),
     goal: narrator.goal(step),
