@@ -1,6 +1,6 @@
 //! Holds every fast world, frontier and store to the plain ones: the same expansions, route and counters.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -134,6 +134,31 @@ fn puzzle(random: &mut Rng) -> String {
     )
 }
 
+/// A ring, so that every node exists, with more edges at random. Some lead from a node to itself.
+fn graph(random: &mut Rng) -> String {
+    let nodes = random.usize(2..60);
+    let weights = pick(random, "1|1 2 3 9|0 1 1 2|0.5 1.25 3|7 1000000000|1 sqrt(2) sqrt(3)").split(' ');
+    let (mut edges, mut joined) = (Vec::new(), HashSet::new());
+    for index in 0..nodes + random.usize(..2 * nodes) {
+        let (from, to) = (index % nodes, if index < nodes { (index + 1) % nodes } else { random.usize(..nodes) });
+        let weight = random.choice(weights.clone().collect::<Vec<_>>()).unwrap();
+        if joined.insert((from.min(to), from.max(to))) {
+            edges.push(format!("n{from} {} n{to}: {weight}", pick(random, "--|->")));
+        }
+    }
+    let positions: Vec<String> =
+        (0..nodes).map(|node| format!("n{node} {} {}", random.u8(..5), random.u8(..5))).collect();
+    format!(
+        "graph {{ {}; n0 -> dead_end: 1 }}; positions \"{}\\ndead_end 0 0\"; start n0; goal n{}; allow {}; cost {}; heuristic {}",
+        edges.join("; "),
+        positions.join("\\n"),
+        random.usize(..nodes),
+        pick(random, "true|true|true|weight != 2"),
+        pick(random, "weight|weight|weight|1|2 * weight + 1|(weight + 3) / 2|weight - 1|weight * weight|weight + to.x"),
+        pick(random, "0|manhattan|euclidean|floor(euclidean)|octile|manhattan / 3"),
+    )
+}
+
 fn search(run: &Run, engine: Engine, is_observed: bool, expanded: u64) -> (Result<Outcome, String>, Expansions, Plan) {
     let (mut expansions, limits) = (Expansions::default(), Limits { expanded, ..Limits::default() });
     // As `scn check` has it, once in the four ways in which each search is run.
@@ -177,6 +202,17 @@ fn fast_searches_expand_what_the_plain_one_does() {
         *plans.entry(compare_engines(&compile(&settings), &settings, 1000).0.name()).or_insert(0) += 1;
     }
     assert!(["grid", "puzzle", "general"].iter().all(|name| plans[name] > 120), "{plans:?}");
+}
+
+#[test]
+fn searches_of_graphs_expand_what_the_plain_one_does() {
+    let (mut random, mut compiled) = (Rng::with_seed(3), 0);
+    for _ in 0..600 {
+        let settings = format!("{}\n{}", graph(&mut random), conventions(&mut random));
+        let (plan, expanded) = compare_engines(&compile(&settings), &settings, 300);
+        compiled += usize::from(plan.name() == "general" && expanded > 5);
+    }
+    assert!(compiled > 200, "{compiled}");
 }
 
 /// Many starts, a cost far above the others, and an h that falls: each takes entries where the ring does not reach.

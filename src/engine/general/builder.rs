@@ -35,6 +35,21 @@ pub struct Shelved {
     is_identity: bool,
 }
 
+/// A number times `factor`, plus `addend`.
+#[derive(Clone, Copy)]
+pub struct Linear {
+    factor: i32,
+    addend: i32,
+}
+
+impl Linear {
+    /// Its parts may wrap, and the result is still right if it fits.
+    #[inline(always)]
+    pub fn at(self, number: i32) -> i32 {
+        number.wrapping_mul(self.factor).wrapping_add(self.addend)
+    }
+}
+
 pub struct Builder {
     /// Bounds hold in every lane, even one whose result is not used.
     registers: IndexMap<Definition, Bounds, FxBuildHasher>,
@@ -66,6 +81,24 @@ impl Builder {
 
     pub fn as_constant(&self, register: Register) -> Option<i64> {
         Some(self.bounds(register)).filter(|bounds| bounds.count() == 1).map(|bounds| bounds.low)
+    }
+
+    /// `register` in terms of `variable`, if only constants are added to that and multiply it.
+    pub fn as_linear(&self, register: Register, variable: Register) -> Option<Linear> {
+        let (op, inner, constant) = match self.definition(register) {
+            Definition::Constant(addend) => return Some(Linear { factor: 0, addend }),
+            _ if register == variable => return Some(Linear { factor: 1, addend: 0 }),
+            Definition::Step(op, [inner, other, _]) => (op, inner, self.as_constant(other)? as i32),
+            Definition::Input(_) => return None,
+        };
+        let Linear { factor, addend } = self.as_linear(inner, variable)?;
+        match op {
+            Op::Add => Some(Linear { factor, addend: addend.wrapping_add(constant) }),
+            Op::Multiply => {
+                Some(Linear { factor: factor.wrapping_mul(constant), addend: addend.wrapping_mul(constant) })
+            }
+            _ => None,
+        }
     }
 
     fn definition(&self, register: Register) -> Definition {

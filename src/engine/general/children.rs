@@ -2,6 +2,7 @@
 
 use super::amounts::{Output, Unit};
 use super::builder::{Register, ZERO};
+use super::edges::BareEdges;
 use super::moves::Move;
 use super::program::{Column, Field, Op, Program};
 use super::translate::{Translated, Translator};
@@ -19,6 +20,8 @@ pub struct ChildProgram {
     pub exit_input: Option<usize>,
     /// Whether a state on a graph needs a lane for its declared moves.
     pub has_choices_after_edges: bool,
+    /// They can stand in for the program.
+    pub bare_edges: Option<BareEdges>,
 }
 
 pub struct MoveColumns {
@@ -30,6 +33,10 @@ pub struct MoveColumns {
 
 impl ChildProgram {
     pub fn new(mut translator: Translator, moves: &[Move], costs: Vec<Output>) -> Translated<Self> {
+        let bare_edges = match (moves, &costs[..]) {
+            ([step], [([cost, _], unit)]) => BareEdges::of(step, *cost, unit, &mut translator),
+            _ => None,
+        };
         let (code, trouble, exit) = (&mut translator.code, translator.trouble, translator.scene.exit);
         let mask_of = |moves: &[Move]| {
             let with_bit =
@@ -55,6 +62,7 @@ impl ChildProgram {
             moves: moves.iter().zip(costs).map(columns).collect(),
             exit_input: (exit != ZERO).then(|| program.inputs - 1),
             has_choices_after_edges,
+            bare_edges,
             program,
         })
     }

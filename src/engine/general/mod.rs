@@ -10,6 +10,7 @@ mod bounds;
 mod budget;
 mod builder;
 mod children;
+mod edges;
 mod forecast;
 mod machine;
 mod moves;

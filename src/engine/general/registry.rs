@@ -42,7 +42,7 @@ impl Eq for Id {}
 
 /// Numbers states in the order in which they are met, unless a state's one word is its number.
 pub struct Registry {
-    is_direct: bool,
+    pub is_direct: bool,
     words_in_state: usize,
     /// State after state.
     words: Vec<i32>,

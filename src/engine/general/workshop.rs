@@ -69,8 +69,23 @@ impl<C: Currency> Workshop<C> {
             count += usize::from(outlook.is_due(entry));
         }
         batch.parents.truncate(count);
-        self.deal_lanes(&batch.parents, machine, registry);
+        batch.served = 0;
+        match (&machine.children.bare_edges, machine.problem.space.geometry()) {
+            (Some(edges), Geometry::Nodes(graph)) if registry.is_direct => edges.follow(graph, batch, outlook),
+            _ => self.run_moves(batch, machine, registry, outlook),
+        }
+        self.appraise(Rc::make_mut(&mut batch.children).as_mut_slice(), machine, registry);
+    }
 
+    /// Gives the parents of `batch` their children that are not hopeless, without h.
+    fn run_moves(
+        &mut self,
+        batch: &mut Batch<C>,
+        machine: &Machine,
+        registry: &mut Registry,
+        outlook: &impl Outlook<Packed<C>>,
+    ) {
+        self.deal_lanes(&batch.parents, machine, registry);
         let (children, compiled) = (Rc::make_mut(&mut batch.children), &machine.children);
         children.clear();
         self.harvest.tallies.clear();
@@ -86,14 +101,12 @@ impl<C: Currency> Workshop<C> {
             self.harvest.gather(lanes, compiled, &sheet, registry, children);
         }
         self.harvest.sift(children, outlook);
-        self.appraise(children, machine, registry);
         let tally = |&lane: &usize| {
             let tally = self.harvest.tallies[lane];
             Tally { kept: self.harvest.kept_before[tally.generated as usize], ..tally }
         };
         batch.tallies.clear();
         batch.tallies.extend(self.first_lanes.iter().map(tally));
-        batch.served = 0;
     }
 
     fn deal_lanes(&mut self, parents: &[Entry<Packed<C>>], machine: &Machine, registry: &Registry) {
