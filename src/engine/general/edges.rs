@@ -9,8 +9,6 @@ use super::builder::{FALSE, Linear, Register, TRUE};
 use super::moves::Move;
 use super::registry::Id;
 use super::translate::Translator;
-use super::world::Packed;
-use crate::search::{Entry, Outlook};
 use crate::world::{Geometry, Graph, Weights};
 
 pub struct BareEdges {
@@ -40,34 +38,21 @@ impl BareEdges {
         })
     }
 
-    /// Gives the parents of `batch` their children that are not hopeless, without h. A state's number is its node.
+    /// As `Workshop::run_moves`, where a state's number is its node.
     #[inline(never)]
-    pub fn follow<C: Currency>(&self, graph: &Graph, batch: &mut Batch<C>, outlook: &impl Outlook<Packed<C>>) {
-        let exits_of = |parent: &Entry<Packed<C>>| {
-            let exits = graph.exits_of(parent.state.number() as u32);
-            exits.start as usize..exits.end as usize
-        };
-        let blank = Child { state: Id::new(0, false), via: 0, cost: C::default(), h: C::UNKNOWN };
-        let children = Rc::make_mut(&mut batch.children);
-        children.resize(batch.parents.iter().map(|parent| exits_of(parent).len()).sum(), blank);
-
-        let (targets, weights, cost_by_weight) = (&self.targets[..], &self.weights[..], self.cost);
-        let (places, sifts, mut tally) = (&mut children[..], outlook.allows_sifting(), Tally::default());
-        batch.tallies.clear();
-        batch.tallies.push(tally);
+    pub fn follow<C: Currency>(&self, graph: &Graph, batch: &mut Batch<C>) {
+        let (children, cost_by_weight) = (Rc::make_mut(&mut batch.children), self.cost);
         for parent in &batch.parents {
-            let exits = exits_of(parent);
-            tally.generated += exits.len() as u32;
-            for (via, (&target, &weight)) in targets[exits.clone()].iter().zip(&weights[exits]).enumerate() {
-                let state = Id::new(target as usize, false);
-                let cost = C::of_outputs([cost_by_weight.at(weight), 0], &self.unit);
-                let is_hopeless = parent.g.plus(cost).is_some_and(|g| outlook.is_hopeless(&state, g));
-                // A hopeless child is written too, and the next one takes its place.
-                places[tally.kept as usize] = Child { state, via: via as u32, cost, ..blank };
-                tally.kept += u32::from(!(sifts & is_hopeless));
-            }
-            batch.tallies.push(tally);
+            let exits = graph.exits_of(parent.state.number() as u32);
+            let exits = exits.start as usize..exits.end as usize;
+            let edges = self.targets[exits.clone()].iter().zip(&self.weights[exits]);
+            children.extend(edges.enumerate().map(|(via, (&target, &weight))| Child {
+                state: Id::new(target as usize, false),
+                via: via as u32,
+                cost: C::of_outputs([cost_by_weight.at(weight), 0], &self.unit),
+                h: parent.g,
+            }));
+            batch.tallies.push(Tally { generated: children.len() as u32, ..Tally::default() });
         }
-        children.truncate(tally.kept as usize);
     }
 }

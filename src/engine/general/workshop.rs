@@ -70,24 +70,26 @@ impl<C: Currency> Workshop<C> {
         }
         batch.parents.truncate(count);
         batch.served = 0;
+        Rc::make_mut(&mut batch.children).clear();
+        batch.tallies.clear();
+        batch.tallies.push(Tally::default());
+
         match (&machine.children.bare_edges, machine.problem.space.geometry()) {
-            (Some(edges), Geometry::Nodes(graph)) if registry.is_direct => edges.follow(graph, batch, outlook),
-            _ => self.run_moves(batch, machine, registry, outlook),
+            (Some(edges), Geometry::Nodes(graph)) if registry.is_direct => edges.follow(graph, batch),
+            _ => self.run_moves(batch, machine, registry),
         }
-        self.appraise(Rc::make_mut(&mut batch.children).as_mut_slice(), machine, registry);
+        let children = Rc::make_mut(&mut batch.children);
+        self.harvest.sift(children, outlook);
+        self.appraise(children, machine, registry);
+        for tally in &mut batch.tallies {
+            tally.kept = self.harvest.kept_before[tally.generated as usize];
+        }
     }
 
-    /// Gives the parents of `batch` their children that are not hopeless, without h.
-    fn run_moves(
-        &mut self,
-        batch: &mut Batch<C>,
-        machine: &Machine,
-        registry: &mut Registry,
-        outlook: &impl Outlook<Packed<C>>,
-    ) {
+    /// Adds each parent's tally and children to `batch`. Until they are sifted, they have its g in place of h.
+    fn run_moves(&mut self, batch: &mut Batch<C>, machine: &Machine, registry: &mut Registry) {
         self.deal_lanes(&batch.parents, machine, registry);
         let (children, compiled) = (Rc::make_mut(&mut batch.children), &machine.children);
-        children.clear();
         self.harvest.tallies.clear();
         self.harvest.tallies.push(Tally::default());
         for lanes in self.lanes.chunks(MOST_LANES) {
@@ -100,13 +102,7 @@ impl<C: Currency> Workshop<C> {
             sheet.run();
             self.harvest.gather(lanes, compiled, &sheet, registry, children);
         }
-        self.harvest.sift(children, outlook);
-        let tally = |&lane: &usize| {
-            let tally = self.harvest.tallies[lane];
-            Tally { kept: self.harvest.kept_before[tally.generated as usize], ..tally }
-        };
-        batch.tallies.clear();
-        batch.tallies.extend(self.first_lanes.iter().map(tally));
+        batch.tallies.extend(self.first_lanes[1..].iter().map(|&lane| self.harvest.tallies[lane]));
     }
 
     fn deal_lanes(&mut self, parents: &[Entry<Packed<C>>], machine: &Machine, registry: &Registry) {
@@ -194,7 +190,7 @@ impl Harvest {
         count
     }
 
-    /// Adds the children on `sheet`, lane by lane. Until they are sifted, each has its parent's g in place of h.
+    /// Adds the children on `sheet`, lane by lane.
     #[inline(never)]
     fn gather<C: Currency>(
         &mut self,
