@@ -1,5 +1,6 @@
 //! `scn generate`: decides where the new file goes, and holds it to `scn check` before it is written.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::arguments::GenerateArguments;
@@ -11,7 +12,7 @@ use crate::driver::Checker;
 use crate::explain::Budget;
 use crate::generate::{Model, Order, Plan, Unstated, file_text, models};
 use crate::report::generated;
-use crate::source::wording::{count, safe_line};
+use crate::source::wording::{count, safe_line, series_of_first};
 use crate::source::{Diagnostic, Source, Text};
 use crate::syntax::{files_named, in_style};
 
@@ -54,13 +55,20 @@ pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> 
     }
     let is_short = plan.tests.len() < arguments.count;
     if is_short {
-        report += &format!(
-            "\nonly {} of the {} could be made, as no more different problems were found\n",
-            plan.tests.len(),
-            arguments.count
-        );
+        report += &shortfall(&models, plan.tests.len(), arguments.count);
     }
     console.print(&report).map(|()| if is_short { Status::Failed } else { Status::Passed })
+}
+
+fn shortfall(models: &[Model], made: usize, wanted: usize) -> String {
+    let mut text = format!("\nonly {made} of the {wanted} could be made, as no more different problems were found\n");
+    let ranges: BTreeSet<String> = models.iter().flat_map(Model::ranges).collect();
+    if !ranges.is_empty() {
+        let ranges = safe_line(&series_of_first(ranges.into_iter(), 5, "and")).to_string();
+        text += &format!("note: numbers keep to the examples' range: {ranges}\n");
+        text += "help: add an example with the least values that the handout allows, and one with the greatest\n";
+    }
+    text
 }
 
 fn check_replaceable(path: &Path, job: &Job) -> Result<(), Diagnostic> {

@@ -218,6 +218,11 @@ impl Model {
         Sizes { least: own.least, small: if size.is_some() { own.small.min(largest) } else { own.small }, largest }
     }
 
+    /// Those of the numbers that vary, in words.
+    pub fn ranges(&self) -> impl Iterator<Item = String> {
+        self.parts.0.iter().filter_map(|part| part.range())
+    }
+
     pub fn has_sizes(&self) -> bool {
         self.parts.sizes().is_some()
     }

@@ -117,6 +117,18 @@ fn it_says_what_it_cannot_vary() {
 }
 
 #[test]
+fn a_suite_that_falls_short_names_the_range_that_holds_it_back() {
+    let rules = "state n = 0; move add { next n = n + 1 }; goal when n == target; search breadth_first";
+    let file = |most: u32| {
+        let case = |target| format!("case \"{target}\" {{ let target = {target}; expect length == {target} }}");
+        format!("scenario \"a\" {{ {rules}; input \"{{target}}\"\n{}\n{} }}", case(2), case(most))
+    };
+    let generate = |most| Project::new().file("a.scn", file(most)).scn("generate a.scn --count 4 --output new.scn");
+    generate(5).exits(1).says("only 2 of the 4").says("`target` from 2 to 5").says("add an example");
+    generate(9).exits(0).omits("add an example");
+}
+
+#[test]
 fn where_chance_makes_no_path_the_example_is_changed() {
     let project = Project::with_assignments();
     let ran = project.scn("generate scenarios/grids/letter_heights.scn --filter 'from S' --count 5 --output new.scn");

@@ -51,6 +51,11 @@ pub trait Sketch: Send + Sync {
         None
     }
 
+    /// The values to which the examples hold it, in words, if those may be few.
+    fn range(&self) -> Option<String> {
+        None
+    }
+
     /// `None` if it takes no notice of a size.
     fn sizes(&self) -> Option<Sizes> {
         None

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Dice, Example, Extreme, Line, Sizes, Sketch, Sketched};
+use crate::source::wording::quote;
 use crate::syntax::{Expr, ExprKind, Form, Key, Setting};
 
 /// What is written, and where.
@@ -155,6 +156,14 @@ impl Sketch for Numbers {
             Extreme::StartAtGoal if self.manner.is_shuffled => Some(self.with(self.in_order(size.max(2)))),
             _ => None,
         }
+    }
+
+    fn range(&self) -> Option<String> {
+        let Manner { key: Key::Let(name) | Key::State(name), least, most, is_shuffled: false, .. } = &*self.manner
+        else {
+            return None;
+        };
+        Some(format!("{} from {least} to {most}", quote(name)))
     }
 
     fn sizes(&self) -> Option<Sizes> {
