@@ -38,7 +38,12 @@ impl Question<'_> {
     pub fn respond(&self, excerpt: Excerpt) -> Result<Response, Unreadable> {
         let answer = read_answer(self.run, self.protocol.form(), excerpt)?;
         answer.check_whole(self.run, &self.reference)?;
-        Ok(Response { marking: self.mark(&answer), answer })
+        let mut marking = self.mark(&answer);
+        if let Some(choice) = &answer.choice {
+            let last = marking.failures.pop();
+            marking.failures.extend(last.map(|last| last.note(choice)));
+        }
+        Ok(Response { marking, answer })
     }
 
     pub fn mark(&self, answer: &Answer) -> Marking {

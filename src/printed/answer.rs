@@ -22,6 +22,8 @@ pub struct Answer {
     pub contradiction: Option<String>,
     /// By list.
     pub doubts: BTreeMap<Measure, Doubts>,
+    /// Says where it was read, if other parts of the output have the form too.
+    pub choice: Option<String>,
 }
 
 /// The end of a path that its steps do not print, if they have only `{from}` or only `{to}`.
@@ -105,5 +107,6 @@ impl Answer {
         self.tolls.extend(other.tolls);
         self.contradiction = other.contradiction.or(self.contradiction.take());
         self.doubts.extend(other.doubts);
+        self.choice = other.choice.or(self.choice.take());
     }
 }

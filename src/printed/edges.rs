@@ -56,6 +56,7 @@ impl Joint {
                 "\n" => joint.has_line_end = true,
                 sign if OPENERS.contains(sign) => joint.openers += 1,
                 sign if CLOSERS.contains(sign) => joint.closers += 1,
+                name if name.starts_with(char::is_alphabetic) && token.is_punctuation() => {}
                 sign if QUOTES.contains(sign) => joint.quotes += 1,
                 sign => joint.separator += sign,
             }
@@ -134,6 +135,14 @@ impl<'a> Edges<'a> {
             },
             false => Joint::of(self.items.after(self.page, nearest)),
         };
+        // The 5 of `(1, 0) (2, 0, 5)` stands inside the brackets of the item beside it.
+        let is_in_brackets = match side {
+            Side::Before => own.closers > 0 && joint.openers == 0,
+            Side::After => own.openers > 0 && joint.closers == 0,
+        };
+        if is_in_brackets && tokens[at].is_value() && !joint.has_line_end && !self.is_single() {
+            return true;
+        }
         let first = if side == Side::Before { self.word_start(at) } else { self.tokens.start };
         let signs = tokens[..first].iter().rev().take_while(|token| token.is_punctuation()).count();
         let own_openers = if side == Side::Before { 0 } else { own.openers };

@@ -174,6 +174,11 @@ impl<'a> Items<'a> {
         self.vocabulary.problem.space.state_from_words(&words).state()
     }
 
+    /// Whether the item at `atom` has as many numbers as a board, but is none.
+    pub fn is_broken_board(&self, atom: usize) -> bool {
+        self.per_item > 2 && self.state(atom).is_none()
+    }
+
     /// The lists, but for those that go on past headings.
     fn plain_lists(&self, page: &Page) -> Vec<List> {
         let (joints, mut first) = (self.joints(page), 0);

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::source::with_plain_line_ends;
 use crate::source::wording::{quote, safe_line, shorten};
 use crate::words::{Kind, Token, split};
+
 /// `output` without what is no part of any answer: colour codes, and the wrappers that NumPy prints.
 pub fn cleaned(output: &str) -> String {
     let text = with_plain_line_ends(anstream::adapter::strip_str(output.trim_start_matches('\u{feff}')).to_string());
@@ -24,6 +25,18 @@ pub fn cleaned(output: &str) -> String {
         }
     }
     plain
+}
+
+/// The names in `deque([…])` and `array([…])` belong to their brackets. They stay, as a form may have them too.
+fn with_containers_as_signs(mut tokens: Vec<Token>) -> Vec<Token> {
+    for at in 0..tokens.len() {
+        if let [name, round, square, ..] = &mut tokens[at..]
+            && matches!((name.text, round.text, square.text), ("deque" | "array", "(", "["))
+        {
+            name.kind = Kind::Sign;
+        }
+    }
+    tokens
 }
 
 /// All of an output, or the lines of it that answer one case.
@@ -87,7 +100,7 @@ impl Company {
 
 impl<'a> Page<'a> {
     pub fn new(excerpt: Excerpt<'a>, is_of_cases: bool) -> Self {
-        let tokens = split(excerpt.text);
+        let tokens = with_containers_as_signs(split(excerpt.text));
         let count = tokens.len();
         let (mut before, mut after) = (vec![Company::Signs; count + 1], vec![Company::Signs; count + 1]);
         let mut visible = vec![count as u32; count + 1];
@@ -207,27 +220,34 @@ impl<'a> Page<'a> {
         quote(self.text_of(at..at + length))
     }
 
-    /// `reason` goes on from "reading stopped on line 2, at `to`".
-    pub fn stop(&self, at: usize, reason: &str) -> Unreadable {
+    /// The number of the line of the output that has the token `at`.
+    pub fn line_number(&self, at: usize) -> usize {
+        self.excerpt.lines_before + self.text()[..self.offset(at)].matches('\n').count() + 1
+    }
+
+    /// The line that has the token `at`, with a mark under it.
+    pub fn marked_line(&self, at: usize) -> String {
         const MOST_AROUND: usize = 60;
-        if self.visible_from(at) == self.tokens.len() {
-            return Unreadable::new(format!("reading stopped at the end of the answer{reason}"));
-        }
         let (before, after) = self.text().split_at(self.offset(at));
-        let line = self.excerpt.lines_before + before.matches('\n').count() + 1;
-        let place = match self.ends_line(at) {
-            true => format!("at the end of line {line}"),
-            false => format!("on line {line}, at {}", self.word_at(at)),
-        };
         let before = before.rsplit('\n').next().unwrap_or_default();
         let before = match before.char_indices().nth_back(MOST_AROUND) {
             Some((cut, _)) => format!("…{}", &before[cut..]),
             None => before.into(),
         };
         let (before, after) = (safe_line(&before), shorten(after.split('\n').next().unwrap_or_default(), MOST_AROUND));
-        Unreadable {
-            why: format!("reading stopped {place}{reason}"),
-            place: Some(format!("{before}{after}\n{}^", " ".repeat(before.width()))),
+        format!("{before}{after}\n{}^", " ".repeat(before.width()))
+    }
+
+    /// `reason` goes on from "reading stopped on line 2, at `to`".
+    pub fn stop(&self, at: usize, reason: &str) -> Unreadable {
+        if self.visible_from(at) == self.tokens.len() {
+            return Unreadable::new(format!("reading stopped at the end of the answer{reason}"));
         }
+        let line = self.line_number(at);
+        let place = match self.ends_line(at) {
+            true => format!("at the end of line {line}"),
+            false => format!("on line {line}, at {}", self.word_at(at)),
+        };
+        Unreadable { why: format!("reading stopped {place}{reason}"), place: Some(self.marked_line(at)) }
     }
 }

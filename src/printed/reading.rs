@@ -33,6 +33,8 @@ pub fn read_answer(run: &Run, form: &AnswerForm, excerpt: Excerpt) -> Result<Ans
         found.flaw.map_or(Ok(()), Err)?;
         answer.absorb(found.answer);
     }
+    // The steps of a trace are full of numbers and states.
+    answer.choice = answer.choice.filter(|_| answer.trace.is_none());
     Ok(answer)
 }
 
@@ -58,11 +60,25 @@ pub(super) fn find_in_styles(
             matcher.allow_nothing();
             span = choose(&mut matcher);
         }
-        span.map(|span| Found::new(&matcher, span)).ok_or_else(|| matcher.stop())
+        let mut found = Found::new(&matcher, span.ok_or_else(|| matcher.stop())?);
+        if !is_anchored {
+            found.answer.choice = describe_choice(&mut matcher, &found.span);
+        }
+        Ok(found)
     };
     let readings = Vocabulary::styles(problem).take(if has_states { usize::MAX } else { 1 }).map(find).collect();
     let lists = |reading: &Result<Found, Unreadable>| reading.as_ref().map_or(Vec::new(), |found| found.lists(problem));
     likeliest(problem, readings, lists).expect("there is always the style of places alone")
+}
+
+/// A student whose timing line was taken for the cost has to be shown that.
+fn describe_choice(matcher: &mut Matcher, chosen: &Range<usize>) -> Option<String> {
+    let is_apart = |other: &Range<usize>| !other.is_empty() && (other.end <= chosen.start || chosen.end <= other.start);
+    let page = matcher.page;
+    (!chosen.is_empty() && matcher.matches().iter().any(is_apart)).then(|| {
+        let (number, line) = (page.line_number(chosen.start), page.marked_line(chosen.start));
+        format!("several parts of the output have the form, and the answer was read on line {number}\n{line}")
+    })
 }
 
 /// Of two matches, the greater counts.

@@ -74,10 +74,19 @@ impl Found {
             }
         }
         if !atoms.is_empty() {
+            let broken = atoms.clone().step_by(items.per_item).find(|&atom| items.is_broken_board(atom));
+            self.stop_at_board(matcher.page, broken.map(|atom| items.tokens_of(atom..atom + 1).start));
             let edges = Edges::new(matcher.page, items, atoms, captures, index..index + 1);
             self.flaw = self.flaw.take().or_else(|| edges.stray());
             self.answer.doubts.insert(measure, edges.doubts_of_list());
         }
+    }
+
+    /// If a number is missing, such as a blank that is drawn as a space, the boards from there on are
+    /// read out of step. They are then not what the program printed.
+    fn stop_at_board(&mut self, page: &Page, broken: Option<usize>) {
+        let reason = ", where a board must have each tile once, and `0`, `-`, `_` or `.` for the blank";
+        self.flaw = self.flaw.take().or_else(|| Some(page.stop(broken?, reason)));
     }
 
     /// `own` are the captures from the first step's beginning to the last step's last field.
@@ -104,6 +113,7 @@ impl Found {
             // It is the end of a debugging line.
             legs.remove(0);
         }
+        self.stop_at_board(page, legs.iter().find_map(|leg| leg.broken_board));
         self.add_legs(problem, &legs, body.contains(&Part::OfStep(StepField::State)));
 
         let measure = if self.answer.states.contains_key(&Measure::Path) { Measure::Path } else { Measure::Moves };
@@ -161,6 +171,8 @@ struct Leg {
     from: Option<Option<State>>,
     to: Option<Option<State>>,
     is_at_start: bool,
+    /// The token at which one begins.
+    broken_board: Option<usize>,
     /// Initials may be run together.
     moves: Vec<String>,
     /// Each with whether it is a `{g}`.
@@ -177,6 +189,9 @@ impl Leg {
                 continue;
             };
             let atoms = items.atoms_in(tokens);
+            if items.is_broken_board(atoms.start) {
+                leg.broken_board.get_or_insert(tokens.start);
+            }
             match field {
                 StepField::Move => leg.moves = items.words(atoms),
                 StepField::To => leg.to = Some(items.state(atoms.start)),

@@ -42,6 +42,34 @@ fn numbers_are_read_as_programs_print_them() {
 }
 
 #[test]
+fn a_deque_and_an_array_are_brackets() {
+    let cells = "[array([0, 0]), array([1, 0]), array([2, 0])]";
+    let right = ["deque([(0, 0), (1, 0), (2, 0)])", "array([[0, 0],\n       [1, 0],\n       [2, 0]])", cells];
+    let wrong = ["deque([])", "deque([None, (0, 0), (1, 0), (2, 0)])", &cells.replace("array([1, 0]), ", "")];
+    for (form, label) in [("{path}", ""), ("Path: {path}", "Path: ")] {
+        for (printed, status) in right.map(|list| (list, 0)).into_iter().chain(wrong.map(|list| (list, 1))) {
+            grade(&format!("{LINE}; output \"{form}\"; expect optimal"), &format!("{label}{printed}")).exits(status);
+        }
+    }
+    assert_unreadable(
+        &format!("{LINE}; output \"{{path}}\"; expect optimal"),
+        &cells.replace(")]", "), None]"),
+        "`None`",
+    );
+    let nodes = "path: deque(['S', 'A', 'G'])";
+    assert_marks(&format!("{GRAPH}; expect optimal"), &[nodes], &[&nodes.replace("'A', ", "")]);
+    assert_marks(&format!("{GRAPH}; output \"path: deque({{path}})\"; expect optimal"), &[nodes], &[]);
+}
+
+#[test]
+fn a_wrong_answer_among_several_is_pointed_out() {
+    let settings = format!("{LINE}; output \"{{cost}}\"; expect optimal");
+    grade(&settings, "2\nTime: 0.01 s\n").exits(1).says("was read on line 2").says("Time: 0.01 s");
+    grade(&settings, "The cost is 3\n").exits(1).omits("was read on line");
+    grade(&format!("{settings}; hidden true"), "2\nTime: 0.01 s\n").exits(1).omits("Time");
+}
+
+#[test]
 fn an_item_that_the_lists_own_punctuation_joins_is_in_the_list() {
     let settings = format!("{GRAPH}; output \"{{path}}\"; expect optimal");
     let right = [
@@ -66,6 +94,18 @@ fn an_item_that_the_lists_own_punctuation_joins_is_in_the_list() {
     assert_unreadable(&format!("{LINE}; output \"{{moves}}\"; expect optimal"), "['teleport', 'E', 'E']", "`teleport`");
     assert_unreadable(&format!("{LINE}; output \"{{path}}\"; expect optimal"), "[(0,0), (1,0), (2,0), None]", "`None`");
     assert_marks(&format!("{GRAPH}; output \"{{path}}, {{_}}\"; expect optimal"), &["S, A, G, found"], &[]);
+}
+
+#[test]
+fn a_number_in_an_items_own_brackets_is_in_the_list() {
+    let jugs = "state jug = [0, 0]; move fill(i in 0..1) { next jug[i] = 1 }; goal when jug[0] == 1; heuristic 0";
+    for world in ["grid \"SG\"; heuristic 0", jugs] {
+        let settings = format!("{world}; output \"{{path}}\"; expect optimal");
+        assert_marks(&settings, &["(0, 0) (1, 0) 5", "5 (0, 0) -> (1, 0)", "([[0, 0], [1, 0]], 5)"], &[]);
+        for printed in ["(0, 0) (1, 0, 5)", "[0, 0] -> [1, 0, 5]", "(5, 0, 0) (1, 0)"] {
+            grade(&settings, printed).exits(1);
+        }
+    }
 }
 
 #[test]
@@ -97,6 +137,19 @@ fn part_of_a_path_is_never_called_illegal() {
         "a list of states",
     );
     grade(&routed, "Route:\nA B\n").says("it ends at B, which is not a goal");
+}
+
+#[test]
+fn boards_that_lack_a_number_are_not_read_out_of_step() {
+    let boards = "B 2\n1 3\n\n1 2\nB 3\n\n1 2\n3 B\n";
+    for form in ["{path}", "{each state}{state}{end}"] {
+        let settings = format!("{PUZZLE}; output \"{form}\"; expect optimal");
+        assert_marks(&settings, &[&boards.replace('B', "_")], &[]);
+        for blank in ["*", " "] {
+            assert_unreadable(&settings, &boards.replace('B', blank), "for the blank");
+        }
+        assert_unreadable(&settings, "0 2\n1 3\n\n1 2\n1 3\n\n1 2\n3 0\n", "on line 4");
+    }
 }
 
 #[test]
