@@ -64,7 +64,7 @@ fn shortfall(models: &[Model], made: usize, wanted: usize) -> String {
     let mut text = format!("\nonly {made} of the {wanted} could be made, as no more different problems were found\n");
     let ranges: BTreeSet<String> = models.iter().flat_map(Model::ranges).collect();
     if !ranges.is_empty() {
-        let ranges = safe_line(&series_of_first(ranges.into_iter(), 5, "and")).to_string();
+        let ranges = safe_line(&series_of_first(ranges.into_iter(), 5, "and"));
         text += &format!("note: numbers keep to the examples' range: {ranges}\n");
         text += "help: add an example with the least values that the handout allows, and one with the greatest\n";
     }

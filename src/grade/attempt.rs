@@ -79,8 +79,7 @@ impl Runnable<'_> {
         let settle = |(index, response): Attempt| {
             let response = match (response, &bad_ending) {
                 (Ok(mut response), Some(mishap)) if is_marked(&exam.questions[index]) => {
-                    let last = response.marking.failures.pop();
-                    response.marking.failures.extend(last.map(|last| last.note(&mishap.full.message)));
+                    response.marking.add_note(&mishap.full.message);
                     Ok(response)
                 }
                 (_, Some(mishap)) => Err(mishap.clone()),

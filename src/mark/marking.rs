@@ -31,6 +31,12 @@ impl Marking {
     pub fn void(failure: Diagnostic) -> Self {
         Self { failures: vec![failure], earned: None, is_wrong: true }
     }
+
+    /// It goes under the last failure. An answer that passes needs none.
+    pub fn add_note(&mut self, text: &str) {
+        let last = self.failures.pop();
+        self.failures.extend(last.map(|last| last.note(text)));
+    }
 }
 
 impl Question<'_> {
@@ -40,8 +46,7 @@ impl Question<'_> {
         answer.check_whole(self.run, &self.reference)?;
         let mut marking = self.mark(&answer);
         if let Some(choice) = &answer.choice {
-            let last = marking.failures.pop();
-            marking.failures.extend(last.map(|last| last.note(choice)));
+            marking.add_note(choice);
         }
         Ok(Response { marking, answer })
     }

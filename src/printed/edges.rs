@@ -56,8 +56,9 @@ impl Joint {
                 "\n" => joint.has_line_end = true,
                 sign if OPENERS.contains(sign) => joint.openers += 1,
                 sign if CLOSERS.contains(sign) => joint.closers += 1,
-                name if name.starts_with(char::is_alphabetic) && token.is_punctuation() => {}
                 sign if QUOTES.contains(sign) => joint.quotes += 1,
+                // The `array` of `array([0, 1])` belongs to its brackets, and separates nothing.
+                name if name.starts_with(char::is_alphabetic) && token.is_punctuation() => {}
                 sign => joint.separator += sign,
             }
         }

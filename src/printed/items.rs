@@ -141,7 +141,7 @@ impl<'a> Items<'a> {
 
     /// The same for an item on its own: it has only signs in it, and a line end only if it is a board.
     pub fn single_item(&self, page: &Page, atom: usize) -> Option<Range<usize>> {
-        let is_inside = |token: &Token| token.is_punctuation() && (self.per_item > 2 || token.kind != Kind::LineEnd);
+        let is_inside = |token: &Token| token.is_punctuation() && (self.are_boards() || token.kind != Kind::LineEnd);
         let atoms = Some(atom..atom + self.per_item).filter(|atoms| atoms.end <= self.atoms.len())?;
         (atom..atoms.end - 1).all(|atom| self.after(page, atom).iter().all(is_inside)).then(|| self.tokens_of(atoms))
     }
@@ -174,9 +174,8 @@ impl<'a> Items<'a> {
         self.vocabulary.problem.space.state_from_words(&words).state()
     }
 
-    /// Whether the item at `atom` has as many numbers as a board, but is none.
-    pub fn is_broken_board(&self, atom: usize) -> bool {
-        self.per_item > 2 && self.state(atom).is_none()
+    pub fn are_boards(&self) -> bool {
+        self.per_item > 2
     }
 
     /// The lists, but for those that go on past headings.
@@ -221,7 +220,7 @@ impl<'a> Items<'a> {
                 false => Joint::Firm,
                 true if page.is_of_cases || is_unit() => Joint::Broken,
                 true if brackets.enclose(atom) || is_carried() => Joint::Firm,
-                true if self.per_item > 2 || (is_only_item[atom] && is_only_item[atom + 1]) => Joint::Loose,
+                true if self.are_boards() || (is_only_item[atom] && is_only_item[atom + 1]) => Joint::Loose,
                 true => Joint::Broken,
             }
         };

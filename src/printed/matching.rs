@@ -256,7 +256,7 @@ impl<'a> Matcher<'a> {
         // After a `{_}`, only the lines tell where a board begins.
         let is_cut = node.is_free && page.line_ends_in(item.clone()) > 0 && {
             let has_empty_line = item.clone().any(|at| page.visible_from(at) > at + 1);
-            items.per_item > 2 && (page.around(&item) == Company::Numbers || has_empty_line)
+            items.are_boards() && (page.around(&item) == Company::Numbers || has_empty_line)
         };
         (!is_cut).then_some(item.end)
     }

@@ -69,13 +69,14 @@ impl Found {
             Measure::Path if atoms.is_empty() => self.answer.solved = Some(false),
             Measure::Moves => self.answer.moves = Some(items.words(atoms.clone())),
             _ => {
-                let states = atoms.clone().step_by(items.per_item).map(|atom| items.state(atom));
-                self.answer.states.insert(measure, states.collect());
+                let states: Vec<_> = atoms.clone().step_by(items.per_item).map(|atom| items.state(atom)).collect();
+                let broken = states.iter().position(Option::is_none).filter(|_| items.are_boards());
+                let first_atom = broken.map(|item| atoms.start + item * items.per_item);
+                self.stop_at_board(matcher.page, first_atom.map(|atom| items.tokens_of(atom..atom + 1).start));
+                self.answer.states.insert(measure, states);
             }
         }
         if !atoms.is_empty() {
-            let broken = atoms.clone().step_by(items.per_item).find(|&atom| items.is_broken_board(atom));
-            self.stop_at_board(matcher.page, broken.map(|atom| items.tokens_of(atom..atom + 1).start));
             let edges = Edges::new(matcher.page, items, atoms, captures, index..index + 1);
             self.flaw = self.flaw.take().or_else(|| edges.stray());
             self.answer.doubts.insert(measure, edges.doubts_of_list());
@@ -189,13 +190,17 @@ impl Leg {
                 continue;
             };
             let atoms = items.atoms_in(tokens);
-            if items.is_broken_board(atoms.start) {
+            if field == StepField::Move {
+                leg.moves = items.words(atoms);
+                continue;
+            }
+            let state = items.state(atoms.start);
+            if state.is_none() && items.are_boards() {
                 leg.broken_board.get_or_insert(tokens.start);
             }
             match field {
-                StepField::Move => leg.moves = items.words(atoms),
-                StepField::To => leg.to = Some(items.state(atoms.start)),
-                _ => (leg.from, leg.is_at_start) = (Some(items.state(atoms.start)), items.is_start(atoms.start)),
+                StepField::To => leg.to = Some(state),
+                _ => (leg.from, leg.is_at_start) = (Some(state), items.is_start(atoms.start)),
             }
         }
         leg
