@@ -10,6 +10,7 @@ mod model;
 mod parts;
 mod plan;
 mod suspects;
+mod templates;
 mod text;
 mod variation;
 

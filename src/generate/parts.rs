@@ -4,10 +4,9 @@
 //! the input, which is found out by trying. Where nothing is sent, a part varies unless it stands in `rules`.
 
 use super::Specimen;
+use super::templates::Templates;
 use super::text::Setup;
-use crate::expr::{WrittenPiece, parse_template};
 use crate::run::{Batch, Message};
-use crate::source::Diagnostics;
 use crate::source::wording::{quote, shorten};
 use crate::syntax::{BlockKind, ExprKind, Form, Key, Setting};
 use crate::world::Geometry;
@@ -28,6 +27,7 @@ pub struct Parts {
 struct Inquiry<'a> {
     lead: &'a Specimen<'a>,
     setup: &'a Setup,
+    templates: Templates<'a>,
     examples: Vec<Example<'a>>,
     parts: Parts,
 }
@@ -36,7 +36,7 @@ impl Parts {
     pub fn new(family: &[Specimen], setup: &Setup, promise: Promise) -> Self {
         let (examples, parts) =
             (family.iter().map(Specimen::example).collect(), Self { varied: Vec::new(), fixed: Vec::new() });
-        let mut inquiry = Inquiry { lead: &family[0], setup, examples, parts };
+        let mut inquiry = Inquiry { lead: &family[0], setup, templates: Templates::of(family[0].run), examples, parts };
         let told = inquiry.numbers_told();
         inquiry.add_world(promise, inquiry.examples[0].dimensions().iter().any(|size| told.contains(&(*size as i64))));
         inquiry.add_numbers(&told);
@@ -90,8 +90,8 @@ impl Inquiry<'_> {
             |key: &Key| OtherEnds::of(std::slice::from_ref(key), &examples).is_some_and(|end| self.is_free(&end));
         let (mut free_ends, others): (Vec<Key>, Vec<Key>) = [Key::Start, Key::Goal].into_iter().partition(is_free_end);
         others.iter().filter(|key| examples[0].names_places(key)).for_each(|key| self.keep_setting(key));
-        let brief =
-            Brief { examples: &examples, free_ends: &free_ends, keeps_size, is_sent: self.lead.is_sent(), promise };
+        let sent = self.lead.is_sent().then(|| self.templates.sizes_of_world());
+        let brief = Brief { examples: &examples, free_ends: &free_ends, keeps_size, sent, promise };
         let name = match space.backdrop() {
             Geometry::Map(_) => "the map",
             Geometry::Nodes(_) => "the graph, with any table of h",
@@ -99,7 +99,10 @@ impl Inquiry<'_> {
             Geometry::None => return,
         };
         match space.sketch(&brief) {
-            Some(world) if self.is_free(&world) => return self.parts.varied.push(world),
+            Some(world) if self.is_free(&world) => {
+                self.parts.fixed.extend(world.kept());
+                return self.parts.varied.push(world);
+            }
             Some(_) => self.keep(name),
             None => self.parts.fixed.push(format!("{name}, as no other could be relied on to suit the rules")),
         }
@@ -134,7 +137,8 @@ impl Inquiry<'_> {
         for (setting, own) in &written {
             let is_length = |number: &i64| lengths.contains(number);
             let singles = written.iter().filter(|(_, other)| !other.is_list).map(|(_, other)| &other.items[0]);
-            let keeps_length = lengths.len() > 1 || singles.chain(told).any(is_length);
+            let keeps_length =
+                lengths.len() > 1 || singles.chain(told).any(is_length) || self.has_unsent_common_length(setting);
             let is_apart = self.is_used_by_rules(setting)
                 && (own.is_list || !is_length(&own.items[0]) || self.differs_from_length(setting));
             match numbers(setting, &examples, keeps_length).filter(|_| is_apart) {
@@ -157,6 +161,14 @@ impl Inquiry<'_> {
         }
     }
 
+    /// Whether the list of `setting` has one length in all the examples, which a program is not sent.
+    fn has_unsent_common_length(&self, setting: &Setting) -> bool {
+        let (Key::Let(name) | Key::State(name)) = &setting.key else { return false };
+        let length = |example: &Example| Some(written_numbers(example.settings.get(&setting.key)?)?.items.len());
+        let is_common = self.examples.iter().all(|example| length(example) == length(&self.examples[0]));
+        is_common && self.lead.is_sent() && !self.templates.sends_length_of(name)
+    }
+
     /// Whether some example shows that the number of `setting` is no list's length.
     fn differs_from_length(&self, setting: &Setting) -> bool {
         self.examples.iter().any(|Example { settings, .. }| {
@@ -176,23 +188,8 @@ impl Inquiry<'_> {
 
     /// The numbers that are sent whatever the problem is: those in the templates, and `let`s that only they use.
     fn numbers_told(&self) -> Vec<i64> {
-        let run = self.lead.run;
-        let mut told = Vec::new();
-        for setting in run.settings.iter() {
-            let texts = match (&setting.key, &setting.form) {
-                (Key::Input(_), Form::Channel { text, .. }) => std::slice::from_ref(text),
-                (Key::Arguments, Form::Texts(texts)) => texts,
-                _ => &[],
-            };
-            let texts = texts.iter().filter_map(|text| text.load(&run.assets.sources).ok());
-            for piece in texts.flat_map(|text| parse_template(&text, &mut Diagnostics::default())) {
-                let WrittenPiece::Literal(literal) = piece else { continue };
-                told.extend(
-                    literal
-                        .split(|c: char| !c.is_alphanumeric() && c != '.')
-                        .filter_map(|word| word.parse::<i64>().ok()),
-                );
-            }
+        let mut told = self.templates.literal_numbers();
+        for setting in self.lead.run.settings.iter() {
             let unused = written_numbers(setting)
                 .filter(|_| self.lead.is_sent() && told.len() < 1000 && !self.is_used_by_rules(setting));
             told.extend(unused.into_iter().flat_map(|own| own.items));

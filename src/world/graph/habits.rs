@@ -4,7 +4,7 @@ use super::{Graph, estimates_text, is_whole_number};
 use crate::number::Number;
 use crate::syntax::{DataForm, Expr, ExprKind, Form, GraphForm, Key, Settings};
 use crate::world::Geometry;
-use crate::world::sketch::{Brief, Dice, EndLine, Promise};
+use crate::world::sketch::{Brief, Dice, EndLine, Promise, SentLayout, SentSizes};
 
 /// So many edges of each example stand for all.
 const SAMPLES: usize = 400;
@@ -18,6 +18,8 @@ pub struct Habits {
     pub first_number: Option<usize>,
     pub largest: usize,
     pub keeps_size: bool,
+    /// If one number that is sent has to give both counts: how many more edges a graph has than a tree, 0 or 1.
+    pub extra_edges: Option<usize>,
     pub end_lines: Vec<EndLine>,
     /// The names of the goals, if those are not made up.
     pub fixed_goals: Vec<String>,
@@ -75,13 +77,26 @@ impl Graph {
 }
 
 impl Habits {
-    /// `None` for graphs that cannot be imitated: those with named moves, or with no edge.
+    /// `None` for graphs that cannot be imitated: those with named moves, with no edge, or whose edges cannot be counted.
     pub fn new(brief: &Brief) -> Option<Self> {
         let graph_of = |geometry| if let Geometry::Nodes(graph) = geometry { Some(graph) } else { None };
         let graphs: Vec<&Graph> =
             brief.examples.iter().filter_map(|example| graph_of(example.problem.space.geometry())).collect();
         let (own, lead) = (*graphs.first()?, brief.lead());
         if brief.keeps_size || own.edges.is_empty() || graphs.iter().any(|graph| !graph.edge_names.is_empty()) {
+            return None;
+        }
+        let is_complete =
+            |graph: &&Graph| graph.nodes.len() > 2 && graph.exits.len() == graph.nodes.len() * (graph.nodes.len() - 1);
+        // A tour needs every edge, while three towns with three roads are just a small map.
+        let is_complete = graphs.iter().all(is_complete) && lead.problem.has_variables();
+        let extra_edges = brief.sent.filter(|_| !is_complete).and_then(|sent| extra_edges(&graphs, sent));
+        // Of the count of nodes or of edges: all the examples share it, and a program is not sent it.
+        let is_unsaid = |count: usize| {
+            let is_shared = graphs.iter().all(|graph| graph.dimensions()[count] == own.dimensions()[count]);
+            is_shared && extra_edges.is_none() && brief.sent.is_some_and(|sent| !sent.as_numbers[count])
+        };
+        if is_unsaid(1) && brief.sent.is_some_and(|sent| sent.layout == SentLayout::OneLine) {
             return None;
         }
         let (end_lines, has_table) = (brief.end_lines(), own.has_table_of_estimates(lead.settings));
@@ -103,14 +118,13 @@ impl Habits {
             mentioned.into_iter().filter(|word| own.nodes.find(word).is_some()).collect();
         let required = names.len();
         // A program that is not told of a goal at node 5 may take it to be the last node, or just that one.
-        let keeps_size = first_number.is_some_and(|first| names.iter().any(|name| *name != first.to_string()));
+        let names_later_node = first_number.is_some_and(|first| names.iter().any(|name| *name != first.to_string()));
+        let keeps_size = names_later_node || (first_number.is_some() && is_unsaid(0));
         names.extend(graphs.iter().flat_map(|graph| graph.nodes.iter().take(MOST_NAMES)).map(|name| name.to_string()));
 
         let edges = || graphs.iter().flat_map(|graph| graph.edges.iter().step_by(graph.edges.len() / SAMPLES + 1));
         let mut weights: Vec<Number> = edges().map(|edge| edge.weight).collect();
         weights.sort_unstable();
-        let is_complete =
-            |graph: &&Graph| graph.nodes.len() > 2 && graph.exits.len() == graph.nodes.len() * (graph.nodes.len() - 1);
         let fixed_goals = lead.problem.goal.states.iter().filter(|_| !replaced.contains(&Key::Goal));
         Some(Self {
             names: names.into_iter().collect(),
@@ -118,13 +132,13 @@ impl Habits {
             first_number,
             largest: graphs[..if keeps_size { 1 } else { graphs.len() }].iter().map(|graph| graph.nodes.len()).max()?,
             keeps_size,
+            extra_edges,
             end_lines,
             fixed_goals: fixed_goals.map(|goal| own.node_name(goal.expect_place()).into()).collect(),
             weights,
             two_way: edges().map(|edge| edge.goes_both_ways).collect(),
             edge_share: (100 * own.edges.len() / own.nodes.len()).clamp(150, 400),
-            // A tour needs every edge, while three towns with three roads are just a small map.
-            is_complete: graphs.iter().all(is_complete) && lead.problem.has_variables(),
+            is_complete,
             is_in_order: matches!(
                 lead.settings.form(&Key::World),
                 Some(Form::Graph(GraphForm::Data(DataForm::Matrix(_), _)))
@@ -161,6 +175,13 @@ impl Habits {
             self.weights[dice.below(self.weights.len())]
         }
     }
+}
+
+/// A program that is sent only n may read n - 1 edges, or n, if that is what every example has.
+fn extra_edges(graphs: &[&Graph], sent: SentSizes) -> Option<usize> {
+    let [has_nodes, has_edges] = sent.as_numbers;
+    let all_have = |extra: &usize| graphs.iter().all(|graph| graph.edges.len() + 1 == graph.nodes.len() + extra);
+    [0, 1].into_iter().find(all_have).filter(|_| has_nodes != has_edges)
 }
 
 impl Plane {

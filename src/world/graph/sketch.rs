@@ -11,6 +11,7 @@ use crate::world::word_literal;
 /// The `optimism` of a node whose h is its true distance.
 const EXACT: usize = 8;
 const ARMS_IN_LINE: usize = 4;
+const DRAWS_FOR_EXTRA_EDGE: usize = 200;
 
 #[derive(Clone)]
 struct GraphSketch {
@@ -53,7 +54,8 @@ impl GraphSketch {
             let position = habits.plane.as_ref().map_or([0.0; 2], |plane| plane.draw_position(dice));
             Town { name, position, optimism: draw_optimism(habits, dice) }
         };
-        let names = habits.draw_names(if habits.keeps_size { habits.largest } else { size.max(2 * islands) }, dice);
+        let least = 2 * islands + habits.extra_edges.unwrap_or(0);
+        let names = habits.draw_names(if habits.keeps_size { habits.largest } else { size.max(least) }, dice);
         let nodes: Vec<Town> = names.into_iter().map(|name| town(name, dice)).collect();
         let mut order: Vec<usize> = (0..nodes.len()).collect();
         let ends = habits.end_lines.iter().map(|line| line.draw(&order, dice)).collect();
@@ -61,6 +63,11 @@ impl GraphSketch {
         dice.shuffle(&mut order);
         for island in order.chunks(order.len().div_ceil(islands)) {
             graph.join_all(island, dice);
+        }
+        for _ in 0..DRAWS_FOR_EXTRA_EDGE {
+            if habits.extra_edges == Some(1) && !graph.has_edge_count() {
+                graph.join([(); 2].map(|()| dice.below(order.len())), dice);
+            }
         }
         // Ties need equal sums, which a wide range of weights seldom gives.
         if dice.one_in(2) && !habits.plane.as_ref().is_some_and(|plane| plane.is_measured()) {
@@ -81,7 +88,11 @@ impl GraphSketch {
             }
             earlier.truncate(reach);
             dice.shuffle(&mut earlier);
-            let count = if self.habits.is_complete { reach } else { (self.habits.edge_share + dice.below(100)) / 100 };
+            let count = match self.habits.extra_edges {
+                Some(_) => 1,
+                None if self.habits.is_complete => reach,
+                None => (self.habits.edge_share + dice.below(100)) / 100,
+            };
             for (index, &other) in earlier.iter().take(count).enumerate() {
                 let is_back = index > 0 && dice.one_in(4);
                 self.join(if is_back { [node, other] } else { [other, node] }, dice);
@@ -123,7 +134,12 @@ impl GraphSketch {
     /// A program that is sent only edges hears nothing of a node that has none.
     fn is_fair(&self) -> bool {
         let is_joined = |node: usize| self.roads.iter().any(|road| road.from == node || road.to == node);
-        !self.roads.is_empty() && (self.habits.has_lone_nodes || (0..self.nodes.len()).all(is_joined))
+        let has_all_nodes = self.habits.has_lone_nodes || (0..self.nodes.len()).all(is_joined);
+        !self.roads.is_empty() && has_all_nodes && self.has_edge_count()
+    }
+
+    fn has_edge_count(&self) -> bool {
+        self.habits.extra_edges.is_none_or(|extra| self.roads.len() + 1 == self.nodes.len() + extra)
     }
 
     fn without_node(&self, node: usize) -> Option<Self> {
@@ -269,6 +285,15 @@ impl Sketch for GraphSketch {
             _ => return None,
         }
         graph.is_fair().then(|| Arc::new(graph) as Sketched)
+    }
+
+    fn kept(&self) -> Vec<String> {
+        let edges =
+            self.habits.extra_edges.map(|extra| if extra == 0 { "one edge fewer than" } else { "as many edges as" });
+        let edges =
+            edges.map(|edges| format!("{edges} nodes, as every example has that and a program is sent only one count"));
+        let nodes = self.habits.keeps_size.then(|| "the number of nodes, as a program may take it for granted".into());
+        edges.into_iter().chain(nodes).collect()
     }
 
     fn sizes(&self) -> Option<Sizes> {

@@ -151,7 +151,7 @@ fn is_on_border(grid: &Grid, cell: u32) -> bool {
     col == 0 || row == 0 || col + 1 == grid.frame.width || row + 1 == grid.frame.height
 }
 
-fn has_ring(grid: &Grid) -> bool {
+pub fn has_ring(grid: &Grid) -> bool {
     (0..grid.frame.cells() as u32).filter(|&cell| is_on_border(grid, cell)).all(|cell| grid.is_wall(cell))
 }
 
@@ -164,7 +164,7 @@ fn unused_wall(grid: &Grid, brief: &Brief, has_values: bool) -> Option<String> {
         Some(Form::States { states, .. }) => {
             states.iter().filter(|state| state.name().is_none()).find_map(|state| state.word())
         }
-        _ => (!brief.is_sent && !has_values).then(|| "#".into()),
+        _ => (brief.sent.is_none() && !has_values).then(|| "#".into()),
     }
 }
 

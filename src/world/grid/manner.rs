@@ -1,7 +1,9 @@
 //! What made-up maps take over from the examples, and how their size and terrain are drawn.
 
 use super::Grid;
-use super::legend::Legend;
+use super::corner_markers::{CornerLayout, CornerMarkers, count_in};
+use super::legend::{Legend, Marker};
+use super::shape::Shape;
 use crate::syntax::{Form, GridForm, Key, Setting};
 use crate::world::Frame;
 use crate::world::sketch::{Brief, Dice, EndLine, badges, written_pair};
@@ -16,7 +18,8 @@ pub(super) struct Manner {
     pub frame: Frame,
     /// The greatest width and height of an example, without the ring.
     pub largest: [usize; 2],
-    pub keeps_size: bool,
+    pub shape: Shape,
+    pub corners: CornerMarkers,
     /// Pairs that the rules name, which must be open.
     pub anchors: Vec<(i64, i64)>,
     pub end_lines: Vec<EndLine>,
@@ -68,8 +71,14 @@ impl Manner {
         // A program that is not told of a goal at (4, 4) may take it to be the last cell, or just that one.
         let origin = i64::from(frame.coordinates.origin);
         let keeps_size = brief.keeps_size || anchors.iter().any(|&pair| pair != (origin, origin));
+        let sides: Vec<[u32; 2]> = grids.iter().map(|grid| [grid.frame.width, grid.frame.height]).collect();
+        let shape = match brief.sent {
+            _ if keeps_size => Shape::SameSize,
+            Some(sent) => Shape::of(&sides, sent),
+            None => Shape::Any,
+        };
         let ring = 2 * usize::from(legend.ring.is_some());
-        let sized = &grids[..if keeps_size { 1 } else { grids.len() }];
+        let sized = &grids[..if shape == Shape::SameSize { 1 } else { grids.len() }];
         let largest =
             |side: fn(&Frame) -> u32| sized.iter().map(|grid| side(&grid.frame) as usize - ring).max().unwrap_or(1);
         let badge = |(key, text): (Key, String)| {
@@ -82,15 +91,18 @@ impl Manner {
             .into_iter()
             .map(badge)
             .filter(|badge| badge.line.is_some() || !badge.pairs.is_empty());
+        let badges: Vec<Badge> = known.collect();
+        let is_no_badge = |marker: &Marker| badges.iter().all(|badge| badge.text != marker.text);
         Some(Self {
-            badges: known.collect(),
+            corners: CornerMarkers::new(&grids, &legend.markers, is_no_badge),
+            badges,
             largest: [largest(|frame| frame.width), largest(|frame| frame.height)],
             is_table: grids[0].is_table(),
             is_blank: matches!(brief.lead().settings.form(&Key::World), Some(Form::Grid(GridForm::Size { .. }))),
             example: (frame.cells() <= MOST_FOLLOWED_CELLS).then(|| cells_of(grids[0], &legend)),
             legend,
             frame,
-            keeps_size,
+            shape,
             anchors,
             end_lines,
         })
@@ -105,12 +117,19 @@ impl Manner {
         let size = size.saturating_sub(2 * self.ring()).max(1);
         let is_beyond = size > self.largest[0].max(self.largest[1]);
         let mut sides = self.largest.map(|side| if is_beyond { size } else { size.min(side.max(2)) });
+        let side_of_square = sides[0];
         // A square hides a width that is taken for the height.
         if !dice.one_in(4) {
             let side = &mut sides[dice.below(2)];
             *side = dice.between((*side).div_ceil(2).max(2), side.saturating_sub(1).max(2).min(*side));
         }
-        if self.keeps_size { self.largest } else { sides }
+        match self.shape {
+            Shape::Any => sides,
+            Shape::Square => [side_of_square; 2],
+            Shape::SameWidth => [self.largest[0], sides[1]],
+            Shape::SameHeight => [sides[0], self.largest[1]],
+            Shape::SameSize => self.largest,
+        }
     }
 
     pub fn terrain(&self, [width, height]: [usize; 2], dice: &mut Dice) -> Vec<usize> {
@@ -137,16 +156,22 @@ impl Manner {
         if dice.one_in(2) { level.saturating_sub(slope) } else { (level + slope).min(self.legend.ground.len() - 1) }
     }
 
-    /// How many of each marker a map of `area` cells gets.
-    pub fn marker_counts(&self, area: usize, dice: &mut Dice) -> Vec<usize> {
+    /// How many of each marker a map of `area` cells gets, with those that `layout` puts in its corners.
+    pub fn marker_counts(&self, area: usize, layout: &CornerLayout, dice: &mut Dice) -> Vec<usize> {
         let (markers, mut counts) = (&self.legend.markers, Vec::new());
         for (index, marker) in markers.iter().enumerate() {
             let is_terrain = marker.most() > 8 && marker.most() * 10 > self.frame.cells();
             let most = if is_terrain { marker.most() * area / self.frame.cells() } else { marker.most().min(area / 4) };
-            let twin = markers[..index].iter().position(|other| other.counts == marker.counts);
-            counts.push(
-                twin.map_or_else(|| dice.between(marker.least().max(most / 3), most.max(1)), |twin| counts[twin]),
-            );
+            let twins: Vec<usize> =
+                (0..markers.len()).filter(|&other| markers[other].counts == marker.counts).collect();
+            let in_corners = twins.iter().map(|&twin| count_in(layout, twin)).max().unwrap_or(0);
+            counts.push(if twins[0] < index {
+                counts[twins[0]]
+            } else if twins.iter().any(|&twin| self.corners.is_only_in_corners[twin]) {
+                in_corners
+            } else {
+                dice.between(marker.least().max(most / 3), most.max(1)).max(in_corners)
+            });
         }
         counts
     }

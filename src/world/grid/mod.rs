@@ -2,6 +2,7 @@
 
 mod atlas;
 mod collection;
+mod corner_markers;
 mod esri;
 mod legend;
 mod manner;
@@ -11,6 +12,7 @@ mod moving_ai;
 mod names;
 mod read;
 mod settings;
+mod shape;
 mod sketch;
 mod space;
 

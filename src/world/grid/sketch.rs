@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
+use super::corner_markers::{CornerLayout, corners_of, count_in};
 use super::manner::{Cell, Manner};
+use super::shape::Shape;
 use crate::source::Text;
+use crate::source::wording::quote;
 use crate::syntax::Key;
 use crate::world::Frame;
 use crate::world::sketch::{Brief, Dice, Extreme, Line, Sizes, Sketch, Sketched};
@@ -16,6 +21,7 @@ struct MapSketch {
     cells: Vec<Cell>,
     /// The cells of each of the manner's `end_lines`.
     ends: Vec<Vec<usize>>,
+    corners: CornerLayout,
     follows_example: bool,
 }
 
@@ -27,14 +33,23 @@ impl MapSketch {
     fn filled(manner: &Arc<Manner>, sides: [usize; 2], dice: &mut Dice) -> Self {
         let share = if manner.legend.wall.is_some() { manner.legend.wall_share * dice.between(2, 5) / 4 } else { 0 };
         let terrain = manner.terrain(sides, dice).into_iter();
-        let mut cells: Vec<Cell> =
+        let cells: Vec<Cell> =
             terrain.map(|level| if dice.below(100) < share { Cell::Wall } else { Cell::Ground(level) }).collect();
-        let mut places: Vec<usize> = (0..cells.len()).collect();
+        let corners = match &manner.corners.layouts[..] {
+            layouts if layouts.iter().all(|layout| *layout == layouts[0]) => layouts[0],
+            layouts => layouts[dice.below(layouts.len())],
+        };
+        let mut map =
+            Self { manner: manner.clone(), width: sides[0], cells, ends: Vec::new(), corners, follows_example: false };
+        for (cell, marker) in map.corner_markers() {
+            map.cells[cell] = Cell::Marker(marker);
+        }
+        let mut places: Vec<usize> = (0..map.cells.len()).filter(|&cell| !map.is_marked_corner(cell)).collect();
         dice.shuffle(&mut places);
-        let counts = manner.marker_counts(cells.len(), dice).into_iter().enumerate();
-        let markers = counts.flat_map(|(marker, count)| std::iter::repeat_n(Cell::Marker(marker), count));
-        places.into_iter().zip(markers).for_each(|(place, marker)| cells[place] = marker);
-        let mut map = Self { manner: manner.clone(), width: sides[0], cells, ends: Vec::new(), follows_example: false };
+        let counts = manner.marker_counts(map.cells.len(), &corners, dice).into_iter().enumerate();
+        let markers = counts
+            .flat_map(|(marker, count)| std::iter::repeat_n(Cell::Marker(marker), count - count_in(&corners, marker)));
+        places.into_iter().zip(markers).for_each(|(place, marker)| map.cells[place] = marker);
         map.ends = manner.end_lines.iter().map(|line| line.draw(&map.open_cells(), dice)).collect();
         map
     }
@@ -43,32 +58,52 @@ impl MapSketch {
     fn mirrored_example(&self, dice: &mut Dice) -> Option<Self> {
         let (manner, mut cells) = (&self.manner, self.manner.example.clone()?);
         let width = manner.frame.width as usize - 2 * manner.ring();
-        if dice.one_in(2) {
+        let corners = manner.corners.layouts[0];
+        let may_mirror = corners == [None; 4];
+        if dice.one_in(2) && may_mirror {
             cells.reverse();
         }
-        if dice.one_in(2) {
+        if dice.one_in(2) && may_mirror {
             cells.chunks_mut(width.max(1)).for_each(<[Cell]>::reverse);
         }
-        let mut map = Self { width, cells, ..self.clone() };
+        let mut map = Self { width, cells, corners, ..self.clone() };
         map.ends = manner.end_lines.iter().map(|line| line.draw(&map.open_cells(), dice)).collect();
         (!map.cells.is_empty()).then_some(map)
     }
 
     fn height(&self) -> usize {
-        self.cells.len() / self.width
+        self.cells.len() / self.width.max(1)
     }
 
     fn open_cells(&self) -> Vec<usize> {
-        (0..self.cells.len()).filter(|&cell| self.cells[cell] != Cell::Wall).collect()
+        (0..self.cells.len()).filter(|&cell| self.cells[cell] != Cell::Wall && self.may_have_end(cell)).collect()
+    }
+
+    /// A badge would take the place of a corner's marker.
+    fn may_have_end(&self, cell: usize) -> bool {
+        self.manner.badges.is_empty() || !self.is_marked_corner(cell)
+    }
+
+    /// Each corner cell that has to hold a marker, with that marker.
+    fn corner_markers(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let cells = corners_of(self.width, self.height()).map(|[col, row]| row * self.width + col);
+        cells.into_iter().zip(self.corners).filter_map(|(cell, marker)| Some((cell, marker?)))
+    }
+
+    fn is_marked_corner(&self, cell: usize) -> bool {
+        self.corner_markers().any(|(corner, _)| corner == cell)
     }
 
     fn has_its_markers(&self) -> bool {
         let markers = &self.manner.legend.markers;
         let count = |index: usize| self.cells.iter().filter(|cell| **cell == Cell::Marker(index)).count();
-        markers.iter().enumerate().all(|(index, marker)| {
+        let has_counts = markers.iter().enumerate().all(|(index, marker)| {
             let twin = markers.iter().position(|other| other.counts == marker.counts).unwrap_or(index);
-            count(index) >= marker.least() && count(index) == count(twin)
-        })
+            count(index) >= marker.least().max(count_in(&self.corners, index)) && count(index) == count(twin)
+        });
+        has_counts
+            && self.corner_markers().all(|(cell, marker)| self.cells[cell] == Cell::Marker(marker))
+            && self.ends.iter().flatten().all(|&cell| self.may_have_end(cell))
     }
 
     fn edited(&self, edit: impl FnOnce(&mut Self)) -> Self {
@@ -77,18 +112,19 @@ impl MapSketch {
         map
     }
 
-    /// `None` if an end is there. A column is `line` in the first place, and a row in the second.
+    /// `None` if an end is there, or if the shape forbids it. A column is `line` in the first place, and a row in the second.
     fn without(&self, line: [Option<usize>; 2]) -> Option<Self> {
         let is_kept = |cell: &usize| line[0] != Some(cell % self.width) && line[1] != Some(cell / self.width);
         let kept: Vec<usize> = (0..self.cells.len()).filter(is_kept).collect();
         let moved = |cells: &Vec<usize>| cells.iter().map(|cell| kept.binary_search(cell).ok()).collect();
         let ends = self.ends.iter().map(moved).collect::<Option<_>>()?;
         let (width, cells) = (self.width - usize::from(line[0].is_some()), kept.iter().map(|&cell| self.cells[cell]));
-        (!kept.is_empty() && !self.manner.keeps_size).then(|| Self {
+        (!kept.is_empty() && self.manner.shape.allows_cut(line[0].is_some(), line[1].is_some())).then(|| Self {
             manner: self.manner.clone(),
             width,
             cells: cells.collect(),
             ends,
+            corners: self.corners,
             follows_example: self.follows_example,
         })
     }
@@ -96,7 +132,11 @@ impl MapSketch {
     fn cropped(&self) -> impl Iterator<Item = Self> {
         let (columns, rows) =
             ((0..self.width).map(|col| [Some(col), None]), (0..self.height()).map(|row| [None, Some(row)]));
-        rows.chain(columns).filter_map(|line| self.without(line))
+        // A square loses one of each. Not every pair is tried, as a large map has too many.
+        let side = if self.manner.shape == Shape::Square { self.width } else { 0 };
+        let pairs = (0..side).flat_map(move |at| [[at, at], [at, 0], [0, at], [at, side - 1], [side - 1, at]]);
+        let both = IndexSet::<[usize; 2]>::from_iter(pairs).into_iter().map(|pair| pair.map(Some));
+        rows.chain(columns).chain(both).filter_map(|line| self.without(line))
     }
 
     /// With one of its ends or markers a step nearer to the top left, so that more can be cropped.
@@ -217,8 +257,8 @@ impl Sketch for MapSketch {
         let (manner, mut map) = (&self.manner, self.clone());
         let [cell, other] = [(); 2].map(|()| dice.below(self.cells.len()));
         let level = if let Cell::Ground(level) = self.cells[cell.saturating_sub(1)] { level } else { 0 };
-        let markers: Vec<usize> =
-            (0..self.cells.len()).filter(|&cell| matches!(self.cells[cell], Cell::Marker(_))).collect();
+        let may_move = |cell: &usize| matches!(self.cells[*cell], Cell::Marker(_)) && !self.is_marked_corner(*cell);
+        let markers: Vec<usize> = (0..self.cells.len()).filter(may_move).collect();
         match dice.below(8) {
             0 | 1 if !self.ends.is_empty() => {
                 let end = dice.below(self.ends.len());
@@ -226,7 +266,9 @@ impl Sketch for MapSketch {
             }
             0..=2 if !markers.is_empty() => map.cells.swap(markers[dice.below(markers.len())], other),
             3 if dice.one_in(2) => {
-                let line = [[Some(cell % self.width), None], [None, Some(cell / self.width)]][dice.below(2)];
+                let (col, row) = (Some(cell % self.width), Some(cell / self.width));
+                let line =
+                    if manner.shape == Shape::Square { [col, row] } else { [[col, None], [None, row]][dice.below(2)] };
                 map = self.without(line).unwrap_or(map);
             }
             3..=5 if manner.legend.wall.is_some() && self.cells[cell] != Cell::Wall => map.cells[cell] = Cell::Wall,
@@ -252,7 +294,7 @@ impl Sketch for MapSketch {
 
     fn extreme(&self, extreme: Extreme, size: usize, dice: &mut Dice) -> Option<Sketched> {
         let [width, height] = self.manner.sides(size, dice);
-        let is_row = extreme == Extreme::OneRow && !self.manner.keeps_size;
+        let is_row = extreme == Extreme::OneRow && self.manner.shape.allows_cut(false, true);
         let mut map = Self::filled(&self.manner, [width, if is_row { 1 } else { height }], dice);
         match (extreme, &mut map.ends[..]) {
             (Extreme::OneRow, _) if is_row => {}
@@ -270,6 +312,14 @@ impl Sketch for MapSketch {
 
     fn after_example(&self) -> Option<Sketched> {
         self.manner.example.as_ref().map(|_| Arc::new(self.edited(|map| map.follows_example = true)) as Sketched)
+    }
+
+    fn kept(&self) -> Vec<String> {
+        let Manner { shape, corners, legend, .. } = &*self.manner;
+        let in_corner = |marker: usize| {
+            format!("{} in a corner, as the examples have it there", quote(&legend.markers[marker].text))
+        };
+        shape.in_words().map(String::from).into_iter().chain(corners.staying().map(in_corner)).collect()
     }
 
     fn sizes(&self) -> Option<Sizes> {

@@ -56,6 +56,11 @@ pub trait Sketch: Send + Sync {
         None
     }
 
+    /// What all its draws take over from the examples, each in words and with the reason.
+    fn kept(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// `None` if it takes no notice of a size.
     fn sizes(&self) -> Option<Sizes> {
         None
@@ -104,9 +109,27 @@ pub struct Brief<'a> {
     pub free_ends: &'a [Key],
     /// A program is told the size in a way that would not follow a change.
     pub keeps_size: bool,
-    /// Whether a program gets the problem, and so may know nothing of what no example has.
-    pub is_sent: bool,
+    /// `None` unless a program gets the problem, and so may know nothing of what no example has.
+    pub sent: Option<SentSizes>,
     pub promise: Promise,
+}
+
+/// What a program's input says of a world's two sizes: a map's width and height, or a graph's nodes and edges.
+#[derive(Clone, Copy)]
+pub struct SentSizes {
+    /// Whether each of the two is sent as a number.
+    pub as_numbers: [bool; 2],
+    pub layout: SentLayout,
+}
+
+/// How a map's rows or a graph's edges are sent.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SentLayout {
+    /// Each on a line, so that a program can count them.
+    Lines,
+    OneLine,
+    /// In a layout of the instructor's own, or not at all.
+    Other,
 }
 
 impl Brief<'_> {

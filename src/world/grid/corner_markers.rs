@@ -1,0 +1,62 @@
+//! The markers that stay in the corners of a made-up map, such as the four dots of Pacman's corners problem.
+//!
+//! Where a map has a ring of walls, its corners are those inside the ring.
+
+use super::Grid;
+use super::legend::{Marker, has_ring};
+
+/// By corner, in reading order: the index of the marker that is there.
+pub(super) type CornerLayout = [Option<usize>; 4];
+
+pub(super) struct CornerMarkers {
+    /// By example. A made-up map takes one of them.
+    pub layouts: Vec<CornerLayout>,
+    /// By marker: whether no example has it anywhere else.
+    pub is_only_in_corners: Vec<bool>,
+}
+
+impl CornerMarkers {
+    /// A marker stays in a corner if it is there in every example, or if no example has it outside the corners.
+    pub fn new(grids: &[&Grid], markers: &[Marker], may_stay: impl Fn(&Marker) -> bool) -> Self {
+        let marker_with = |text: &str| markers.iter().position(|marker| marker.text == text && may_stay(marker));
+        let seen: Vec<CornerLayout> = grids.iter().map(|grid| layout_of(grid, marker_with)).collect();
+        let is_only_in_corners = |(index, marker): (usize, &Marker)| {
+            seen.iter().zip(&marker.counts).all(|(layout, &count)| count_in(layout, index) == count)
+        };
+        let is_only_in_corners: Vec<bool> = markers.iter().enumerate().map(is_only_in_corners).collect();
+        let stays = |corner: usize, marker: usize| {
+            is_only_in_corners[marker] || seen.iter().all(|layout| layout[corner] == Some(marker))
+        };
+        let staying =
+            |layout: &CornerLayout| std::array::from_fn(|corner| layout[corner].filter(|&own| stays(corner, own)));
+        Self { layouts: seen.iter().map(staying).collect(), is_only_in_corners }
+    }
+
+    /// The indices of those that stay, in any layout.
+    pub fn staying(&self) -> impl Iterator<Item = usize> {
+        (0..self.is_only_in_corners.len()).filter(|&marker| self.layouts.iter().any(|own| count_in(own, marker) > 0))
+    }
+}
+
+pub(super) fn count_in(layout: &CornerLayout, marker: usize) -> usize {
+    layout.iter().filter(|own| **own == Some(marker)).count()
+}
+
+/// The column and the row of each corner, in reading order.
+pub(super) fn corners_of(width: usize, height: usize) -> [[usize; 2]; 4] {
+    let (right, bottom) = (width.saturating_sub(1), height.saturating_sub(1));
+    [[0, 0], [right, 0], [0, bottom], [right, bottom]]
+}
+
+/// In a map of one row or one column, a cell counts as the first of the corners that it is.
+fn layout_of(grid: &Grid, marker_with: impl Fn(&str) -> Option<usize>) -> CornerLayout {
+    let (width, height) = (grid.frame.width as usize, grid.frame.height as usize);
+    let ring = usize::from(width.min(height) > 2 && has_ring(grid));
+    let corners = corners_of(width - 2 * ring, height - 2 * ring);
+    std::array::from_fn(|corner| {
+        let [col, row] = corners[corner];
+        let cell = ((row + ring) * width + col + ring) as u32;
+        let is_first = !corners[..corner].contains(&corners[corner]);
+        marker_with(grid.map.text(cell)).filter(|_| is_first && !grid.is_wall(cell))
+    })
+}
