@@ -24,7 +24,7 @@ pub struct Runnable<'a> {
     /// The original, or the copy in which it was built.
     pub built: &'a Path,
     pub sandbox: Option<&'a Sandbox<'a>>,
-    pub limit: TimeLimit,
+    pub limit: TimeLimit<'a>,
 }
 
 /// What one start of a program left.
