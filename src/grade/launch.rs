@@ -24,7 +24,7 @@ pub struct Launch<'a> {
     pub is_build: bool,
     /// Whether what it prints counts even if it is ended.
     pub is_unbuffered: bool,
-    pub limit: TimeLimit,
+    pub limit: TimeLimit<'a>,
 }
 
 impl Launch<'_> {
@@ -44,7 +44,8 @@ impl Launch<'_> {
             // Python would keep what it has printed to itself, and lose it when it is ended.
             command.env("PYTHONUNBUFFERED", "1");
         }
-        let execution = spawn(command).and_then(|running| watch(running, input, watched, self.limit));
+        let run = || spawn(command).and_then(|running| watch(running, input, watched, self.limit));
+        let execution = self.limit.retries.in_turn(run);
         let started = self.sandbox.map_or(Ok(Ok(())), Sandbox::last_start)?;
         let execution = execution.and_then(|execution| started.map(|()| execution));
         let is_confined = self.sandbox.is_some();

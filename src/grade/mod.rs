@@ -3,6 +3,7 @@
 mod attempt;
 mod confinement;
 mod conflicts;
+mod cpu_usage;
 mod evidence;
 mod exam;
 mod feedback;
@@ -15,6 +16,7 @@ mod prediction;
 mod probes;
 mod probing;
 mod process;
+mod retry;
 mod secrecy;
 mod sheet;
 mod signals;

@@ -94,7 +94,7 @@ impl<'a> Prober<'a> {
     }
 
     fn can_go_on(&self) -> bool {
-        self.starts_left > 0 && Instant::now() < self.ends && !is_stopped()
+        self.starts_left > 0 && Instant::now() < self.ends + self.runnable.limit.retries.excused() && !is_stopped()
     }
 
     fn sit(&mut self, task: &'a Task<'a>) {
@@ -113,7 +113,7 @@ impl<'a> Prober<'a> {
     /// `None` if it is too late, or if the machine is at fault.
     fn start(&mut self, exam: &Exam, task: &Task) -> Option<Sitting> {
         self.can_go_on().then(|| self.starts_left -= 1)?;
-        self.runnable.attempt(exam, task).ok().filter(|_| !is_stopped())
+        self.runnable.limit.retries.run(|| self.runnable.attempt(exam, task)).ok().filter(|_| !is_stopped())
     }
 
     /// The spare on which `fits` give the most different answers, if they give any.

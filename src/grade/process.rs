@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use super::cpu_usage::CpuUsage;
 use super::is_stopped;
+use super::retry::{Retries, Timeout};
 
 pub const MOST_OUTPUT: usize = 8 << 20;
 /// In bytes, of any file that a confined program writes.
@@ -22,19 +24,42 @@ const GRACE: Duration = Duration::from_secs(1);
 /// Between two looks at a program.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(30);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+/// A program that timed out with less than this share of the processor is tried again.
+const FAIR_SHARE: f64 = 0.9;
+/// A retry that is still waiting for the processor may take so many times the timeout.
+const MOST_TIMEOUTS: u32 = 10;
 /// Every process of a run inherits this variable, by which those that leave its group are found.
 const MARKER: &str = "SCN_GRADE_RUN";
 
 #[derive(Clone, Copy)]
-pub struct TimeLimit {
+pub struct TimeLimit<'a> {
     pub timeout: Duration,
     /// Of the whole submission.
     pub deadline: Option<Instant>,
+    pub retries: &'a Retries,
 }
 
-impl TimeLimit {
+impl TimeLimit<'_> {
     pub fn is_past_deadline(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        let moved = self.deadline.and_then(|deadline| deadline.checked_add(self.retries.excused()));
+        !self.retries.is_retrying() && moved.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// `None` if a program that has run for `elapsed` may go on. `usage` is what it had at the last look.
+    fn timeout_of(&self, group: u32, elapsed: Duration, usage: &mut CpuUsage) -> Option<Timeout> {
+        if elapsed <= self.timeout {
+            return None;
+        }
+        let before = std::mem::replace(usage, CpuUsage::of_group(group));
+        let is_working = usage.is_runnable || usage.time > before.time;
+        let has_time_left = usage.time < self.timeout && elapsed < self.timeout.saturating_mul(MOST_TIMEOUTS);
+        if self.retries.is_retrying() && is_working && has_time_left {
+            None
+        } else if usage.time.as_secs_f64() < FAIR_SHARE * self.timeout.as_secs_f64() {
+            Some(Timeout::Starved)
+        } else {
+            Some(Timeout::Served)
+        }
     }
 }
 
@@ -140,9 +165,11 @@ pub fn watch(
         thread::Builder::new().spawn(|| pipe.is_none_or(|(mut pipe, text)| pipe.write_all(text.as_bytes()).is_ok()))?;
 
     let (started, mut exit) = (Instant::now(), None);
-    let mut pause = SHORTEST_PAUSE;
+    let (mut pause, mut usage) = (SHORTEST_PAUSE, CpuUsage::default());
     let is_too_long = |file: &Path| file.symlink_metadata().is_ok_and(|file| file.len() > MOST_OUTPUT as u64);
     let ending = loop {
+        // This goes first, as a program may end while its usage is read.
+        let timeout = exit.is_none().then(|| limit.timeout_of(child.id(), started.elapsed(), &mut usage)).flatten();
         if exit.is_none() {
             // The group's own wait could take the status and lose it.
             exit = child.inner_mut().try_wait()?.map(|status| (status, Instant::now()));
@@ -153,7 +180,10 @@ pub fn watch(
             _ if output.bytes().len() > MOST_OUTPUT || watched.is_some_and(is_too_long) => break Ending::Flooded,
             Some((status, _)) if is_drained => break Ending::Exited(status),
             Some((status, ended)) if ended.elapsed() > GRACE => break Ending::LeftRunning(status),
-            None if started.elapsed() > limit.timeout => break Ending::TimedOut,
+            None if timeout.is_some() => {
+                limit.retries.note(timeout);
+                break Ending::TimedOut;
+            }
             None if limit.is_past_deadline() => break Ending::Late,
             _ => {}
         }

@@ -12,6 +12,7 @@ use super::mishap::Mishap;
 use super::prediction::Predictions;
 use super::probing::{Prober, Probing};
 use super::process::{Ending, Execution, TimeLimit};
+use super::retry::Retries;
 use super::sheet::Sheet;
 use super::workspace::Workspace;
 use super::{Confinement, Exam, Fresh, Grade, Overlay, Probes, Recital, Task, is_stopped};
@@ -76,12 +77,11 @@ impl<'a> Grader<'a> {
         let sandbox = self.terms.confinement.as_ref().map(|confinement| confinement.sandbox(folder, &words));
         let sandbox = sandbox.transpose().map_err(|mishap| mishap.full)?;
         let deadline = self.terms.deadline.and_then(|deadline| Instant::now().checked_add(deadline));
-        let limit = TimeLimit { timeout: self.terms.timeout, deadline };
+        let retries = Retries::default();
+        let limit = TimeLimit { timeout: self.terms.timeout, deadline, retries: &retries };
         let program = program.map_err(|why| Mishap::new("the submission is in no known language", why));
-        let built = self
-            .check_time(limit)
-            .and(program)
-            .and_then(|program| Ok((program, self.build(program, folder, sandbox.as_ref(), &words, limit)?)));
+        let build = |program| retries.run(|| self.build(program, folder, sandbox.as_ref(), &words, limit));
+        let built = self.check_time(limit).and(program).and_then(|program| Ok((program, build(program)?)));
         let mut standing: Standing = match &built {
             Err(mishap) if mishap.is_of_setup() => return Err(mishap.full.clone()),
             Err(mishap) => Err(mishap.clone()),
@@ -98,7 +98,7 @@ impl<'a> Grader<'a> {
             self.exam.tasks.iter().partition(|task| task.batch.protocol().is_hidden);
         let (mut sheet, mut fresh_sheet) = (Sheet::new(self.exam), Sheet::new(&fresh));
         self.sit(&visible, &mut standing, &mut sheet)?;
-        let probed = standing.as_mut().ok().and_then(|runnable| self.probe(runnable, self.answers(&sheet)));
+        let probed = standing.as_ref().ok().and_then(|runnable| self.probe(runnable, self.answers(&sheet)));
         self.sit(&hidden, &mut standing, &mut sheet)?;
         self.sit(&Vec::from_iter(&fresh.tasks), &mut standing, &mut fresh_sheet)?;
 
@@ -121,7 +121,7 @@ impl<'a> Grader<'a> {
             *standing = standing.clone().and_then(|runnable| self.check_time(runnable.limit).map(|()| runnable));
             match standing {
                 Ok(runnable) => {
-                    let sitting = runnable.attempt(sheet.exam, task)?;
+                    let sitting = runnable.limit.retries.run(|| runnable.attempt(sheet.exam, task))?;
                     sheet.record(sitting.attempts, Some(Recital::new(runnable.command, &task.message)));
                 }
                 Err(Mishap { discreet, .. }) => {
@@ -140,15 +140,15 @@ impl<'a> Grader<'a> {
     }
 
     /// Probes change no mark: they have a copy of their own, and the deadline moves by the time that they take.
-    fn probe(&self, runnable: &mut Runnable, visible: Option<Answers>) -> Option<(Probing, Vec<(usize, Response)>)> {
+    fn probe(&self, runnable: &Runnable, visible: Option<Answers>) -> Option<(Probing, Vec<(usize, Response)>)> {
         let (probes, begun) = (self.probes.filter(|_| !runnable.limit.is_past_deadline())?, Instant::now());
         let probed = Workspace::copy_of(runnable.built, &[]).ok().map(|copy| {
-            let own =
-                Runnable { built: copy.root(), limit: TimeLimit { deadline: None, ..runnable.limit }, ..*runnable };
+            let limit = TimeLimit { deadline: None, retries: &Retries::default(), ..runnable.limit };
+            let own = Runnable { built: copy.root(), limit, ..*runnable };
             let time = self.terms.deadline.map_or(PROBING_TIME, |deadline| PROBING_TIME.min(deadline / 8));
             Prober::new(probes, &own, time).probe(visible)
         });
-        runnable.limit.deadline = runnable.limit.deadline.and_then(|deadline| deadline.checked_add(begun.elapsed()));
+        runnable.limit.retries.excuse(begun.elapsed());
         probed
     }
 
