@@ -1,5 +1,6 @@
 //! Chooses how to build and run a submission.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use walkdir::WalkDir;
 use super::config::{GradeConfig, Language};
 use crate::grade::Program;
 use crate::source::Diagnostic;
-use crate::source::wording::{one_of, quote};
+use crate::source::wording::{closest, one_of, quote};
 const MOST_DEPTH: usize = 8;
 const MOST_FILES: usize = 50_000;
 
@@ -56,21 +57,26 @@ impl Languages {
 
 /// A missing compiler or interpreter is not the student's fault.
 pub fn check_installed(program: &OsString) -> Result<(), Diagnostic> {
-    if Path::new(program).is_absolute() && !Path::new(program).is_file() {
-        return Err(Diagnostic::error(format!(
-            "cannot run {}: there is no such program",
-            quote(&program.to_string_lossy())
-        )));
+    let (path, name) = (Path::new(program), program.to_string_lossy());
+    let not_found = Diagnostic::error(format!("cannot run {}: the command was not found", quote(&name)));
+    if path.is_absolute() && !path.is_file() {
+        return Err(not_found);
     }
-    let folders = std::env::var_os("PATH").filter(|_| cfg!(unix) && Path::new(program).components().count() <= 1);
-    if folders.is_none_or(|folders| std::env::split_paths(&folders).any(|folder| folder.join(program).is_file())) {
+    let Some(search_path) = std::env::var_os("PATH").filter(|_| cfg!(unix) && path.components().count() <= 1) else {
         return Ok(());
-    }
-    let name = program.to_string_lossy();
-    let help = if name.contains(' ') {
-        "give each word as an argument of its own"
-    } else {
-        "a program in the submission is written `./name`"
     };
-    Err(Diagnostic::error(format!("cannot run {}: there is no such program on the PATH", quote(&name))).help(help))
+    let folders: Vec<PathBuf> = std::env::split_paths(&search_path).collect();
+    if folders.iter().any(|folder| folder.join(program).is_file()) {
+        return Ok(());
+    } else if name.contains(' ') {
+        return Err(not_found.help("give each word as an argument of its own"));
+    }
+    let entries = folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
+    let files = entries.take(MOST_FILES).filter(|entry| entry.path().is_file());
+    let installed: BTreeSet<String> = files.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let installed: Vec<&str> = installed.iter().map(String::as_str).collect();
+    Err(not_found.help(match closest(&name, &installed).filter(|_| !path.is_file()) {
+        Some(near) => format!("did you mean {}?", quote(near)),
+        None => "it is not on the PATH; a program in the submission is written `./name`".into(),
+    }))
 }

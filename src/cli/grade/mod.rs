@@ -119,12 +119,13 @@ fn publish(
 
 fn grade_all(job: &Job, arguments: &GradeArguments, suites: &[Suite], own_files: &[PathBuf]) -> Result<Grades, Abort> {
     let (config, Checker { compiler, runner, .. }) = (&job.config.grade, &job.checker);
-    let (languages, Submissions { folders, skipped }) =
-        (Languages::new(config)?, Submissions::find(arguments, own_files)?);
-    let programs: Vec<Result<&Program, &str>> = folders.iter().map(|(_, folder)| languages.of(folder)).collect();
-    let used = programs.iter().flatten().flat_map(|program| program.build.iter().chain([&program.command]));
-    used.map(|words| &words[0]).collect::<IndexSet<_>>().into_iter().try_for_each(check_installed)?;
-
+    let is_class = arguments.submissions.is_some();
+    let (programs, Submissions { folders, skipped }) = match find_programs(config, arguments, own_files) {
+        Ok(found) => found,
+        Err(error) => {
+            return Ok(Grades { errors: vec![error], is_fault_of_command: true, is_class, ..Grades::default() });
+        }
+    };
     let mut terms = terms(config, arguments, trust::confinement(job, arguments, suites)?)?;
     let exam = Exam::new(suites, compiler, runner, arguments.show_hidden).map_err(Abort::Errors)?;
     let Extras { fresh, probe_models } = Extras::new(suites, config, arguments.show_hidden)?;
@@ -136,7 +137,8 @@ fn grade_all(job: &Job, arguments: &GradeArguments, suites: &[Suite], own_files:
     watch_for_interruption().map_err(|error| Diagnostic::error(format!("cannot watch for Ctrl-C: {error}")))?;
     runner.progress.expect(folders.len() * (exam.questions.len() + config.fresh));
     let grader = Grader::new(&exam, &terms, probes.as_ref(), &runner.progress);
-    let grades = folders.par_iter().zip(programs).with_max_len(1).map(|((name, folder), program)| {
+    let grades = folders.par_iter().zip(&programs).with_max_len(1).map(|((name, folder), program)| {
+        let program = program.as_ref().map_err(String::as_str);
         grader.grade(Submission { name, author: &author(name, folder, arguments), folder, program })
     });
     let submissions = grades.collect::<Result<_, _>>().map_err(|error| *error)?;
@@ -145,9 +147,23 @@ fn grade_all(job: &Job, arguments: &GradeArguments, suites: &[Suite], own_files:
         ungraded: exam.ungraded,
         submissions,
         skipped,
-        is_class: arguments.submissions.is_some(),
+        is_class,
         ..Grades::default()
     })
+}
+
+/// The submissions, each with its program or with why it has none.
+fn find_programs(
+    config: &GradeConfig,
+    arguments: &GradeArguments,
+    own_files: &[PathBuf],
+) -> Result<(Vec<Result<Program, String>>, Submissions), Diagnostic> {
+    let (languages, submissions) = (Languages::new(config)?, Submissions::find(arguments, own_files)?);
+    let program_in = |folder| languages.of(folder).cloned().map_err(String::from);
+    let programs: Vec<_> = submissions.folders.iter().map(|(_, folder)| program_in(folder)).collect();
+    let used = programs.iter().flatten().flat_map(|program| program.build.iter().chain([&program.command]));
+    used.map(|words| &words[0]).collect::<IndexSet<_>>().into_iter().try_for_each(check_installed)?;
+    Ok((programs, submissions))
 }
 
 /// What made-up problems add to the written runs.

@@ -28,6 +28,8 @@ const SKIPPED: &str = "not graded: a submission must be a folder";
 pub struct Grades {
     /// The instructor's errors. If there are any, nobody is graded.
     pub errors: Vec<Diagnostic>,
+    /// Whether the errors are about the command or the folder to grade, which a student may have typed too.
+    pub is_fault_of_command: bool,
     pub warnings: Vec<Diagnostic>,
     pub ungraded: Vec<Ungraded>,
     pub submissions: Vec<Grade>,

@@ -41,6 +41,7 @@ pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
         );
     }
     match &grades.submissions[..] {
+        [] if grades.is_fault_of_command => text += "nobody is scored, as no program could be started\n",
         [] => text += "nobody is scored: these errors are the instructor's\n",
         [grade] if !grades.is_class => text += &format!("\nscore: {}/{}\n", grade.score().0, grade.score().1),
         all => {
