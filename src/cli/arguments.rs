@@ -235,7 +235,7 @@ pub struct Marking {
     /// Try up to so many small made-up problems for no marks, and show the smallest that fails
     #[arg(long, value_name = "N", value_parser = between(0, ProbeStock::MOST))]
     pub probe: Option<usize>,
-    /// What fresh runs and probes are made from; keep it secret
+    /// What fresh runs and probes are made from; keep it secret [default with --fresh: a random one]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub seed: Option<String>,
     /// Do not say which rival a wrong program behaves as

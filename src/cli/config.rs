@@ -1,6 +1,7 @@
 //! `scn.toml`.
 
 use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
@@ -83,6 +84,16 @@ impl GradeConfig {
     pub fn commands(&self) -> impl Iterator<Item = &Vec<OsString>> {
         let languages = self.languages.iter().chain([&self.usual]);
         languages.flat_map(|language| language.build.iter().chain(&language.command))
+    }
+
+    /// Fresh runs without a seed could be worked out by anyone, so they get a random one. Returns whether they did.
+    pub fn draw_missing_seed(&mut self) -> bool {
+        let is_missing = self.fresh > 0 && self.seed.is_empty();
+        if is_missing {
+            // The keys of this hasher come from the system's source of randomness.
+            self.seed = format!("{:016x}", RandomState::new().hash_one("seed"));
+        }
+        is_missing
     }
 
     /// Lets the flags win. A command on the command line is for every submission.

@@ -46,11 +46,13 @@ impl Console {
         self.print(&(render(diagnostic, self.palette) + "\n"))
     }
 
-    /// Writes to standard error. If that fails, there is nowhere left to say so.
     pub fn complain(&self, error: &Diagnostic) {
-        let _ = self.bar.suspend(|| {
-            anstream::AutoStream::always(io::stderr()).write_all(render(error, self.error_palette).as_bytes())
-        });
+        self.print_aside(&render(error, self.error_palette));
+    }
+
+    /// Writes to standard error. If that fails, there is nowhere left to say so.
+    pub fn print_aside(&self, text: &str) {
+        let _ = self.bar.suspend(|| anstream::AutoStream::always(io::stderr()).write_all(text.as_bytes()));
     }
 
     pub fn showing_progress<T>(&self, progress: &Progress, work: impl FnOnce() -> T) -> T {

@@ -88,9 +88,10 @@ pub fn export(job: &Job, suites: &[Suite], arguments: &GradescopeArguments, cons
     warnings.iter().try_for_each(|warning| console.show(warning))?;
     let runs = suites.iter().map(|suite| suite.entries.len()).sum::<usize>();
     let summary = format!("wrote {}: {} in {}", output.display(), count(runs, "run"), count(paths.len(), "file"));
-    console
-        .print(&format!("{}\nupload it under \"Configure Autograder\"\n", safe_line(&summary)))
-        .map(|()| Status::Passed)
+    let seed =
+        if config.grade.fresh > 0 { "its scn.toml has the seed of the fresh runs, so keep it secret\n" } else { "" };
+    console.print(&format!("{}\n{seed}upload it under \"Configure Autograder\"\n", safe_line(&summary)))?;
+    Ok(Status::Passed)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {

@@ -17,6 +17,7 @@ pub fn export(common: &Common, what: &Export, console: &Console) -> Outcome {
     let mut job = Job::of_course(common, paths, &Selection { filter, set: Vec::new() })?;
     if let Export::Gradescope(arguments) = what {
         job.config.grade.take_in(&arguments.marking)?;
+        job.config.grade.draw_missing_seed();
     }
     job.perform(console, || {
         let suites: Vec<Suite> = job.checker.batches(&job.paths).flatten().collect();

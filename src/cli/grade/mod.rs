@@ -45,11 +45,17 @@ pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> 
     if let Some(path) = &arguments.output {
         guard.check(path, Kind::Report(arguments.format))?;
     }
+    let is_seed_drawn = job.config.grade.draw_missing_seed();
     let graded = job.perform(console, || grade_all(&job, arguments, &suites, &guard.inputs));
     if is_interrupted() {
         return Err(Diagnostic::error("grading was interrupted, so there is no report").into());
     }
     let mut grades = graded.or_else(of_errors)?;
+    // No report has the seed. VPL may show a student standard error too.
+    if is_seed_drawn && !grades.submissions.is_empty() && arguments.format != GradeFormat::Vpl {
+        let seed = &job.config.grade.seed;
+        console.print_aside(&format!("note: a seed was drawn; `--seed {seed}` gives the same fresh runs again\n"));
+    }
     grades.warnings.extend(distrust);
     grades.config = job.config.file.take();
     grades.names_config = common.config.is_none() && job.config.is_not_the_nearest;
