@@ -10,7 +10,7 @@ use super::parts::Parts;
 use super::suspects::is_optimal;
 use super::text::Setup;
 use super::variation::Variation;
-use super::{Candidate, Specimen, Suspect};
+use super::{Candidate, Hunt, Specimen, Suspect};
 use crate::check::{Evaluation, Leeway, Needs};
 use crate::compile::CompiledRun;
 use crate::explain::{Budget, Convention, Trial};
@@ -48,6 +48,8 @@ pub struct Model {
     pub(super) other_ties: Option<Arc<Setting>>,
     /// The conventions that the example leaves at their defaults.
     pub unstated: Vec<Convention>,
+    /// Under `Unstated::Refused`: those on which a graded count, order or trace depends, each with its default's line.
+    pub to_be_stated: Vec<(Convention, String)>,
     pub(super) bounds: Bounds,
     /// What a program prints.
     pub(super) printed: BTreeSet<Measure>,
@@ -80,6 +82,8 @@ pub enum Unstated {
     Tested,
     /// Nobody reads the problems before they are used, so none may depend on that.
     Forgiven,
+    /// The same, but few problems have a count that depends on no convention, and those are too easy to earn marks.
+    Refused,
 }
 
 /// A model for each family among `examples`, or why it has none. No problem will be that of a run in `avoided`.
@@ -97,8 +101,11 @@ pub fn models<'a>(
             let message = format!("problems are made up for at most {MOST_FAMILIES} different sets of rules");
             Err(Diagnostic::at(&family[0].run.span, message).help("choose among the runs with `--filter`"))
         }
-        _ if unstated == Unstated::Tested => Model::new(&family, known.clone()),
-        _ => Model::new(&family, known.clone()).map(|model| model.forgiving(&family)),
+        _ => Model::new(&family, known.clone()).map(|model| match unstated {
+            Unstated::Tested => model,
+            Unstated::Forgiven => model.forgiving(&family),
+            Unstated::Refused => Model { to_be_stated: model.deciding(family[0].run), ..model }.forgiving(&family),
+        }),
     })
 }
 
@@ -166,6 +173,7 @@ impl Model {
             is_sent: lead.is_sent(),
             cases: if lead.protocol.is_of_batch() { family.iter().filter(is_with_lead).count().min(4) } else { 1 },
             unstated: Convention::OF_HANDOUT.into_iter().filter(is_unstated).collect(),
+            to_be_stated: Vec::new(),
             has_map: lead.run.problem.space.geometry().map().is_some(),
             parts: Variation(varied),
             setup,
@@ -177,6 +185,21 @@ impl Model {
             bounds,
         };
         Ok(model.with_paths())
+    }
+
+    /// The unstated conventions for which some small problem fails a rival, if more than a path is graded.
+    fn deciding(&self, lead: &Run) -> Vec<(Convention, String)> {
+        let is_of_search = |measure: Measure| (Measure::Expanded..=Measure::Trace).contains(&measure);
+        if !self.is_sent || !self.kinds.measures().any(is_of_search) || !self.printed.iter().copied().any(is_of_search)
+        {
+            return Vec::new();
+        }
+        let is_unstated = |suspect: &&Suspect| suspect.convention.is_some_and(|own| self.unstated.contains(&own));
+        let rivals: Vec<Suspect> = self.suspects.iter().filter(is_unstated).cloned().collect();
+        let mut hunt = Hunt::new(self, &rivals, self.sizes(None), "unstated", Budget::SECOND / 4);
+        hunt.explore();
+        let decides = |own: &&Convention| hunt.catchable.iter().any(|&rival| rivals[rival].convention == Some(**own));
+        self.unstated.iter().filter(decides).map(|own| (*own, own.line_of(lead))).collect()
     }
 
     fn forgiving(mut self, family: &[Specimen]) -> Self {

@@ -2,7 +2,7 @@
 
 use super::probes::usable_models;
 use crate::compile::{CompiledRun, Suite};
-use crate::generate::{Case, Model, Visibility, made_up_suite, ordinary};
+use crate::generate::{Case, Model, Unstated, Visibility, made_up_suite, ordinary};
 use crate::source::Diagnostic;
 use crate::source::wording::quote;
 use crate::syntax::Key;
@@ -28,7 +28,7 @@ impl Fresh {
         shows_hidden: bool,
     ) -> Result<Self, Vec<Diagnostic>> {
         Ok(Self {
-            models: usable_models("fresh runs", examples, &[], Visibility::Hidden, shows_hidden)?,
+            models: usable_models("fresh runs", examples, &[], Unstated::Refused, Visibility::Hidden, shows_hidden)?,
             count,
             seed: seed.into(),
         })

@@ -1,11 +1,14 @@
 //! Small made-up problems that a whole class is tried on, for no marks.
 
+use indexmap::IndexSet;
+
 use super::prediction::Predictions;
 use super::{Exam, Task};
 use crate::compile::{CompiledRun, Suite};
 use crate::explain::Budget;
 use crate::generate::{Candidate, Model, Order, Plan, Unstated, Visibility, made_up_suite, models, ordinary};
 use crate::source::Diagnostic;
+use crate::source::wording::series;
 use crate::world::sketch::Dice;
 
 /// Among so many more, one is looked for that tells apart the rivals which fit a program.
@@ -31,12 +34,14 @@ pub(super) fn usable_models(
     what: &str,
     examples: &[&CompiledRun],
     avoided: &[&CompiledRun],
+    unstated: Unstated,
     visibility: Visibility,
     is_shown: bool,
 ) -> Result<Vec<Model>, Vec<Diagnostic>> {
-    let (mut usable, mut refusals) = (Vec::new(), Vec::new());
-    for model in models(examples, avoided, Unstated::Forgiven, visibility) {
+    let (mut usable, mut refusals, mut omissions) = (Vec::new(), Vec::new(), IndexSet::new());
+    for model in models(examples, avoided, unstated, visibility) {
         match model {
+            Ok(model) if !model.to_be_stated.is_empty() => _ = omissions.insert(unstated_error(what, &model)),
             Ok(model)
                 if model.is_sent && ordinary(&model, model.sizes(None).small, &[], &mut Dice::new("")).is_some() =>
             {
@@ -47,12 +52,25 @@ pub(super) fn usable_models(
             Err(refusal) => refusals.extend(is_shown.then_some(refusal)),
         }
     }
+    if !omissions.is_empty() {
+        return Err(omissions.into_iter().collect());
+    }
     let error = Diagnostic::error(format!("{what} cannot be made, as no problem can be made up and sent to a program"));
     let error = error.help("`scn generate` says what can vary; a run needs `input` or `arguments`");
     refusals.push(
         error.help("no answer may depend on a convention that the file leaves unstated; `scn audit` lists those"),
     );
     if usable.is_empty() { Err(refusals) } else { Ok(usable) }
+}
+
+fn unstated_error(what: &str, model: &Model) -> Diagnostic {
+    let names: Vec<String> = model.to_be_stated.iter().map(|(convention, _)| convention.noun()).collect();
+    let lines: Vec<&str> = model.to_be_stated.iter().map(|(_, line)| line.as_str()).collect();
+    let (names, file) = (series(&names, "and"), model.setup.path().display());
+    Diagnostic::error(format!(
+        "{what} cannot be made, as graded results depend on what `{file}` leaves unstated: {names}"
+    ))
+    .help(format!("say it in the handout, and state it in the rules; the search now does this\n{}", lines.join("\n")))
 }
 
 /// Hidden runs are no examples, and no probe will be one of them by chance.
@@ -63,7 +81,14 @@ pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<
         let error = Diagnostic::error("probes are made from visible runs, and every run is hidden");
         return Err(vec![error.help("leave one run visible")]);
     }
-    usable_models("probes", &visible, &others, Visibility::AsExamples, shows_hidden || others.is_empty())
+    usable_models(
+        "probes",
+        &visible,
+        &others,
+        Unstated::Forgiven,
+        Visibility::AsExamples,
+        shows_hidden || others.is_empty(),
+    )
 }
 
 impl<'m> ProbeStock<'m> {
