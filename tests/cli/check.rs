@@ -82,7 +82,7 @@ fn the_report_is_the_same_for_any_number_of_jobs() {
 fn init_writes_a_passing_project_and_overwrites_nothing() {
     let project = Project::new();
     project.scn("init").exits(0);
-    project.scn("check").exits(0).ends("1 passed, 0 failed");
+    project.scn("check").exits(0).ends("4 passed, 0 failed");
     project.scn("audit").exits(0);
     project.write("course/scn.toml", "jobs = 1\n");
     project
