@@ -6,13 +6,14 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::arguments::Marking;
 use crate::driver::Disk;
-use crate::grade::{Fresh, ProbeStock};
+use crate::grade::{Fresh, ProbeStock, SolutionCommand};
 use crate::report::grades::gradescope::VISIBILITIES;
 use crate::search::Limits;
 use crate::source::wording::{lookalike, one_of, quote};
@@ -36,6 +37,7 @@ const KEYS: [(&str, &[&str]); 4] = [
             "fresh",
             "probe",
             "seed",
+            "solution",
             "confine",
             "memory",
             "readable",
@@ -46,6 +48,7 @@ const KEYS: [(&str, &[&str]); 4] = [
 const LANGUAGE: &str = "[grade.language]";
 
 const MOST_MEMORY: u64 = 1 << 30;
+const DEFAULT_TIMEOUT: f64 = 10.0;
 
 pub struct Config {
     /// Unless there is none.
@@ -73,6 +76,7 @@ pub struct GradeConfig {
     pub fresh: usize,
     pub probe: usize,
     pub seed: String,
+    pub solution: Option<SolutionCommand>,
     pub confine: Option<bool>,
     /// In megabytes, for a confined program.
     pub memory: Option<u64>,
@@ -80,7 +84,15 @@ pub struct GradeConfig {
 }
 
 impl GradeConfig {
-    /// Every build and command.
+    pub fn time_for_run(&self) -> Duration {
+        duration(self.timeout.unwrap_or(DEFAULT_TIMEOUT))
+    }
+
+    pub fn time_for_submission(&self) -> Option<Duration> {
+        self.deadline.map(duration)
+    }
+
+    /// Every build and command of a submission.
     pub fn commands(&self) -> impl Iterator<Item = &Vec<OsString>> {
         let languages = self.languages.iter().chain([&self.usual]);
         languages.flat_map(|language| language.build.iter().chain(&language.command))
@@ -114,6 +126,10 @@ impl GradeConfig {
         self.explain = if flags.no_explain { Some(false) } else { self.explain };
         Ok(())
     }
+}
+
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
 }
 
 #[derive(Default)]
@@ -292,6 +308,10 @@ impl Reader<'_> {
                     .map(String::from)
                     .or(whole.map(|seed| seed.to_string()))
                     .ok_or_else(|| must_be("a string"))?
+            }
+            "solution" => {
+                let folder = Path::new(".").join(self.source.folder());
+                config.grade.solution = Some(SolutionCommand { words: command()?, folder });
             }
             "confine" => config.grade.confine = Some(switch()?),
             "memory" => config.grade.memory = Some(between(16, MOST_MEMORY)?),

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::arguments::GenerateArguments;
+use super::grade::watch_for_ctrl_c;
 use super::output::{Kind, has_extension, unwritable, with_checksum};
-use super::{Abort, Console, Job, Outcome};
+use super::{Abort, Console, Job, Outcome, solution};
 use crate::check::Status;
 use crate::compile::{CompiledRun, Compiler, Suite};
 use crate::driver::Checker;
 use crate::explain::Budget;
 use crate::generate::{Model, Order, Plan, Unstated, Visibility, file_text, models};
+use crate::grade::{Exam, Veto, all_vetoed, is_interrupted};
 use crate::report::generated;
 use crate::source::wording::{count, safe_line, series_of_first};
 use crate::source::{Diagnostic, Source, Text};
@@ -26,15 +28,21 @@ pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> 
     guard.check(path, Kind::Scenarios)?;
     let (mut models, refusals) = usable_models(job, &suites, arguments)?;
     models.iter_mut().zip(arguments.size.into_iter().cycle()).for_each(|(model, size)| model.allow_size(size));
+    let veto = veto(job, &suites, &models)?;
     let order = Order {
         count: arguments.count,
         seed: &arguments.seed,
         size: arguments.size,
         effort: 4 * Budget::SECOND,
         is_small: false,
+        is_vetoed: &|model, cases| veto.rejects(model, cases),
     };
     let plan = Plan::new(&models, &order);
-    if plan.tests.is_empty() {
+    if is_interrupted() {
+        return Err(Diagnostic::error("generating was interrupted, so nothing is written").into());
+    } else if plan.tests.is_empty() && plan.vetoed > 0 {
+        return Err(all_vetoed("scenario").into());
+    } else if plan.tests.is_empty() {
         let error = Diagnostic::error("no problem could be made up that fits the rules and what the examples expect");
         return Err(Abort::Errors(
             refusals.into_iter().chain([error.help("add an example that is smaller, or easier to solve")]).collect(),
@@ -54,11 +62,24 @@ pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> 
     if arguments.size.is_some() && !models.iter().any(Model::has_sizes) {
         report += "note: `--size` changes nothing, as nothing that varies here has a size\n";
     }
+    if plan.vetoed > 0 {
+        report += &format!("note: `solution` vetoed {}\n", count(plan.vetoed, "made-up scenario"));
+    }
     let is_short = plan.tests.len() < arguments.count;
     if is_short {
         report += &shortfall(&models, plan.tests.len(), arguments.count);
     }
     console.print(&report).map(|()| if is_short { Status::Failed } else { Status::Passed })
+}
+
+/// A solution has no say where a program is sent nothing.
+fn veto(job: &Job, suites: &[Suite], models: &[Model]) -> Result<Veto, Abort> {
+    if job.config.grade.solution.is_none() || !models.iter().all(|model| model.is_sent) {
+        return Ok(Veto::default());
+    }
+    let exam = Exam::new(suites, &job.checker.compiler, &job.checker.runner, true).map_err(Abort::Errors)?;
+    watch_for_ctrl_c()?;
+    Ok(solution::veto(&job.config.grade, &[], &exam)?)
 }
 
 fn shortfall(models: &[Model], made: usize, wanted: usize) -> String {

@@ -12,6 +12,7 @@ mod init;
 mod languages;
 mod output;
 mod run;
+mod solution;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,7 +27,7 @@ use crate::audit::audit;
 use crate::check::Status;
 use crate::compile::Suite;
 use crate::driver::Checker;
-use crate::grade::Overlay;
+use crate::grade::{Overlay, SolutionCommand};
 use crate::report::{self, FileReport, Palette, Report, Tally};
 use crate::search::Limits;
 use crate::source::{Diagnostic, Sources};
@@ -150,6 +151,7 @@ impl Job {
         let mut inputs = output::inputs(self.sources());
         inputs.extend(self.config.file.clone());
         inputs.extend(Overlay::new(&self.config.grade.files).unwrap_or_default().originals().map(PathBuf::from));
+        inputs.extend(self.config.grade.solution.iter().flat_map(SolutionCommand::named_paths));
         let may_lack_inputs = suites.iter().any(|suite| !suite.errors.is_empty());
         Guard { inputs, may_lack_inputs, submissions: Vec::new(), is_forced }
     }

@@ -13,6 +13,9 @@ use crate::world::sketch::{Dice, Extreme, Sizes};
 /// How many draws a scenario is the best of, and how many may fail before that.
 const CHOICES: usize = 10;
 const MOST_DRAWS: usize = 400;
+/// After so many vetoes in a row, a model gives no more catchers, or no more ordinary problems.
+const MOST_VETOED_CATCHERS: usize = 5;
+const MOST_VETOED: usize = 30;
 
 pub struct Order<'a> {
     pub count: usize,
@@ -22,6 +25,8 @@ pub struct Order<'a> {
     pub effort: u64,
     /// Whether every problem is to be followed by eye.
     pub is_small: bool,
+    /// Whether the instructor's solution fails a scenario, which is then not used.
+    pub is_vetoed: &'a dyn Fn(&Model, &[Case]) -> bool,
 }
 
 impl Order<'_> {
@@ -64,13 +69,17 @@ pub struct Plan<'m> {
     pub tests: Vec<Test<'m>>,
     /// By model.
     pub coverage: Vec<Coverage>,
+    /// How many scenarios were vetoed.
+    pub vetoed: usize,
 }
 
-struct Planner<'m> {
+struct Planner<'m, 'o> {
     models: &'m [Model],
     hunts: Vec<Hunt<'m>>,
     sizes: Vec<Sizes>,
-    count: usize,
+    order: &'o Order<'o>,
+    /// By model: the vetoes since its last scenario.
+    vetoes_in_row: Vec<usize>,
     plan: Plan<'m>,
 }
 
@@ -101,8 +110,9 @@ impl<'m> Plan<'m> {
         };
         let mut hunts: Vec<Hunt> = models.iter().enumerate().map(hunt).collect();
         hunts.iter_mut().for_each(Hunt::explore);
-        let plan = Self { tests: Vec::new(), coverage: models.iter().map(|_| Coverage::default()).collect() };
-        let mut planner = Planner { models, hunts, sizes, count: order.count, plan };
+        let coverage = models.iter().map(|_| Coverage::default()).collect();
+        let plan = Self { tests: Vec::new(), coverage, vetoed: 0 };
+        let mut planner = Planner { models, hunts, sizes, order, vetoes_in_row: vec![0; models.len()], plan };
         planner.add_catchers();
         planner.add_extremes();
         planner.add_ordinary();
@@ -113,9 +123,9 @@ impl<'m> Plan<'m> {
     }
 }
 
-impl<'m> Planner<'m> {
+impl<'m> Planner<'m, '_> {
     fn room(&self) -> usize {
-        self.count - self.plan.tests.len()
+        self.order.count - self.plan.tests.len()
     }
 
     fn uncaught(&self, model: usize, is_listed: Option<bool>) -> Caught {
@@ -125,7 +135,18 @@ impl<'m> Planner<'m> {
         chosen.map(|(index, _)| index).filter(|index| !self.plan.coverage[model].caught.contains(index)).collect()
     }
 
-    fn add(&mut self, model: usize, purpose: Purpose, Find { candidate, fair, caught }: Find<'m>) {
+    /// Returns whether it is added, and not vetoed.
+    fn add(&mut self, model: usize, purpose: Purpose, Find { candidate, fair, caught }: Find<'m>) -> bool {
+        self.hunts.iter_mut().for_each(|hunt| _ = hunt.taken.insert(fair.identity));
+        let (small, dice) = (self.sizes[model].small, &mut self.hunts[model].dice);
+        let (candidates, cases) = with_companions(candidate, fair.case.clone(), small, dice);
+        if (self.order.is_vetoed)(&self.models[model], &cases) {
+            self.plan.vetoed += 1;
+            self.vetoes_in_row[model] += 1;
+            return false;
+        }
+        self.vetoes_in_row[model] = 0;
+        let candidate = &candidates[0];
         self.plan.coverage[model].caught.extend(caught);
         let (others, hunt) = (self.uncaught(model, None), &mut self.hunts[model]);
         hunt.allow(6);
@@ -136,9 +157,8 @@ impl<'m> Planner<'m> {
         let verdicts = candidate.catches(&fair, &suspects, &effects, &mut hunt.budget).unwrap_or_default();
         let verdicts = others.into_iter().zip(verdicts);
         self.plan.coverage[model].caught.extend(verdicts.filter(|(_, fails)| *fails).map(|(other, _)| other));
-        let (candidates, cases) = with_companions(candidate, fair.case, self.sizes[model].small, &mut hunt.dice);
-        self.hunts.iter_mut().for_each(|hunt| _ = hunt.taken.insert(fair.identity));
         self.plan.tests.push(Test { model, purpose, cases, candidates });
+        true
     }
 
     fn add_catchers(&mut self) {
@@ -148,7 +168,9 @@ impl<'m> Planner<'m> {
             let Some(find) = self.hunts[model].catcher(&wanted) else { continue };
             let lines = find.caught.iter().map(|&suspect| self.models[model].suspects[suspect].line().into()).collect();
             self.add(model, Purpose::Catches(lines), find);
-            unfinished.push_back(model);
+            if self.vetoes_in_row[model] < MOST_VETOED_CATCHERS {
+                unfinished.push_back(model);
+            }
         }
     }
 
@@ -169,11 +191,9 @@ impl<'m> Planner<'m> {
                         .best_draw(model, |dice| own.parts.extreme(extreme, size, dice), is_one)
                         .ok_or("none was found"),
                 };
-                match outcome {
-                    Ok(find) => {
-                        self.add(model, Purpose::Extreme(extreme), find);
-                        self.plan.coverage[model].extremes.push(extreme);
-                    }
+                match outcome.map(|find| self.add(model, Purpose::Extreme(extreme), find)) {
+                    Ok(true) => self.plan.coverage[model].extremes.push(extreme),
+                    Ok(false) => self.plan.coverage[model].missing_extremes.push((extreme, "`solution` vetoed it")),
                     Err(why) => self.plan.coverage[model].missing_extremes.push((extreme, why)),
                 }
             }
@@ -187,13 +207,17 @@ impl<'m> Planner<'m> {
         while self.room() > 0 && !live.is_empty() {
             let (model, step) = (live[turn % live.len()], wanted - self.room());
             let (own, Sizes { least, largest, .. }) = (&self.models[model], self.sizes[model]);
-            let size = largest - (largest - (least + 1).min(largest)) * step / wanted.max(4);
+            let size = match self.vetoes_in_row[model] {
+                0 => largest - (largest - (least + 1).min(largest)) * step / wanted.max(4),
+                // The solution may fail every problem of that size.
+                _ => self.hunts[model].dice.between(least + 1, largest),
+            };
             let is_proper = |candidate: &Candidate| candidate.count(Measure::Length) > 0;
             let sizes = [size, size.div_ceil(2).max(least), largest, self.sizes[model].small];
             let drawn = sizes
                 .into_iter()
                 .find_map(|size| self.best_draw(model, |dice| Some(own.parts.drawn(size, dice)), is_proper));
-            let Some(mut find) = drawn else {
+            let Some(mut find) = drawn.filter(|_| self.vetoes_in_row[model] < MOST_VETOED) else {
                 live.retain(|&other| other != model);
                 continue;
             };

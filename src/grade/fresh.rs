@@ -1,15 +1,17 @@
 //! Hidden runs that are made for one submission, so that stored answers earn nothing.
 
 use super::probes::usable_models;
+use super::{Veto, all_vetoed};
 use crate::compile::{CompiledRun, Suite};
 use crate::generate::{Case, Model, Unstated, Visibility, made_up_suite, ordinary};
 use crate::source::Diagnostic;
-use crate::source::wording::quote;
 use crate::syntax::Key;
 use crate::world::sketch::{Dice, Line};
 
 /// Larger ones would take longer to make than to grade.
 const MOST_SIZE: usize = 100;
+/// For one fresh run.
+const MOST_VETOED: usize = 100;
 
 pub struct Fresh {
     models: Vec<Model>,
@@ -35,21 +37,29 @@ impl Fresh {
     }
 
     /// The models take turns, so that every submission has the same points to earn.
-    pub fn suite(&self, author: &str) -> Result<Suite, Diagnostic> {
+    pub fn suite(&self, author: &str, veto: &Veto) -> Result<Suite, Diagnostic> {
         let (mut dice, mut taken, mut scenarios) =
             (Dice::new(&format!("{}\n{author}", self.seed)), Vec::new(), Vec::new());
         for (number, model) in (1..=self.count).zip(self.models.iter().cycle()) {
-            let largest = model.sizes(None).largest.min(MOST_SIZE);
-            let size = dice.between(largest - largest / 4, largest);
-            let unmade = || {
-                Diagnostic::error(format!("no fresh run could be made for {}", quote(author)))
-                    .help("try another `--seed`")
-            };
-            let (_, mut fair) = ordinary(model, size, &taken, &mut dice).ok_or_else(unmade)?;
-            fair.case.lines.push(Line { key: Key::Hidden, text: "hidden true".into() });
-            taken.push(fair.identity);
-            scenarios.push((model, format!("fresh {number}"), [fair.case]));
+            let mut case = draw(model, veto, &mut taken, &mut dice)?;
+            case.lines.push(Line { key: Key::Hidden, text: "hidden true".into() });
+            scenarios.push((model, format!("fresh {number}"), [case]));
         }
         Ok(made_up_suite(scenarios.iter().map(|(model, name, cases)| (*model, name.clone(), cases as &[Case]))))
     }
+}
+
+/// A problem that is not vetoed and, if there are enough, not `taken` yet.
+fn draw(model: &Model, veto: &Veto, taken: &mut Vec<u64>, dice: &mut Dice) -> Result<Case, Diagnostic> {
+    let unmade = || Diagnostic::error("a fresh run could not be made").help("try another `--seed`");
+    let largest = model.sizes(None).largest.min(MOST_SIZE);
+    for _ in 0..MOST_VETOED {
+        let size = dice.between(largest - largest / 4, largest);
+        let (_, fair) = ordinary(model, size, taken, dice).ok_or_else(unmade)?;
+        if !veto.rejects(model, std::slice::from_ref(&fair.case)) {
+            taken.push(fair.identity);
+            return Ok(fair.case);
+        }
+    }
+    Err(all_vetoed("fresh run"))
 }

@@ -20,7 +20,9 @@ mod retry;
 mod secrecy;
 mod sheet;
 mod signals;
+mod solution;
 mod submission;
+mod veto;
 mod workspace;
 
 pub use confinement::{Confinement, Restrictions, paths_named, run_as_launcher};
@@ -31,5 +33,7 @@ pub use probes::{ProbeStock, Probes, probe_models};
 pub use probing::Counterexample;
 pub use secrecy::may_hide;
 pub use signals::{is_interrupted, is_stopped, watch_for_interruption, watch_for_termination};
+pub use solution::{SolutionCommand, is_within};
 pub use submission::{Grader, Program, Submission, Terms};
+pub use veto::{Veto, all_vetoed};
 pub use workspace::Overlay;

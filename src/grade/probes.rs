@@ -3,10 +3,10 @@
 use indexmap::IndexSet;
 
 use super::prediction::Predictions;
-use super::{Exam, Task};
+use super::{Exam, Task, Veto, all_vetoed};
 use crate::compile::{CompiledRun, Suite};
 use crate::explain::Budget;
-use crate::generate::{Candidate, Model, Order, Plan, Unstated, Visibility, made_up_suite, models, ordinary};
+use crate::generate::{Candidate, Case, Model, Order, Plan, Unstated, Visibility, made_up_suite, models, ordinary};
 use crate::source::Diagnostic;
 use crate::source::wording::series;
 use crate::world::sketch::Dice;
@@ -27,6 +27,7 @@ pub struct Probes<'a> {
     stock: &'a ProbeStock<'a>,
     pub(super) exam: &'a Exam<'a>,
     pub(super) predictions: Predictions<'a>,
+    pub(super) veto: &'a Veto,
 }
 
 /// Those that can make up a problem for a program. `what` they are for goes into the errors.
@@ -94,35 +95,40 @@ pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<
 impl<'m> ProbeStock<'m> {
     pub const MOST: usize = 200;
 
-    pub fn new(models: &'m [Model], count: usize, seed: &str) -> Self {
+    pub fn new(models: &'m [Model], count: usize, seed: &str, veto: &Veto) -> Result<Self, Diagnostic> {
         let seed = &format!("probes\n{seed}");
-        let tests =
-            Plan::new(models, &Order { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true }).tests;
+        let is_vetoed = &|model: &Model, cases: &[Case]| veto.rejects(model, cases);
+        let order = Order { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true, is_vetoed };
+        let Plan { tests, vetoed, .. } = Plan::new(models, &order);
+        if tests.is_empty() && vetoed > 0 {
+            return Err(all_vetoed("probe"));
+        }
         let planned = tests.len();
         let mut scenarios: Vec<_> = tests.into_iter().map(|test| (test.candidates, test.cases)).collect();
         let mut dice = Dice::new(seed);
         for model in models.iter().cycle().take(SPARES) {
             let spare = ordinary(model, model.sizes(None).small, &[], &mut dice);
-            scenarios.extend(spare.map(|(candidate, fair)| (vec![candidate], vec![fair.case])));
+            let spare = spare.map(|(candidate, fair)| (vec![candidate], vec![fair.case]));
+            scenarios.extend(spare.filter(|(_, cases)| !is_vetoed(model, cases)));
         }
         let named = scenarios
             .iter()
             .zip(1..)
             .map(|((candidates, cases), number)| (candidates[0].model, format!("probe {number}"), &cases[..]));
         let suite = made_up_suite(named);
-        Self {
+        Ok(Self {
             suite,
             candidates: scenarios.into_iter().flat_map(|(candidates, _)| candidates).collect(),
             planned,
             most: count,
-        }
+        })
     }
 }
 
 impl<'a> Probes<'a> {
     /// `exam` is that of the stock's suite.
-    pub fn new(stock: &'a ProbeStock<'a>, exam: &'a Exam<'a>) -> Self {
-        Self { stock, exam, predictions: Predictions::new(exam) }
+    pub fn new(stock: &'a ProbeStock<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
+        Self { stock, exam, predictions: Predictions::new(exam), veto }
     }
 
     pub(super) fn most(&self) -> usize {

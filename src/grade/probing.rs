@@ -169,7 +169,8 @@ impl<'a> Prober<'a> {
     /// How the program fails on `candidate` alone, if that is in the way of `kind`.
     fn failure_on(&mut self, candidate: &Candidate, kind: &str) -> Option<Counterexample> {
         let fair = candidate.fair(&mut Budget::new(0, Limits::default()))?;
-        let suite = made_up_suite([(candidate.model, "probe".into(), &[fair.case][..])]);
+        let cases = Some([fair.case]).filter(|cases| !self.probes.veto.rejects(candidate.model, cases))?;
+        let suite = made_up_suite([(candidate.model, "probe".into(), &cases[..])]);
         let exam = Exam::made_up(&suite, true).ok()?;
         let task = exam.tasks.first()?;
         let sitting = self.start(&exam, task)?;

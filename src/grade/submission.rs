@@ -15,7 +15,7 @@ use super::process::{Ending, Execution, TimeLimit};
 use super::retry::Retries;
 use super::sheet::Sheet;
 use super::workspace::Workspace;
-use super::{Confinement, Exam, Fresh, Grade, Overlay, Probes, Recital, Task, is_stopped};
+use super::{Confinement, Exam, Fresh, Grade, Overlay, Probes, Recital, Task, Veto, is_stopped};
 use crate::check::Progress;
 use crate::expr::Fault;
 use crate::mark::Response;
@@ -41,6 +41,7 @@ pub struct Terms {
     pub always_copies: bool,
     pub confinement: Option<Confinement>,
     pub fresh: Option<Fresh>,
+    pub veto: Veto,
 }
 
 pub struct Submission<'a> {
@@ -70,7 +71,7 @@ impl<'a> Grader<'a> {
 
     /// The error is the machine's or the instructor's, and not the student's.
     pub fn grade(&self, Submission { name, author, folder, program }: Submission) -> Result<Grade, Fault> {
-        let fresh = self.terms.fresh.as_ref().map(|fresh| fresh.suite(author)).transpose()?;
+        let fresh = self.terms.fresh.as_ref().map(|fresh| fresh.suite(author, &self.terms.veto)).transpose()?;
         let fresh =
             fresh.as_ref().map(|suite| Exam::made_up(suite, self.exam.shows_hidden)).transpose()?.unwrap_or_default();
         let words = program.map_or(Vec::new(), |program| self.all_words(program));

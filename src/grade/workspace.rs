@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -27,10 +27,15 @@ pub struct Overlay(Vec<(PathBuf, PathBuf)>);
 impl Overlay {
     /// A file goes to the top of the submission, and so does all that is in a folder.
     pub fn new(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
+        Self::named_by("files", paths)
+    }
+
+    /// `key` is the one in `scn.toml` that names `paths`.
+    pub fn named_by(key: &str, paths: &[PathBuf]) -> Result<Self, Diagnostic> {
         let mut files = Vec::new();
         for path in paths {
             let unreadable = |why: String| {
-                Diagnostic::error(format!("cannot read `{}`, which `files` names: {why}", path.display()))
+                Diagnostic::error(format!("cannot read `{}`, which `{key}` names: {why}", path.display()))
             };
             for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
                 let entry = entry
@@ -44,6 +49,17 @@ impl Overlay {
             }
         }
         Ok(Self(files))
+    }
+
+    /// The same files, each with the place that it has below `folder`. The error is one that is not there.
+    pub fn placed_as_in(self, folder: &Path) -> Result<Self, PathBuf> {
+        let placed = |(original, _): (PathBuf, PathBuf)| match original.strip_prefix(folder) {
+            Ok(place) if place.components().all(|part| matches!(part, Component::Normal(_))) => {
+                Ok((original.clone(), place.into()))
+            }
+            _ => Err(original),
+        };
+        self.0.into_iter().map(placed).collect::<Result<_, _>>().map(Self)
     }
 
     /// Each file, with its place in a submission.

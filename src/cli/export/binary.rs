@@ -22,6 +22,17 @@ static STAMP: &[u8] = b"scn autograder, version 1";
 
 /// Says why not.
 pub fn check(bytes: &[u8]) -> Result<(), String> {
+    check_any_program(bytes)?;
+    // Without the box, the comparison could be compiled so that the bytes are nowhere together.
+    let stamp = std::hint::black_box(STAMP);
+    match bytes.windows(stamp.len()).any(|window| window[0] == stamp[0] && window == stamp) {
+        true => Ok(()),
+        false => Err("it is not `scn`, or one from before `scn export`".into()),
+    }
+}
+
+/// The same for a compiled program that need not be `scn`.
+pub fn check_any_program(bytes: &[u8]) -> Result<(), String> {
     let elf = Elf::parse(bytes).map_err(|_| "it is not a program for Linux")?;
     if elf.header.e_machine != EM_X86_64 || !elf.is_64 {
         return Err("it is not built for x86-64".into());
@@ -32,12 +43,7 @@ pub fn check(bytes: &[u8]) -> Result<(), String> {
     } else if let Some([major, minor]) = needed_glibc(&elf).filter(|needed| *needed > GLIBC) {
         return Err(format!("it needs glibc {major}.{minor}, and Ubuntu 22.04 has {}.{}", GLIBC[0], GLIBC[1]));
     }
-    // Without the box, the comparison could be compiled so that the bytes are nowhere together.
-    let stamp = std::hint::black_box(STAMP);
-    match bytes.windows(stamp.len()).any(|window| window[0] == stamp[0] && window == stamp) {
-        true => Ok(()),
-        false => Err("it is not `scn`, or one from before `scn export`".into()),
-    }
+    Ok(())
 }
 
 fn needed_glibc(elf: &Elf) -> Option<[u32; 2]> {

@@ -10,7 +10,7 @@ use toml::{Table, Value};
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
-use super::binary;
+use super::{binary, solution};
 use crate::check::Status;
 use crate::cli::arguments::GradescopeArguments;
 use crate::cli::config::{Config, FILE_NAME, GradeConfig, Language, without_dots};
@@ -20,7 +20,7 @@ use crate::cli::output::{Kind, has_extension, unwritable};
 use crate::cli::{Console, Job, Outcome};
 use crate::compile::Suite;
 use crate::driver::Disk;
-use crate::grade::Overlay;
+use crate::grade::{Exam, Overlay};
 use crate::source::wording::{count, quote, safe_line};
 use crate::source::{Diagnostic, Loader};
 use crate::syntax::{files_named, parse_file};
@@ -51,7 +51,7 @@ const PACKAGES: [(&str, &str); 14] = [
 /// By the name in the archive: the content, and whether it is a program.
 type Archive = IndexMap<String, (Vec<u8>, bool)>;
 
-pub fn export(job: &Job, suites: &[Suite], arguments: &GradescopeArguments, console: &Console) -> Outcome {
+pub fn export(job: &Job, suites: &[Suite], exam: &Exam, arguments: &GradescopeArguments, console: &Console) -> Outcome {
     let (config, output) = (&job.config, &arguments.output);
     if !has_extension(output, "zip") {
         return Err(unwritable(output, "its name must end in `.zip`").into());
@@ -75,14 +75,22 @@ pub fn export(job: &Job, suites: &[Suite], arguments: &GradescopeArguments, cons
     let overlay = Overlay::new(&config.grade.files)?;
     let laid_over = overlay.files().iter().map(|(original, name)| (original, name_in("files", name)));
     for (path, name) in places.iter().map(|(path, name)| (path, name.clone())).chain(laid_over) {
-        archive.insert(name, (read(path)?, is_executable(path)));
-        if archive.values().map(|(content, _)| content.len()).sum::<usize>() > MOST_BYTES {
-            return Err(unwritable(output, format!("it would hold more than {} MB", MOST_BYTES >> 20)).into());
-        }
+        add_file(&mut archive, name, path, output)?;
     }
     let paths: Vec<&str> =
         suites.iter().filter_map(|suite| Some(places.get(&suite.source.as_ref()?.path)?.as_str())).collect();
     archive.insert(FILE_NAME.into(), (settings(config, &paths, !overlay.files().is_empty()).into(), false));
+    for (path, place) in solution::files(&config.grade, exam)?.files() {
+        let name = name_in("", place).split_off(1);
+        let content = read(path)?;
+        // All that is in the zip's `files` is laid over each submission.
+        if place.starts_with("files") || archive.get(&name).is_some_and(|(other, _)| *other != content) {
+            let error =
+                Diagnostic::error(format!("the zip has its own use for {}, which `solution` needs", quote(&name)));
+            return Err(error.help("keep the solution in a folder with another name").into());
+        }
+        add_file(&mut archive, name, path, output)?;
+    }
     guard.write(output, Kind::Autograder, zipped(&archive).map_err(|error| unwritable(output, error))?)?;
 
     warnings.iter().try_for_each(|warning| console.show(warning))?;
@@ -94,7 +102,15 @@ pub fn export(job: &Job, suites: &[Suite], arguments: &GradescopeArguments, cons
     Ok(Status::Passed)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+fn add_file(archive: &mut Archive, name: String, path: &Path, output: &Path) -> Result<(), Diagnostic> {
+    archive.insert(name, (read(path)?, is_executable(path)));
+    if archive.values().map(|(content, _)| content.len()).sum::<usize>() > MOST_BYTES {
+        return Err(unwritable(output, format!("it would hold more than {} MB", MOST_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     Disk.read(path).map_err(|why| Diagnostic::error(format!("cannot read `{}`: {why}", path.display())))
 }
 
@@ -124,7 +140,7 @@ fn is_executable(_: &Path) -> bool {
 /// The lines of `setup.sh` that install what the commands name, and warnings of what they cannot.
 fn needs(config: &GradeConfig) -> Result<(String, Vec<Diagnostic>), Diagnostic> {
     let (mut lines, mut warnings) = (IndexSet::new(), IndexSet::new());
-    for command in config.commands() {
+    for command in config.commands().chain(config.solution.iter().map(|solution| &solution.words)) {
         let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
         let is_elsewhere = |word: &str| {
             word.starts_with("../")
@@ -218,6 +234,7 @@ fn settings(config @ Config { limits, grade, .. }: &Config, paths: &[&str], has_
         ("fresh", number(grade.fresh)),
         ("probe", number(grade.probe)),
         ("seed", (!grade.seed.is_empty()).then(|| grade.seed.as_str().into())),
+        ("solution", grade.solution.as_ref().map(|solution| words(&solution.words))),
         ("confine", Some(true.into())),
         ("memory", number(grade.memory.unwrap_or(MEGABYTES.into()) as usize)),
         ("readable", (!grade.readable.is_empty()).then(|| readable(config).into())),

@@ -3,6 +3,7 @@
 mod binary;
 mod gradescope;
 mod plain;
+mod solution;
 
 use super::arguments::{Common, Export, Selection};
 use super::{Abort, Console, Job, Outcome};
@@ -26,7 +27,7 @@ pub fn export(common: &Common, what: &Export, console: &Console) -> Outcome {
         exam.warnings.iter().try_for_each(|warning| console.show(warning))?;
         match what {
             Export::Tests { output, force, .. } => plain::export(&exam, output, &job.guard(&suites, *force), console),
-            Export::Gradescope(arguments) => gradescope::export(&job, &suites, arguments, console),
+            Export::Gradescope(arguments) => gradescope::export(&job, &suites, &exam, arguments, console),
         }
     })
 }

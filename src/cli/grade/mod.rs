@@ -4,7 +4,6 @@ mod submissions;
 mod trust;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -14,19 +13,17 @@ use super::arguments::{Common, GradeArguments, GradeFormat};
 use super::config::GradeConfig;
 use super::languages::{Languages, check_installed};
 use super::output::{Guard, Kind};
-use super::{Abort, Console, Job, Outcome};
+use super::{Abort, Console, Job, Outcome, solution};
 use crate::compile::{CompiledRun, Suite};
 use crate::driver::Checker;
 use crate::generate::Model;
 use crate::grade::{
-    Confinement, Exam, Fresh, Grader, Overlay, ProbeStock, Probes, Program, Submission, Terms, is_interrupted,
+    Confinement, Exam, Fresh, Grader, Overlay, ProbeStock, Probes, Program, Submission, Terms, Veto, is_interrupted,
     paths_named, probe_models, watch_for_interruption, watch_for_termination,
 };
 use crate::report::Palette;
 use crate::report::grades::{self, Grades};
 use crate::source::Diagnostic;
-
-const DEFAULT_TIMEOUT: f64 = 10.0;
 
 pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> Outcome {
     let unwatched = |error| Diagnostic::error(format!("cannot watch for signals: {error}"));
@@ -62,16 +59,19 @@ pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> 
     publish(&grades, job.config.grade.hidden_visibility.unwrap_or("hidden"), &guard, arguments, console)
 }
 
-/// Reads `scn.toml` and the scenarios. The warning is about keys of that file which are ignored.
+/// Reads `scn.toml` and the scenarios. The warnings are about keys of that file which are ignored.
 fn load(
     common: &Common,
     arguments: &GradeArguments,
     console: &Console,
-) -> Result<(Job, Vec<Suite>, Option<Diagnostic>), Abort> {
+) -> Result<(Job, Vec<Suite>, Vec<Diagnostic>), Abort> {
     let mut job = Job::of_course(common, &arguments.paths, &arguments.selection)?;
     job.config.grade.take_in(&arguments.marking)?;
     let suites: Vec<Suite> = job.perform(console, || Ok(job.checker.batches(&job.paths).flatten().collect()))?;
-    let distrust = trust::distrust_config(&mut job, arguments, &suites);
+    let mut distrust = Vec::from_iter(trust::distrust_config(&mut job, arguments, &suites));
+    if common.config.is_none() {
+        distrust.extend(trust::distrust_solution(&mut job, arguments, &suites));
+    }
     Ok((job, suites, distrust))
 }
 
@@ -136,11 +136,13 @@ fn grade_all(job: &Job, arguments: &GradeArguments, suites: &[Suite], own_files:
     let exam = Exam::new(suites, compiler, runner, arguments.show_hidden).map_err(Abort::Errors)?;
     let Extras { fresh, probe_models } = Extras::new(suites, config, arguments.show_hidden)?;
     terms.fresh = fresh;
-    let stock = probe_models.as_ref().map(|models| ProbeStock::new(models, config.probe, &config.seed));
+    watch_for_ctrl_c()?;
+    terms.veto = solution::veto(config, &Vec::from_iter(others_folder(arguments).cloned()), &exam)?;
+    let stock = probe_models.as_ref().map(|models| ProbeStock::new(models, config.probe, &config.seed, &terms.veto));
+    let stock = stock.transpose()?;
     let probe_exam = stock.as_ref().map(|stock| Exam::made_up(&stock.suite, true)).transpose()?;
-    let probes = stock.as_ref().zip(probe_exam.as_ref()).map(|(stock, exam)| Probes::new(stock, exam));
+    let probes = stock.as_ref().zip(probe_exam.as_ref()).map(|(stock, exam)| Probes::new(stock, exam, &terms.veto));
 
-    watch_for_interruption().map_err(|error| Diagnostic::error(format!("cannot watch for Ctrl-C: {error}")))?;
     runner.progress.expect(folders.len() * (exam.questions.len() + config.fresh));
     let grader = Grader::new(&exam, &terms, probes.as_ref(), &runner.progress);
     let grades = folders.par_iter().zip(&programs).with_max_len(1).map(|((name, folder), program)| {
@@ -156,6 +158,11 @@ fn grade_all(job: &Job, arguments: &GradeArguments, suites: &[Suite], own_files:
         is_class,
         ..Grades::default()
     })
+}
+
+/// This must come before any program is started.
+pub fn watch_for_ctrl_c() -> Result<(), Diagnostic> {
+    watch_for_interruption().map_err(|error| Diagnostic::error(format!("cannot watch for Ctrl-C: {error}")))
 }
 
 /// The submissions, each with its program or with why it has none.
@@ -196,14 +203,14 @@ fn terms(
     arguments: &GradeArguments,
     confinement: Option<Confinement>,
 ) -> Result<Terms, Diagnostic> {
-    let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
     Ok(Terms {
         overlay: Overlay::new(&config.files)?,
-        timeout: duration(config.timeout.unwrap_or(DEFAULT_TIMEOUT)),
-        deadline: config.deadline.map(duration),
+        timeout: config.time_for_run(),
+        deadline: config.time_for_submission(),
         explains: config.explain != Some(false),
         always_copies: arguments.submissions.is_some(),
         confinement,
         fresh: None,
+        veto: Veto::default(),
     })
 }

@@ -17,7 +17,7 @@ use std::process::Stdio;
 use go_cache::GoCache;
 pub use launcher::run_as_launcher;
 use readable::Readable;
-pub use readable::paths_named;
+pub use readable::{is_for_tools, paths_named};
 use request::{Method, Request};
 pub(super) use sandbox::Sandbox;
 
@@ -28,7 +28,7 @@ use crate::source::Diagnostic;
 pub struct Restrictions {
     /// Files and folders that a program must not read, even if they are among the system's or in the submission.
     pub secrets: Vec<PathBuf>,
-    /// The secrets that stay closed even if the command names them: the scenarios, the settings and the report.
+    /// The secrets that stay closed even if the command names them: the scenarios, the settings, the solution and the report.
     pub never_open: Vec<PathBuf>,
     /// The same, but a submission keeps these: its source may well lie beside a file that a scenario reads.
     pub secret_folders: Vec<PathBuf>,

@@ -177,7 +177,7 @@ fn without_wildcard(path: PathBuf) -> PathBuf {
     path.parent().filter(|_| path.ends_with("*")).map_or(path.clone(), PathBuf::from)
 }
 
-fn is_for_tools(folder: &Path) -> bool {
+pub fn is_for_tools(folder: &Path) -> bool {
     folder.ends_with("bin") || folder.ends_with("shims")
 }
 

@@ -1,0 +1,112 @@
+//! Runs the instructor's `solution`. A made-up problem on which it does not get full marks is not used.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::attempt::Runnable;
+use super::mishap::Mishap;
+use super::process::TimeLimit;
+use super::retry::Retries;
+use super::workspace::Workspace;
+use super::{Exam, Overlay, SolutionCommand, Task, is_stopped};
+use crate::generate::{Case, Model, made_up_suite};
+use crate::source::Diagnostic;
+use crate::source::wording::quote;
+
+/// Without a solution, it rejects nothing.
+#[derive(Default)]
+pub struct Veto(Option<SolutionProgram>);
+
+struct SolutionProgram {
+    words: Vec<OsString>,
+    folder: PathBuf,
+    /// Of that folder, if the solution does not run in it.
+    copy: Option<Workspace>,
+    timeout: Duration,
+}
+
+impl Veto {
+    /// It is an error unless the solution gets full marks in `exam`. `submissions` are folders that it does not need.
+    pub fn new(
+        solution: &SolutionCommand,
+        submissions: &[PathBuf],
+        timeout: Duration,
+        exam: &Exam,
+    ) -> Result<Self, Diagnostic> {
+        // Each such run copies the folder again, so the class is left out once and for all.
+        let uses_files = exam.tasks.iter().any(|task| task.batch.protocol().uses_files());
+        let left_out: Vec<PathBuf> = submissions.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+        let copy = uses_files.then(|| Workspace::copy_of(&solution.folder, &left_out)).transpose().map_err(uncopied)?;
+        let program = SolutionProgram { words: solution.words.clone(), folder: solution.folder.clone(), copy, timeout };
+        program.check(exam)?;
+        Ok(Self(Some(program)))
+    }
+
+    /// Fails unless the solution gets full marks in a folder that has only `files`.
+    pub fn check_with_only(
+        files: &Overlay,
+        solution: &SolutionCommand,
+        timeout: Duration,
+        exam: &Exam,
+    ) -> Result<(), Diagnostic> {
+        let copy = Workspace::empty().map_err(uncopied)?;
+        copy.cover_with(files).map_err(uncopied)?;
+        let folder = copy.root().into();
+        SolutionProgram { words: solution.words.clone(), folder, copy: Some(copy), timeout }.check(exam)
+    }
+
+    /// `cases` are those of one made-up scenario.
+    pub fn rejects(&self, model: &Model, cases: &[Case]) -> bool {
+        let Some(program) = &self.0 else { return false };
+        let suite = made_up_suite([(model, "made up".into(), cases)]);
+        !Exam::made_up(&suite, true).is_ok_and(|exam| program.check(&exam).is_ok())
+    }
+}
+
+/// `what` is the thing that could not be made.
+pub fn all_vetoed(what: &str) -> Diagnostic {
+    Diagnostic::error(format!("no {what} could be made, as `solution` fails every problem that was tried"))
+        .help("have `input` send what the solution takes for granted, or add examples that vary as the handout allows")
+}
+
+fn uncopied(mishap: Mishap) -> Diagnostic {
+    Diagnostic::error("the folder of `solution` cannot be copied").note(mishap.full.message)
+}
+
+impl SolutionProgram {
+    /// After a signal nothing is started, and nothing fails.
+    fn check(&self, exam: &Exam) -> Result<(), Diagnostic> {
+        for task in exam.tasks.iter().take_while(|_| !is_stopped()) {
+            if let Some(error) = self.failure(exam, task).filter(|_| !is_stopped()) {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    fn failure(&self, exam: &Exam, task: &Task) -> Option<Diagnostic> {
+        let retries = Retries::default();
+        let runnable = Runnable {
+            command: &self.words,
+            original: &self.folder,
+            built: self.copy.as_ref().map_or::<&Path, _>(&self.folder, Workspace::root),
+            sandbox: None,
+            limit: TimeLimit { timeout: self.timeout, deadline: None, retries: &retries },
+        };
+        let attempts = match retries.run(|| runnable.attempt(exam, task)) {
+            Ok(sitting) => sitting.attempts,
+            Err(error) => return Some(*error),
+        };
+        let (index, kind, details) = attempts.into_iter().find_map(|(index, response)| match response {
+            Ok(response) => Some((index, "the answer is wrong", response.marking.failures.into_iter().next()?)),
+            Err(mishap) => Some((index, mishap.discreet, *mishap.full)),
+        })?;
+        let message = format!("`solution` fails the written run {}: {kind}", quote(&exam.questions[index].run.name));
+        // Students may see this error, and the details may quote the solution or a hidden run.
+        Some(match exam.shows_hidden {
+            true => Diagnostic { notes: details.notes, ..Diagnostic::error(format!("{message}; {}", details.message)) },
+            false => Diagnostic::error(message).help("`scn grade --show-hidden` says more"),
+        })
+    }
+}
