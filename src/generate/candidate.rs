@@ -62,7 +62,7 @@ fn count_in(results: &Results, measure: Measure) -> usize {
     results.get(&measure).and_then(Datum::number).map_or(0, |count| count.key() as usize)
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub(super) fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 

@@ -1,7 +1,10 @@
 //! Sorts a suite's runs by their rules. Problems are made up for each sort apart.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
+use super::candidate::hash;
 use crate::check::{Evaluation, Needs};
 use crate::compile::{CompiledRun, Recipe};
 use crate::explain::Budget;
@@ -62,6 +65,25 @@ pub enum Visibility {
     Hidden,
 }
 
+/// Equal for runs that have the same rules of search, whatever their problems are and however those are sent.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RulesId(u64);
+
+impl RulesId {
+    pub fn of(run: &Run) -> Self {
+        let of_search = rules_of(run).filter(|setting| !setting.key.is_of_grading());
+        let lines: BTreeSet<&str> = of_search.map(|setting| setting.span.text()).collect();
+        Self(hash((run.problem.space.name(), lines)))
+    }
+}
+
+/// The settings that hold for all problems of the run's sort.
+fn rules_of(run: &Run) -> impl Iterator<Item = &Setting> {
+    let example = Example { problem: &run.problem, settings: &run.settings, length: 0 };
+    let is_rule = |setting: &&Setting| !matches!(setting.key, Key::Hidden | Key::Hint | Key::Points | Key::Limit(_));
+    run.settings.iter().filter(is_rule).filter(move |setting| !example.is_instance(setting))
+}
+
 /// In each family, a visible run that has a path comes first if there is one. Runs with errors are left out.
 pub fn families<'a>(
     entries: &[&'a CompiledRun],
@@ -70,12 +92,8 @@ pub fn families<'a>(
     let mut by_rules: IndexMap<_, Vec<&CompiledRun>> = IndexMap::new();
     for &entry in entries {
         let Some((run, _)) = entry.gradable() else { continue };
-        let example = Example { problem: &run.problem, settings: &run.settings, length: 0 };
-        let is_rule =
-            |setting: &&Setting| !matches!(setting.key, Key::Hidden | Key::Hint | Key::Points | Key::Limit(_));
-        let rules = run.settings.iter().filter(is_rule).filter(|setting| !example.is_instance(setting));
         let is_table = run.problem.space.backdrop().map().map(|grid| grid.is_table());
-        let rules: Vec<&str> = rules.map(|setting| setting.span.text()).collect();
+        let rules: Vec<&str> = rules_of(run).map(|setting| setting.span.text()).collect();
         by_rules.entry((run.problem.space.name(), is_table, rules)).or_default().push(entry);
     }
     let mut budget = Budget::new(2 * Budget::SECOND, Limits::default());

@@ -15,7 +15,7 @@ mod text;
 mod variation;
 
 pub use candidate::Candidate;
-pub use family::{Specimen, Visibility};
+pub use family::{RulesId, Specimen, Visibility};
 pub use hunt::Hunt;
 pub use model::{Model, Unstated, models};
 pub use plan::{Coverage, Order, Plan, Purpose, ordinary};

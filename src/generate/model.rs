@@ -10,7 +10,7 @@ use super::parts::Parts;
 use super::suspects::is_optimal;
 use super::text::Setup;
 use super::variation::Variation;
-use super::{Candidate, Hunt, Specimen, Suspect};
+use super::{Candidate, Hunt, RulesId, Specimen, Suspect};
 use crate::check::{Evaluation, Leeway, Needs};
 use crate::compile::CompiledRun;
 use crate::explain::{Budget, Convention, Trial};
@@ -32,6 +32,7 @@ const MOST_EXHAUSTED: usize = 9;
 pub struct Model {
     /// The name of its first example.
     pub name: String,
+    pub rules: RulesId,
     pub setup: Setup,
     pub(super) parts: Variation,
     pub kinds: Kinds,
@@ -168,6 +169,7 @@ impl Model {
             leeway: Leeway::of(lead.run, lead.protocol, Limits::default()).filter(|_| promise > Promise::Nothing),
             other_ties: parse_setting("other ties", other_ties).ok().filter(|_| has_free_ties),
             name: lead.run.name.clone(),
+            rules: RulesId::of(lead.run),
             printed: printed_measures(lead.protocol.form(), kinds.measures()),
             known,
             is_sent: lead.is_sent(),

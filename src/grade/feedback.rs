@@ -1,150 +1,143 @@
-//! Names a submission's bug: the rival under which all its answers would be the right ones.
+//! Decides what a student is told about a bug: that the program behaves as a rival, a guess, or nothing.
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 
-use super::Exam;
-use super::evidence::{Testimony, weight};
+use super::diagnosis::{Answers, Diagnosis, FOR_GUESS, FOR_ONE, FOR_TWO, is_known};
 use super::meaning::meaning;
-use super::prediction::Predictions;
+use super::spot_checks::SpotChecker;
 use crate::explain::{Budget, Change, Convention};
-use crate::mark::{Question, Response};
-use crate::source::wording::{count, series_of_first};
+use crate::generate::RulesId;
+use crate::source::wording::{count, quote, series_of_first};
 
 const MOST_NAMED: usize = 6;
-/// Rivals are taken from so many failing runs.
-const MOST_ASKED: usize = 20;
-
-/// The weights of evidence that a hint, one change and two changes need.
-const FOR_HINT: usize = 4;
-const FOR_ONE: usize = 6;
-const FOR_TWO: usize = 15;
+/// So many groups of runs with the same rules are diagnosed alone, or spot-checked for one diagnosis.
+const MOST_GROUPS: usize = 8;
+/// For all runs together, and once more for the groups.
+pub const EFFORT: u64 = 2 * Budget::SECOND;
+/// A change is confirmed if it has foretold so many wrong answers to made-up problems.
+const CONFIRMATIONS: usize = 2;
 
 pub struct Feedback {
-    /// The changes that the program behaves as, the likeliest first, each as its lines. A hint has none.
+    /// The changes that the program behaves as, the likeliest first, each as its lines. A guess has none.
     pub changes: Vec<Vec<String>>,
     pub text: String,
 }
 
-/// What a program said that the student may see, each with the index of its question.
-#[derive(Clone, Copy)]
-pub struct Answers<'a> {
-    pub predictions: &'a Predictions<'a>,
-    pub responses: &'a [(usize, Response)],
+/// All that feedback on one submission may rest on.
+pub struct Observations<'s, 'a> {
+    pub runs: Answers<'s>,
+    pub probes: Option<Answers<'s>>,
+    /// `None` if the program can no longer be started.
+    pub checker: Option<SpotChecker<'s, 'a>>,
 }
 
-/// The changes that give all of a wrong program's answers.
-pub struct Inquest<'a> {
-    /// The likeliest first.
-    pub fits: Vec<Change>,
-    weight: usize,
-    first: &'a Question<'a>,
-    scope: String,
-}
-
-struct Hearing<'a> {
-    /// The failing ones first, as they rule out the most.
-    testimonies: Vec<Testimony<'a>>,
-    budget: Budget,
-}
-
-impl<'a> Answers<'a> {
-    fn testimonies(self) -> impl Iterator<Item = Testimony<'a>> {
-        self.responses.iter().map(|(index, response)| Testimony::new(self.predictions, *index, response))
-    }
-
-    pub fn are_given_by(self, change: &Change) -> bool {
-        self.testimonies().all(|testimony| testimony.is_explained_by(change).0)
+impl Feedback {
+    fn is_claim(&self) -> bool {
+        !self.changes.is_empty()
     }
 }
 
-/// These two are known to be made, so they go first, and are worth a hint on less evidence.
-fn is_known(change: &Change) -> bool {
-    matches!(change.0[0].convention, Convention::Mistake | Convention::CountBlank)
-}
-
-impl<'a> Inquest<'a> {
-    /// `None` if no answer is wrong, or if too little is.
-    pub fn new(runs: Answers<'a>, probes: Option<Answers<'a>>) -> Option<Self> {
-        let all = || [runs].into_iter().chain(probes);
-        all().flat_map(|answers| answers.responses).find(|(_, response)| !response.marking.failures.is_empty())?;
-        let mut testimonies: Vec<Testimony> = all().flat_map(Answers::testimonies).collect();
-        testimonies.sort_by_key(|testimony| (testimony.passes, testimony.question.work));
-        let (weight, first) = (weight(&testimonies), testimonies[0].question);
-        let mut singles = IndexMap::new();
-        for testimony in testimonies.iter().filter(|testimony| !testimony.passes).take(MOST_ASKED) {
-            for change in testimony.predictions.singles(testimony.index) {
-                singles.entry(change.lines()).or_insert(change);
-            }
+impl<'s> Observations<'s, '_> {
+    /// One diagnosis for all runs if there is one, and otherwise one for each group of runs with the same rules.
+    pub fn feedback(mut self) -> Option<Feedback> {
+        let failing: IndexSet<RulesId> = self.answers().into_iter().flat_map(Answers::failed_rules).collect();
+        let answered = self.runs.evidence(None).map(|(index, _)| self.runs.predictions.rules[*index]);
+        let groups: IndexSet<RulesId> = failing.iter().copied().chain(answered).collect();
+        let of_all = self.feedback_on(None, &groups, EFFORT);
+        if groups.len() == 1 || of_all.as_ref().is_some_and(Feedback::is_claim) {
+            return of_all;
         }
-        let mut singles: Vec<Change> = singles.into_values().collect();
-        singles.sort_by_key(|change| change.0[0].convention);
+        let effort = EFFORT / failing.len().clamp(1, MOST_GROUPS) as u64;
+        let of_group = |&rules: &RulesId| self.feedback_on(Some(rules), &[rules].into(), effort);
+        let of_groups: Vec<Feedback> = failing.iter().take(MOST_GROUPS).filter_map(of_group).collect();
+        if of_groups.is_empty() || (of_all.is_some() && !of_groups.iter().any(Feedback::is_claim)) {
+            return of_all;
+        }
+        let changes: IndexSet<Vec<String>> = of_groups.iter().flat_map(|own| own.changes.clone()).collect();
+        let texts: Vec<String> = of_groups.into_iter().map(|own| own.text).collect();
+        Some(Feedback { changes: changes.into_iter().collect(), text: texts.join("\n") })
+    }
 
-        singles.sort_by_key(|change| !is_known(change));
-        if weight < FOR_HINT && !singles.iter().any(is_known) {
+    fn answers(&self) -> Vec<Answers<'s>> {
+        [self.runs].into_iter().chain(self.probes).collect()
+    }
+
+    /// On the runs with `rules`, or on all. `groups` are the rules that occur among those.
+    fn feedback_on(&mut self, rules: Option<RulesId>, groups: &IndexSet<RulesId>, effort: u64) -> Option<Feedback> {
+        let Diagnosis { mut fits, weight, failed } = Diagnosis::new(&self.answers(), rules, effort)?;
+        if weight < FOR_ONE && !is_worth_a_guess(&fits, weight) {
             return None;
         }
-
-        let mut hearing = Hearing { testimonies, budget: Budget::new(2 * Budget::SECOND, first.limits) };
-        let mut fits = hearing.fitting(singles.clone());
-        if fits.is_empty() && weight >= FOR_TWO {
-            singles.sort_by_key(|change| change.0[0].convention);
-            fits = hearing.fitting(runs.predictions.pairs(&singles));
+        let failed_probes = self.probes.into_iter().flat_map(Answers::failed_rules);
+        let mut foretold = failed_probes.filter(|own| groups.contains(own)).count();
+        if let Some(checker) = &mut self.checker {
+            foretold += groups.iter().take(MOST_GROUPS).map(|&own| checker.try_out(&mut fits, own)).sum::<usize>();
         }
-        let mut scope = scope(runs.predictions.exam, runs.responses.len());
-        if let Some(probes) = probes.filter(|probes| !probes.responses.is_empty()) {
-            let own = count(probes.responses.len(), "probe");
-            scope = if runs.responses.is_empty() { format!("on {own}") } else { format!("{scope}, and on {own},") };
-        }
-        Some(Self { fits, weight, first, scope })
-    }
 
-    pub fn feedback(self) -> Option<Feedback> {
-        let Self { fits, weight, first, scope } = self;
         let (best, others) = fits.split_first()?;
-        let meanings = best.0.iter().map(|rival| meaning(rival, first.run)).collect::<Vec<_>>().join(", and ");
-        if weight < FOR_ONE {
-            let convention = best.0[0].convention;
-            let is_only_one = others.iter().all(|other| other.0[0].convention == convention);
-            let is_clear =
-                convention == Convention::CountBlank || (is_only_one && (weight >= FOR_HINT || is_known(best)));
-            let text = format!(
-                "a guess, from too few wrong answers to be sure: {} would give them too: {meanings}",
-                best.quoted()
-            );
-            return is_clear.then_some(Feedback { changes: Vec::new(), text });
-        }
-        let mut text = format!("{scope} your program behaves as {}: {meanings}", best.quoted());
-        if !others.is_empty() {
+        let meanings = best.0.iter().map(|rival| meaning(rival, failed.run)).collect::<Vec<_>>().join(", and ");
+        let is_sure = if foretold >= CONFIRMATIONS { weight >= FOR_ONE } else { is_sure_untried(best, weight) };
+        let (scope, rival) = (self.scope(rules), best.quoted());
+        let guess = format!("a guess, from too few wrong answers to be sure: {rival} would give them too: {meanings}");
+        let mut text = match rules {
+            _ if is_sure => format!("{scope} your program behaves as {rival}: {meanings}"),
+            Some(_) => format!("{}, {guess}", scope.trim_end_matches(',')),
+            None => guess,
+        };
+        if !others.is_empty() && weight >= FOR_ONE {
             let others = series_of_first(others.iter().map(Change::quoted), MOST_NAMED - 1, "or");
             text += &format!("\nthese runs cannot tell that from {others}");
         }
-        Some(Feedback { changes: fits.iter().take(MOST_NAMED).map(Change::lines).collect(), text })
+        if std::env::var_os("DEBUGW").is_some() {
+            text = format!("<{weight}> {text}");
+        }
+        let named = fits.iter().take(if is_sure { MOST_NAMED } else { 0 });
+        Some(Feedback { changes: named.map(Change::lines).collect(), text })
+    }
+
+    /// "on all 3 runs", or "on both runs like `ucs / 1`, and on 4 probes,".
+    fn scope(&self, rules: Option<RulesId>) -> String {
+        let probes = self.probes.map_or(0, |probes| probes.evidence(rules).count());
+        match self.scope_of_runs(rules) {
+            None => format!("on {}", count(probes, "probe")),
+            Some(runs) if probes == 0 => runs,
+            Some(runs) => format!("{runs}, and on {},", count(probes, "probe")),
+        }
+    }
+
+    /// `None` if no written run is evidence.
+    fn scope_of_runs(&self, rules: Option<RulesId>) -> Option<String> {
+        let (exam, all_rules) = (self.runs.predictions.exam, &self.runs.predictions.rules);
+        let (first, _) = self.runs.evidence(rules).next()?;
+        let questions =
+            exam.questions.iter().zip(all_rules).filter(|(_, own)| rules.is_none_or(|rules| **own == rules));
+        let shown: Vec<_> = questions.map(|(question, _)| question).filter(|question| exam.shows(question)).collect();
+        let searched = shown.iter().filter(|question| !question.run.problem.starts_at_goal()).count();
+        let answered = self.runs.evidence(rules).count();
+
+        let visible = if exam.questions.iter().all(|question| exam.shows(question)) { "" } else { "visible " };
+        let mut text = match answered {
+            1 => format!("on the one {visible}run"),
+            2 => format!("on both {visible}runs"),
+            all => format!("on all {all} {visible}runs"),
+        };
+        text.extend(rules.map(|_| format!(" like {}", quote(&exam.questions[*first].run.name))));
+        text.extend((searched < shown.len()).then_some(" whose start is no goal"));
+        text.extend((answered < searched).then_some(" that it answered"));
+        Some(text)
     }
 }
 
-fn scope(exam: &Exam, answered: usize) -> String {
-    let shown = exam.questions.iter().filter(|question| exam.shows(question)).count();
-    let visible = if shown < exam.questions.len() { "visible " } else { "" };
-    let runs = match answered {
-        1 => format!("on the one {visible}run"),
-        2 => format!("on both {visible}runs"),
-        all => format!("on all {all} {visible}runs"),
-    };
-    if answered < shown { runs + " that it answered" } else { runs }
+/// For evidence that is too light for more than a guess.
+fn is_worth_a_guess(fits: &[Change], weight: usize) -> bool {
+    let Some(best) = fits.first() else { return false };
+    let convention = best.0[0].convention;
+    let is_only_one = fits.iter().all(|other| other.0[0].convention == convention);
+    convention == Convention::CountBlank || (is_only_one && (weight >= FOR_GUESS || is_known(best)))
 }
 
-impl Hearing<'_> {
-    /// Those of `changes` that give every answer, as far as the effort goes.
-    fn fitting(&mut self, mut changes: Vec<Change>) -> Vec<Change> {
-        changes.retain(|change| {
-            // A change that has begun well is followed to the end, however many runs there are.
-            self.budget.left() > 0
-                && self.testimonies.iter().all(|testimony| {
-                    let (is_explained, work) = testimony.is_explained_by(change);
-                    self.budget.spend(work);
-                    is_explained
-                })
-        });
-        changes
-    }
+/// Whether the written runs alone are enough to say that a program behaves as `change`.
+fn is_sure_untried(change: &Change, weight: usize) -> bool {
+    let _ = (change, FOR_TWO);
+    weight >= FOR_ONE
 }

@@ -10,6 +10,7 @@ use crate::check::{Evaluation, Needs};
 use crate::compile::{Patch, Recipe};
 use crate::engine::{Engine, solve};
 use crate::explain::{Budget, Change, Convention, Rivals};
+use crate::generate::RulesId;
 use crate::mark::Question;
 use crate::run::{Clause, Datum, Measure, Results, Run};
 use crate::search::{Halt, Limits, Observer, State, Visit};
@@ -20,6 +21,8 @@ const MOST_BYTES: usize = 128 << 20;
 
 pub struct Predictions<'a> {
     pub exam: &'a Exam<'a>,
+    /// By the index of the question. A made-up one has those of its example.
+    pub rules: Vec<RulesId>,
     known: Mutex<Known>,
 }
 
@@ -52,8 +55,8 @@ pub struct Prediction {
 }
 
 impl<'a> Predictions<'a> {
-    pub fn new(exam: &'a Exam<'a>) -> Self {
-        Self { exam, known: Mutex::default() }
+    pub fn new(exam: &'a Exam<'a>, rules: Vec<RulesId>) -> Self {
+        Self { exam, rules, known: Mutex::default() }
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {

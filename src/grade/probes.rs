@@ -6,7 +6,10 @@ use super::prediction::Predictions;
 use super::{Exam, Task, Veto, all_vetoed};
 use crate::compile::{CompiledRun, Suite};
 use crate::explain::Budget;
-use crate::generate::{Candidate, Case, Model, Order, Plan, Unstated, Visibility, made_up_suite, models, ordinary};
+use crate::generate::{
+    Candidate, Case, Model, Order, Plan, RulesId, Unstated, Visibility, made_up_suite, models, ordinary,
+};
+use crate::mark::Question;
 use crate::source::Diagnostic;
 use crate::source::wording::series;
 use crate::world::sketch::Dice;
@@ -123,12 +126,19 @@ impl<'m> ProbeStock<'m> {
             most: count,
         })
     }
+
+    fn candidate(&self, question: &Question) -> Option<&Candidate<'m>> {
+        let is_it = |entry: &CompiledRun| std::ptr::eq(&entry.recipe, question.recipe);
+        self.candidates.get(self.suite.entries.iter().position(is_it)?)
+    }
 }
 
 impl<'a> Probes<'a> {
     /// `exam` is that of the stock's suite.
     pub fn new(stock: &'a ProbeStock<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
-        Self { stock, exam, predictions: Predictions::new(exam), veto }
+        let rules_of =
+            |question: &Question| stock.candidate(question).map_or(RulesId::of(question.run), |own| own.model.rules);
+        Self { stock, exam, predictions: Predictions::new(exam, exam.questions.iter().map(rules_of).collect()), veto }
     }
 
     pub(super) fn most(&self) -> usize {
@@ -142,7 +152,6 @@ impl<'a> Probes<'a> {
 
     /// What the question with this index was made from.
     pub(super) fn candidate(&self, question: usize) -> Option<&'a Candidate<'a>> {
-        let is_it = |entry: &CompiledRun| std::ptr::eq(&entry.recipe, self.exam.questions[question].recipe);
-        self.stock.candidates.get(self.stock.suite.entries.iter().position(is_it)?)
+        self.stock.candidate(&self.exam.questions[question])
     }
 }

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::attempt::{Runnable, Sitting};
-use super::feedback::{Answers, Inquest};
+use super::diagnosis::{Answers, Diagnosis};
+use super::feedback::EFFORT;
 use super::{Exam, Probes, Recital, Task, is_stopped};
 use crate::explain::{Budget, Change};
 use crate::generate::{Candidate, made_up_suite};
@@ -74,8 +75,8 @@ impl<'a> Prober<'a> {
         // The last third give way to probes that tell apart the rivals which fit by then.
         let (early, late) = planned.split_at(planned.len() - planned.len() / 3);
         early.iter().for_each(|task| self.sit(task));
-        let fits = visible.and_then(|visible| Inquest::new(visible, Some(self.answers(0)))).map(|inquest| inquest.fits);
-        let mut fits = fits.unwrap_or_default();
+        let diagnosis = visible.and_then(|visible| Diagnosis::new(&[visible, self.answers(0)], None, EFFORT));
+        let mut fits = diagnosis.map_or(Vec::new(), |diagnosis| diagnosis.fits);
         while let Some(task) = self.separating(&fits, spares).filter(|_| self.can_go_on()) {
             let (before, answered) = (fits.len(), self.responses.len());
             self.sit(task);
@@ -104,10 +105,8 @@ impl<'a> Prober<'a> {
             self.probing.failed += 1;
             self.first_failure.get_or_insert((task, failure));
         }
-        // Programs with one and the same bug still differ on a start that is a goal, so that is no evidence.
-        let is_evidence = |index: usize| !self.probes.exam.questions[index].run.problem.starts_at_goal();
         let responses = sitting.attempts.into_iter().filter_map(|(index, response)| Some((index, response.ok()?)));
-        self.responses.extend(responses.filter(|(index, _)| is_evidence(*index)));
+        self.responses.extend(responses);
     }
 
     /// `None` if it is too late, or if the machine is at fault.

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::attempt::{Runnable, Sitting};
 use super::confinement::Sandbox;
-use super::feedback::{Answers, Inquest};
+use super::diagnosis::Answers;
+use super::feedback::{Feedback, Observations};
 use super::launch::Launch;
 use super::mishap::Mishap;
 use super::prediction::Predictions;
@@ -14,14 +15,16 @@ use super::probing::{Prober, Probing};
 use super::process::{Ending, Execution, TimeLimit};
 use super::retry::Retries;
 use super::sheet::Sheet;
+use super::spot_checks::SpotChecker;
 use super::workspace::Workspace;
-use super::{Confinement, Exam, Fresh, Grade, Overlay, Probes, Recital, Task, Veto, is_stopped};
+use super::{Confinement, Exam, Fresh, Grade, Overlay, Probes, Recital, SpotChecks, Task, Veto, is_stopped};
 use crate::check::Progress;
 use crate::expr::Fault;
+use crate::generate::RulesId;
 use crate::mark::Response;
 
 const LEAST_BUILD_TIME: Duration = Duration::from_secs(60);
-/// For a submission's probes, and once more for shrinking one. Each gets at most an eighth of a deadline.
+/// For a submission's probes, for shrinking one, and for its spot checks. Each of the three gets at most an eighth of a deadline.
 const PROBING_TIME: Duration = Duration::from_secs(30);
 
 /// How to build and run a submission.
@@ -58,6 +61,7 @@ pub struct Grader<'a> {
     terms: &'a Terms,
     predictions: Predictions<'a>,
     probes: Option<&'a Probes<'a>>,
+    checks: &'a SpotChecks<'a>,
     progress: &'a Progress,
 }
 
@@ -65,8 +69,15 @@ pub struct Grader<'a> {
 type Standing<'a> = Result<Runnable<'a>, Mishap>;
 
 impl<'a> Grader<'a> {
-    pub fn new(exam: &'a Exam<'a>, terms: &'a Terms, probes: Option<&'a Probes<'a>>, progress: &'a Progress) -> Self {
-        Self { exam, terms, predictions: Predictions::new(exam), probes, progress }
+    pub fn new(
+        exam: &'a Exam<'a>,
+        terms: &'a Terms,
+        probes: Option<&'a Probes<'a>>,
+        checks: &'a SpotChecks<'a>,
+        progress: &'a Progress,
+    ) -> Self {
+        let rules = exam.questions.iter().map(|question| RulesId::of(question.run)).collect();
+        Self { exam, terms, predictions: Predictions::new(exam, rules), probes, checks, progress }
     }
 
     /// The error is the machine's or the instructor's, and not the student's.
@@ -100,17 +111,18 @@ impl<'a> Grader<'a> {
         let (mut sheet, mut fresh_sheet) = (Sheet::new(self.exam), Sheet::new(&fresh));
         self.sit(&visible, &mut standing, &mut sheet)?;
         let probed = standing.as_ref().ok().and_then(|runnable| self.probe(runnable, self.answers(&sheet)));
-        self.sit(&hidden, &mut standing, &mut sheet)?;
-        self.sit(&Vec::from_iter(&fresh.tasks), &mut standing, &mut fresh_sheet)?;
-
         let to_probes = self
             .probes
             .zip(probed.as_ref())
             .map(|(probes, (_, responses))| Answers { predictions: &probes.predictions, responses });
+        let has_runs_left = !hidden.is_empty() || !fresh.tasks.is_empty();
+        let feedback = self.answers(&sheet).and_then(|runs| self.feedback(runs, to_probes, &standing, has_runs_left));
+        self.sit(&hidden, &mut standing, &mut sheet)?;
+        self.sit(&Vec::from_iter(&fresh.tasks), &mut standing, &mut fresh_sheet)?;
         Ok(Grade {
             name: name.into(),
             trouble: standing.err().map(|trouble| *trouble.full),
-            feedback: self.answers(&sheet).and_then(|answers| Inquest::new(answers, to_probes)?.feedback()),
+            feedback,
             probing: probed.map(|(probing, _)| probing),
             marks: sheet.marks.into_values().chain(fresh_sheet.marks.into_values()).collect(),
             ungraded: sheet.ungraded,
@@ -146,11 +158,32 @@ impl<'a> Grader<'a> {
         let probed = Workspace::copy_of(runnable.built, &[]).ok().map(|copy| {
             let limit = TimeLimit { deadline: None, retries: &Retries::default(), ..runnable.limit };
             let own = Runnable { built: copy.root(), limit, ..*runnable };
-            let time = self.terms.deadline.map_or(PROBING_TIME, |deadline| PROBING_TIME.min(deadline / 8));
-            Prober::new(probes, &own, time).probe(visible)
+            Prober::new(probes, &own, self.probing_time()).probe(visible)
         });
         runnable.limit.retries.excuse(begun.elapsed());
         probed
+    }
+
+    /// The deadline moves by the time that this takes.
+    fn feedback(
+        &self,
+        runs: Answers,
+        probes: Option<Answers>,
+        standing: &Standing,
+        needs_copy: bool,
+    ) -> Option<Feedback> {
+        let runnable = standing.as_ref().ok().copied().filter(|runnable| !runnable.limit.is_past_deadline());
+        let (time_left, begun) = (self.probing_time(), Instant::now());
+        let checker = runnable.map(|runnable| SpotChecker { checks: self.checks, runnable, needs_copy, time_left });
+        let feedback = Observations { runs, probes, checker }.feedback();
+        if let Some(runnable) = runnable {
+            runnable.limit.retries.excuse(begun.elapsed());
+        }
+        feedback
+    }
+
+    fn probing_time(&self) -> Duration {
+        self.terms.deadline.map_or(PROBING_TIME, |deadline| PROBING_TIME.min(deadline / 8))
     }
 
     /// Fails if no more programs may be started.

@@ -18,8 +18,8 @@ use crate::compile::{CompiledRun, Suite};
 use crate::driver::Checker;
 use crate::generate::Model;
 use crate::grade::{
-    Confinement, Exam, Fresh, Grader, Overlay, ProbeStock, Probes, Program, Submission, Terms, Veto, is_interrupted,
-    paths_named, probe_models, watch_for_interruption, watch_for_termination,
+    Confinement, Exam, Fresh, Grader, Overlay, ProbeStock, Probes, Program, SpotChecks, Submission, Terms, Veto,
+    is_interrupted, paths_named, probe_models, watch_for_interruption, watch_for_termination,
 };
 use crate::report::Palette;
 use crate::report::grades::{self, Grades};
@@ -144,7 +144,8 @@ fn grade_all(job: &Job, arguments: &GradeArguments, suites: &[Suite], own_files:
     let probes = stock.as_ref().zip(probe_exam.as_ref()).map(|(stock, exam)| Probes::new(stock, exam, &terms.veto));
 
     runner.progress.expect(folders.len() * (exam.questions.len() + config.fresh));
-    let grader = Grader::new(&exam, &terms, probes.as_ref(), &runner.progress);
+    let checks = SpotChecks::new(suites, arguments.show_hidden, &terms.veto);
+    let grader = Grader::new(&exam, &terms, probes.as_ref(), &checks, &runner.progress);
     let grades = folders.par_iter().zip(&programs).with_max_len(1).map(|((name, folder), program)| {
         let program = program.as_ref().map_err(String::as_str);
         grader.grade(Submission { name, author: &author(name, folder, arguments), folder, program })
