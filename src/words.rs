@@ -1,4 +1,4 @@
-//! Splits what a person or a program printed into numbers, words and signs.
+//! Cuts what a person or a program printed into numbers, words and signs.
 
 use std::ops::Range;
 
@@ -13,8 +13,7 @@ pub enum Kind {
     /// Digits that end a word, as in `h1`.
     Suffix,
     Word,
-    /// A `-`, `_` or `.` that stands alone.
-    Blank,
+    /// One character of punctuation, an arrow, or the name in `deque([` or `array([`.
     Sign,
     LineEnd,
 }
@@ -27,54 +26,113 @@ pub struct Token<'a> {
     pub is_glued: bool,
 }
 
+/// A text, cut into tokens. Each takes five bytes, as a program may print millions.
+pub struct Tokens<'a> {
+    pub text: &'a str,
+    starts: Vec<u32>,
+    kinds: Vec<Kind>,
+}
+
 impl Token<'_> {
-    pub fn is_value(&self) -> bool {
+    pub fn is_number(&self) -> bool {
         self.kind == Kind::Number
     }
 
     pub fn is_punctuation(&self) -> bool {
-        matches!(self.kind, Kind::Sign | Kind::Blank | Kind::LineEnd)
+        matches!(self.kind, Kind::Sign | Kind::LineEnd)
+    }
+
+    pub fn is_arrow(&self) -> bool {
+        matches!(self.text, "->" | "=>" | "→")
+    }
+
+    /// 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+    pub fn nesting(&self) -> i32 {
+        i32::from(matches!(self.text, "(" | "[" | "{")) - i32::from(matches!(self.text, ")" | "]" | "}"))
+    }
+
+    /// Whether it only sets things apart, so that a program may choose another sign or none.
+    pub fn is_separator(&self) -> bool {
+        self.kind == Kind::LineEnd || self.is_arrow() || "()[]{}<>,;:|/=\"'".contains(self.text)
     }
 }
 
-pub fn split(text: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut at) = (Vec::<Token>::new(), 0);
-    while let Some(c) = text[at..].chars().next() {
-        let (before, rest) = (text[..at].chars().next_back().unwrap_or(' '), &text[at..]);
-        let after = rest[c.len_utf8()..].chars().next().unwrap_or(' ');
-        let is_apart =
-            |other: char| !other.is_alphanumeric() && other != c && other != '>' && other != ')' && other != ']';
-        let (kind, length) = match c {
-            '\n' => (Kind::LineEnd, 1),
-            _ if c.is_whitespace() => {
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let (mut tokens, mut at) = (Self { text, starts: Vec::new(), kinds: Vec::new() }, 0);
+        while let Some(c) = text[at..].chars().next() {
+            if c.is_whitespace() && c != '\n' {
                 at += c.len_utf8();
                 continue;
             }
-            '0'..='9' if before.is_alphabetic() => (Kind::Suffix, digits(rest)),
-            '0'..='9' => (Kind::Number, number_length(rest)),
-            '.' if after.is_ascii_digit() && (before.is_whitespace() || ":=([".contains(before)) => {
-                (Kind::Number, number_length(rest))
-            }
-            '-' if begins_with_digits(&rest[1..]) && (is_apart(before) || text[..at].ends_with("->")) => {
-                (Kind::Number, 1 + number_length(&rest[1..]))
-            }
-            '-' | '_' | '.' if is_apart(before) && (is_apart(after) || matches!(after, ')' | ']')) => (Kind::Blank, 1),
-            _ if c.is_alphabetic() => (Kind::Word, rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len())),
-            _ => (Kind::Sign, c.len_utf8()),
-        };
-        tokens.push(Token { text: &rest[..length], kind, is_glued: !before.is_whitespace() });
-        at += length;
+            let (kind, length) = first_token(&text[..at], &text[at..], c);
+            tokens.starts.push(at as u32);
+            tokens.kinds.push(kind);
+            at += length;
+        }
+        tokens
     }
-    tokens
+
+    pub fn len(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// The text ends as if with line ends.
+    pub fn kind(&self, at: usize) -> Kind {
+        self.kinds.get(at).copied().unwrap_or(Kind::LineEnd)
+    }
+
+    pub fn at(&self, at: usize) -> Token<'a> {
+        let (start, kind) = (self.offset(at), self.kind(at));
+        let text = if kind == Kind::LineEnd { "\n" } else { self.text[start..self.offset(at + 1)].trim_end() };
+        Token { text, kind, is_glued: self.text[..start].ends_with(|c: char| !c.is_whitespace()) }
+    }
+
+    pub fn range(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Token<'a>> + Clone {
+        range.map(|at| self.at(at))
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Token<'a>> + Clone {
+        self.range(0..self.len())
+    }
+
+    /// Where the token `at` begins in the text.
+    pub fn offset(&self, at: usize) -> usize {
+        self.starts.get(at).map_or(self.text.len(), |&start| start as usize)
+    }
+
+    pub fn text_of(&self, range: Range<usize>) -> &'a str {
+        self.text[self.offset(range.start)..self.offset(range.end)].trim()
+    }
+
+    /// The first token from `at` on that is of none of the `skipped` kinds, or the end of the text.
+    pub fn skip(&self, at: usize, skipped: &[Kind]) -> usize {
+        (at..self.len()).find(|&at| !skipped.contains(&self.kinds[at])).unwrap_or(self.len())
+    }
+
+    /// Where the tokens of the `skipped` kinds begin that stand just before `at`.
+    pub fn skip_back(&self, at: usize, skipped: &[Kind]) -> usize {
+        (0..at).rfind(|&at| !skipped.contains(&self.kind(at))).map_or(0, |at| at + 1)
+    }
 }
 
-/// As [`split`]. Where an h `may_be_infinite`, `inf` is a number.
-pub fn split_step(text: &str, may_be_infinite: bool) -> Vec<Token<'_>> {
-    let mut tokens = split(text);
-    for token in tokens.iter_mut().filter(|token| may_be_infinite && is_infinity(token.text)) {
-        token.kind = Kind::Number;
+/// The kind and the length of the token that `rest` begins with. `c` is its first character.
+fn first_token(before: &str, rest: &str, c: char) -> (Kind, usize) {
+    let last = before.chars().next_back().unwrap_or(' ');
+    let may_be_negative = || before.ends_with("->") || !(last.is_alphanumeric() || "->)]".contains(last));
+    match c {
+        '\n' => (Kind::LineEnd, 1),
+        '0'..='9' if last.is_alphabetic() => (Kind::Suffix, digits(rest)),
+        '0'..='9' => (Kind::Number, number_length(rest)),
+        '.' if begins_with_digits(rest) && (last.is_whitespace() || ":=([".contains(last)) => {
+            (Kind::Number, number_length(rest))
+        }
+        '-' if begins_with_digits(&rest[1..]) && may_be_negative() => (Kind::Number, 1 + number_length(&rest[1..])),
+        '-' | '=' if rest[1..].starts_with('>') => (Kind::Sign, 2),
+        _ if rest.starts_with("deque([") || rest.starts_with("array([") => (Kind::Sign, 5),
+        _ if c.is_alphabetic() => (Kind::Word, rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len())),
+        _ => (Kind::Sign, c.len_utf8()),
     }
-    tokens
 }
 
 fn begins_with_digits(text: &str) -> bool {
@@ -139,7 +197,7 @@ impl Lexicon {
         let spaced = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut lexicon = Self { names: names.clone().map(spaced).zip(0..).collect(), most_tokens: 0 };
         for (name, index) in names.zip(0..) {
-            lexicon.most_tokens = lexicon.most_tokens.max(split(name).len().min(32));
+            lexicon.most_tokens = lexicon.most_tokens.max(Tokens::new(name).len().min(32));
             let lower = spaced(name).to_lowercase();
             lexicon.names.entry(lower.replace(' ', "")).or_insert(index);
             lexicon.names.entry(lower).or_insert(index);
@@ -147,55 +205,39 @@ impl Lexicon {
         lexicon
     }
 
-    /// The index of the longest name that `tokens` begin with, and how many of them it takes.
-    pub fn longest(&self, tokens: &[Token]) -> Option<(u32, usize)> {
+    /// The index of the longest name that begins with the token `at`, and of the token after it.
+    pub fn longest(&self, tokens: &Tokens, at: usize) -> Option<(u32, usize)> {
         let (mut spelling, mut found) = (String::new(), None);
-        for (index, token) in
-            tokens.iter().take(self.most_tokens).enumerate().take_while(|(_, token)| token.kind != Kind::LineEnd)
-        {
-            spelling += if index == 0 || token.is_glued { "" } else { " " };
+        for index in (at..at + self.most_tokens).take_while(|&index| tokens.kind(index) != Kind::LineEnd) {
+            let (token, next) = (tokens.at(index), tokens.at(index + 1));
+            spelling += if index == at || token.is_glued { "" } else { " " };
             spelling += token.text;
-            let goes_on = tokens.get(index + 1).is_some_and(|next| {
-                next.is_glued && token.kind != Kind::Sign && matches!(next.kind, Kind::Suffix | Kind::Word)
-            });
+            let goes_on = next.is_glued && token.kind != Kind::Sign && matches!(next.kind, Kind::Suffix | Kind::Word);
             let name = self.names.get(&spelling).or_else(|| self.names.get(&spelling.to_lowercase()));
             found = name.filter(|_| !goes_on).map(|&name| (name, index + 1)).or(found);
         }
-        found.filter(|_| tokens[0].kind != Kind::Suffix)
+        found.filter(|_| tokens.kind(at) != Kind::Suffix)
     }
 }
 
-/// Some tokens that stand for one word of a state, or for a move.
-pub struct Mention {
-    pub tokens: Range<usize>,
-    pub text: CompactString,
+/// A move that a program has printed.
+pub struct PrintedMove {
+    pub name: CompactString,
+    /// Each letter of `name` is a move, as in `UULD`.
+    pub is_run: bool,
+    /// The index of the token after it.
+    pub end: usize,
 }
 
-impl Mention {
-    pub fn new(tokens: Range<usize>, text: &str) -> Self {
-        Self { tokens, text: text.into() }
-    }
-}
+/// Gives the move that begins with the token of this index.
+pub type MoveReader<'a> = Box<dyn Fn(usize) -> Option<PrintedMove> + 'a>;
 
-/// A blank counts only beside tiles: `- - -` is a rule between two boards.
-pub fn numbers_in(tokens: &[Token], with_blanks: bool) -> Vec<Mention> {
-    let (mut atoms, mut first) = (Vec::new(), 0);
-    for line in tokens.split_inclusive(|token| token.kind == Kind::LineEnd) {
-        let with_blanks = with_blanks && line.iter().any(Token::is_value);
-        let found =
-            (first..).zip(line).filter(|(_, token)| token.is_value() || (with_blanks && token.kind == Kind::Blank));
-        atoms.extend(found.map(|(at, token)| Mention::new(at..at + 1, token.text)));
-        first += line.len();
+impl PrintedMove {
+    pub fn new(name: &str, end: usize) -> Self {
+        Self { name: name.into(), is_run: false, end }
     }
-    atoms
-}
 
-pub fn names_in(names: &[&str], tokens: &[Token]) -> Vec<Mention> {
-    let (lexicon, mut atoms, mut at) = (Lexicon::new(names.iter().copied()), Vec::new(), 0);
-    while at < tokens.len() {
-        let found = lexicon.longest(&tokens[at..]);
-        atoms.extend(found.map(|(name, length)| Mention::new(at..at + length, names[name as usize])));
-        at += found.map_or(1, |(_, length)| length);
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.name.split_inclusive(|_| self.is_run)
     }
-    atoms
 }

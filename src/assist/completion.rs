@@ -103,7 +103,8 @@ fn values(keyword: &str, written: &str) -> Option<Vec<&'static str>> {
         ("graph" | "positions", _) if written.ends_with('"') => vec!["lines", "columns"],
         ("walls", "") => vec!["none"],
         ("grid" | "graph" | "positions" | "cases", _) => vec!["file"],
-        ("accept", _) => vec!["declared_ties", "any_ties", "any_exit"],
+        ("accept", _) => vec!["declared_ties", "any_ties", "any_exit", "any_wording"],
+        ("output", "") => vec!["json", "from"],
         ("ties", _) if in_item.is_empty() => vec!["fifo", "lifo", "low", "high"],
         _ => return None,
     })

@@ -1,7 +1,7 @@
 //! Where an expected list parts from the actual one, and which rule of the search decided that.
 
 use super::Evaluation;
-use crate::printed::step_reader;
+use crate::printed::StepReader;
 use crate::run::{Item, Listing, Measure, Run, Sequence};
 use crate::search::{Algorithm, Decider, Event, History, Limits, NONE, State, Visit};
 use crate::source::wording::count;
@@ -34,13 +34,13 @@ impl Divergence {
                 let lines = evaluation.trace_lines().ok()?;
                 let step = lines.get(at).map_or(lines.last().map_or(0, |(step, _)| step + 1), |(step, _)| *step);
                 let first = lines.partition_point(|(own, _)| *own < step);
-                let reader = step_reader(run);
+                let reader = StepReader::new(run);
                 let text =
                     list.words().into_iter().skip(first).take(reader.lines_per_step()).collect::<Vec<_>>().join("\n");
                 Self::of_expansions(
                     run,
                     step,
-                    reader.read(&text).into_iter().next().and_then(|step| step.state),
+                    reader.read(&text).get(0).and_then(|step| step.state.clone()),
                     ROLES,
                     limits,
                 )

@@ -287,12 +287,17 @@ impl<'a> Evaluation<'a> {
                 let (h, _) = self.metered(|_, _| problem.estimate(state));
                 h.map(Value::Number).map_err(|halt| self.run.halted(halt, "working out `h`", self.limits))
             }
-            Probe::CostOf(route) => {
-                self.cost_of(route, &Itinerary { states: Some(&route.states()), ..Itinerary::default() })
-            }
+            Probe::CostOf(route) => self.cost_of(
+                route,
+                &Itinerary { states: Some(&route.states().into_iter().collect()), ..Itinerary::default() },
+            ),
             Probe::CostOfMoves(route) => self.cost_of(
                 route,
-                &Itinerary { moves: Some(&route.words()), means_first_of_name: true, ..Itinerary::default() },
+                &Itinerary {
+                    moves: Some(&route.words().into_iter().collect()),
+                    means_first_of_name: true,
+                    ..Itinerary::default()
+                },
             ),
         }
     }

@@ -20,6 +20,7 @@ pub use exploration::{Exploration, Flaw};
 pub use hole::{number_literal, number_within, written_list};
 pub use leeway::Leeway;
 pub use needs::{Needs, results_of};
+pub use recorder::Recorder;
 pub use replay::Itinerary;
 pub use runner::{Progress, Runner};
 pub use verdict::{Failure, Status, Verdict};

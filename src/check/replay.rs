@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::expr::{Fault, fault};
 use crate::number::Number;
-use crate::printed::{Omitted, Toll};
+use crate::printed::{Interned, Omitted, Toll};
 use crate::search::{Cost, Route, State};
 use crate::source::wording::quote;
 use crate::source::{Diagnostic, Span};
@@ -20,8 +20,8 @@ const MOST_TRACKS: usize = 2_000_000;
 #[derive(Default)]
 pub struct Itinerary<'a> {
     /// `None` is a cell off the map.
-    pub states: Option<&'a [Option<State>]>,
-    pub moves: Option<&'a [String]>,
+    pub states: Option<&'a Interned<Option<State>>>,
+    pub moves: Option<&'a Interned<String>>,
     /// It need not reach a goal.
     pub is_beginning: bool,
     /// Its states are read from a program's text, and stand for all that look the same.
@@ -56,9 +56,38 @@ impl Illegal {
 /// The cheapest way to one state after some steps.
 struct Track {
     cost: Number,
-    /// The index of the track that it continues, among those of one step fewer.
+    link: Link,
+}
+
+/// How a track continues one of those that have one step fewer.
+#[derive(Clone, Copy, Default)]
+struct Link {
+    /// The index of that track.
     before: usize,
     via: u32,
+}
+
+/// The moves that all tracks share, and the links of each step since they parted.
+#[derive(Default)]
+struct History {
+    /// The index of the start, once the tracks share one.
+    start: Option<usize>,
+    moves: Vec<u32>,
+    links: Vec<Vec<Link>>,
+    count: usize,
+}
+
+impl History {
+    /// Forgets all but the way to the last step's track with this index.
+    fn settle(&mut self, mut index: usize) {
+        let known = self.moves.len();
+        for links in self.links.drain(..).rev() {
+            self.moves.push(links[index].via);
+            index = links[index].before;
+        }
+        self.moves[known..].reverse();
+        self.start.get_or_insert(index);
+    }
 }
 
 type Tracks = IndexMap<State, Track, FxBuildHasher>;
@@ -67,51 +96,46 @@ impl Itinerary<'_> {
     /// The cheapest route that fits, and of several the first.
     pub fn replay(&self, problem: &Problem) -> Result<Result<Route, Illegal>, Fault> {
         let starts = problem.starts.iter().filter(|start| self.has_state(problem, 0, start));
-        let starts: Tracks =
-            starts.map(|start| (start.clone(), Track { cost: Number::ZERO, before: 0, via: 0 })).collect();
-        if starts.is_empty() {
+        let first_track = |start: &State| (start.clone(), Track { cost: Number::ZERO, link: Link::default() });
+        let (mut tracks, mut earlier): (Tracks, _) = (starts.map(first_track).collect(), Tracks::default());
+        if tracks.is_empty() {
             return Ok(Err(Illegal::new(0, self.why_not_begun(problem))));
         }
-        let steps = self.steps();
-        let (mut layers, mut count) = (vec![starts], 0);
+        let (starts, steps, mut history) = (Vec::from_iter(tracks.keys().cloned()), self.steps(), History::default());
         for step in 1..=steps {
-            let tracks = self.continued(problem, step, &layers[step - 1])?;
-            count += tracks.len();
-            if count > MOST_TRACKS {
-                return Err(fault(format!("following this route takes more than the limit of {MOST_TRACKS} states")));
-            } else if tracks.is_empty() {
-                return self.why_stuck(problem, step, &layers[step - 1]).map(Err);
+            let next = self.continued(problem, step, &tracks)?;
+            history.links.push(next.values().map(|track| track.link).collect());
+            match next.len() {
+                0 => return self.why_stuck(problem, step, &tracks).map(Err),
+                1 => history.settle(0),
+                several => history.count += several,
             }
-            layers.push(tracks);
+            if history.count > MOST_TRACKS {
+                return Err(fault(format!("following this route takes more than the limit of {MOST_TRACKS} states")));
+            }
+            earlier = std::mem::replace(&mut tracks, next);
         }
         let mut ends = Vec::new();
-        for (index, (state, track)) in layers[steps].iter().enumerate() {
+        for (index, (state, track)) in tracks.iter().enumerate() {
             ends.extend((self.is_beginning || problem.checked_is_goal(state)?).then_some((track.cost, index)));
         }
-        let Some((cost, mut index)) = ends.into_iter().min() else {
-            let last = |step: usize| problem.space.show(first_state(&layers[step]));
+        let Some((cost, index)) = ends.into_iter().min() else {
+            let last = |tracks: &Tracks| problem.space.show(first_state(tracks));
             let why = match self.omitted {
-                Omitted::Last if self.moves.is_none() => format!("no move from {} reaches a goal", last(steps - 1)),
-                _ => format!("it ends at {}, which is not a goal", last(steps)),
+                Omitted::Last if self.moves.is_none() => format!("no move from {} reaches a goal", last(&earlier)),
+                _ => format!("it ends at {}, which is not a goal", last(&tracks)),
             };
             return Ok(Err(Illegal { stops_short: true, ..Illegal::new(self.item_of(steps), why) }));
         };
-        let mut moves = vec![0; steps];
-        for step in (1..=steps).rev() {
-            (moves[step - 1], index) = (layers[step][index].via, layers[step][index].before);
-        }
-        Ok(Ok(Route {
-            start: layers.swap_remove(0).swap_remove_index(index).expect("a track begins at a start").0,
-            moves,
-            cost,
-        }))
+        history.settle(index);
+        Ok(Ok(Route { start: starts[history.start.unwrap_or(index)].clone(), moves: history.moves, cost }))
     }
 
     /// How many moves it has.
     pub fn steps(&self) -> usize {
         match self.states {
             Some(states) => (states.len() + usize::from(self.omitted != Omitted::Neither)).saturating_sub(1),
-            None => self.moves.map_or(0, <[String]>::len),
+            None => self.moves.map_or(0, Interned::len),
         }
     }
 
@@ -132,13 +156,13 @@ impl Itinerary<'_> {
     fn has_state(&self, problem: &Problem, step: usize, state: &State) -> bool {
         let is_like =
             |given: &State| if self.is_printed { problem.space.resembles(given, state) } else { state.matches(given) };
-        !self.states.is_some_and(<[_]>::is_empty)
+        self.states.is_none_or(|states| states.len() > 0)
             && self.given(step).is_none_or(|given| given.as_ref().is_some_and(is_like))
     }
 
     fn has_move(&self, problem: &Problem, step: usize, from: &State, choice: &Choice) -> Result<bool, Fault> {
-        let Some(words) = self.moves else { return Ok(true) };
-        Ok(problem.space.is_spelling_of(&words[step - 1], &problem.space.move_name(from, choice)?))
+        let Some(word) = self.moves.and_then(|words| words.get(step - 1)) else { return Ok(true) };
+        Ok(problem.space.is_spelling_of(word, &problem.space.move_name(from, choice)?))
     }
 
     fn continued(&self, problem: &Problem, step: usize, tracks: &Tracks) -> Result<Tracks, Fault> {
@@ -158,7 +182,7 @@ impl Itinerary<'_> {
                 let total = Cost::plus(track.cost, cost)
                     .ok_or_else(|| fault("the cost of this route is too large (beyond 2^53)"))?;
                 if self.has_cost(step, cost, total) && next.get(&state).is_none_or(|known| total < known.cost) {
-                    next.insert(state, Track { cost: total, before, via: choice.via });
+                    next.insert(state, Track { cost: total, link: Link { before, via: choice.via } });
                 }
             }
         }
@@ -167,7 +191,7 @@ impl Itinerary<'_> {
 
     fn why_not_begun(&self, problem: &Problem) -> String {
         let space = &problem.space;
-        match self.states.and_then(<[_]>::first) {
+        match self.states.and_then(|states| states.get(0)) {
             None => "it is empty".into(),
             Some(None) => format!("it begins {}", space.nowhere()),
             Some(Some(first)) => {
@@ -182,7 +206,7 @@ impl Itinerary<'_> {
         let why = match (self.given(step), &barred) {
             (None, _) if self.moves.is_none() => format!("no move is possible from {from}"),
             (None, _) => {
-                let name = quote(self.moves.map_or("", |words| &words[step - 1]));
+                let name = quote(self.moves.and_then(|words| words.get(step - 1)).map_or("", String::as_str));
                 let reason = barred.as_ref().map_or(String::new(), |(_, bar)| format!(": it {}", bar.phrase()));
                 format!("step {step}, {name}, is not possible from {from}{reason}")
             }

@@ -1,19 +1,21 @@
 //! Compiles `output`.
 
+use std::collections::BTreeSet;
+
 use crate::expr::{WrittenPiece, parse_template};
 use crate::number::Number;
-use crate::run::{AnswerForm, Measure, Part, Run, StepField, Surroundings};
+use crate::run::{AnswerForm, Measure, Part, Run, StepField, Surroundings, Wording};
 use crate::source::wording::{one_of, quote};
 use crate::source::{Diagnostic, Diagnostics, Span, Text};
 use crate::syntax::{Expr, Field, FieldKind, Unit, Word};
-use crate::words::{Kind, split};
+use crate::words::{Kind, Tokens};
 
-pub fn answer_form(run: &Run, text: &Text, otherwise: Option<&Text>, errors: &mut Diagnostics) -> AnswerForm {
+pub fn answer_form(run: &Run, text: &Text, otherwise: &[Text], errors: &mut Diagnostics) -> AnswerForm {
     let pieces = parse_template(text, errors);
-    let outer_else = otherwise.map(|text| (&text.span, parse_template(text, errors)));
+    let outer_else: Vec<_> = otherwise.iter().map(|text| (&text.span, parse_template(text, errors))).collect();
     let mut reader = FormReader { run, errors };
     let (mut main, mut around_cases) = (&pieces[..], None);
-    let mut no_path = outer_else.as_ref().map(|(span, pieces)| (*span, &pieces[..]));
+    let mut no_path: Vec<_> = outer_else.iter().map(|(span, pieces)| (*span, &pieces[..])).collect();
     if let Some((at, body)) = each_case(&pieces) {
         around_cases = Some(Surroundings {
             before: reader.outside_cases(&pieces[..at]),
@@ -21,28 +23,16 @@ pub fn answer_form(run: &Run, text: &Text, otherwise: Option<&Text>, errors: &mu
         });
         main = body;
         if let Some((at, mark)) = else_mark(body) {
-            if let Some((span, _)) = no_path.replace((mark, &body[at + 1..])) {
+            if let Some((span, _)) = no_path.first() {
                 reader.errors.push(Diagnostic::at(span, "this `output` has an `{else}` already"));
             }
-            main = &body[..at];
+            (main, no_path) = (&body[..at], vec![(mark, &body[at + 1..])]);
         }
     }
-
-    let (all, trace) = (reader.answer(main, &text.span), Part::Result(Measure::Trace));
-    let mut patterns: Vec<Vec<Part>> = all.split(|part| *part == trace).map(trimmed).collect();
-    patterns.retain(|pattern| pattern.iter().any(|part| !part.measures().is_empty()));
-    patterns.extend(all.contains(&trace).then(|| vec![trace]));
-    let no_path = no_path.map(|(span, pieces)| {
-        let parts = reader.answer(pieces, span);
-        if !parts.iter().any(Part::is_literal) {
-            let error = Diagnostic::at(span, "this form would match any answer");
-            reader.errors.push(error.help("give the words for \"no path\""));
-        }
-        parts
-    });
-    let written =
-        otherwise.iter().fold(text.value(), |form, text| format!("{form}\nor, if there is no path:\n{}", text.value()));
-    AnswerForm { patterns, otherwise: no_path, written: Some(written), around_cases }
+    let mut written = text.value();
+    written.extend(otherwise.iter().map(|text| format!("\nor, if there is no path:\n{}", text.value())));
+    let (main, otherwise) = (reader.answer(main, &text.span), reader.no_path_forms(&no_path));
+    AnswerForm { main, otherwise, written: Some(written), is_json: false, around_cases }
 }
 
 /// The index and the body of the first `{each case}`.
@@ -68,21 +58,21 @@ fn trimmed(parts: &[Part]) -> Vec<Part> {
 }
 
 fn add_literal(parts: &mut Vec<Part>, literal: &str) {
-    for token in split(literal) {
-        match (Number::parse(token.text).filter(|_| token.is_value()), parts.last_mut()) {
-            (Some(number), _) => parts.push(Part::Number(number)),
-            _ if token.kind == Kind::LineEnd => parts.push(Part::LineEnd),
-            (None, Some(Part::Text(text))) => {
-                *text += if token.is_glued { "" } else { " " };
-                *text += token.text;
-            }
-            (None, _) => parts.push(Part::Text(token.text.into())),
-        }
+    let (tokens, mut at) = (Tokens::new(literal), 0);
+    while at < tokens.len() {
+        let text_end = tokens.skip(at, &[Kind::Word, Kind::Suffix, Kind::Sign]);
+        parts.push(match Number::parse(tokens.at(at).text) {
+            _ if text_end > at => Part::Text(Wording::new(tokens.text_of(at..text_end))),
+            Some(number) => Part::Number(number),
+            None => Part::LineEnd,
+        });
+        at = text_end.max(at + 1);
     }
 }
 
 /// Each part of a form costs time and memory for every word that a program prints.
 const MOST_PARTS: usize = 200;
+const MOST_ELSE_FORMS: usize = 20;
 
 struct FormReader<'a> {
     run: &'a Run,
@@ -129,6 +119,25 @@ impl FormReader<'_> {
             self.errors.push(Diagnostic::at(span, "this form reads the path twice").help("`{_}` skips a line"));
         }
         parts
+    }
+
+    fn no_path_forms(&mut self, written: &[(&Span, &[WrittenPiece])]) -> Vec<Vec<Part>> {
+        let measures = |parts: &[Part]| parts.iter().flat_map(Part::measures).collect::<BTreeSet<_>>();
+        let mut forms: Vec<Vec<Part>> = Vec::new();
+        for (span, pieces) in written {
+            let parts = self.answer(pieces, span);
+            if forms.len() == MOST_ELSE_FORMS {
+                self.errors.push(Diagnostic::at(span, format!("`else` takes at most {MOST_ELSE_FORMS} forms")));
+                break;
+            } else if !parts.iter().any(Part::is_literal) {
+                let error = Diagnostic::at(span, "this form would match any answer");
+                self.errors.push(error.help("give the words for \"no path\""));
+            } else if forms.first().is_some_and(|first| measures(first) != measures(&parts)) {
+                self.errors.push(Diagnostic::at(span, "this form reads other results than the first one after `else`"));
+            }
+            forms.push(parts);
+        }
+        forms
     }
 
     fn outside_cases(&mut self, pieces: &[WrittenPiece]) -> Vec<Part> {

@@ -8,8 +8,8 @@ use super::form::answer_form;
 use super::sending::sending;
 use crate::expr::Environment;
 use crate::number::Number;
-use crate::run::{Batch, Measure, Protocol, Reward, Run};
-use crate::source::{Diagnostic, Diagnostics};
+use crate::run::{AnswerForm, Batch, Measure, Protocol, Reward, Run};
+use crate::source::{Diagnostic, Diagnostics, Text};
 use crate::syntax::{Expectation, Expr, ExprKind, Form, Key, Setting, Settings, TextSource, Word};
 use crate::world::Built;
 
@@ -30,6 +30,7 @@ pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, V
         output_file: None,
         accepts_any_ties: accepted.contains(&Accepted::AnyTies),
         accepts_any_exit: accepted.contains(&Accepted::AnyExit),
+        accepts_any_wording: accepted.contains(&Accepted::AnyWording),
         is_hidden: errors.keep(settings.switch(&Key::Hidden)).flatten().unwrap_or(false),
         points: settings
             .expr(&Key::Points)
@@ -47,10 +48,17 @@ pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, V
         protocol.inputs.extend(template(text, errors).map(|template| (file, template)));
     }
     protocol.inputs.sort_by(|(file, _), (other, _)| file.cmp(other));
-    if let Some(Form::Channel { file, text, otherwise }) = settings.form(&Key::Output) {
-        let (text, otherwise) = (load(text, errors), otherwise.as_ref().and_then(|text| load(text, errors)));
-        protocol.form = text.map(|text| answer_form(run, &text, otherwise.as_ref(), errors));
-        protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
+    match settings.form(&Key::Output) {
+        Some(Form::Channel { file, text, otherwise }) => {
+            let otherwise: Vec<Text> = otherwise.iter().filter_map(|text| load(text, errors)).collect();
+            protocol.form = load(text, errors).map(|text| answer_form(run, &text, &otherwise, errors));
+            protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
+        }
+        Some(Form::Json { file }) => {
+            protocol.form = Some(AnswerForm { is_json: true, ..AnswerForm::named_lines() });
+            protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
+        }
+        _ => {}
     }
     if errors.is_empty() {
         errors.keep(fit_form_to_batch(&mut protocol, run));
@@ -62,7 +70,8 @@ pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, V
 
 /// Where the cases are sent together, an `output` without `{each case}` is the answer to each.
 fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnostic> {
-    let sent_each = protocol.sendings().flat_map(|sending| &sending.0).find(|section| section.case_separator.is_some());
+    let sent_each =
+        protocol.sendings().flat_map(|sending| &sending.sections).find(|section| section.case_separator.is_some());
     match (sent_each.map(|section| section.span.clone()), &mut protocol.form) {
         (Some(each), None) => {
             return Err(Diagnostic::at(&each, "the cases are sent together, so their answers need an `output`")
@@ -71,11 +80,13 @@ fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnosti
         (Some(_), Some(form)) => drop(form.around_cases.get_or_insert_default()),
         (None, _) => {}
     }
+    let has_trace = !protocol.form().is_json && protocol.form().measures(true).contains(&Measure::Trace);
     match run.settings.get(&Key::Output) {
-        Some(output) if protocol.is_of_batch() && protocol.form().measures(true).contains(&Measure::Trace) => Err(
-            Diagnostic::at(&output.span, "a `{trace}` cannot be read for each case, as its steps may stand anywhere")
-                .help("read `{order}`, or run the program once for each case"),
-        ),
+        Some(output) if protocol.is_of_batch() && has_trace => Err(Diagnostic::at(
+            &output.span,
+            "a `{trace}` cannot be read for each case, as its steps may stand anywhere",
+        )
+        .help("read `{order}`, or run the program once for each case")),
         _ => Ok(()),
     }
 }
@@ -114,6 +125,7 @@ enum Accepted {
     DeclaredTies,
     AnyTies,
     AnyExit,
+    AnyWording,
 }
 
 fn accepted(settings: &Settings) -> Result<Vec<Accepted>, Diagnostic> {
@@ -121,7 +133,8 @@ fn accepted(settings: &Settings) -> Result<Vec<Accepted>, Diagnostic> {
     let Some(Setting { form: Form::Words(words), span, .. }) = settings.get(&Key::Accept) else {
         return Ok(Vec::new());
     };
-    let choices = [("declared_ties", DeclaredTies), ("any_ties", AnyTies), ("any_exit", AnyExit)];
+    let choices =
+        [("declared_ties", DeclaredTies), ("any_ties", AnyTies), ("any_exit", AnyExit), ("any_wording", AnyWording)];
     let accepted: Vec<Accepted> =
         words.iter().map(|word| word.choose("`accept` value", &choices)).collect::<Result<_, _>>()?;
     if accepted.contains(&DeclaredTies) && accepted.contains(&AnyTies) {

@@ -6,8 +6,13 @@ use crate::source::{Diagnostic, Diagnostics, Span, Text};
 use crate::syntax::{ExprKind, Field, FieldKind, Unit};
 use crate::world::{Built, Context, Input, Layout, Names, Sent};
 
+/// The field with which a template ends, if no line end is to be added.
+const NO_LINE_END: &str = "no_line_end";
+
 pub fn sending(run: &Run, world: &Built, text: &Text, errors: &mut Diagnostics) -> Sending {
-    let pieces = parse_template(text, errors);
+    let mut pieces = parse_template(text, errors);
+    let is_marker = |piece: &mut WrittenPiece| matches!(piece, WrittenPiece::Field(field) if field.expr.name() == Some(NO_LINE_END));
+    let ends_line = pieces.pop_if(is_marker).is_none();
     let environment = world.environment(&run.settings, &run.assets.sources);
     let mut lowering = Lowering::new(world.names(Context::Sending), environment, errors);
     let section = |piece: &WrittenPiece| {
@@ -24,7 +29,7 @@ pub fn sending(run: &Run, world: &Built, text: &Text, errors: &mut Diagnostics) 
         let template = lowering.template(body, &|lowering, field| slot(run, lowering, field));
         Section { template, case_separator, span: span.clone() }
     };
-    Sending(pieces.iter().map(section).collect())
+    Sending { sections: pieces.iter().map(section).collect(), ends_line }
 }
 
 fn slot(run: &Run, lowering: &mut Lowering<Names>, Field { expr, separator, .. }: &Field) -> Slot<Input> {
@@ -49,6 +54,7 @@ fn slot(run: &Run, lowering: &mut Lowering<Names>, Field { expr, separator, .. }
 fn layout(run: &Run, name: &str, span: &Span) -> Option<Result<Layout, Diagnostic>> {
     let space = &run.problem.space;
     Some(match name {
+        NO_LINE_END => Err(Diagnostic::at(span, format!("`{{{NO_LINE_END}}}` must be the last thing in its template"))),
         "start" => Ok(Layout::Starts),
         "goal" if run.problem.goal.states.is_empty() => {
             Err(Diagnostic::at(span, "this goal names no place, so there is no `goal` to send"))

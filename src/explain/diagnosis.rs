@@ -45,7 +45,8 @@ fn range(evaluation: &Evaluation, clause: &Clause) -> Option<String> {
 
 fn expected_route(evaluation: &Evaluation, measure: Measure, list: &Sequence, diagnostic: Diagnostic) -> Diagnostic {
     let problem = &evaluation.run.problem;
-    let (states, words, by_states) = (list.states(), list.words(), measure == Measure::Path);
+    let (states, words, by_states) =
+        (list.states().into_iter().collect(), list.words().into_iter().collect(), measure == Measure::Path);
     let itinerary = Itinerary {
         states: by_states.then_some(&states),
         moves: (!by_states).then_some(&words),

@@ -290,16 +290,15 @@ fn why_path_is_needed(family: &[Specimen]) -> Option<&'static str> {
     let Specimen { run, protocol, .. } = family[0];
     let (form, board) = (protocol.form(), run.problem.space.geometry().board());
     let stated = form.measures(true);
-    let can_say_so = form.otherwise.is_some()
-        || stated.contains(&Measure::Solved)
-        || !stated.iter().any(|measure| measure.needs_path());
+    let can_say_so =
+        form.has_else() || stated.contains(&Measure::Solved) || !stated.iter().any(|measure| measure.needs_path());
     let is_endless =
         run.strategy.duplicates.is_tree_search() || board.is_some_and(|board| board.frame.cells() > MOST_EXHAUSTED);
     match () {
         _ if family.iter().any(Specimen::lacks_path) => None,
         _ if !can_say_so => Some("`output` has no `else`, so a program could not say so"),
         _ if board.is_some_and(|board| board.frame.cells() > MOST_SEARCHED_IN_VAIN)
-            && form.otherwise.is_none()
+            && !form.has_else()
             && form.written.is_some() =>
         {
             Some("`output` has no `else`, so a program would have to go through every board")

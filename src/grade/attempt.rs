@@ -1,6 +1,7 @@
 //! Runs a built submission on one task, and marks what it says.
 
 use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use super::Exam;
@@ -11,11 +12,11 @@ use super::mishap::{Mishap, UNREAD};
 use super::process::{Ending, Execution, TimeLimit};
 use super::workspace::{Workspace, read_written, uncopied};
 use crate::expr::Fault;
-use crate::mark::Question;
-use crate::mark::Response;
-use crate::printed::{Allotment, Unreadable, allotments, cleaned};
+use crate::mark::{Question, Response, Unmarked, mark_output};
+use crate::printed::{Unreadable, cleaned};
 use crate::run::Run;
-use crate::source::wording::{count, quote};
+use crate::source::wording::{closest, quote};
+
 /// A submission that is ready to run.
 #[derive(Clone, Copy)]
 pub struct Runnable<'a> {
@@ -83,6 +84,10 @@ impl Runnable<'_> {
                     response.marking.add_note(&mishap.full.message);
                     Ok(response)
                 }
+                // What it did print comes first, unless that is nothing like an answer.
+                (Err(own), Some(mishap)) if is_marked(&exam.questions[index]) && own.is_about_answer => {
+                    Err(own.note(&mishap.full.message).with_errors(execution))
+                }
                 (_, Some(mishap)) => Err(mishap.clone()),
                 (response, None) => response.map_err(|mishap| mishap.with_errors(execution)),
             };
@@ -120,11 +125,30 @@ impl Runnable<'_> {
         let text = match output_file.as_deref().map(read_written) {
             None => decoded(&execution.output, &place),
             Some(Some(bytes)) => decoded(&bytes, &place),
-            Some(None) => Err(Mishap::new(UNREAD, format!("the program wrote no file {place}"))
-                .with_output("the output", &execution.output)),
+            Some(None) => {
+                let near = output_file.as_deref().and_then(|file| near_miss(file, self.built));
+                let instead = near.map_or(String::new(), |name| format!(", but it wrote {}", quote(&name)));
+                let mishap = Mishap::new(UNREAD, format!("the program wrote no file {place}{instead}"));
+                Err(mishap.with_output("the output", &execution.output))
+            }
         };
         Ok(Yield { execution, text, place })
     }
+}
+
+/// A file beside `wanted` that the submission did not have, and whose name is nearly the same.
+fn near_miss(wanted: &Path, submission: &Path) -> Option<String> {
+    let entries = wanted.parent()?.read_dir().ok()?.flatten().take(10_000);
+    let is_new = |name: &String| !submission.join(name).exists();
+    let mut names: Vec<String> =
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_new).collect();
+    names.sort();
+    let (name, stem) = (wanted.file_name()?.to_str()?, wanted.file_stem()?.to_str()?.to_lowercase());
+    let has_stem = |other: &&str| {
+        other.split('.').next().is_some_and(|own| own.len() > 2 && stem.starts_with(&own.to_lowercase()))
+    };
+    let names: Vec<&str> = names.iter().map(String::as_str).filter(|other| *other != name).collect();
+    names.iter().copied().find(has_stem).or_else(|| closest(name, &names)).map(String::from)
 }
 
 fn with_unread_input(mishap: Mishap, execution: &Execution) -> Mishap {
@@ -139,39 +163,34 @@ fn decoded(bytes: &[u8], place: &str) -> Result<String, Mishap> {
 }
 
 impl Yield {
-    /// Where a missing answer leaves it open which belongs to which case, the student has the benefit of the doubt.
     fn responses(&self, exam: &Exam, task: &Task) -> Vec<Attempt> {
-        let form = task.batch.protocol().form();
-        let cases = || task.questions.iter().enumerate().filter_map(|(case, index)| Some((case, (*index)?)));
+        let indices = || task.questions.iter().flatten().copied();
         let all_fail = |mishap: &dyn Fn(&Question) -> Mishap| {
-            cases().map(|(_, index)| (index, Err(mishap(&exam.questions[index])))).collect()
+            indices().map(|index| (index, Err(mishap(&exam.questions[index])))).collect()
         };
         let text = match &self.text {
             Ok(text) => text,
             Err(mishap) => return all_fail(&|question| mishap.clone().with_form(question)),
         };
         let runs: Vec<&Run> = task.batch.0.iter().map(|(run, _)| *run).collect();
-        let ways = match allotments(&runs, form, text) {
-            Ok(ways) => ways,
-            Err(why) => return all_fail(&|question| self.unreadable(question, text, why.clone())),
+        let questions: Vec<Option<&Question>> =
+            task.questions.iter().map(|index| Some(&exam.questions[(*index)?])).collect();
+        let outcomes = match catch_unwind(AssertUnwindSafe(|| mark_output(&runs, &questions, text))) {
+            Ok(outcomes) => outcomes,
+            Err(panic) => {
+                let cause =
+                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+                return all_fail(&|question| Mishap::of_ours(question, cause.unwrap_or("it gave no reason")));
+            }
         };
-        let marked = |way: &Allotment| -> Vec<Attempt> {
-            let respond = |(case, index): (usize, usize)| {
-                let question = &exam.questions[index];
-                let missing = || format!("it has answers for {} of the {}", way.len(), count(runs.len(), "case"));
-                let excerpt = way.get(case).ok_or_else(|| Unreadable::new(missing()));
-                let response = excerpt.and_then(|excerpt| question.respond(*excerpt));
-                (index, response.map_err(|why| self.unreadable(question, text, why)))
+        let attempt = |(index, outcome): (usize, Result<Response, Unmarked>)| {
+            let mishap = |unmarked| match unmarked {
+                Unmarked::Unreadable(why) => self.unreadable(&exam.questions[index], text, why),
+                Unmarked::Held(held) => Mishap::held(&exam.questions[index], held),
             };
-            cases().map(respond).collect()
+            (index, outcome.map_err(mishap))
         };
-        let failures = |attempts: &Vec<Attempt>| {
-            attempts
-                .iter()
-                .filter(|(_, response)| !response.as_ref().is_ok_and(|own| own.marking.failures.is_empty()))
-                .count()
-        };
-        ways.iter().map(marked).min_by_key(failures).unwrap_or_default()
+        indices().zip(outcomes.into_iter().flatten()).map(attempt).collect()
     }
 
     fn unreadable(&self, question: &Question, text: &str, why: Unreadable) -> Mishap {

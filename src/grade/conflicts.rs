@@ -6,7 +6,7 @@ use super::Exam;
 use super::exam::Task;
 use crate::check::{Evaluation, Needs};
 use crate::mark::{Question, is_graded};
-use crate::printed::{Excerpt, read_answer};
+use crate::printed::{Excerpt, Page, Reader};
 use crate::run::{AnswerForm, Clause, Measure, Message};
 use crate::source::Diagnostic;
 use crate::source::wording::quote;
@@ -19,7 +19,7 @@ pub fn conflicts(exam: &Exam) -> Vec<Diagnostic> {
     for task in &exam.tasks {
         let protocol = task.batch.protocol();
         let earlier = alike.entry((&task.message, &protocol.output_file)).or_default();
-        let has_same_form = |other: &&&Task| other.batch.protocol().form().patterns == protocol.form().patterns;
+        let has_same_form = |other: &&&Task| other.batch.protocol().form().main == protocol.form().main;
         let clash = earlier.iter().filter(has_same_form).take(MOST_COMPARED).find_map(|other| {
             let pairs = other.questions.iter().zip(&task.questions).filter_map(|(first, second)| first.zip(*second));
             let mut pairs = pairs.map(|(first, second)| [&exam.questions[first], &exam.questions[second]]);
@@ -67,7 +67,7 @@ impl Question<'_> {
             Some(_) => form.measures(other.has_path()),
             None => expected.map(Measure::judged_from).collect(),
         };
-        if form.otherwise.is_some() || wanted.iter().any(|measure| measure.needs_path()) {
+        if form.has_else() || wanted.iter().any(|measure| measure.needs_path()) {
             wanted.push(Measure::Solved);
         }
         let ranges = self.accepted_range().zip(other.accepted_range());
@@ -75,7 +75,9 @@ impl Question<'_> {
             wanted.retain(|measure| *measure != Measure::Expanded);
         }
         let printed = other.model_answer(&wanted);
-        let Ok(answer) = read_answer(self.run, &AnswerForm::named_lines(), Excerpt::whole(&printed)) else {
+        let (page, named_lines) = (Page::new(Excerpt::whole(&printed), false), AnswerForm::named_lines());
+        let readings = Reader::new(self.run, &named_lines, &self.reference, &page).exact_readings();
+        let Ok(answer) = readings.and_then(|readings| readings[0].answer()) else {
             // The other's path goes through states that this run does not have.
             return wanted.iter().any(|measure| measure.is_states());
         };

@@ -9,7 +9,7 @@ use crate::mark::Response;
 use crate::mark::{Question, is_graded};
 use crate::mark::{are_alike, are_spellings};
 use crate::number::Number;
-use crate::printed::{Answer, Omitted, StepReader, step_reader};
+use crate::printed::{Answer, Interned, Omitted, StepReader};
 use crate::run::{Clause, Datum, Measure, Results};
 use crate::search::{State, Visit};
 use crate::words::agrees;
@@ -35,7 +35,7 @@ pub struct Testimony<'a> {
     graded: BTreeSet<Measure>,
     /// Unless it is illegal.
     results: Option<Results>,
-    reader: OnceCell<Box<dyn StepReader + 'a>>,
+    reader: OnceCell<StepReader<'a>>,
 }
 
 impl<'a> Testimony<'a> {
@@ -78,7 +78,7 @@ impl<'a> Testimony<'a> {
 
     fn has_trace_of(&self, visits: &[Visit]) -> bool {
         let Some(steps) = &self.answer.trace else { return true };
-        let reader = self.reader.get_or_init(|| step_reader(self.question.run));
+        let reader = self.reader.get_or_init(|| StepReader::new(self.question.run));
         let is_shown = |(count, (step, visit))| reader.shows(step, visit, count);
         steps.len() == visits.len() && (1..).zip(steps.iter().zip(visits)).all(is_shown)
     }
@@ -96,7 +96,7 @@ impl<'a> Testimony<'a> {
         let has_number = |(measure, written): (&Measure, &String)| {
             results.get(measure).and_then(Datum::number).is_some_and(|value| agrees(written, value))
         };
-        let has_states = |(measure, printed): (&Measure, &Vec<Option<State>>)| {
+        let has_states = |(measure, printed): (&Measure, &Interned<Option<State>>)| {
             let omitted = if *measure == Measure::Path { answer.omitted } else { Omitted::Neither };
             match as_read {
                 Some(lists) => lists.get(measure).is_some_and(|list| {
@@ -110,7 +110,7 @@ impl<'a> Testimony<'a> {
                     .is_some_and(|list| are_alike(problem, printed, omitted.printed_of(list.states()))),
             }
         };
-        let has_moves = |printed: &Vec<String>| {
+        let has_moves = |printed: &Interned<String>| {
             results.get(&Measure::Moves).is_some_and(|moves| are_spellings(problem, printed, moves.words()))
         };
         let has_path = !answer.says_no_path();

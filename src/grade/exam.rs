@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
 use super::conflicts::conflicts;
+use super::process::MOST_OUTPUT;
 use super::secrecy::discreetly;
 use crate::check::{Evaluation, Needs, Runner};
 use crate::compile::{CompiledRun, Compiler, Suite, batches};
 use crate::expr::{Fault, fault};
-use crate::mark::{Question, is_graded, lacking, model_answer};
+use crate::mark::{Question, is_graded, lacking, model_answer, why_model_answer_fails};
 use crate::printed::Solution;
-use crate::run::{Batch, Clause, Datum, Measure, Message, Probe, Results, Run};
+use crate::run::{Batch, Clause, Datum, Measure, Message, Probe, Run};
 use crate::search::Limits;
 use crate::source::wording::{quote, series};
 use crate::source::{Diagnostic, Span};
@@ -83,7 +85,14 @@ impl<'a> Exam<'a> {
         let (mut exam, mut errors, mut prepared) =
             (Self { shows_hidden, ..Self::default() }, Vec::new(), prepared.into_iter());
         for suite in suites {
-            let own = exam.add(suite, &mut prepared);
+            let first_task = exam.tasks.len();
+            let mut own = exam.add(suite, &mut prepared);
+            if own.is_empty() {
+                own = exam.tasks[first_task..]
+                    .par_iter()
+                    .filter_map(|task| Some(*exam.model_answer(task).err()?))
+                    .collect();
+            }
             errors.extend(if shows_hidden { own } else { discreetly(suite, own, is_hidden_by_flag) });
         }
         errors.extend(conflicts(&exam));
@@ -107,35 +116,40 @@ impl<'a> Exam<'a> {
         is_sound.then_some(exam).ok_or_else(|| Diagnostic::error("a made-up run fails its own check"))
     }
 
-    /// What a right program prints for `task`.
+    /// What a right program prints for `task`. The error is the instructor's: it would not get full marks.
     pub fn model_answer(&self, task: &Task) -> Result<String, Fault> {
         let questions: Vec<Option<&Question>> =
             task.questions.iter().map(|index| index.map(|index| &self.questions[index])).collect();
         let first = questions.iter().flatten().next().ok_or_else(|| fault("nothing is marked here"))?;
-        let named = &first.printed_measures();
-        let results = |(run, _): &(&Run, _)| {
-            let is_counted = task
-                .batch
-                .protocol()
-                .form()
-                .measures(false)
-                .iter()
-                .any(|measure| named.contains(measure) && *measure > Measure::Moves);
-            if run.problem.is_unsolvable() && !is_counted {
-                return Ok([(Measure::Solved, Datum::Bool(false))].into());
-            }
-            Evaluation::new(run, Needs::whole(named.iter().copied().chain([Measure::Path])), first.limits)
-                .results()
-                .cloned()
-        };
-        let results: Vec<Results> = task.batch.0.iter().map(results).collect::<Result<_, Fault>>()?;
+        let named: Vec<BTreeSet<Measure>> =
+            questions.iter().map(|question| question.unwrap_or(first).printed_measures()).collect();
+        let mut results = Vec::new();
+        for (((run, protocol), question), named) in task.batch.0.iter().zip(&questions).zip(&named) {
+            let has_path = question.map_or(!run.problem.is_unsolvable(), Question::has_path);
+            let mut stated = protocol.form().measures(has_path);
+            stated.retain(|measure| named.contains(measure) && (has_path || !measure.needs_path()));
+            let without_search = [(Measure::Solved, Datum::Bool(false))].into();
+            let known = question.map(|question| &question.reference).or((!has_path).then_some(&without_search));
+            // The search is repeated only for what the form has and the run does not expect.
+            results.push(match known.filter(|known| stated.iter().all(|measure| known.contains_key(measure))) {
+                Some(known) => known.clone(),
+                None => Evaluation::new(run, Needs::whole(stated.into_iter().chain([Measure::Path])), first.limits)
+                    .results()?
+                    .clone(),
+            });
+        }
+        let cases = task.batch.0.iter().zip(&results).zip(&named);
         let solutions: Vec<Solution> =
-            task.batch.0.iter().zip(&results).map(|((run, _), results)| Solution { run, results, named }).collect();
-        let (text, _) = model_answer(&solutions, &questions).ok_or_else(|| {
-            let error = Diagnostic::error("the search's own answer would not get full marks in the form of `output`");
-            first.run.own(error.help("if there may be no path, give the form an `else`"))
-        })?;
-        Ok(text)
+            cases.map(|(((run, _), results), named)| Solution { run, results, named }).collect();
+        match model_answer(&solutions, &questions) {
+            Some((text, _)) if text.len() <= MOST_OUTPUT => Ok(text),
+            Some(_) => {
+                let error =
+                    format!("a right answer is longer than the {} MB that a program may print", MOST_OUTPUT >> 20);
+                Err(first.run.own(Diagnostic::error(error).help("read fewer results, or use a smaller problem")).into())
+            }
+            None => Err(why_model_answer_fails(&solutions, &questions).into()),
+        }
     }
 
     /// Whether a student may see more of `question` than its name, score, hint and kind of failure.

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::Ungraded;
 use super::feedback::Feedback;
 use super::probing::Probing;
 use crate::check::Status;
@@ -14,6 +13,7 @@ use crate::number::Number;
 use crate::run::Message;
 use crate::source::Diagnostic;
 use crate::source::wording::shorten;
+
 pub struct Grade {
     pub name: String,
     /// What failed many runs at once, such as the build.
@@ -21,8 +21,6 @@ pub struct Grade {
     pub marks: Vec<Mark>,
     pub feedback: Option<Feedback>,
     pub probing: Option<Probing>,
-    /// Expectations that this submission's answers gave no result for.
-    pub ungraded: Vec<Ungraded>,
 }
 
 pub struct Mark {
@@ -30,6 +28,8 @@ pub struct Mark {
     pub name: String,
     pub score: Number,
     pub points: Number,
+    /// If the run is held for review, and so earns nothing yet: the most that it would earn.
+    pub would_earn: Option<Number>,
     /// Empty unless some expectations have points of their own.
     pub parts: Vec<PartMark>,
     pub is_hidden: bool,
@@ -69,6 +69,18 @@ impl Grade {
     /// The score, and the most that it could be.
     pub fn score(&self) -> (Number, Number) {
         self.marks.iter().fold(Default::default(), |(score, most), mark| (score + mark.score, most + mark.points))
+    }
+
+    /// How many runs are held for review, and what they would earn together.
+    pub fn held(&self) -> (usize, Number) {
+        let held = self.marks.iter().filter_map(|mark| mark.would_earn);
+        held.fold(Default::default(), |(runs, points), more| (runs + 1, points + more))
+    }
+
+    /// Its probes, if it fails some although it passes every run. Its mark stays, but the runs may have missed a bug.
+    pub fn suspect_probes(&self) -> Option<&Probing> {
+        let passes = self.marks.iter().all(|mark| mark.failures.is_empty());
+        self.probing.as_ref().filter(|probing| passes && probing.failed > 0)
     }
 
     /// The name of each run, with its file if another run has that name too.

@@ -5,10 +5,13 @@ use std::time::Duration;
 
 use super::process::{Ending, Execution, LARGEST_FILE, MOST_OUTPUT};
 use crate::expr::Fault;
-use crate::mark::Question;
+use crate::mark::{Held, Question};
+use crate::number::Number;
 use crate::printed::Unreadable;
+use crate::run::AnswerForm;
 use crate::source::wording::shorten;
 use crate::source::{Diagnostic, Severity};
+
 const FIRST_LINES: usize = 4;
 const LAST_LINES: usize = 12;
 
@@ -18,16 +21,42 @@ pub struct Mishap {
     pub discreet: &'static str,
     /// An error if it is the machine's or the instructor's, and a mismatch if it is the student's.
     pub full: Fault,
+    /// If the run is held for review: what it would earn.
+    pub would_earn: Option<Number>,
+    /// It points at something that the program printed as its answer.
+    pub is_about_answer: bool,
 }
 
 impl Mishap {
     pub fn new(discreet: &'static str, message: impl Into<String>) -> Self {
-        Self { discreet, full: Diagnostic::mismatch(message).into() }
+        Self { discreet, full: Diagnostic::mismatch(message).into(), would_earn: None, is_about_answer: false }
     }
 
     /// One for which nobody is scored.
     pub fn of_setup(message: String) -> Self {
-        Self { discreet: "grading failed", full: Diagnostic::error(message).into() }
+        Self {
+            discreet: "grading failed",
+            full: Diagnostic::error(message).into(),
+            would_earn: None,
+            is_about_answer: false,
+        }
+    }
+
+    pub fn held(question: &Question, Held { reason, details, would_earn }: Held) -> Self {
+        Self { discreet: reason, full: details, would_earn: Some(would_earn), is_about_answer: true }
+            .with_form(question)
+    }
+
+    /// A fault in `scn` itself, which is no reason to think the answer wrong.
+    pub fn of_ours(question: &Question, cause: &str) -> Self {
+        let reason = "`scn` itself failed while it marked this answer, which is no fault of the program's";
+        let details = Diagnostic::mismatch(format!("held for review: {reason}")).note(cause).help("please report this");
+        Self {
+            discreet: reason,
+            full: details.into(),
+            would_earn: Some(question.protocol.full_points()),
+            is_about_answer: true,
+        }
     }
 
     pub fn is_of_setup(&self) -> bool {
@@ -70,17 +99,20 @@ impl Mishap {
         question: &Question,
         place: &str,
         text: &str,
-        Unreadable { why, place: line }: Unreadable,
+        Unreadable { why, place: line, .. }: Unreadable,
     ) -> Self {
         let message = format!("no answer could be read from {place}: {why}");
-        let mishap = line
-            .into_iter()
-            .fold(Self::new(UNREAD, message), |mishap, line| mishap.note(format!("that is here\n{line}")));
+        let mishap = Self { is_about_answer: line.is_some(), ..Self::new(UNREAD, message) };
+        let mishap = line.into_iter().fold(mishap, |mishap, line| mishap.note(format!("that is here\n{line}")));
         mishap.with_output("the output", text.as_bytes()).with_form(question)
     }
 
     pub fn with_form(self, question: &Question) -> Self {
-        let form = question.protocol.form().written.as_deref().unwrap_or("`name: value` lines, such as\ncost: 8");
+        let form = match question.protocol.form() {
+            AnswerForm { written: Some(written), .. } => written,
+            AnswerForm { is_json: true, .. } => "a JSON object on one line, such as\n{\"cost\": 8}",
+            _ => "`name: value` lines, such as\ncost: 8",
+        };
         let mishap = self.note(format!("the form that is expected is\n{form}"));
         match form.contains("{trace}") {
             true => mishap
@@ -106,7 +138,7 @@ impl Mishap {
         if lines.len() > FIRST_LINES + 1 + LAST_LINES {
             lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["…".into()]);
         }
-        if lines.is_empty() { self } else { self.note(format!("its standard error is\n{}", lines.join("\n"))) }
+        if lines.is_empty() { self } else { self.note(format!("{STANDARD_ERROR}{}", lines.join("\n"))) }
     }
 }
 
@@ -132,6 +164,8 @@ fn restriction_met(execution: &Execution, ending: &str) -> Option<String> {
     }
 }
 
+/// How the note begins that quotes a program's standard error.
+pub const STANDARD_ERROR: &str = "its standard error is\n";
 pub const UNREAD: &str = "no answer could be read";
 
 fn lines_of(text: &str) -> Vec<Cow<'_, str>> {

@@ -31,6 +31,7 @@ pub use confinement::{Confinement, Restrictions, paths_named, run_as_launcher};
 pub use exam::{Exam, Task, Ungraded};
 pub use fresh::Fresh;
 pub use marks::{Grade, Mark, Recital};
+pub use mishap::STANDARD_ERROR;
 pub use probes::{ProbeStock, Probes, probe_models};
 pub use probing::Counterexample;
 pub use secrecy::may_hide;

@@ -5,12 +5,10 @@ use std::collections::BTreeMap;
 use super::attempt::Attempt;
 use super::marks::PartMark;
 use super::mishap::Mishap;
-use super::{Exam, Mark, Recital, Ungraded};
-use crate::mark::Marking;
-use crate::mark::Response;
-use crate::mark::{Question, is_graded};
+use super::{Exam, Mark, Recital};
+use crate::mark::{Marking, Question, Response};
 use crate::number::Number;
-use crate::run::{Clause, Sequence};
+use crate::run::Sequence;
 use crate::source::Diagnostic;
 use crate::source::wording::quote;
 
@@ -24,12 +22,11 @@ pub struct Sheet<'a> {
     /// The answers to the visible runs, unless they are too long to keep.
     pub responses: Option<Vec<(usize, Response)>>,
     items: usize,
-    pub ungraded: Vec<Ungraded>,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(exam: &'a Exam<'a>) -> Self {
-        Self { exam, marks: BTreeMap::new(), responses: Some(Vec::new()), items: 0, ungraded: Vec::new() }
+        Self { exam, marks: BTreeMap::new(), responses: Some(Vec::new()), items: 0 }
     }
 
     /// `attempts` are those of one task. There is a `recital` if the program was started.
@@ -45,7 +42,6 @@ impl<'a> Sheet<'a> {
             }
             self.marks.insert(index, mark);
             let Some(response) = response.ok().filter(|_| is_shown) else { continue };
-            self.ungraded.extend(ungraded(question, &response));
             self.items += response.answer.size();
             match &mut self.responses {
                 Some(responses) if self.items <= MOST_ITEMS => responses.push((index, response)),
@@ -62,8 +58,10 @@ impl<'a> Sheet<'a> {
         };
         // The lines around an expectation may be a hidden run's.
         failures.iter_mut().for_each(|failure| failure.labels.clear());
+        let would_earn = response.as_ref().err().and_then(|mishap| mishap.would_earn);
         if !is_shown && !failures.is_empty() {
-            failures = vec![Diagnostic::mismatch(format!("{discreet}; this run is hidden"))];
+            let held = if would_earn.is_some() { "held for review: " } else { "" };
+            failures = vec![Diagnostic::mismatch(format!("{held}{discreet}; this run is hidden"))];
         }
         let part = |name: String, points: Number, is_earned: bool| PartMark {
             name,
@@ -76,26 +74,20 @@ impl<'a> Sheet<'a> {
             parts.push(part(name, reward.points, earned.as_ref().is_some_and(|earned| earned[index])));
         }
         let score = parts.iter().fold(Number::ZERO, |sum, part| sum + part.score);
-        parts.retain(|part| is_shown && !protocol.rewards.is_empty() && part.points > Number::ZERO);
+        parts.retain(|part| {
+            is_shown && would_earn.is_none() && !protocol.rewards.is_empty() && part.points > Number::ZERO
+        });
         Mark {
             file: question.file.into(),
             name: question.run.name.clone(),
             score,
             points: protocol.full_points(),
+            would_earn,
             parts,
             is_hidden: protocol.is_hidden,
-            hint: protocol.hint.clone().filter(|_| !failures.is_empty()),
+            hint: protocol.hint.clone().filter(|_| !failures.is_empty() && would_earn.is_none()),
             failures,
             recital: None,
         }
     }
-}
-
-/// The expectations that the form could have given a result for, but this answer did not.
-fn ungraded(question: &Question, response: &Response) -> Vec<Ungraded> {
-    let (could_give, gives) = (question.form_gives(), response.answer.gives(question.run));
-    let is_skipped = |clause: &&Clause| {
-        question.protocol.rewards.is_empty() && is_graded(clause, &could_give) && !is_graded(clause, &gives)
-    };
-    question.run.clauses().filter(is_skipped).map(|clause| Ungraded::of(clause, &gives)).collect()
 }

@@ -125,7 +125,6 @@ impl<'a> Grader<'a> {
             feedback,
             probing: probed.map(|(probing, _)| probing),
             marks: sheet.marks.into_values().chain(fresh_sheet.marks.into_values()).collect(),
-            ungraded: sheet.ungraded,
         })
     }
 

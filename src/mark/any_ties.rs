@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use indexmap::IndexMap;
 
 use crate::number::Number;
-use crate::printed::{PrintedStep, StepReader, step_reader};
+use crate::printed::{Interned, PrintedStep, StepReader};
 use crate::run::Run;
 use crate::search::{
     Arena, Arrival, Entry, Frontier, Halt, Limits, Meter, Observer, Outcome, State, Visit, Watcher, World,
@@ -19,9 +19,9 @@ use crate::world::Problem;
 /// A program's expansions, and how many of them have been followed.
 struct Script<'a> {
     run: &'a Run,
-    reader: Box<dyn StepReader + 'a>,
+    reader: StepReader<'a>,
     order: &'a [State],
-    steps: Option<&'a [PrintedStep]>,
+    steps: Option<&'a Interned<PrintedStep>>,
     followed: Cell<usize>,
     /// Of the expansion at which the script could not be followed.
     instead: Cell<Option<Visit>>,
@@ -31,7 +31,9 @@ impl Script<'_> {
     fn is_next(&self, visit: &Visit) -> bool {
         let at = self.followed.get();
         self.order.get(at).is_some_and(|printed| self.run.problem.space.resembles(printed, &visit.state))
-            && self.steps.is_none_or(|steps| self.reader.shows(&steps[at], visit, at as u64 + 1))
+            && self
+                .steps
+                .is_none_or(|steps| steps.get(at).is_some_and(|step| self.reader.shows(step, visit, at as u64 + 1)))
     }
 }
 
@@ -101,9 +103,14 @@ pub struct Departure {
 }
 
 /// The outcome of the search that expands `order`, as `steps` show it if there are any.
-pub fn follow(run: &Run, order: &[State], steps: Option<&[PrintedStep]>, limits: Limits) -> Result<Outcome, Departure> {
+pub fn follow(
+    run: &Run,
+    order: &[State],
+    steps: Option<&Interned<PrintedStep>>,
+    limits: Limits,
+) -> Result<Outcome, Departure> {
     let script =
-        Script { run, reader: step_reader(run), order, steps, followed: Cell::new(0), instead: Cell::new(None) };
+        Script { run, reader: StepReader::new(run), order, steps, followed: Cell::new(0), instead: Cell::new(None) };
     let new_frontier = || Guided { script: &script, by_rank: BTreeMap::new(), pushed: 0 };
     let mut observer = &script;
     let watcher = Watcher { observer: Some(&mut observer), counts_frontier: true };

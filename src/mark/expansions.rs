@@ -6,7 +6,7 @@ use crate::check::{Divergence, Needs, describe_visit, results_of};
 use crate::engine::{Engine, solve};
 use crate::explain::Budget;
 use crate::number::Number;
-use crate::printed::{Answer, PrintedStep, StepReader, step_reader};
+use crate::printed::{Answer, Interned, PrintedStep, StepReader};
 use crate::run::{Datum, Measure, Results, Run};
 use crate::search::{Algorithm, Halt, Limits, Observer, State, Visit};
 use crate::source::Diagnostic;
@@ -17,8 +17,8 @@ use crate::world::Input;
 
 /// Follows a search for as long as `steps` show its expansions.
 struct Follower<'a> {
-    reader: Box<dyn StepReader + 'a>,
-    steps: &'a [PrintedStep],
+    reader: StepReader<'a>,
+    steps: &'a Interned<PrintedStep>,
     agreed: usize,
 }
 
@@ -38,8 +38,8 @@ impl Observer for Follower<'_> {
 }
 
 /// The index of the first step at which `steps` leave the search of `run`, if they do.
-fn departure(run: &Run, steps: &[PrintedStep], limits: Limits) -> Option<usize> {
-    let mut follower = Follower { reader: step_reader(run), steps, agreed: 0 };
+fn departure(run: &Run, steps: &Interned<PrintedStep>, limits: Limits) -> Option<usize> {
+    let mut follower = Follower { reader: StepReader::new(run), steps, agreed: 0 };
     let has_ended = solve(&run.problem, &run.strategy, limits, Engine::Quick, Some(&mut follower)).result.is_ok();
     (!has_ended || follower.agreed < steps.len()).then_some(follower.agreed)
 }
@@ -52,7 +52,7 @@ impl Question<'_> {
         order: Option<&[State]>,
         results: &mut Results,
     ) -> Option<Diagnostic> {
-        let (run, steps) = (self.run, answer.trace.as_deref());
+        let (run, steps) = (self.run, answer.trace.as_ref());
         results.insert(Measure::Trace, Datum::Words(Vec::new()));
         let step = match (steps, order, self.reference.get(&Measure::Order)) {
             (Some(steps), ..) => departure(run, steps, self.limits),
@@ -86,7 +86,12 @@ impl Question<'_> {
         }
     }
 
-    fn under_declared_ties(&self, step: usize, order: Option<&[State]>, steps: Option<&[PrintedStep]>) -> Diagnostic {
+    fn under_declared_ties(
+        &self,
+        step: usize,
+        order: Option<&[State]>,
+        steps: Option<&Interned<PrintedStep>>,
+    ) -> Diagnostic {
         let limits = Limits { work: Budget::SECOND / 8, ..self.limits };
         let theirs = order.and_then(|order| order.get(step));
         let divergence = Divergence::of_expansions(self.run, step, theirs.cloned(), ["expected", "yours"], limits);
@@ -103,7 +108,7 @@ impl Question<'_> {
         &self,
         Departure { step, instead }: Departure,
         order: &[State],
-        steps: Option<&[PrintedStep]>,
+        steps: Option<&Interned<PrintedStep>>,
     ) -> Diagnostic {
         let diagnostic = self.step_differs(step, Some(order), steps, Some(instead.as_ref().map(|visit| &visit.state)));
         match instead {
@@ -121,11 +126,10 @@ impl Question<'_> {
         &self,
         step: usize,
         order: Option<&[State]>,
-        steps: Option<&[PrintedStep]>,
+        steps: Option<&Interned<PrintedStep>>,
         own: Option<Option<&State>>,
     ) -> Diagnostic {
-        let (space, length) =
-            (&self.run.problem.space, steps.map_or(order.map_or(0, <[State]>::len), <[PrintedStep]>::len));
+        let (space, length) = (&self.run.problem.space, steps.map_or(order.map_or(0, <[State]>::len), Interned::len));
         let diagnostic = Diagnostic::mismatch(match (order.and_then(|order| order.get(step)), own) {
             _ if step >= length => {
                 format!("the program stops after {}, but the search goes on", count(length, "expansion"))
@@ -139,7 +143,7 @@ impl Question<'_> {
                     space.show(own)
                 )
             }
-            (Some(_), Some(_)) => format!("step {} has the right state, but a wrong number", step + 1),
+            (Some(_), Some(_)) => format!("step {} has the right state, but a wrong value", step + 1),
             _ => format!("step {} differs", step + 1),
         });
         steps
@@ -149,14 +153,14 @@ impl Question<'_> {
     }
 
     /// A trace that leaves the search may still be graded by its length. Then it must at least be about this problem.
-    pub(super) fn check_steps(&self, steps: &[PrintedStep]) -> Result<(), Diagnostic> {
-        let (run, reader) = (self.run, step_reader(self.run));
+    pub(super) fn check_steps(&self, steps: &Interned<PrintedStep>) -> Result<(), Diagnostic> {
+        let (run, reader) = (self.run, StepReader::new(self.run));
         let problem = &run.problem;
         // A place alone, or what `show` prints, may stand for states with different estimates.
         let has_one_estimate = |state: &State| {
             state.values().len() == problem.starts[0].values().len() && run.settings.get(&Key::Show).is_none()
         };
-        for (count, step) in (1..).zip(steps) {
+        for (count, step) in (1..).zip(steps.iter()) {
             let Some(state) = &step.state else { continue };
             let wrong = |message: String| {
                 Err(Diagnostic::mismatch(message).note(format!("the program printed\n{}", step.text)))

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use super::question::{Question, is_graded, lacking};
 use crate::check::{Evaluation, Failure, Leeway};
 use crate::expr::Fault;
-use crate::printed::{Answer, Excerpt, Unreadable, read_answer};
-use crate::run::{Clause, Datum, Measure, Results};
+use crate::printed::Answer;
+use crate::run::{AnswerForm, Clause, Datum, Measure, Results};
 use crate::source::Diagnostic;
-use crate::source::wording::{quote, series};
 
 #[derive(Clone)]
 pub struct Marking {
@@ -18,12 +17,6 @@ pub struct Marking {
     pub earned: Option<Vec<bool>>,
     /// Something that the answer gives is wrong, whatever else it lacks.
     pub is_wrong: bool,
-}
-
-/// An answer that could be read.
-pub struct Response {
-    pub answer: Answer,
-    pub marking: Marking,
 }
 
 impl Marking {
@@ -40,17 +33,6 @@ impl Marking {
 }
 
 impl Question<'_> {
-    /// Reads the answer in `excerpt`, and marks it.
-    pub fn respond(&self, excerpt: Excerpt) -> Result<Response, Unreadable> {
-        let answer = read_answer(self.run, self.protocol.form(), excerpt)?;
-        answer.check_whole(self.run, &self.reference)?;
-        let mut marking = self.mark(&answer);
-        if let Some(choice) = &answer.choice {
-            marking.add_note(choice);
-        }
-        Ok(Response { marking, answer })
-    }
-
     pub fn mark(&self, answer: &Answer) -> Marking {
         self.mark_if_legal(answer).unwrap_or_else(|failure| Marking::void(*failure))
     }
@@ -60,16 +42,9 @@ impl Question<'_> {
         let is_graded = |clause: &Clause| is_graded(clause, &gives);
         if answer.says_no_path() && self.reference.contains_key(&Measure::Cost) {
             return Err(Diagnostic::mismatch("the answer is that there is no path, but there is one").into());
-        } else if !self.run.clauses().any(is_graded) {
-            let wanted = self.run.clauses().flat_map(Clause::answer_measures).map(Measure::judged_from);
-            let wanted = &wanted.collect::<BTreeSet<_>>() & &self.form_gives();
-            let wanted = series(&wanted.iter().map(|measure| quote(measure.name())).collect::<Vec<_>>(), "or");
-            return Err(Diagnostic::mismatch("the answer gives nothing to grade")
-                .help(format!("print {wanted}"))
-                .into());
         }
         let mut results = answer.results(self.run, &self.reference)?;
-        let order = answer.order(self.run)?;
+        let order = answer.order(self.run, &self.reference)?;
         let expansions_differ = self.settle_expansions(answer, order.as_deref(), &mut results);
         let stray_trace = answer.trace.as_ref().filter(|_| expansions_differ.is_some());
         if self.protocol.accepts_any_ties {
@@ -95,16 +70,12 @@ impl Question<'_> {
         let is_true = untrue_step.is_none();
         let failures: Vec<Diagnostic> =
             first.or(untrue_step).into_iter().chain(others.into_iter().map(with_range)).collect();
-        let marking = Marking { is_wrong: !failures.is_empty(), earned: failures.is_empty().then(Vec::new), failures };
-        Ok(if self.protocol.rewards.is_empty() || !is_true {
-            marking
-        } else {
-            self.in_parts(marking, &evaluation, &gives)
-        })
+        let marking = Marking { is_wrong: !failures.is_empty(), earned: None, failures };
+        Ok(if is_true { self.with_points(marking, &evaluation, &gives) } else { marking })
     }
 
-    /// Where there are points to earn, leaving a result out must not be a way around an expectation.
-    fn in_parts(&self, mut marking: Marking, evaluation: &Evaluation, gives: &BTreeSet<Measure>) -> Marking {
+    /// A result that the answer leaves out counts as wrong, unless the form has no place for it.
+    fn with_points(&self, mut marking: Marking, evaluation: &Evaluation, gives: &BTreeSet<Measure>) -> Marking {
         let (rewards, could_give) = (&self.protocol.rewards, self.form_gives());
         let graded = |line: usize| self.run.expectations[line].iter().filter(|clause| is_graded(clause, &could_give));
         let holds = |line: usize| {
@@ -112,11 +83,20 @@ impl Question<'_> {
         };
         let lines = 0..self.run.expectations.len();
         let missing = lacking(lines.clone().flat_map(graded), gives);
-        marking
-            .failures
-            .extend(missing.map(|missing| Diagnostic::mismatch(format!("the answer does not give {missing}"))));
+        let lacks = |missing: String| {
+            let failure = Diagnostic::mismatch(format!("the answer does not give {missing}"));
+            match self.protocol.form() {
+                AnswerForm { is_json: true, .. } => {
+                    failure.help("the JSON object needs a key for each, as in `{\"cost\": 8}`")
+                }
+                AnswerForm { written: None, .. } => failure.help("print a line for each, such as `cost: 8`"),
+                _ => failure,
+            }
+        };
+        marking.failures.extend(missing.map(lacks));
         let mut required = lines.filter(|line| rewards.iter().all(|reward| reward.line != *line));
-        marking.earned = required.all(holds).then(|| rewards.iter().map(|reward| holds(reward.line)).collect());
+        let has_required = if rewards.is_empty() { marking.failures.is_empty() } else { required.all(holds) };
+        marking.earned = has_required.then(|| rewards.iter().map(|reward| holds(reward.line)).collect());
         marking
     }
 

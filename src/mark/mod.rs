@@ -6,9 +6,12 @@ mod marking;
 mod model_answer;
 mod question;
 mod results;
+mod review;
 mod route;
+mod tie_dependence;
 
-pub use marking::{Marking, Response};
-pub use model_answer::{earns_full_marks, model_answer, printed_measures};
+pub use marking::Marking;
+pub use model_answer::{earns_full_marks, model_answer, printed_measures, why_model_answer_fails};
 pub use question::{Question, is_graded, lacking};
 pub use results::{are_alike, are_spellings};
+pub use review::{Held, Response, Unmarked, mark_output};

@@ -32,8 +32,12 @@ pub fn is_graded(clause: &Clause, gives: &BTreeSet<Measure>) -> bool {
 
 /// The results of `clauses` that an answer which `gives` these lacks, in words.
 pub fn lacking<'c>(clauses: impl IntoIterator<Item = &'c Clause>, gives: &BTreeSet<Measure>) -> Option<String> {
-    let missing: BTreeSet<Measure> =
-        clauses.into_iter().flat_map(Clause::answer_measures).filter(|measure| !gives.contains(measure)).collect();
+    let missing: BTreeSet<Measure> = clauses
+        .into_iter()
+        .flat_map(Clause::answer_measures)
+        .filter(|measure| !gives.contains(measure))
+        .map(Measure::judged_from)
+        .collect();
     (!missing.is_empty())
         .then(|| series(&missing.iter().map(|measure| quote(measure.name())).collect::<Vec<_>>(), "and"))
 }
@@ -75,7 +79,8 @@ impl<'a> Question<'a> {
             let reference = evaluation.known_results().cloned().unwrap_or_else(without_search);
             let (facts, work, limits) = (evaluation.facts(), evaluation.work(), run.limits.over(base));
             let question = Self { file, recipe, run, protocol, reference, facts, leeway, limits, work };
-            let errors = question.faults_of_form();
+            let mut errors = question.faults_of_form();
+            errors.extend(question.tie_dependence());
             if errors.is_empty() { Ok(question) } else { Err(errors) }
         });
         (question, evaluation.gave_up())
@@ -88,7 +93,7 @@ impl<'a> Question<'a> {
     /// What a right answer in the run's form gives.
     pub fn form_gives(&self) -> BTreeSet<Measure> {
         let (form, has_path) = (self.protocol.form(), self.has_path());
-        let says_whether = form.otherwise.as_ref().map(|_| Measure::Solved);
+        let says_whether = form.has_else().then_some(Measure::Solved);
         implied(self.run, form.measures(has_path).into_iter().chain(says_whether), !has_path && says_whether.is_some())
     }
 

@@ -1,24 +1,24 @@
 //! Replays the path that a program printed.
 
-use super::results::{are_alike, are_spellings};
+use super::results::{are_alike, are_spellings, most_items};
 use crate::check::Itinerary;
 use crate::expr::Fault;
 use crate::number::Number;
-use crate::printed::{Answer, Omitted};
+use crate::printed::{Answer, Interned, Omitted};
 use crate::run::{Datum, Measure, Results, Run};
 use crate::search::{Route, State};
 use crate::source::Diagnostic;
 use crate::source::wording::shorten;
 use crate::words::is_rounding;
-use crate::world::Problem;
+use crate::world::{Direction, Problem};
 
 impl Answer {
     /// The states and the moves, as far as the answer has them.
     fn itinerary(&self) -> Itinerary<'_> {
-        let states = self.states.get(&Measure::Path).map(Vec::as_slice);
+        let states = self.states.get(&Measure::Path);
         Itinerary {
             states,
-            moves: self.moves.as_deref(),
+            moves: self.moves.as_ref(),
             is_printed: true,
             omitted: self.omitted,
             ..Itinerary::default()
@@ -49,7 +49,7 @@ impl Answer {
             return false;
         };
         let has_path =
-            |printed: &Vec<Option<State>>| are_alike(problem, printed, self.omitted.printed_of(path.states()));
+            |printed: &Interned<Option<State>>| are_alike(problem, printed, self.omitted.printed_of(path.states()));
         self.states.get(&Measure::Path).is_none_or(has_path)
             && self.moves.as_ref().is_none_or(|printed| are_spellings(problem, printed, moves.words()))
     }
@@ -57,13 +57,15 @@ impl Answer {
     /// Nothing, if it prints no route. The error says how the route is illegal.
     pub(super) fn results_of_route(&self, run: &Run, reference: &Results) -> Result<Results, Fault> {
         let problem = &run.problem;
-        let Some(route) = self.route(problem)? else { return Ok(Results::new()) };
+        let Some(mut route) = self.route(problem)? else { return Ok(Results::new()) };
         self.check_tolls(problem, &route)?;
+        let length = route.moves.len();
+        route.moves.truncate(most_items(0, reference));
         let mut results = Results::from([
             (Measure::Path, Datum::States(problem.states_along(&route)?)),
             (Measure::Moves, Datum::Words(problem.moves_along(&route)?)),
             (Measure::Cost, Datum::Number(route.cost)),
-            (Measure::Length, Datum::Number(route.moves.len().into())),
+            (Measure::Length, Datum::Number(length.into())),
         ]);
         // What is printed may fit several routes, as with two edges between the same nodes. One may be the reference's.
         let has_cost = |cost: Number| {
@@ -84,8 +86,10 @@ impl Answer {
         let (whole, mut route) = (self.itinerary(), None);
         let lists = [whole.states.map(|_| Measure::Path), whole.moves.map(|_| Measure::Moves)];
         for list in lists.into_iter().flatten() {
-            let not_legal =
-                |why| Diagnostic::mismatch(format!("the path is not legal: {why}")).note(self.route_as_read(problem));
+            let not_legal = |why| {
+                let why = (list == Measure::Moves).then(|| self.why_reversed(problem)).flatten().unwrap_or(why);
+                Diagnostic::mismatch(format!("the path is not legal: {why}")).note(self.route_as_read(problem))
+            };
             route = Some(self.itinerary_by(list).replay(problem)?.map_err(|illegal| not_legal(illegal.why))?);
         }
         if let Some((_, moves)) = whole.states.zip(whole.moves) {
@@ -99,6 +103,19 @@ impl Answer {
             route = Itinerary { tolls: &self.tolls, ..whole }.replay(problem)?.ok().or(route);
         }
         Ok(route)
+    }
+
+    /// In a puzzle, a tile and the blank go opposite ways. This says so if the moves are legal for the other one.
+    fn why_reversed(&self, problem: &Problem) -> Option<String> {
+        let puzzle = problem.space.geometry().board()?;
+        let opposite = |word: &String| {
+            let way = -Direction::spelled(word)?;
+            Direction::NAMED.iter().find(|(_, named)| *named == way).map(|(name, _)| name.to_string())
+        };
+        let moves: Interned<String> = self.moves.as_ref()?.iter().map(opposite).collect::<Option<_>>()?;
+        Itinerary { moves: Some(&moves), ..Itinerary::default() }.replay(problem).ok()?.ok()?;
+        let [theirs, wanted] = if puzzle.names_blank { ["tile", "blank"] } else { ["blank", "tile"] };
+        Some(format!("its directions are the {theirs}'s, but here a move names the way that the {wanted} goes"))
     }
 
     fn check_tolls(&self, problem: &Problem, route: &Route) -> Result<(), Fault> {
@@ -126,7 +143,8 @@ impl Answer {
     fn route_as_read(&self, problem: &Problem) -> String {
         let name = |state: &Option<State>| state.as_ref().map_or("?".into(), |state| problem.space.show(state));
         let states = self.states.get(&Measure::Path).map(|states| states.iter().take(100).map(name).collect());
-        let items: Vec<String> = states.or_else(|| self.moves.clone()).unwrap_or_default();
+        let items: Vec<String> =
+            states.unwrap_or_else(|| self.moves.iter().flat_map(Interned::iter).take(100).cloned().collect());
         format!("it was read as [{}]", shorten(&items.join(", "), 200))
     }
 }

@@ -1,29 +1,38 @@
 //! What a program said, as it was read.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::{PrintedStep, Unreadable};
 use crate::number::Number;
-use crate::run::Measure;
+use crate::run::{Datum, Measure, Results};
 use crate::search::State;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Answer {
     pub solved: Option<bool>,
     /// As they were printed, which shows their precision.
     pub numbers: BTreeMap<Measure, String>,
     /// `None` for what is no state of this world.
-    pub states: BTreeMap<Measure, Vec<Option<State>>>,
-    pub moves: Option<Vec<String>>,
-    pub trace: Option<Vec<PrintedStep>>,
+    pub states: BTreeMap<Measure, Interned<Option<State>>>,
+    pub moves: Option<Interned<String>>,
+    pub trace: Option<Interned<PrintedStep>>,
     pub omitted: Omitted,
     pub tolls: Vec<Toll>,
     /// How the answer goes against itself, whatever the problem is.
     pub contradiction: Option<String>,
-    /// By list.
-    pub doubts: BTreeMap<Measure, Doubts>,
-    /// Says where it was read, if other parts of the output have the form too.
-    pub choice: Option<String>,
+    /// By list: the places before and after it where it may go on. They matter only if it is not whole as it stands.
+    pub unread: BTreeMap<Measure, [Option<Unreadable>; 2]>,
+}
+
+/// A list that keeps each different item once, so that a program in an endless loop costs four bytes an item.
+#[derive(Clone)]
+pub struct Interned<T> {
+    distinct: IndexSet<T, FxBuildHasher>,
+    indices: Vec<u32>,
 }
 
 /// The end of a path that its steps do not print, if they have only `{from}` or only `{to}`.
@@ -36,18 +45,48 @@ pub enum Omitted {
 }
 
 /// A `{step_cost}` or a `{g}`.
+#[derive(Clone)]
 pub struct Toll {
     /// How many moves have been made by then.
     pub step: usize,
     pub is_total: bool,
-    pub written: String,
+    pub written: compact_str::CompactString,
 }
 
-/// Where a list may have more items than were read. They count only if it is not whole as it stands.
-#[derive(Default)]
-pub struct Doubts {
-    pub before: Option<Unreadable>,
-    pub after: Option<Unreadable>,
+impl<T> Default for Interned<T> {
+    fn default() -> Self {
+        Self { distinct: IndexSet::default(), indices: Vec::new() }
+    }
+}
+
+impl<T: Hash + Eq> FromIterator<T> for Interned<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut list = Self::default();
+        items.into_iter().for_each(|item| list.push(item));
+        list
+    }
+}
+
+impl<T: Hash + Eq> Interned<T> {
+    pub fn push(&mut self, item: T) {
+        self.indices.push(self.distinct.insert_full(item).0 as u32);
+    }
+
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
+    pub fn distinct(&self) -> usize {
+        self.distinct.len()
+    }
+
+    pub fn get(&self, index: usize) -> Option<&T> {
+        self.distinct.get_index(*self.indices.get(index)? as usize)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &T> + Clone {
+        self.indices.iter().map(|&index| &self.distinct[index as usize])
+    }
 }
 
 impl Toll {
@@ -68,6 +107,26 @@ impl Omitted {
 }
 
 impl Answer {
+    /// What a program says that has found `results`, and states those that are `wanted`. A trace is left out.
+    pub fn of_results(results: &Results, wanted: impl Fn(Measure) -> bool) -> Self {
+        let mut answer = Self::default();
+        for (&measure, datum) in results {
+            match datum {
+                Datum::Bool(solved) if wanted(measure) || !solved => answer.solved = Some(*solved),
+                _ if !wanted(measure) => {}
+                Datum::Number(number) => drop(answer.numbers.insert(measure, number.in_full())),
+                Datum::States(states) => {
+                    drop(answer.states.insert(measure, states.iter().cloned().map(Some).collect()))
+                }
+                Datum::Words(moves) if measure == Measure::Moves => {
+                    answer.moves = Some(moves.iter().cloned().collect())
+                }
+                Datum::Words(_) | Datum::Bool(_) => {}
+            }
+        }
+        answer
+    }
+
     /// The results that it states outright.
     pub fn stated(&self) -> Vec<Measure> {
         let others = [
@@ -80,8 +139,8 @@ impl Answer {
 
     /// How many items its lists have in all.
     pub fn size(&self) -> usize {
-        let others = [self.moves.as_ref().map(Vec::len), self.trace.as_ref().map(Vec::len)];
-        self.states.values().map(Vec::len).chain(others.into_iter().flatten()).sum()
+        let others = [self.moves.as_ref().map(Interned::len), self.trace.as_ref().map(Interned::len)];
+        self.states.values().map(Interned::len).chain(others.into_iter().flatten()).sum()
     }
 
     pub fn says_no_path(&self) -> bool {
@@ -91,22 +150,46 @@ impl Answer {
     /// Whether any problem like this one could have these values.
     pub(super) fn is_possible(&self) -> bool {
         self.numbers.values().all(|number| !number.starts_with('-'))
-            && self.states.values().flatten().all(Option::is_some)
+            && self.states.values().flat_map(|states| &states.distinct).all(Option::is_some)
     }
 
-    /// Takes in what another pattern of the form has read.
+    /// Takes in what another part of the form has read. A result that both have must be the same.
     pub(super) fn absorb(&mut self, other: Self) {
-        self.solved = other.solved.or(self.solved);
-        self.numbers.extend(other.numbers);
-        self.states.extend(other.states);
-        self.moves = other.moves.or(self.moves.take());
+        let mut agree = |measure: Measure, is_same: bool| {
+            if !is_same {
+                self.contradiction = Some(format!("the answer gives two different values for `{}`", measure.name()));
+            }
+        };
+        if let Some(solved) = other.solved {
+            agree(Measure::Solved, self.solved.replace(solved).is_none_or(|earlier| earlier == solved));
+        }
+        for (measure, number) in other.numbers {
+            let value = Number::parse(&number);
+            agree(measure, self.numbers.insert(measure, number).is_none_or(|earlier| Number::parse(&earlier) == value));
+        }
+        for (measure, states) in other.states {
+            agree(measure, self.states.get(&measure).is_none_or(|earlier| earlier.iter().eq(states.iter())));
+            self.states.insert(measure, states);
+        }
+        if let Some(moves) = other.moves {
+            agree(Measure::Moves, self.moves.as_ref().is_none_or(|earlier| earlier.iter().eq(moves.iter())));
+            self.moves = Some(moves);
+        }
         self.trace = other.trace.or(self.trace.take());
         if other.omitted != Omitted::Neither {
             self.omitted = other.omitted;
         }
         self.tolls.extend(other.tolls);
         self.contradiction = other.contradiction.or(self.contradiction.take());
-        self.doubts.extend(other.doubts);
-        self.choice = other.choice.or(self.choice.take());
+        self.unread.extend(other.unread);
+    }
+
+    /// The answer that a path is an empty list: there is none, unless no move is needed.
+    pub(super) fn of_empty_list(list: Measure, starts_at_goal: bool) -> Self {
+        match list {
+            Measure::Moves if starts_at_goal => Self { moves: Some(Interned::default()), ..Self::default() },
+            Measure::Moves | Measure::Path => Self { solved: Some(false), ..Self::default() },
+            _ => Self { states: [(list, Interned::default())].into(), ..Self::default() },
+        }
     }
 }

@@ -1,26 +1,38 @@
-//! Reads a program's answer out of all that it printed.
+//! Reads a program's answer out of all that it printed. `docs/reading.md` has the rules.
+//!
+//! Take the form `cost: {cost}` and the output `Cost = 3` / `cost: inf`.
+//!
+//! 1. A [`Page`] cuts the output into tokens, once. A `Vocabulary` says which of them are states and moves.
+//! 2. `pattern` compiles the form to two nodes: the word `cost`, and a number.
+//! 3. The `matcher` finds that they match line 1, and that line 2 has the label but no number.
+//! 4. `candidates` ranks the two, and `values` makes an [`Answer`] of the match.
+//! 5. The [`Reader`] returns a [`Reading`] for each. The one that counts comes first: here the unreadable line 2.
+//!
+//! Nothing here knows what is right. `mark` marks the readings, and holds the run for review if they disagree.
 
 mod answer;
+mod candidates;
 mod cases;
-mod edges;
-mod free;
-mod headings;
-mod items;
-mod labels;
-mod likelihood;
-mod matching;
-mod named;
-mod nodes;
+mod json;
+mod lists;
+mod maps;
+mod matcher;
+mod numbers;
 mod page;
-mod reading;
-mod slotted;
-mod statements;
-mod steps;
+mod pattern;
+mod reader;
+mod styles;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod values;
+mod vocabulary;
 mod writing;
 
-pub use answer::{Answer, Omitted, Toll};
+pub use answer::{Answer, Interned, Omitted, Toll};
 pub use cases::{Allotment, allotments};
-pub use page::{Excerpt, Unreadable, cleaned};
-pub use reading::read_answer;
-pub use steps::{PrintedStep, StepReader, step_reader};
+pub use json::read_json;
+pub use page::{Excerpt, Page, Unreadable, cleaned};
+pub use reader::{Reader, Reading};
+pub use trace::{PrintedStep, StepReader};
 pub use writing::{Layout, Solution, write_answers};

@@ -48,13 +48,15 @@ struct Writer<'a> {
 pub fn write_answers(solutions: &[Solution], layout: Layout) -> String {
     let run = solutions[0].run;
     let writers: Vec<Writer> = solutions.iter().map(|&solution| Writer { solution, layout }).collect();
-    let Some(Form::Channel { text, otherwise, .. }) = run.settings.form(&Key::Output) else {
-        return writers[0].named_lines();
+    let (text, otherwise) = match run.settings.form(&Key::Output) {
+        Some(Form::Channel { text, otherwise, .. }) => (text, otherwise.first()),
+        Some(_) => return writers.iter().map(Writer::json).collect(),
+        None => return writers[0].named_lines(),
     };
     let pieces = |text: &TextSource| {
         text.load(&run.assets.sources).map_or(Vec::new(), |text| parse_template(&text, &mut Diagnostics::default()))
     };
-    let (main, otherwise) = (pieces(text), otherwise.as_ref().map(pieces));
+    let (main, otherwise) = (pieces(text), otherwise.map(pieces));
     let each = |form: &[WrittenPiece], separator: &Option<String>| {
         let answers: Vec<String> = writers.iter().map(|writer| writer.answer(form, otherwise.as_deref())).collect();
         answers.join(separator.as_deref().unwrap_or("\n"))
@@ -74,16 +76,25 @@ pub fn write_answers(solutions: &[Solution], layout: Layout) -> String {
 }
 
 impl Writer<'_> {
-    fn named_lines(&self) -> String {
+    /// The results that an answer without a template names.
+    fn named(&self) -> BTreeSet<&Measure> {
         let Solution { results, named, .. } = self.solution;
         let lacks_path = (!results.contains_key(&Measure::Cost)).then_some(&Measure::Solved);
-        let stated: BTreeSet<&Measure> =
-            named.iter().chain(lacks_path).filter(|measure| results.contains_key(measure)).collect();
+        named.iter().chain(lacks_path).filter(|measure| results.contains_key(measure)).collect()
+    }
+
+    fn json(&self) -> String {
+        let Solution { run, results, .. } = self.solution;
+        let entry = |measure: &Measure| (measure.name().to_string(), results[measure].json(Some(&*run.problem.space)));
+        format!("{}\n", serde_json::Value::Object(self.named().into_iter().map(entry).collect()))
+    }
+
+    fn named_lines(&self) -> String {
         let line = |measure: &Measure| {
             let value = self.result(*measure);
             format!("{}:{}{value}\n", measure.name(), if value.contains('\n') { "\n" } else { " " })
         };
-        stated.into_iter().map(line).collect()
+        self.named().into_iter().map(line).collect()
     }
 
     fn answer(&self, form: &[WrittenPiece], otherwise: Option<&[WrittenPiece]>) -> String {
@@ -137,6 +148,8 @@ impl Writer<'_> {
         let Solution { run, results, .. } = self.solution;
         match (results.get(&measure), self.layout) {
             (None, _) if measure.scalar_type().is_none() => "[]".into(),
+            // The cost of no path is not read, but the form has a number there.
+            (None, _) if measure.needs_path() => "0".into(),
             (None, _) => String::new(),
             (Some(Datum::Words(steps)), _) if measure == Measure::Trace => steps.join("\n") + "\n",
             (Some(Datum::Words(moves)), Layout::Plain) => listed(moves),

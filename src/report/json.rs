@@ -1,7 +1,7 @@
 //! `scn check --format json`. Fields may be added; none is removed or changed.
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::{Report, RunReport, Tally};
 use crate::check::Status;
@@ -9,7 +9,6 @@ use crate::explain::Fit;
 use crate::number::Number;
 use crate::run::Datum;
 use crate::source::{Diagnostic, Span};
-use crate::world::Space;
 
 pub const VERSION: u32 = 1;
 
@@ -93,22 +92,13 @@ pub fn status(status: Status) -> &'static str {
 }
 
 pub fn number(number: Number) -> Value {
-    number.as_whole().map_or_else(|| number.key().into(), Value::from)
-}
-
-fn datum(datum: &Datum, space: Option<&dyn Space>) -> Value {
-    match datum {
-        Datum::Bool(truth) => json!(truth),
-        Datum::Number(value) => number(*value),
-        Datum::Words(words) => json!(words),
-        Datum::States(states) => states.iter().filter_map(|state| Some(space?.json(state))).collect(),
-    }
+    Datum::Number(number).json(None)
 }
 
 impl<'a> Run<'a> {
     fn new(run: &'a RunReport) -> Self {
         let results =
-            run.results.iter().map(|(measure, value)| (measure.name().into(), datum(value, run.space.as_deref())));
+            run.results.iter().map(|(measure, value)| (measure.name().into(), value.json(run.space.as_deref())));
         Self {
             file: &run.file,
             name: &run.name,

@@ -31,6 +31,11 @@ impl Palette {
         self.paint(colour.on_default().bold(), severity.name())
     }
 
+    /// The word for a run that is held for review, as wide as a status.
+    pub fn held(self) -> String {
+        self.paint(AnsiColor::Yellow.on_default().bold(), "HELD ")
+    }
+
     /// A word for `status`, padded to one width.
     pub fn status(self, status: Status) -> String {
         match status {

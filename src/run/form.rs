@@ -2,11 +2,11 @@
 
 use super::Measure;
 use crate::number::Number;
+use crate::words::Tokens;
 
 #[derive(Clone, PartialEq)]
 pub enum Part {
-    /// Words and signs on one line.
-    Text(String),
+    Text(Wording),
     Number(Number),
     LineEnd,
     Result(Measure),
@@ -22,6 +22,16 @@ pub enum Part {
     Skip,
 }
 
+/// The words and signs that a form has between two of its values, on one line.
+#[derive(Clone, Default, PartialEq)]
+pub struct Wording {
+    pub written: String,
+    /// Its words, run together and in lower case: `totalcost` for `Total cost:`. It has none if it is all signs.
+    pub letters: String,
+    /// The first sign after its last word, if there is one.
+    pub sign: String,
+}
+
 /// What the body of `{each step}` or `{each state}` can read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StepField {
@@ -35,12 +45,14 @@ pub enum StepField {
 
 #[derive(Clone, PartialEq)]
 pub struct AnswerForm {
-    /// Each is looked for on its own. A trace is a pattern alone, as its steps may stand anywhere.
-    pub patterns: Vec<Vec<Part>>,
-    /// What means that there is no path.
-    pub otherwise: Option<Vec<Part>>,
-    /// As it is written, to show beside what could not be read. Without it, the answer is in named lines.
+    /// Without a template, every result that a program can state.
+    pub main: Vec<Part>,
+    /// The wordings that mean that there is no path. All read the same results.
+    pub otherwise: Vec<Vec<Part>>,
+    /// The template, to show beside what could not be read. Without one, the answer names its results.
     pub written: Option<String>,
+    /// Whether it names them in a JSON object, and not in lines such as `cost: 8`.
+    pub is_json: bool,
     /// If the output has an answer for each case. The fields above are then those of one answer.
     pub around_cases: Option<Surroundings>,
 }
@@ -68,6 +80,21 @@ impl Part {
     }
 }
 
+impl Wording {
+    pub fn new(text: &str) -> Self {
+        let mut wording = Self { written: text.trim().into(), ..Self::default() };
+        for token in Tokens::new(text).iter() {
+            if !token.is_punctuation() {
+                wording.letters += &token.text.to_lowercase();
+                wording.sign.clear();
+            } else if wording.sign.is_empty() {
+                wording.sign = token.text.into();
+            }
+        }
+        wording
+    }
+}
+
 impl StepField {
     pub const OF_STEP: [(&str, Self); 5] =
         [("from", Self::From), ("to", Self::To), ("move", Self::Move), ("step_cost", Self::StepCost), ("g", Self::G)];
@@ -85,20 +112,21 @@ impl StepField {
 
 impl AnswerForm {
     pub fn named_lines() -> Self {
-        let patterns = Measure::readable().map(|measure| vec![Part::Result(measure)]).collect();
-        Self { patterns, otherwise: None, written: None, around_cases: None }
+        let main = Measure::readable().map(Part::Result).collect();
+        Self { main, otherwise: Vec::new(), written: None, is_json: false, around_cases: None }
+    }
+
+    pub fn has_else(&self) -> bool {
+        !self.otherwise.is_empty()
     }
 
     /// The parts of an answer that has a path, or of one that has none.
-    pub fn parts(&self, has_path: bool) -> Vec<&Part> {
-        match &self.otherwise {
-            Some(otherwise) if !has_path => otherwise.iter().collect(),
-            _ => self.patterns.iter().flatten().collect(),
-        }
+    pub fn parts(&self, has_path: bool) -> &[Part] {
+        self.otherwise.first().filter(|_| !has_path).unwrap_or(&self.main)
     }
 
     /// The results that such an answer states.
     pub fn measures(&self, has_path: bool) -> Vec<Measure> {
-        self.parts(has_path).into_iter().flat_map(Part::measures).collect()
+        self.parts(has_path).iter().flat_map(Part::measures).collect()
     }
 }

@@ -154,6 +154,16 @@ impl Datum {
         states.chain(self.words().iter().map(|word| word_literal(word)))
     }
 
+    /// States are left out unless there is a `space` to write them.
+    pub fn json(&self, space: Option<&dyn Space>) -> serde_json::Value {
+        match self {
+            Self::Bool(truth) => (*truth).into(),
+            Self::Number(number) => number.as_whole().map_or_else(|| number.key().into(), serde_json::Value::from),
+            Self::Words(words) => words.clone().into(),
+            Self::States(states) => states.iter().filter_map(|state| Some(space?.json(state))).collect(),
+        }
+    }
+
     /// On one line, with at most `most` items of a list.
     pub fn show(&self, space: &dyn Space, most: usize) -> String {
         match self {

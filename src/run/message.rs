@@ -10,7 +10,11 @@ use crate::source::{Diagnostic, Span};
 use crate::world::{Input, Layout, Problem, Rows, Sent};
 
 /// One argument, or one input.
-pub struct Sending(pub Vec<Section>);
+pub struct Sending {
+    pub sections: Vec<Section>,
+    /// Whether an input gets a line end, if its last line has none. Many programs would lose that line.
+    pub ends_line: bool,
+}
 
 pub struct Section {
     pub template: Template<Input>,
@@ -45,10 +49,10 @@ impl<'a> Batch<'a> {
         for index in 0..protocol.arguments.len() {
             message.arguments.push(self.text(|protocol| &protocol.arguments[index])?);
         }
-        for (index, (file, _)) in protocol.inputs.iter().enumerate() {
+        for (index, (file, sending)) in protocol.inputs.iter().enumerate() {
             let text = self.text(|protocol| &protocol.inputs[index].1)?;
-            // Many programs lose a last line that has no end.
-            message.inputs.push((file.clone(), if text.ends_with('\n') { text } else { text + "\n" }));
+            let lacks_line_end = sending.ends_line && !text.ends_with('\n');
+            message.inputs.push((file.clone(), if lacks_line_end { text + "\n" } else { text }));
         }
         Ok(message)
     }
@@ -59,16 +63,16 @@ impl<'a> Batch<'a> {
             Input::Sent(Sent::LaidOut(Layout::World, _)) => Ok(Value::text("")),
             _ => read(self, self.0[0].0, input),
         };
-        let mut sections = self.protocol().sendings().flat_map(|sending| &sending.0);
+        let mut sections = self.protocol().sendings().flat_map(|sending| &sending.sections);
         sections.try_for_each(|section| section.template.fill(&without_world, &mut as_words).map(drop))
     }
 
     /// `sending` picks the same argument or input of each case.
     fn text(&self, sending: impl Fn(&'a Protocol) -> &'a Sending) -> Result<String, Fault> {
         let mut text = String::new();
-        for (index, section) in sending(self.protocol()).0.iter().enumerate() {
+        for (index, section) in sending(self.protocol()).sections.iter().enumerate() {
             let filled = |(run, protocol): (&Run, &'a Protocol)| {
-                sending(protocol).0[index].template.fill(&|input| read(self, run, input), &mut as_words)
+                sending(protocol).sections[index].template.fill(&|input| read(self, run, input), &mut as_words)
             };
             let first = filled(self.0[0])?;
             text += &first;

@@ -9,7 +9,7 @@ mod protocol;
 use std::sync::Arc;
 
 pub use clause::{Clause, Item, Listing, Probe, Sequence, Subject, range_obstacle};
-pub use form::{AnswerForm, Part, StepField, Surroundings};
+pub use form::{AnswerForm, Part, StepField, Surroundings, Wording};
 pub use measure::{Datum, Measure, Results};
 pub use message::{Batch, Message, Section, Sending};
 pub use protocol::{Protocol, Reward};

@@ -17,6 +17,7 @@ pub struct Protocol {
     pub output_file: Option<PathBuf>,
     pub accepts_any_ties: bool,
     pub accepts_any_exit: bool,
+    pub accepts_any_wording: bool,
     /// For the expectations that have no points of their own.
     pub points: Number,
     pub rewards: Vec<Reward>,

@@ -185,11 +185,11 @@ pub static KEYWORDS: &[Keyword] = &[
     setting("input", Key::Input(0), &["input \"{grid}\""])
         .means("The template for a graded program's standard input, or with `to` for a file.")
         .by_default("nothing"),
-    setting("output", Key::Output, &["output \"{cost}\" else \"-1\""])
-        .means("The form of a graded program's answer. A form after `else` means that there is no path.")
+    setting("output", Key::Output, &["output \"{cost}\" else \"-1\"", "output json"])
+        .means("The form of a graded program's answer, or `json`. The forms after `else` mean that there is no path.")
         .by_default("lines such as cost: 8"),
     setting("accept", Key::Accept, &["accept any_ties"])
-        .means("What grading forgives: another tie-break, or a crash after the answer.")
+        .means("What grading forgives: another tie-break, other words, or a crash after the answer.")
         .by_default("declared_ties"),
     setting("points", Key::Points, &["points 2"])
         .means("What the run is worth.")

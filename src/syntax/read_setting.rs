@@ -95,7 +95,10 @@ fn grid(form: &Node) -> Result<GridForm, Diagnostic> {
 fn channel(parts: &[Node]) -> Form {
     let file = (parts[0].rule() == Rule::file_name).then(|| parts[0].child().word());
     let texts = &parts[usize::from(file.is_some())..];
-    Form::Channel { file, text: texts[0].text_source(), otherwise: texts.get(1).map(Node::text_source) }
+    if texts[0].rule() == Rule::json {
+        return Form::Json { file };
+    }
+    Form::Channel { file, text: texts[0].text_source(), otherwise: texts[1..].iter().map(Node::text_source).collect() }
 }
 
 fn coordinates(parts: &[Node]) -> Result<Form, Diagnostic> {

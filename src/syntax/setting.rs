@@ -21,21 +21,52 @@ pub enum Form {
     Word(Word),
     Words(Vec<Word>),
     Texts(Vec<TextSource>),
-    States { quantifier: Quantifier, states: Vec<Expr>, condition: Option<Expr> },
-    Function { parameters: Vec<Word>, body: Expr },
-    Variable { name: Word, domain: Option<Expr>, first: Expr },
+    States {
+        quantifier: Quantifier,
+        states: Vec<Expr>,
+        condition: Option<Expr>,
+    },
+    Function {
+        parameters: Vec<Word>,
+        body: Expr,
+    },
+    Variable {
+        name: Word,
+        domain: Option<Expr>,
+        first: Expr,
+    },
     Next(Next),
     Move(MoveDeclaration),
-    Mistake { name: Word, settings: Vec<Arc<Setting>> },
+    Mistake {
+        name: Word,
+        settings: Vec<Arc<Setting>>,
+    },
     Grid(GridForm),
     Puzzle,
     Graph(GraphForm),
     Values(Vec<ValueArm>),
-    Coordinates { system: Word, origin: u32 },
-    Moves { mover: Option<Word>, steps: Vec<ListedMove> },
+    Coordinates {
+        system: Word,
+        origin: u32,
+    },
+    Moves {
+        mover: Option<Word>,
+        steps: Vec<ListedMove>,
+    },
     Ties(Vec<Tie>),
-    Duplicates { rule: Word, except: Option<Word> },
-    Channel { file: Option<Word>, text: TextSource, otherwise: Option<TextSource> },
+    Duplicates {
+        rule: Word,
+        except: Option<Word>,
+    },
+    Channel {
+        file: Option<Word>,
+        text: TextSource,
+        otherwise: Vec<TextSource>,
+    },
+    /// `output json`.
+    Json {
+        file: Option<Word>,
+    },
 }
 
 /// The word before a list of goals.

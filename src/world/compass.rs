@@ -7,7 +7,7 @@ use super::direction::Move;
 use crate::expr::{Fault, Native, Type, Value, fault, permutations};
 use crate::source::Diagnostic;
 use crate::source::wording::quote;
-use crate::words::{Kind, Lexicon, Mention, Token};
+use crate::words::{Kind, Lexicon, MoveReader, PrintedMove, Tokens};
 
 /// The value of a `moves` line that lists `order`.
 pub fn listed<'a>(order: impl IntoIterator<Item = &'a Move>) -> String {
@@ -31,47 +31,40 @@ pub fn instead_of(moves: &[Move], word: &str) -> Option<Vec<String>> {
 }
 
 /// A move may also be `south-east` or `Move.UP`, and initials may be run together, as in `UULD`.
-pub fn moves_in(moves: &[Move], tokens: &[Token]) -> Vec<Mention> {
+pub fn move_reader<'a>(moves: &'a [Move], tokens: &'a Tokens) -> MoveReader<'a> {
     let jumps: Vec<&str> = moves.iter().filter(|step| step.is_jump).map(|step| step.name.as_str()).collect();
+    let lexicon = Lexicon::new(jumps.iter().copied());
     let has_diagonals = moves.iter().any(|step| step.is_diagonal());
-    let (lexicon, mut atoms, mut at) = (Lexicon::new(jumps.iter().copied()), Vec::new(), 0);
-    while let Some(token) = tokens.get(at) {
-        let is_qualified = |rest: &[Token]| matches!(rest, [_, point, name, ..] if point.text == "." && point.is_glued && name.is_glued && name.text.len() > 1);
-        let from = if token.kind == Kind::Word && !is_move_word(moves, token.text) && is_qualified(&tokens[at..]) {
-            at + 2
-        } else {
-            at
-        };
-        let word = tokens[from].text;
-        let diagonal = match &tokens[from..] {
-            [first, sign, second, ..]
-                if has_diagonals
-                    && word.len() > 1
-                    && matches!(sign.text, "-" | "_")
-                    && sign.is_glued
-                    && second.is_glued =>
-            {
-                Some([first.text, second.text].concat()).filter(|joined| is_move_word(moves, joined))
-            }
-            _ => None,
-        };
-        let is_all_of = |initials: &str| word.chars().all(|c| initials.contains(c));
-        let is_run =
+    // The word that one of `signs` joins to the word at `at`.
+    let joined = move |at: usize, signs: &str| {
+        let (sign, next) = (tokens.at(at + 1), tokens.at(at + 2));
+        (signs.contains(sign.text) && sign.is_glued && next.is_glued && next.text.len() > 1).then_some(next.text)
+    };
+    Box::new(move |first| {
+        let is_qualified = tokens.kind(first) == Kind::Word
+            && !is_move_word(moves, tokens.at(first).text)
+            && joined(first, ".").is_some();
+        let at = if is_qualified { first + 2 } else { first };
+        if let Some((jump, end)) = lexicon.longest(tokens, at) {
+            return Some(PrintedMove::new(jumps[jump as usize], end));
+        }
+        let word = tokens.at(at);
+        // The `s` of `0.01s` is no move.
+        let is_unit = word.is_glued && tokens.kind(at - 1) == Kind::Number;
+        if word.kind != Kind::Word || is_unit {
+            return None;
+        }
+        let diagonal = joined(at, "-_").filter(|_| has_diagonals).map(|second| [word.text, second].concat());
+        if let Some(diagonal) = diagonal.filter(|name| is_move_word(moves, name)) {
+            return Some(PrintedMove::new(&diagonal, at + 3));
+        }
+        let is_all_of = |initials: &str| word.text.chars().all(|c| initials.contains(c));
+        let has_initials =
             is_all_of("UDLR") || is_all_of("udlr") || (!has_diagonals && (is_all_of("NESW") || is_all_of("nesw")));
-        let (length, names) = match (lexicon.longest(&tokens[from..]), &diagonal) {
-            (Some((jump, length)), _) => (length, vec![jumps[jump as usize]]),
-            (_, Some(diagonal)) => (3, vec![diagonal.as_str()]),
-            // The `s` of `0.01s` is no move.
-            _ if tokens[from].kind != Kind::Word || (token.is_glued && at > 0 && tokens[at - 1].is_value()) => {
-                (1, Vec::new())
-            }
-            _ if is_run => (1, word.split_inclusive(|_| true).collect()),
-            _ => (1, Vec::from_iter(is_move_word(moves, word).then_some(word))),
-        };
-        atoms.extend(names.into_iter().map(|name| Mention::new(at..from + length, name)));
-        at = from + length;
-    }
-    atoms
+        let is_run = has_initials && word.text.len() > 1;
+        (is_run || is_move_word(moves, word.text))
+            .then(|| PrintedMove { is_run, ..PrintedMove::new(word.text, at + 1) })
+    })
 }
 
 /// Every order of up to four moves. Of more: the orders in which people list them.

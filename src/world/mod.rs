@@ -36,5 +36,5 @@ pub use input::{Distance, Field, Input, Layout, Moment, Role, Sent};
 pub use names::{Context, Names};
 pub use problem::{Child, Formula, Problem, TABLE_EFFORT};
 pub use puzzle::{Puzzle, out_of_order};
-pub use space::{Aspect, Geometry, Places, Reading, Rows, Sighting, Space, Spelling, StateReader, word_literal};
+pub use space::{Aspect, Geometry, Places, PrintedState, Reading, Rows, Space, Spelling, StateReader, word_literal};
 pub use variables::{DeclaredMove, Domain, Effect, Members, Turn, Update, Variable, Variables};

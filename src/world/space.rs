@@ -13,7 +13,7 @@ use crate::expr::{Environment, Fault, Type, Value};
 use crate::search::State;
 use crate::source::{Diagnostic, Text};
 use crate::syntax::{Expr, is_name};
-use crate::words::{Mention, Token};
+use crate::words::{MoveReader, Tokens};
 
 /// A world's states and moves, and how they are written, sent and drawn. Costs are the [`super::Problem`]'s.
 pub trait Space: Moving + Notation + Tools + Any + Send + Sync {
@@ -133,14 +133,14 @@ pub trait Notation {
         self.show(state).into()
     }
 
+    /// The state, or the place alone, that `json` writes so.
+    fn state_from_json(&self, json: &serde_json::Value) -> Reading;
+
     /// The words that a program is sent for a state, line by line.
     fn state_words(&self, state: &State) -> Vec<Vec<String>>;
 
     /// How a program prints a state, or its place alone. `None` if it has no place.
     fn spelling(&self) -> Option<Spelling<'_>>;
-
-    /// The words in a program's output that `spelling` is made of.
-    fn state_words_in(&self, tokens: &[Token]) -> Vec<Mention>;
 
     /// `words` are as many as `spelling` says.
     fn state_from_words(&self, words: &[&str]) -> Reading;
@@ -155,8 +155,8 @@ pub trait Notation {
         state.matches(printed)
     }
 
-    /// The moves that a program's output names.
-    fn moves_in(&self, tokens: &[Token]) -> Vec<Mention>;
+    /// Reads the moves that a program's output names.
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a>;
 
     /// Whether `word`, in a list of moves, stands for the move called `name`.
     fn is_spelling_of(&self, word: &str, name: &str) -> bool;
@@ -236,12 +236,12 @@ pub enum Aspect {
     Distance,
 }
 
+/// How a program prints a place or a board.
 pub enum Spelling<'a> {
-    Numbers {
-        per_line: usize,
-        lines: usize,
-        has_blank: bool,
-    },
+    /// Two numbers.
+    Cell,
+    /// A number for each tile, row by row.
+    Board { width: usize, height: usize },
     /// One of these names. A name's index is its place.
     Name(Vec<&'a str>),
 }
@@ -250,7 +250,8 @@ impl Spelling<'_> {
     /// How many words a state has.
     pub fn words(&self) -> usize {
         match self {
-            Self::Numbers { per_line, lines, .. } => per_line * lines,
+            Self::Cell => 2,
+            Self::Board { width, height } => width * height,
             Self::Name(_) => 1,
         }
     }
@@ -270,16 +271,18 @@ impl Reading {
     }
 }
 
-/// Reads states that are more than a fixed row of words.
+/// Reads states that are printed in one way.
 pub trait StateReader {
-    /// The state that `tokens` begin with, and how many of them it takes.
-    fn read(&mut self, tokens: &[Token]) -> Option<Sighting>;
+    /// The state that begins with the token `at`.
+    fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState>;
 }
 
-pub struct Sighting {
+/// A state that a program has printed.
+pub struct PrintedState {
     /// `None` if the tokens have a state's form, but name none.
     pub state: Option<State>,
-    pub length: usize,
+    /// The index of the token after it.
+    pub end: usize,
 }
 
 /// Items in lines.

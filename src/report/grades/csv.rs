@@ -1,12 +1,14 @@
 //! Marks for a spreadsheet.
 
-use super::{Grades, SKIPPED, overview};
+use super::{Grades, SKIPPED, gist, reasons, review};
 use crate::grade::{Grade, Mark};
 use crate::report::Tally;
-use crate::source::wording::safe_line;
+use crate::source::wording::{count, safe_line, shorten};
 
 const FIRST_COLUMNS: [&str; 5] = ["submission", "score", "max_score", "passed", "failed"];
 const LAST_COLUMN: &str = "feedback";
+/// In characters. Excel takes 32,767.
+const MOST_IN_CELL: usize = 30_000;
 
 /// Whether `text` is such a report. One with an added column, or with a score that is not the sum of its runs, has been edited.
 pub fn is_report(text: &str) -> bool {
@@ -41,7 +43,7 @@ pub fn report(grades: &Grades) -> String {
             tally.passed.to_string(),
             tally.failed.to_string(),
         ];
-        let gist = as_text(overview(grade).lines().next().unwrap_or(""));
+        let gist = as_text(&feedback(grade));
         totals
             .into_iter()
             .chain(grade.marks.iter().map(|mark| mark.score.to_string()))
@@ -53,6 +55,20 @@ pub fn report(grades: &Grades) -> String {
         writer.write_record(row).expect("every row is as long as the header");
     }
     String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into()
+}
+
+/// What needs a look comes first, so that a spreadsheet can sort by it. Then every lost mark has its reason.
+fn feedback(grade: &Grade) -> String {
+    let first_line = |text: &str| text.lines().next().unwrap_or("").to_string();
+    let probes = grade.probing.iter().filter(|probing| probing.failed > 0 && grade.suspect_probes().is_none());
+    let parts = [
+        review(grade).map(|why| format!("to review: {why}")),
+        grade.trouble.as_ref().map(gist),
+        grade.feedback.as_ref().map(|feedback| first_line(&feedback.text)),
+        probes.map(|probing| format!("it fails {} of {}", probing.failed, count(probing.tried, "probe"))).next(),
+        Some(reasons(grade, |mark| mark.would_earn.is_none())).filter(|reasons| !reasons.is_empty()),
+    ];
+    shorten(&parts.into_iter().flatten().collect::<Vec<_>>().join(" | "), MOST_IN_CELL).into()
 }
 
 /// A spreadsheet takes a cell that begins with one of these as a formula, unless an apostrophe comes first.

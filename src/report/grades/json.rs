@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Grades;
+use super::{Grades, review};
 use crate::grade::{Grade, Recital};
 use crate::report::json::{self, Failure, Place, number};
 use crate::report::plain_text;
@@ -56,6 +56,8 @@ fn submission(grade: &Grade) -> Value {
             "status": json::status(mark.status()),
             "score": number(mark.score),
             "max_score": number(mark.points),
+            "review": mark.would_earn.is_some(),
+            "would_earn": mark.would_earn.map(number),
             "hidden": mark.is_hidden,
             "failures": mark.failures.iter().map(|failure| Failure::new(failure, &mark.file)).collect::<Vec<_>>(),
             "hint": mark.hint,
@@ -79,6 +81,8 @@ fn submission(grade: &Grade) -> Value {
         "submission": grade.name,
         "score": number(grade.score().0),
         "max_score": number(grade.score().1),
+        "review": review(grade).is_some(),
+        "review_reason": review(grade),
         "trouble": grade.trouble.as_ref().map(plain_text),
         "feedback": grade.feedback.as_ref().map(|feedback| &feedback.text),
         "behaves_as": grade.feedback.as_ref().map_or(&[][..], |feedback| &feedback.changes),

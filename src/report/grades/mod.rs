@@ -9,13 +9,14 @@ pub mod vpl;
 
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
+
 use super::junit::{self, Case};
 use super::{Tally, plain_text};
 use crate::check::Status;
-use crate::grade::{Counterexample, Grade, Mark, Recital, Ungraded};
+use crate::grade::{Counterexample, Grade, Mark, Recital, STANDARD_ERROR, Ungraded};
 use crate::source::Diagnostic;
-use crate::source::wording::{count, shorten};
-use crate::source::wording::{quote, safe_line, safe_text};
+use crate::source::wording::{count, quote, safe_line, safe_text, series_of_first, shorten};
 
 /// What a student is told if there are instructor's errors.
 const BROKEN: &str = "This submission was not graded, because the autograder is set up wrongly. \
@@ -54,11 +55,10 @@ impl Grades {
         self.errors.iter().map(plain_text).collect::<Vec<_>>().join("\n\n")
     }
 
-    /// Each expectation that some answer was not held to, once.
+    /// Each expectation that no answer is held to, once.
     fn all_ungraded(&self) -> Vec<&Ungraded> {
         let mut seen = rustc_hash::FxHashSet::default();
-        let all = self.ungraded.iter().chain(self.submissions.iter().flat_map(|grade| &grade.ungraded));
-        all.filter(|ungraded| seen.insert((&ungraded.span, &ungraded.why))).collect()
+        self.ungraded.iter().filter(|ungraded| seen.insert((&ungraded.span, &ungraded.why))).collect()
     }
 }
 
@@ -66,8 +66,10 @@ impl Grades {
 fn comments(mark: &Mark) -> String {
     let hint = mark.hint.iter().map(|hint| format!("hint: {}", safe_text(hint)));
     let parts = mark.parts.iter().map(|part| safe_line(&format!("{}/{} for {}", part.score, part.points, part.name)));
+    let held =
+        mark.would_earn.map(|points| format!("it earns nothing yet, and would earn {points} of {}", mark.points));
     let failures = mark.failures.iter().map(plain_text);
-    failures.chain(parts).chain(hint).chain(mark.recital.iter().map(recital)).collect::<Vec<_>>().join("\n")
+    failures.chain(held).chain(parts).chain(hint).chain(mark.recital.iter().map(recital)).collect::<Vec<_>>().join("\n")
 }
 
 fn recital(recital: &Recital) -> String {
@@ -81,8 +83,45 @@ fn recital(recital: &Recital) -> String {
     for (file, input) in inputs {
         text += &file.as_ref().map_or("\ninput:".into(), |file| format!("\ninput in {}:", quote(file)));
         text.extend(input.lines().map(|line| format!("\n  {line}")));
+        text += if input.ends_with('\n') { "" } else { "\n  (the last line has no line end)" };
     }
     safe_text(&text)
+}
+
+/// Why a person should look at a submission, if one should.
+fn review(grade: &Grade) -> Option<String> {
+    if let Some(probing) = grade.suspect_probes() {
+        return Some(format!("it has full marks, but fails {} of {}", probing.failed, count(probing.tried, "probe")));
+    }
+    let (runs, points) = grade.held();
+    let reasons = reasons(grade, |mark| mark.would_earn.is_some()).replace("held for review: ", "");
+    (runs > 0).then(|| format!("{} held, which would earn {points} more: {reasons}", count(runs, "run")))
+}
+
+/// Why each of the failed runs that `is_meant` has failed, on one line. Runs with the same reason share it.
+fn reasons(grade: &Grade, is_meant: impl Fn(&Mark) -> bool) -> String {
+    let mut runs: IndexMap<String, Vec<String>> = IndexMap::new();
+    for (mark, title) in grade.marks.iter().zip(grade.titles()).filter(|(mark, _)| is_meant(mark)) {
+        mark.failures.iter().take(1).for_each(|failure| runs.entry(gist(failure)).or_default().push(title.clone()));
+    }
+    let reason = |(message, titles): (&String, &Vec<String>)| {
+        format!("{}: {message}", series_of_first(titles.iter().cloned(), 10, "and"))
+    };
+    runs.iter().map(reason).collect::<Vec<_>>().join(" | ")
+}
+
+/// A failure on one line: with the words that differ, or the line of standard error that names the error.
+fn gist(failure: &Diagnostic) -> String {
+    let mut notes = failure.notes.iter().map(|(_, note)| note);
+    let errors = notes.clone().find_map(|note| note.strip_prefix(STANDARD_ERROR)).unwrap_or("");
+    let names_error = |line: &&str| ["error", "exception"].iter().any(|word| line.to_lowercase().contains(word));
+    let error = errors
+        .lines()
+        .find(|line| line.contains("error:"))
+        .or(errors.lines().rfind(names_error))
+        .or(errors.lines().last());
+    let words = notes.find(|note| note.starts_with("line ")).map(String::as_str);
+    words.or(error).map_or(failure.message.clone(), |detail| format!("{}: {}", failure.message, detail.trim()))
 }
 
 /// What a student is told about all runs together.

@@ -1,9 +1,9 @@
 //! Marks for a person to read.
 
-use super::{Grades, SKIPPED, comments, overview};
+use super::{Grades, SKIPPED, comments, overview, review};
 use crate::grade::Grade;
 use crate::report::{Palette, Tally, plain_text, render};
-use crate::source::wording::safe_line;
+use crate::source::wording::{safe_line, shorten};
 
 /// Of a class, each submission gets one line unless `verbose`.
 pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
@@ -40,10 +40,20 @@ pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
                 .map(|ungraded| format!("  {}\n", safe_line(&format!("{:?}: {}", ungraded.span, ungraded.why)))),
         );
     }
+    let to_review = grades.submissions.iter().filter_map(|grade| Some(format!("{}: {}", grade.name, review(grade)?)));
+    let to_review: Vec<String> = to_review.filter(|_| grades.is_class).collect();
+    if !to_review.is_empty() {
+        text += "\nto review:\n";
+        text.extend(to_review.iter().map(|line| format!("  {}\n", safe_line(&shorten(line, 300)))));
+    }
     match &grades.submissions[..] {
         [] if grades.is_fault_of_command => text += "nobody is scored, as no program could be started\n",
         [] => text += "nobody is scored: these errors are the instructor's\n",
-        [grade] if !grades.is_class => text += &format!("\nscore: {}/{}\n", grade.score().0, grade.score().1),
+        [grade] if !grades.is_class => {
+            let ((score, most), (runs, points)) = (grade.score(), grade.held());
+            let held = if runs > 0 { format!(", and {points} more held for review") } else { String::new() };
+            text += &format!("\nscore: {score}/{most}{held}\n");
+        }
         all => {
             let mean =
                 all.iter().fold(crate::number::Number::ZERO, |sum, grade| sum + grade.score().0) / all.len().into();
@@ -67,8 +77,8 @@ fn indented(text: &str) -> String {
 fn details(grade: &Grade, palette: Palette) -> String {
     let mut text = String::new();
     for mark in &grade.marks {
-        text +=
-            &format!("{} {} ({}/{})\n", palette.status(mark.status()), safe_line(&mark.name), mark.score, mark.points);
+        let status = if mark.would_earn.is_some() { palette.held() } else { palette.status(mark.status()) };
+        text += &format!("{status} {} ({}/{})\n", safe_line(&mark.name), mark.score, mark.points);
         text += &indented(&comments(mark));
     }
     if let Some(probing) = grade.probing.as_ref().filter(|probing| probing.failed == 0) {

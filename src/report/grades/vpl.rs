@@ -10,7 +10,11 @@ pub fn report(grades: &Grades) -> String {
     };
     let mut text = String::new();
     for (mark, title) in grade.marks.iter().zip(grade.titles()) {
-        let status = if mark.failures.is_empty() { "passed" } else { "failed" };
+        let status = match mark.would_earn {
+            Some(_) => "held for review",
+            None if mark.failures.is_empty() => "passed",
+            None => "failed",
+        };
         text += &comment(&format!("{status}: {} ({}/{})", safe_line(&title), mark.score, mark.points));
         text += &quoted(&comments(mark));
     }

@@ -9,7 +9,7 @@ use crate::expr::{Environment, Fault, Node, Type, Value};
 use crate::search::State;
 use crate::source::Diagnostic;
 use crate::syntax::Expr;
-use crate::words::{Mention, Token, names_in, numbers_in};
+use crate::words::{Lexicon, MoveReader, PrintedMove, Tokens};
 use crate::world::choice::{Choices, Target};
 use crate::world::direction::Move;
 use crate::world::ends::End;
@@ -123,20 +123,20 @@ impl Notation for Graph {
         Some(Spelling::Name(self.node_names()))
     }
 
-    /// Among numbered nodes any number is meant as one, even if there is no such node.
-    fn state_words_in(&self, tokens: &[Token]) -> Vec<Mention> {
-        if self.nodes.iter().all(|name| name.parse::<u64>().is_ok()) {
-            return numbers_in(tokens, false);
-        }
-        names_in(&self.node_names(), tokens)
+    /// A node that has a number for its name may be written as that number.
+    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+        let name = json.as_str().map(String::from).or(json.as_u64().map(|number| number.to_string()));
+        name.map_or(Reading::Nonsense, |name| self.state_from_words(&[&name]))
     }
 
     fn state_from_words(&self, words: &[&str]) -> Reading {
         self.nodes.find(words[0]).map_or(Reading::Nowhere, |node| Reading::State(State::Place(node)))
     }
 
-    fn moves_in(&self, tokens: &[Token]) -> Vec<Mention> {
-        names_in(&self.exits.iter().map(|&exit| self.exit_name(exit)).collect::<Vec<_>>(), tokens)
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
+        let names: Vec<&str> = self.exits.iter().map(|&exit| self.exit_name(exit)).collect();
+        let lexicon = Lexicon::new(names.iter().copied());
+        Box::new(move |at| lexicon.longest(tokens, at).map(|(name, end)| PrintedMove::new(names[name as usize], end)))
     }
 
     fn is_spelling_of(&self, word: &str, name: &str) -> bool {

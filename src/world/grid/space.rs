@@ -6,7 +6,7 @@ use crate::number::Number;
 use crate::search::State;
 use crate::source::{Diagnostic, Text};
 use crate::syntax::{Expr, Form, Key, Quantifier};
-use crate::words::{Mention, Token, numbers_in};
+use crate::words::{MoveReader, Tokens};
 use crate::world::choice::{Choices, Target};
 use crate::world::direction::Move;
 use crate::world::ends::End;
@@ -141,11 +141,14 @@ impl Notation for Grid {
     }
 
     fn spelling(&self) -> Option<Spelling<'_>> {
-        Some(Spelling::Numbers { per_line: 2, lines: 1, has_blank: false })
+        Some(Spelling::Cell)
     }
 
-    fn state_words_in(&self, tokens: &[Token]) -> Vec<Mention> {
-        numbers_in(tokens, false)
+    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+        match json.as_array().map(Vec::as_slice) {
+            Some([first, second]) => self.state_from_words(&[&first.to_string(), &second.to_string()]),
+            _ => Reading::Nonsense,
+        }
     }
 
     fn state_from_words(&self, words: &[&str]) -> Reading {
@@ -154,8 +157,8 @@ impl Notation for Grid {
         self.frame.cell_of_pair(first, second).map_or(Reading::Nowhere, |cell| Reading::State(State::Place(cell)))
     }
 
-    fn moves_in(&self, tokens: &[Token]) -> Vec<Mention> {
-        compass::moves_in(&self.moves, tokens)
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
+        compass::move_reader(&self.moves, tokens)
     }
 
     fn is_spelling_of(&self, word: &str, name: &str) -> bool {

@@ -8,7 +8,7 @@ use crate::number::Number;
 use crate::search::State;
 use crate::source::Diagnostic;
 use crate::syntax::Expr;
-use crate::words::{Mention, Token, numbers_in};
+use crate::words::{MoveReader, Tokens};
 use crate::world::choice::{Choices, Target};
 use crate::world::direction::Move;
 use crate::world::sketch::{Brief, Sketched, Walk};
@@ -127,15 +127,13 @@ impl Notation for Puzzle {
     }
 
     fn spelling(&self) -> Option<Spelling<'_>> {
-        Some(Spelling::Numbers {
-            per_line: self.frame.width as usize,
-            lines: self.frame.height as usize,
-            has_blank: true,
-        })
+        Some(Spelling::Board { width: self.frame.width as usize, height: self.frame.height as usize })
     }
 
-    fn state_words_in(&self, tokens: &[Token]) -> Vec<Mention> {
-        numbers_in(tokens, true)
+    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+        let words = json.as_str().unwrap_or_default().split_whitespace().filter(|word| *word != "/");
+        let words: Vec<&str> = words.collect();
+        if words.len() == self.labels.len() { self.state_from_words(&words) } else { Reading::Nonsense }
     }
 
     /// The words must be this puzzle's tiles, each once.
@@ -149,8 +147,8 @@ impl Notation for Puzzle {
         }
     }
 
-    fn moves_in(&self, tokens: &[Token]) -> Vec<Mention> {
-        compass::moves_in(&self.moves, tokens)
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
+        compass::move_reader(&self.moves, tokens)
     }
 
     fn is_spelling_of(&self, word: &str, name: &str) -> bool {

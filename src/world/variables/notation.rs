@@ -1,14 +1,15 @@
 //! How states with variables are written, printed and read.
 
 use super::parsed::ParsedStates;
-use super::recognised::{ShownStates, named_moves_in};
+use super::recognised::{ShownStates, declared_move_reader};
 use super::{DeclaredMove, Variables};
 use crate::expr::{Environment, Fault, Type, Value, located};
+use crate::number::Number;
 use crate::search::State;
 use crate::source::Diagnostic;
 use crate::source::wording::{count, quote, series};
 use crate::syntax::{Expr, ExprKind};
-use crate::words::{Mention, Token};
+use crate::words::{MoveReader, Tokens};
 use crate::world::names::Shape;
 use crate::world::space::{Moving, Notation, Places};
 use crate::world::{Reading, Spelling, StateReader};
@@ -45,6 +46,41 @@ impl Variables {
 
     pub(super) fn without_show(&self, state: &State) -> String {
         self.written(state, |places, place| places.show(place), Value::to_string)
+    }
+
+    fn whole_state_from_json(&self, json: &serde_json::Value) -> Option<State> {
+        let count = usize::from(self.has_place) + self.variables.len();
+        let parts = if count == 1 { std::slice::from_ref(json) } else { json.as_array()? };
+        let mut parts = (parts.len() == count).then(|| parts.iter())?;
+        let place = match self.places() {
+            Some(places) => places.state_from_json(parts.next()?).state()?.place(),
+            None => None,
+        };
+        let values = parts.zip(&self.variables).map(|(part, variable)| self.value_from_json(part, &variable.kind));
+        Some(State::new(place, values.collect::<Option<_>>()?))
+    }
+
+    fn value_from_json(&self, json: &serde_json::Value, kind: &Type) -> Option<Value> {
+        let whole = |json: &serde_json::Value| Number::parse(&json.to_string())?.as_whole();
+        let items = |item: &Type| -> Option<Vec<Value>> {
+            json.as_array()?.iter().map(|json| self.value_from_json(json, item)).collect()
+        };
+        match kind {
+            Type::Number => whole(json).map(Value::number),
+            Type::Bool => json.as_bool().map(Value::Bool),
+            Type::Text => json.as_str().map(Value::text),
+            Type::Cell => match &json.as_array()?[..] {
+                [first, second] => Some(Value::Cell(whole(first)?, whole(second)?)),
+                _ => None,
+            },
+            Type::Node => {
+                let graph = self.world.as_ref()?;
+                Some(graph.value_of(graph.state_from_json(json).state()?.place()?))
+            }
+            Type::List(item) => Value::list(items(item)?).ok(),
+            Type::Set(item) => Value::set(items(item)?).ok(),
+            Type::Edge | Type::Open(_) | Type::Unknown => None,
+        }
     }
 
     fn is_place_alone(&self, state: &State) -> bool {
@@ -151,8 +187,9 @@ impl Notation for Variables {
         self.places()?.spelling()
     }
 
-    fn state_words_in(&self, tokens: &[Token]) -> Vec<Mention> {
-        self.places().map_or(Vec::new(), |places| places.state_words_in(tokens))
+    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+        let place_alone = self.places().map_or(Reading::Nonsense, |places| places.state_from_json(json));
+        self.whole_state_from_json(json).map_or(place_alone, Reading::State)
     }
 
     fn state_from_words(&self, words: &[&str]) -> Reading {
@@ -177,9 +214,9 @@ impl Notation for Variables {
         state.matches(printed) || (self.show.is_some() && !self.is_place_alone(printed) && look_alike())
     }
 
-    fn moves_in(&self, tokens: &[Token]) -> Vec<Mention> {
-        let steps = self.places().map_or(Vec::new(), |places| places.moves_in(tokens));
-        if self.declared.is_empty() { steps } else { named_moves_in(self, tokens, steps) }
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
+        let steps = self.places().map_or(Box::new(|_| None) as MoveReader, |places| places.move_reader(tokens));
+        if self.declared.is_empty() { steps } else { declared_move_reader(self, tokens, steps) }
     }
 
     /// A declared move hides an initial such as `R`.

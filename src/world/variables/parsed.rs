@@ -4,8 +4,8 @@ use super::Variables;
 use crate::expr::{Type, Value};
 use crate::number::Number;
 use crate::search::State;
-use crate::words::{Kind, Lexicon, Token};
-use crate::world::{Sighting, Spelling, StateReader};
+use crate::words::{Kind, Lexicon, Token, Tokens};
+use crate::world::{PrintedState, Spelling, StateReader};
 
 /// What programs put before the items of a collection.
 const WRAPPERS: [&str; 6] = ["set", "frozenset", "list", "tuple", "deque", "array"];
@@ -20,16 +20,18 @@ pub struct ParsedStates<'a> {
 /// A place in the tokens of one line.
 #[derive(Clone, Copy)]
 struct Cursor<'a> {
-    tokens: &'a [Token<'a>],
+    tokens: &'a Tokens<'a>,
     at: usize,
+    /// No token from here on is read.
+    limit: usize,
 }
 
 impl<'a> Cursor<'a> {
-    fn peek(&self) -> Option<&'a Token<'a>> {
-        self.tokens.get(self.at).filter(|token| token.kind != Kind::LineEnd)
+    fn peek(&self) -> Option<Token<'a>> {
+        Some(self.tokens.at(self.at)).filter(|token| token.kind != Kind::LineEnd && self.at < self.limit)
     }
 
-    fn take(&mut self, is_wanted: impl Fn(&Token) -> bool) -> Option<&'a Token<'a>> {
+    fn take(&mut self, is_wanted: impl Fn(&Token) -> bool) -> Option<Token<'a>> {
         let token = self.peek().filter(|token| is_wanted(token))?;
         self.at += 1;
         Some(token)
@@ -62,7 +64,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn whole_number(&mut self) -> Option<i64> {
-        Number::parse(self.take(|token| token.is_value())?.text)?.as_whole()
+        Number::parse(self.take(|token| token.is_number())?.text)?.as_whole()
     }
 
     /// What stands in quotes, or else up to a space or to punctuation.
@@ -70,11 +72,10 @@ impl<'a> Cursor<'a> {
         let quote = self.take(|token| matches!(token.text, "\"" | "'")).map(|token| token.text);
         let (mut text, first) = (String::new(), self.at);
         while let Some(token) = self.peek() {
-            let is_arrow = token.text == "-" && self.tokens.get(self.at + 1).is_some_and(|next| next.text == ">");
             let is_apart = self.at > first && !token.is_glued;
             match quote {
                 Some(quote) if token.text == quote => return self.take_sign(&[quote]).then_some(text),
-                None if is_apart || is_arrow || "()[]{},;:|→".contains(token.text) => break,
+                None if is_apart || token.is_arrow() || "()[]{},;:|".contains(token.text) => break,
                 _ => text += &format!("{}{}", if is_apart { " " } else { "" }, token.text),
             }
             self.at += 1;
@@ -87,7 +88,7 @@ impl<'a> ParsedStates<'a> {
     pub fn new(space: &'a Variables, has_brackets: bool) -> Self {
         let nodes = match space.world.as_ref().and_then(|world| world.spelling()) {
             Some(Spelling::Name(names)) => Lexicon::new(names.into_iter()),
-            Some(Spelling::Numbers { .. }) | None => Lexicon::default(),
+            _ => Lexicon::default(),
         };
         Self { space, has_brackets, nodes }
     }
@@ -109,9 +110,8 @@ impl<'a> ParsedStates<'a> {
             }),
             Type::Node => {
                 let is_quoted = cursor.take_sign(&["\"", "'"]);
-                let (node, length) =
-                    self.nodes.longest(cursor.tokens.get(cursor.at..).filter(|rest| !rest.is_empty())?)?;
-                cursor.at += length;
+                let (node, end) = self.nodes.longest(cursor.tokens, cursor.at)?;
+                cursor.at = end;
                 (!is_quoted || cursor.take_sign(&["\"", "'"])).then_some(self.space.world.as_ref()?.value_of(node))
             }
             Type::List(item) => Value::list(self.items(cursor, item, model)?).ok(),
@@ -164,10 +164,10 @@ impl<'a> ParsedStates<'a> {
 }
 
 impl StateReader for ParsedStates<'_> {
-    fn read(&mut self, tokens: &[Token]) -> Option<Sighting> {
+    fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState> {
         // No state is that long, and a flood of brackets would otherwise be gone through from each of them.
         const MOST_TOKENS: usize = 20_000;
-        let mut cursor = Cursor { tokens: &tokens[..tokens.len().min(MOST_TOKENS)], at: 0 };
+        let mut cursor = Cursor { tokens, at, limit: at + MOST_TOKENS };
         let has_several_parts = usize::from(self.space.has_place) + self.space.variables.len() > 1;
         let mut parts = if has_several_parts {
             cursor.maybe_in_brackets(|cursor| self.parts(cursor))
@@ -183,6 +183,6 @@ impl StateReader for ParsedStates<'_> {
                 on_map.map(|place| State::new(Some(place), parts))
             }
         };
-        (cursor.at > 0).then_some(Sighting { state, length: cursor.at })
+        (cursor.at > at).then_some(PrintedState { state, end: cursor.at })
     }
 }

@@ -9,12 +9,12 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Variables;
-use super::phrasebook::{Found, Phrasebook, layout, with_closers};
+use super::phrasebook::{Found, Phrasebook};
 use crate::search::State;
-use crate::words::{Kind, Mention, Token};
+use crate::words::{Kind, MoveReader, PrintedMove, Tokens};
 use crate::world::choice::Target;
 use crate::world::space::{Moving, Notation};
-use crate::world::{Action, Sighting, StateReader};
+use crate::world::{Action, PrintedState, StateReader};
 
 /// How many states are looked into for one output.
 const MOST_VISITED: usize = 200_000;
@@ -23,7 +23,7 @@ const MOST_TRACKS: usize = 32;
 
 pub struct ShownStates<'a> {
     space: &'a Variables,
-    book: Phrasebook<Rc<str>>,
+    book: Phrasebook,
     /// By their text: the states whose children are not in the book yet, and one that stands for all that look so.
     states: FxHashMap<Rc<str>, (Vec<State>, State)>,
     known: FxHashSet<State>,
@@ -32,7 +32,7 @@ pub struct ShownStates<'a> {
 impl<'a> ShownStates<'a> {
     pub fn new(space: &'a Variables) -> Self {
         let mut reader =
-            Self { space, book: Phrasebook::new(), states: FxHashMap::default(), known: FxHashSet::default() };
+            Self { space, book: Phrasebook::default(), states: FxHashMap::default(), known: FxHashSet::default() };
         space.starts.iter().for_each(|start| reader.learn(start.clone()));
         reader
     }
@@ -42,18 +42,17 @@ impl<'a> ShownStates<'a> {
             && self.known.insert(state.clone())
             && let Ok(text) = self.space.print(&state).map(Rc::<str>::from)
         {
-            self.book.learn(&text, text.clone());
+            self.book.learn(&text);
             self.states.entry(text).or_insert((Vec::new(), state.clone())).0.push(state);
         }
     }
 }
 
 impl StateReader for ShownStates<'_> {
-    fn read(&mut self, tokens: &[Token]) -> Option<Sighting> {
-        let Found { meaning, length } = self.book.find(tokens)?;
-        let length = with_closers(tokens, length);
+    fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState> {
+        let Found { meaning, end } = self.book.find(tokens, at)?;
         let Some((unvisited, state)) = meaning.and_then(|text| self.states.get_mut(&text)) else {
-            return Some(Sighting { state: None, length });
+            return Some(PrintedState { state: None, end });
         };
         let (unvisited, state, space) = (std::mem::take(unvisited), state.clone(), self.space);
         for parent in &unvisited {
@@ -65,14 +64,14 @@ impl StateReader for ShownStates<'_> {
                 .filter_map(|choice| space.unbarred_target(parent, &choice))
                 .for_each(|child| self.learn(child));
         }
-        Some(Sighting { state: Some(state), length })
+        Some(PrintedState { state: Some(state), end })
     }
 }
 
 /// The names of the moves that the states on some routes have.
 struct MoveNames<'a> {
     space: &'a Variables,
-    book: Phrasebook<Rc<str>>,
+    book: Phrasebook,
     /// The allowed moves of each state that has been looked into, by name.
     children: FxHashMap<State, Vec<(Rc<str>, State)>>,
     /// Where the moves that were found last may have led.
@@ -86,7 +85,7 @@ impl MoveNames<'_> {
             for choice in self.space.moves(&state).into_iter().flatten() {
                 let Ok(name) = self.space.move_name(&state, &choice).map(Rc::<str>::from) else { continue };
                 if let Action::Declared(..) = choice.action {
-                    self.book.learn(&name, name.clone());
+                    self.book.learn(&name);
                 }
                 children
                     .extend(self.space.target(&state, &choice).ok().and_then(Target::state).map(|child| (name, child)));
@@ -114,34 +113,33 @@ impl MoveNames<'_> {
     }
 }
 
-/// The declared moves that `tokens` name, merged with the world's own `steps`. The longer name wins.
-pub fn named_moves_in(space: &Variables, tokens: &[Token], steps: Vec<Mention>) -> Vec<Mention> {
-    let mut names =
-        MoveNames { space, book: Phrasebook::new(), children: FxHashMap::default(), tracks: IndexSet::new() };
-    names.begin_again();
-    let (mut mentions, mut steps, mut at) = (Vec::new(), steps.into_iter().peekable(), 0);
-    while at < tokens.len() {
-        let mut here: Vec<Mention> = std::iter::from_fn(|| steps.next_if(|step| step.tokens.start <= at))
-            .filter(|step| step.tokens.start == at)
-            .collect();
+/// Reads declared moves beside the world's own `steps`. The names are learnt first, by following every move in `tokens`.
+pub fn declared_move_reader<'a>(space: &'a Variables, tokens: &'a Tokens, steps: MoveReader<'a>) -> MoveReader<'a> {
+    let read = move |book: &Phrasebook, at: usize| {
         let is_inside_word =
-            tokens[at].kind == Kind::Suffix || (at > 0 && tokens[at].is_glued && tokens[at - 1].text == "_");
-        let found = names
-            .book
-            .find(&tokens[at..])
-            .filter(|found| !is_inside_word && here.iter().all(|step| step.tokens.end <= at + found.length));
-        if let Some(Found { meaning, length }) = found {
-            let length = with_closers(&tokens[at..], length);
-            let text = meaning.map_or_else(|| layout(&tokens[at..at + length]), |name| name.to_string());
-            here = vec![Mention::new(at..at + length, &text)];
+            tokens.kind(at) == Kind::Suffix || (tokens.at(at).is_glued && tokens.at(at - 1).text == "_");
+        let step = steps(at);
+        let is_longest = |found: &Found| !is_inside_word && step.as_ref().is_none_or(|step| step.end <= found.end);
+        match book.find(tokens, at).filter(is_longest) {
+            Some(Found { meaning, end }) => {
+                Some(PrintedMove::new(meaning.as_deref().unwrap_or(tokens.text_of(at..end)), end))
+            }
+            None => step,
         }
-        if here.is_empty() && matches!(tokens[at].kind, Kind::Word | Kind::Number) {
+    };
+    let mut names =
+        MoveNames { space, book: Phrasebook::default(), children: FxHashMap::default(), tracks: IndexSet::new() };
+    names.begin_again();
+    let mut at = 0;
+    while at < tokens.len() {
+        let found = read(&names.book, at);
+        match &found {
+            Some(found) => found.names().for_each(|name| names.follow(name)),
             // Whatever follows other text may be the beginning of a list.
-            names.begin_again();
+            None if !tokens.at(at).is_punctuation() => names.begin_again(),
+            None => {}
         }
-        at = here.last().map_or(at + 1, |last| last.tokens.end);
-        here.iter().for_each(|mention| names.follow(&mention.text));
-        mentions.append(&mut here);
+        at = found.map_or(at + 1, |found| found.end);
     }
-    mentions
+    Box::new(move |at| read(&names.book, at))
 }

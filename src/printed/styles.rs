@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
+use super::Interned;
 use crate::search::State;
 use crate::world::Problem;
 
 /// This many items tell the styles apart.
 const MOST_FOLLOWED: usize = 200;
 const MOST_CANDIDATES: usize = 5000;
+
+type States = Interned<Option<State>>;
 
 /// How well some lists of states were read.
 #[derive(Clone, Copy)]
@@ -21,32 +24,29 @@ struct Sense {
 }
 
 /// `readings` are one for each style, with places alone last. Of two that make equal sense, the earlier is taken.
-pub fn likeliest<T>(
-    problem: &Problem,
-    mut readings: Vec<T>,
-    lists: impl Fn(&T) -> Vec<Vec<Option<State>>>,
-) -> Option<T> {
-    if readings.len() < 2 {
-        return readings.pop();
+pub fn likeliest<T>(problem: &Problem, mut readings: Vec<T>, lists: impl Fn(&T) -> Vec<States>) -> T {
+    if readings.len() == 1 {
+        return readings.swap_remove(0);
     }
     let sense_of = |reading: &T| {
         let lists = lists(reading);
         Sense {
             connected: lists.iter().map(|list| connected(problem, list)).sum(),
-            items: lists.iter().map(Vec::len).sum(),
+            items: lists.iter().map(States::len).sum(),
             has_lists: !lists.is_empty(),
         }
     };
     let senses: Vec<Sense> = readings.iter().map(sense_of).collect();
     let best = (0..senses.len())
-        .min_by_key(|&style| Reverse((senses[style].connected, senses[style].items > 0, senses[style].has_lists)))?;
+        .min_by_key(|&style| Reverse((senses[style].connected, senses[style].items > 0, senses[style].has_lists)))
+        .unwrap_or_default();
     // Whole states with a wrong variable must not pass as their places.
     let is_same_list =
         |sense: &Sense| best == senses.len() - 1 && sense.connected > 0 && sense.items == senses[best].items;
-    Some(readings.swap_remove(senses.iter().position(is_same_list).unwrap_or(best)))
+    readings.swap_remove(senses.iter().position(is_same_list).unwrap_or(best))
 }
 
-fn connected(problem: &Problem, list: &[Option<State>]) -> usize {
+fn connected(problem: &Problem, list: &States) -> usize {
     // Each with whether its children are among them too.
     let mut candidates: IndexMap<State, bool> = problem.starts.iter().map(|start| (start.clone(), false)).collect();
     let is_connected = |printed: &&Option<State>| {
