@@ -1,14 +1,13 @@
 //! Runs a built submission on one task, and marks what it says.
 
 use std::ffi::OsString;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use super::Exam;
 use super::confinement::Sandbox;
 use super::exam::Task;
 use super::launch::Launch;
-use super::mishap::{Mishap, UNREAD};
+use super::mishap::{Mishap, UNREAD, catch_panic};
 use super::process::{Ending, Execution, TimeLimit};
 use super::workspace::{Workspace, read_written, uncopied};
 use crate::expr::Fault;
@@ -175,13 +174,9 @@ impl Yield {
         let runs: Vec<&Run> = task.batch.0.iter().map(|(run, _)| *run).collect();
         let questions: Vec<Option<&Question>> =
             task.questions.iter().map(|index| Some(&exam.questions[(*index)?])).collect();
-        let outcomes = match catch_unwind(AssertUnwindSafe(|| mark_output(&runs, &questions, text))) {
+        let outcomes = match catch_panic(|| mark_output(&runs, &questions, text)) {
             Ok(outcomes) => outcomes,
-            Err(panic) => {
-                let cause =
-                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-                return all_fail(&|question| Mishap::of_ours(question, cause.unwrap_or("it gave no reason")));
-            }
+            Err(cause) => return all_fail(&|question| Mishap::of_ours(question, &cause)),
         };
         let attempt = |(index, outcome): (usize, Result<Response, Unmarked>)| {
             let mishap = |unmarked| match unmarked {

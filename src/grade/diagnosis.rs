@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::evidence::{Testimony, weight};
+use super::evidence::{OF_LIST, Testimony, weights};
 use super::prediction::Predictions;
 use crate::explain::{Budget, Change, Convention};
 use crate::generate::RulesId;
@@ -14,7 +14,9 @@ const MOST_ASKED: usize = 20;
 /// The weights of evidence that a guess, one change and two changes need.
 pub const FOR_GUESS: usize = 4;
 pub const FOR_ONE: usize = 6;
-pub const FOR_TWO: usize = 15;
+const FOR_TWO: usize = 15;
+/// What one change needs if it has not been tried on other problems.
+pub const FOR_UNTRIED: usize = 9;
 
 /// What a program said that the student may see, each with the index of its question.
 #[derive(Clone, Copy)]
@@ -28,6 +30,8 @@ pub struct Diagnosis<'a> {
     /// The likeliest first.
     pub fits: Vec<Change>,
     pub weight: usize,
+    /// A wrong order or trace is among the evidence, and not only numbers and paths.
+    pub has_list: bool,
     /// One that the program fails.
     pub failed: &'a Question<'a>,
 }
@@ -63,13 +67,14 @@ pub fn is_known(change: &Change) -> bool {
 }
 
 impl<'a> Diagnosis<'a> {
-    /// Of the answers to the questions with `rules`, or to all. `None` if none is wrong, or if too little is.
+    /// Of the answers to the questions with `rules`, or to all. `None` if none is wrong.
     pub fn new(answers: &[Answers<'a>], rules: Option<RulesId>, effort: u64) -> Option<Self> {
         answers.iter().flat_map(|own| own.failed_rules()).find(|own| rules.is_none_or(|rules| *own == rules))?;
         let mut testimonies: Vec<Testimony> = answers.iter().flat_map(|own| own.testimonies(rules)).collect();
         // The failing ones go first, as they rule out the most.
         testimonies.sort_by_key(|testimony| (testimony.passes, testimony.question.work));
-        let (weight, failed) = (weight(&testimonies), testimonies[0].question);
+        let (weights, failed) = (weights(&testimonies), testimonies[0].question);
+        let (weight, has_list) = (weights.iter().sum(), weights.contains(&OF_LIST));
         let mut singles = IndexMap::new();
         for testimony in testimonies.iter().filter(|testimony| !testimony.passes).take(MOST_ASKED) {
             for change in testimony.predictions.singles(testimony.index) {
@@ -78,9 +83,6 @@ impl<'a> Diagnosis<'a> {
         }
         let mut singles: Vec<Change> = singles.into_values().collect();
         singles.sort_by_key(|change| (!is_known(change), change.0[0].convention));
-        if weight < FOR_GUESS && !singles.iter().any(is_known) {
-            return None;
-        }
 
         let mut budget = Budget::new(effort, failed.limits);
         let mut fits = fitting(singles.clone(), &testimonies, &mut budget);
@@ -88,7 +90,7 @@ impl<'a> Diagnosis<'a> {
             singles.sort_by_key(|change| change.0[0].convention);
             fits = fitting(answers[0].predictions.pairs(&singles), &testimonies, &mut budget);
         }
-        Some(Self { fits, weight, failed })
+        Some(Self { fits, weight, has_list, failed })
     }
 }
 

@@ -13,12 +13,13 @@ use crate::printed::{Answer, Interned, Omitted, StepReader};
 use crate::run::{Clause, Datum, Measure, Results};
 use crate::search::{State, Visit};
 use crate::words::agrees;
+
 /// What a wrong value weighs that a rival gives too: the more values it could have had, the more.
 const OF_TIED_PATH: usize = 1;
 const OF_ROUTE: usize = 2;
 const OF_COUNT: usize = 3;
 const OF_LARGE_COUNT: usize = 4;
-const OF_LIST: usize = 8;
+pub const OF_LIST: usize = 8;
 
 const LARGE_COUNT: f64 = 100.0;
 /// A shorter trace or order is no more telling than a count.
@@ -167,9 +168,9 @@ impl<'a> Testimony<'a> {
     }
 }
 
-/// The weight of all the different wrong values.
-pub fn weight(testimonies: &[Testimony]) -> usize {
+/// The weight of each different wrong value.
+pub fn weights(testimonies: &[Testimony]) -> Vec<usize> {
     let failing = testimonies.iter().filter(|testimony| !testimony.passes);
     let values: BTreeMap<String, usize> = failing.flat_map(Testimony::wrong_values).collect();
-    values.values().sum()
+    values.into_values().collect()
 }

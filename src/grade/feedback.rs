@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::diagnosis::{Answers, Diagnosis, FOR_GUESS, FOR_ONE, FOR_TWO, is_known};
+use super::diagnosis::{Answers, Diagnosis, FOR_GUESS, FOR_ONE, FOR_UNTRIED, is_known};
 use super::meaning::meaning;
 use super::spot_checks::SpotChecker;
-use crate::explain::{Budget, Change, Convention};
+use crate::explain::{Budget, Change, Convention, Rival};
 use crate::generate::RulesId;
 use crate::source::wording::{count, quote, series_of_first};
 
@@ -16,6 +16,8 @@ const MOST_GROUPS: usize = 8;
 pub const EFFORT: u64 = 2 * Budget::SECOND;
 /// A change is confirmed if it has foretold so many wrong answers to made-up problems.
 const CONFIRMATIONS: usize = 2;
+/// So many make a guess of any change that fits, and a claim of a guess.
+const MANY_CONFIRMATIONS: usize = 5;
 
 pub struct Feedback {
     /// The changes that the program behaves as, the likeliest first, each as its lines. A guess has none.
@@ -32,6 +34,12 @@ pub struct Observations<'s, 'a> {
 }
 
 impl Feedback {
+    pub fn of_our_fault(cause: &str) -> Self {
+        let text =
+            format!("`scn` itself failed while it looked for bugs, which changes no mark. Please report: {cause}");
+        Self { changes: Vec::new(), text }
+    }
+
     fn is_claim(&self) -> bool {
         !self.changes.is_empty()
     }
@@ -64,10 +72,7 @@ impl<'s> Observations<'s, '_> {
 
     /// On the runs with `rules`, or on all. `groups` are the rules that occur among those.
     fn feedback_on(&mut self, rules: Option<RulesId>, groups: &IndexSet<RulesId>, effort: u64) -> Option<Feedback> {
-        let Diagnosis { mut fits, weight, failed } = Diagnosis::new(&self.answers(), rules, effort)?;
-        if weight < FOR_ONE && !is_worth_a_guess(&fits, weight) {
-            return None;
-        }
+        let Diagnosis { mut fits, weight, has_list, failed } = Diagnosis::new(&self.answers(), rules, effort)?;
         let failed_probes = self.probes.into_iter().flat_map(Answers::failed_rules);
         let mut foretold = failed_probes.filter(|own| groups.contains(own)).count();
         if let Some(checker) = &mut self.checker {
@@ -76,7 +81,14 @@ impl<'s> Observations<'s, '_> {
 
         let (best, others) = fits.split_first()?;
         let meanings = best.0.iter().map(|rival| meaning(rival, failed.run)).collect::<Vec<_>>().join(", and ");
-        let is_sure = if foretold >= CONFIRMATIONS { weight >= FOR_ONE } else { is_sure_untried(best, weight) };
+        let is_sure = match foretold {
+            MANY_CONFIRMATIONS.. => weight >= FOR_GUESS,
+            _ if foretold >= CONFIRMATIONS || has_list => weight >= FOR_ONE,
+            _ => is_sure_untried(best, weight),
+        };
+        if weight < FOR_ONE && foretold < MANY_CONFIRMATIONS && !is_worth_a_guess(&fits, weight) {
+            return None;
+        }
         let (scope, rival) = (self.scope(rules), best.quoted());
         let guess = format!("a guess, from too few wrong answers to be sure: {rival} would give them too: {meanings}");
         let mut text = match rules {
@@ -84,12 +96,9 @@ impl<'s> Observations<'s, '_> {
             Some(_) => format!("{}, {guess}", scope.trim_end_matches(',')),
             None => guess,
         };
-        if !others.is_empty() && weight >= FOR_ONE {
+        if !others.is_empty() && (is_sure || weight >= FOR_ONE) {
             let others = series_of_first(others.iter().map(Change::quoted), MOST_NAMED - 1, "or");
             text += &format!("\nthese runs cannot tell that from {others}");
-        }
-        if std::env::var_os("DEBUGW").is_some() {
-            text = format!("<{weight}> {text}");
         }
         let named = fits.iter().take(if is_sure { MOST_NAMED } else { 0 });
         Some(Feedback { changes: named.map(Change::lines).collect(), text })
@@ -136,8 +145,9 @@ fn is_worth_a_guess(fits: &[Change], weight: usize) -> bool {
     convention == Convention::CountBlank || (is_only_one && (weight >= FOR_GUESS || is_known(best)))
 }
 
-/// Whether the written runs alone are enough to say that a program behaves as `change`.
+/// Whether a few numbers are enough to say that a program behaves as `change`, where no other problem can be sent.
+/// Many wrong heuristics give the counts of greedy or of uniform-cost search, so those are never sure.
 fn is_sure_untried(change: &Change, weight: usize) -> bool {
-    let _ = (change, FOR_TWO);
-    weight >= FOR_ONE
+    let is_of_estimates = |rival: &Rival| matches!(rival.convention, Convention::Search | Convention::Heuristic);
+    weight >= FOR_UNTRIED && !change.0.iter().any(is_of_estimates)
 }

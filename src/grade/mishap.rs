@@ -1,6 +1,7 @@
 //! Why a run has no answer to mark.
 
 use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use super::process::{Ending, Execution, LARGEST_FILE, MOST_OUTPUT};
@@ -25,6 +26,14 @@ pub struct Mishap {
     pub would_earn: Option<Number>,
     /// It points at something that the program printed as its answer.
     pub is_about_answer: bool,
+}
+
+/// Keeps a fault in `scn` from ending a whole class. The error is the panic's message.
+pub fn catch_panic<T>(action: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(action)).map_err(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        cause.unwrap_or("it gave no reason").into()
+    })
 }
 
 impl Mishap {
@@ -170,4 +179,16 @@ pub const UNREAD: &str = "no answer could be read";
 
 fn lines_of(text: &str) -> Vec<Cow<'_, str>> {
     text.trim_end().lines().map(|line| shorten(line, 160)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::catch_panic;
+
+    #[test]
+    fn a_panic_becomes_its_message() {
+        assert_eq!(catch_panic(|| 1), Ok(1));
+        assert_eq!(catch_panic(|| panic!("plain")), Err::<(), _>("plain".into()));
+        assert!(catch_panic(|| Vec::<u8>::new()[0]).unwrap_err().starts_with("index out of bounds"));
+    }
 }

@@ -9,7 +9,7 @@ use super::confinement::Sandbox;
 use super::diagnosis::Answers;
 use super::feedback::{Feedback, Observations};
 use super::launch::Launch;
-use super::mishap::Mishap;
+use super::mishap::{Mishap, catch_panic};
 use super::prediction::Predictions;
 use super::probing::{Prober, Probing};
 use super::process::{Ending, Execution, TimeLimit};
@@ -107,23 +107,19 @@ impl<'a> Grader<'a> {
         };
         // Hidden runs go last, so that a program cannot keep their input and print it where it is shown.
         let (hidden, visible): (Vec<&Task>, Vec<&Task>) =
-            self.exam.tasks.iter().partition(|task| task.batch.protocol().is_hidden);
+            self.exam.tasks.iter().partition(|task| task.batch.protocol().is_hidden && !self.exam.shows_hidden);
         let (mut sheet, mut fresh_sheet) = (Sheet::new(self.exam), Sheet::new(&fresh));
         self.sit(&visible, &mut standing, &mut sheet)?;
-        let probed = standing.as_ref().ok().and_then(|runnable| self.probe(runnable, self.answers(&sheet)));
-        let to_probes = self
-            .probes
-            .zip(probed.as_ref())
-            .map(|(probes, (_, responses))| Answers { predictions: &probes.predictions, responses });
         let has_runs_left = !hidden.is_empty() || !fresh.tasks.is_empty();
-        let feedback = self.answers(&sheet).and_then(|runs| self.feedback(runs, to_probes, &standing, has_runs_left));
+        let examined = catch_panic(|| self.examine(&sheet, &standing, has_runs_left));
+        let (probing, feedback) = examined.unwrap_or_else(|cause| (None, Some(Feedback::of_our_fault(&cause))));
         self.sit(&hidden, &mut standing, &mut sheet)?;
         self.sit(&Vec::from_iter(&fresh.tasks), &mut standing, &mut fresh_sheet)?;
         Ok(Grade {
             name: name.into(),
             trouble: standing.err().map(|trouble| *trouble.full),
             feedback,
-            probing: probed.map(|(probing, _)| probing),
+            probing,
             marks: sheet.marks.into_values().chain(fresh_sheet.marks.into_values()).collect(),
         })
     }
@@ -143,6 +139,17 @@ impl<'a> Grader<'a> {
             task.questions.iter().flatten().for_each(|_| self.progress.advance());
         }
         Ok(())
+    }
+
+    /// Looks for bugs, which changes no mark.
+    fn examine(&self, sheet: &Sheet, standing: &Standing, has_runs_left: bool) -> (Option<Probing>, Option<Feedback>) {
+        let probed = standing.as_ref().ok().and_then(|runnable| self.probe(runnable, self.answers(sheet)));
+        let to_probes = self
+            .probes
+            .zip(probed.as_ref())
+            .map(|(probes, (_, responses))| Answers { predictions: &probes.predictions, responses });
+        let feedback = self.answers(sheet).and_then(|runs| self.feedback(runs, to_probes, standing, has_runs_left));
+        (probed.map(|(probing, _)| probing), feedback)
     }
 
     /// What a diagnosis may rest on, if one is wanted.

@@ -8,6 +8,8 @@ mod question;
 mod results;
 mod review;
 mod route;
+#[cfg(test)]
+mod tests;
 mod tie_dependence;
 
 pub use marking::Marking;

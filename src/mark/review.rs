@@ -195,7 +195,9 @@ impl Question<'_> {
             format!("line {}\n{}", page.line_number(at), page.marked_line(at))
         };
         let Some((worth, rival, marking)) = disagreeing.into_iter().rev().max_by_key(|(worth, ..)| *worth) else {
-            if let (Ok(response), Some(rival)) = (&mut outcome, readings.get(1)) {
+            if let (Ok(response), Some(rival)) = (&mut outcome, readings.get(1))
+                && response.answer.trace.is_none()
+            {
                 let place = place(counted, rival);
                 response.marking.add_note(&format!(
                     "several parts of the output have the form, and the answer was read on {place}"

@@ -100,6 +100,7 @@ impl<'a> Section<'a> {
     fn in_style(&self, vocabulary: &Vocabulary, reference: &Results) -> Result<Vec<Candidate>, Unreadable> {
         let (page, nodes) = (vocabulary.page, &self.nodes(vocabulary));
         let mut matcher = Matcher::new(vocabulary, nodes, self.tolerance);
+        matcher.is_free = self.is_free;
         let has_route = nodes.iter().any(|node| matches!(node.op, Op::List(Measure::Moves) | Op::Steps { .. }));
         matcher.allows_no_moves = has_route && vocabulary.problem.starts_at_goal();
         let ranked = self.ranked_matches(vocabulary, nodes, &mut matcher);
@@ -121,7 +122,8 @@ impl<'a> Section<'a> {
         let counted = candidates.first().map(|counted| counted.span.clone());
         if let Some(stop) = matcher.missing_value.filter(|stop| (self.is_free)(&(stop.start..stop.at + 1))) {
             let (is_whole, span) = (is_whole_label(page, stop.start), stop.start..stop.at);
-            let counts = counted.map_or(self.is_named_line && is_whole, |counted| {
+            let follows_prompt = page.has_sign(page.signs_before(stop.start), &[":"]);
+            let counts = counted.map_or(self.is_named_line && (is_whole || follows_prompt), |counted| {
                 stop.at >= counted.end && (is_whole || !is_whole_label(page, counted.start))
             });
             let answer = Err(matcher.unreadable(stop));

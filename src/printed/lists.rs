@@ -109,7 +109,9 @@ impl Vocabulary<'_> {
             Layout::Unknown if is_in_brackets() => Layout::Brackets,
             _ if !joint.has_line_end || is_carried || is_tall => Layout::Row,
             Layout::Row => return None,
-            _ if !self.is_last_on_line(list, &item) || self.is_run_or_unit(list, last) => return None,
+            _ if !self.is_last_on_line(list, &item) || self.item(list, last.start).as_ref().is_some_and(is_run) => {
+                return None;
+            }
             _ => Layout::Column,
         };
         Some((item, layout))
@@ -146,11 +148,10 @@ impl Vocabulary<'_> {
         !is_run(item) && !page.next_on_line(end).is_some_and(goes_on)
     }
 
-    /// `UULD` fills its line, and the `s` of `time 0.25 s` is no move.
-    fn is_run_or_unit(&self, list: Measure, item: &Range<usize>) -> bool {
+    /// The `s` of `time 0.25 s` begins no list, though it is a move or a node.
+    pub fn is_unit(&self, at: usize) -> bool {
         let is_number = |at: usize| self.page.kind(at) == Kind::Number && self.page.previous_on_line(at).is_some();
-        let is_unit = item.start > 0 && is_number(item.start - 1) && self.page.at(item.start).text == "s";
-        list == Measure::Moves && (is_unit || self.item(list, item.start).as_ref().is_some_and(is_run))
+        at > 0 && is_number(at - 1) && self.page.at(at).text == "s"
     }
 
     /// The item after a heading that begins with the token `first`: `Step 2:`, `--- Move 2 ---`, `#2` or `2.`

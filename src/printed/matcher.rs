@@ -14,7 +14,7 @@ use super::pattern::{Node, Op};
 use super::vocabulary::{Item, Vocabulary};
 use super::{Page, Unreadable};
 use crate::number::Number;
-use crate::run::{Measure, Wording};
+use crate::run::{Measure, StepField, Wording};
 use crate::words::{Kind, Token, Tokens, is_infinity};
 
 /// Under `Tolerance::AnyWords`, so many words may stand before a value.
@@ -68,6 +68,8 @@ pub struct Matcher<'a> {
     pub allows_no_moves: bool,
     /// Whether `inf` is a number in a trace.
     pub allows_infinity: bool,
+    /// Whether some tokens are left for this pattern.
+    pub is_free: &'a dyn Fn(&Range<usize>) -> bool,
     /// By node, and then four tokens to a byte. Zeroed memory is not touched until it is used.
     outcomes: Vec<Vec<u8>>,
     start: usize,
@@ -97,6 +99,7 @@ impl<'a> Matcher<'a> {
             tolerance,
             allows_no_moves: false,
             allows_infinity: false,
+            is_free: &|_| true,
             outcomes: nodes.iter().map(|_| vec![0; page.len() / 4 + 1]).collect(),
             start: 0,
             furthest: None,
@@ -121,7 +124,8 @@ impl<'a> Matcher<'a> {
                 self.note(node, at, MATCHED);
                 return (outcome != MATCHED).then_some(Match { span: start..at, captures });
             }
-            let ways = if outcome == FAILED { Ways::new() } else { self.ways(node, &last) };
+            let mut ways = if outcome == FAILED { Ways::new() } else { self.ways(node, &last) };
+            ways.retain(|(_, read): &mut Way| read.start == read.end || (self.is_free)(read));
             if let Some((next, read)) = ways.into_iter().nth(way.into()) {
                 captures.push(Capture { node: node as u16, way, start: read.start as u32, end: read.end as u32 });
                 (node, way) = (next, 0);
@@ -175,12 +179,8 @@ impl<'a> Matcher<'a> {
             Op::AnyValues if !is_line_end => smallvec![stay, pass],
             Op::Skip | Op::Label | Op::AnyValues => smallvec![stay],
             Op::LineEnd => is_line_end.then_some(stay).into_iter().collect(),
-            Op::TraceNumber | Op::TraceConstant => {
-                let is_number = matches!(page.kind(at), Kind::Number | Kind::Suffix)
-                    || (self.allows_infinity && is_infinity(page.at(at).text));
-                let left_out = (node.op == Op::TraceConstant).then_some(stay);
-                is_number.then_some((index + 1, at..at + 1)).into_iter().chain(left_out).collect()
-            }
+            Op::TraceNumber => self.trace_numbers(index, at),
+            Op::TraceConstant => self.trace_numbers(index, at).into_iter().chain([stay]).collect(),
             Op::TraceState => self.vocabulary.step_state(at).map(|item| (index + 1, item.tokens)).into_iter().collect(),
             _ => self.read_after_signs(index, last),
         }
@@ -239,7 +239,9 @@ impl<'a> Matcher<'a> {
             _ => at == start && is_among(page.at(at), &NOTHINGS) && page.has_own_lines(&(at..at + 1)),
         };
         // `Moves: 4` counts the list, and does not claim to be it.
-        let is_count = matches!(op, Op::List(_)) && page.kind(at) == Kind::Number;
+        let is_number = |at: usize| page.kind(at) == Kind::Number;
+        let is_alone = || page.at(at.max(1) - 1).nesting() <= 0 && !page.next_on_line(at + 1).is_some_and(is_number);
+        let is_count = matches!(op, Op::List(_)) && is_number(at) && is_alone();
         if is_labelled && !is_count && matches!(op, Op::Number(_) | Op::Solved | Op::Item(_) | Op::List(_)) {
             self.missing_value = stop;
         }
@@ -297,7 +299,8 @@ impl<'a> Matcher<'a> {
         };
         let is_in_list =
             follows_skip && !self.vocabulary.is_start(item) && page.previous_on_line(at).is_some_and(follows_item);
-        !is_in_list && !(at == self.start && item.tokens.len() > 1 && joined_to_previous(page, at) == Some(","))
+        let is_in_number = at == self.start && item.tokens.len() > 1 && joined_to_previous(page, at) == Some(",");
+        !is_in_list && !is_in_number && !self.vocabulary.is_unit(at)
     }
 
     /// The token after the form's words, if they begin at `at`, or else the first token that differs.
@@ -339,16 +342,29 @@ impl<'a> Matcher<'a> {
         if !is_number || joined_to_previous(page, at).is_some_and(is_cut) {
             return Ways::new();
         }
-        let (piece, whole) = ((index + 1, at..at + 1), whole_number(page, at).map(|(_, end)| (index + 1, at..end)));
-        let ways = match joined_to_next(page, at) {
-            Some((joint, _)) if joint.trim() == next.sign && next.op == Op::BeginSkip => [Some(piece), None],
-            Some((joint, _)) if has_value_next && joint.trim() == next.sign && !next.begins_line => {
-                [Some(piece), whole]
-            }
-            Some((joint, _)) if has_value_next && (joint == " " || !next.begins_line) => [whole, Some(piece)],
+        let (piece, whole) = (Some(at + 1), whole_number(page, at).map(|(_, end)| end));
+        let has_more = whole.and_then(|end| page.next_on_line(end)).is_some_and(|more| page.kind(more) == Kind::Number);
+        let ends = match joined_to_next(page, at).map(|(joint, _)| (joint, joint.trim() == next.sign)) {
+            Some((_, true)) if next.op == Op::BeginSkip => [piece, None],
+            Some((_, true)) if has_value_next && !next.begins_line && !has_more => [piece, whole],
+            Some((joint, _)) if has_value_next && (joint == " " || !next.begins_line) => [whole, piece],
             _ => [whole, None],
         };
-        ways.into_iter().flatten().collect()
+        ends.into_iter().flatten().map(|end| (index + 1, at..end)).collect()
+    }
+
+    /// In a trace a sign parts two numbers, unless the step then has one too many, as with `g=1,200`.
+    fn trace_numbers(&self, index: usize, at: usize) -> Ways {
+        let page = self.page;
+        let is_number = match page.kind(at) {
+            Kind::Number => true,
+            Kind::Suffix => self.vocabulary.item(Measure::Path, at - 1).is_none(),
+            _ => self.allows_infinity && is_infinity(page.at(at).text),
+        };
+        let has_sign = joined_to_next(page, at).is_some_and(|(joint, _)| joint != " ");
+        let whole = has_sign.then(|| whole_number(page, at)).flatten().map(|(_, end)| end);
+        let ends = [at + 1].into_iter().chain(whole).filter(|_| is_number);
+        ends.map(|end| (index + 1, at..end)).collect()
     }
 
     /// `[]`, `()` or `{}`, unless it ends a call such as `run()`.
@@ -364,13 +380,17 @@ impl<'a> Matcher<'a> {
         let first = index - layout as usize;
         let exit: Way = (first + Layout::ALL.len(), last.end..last.end);
         let Some((item, layout)) = self.vocabulary.next_item(list, last, layout) else { return smallvec![exit] };
+        let is_start = |list: Measure| {
+            self.vocabulary.item(list, item.tokens.start).is_some_and(|item| self.vocabulary.is_start(&item))
+        };
         let next = &self.nodes[exit.0];
         let has_sign = || self.page.has_sign(last.end..item.tokens.start, &[next.sign]);
         let may_end = match next.op {
             Op::List(Measure::Moves) => next.sign.is_empty() || has_sign(),
             Op::List(_) if self.page.is_of_cases && has_sign() => true,
-            Op::List(next) => {
-                self.vocabulary.item(next, item.tokens.start).is_some_and(|item| self.vocabulary.is_start(&item))
+            Op::List(next) => is_start(next),
+            Op::Steps { .. } if matches!(self.nodes[exit.0 + 1].op, Op::Item(StepField::From | StepField::State)) => {
+                is_start(Measure::Path)
             }
             _ => true,
         };

@@ -128,7 +128,8 @@ impl<'p> Builder<'p> {
     /// In a step, a part stays on its line unless the form has a line end before it.
     fn add(&mut self, parts: &'p [Part], is_step: bool) {
         for (index, part) in parts.iter().enumerate() {
-            let crosses = self.begins_line || !is_step;
+            let follows_state = matches!(self.nodes.last(), Some(Node { op: Op::Item(_), .. }));
+            let crosses = self.begins_line || !is_step || (follows_state && self.setup.has_tall_states);
             match part {
                 Part::LineEnd => self.begins_line = true,
                 Part::Text(wording) => self.add_text(wording, crosses),

@@ -1,5 +1,6 @@
 //! Reads a whole form: its sections, its trace and its `else`, in every way that has a claim to be the answer.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -10,7 +11,7 @@ use super::matcher::Tolerance;
 use super::page::overlap;
 use super::trace::Trace;
 use super::vocabulary::Vocabulary;
-use super::{Answer, Interned, Page, PrintedStep, StepReader, Unreadable};
+use super::{Answer, Page, StepReader, Unreadable};
 use crate::run::{AnswerForm, Measure, Part, Results, Run, Wording};
 
 /// Words by which a program says that it has found no path.
@@ -40,6 +41,7 @@ pub struct Reader<'a> {
     reference: &'a Results,
     page: &'a Page<'a>,
     styles: Vec<Vocabulary<'a>>,
+    trace: OnceCell<Trace>,
 }
 
 /// One way to read a page.
@@ -124,7 +126,7 @@ fn letters(parts: &[Part]) -> String {
 impl<'a> Reader<'a> {
     /// `reference` is what the run's own search gives.
     pub fn new(run: &'a Run, form: &'a AnswerForm, reference: &'a Results, page: &'a Page<'a>) -> Self {
-        Self { run, form, reference, page, styles: Vocabulary::styles(page, &run.problem) }
+        Self { run, form, reference, page, styles: Vocabulary::styles(page, &run.problem), trace: OnceCell::new() }
     }
 
     /// The readings that have the form's own words. The first counts.
@@ -149,8 +151,8 @@ impl<'a> Reader<'a> {
             main.iter().any(|main| main.start <= own.start && own.end <= main.end && main.len() > own.len())
         };
         let is_before = |own: &Range<usize>| {
-            main.iter()
-                .any(|main| main.start > own.end && self.page.has_own_lines(main) && !self.page.has_own_lines(own))
+            let has_own_lines = |span: &Range<usize>| span.is_empty() || self.page.has_own_lines(span);
+            !has_own_lines(own) && main.iter().any(|main| main.start > own.end && has_own_lines(main))
         };
         no_path.retain(|reading| reading.parts.iter().all(|part| part.answer.is_ok() && !is_inside(&part.span)));
         if let Some(counted) = no_path.iter().position(|reading| !reading.spans().any(is_before)) {
@@ -243,9 +245,26 @@ impl<'a> Reader<'a> {
         let needs_signs = !is_main && !has_number && letters(&self.form.main).contains(&letters(parts));
         let section =
             |own| Section { parts: own, form: parts, tolerance, needs_signs, is_named_line: false, is_free: &|_| true };
-        let found = self.sections(sections.into_iter().map(section).collect(), parts.contains(&TRACE));
-        let mut readings =
-            readings(&found.into_iter().collect::<Result<_, _>>()?, self.form.has_else().then_some(is_main));
+        let sections: Vec<Section> = sections.into_iter().map(section).collect();
+        let trace = parts.contains(&TRACE).then(|| self.trace());
+        let read = |is_taken: &dyn Fn(&Range<usize>) -> bool| {
+            let found: Result<Sections, _> = self.sections(&sections, trace, is_taken).into_iter().collect();
+            found.map(|found| readings(&found, self.form.has_else().then_some(is_main)))
+        };
+        let outside_trace = read(&|span| trace.is_some_and(|trace| trace.claims(span)));
+        // A line of another section may look just like a step. So the trace may also get only what the rest leaves.
+        let among_steps = (trace.is_some() && !sections.is_empty()).then(|| read(&|_| false).ok()).flatten();
+        let is_piece_of_step = |span: &Range<usize>| {
+            !span.is_empty() && !self.page.has_own_lines(span) && !self.page.has_line_end(span.clone())
+        };
+        let has_words = sections.iter().all(|section| section.parts.iter().any(Part::is_literal));
+        let mut readings = match (outside_trace, among_steps) {
+            (Ok(readings), rivals) => {
+                let rivals = rivals.into_iter().flatten().map(|rival| Reading { is_tied: false, ..rival });
+                readings.into_iter().chain(rivals).collect()
+            }
+            (Err(why), rivals) => rivals.filter(|all| has_words || !all[0].spans().any(is_piece_of_step)).ok_or(why)?,
+        };
         if tolerance != Tolerance::SameWords {
             let difference = "lines of the form are missing or in another order, or other lines stand between them";
             readings.iter_mut().for_each(|reading| reading.difference = Some(difference.into()));
@@ -273,8 +292,8 @@ impl<'a> Reader<'a> {
             section(&trace_line[..1], Tolerance::SameWords).candidates(&self.styles, self.reference).is_ok();
         let tolerance =
             |measure: &Measure| if wanted.contains(measure) { Tolerance::Misspellings } else { Tolerance::SameWords };
-        let found =
-            self.sections(lines.iter().map(|(measure, parts)| section(parts, tolerance(measure))).collect(), has_trace);
+        let sections: Vec<Section> = lines.iter().map(|(measure, parts)| section(parts, tolerance(measure))).collect();
+        let found = self.sections(&sections, has_trace.then(|| self.trace()), &|_| false);
         let mut found: Vec<(Measure, _)> =
             Measure::readable().zip(found).filter_map(|(measure, own)| Some((measure, own.ok()?))).collect();
 
@@ -292,54 +311,44 @@ impl<'a> Reader<'a> {
         Ok(readings(&found.into_iter().map(|(_, own)| own).collect(), None))
     }
 
-    /// The candidates for each of `sections`, and last for the trace. No two of those that count share a token.
-    fn sections(&self, sections: Vec<Section>, has_trace: bool) -> Vec<Result<Vec<Rc<Candidate>>, Unreadable>> {
-        let trace = if has_trace { StepReader::new(self.run).read_page(&self.styles) } else { Trace::default() };
-        let is_in_trace = |span: &Range<usize>| {
-            let later = trace.spans.get(trace.spans.partition_point(|step| step.end as usize <= span.start));
-            later.is_some_and(|step| (step.start as usize) < span.end)
-        };
+    /// The candidates for each of `sections`, and last for the `trace`. No two of those that count share a token.
+    /// `is_taken` says which tokens the trace has first claim to.
+    fn sections(
+        &self,
+        sections: &[Section],
+        trace: Option<&Trace>,
+        is_taken: &dyn Fn(&Range<usize>) -> bool,
+    ) -> Vec<Result<Vec<Rc<Candidate>>, Unreadable>> {
         let (mut found, mut used) = (Vec::new(), Vec::new());
-        for section in sections.into_iter().rev() {
-            let is_unused = |span: &Range<usize>| !used.iter().any(|used| overlap(used, span));
-            let outside = Section { is_free: &|span| is_unused(span) && !is_in_trace(span), ..section };
-            // A line such as `cost: 2` has the values of `print "g={g}"` too, but is no step.
-            let among_steps = || {
-                let last = Section { is_free: &is_unused, ..section }
-                    .candidates(&self.styles, self.reference)
-                    .ok()?
-                    .swap_remove(0);
-                self.page.has_own_lines(&last.span).then(|| vec![last])
-            };
-            let own = outside
-                .candidates(&self.styles, self.reference)
-                .or_else(|why| has_trace.then(among_steps).flatten().ok_or(why));
+        for &section in sections.iter().rev() {
+            let is_free = |span: &Range<usize>| !is_taken(span) && !used.iter().any(|used| overlap(used, span));
+            let own = Section { is_free: &is_free, ..section }.candidates(&self.styles, self.reference);
             used.extend(own.iter().map(|own| own[0].span.clone()));
             found.push(own);
         }
         found.reverse();
-        found.extend(has_trace.then(|| trace_candidates(&trace, &used)));
+        found.extend(trace.map(|trace| trace_candidates(trace, &used)));
         found.into_iter().map(|own| Ok(own?.into_iter().map(Rc::new).collect())).collect()
+    }
+
+    fn trace(&self) -> &Trace {
+        self.trace.get_or_init(|| StepReader::new(self.run).read_page(&self.styles))
     }
 }
 
-/// All the steps that no other section has `used`; and, if that leaves any out, those that begin like most of them.
+/// All the steps that no other section has `used`; and, if some of those are odd, only the usual ones.
 fn trace_candidates(trace: &Trace, used: &[Range<usize>]) -> Result<Vec<Candidate>, Unreadable> {
     let spans = trace.spans.iter().map(|span| span.start as usize..span.end as usize);
     let steps = trace.steps.iter().zip(spans).filter(|(_, span)| !used.iter().any(|used| overlap(used, span)));
-    let mut times = BTreeMap::new();
-    steps.clone().take(1000).for_each(|(step, _)| *times.entry(step.first_word()).or_insert(0) += 1);
-    let usual =
-        times.into_iter().max_by_key(|(_, times)| *times).ok_or(Unreadable::new("it has no step of a trace"))?.0;
-    let candidate = |steps: Interned<PrintedStep>, at: usize| Candidate {
-        span: at..at,
-        answer: Ok(Answer { trace: Some(steps), ..Answer::default() }),
-        is_tied: false,
-        differences: Vec::new(),
+    let candidate = |keeps_odd: bool, at: usize| {
+        let kept = steps.clone().filter(|(_, span)| keeps_odd || trace.claims(span)).map(|(step, _)| step.clone());
+        let answer = Ok(Answer { trace: Some(kept.collect()), ..Answer::default() });
+        Candidate { span: at..at, answer, is_tied: false, differences: Vec::new() }
     };
-    let first = steps.clone().next().map_or(0, |(_, span)| span.start);
-    let odd = steps.clone().find(|(step, _)| step.first_word() != usual).map(|(_, span)| span.start);
-    let all = steps.map(|(step, _)| step.clone());
-    let alike = odd.map(|_| candidate(all.clone().filter(|step| step.first_word() == usual).collect(), first));
-    Ok([candidate(all.collect(), odd.unwrap_or(first))].into_iter().chain(alike).collect())
+    let first = |is_usual: bool| steps.clone().map(|(_, span)| span).find(|span| trace.claims(span) == is_usual);
+    match (first(false), first(true)) {
+        (Some(odd), Some(usual)) => Ok(vec![candidate(true, odd.start), candidate(false, usual.start)]),
+        (Some(only), None) | (None, Some(only)) => Ok(vec![candidate(true, only.start)]),
+        (None, None) => Err(Unreadable::new("it has no step of a trace")),
+    }
 }

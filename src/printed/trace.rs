@@ -1,10 +1,12 @@
 //! Reads the steps of a trace: lines that have the values of `print`, whatever labels are around them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use compact_str::CompactString;
 
 use super::matcher::{Match, Matcher, Tolerance};
+use super::numbers::written;
 use super::pattern::{Node, Op};
 use super::styles::likeliest;
 use super::vocabulary::{Item, Vocabulary};
@@ -34,6 +36,7 @@ pub struct Trace {
     pub steps: Interned<PrintedStep>,
     /// The tokens of each.
     pub spans: Vec<Range<u32>>,
+    is_usual: Vec<bool>,
 }
 
 /// A run's `print`, as a pattern.
@@ -65,15 +68,32 @@ fn count_lines(text: &str) -> usize {
     text.lines().filter(|line| !line.trim().is_empty()).count().max(1)
 }
 
+impl Trace {
+    /// Most steps end with the same word, such as `g`. A line that only has as many numbers seldom does.
+    fn find_usual_steps(&mut self) {
+        let mut times = BTreeMap::new();
+        self.steps.iter().take(1000).for_each(|step| *times.entry(step.last_word()).or_insert(0) += 1);
+        let usual = times.into_iter().max_by_key(|(_, times)| *times).unwrap_or_default().0;
+        self.is_usual = self.steps.iter().map(|step| step.last_word() == usual).collect();
+    }
+
+    /// Whether some of these tokens are in a usual step.
+    pub fn claims(&self, tokens: &Range<usize>) -> bool {
+        let first = self.spans.partition_point(|step| step.end as usize <= tokens.start);
+        let mut steps = (first..self.spans.len()).take_while(|&step| (self.spans[step].start as usize) < tokens.end);
+        steps.any(|step| self.is_usual[step])
+    }
+}
+
 impl PrintedStep {
     /// Its text without the state.
     fn rest(&self) -> String {
         [&self.text[..self.state_bytes.start as usize], &self.text[self.state_bytes.end as usize..]].join(" ")
     }
 
-    /// The first word outside the state, by which a step can be told from a line that only has as many numbers.
-    pub(super) fn first_word(&self) -> String {
-        Tokens::new(&self.rest()).iter().find(|token| token.kind == Kind::Word).map_or("", |word| word.text).into()
+    fn last_word(&self) -> String {
+        let rest = self.rest();
+        Tokens::new(&rest).iter().rfind(|token| token.kind == Kind::Word).map_or("", |word| word.text).to_lowercase()
     }
 }
 
@@ -191,7 +211,9 @@ impl<'a> StepReader<'a> {
         let traces =
             styles.iter().take(if self.has_states() { usize::MAX } else { 1 }).map(|style| self.read_in(style));
         let states = |trace: &Trace| vec![trace.steps.iter().map(|step| step.state.clone()).collect()];
-        likeliest(&self.run.problem, traces.collect(), states)
+        let mut trace = likeliest(&self.run.problem, traces.collect(), states);
+        trace.find_usual_steps();
+        trace
     }
 
     fn read_in(&self, vocabulary: &Vocabulary) -> Trace {
@@ -229,7 +251,7 @@ impl<'a> StepReader<'a> {
             match (self.nodes[capture.node()].op, page.kind(tokens.start)) {
                 _ if tokens.is_empty() => {}
                 (Op::TraceNumber, _) | (Op::AnyValues, Kind::Number) => {
-                    step.numbers.extend([page.text_of(tokens), " "])
+                    step.numbers.extend([&written(page, &tokens), " "])
                 }
                 (Op::TraceState, _) => {
                     step.state = vocabulary.item(Measure::Path, tokens.start).and_then(|item| item.state);

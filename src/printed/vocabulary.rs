@@ -134,7 +134,8 @@ impl<'a> Board<'a> {
     /// Enough numbers that are not each tile once have a board's form, but name none.
     fn read(&self, at: usize) -> Option<PrintedState> {
         let first = self.page.at(at);
-        if !first.is_number() && !self.is_blank(at) {
+        let is_full_stop = first.is_glued && first.text == "." && self.page.kind(at - 1) == Kind::Number;
+        if is_full_stop || !(first.is_number() || self.is_blank(at)) {
             return None;
         }
         let mut misprint = None;

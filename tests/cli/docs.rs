@@ -64,3 +64,26 @@ fn the_version_is_the_changelogs_newest() {
     let newest = changelog.lines().find_map(|line| line.strip_prefix("## ")).unwrap();
     Project::new().scn("--version").exits(0).ends(&format!("scn {newest}"));
 }
+
+#[test]
+fn each_rule_of_reading_has_a_true_example() {
+    let page = std::fs::read_to_string(repository("docs/reading.md")).unwrap();
+    let scenario = page.split("```scn\n").nth(1).unwrap().split("}\n```").next().unwrap();
+    let table = page.lines().skip_while(|line| !line.starts_with("| Rule |")).take_while(|line| !line.is_empty());
+    let rows: Vec<Vec<&str>> =
+        table.skip(2).map(|row| row.split('|').map(|cell| cell.trim().trim_matches('`')).collect()).collect();
+    assert!(rows.len() > 10);
+    for row in rows {
+        let [_, _, form, printed, outcome, _] = row[..] else { panic!("{row:?}") };
+        let output = if form.is_empty() { String::new() } else { format!("output {form}") };
+        let project = Project::new().file("a.scn", format!("{scenario}{output} }}"));
+        project.write("printed", printed.replace(" / ", "\n"));
+        let run = &project.scn("grade a.scn --format json -- cat printed").json()["runs"][0];
+        let found = match run["status"].as_str() {
+            Some("passed") => "Right",
+            _ if run["review"] == true => "Held",
+            _ => "Wrong",
+        };
+        assert_eq!(found, outcome, "{row:?}");
+    }
+}

@@ -15,11 +15,11 @@ fn catches(file: &str, program: &str, bugs: &[&str]) {
     }
 }
 
-// The last two bugs of each list are neither a rival nor a `mistake`.
+// Each list ends with bugs that are neither a rival nor a `mistake`.
 
 #[test]
 fn ten_hills_catch_each_bug() {
-    catches("hill.scn", "hill.py", &["early", "uncounted", "swap", "square", "gentle"]);
+    catches("hill.scn", "hill.py", &["early", "uncounted", "swap", "gentle"]);
 }
 
 #[test]

@@ -54,17 +54,14 @@ fn any_ties_accepts_every_tie_break_and_nothing_else() {
     for (bug, status) in [("lifo", 0), ("tile", 0), ("blind", 1)] {
         course().scn(&format!("grade windy.scn --set 'accept any_ties' -- python3 windy.py {bug}")).exits(status);
     }
-    let scenario = "scenario \"a\" { grid \"S.\\n.G\"; heuristic manhattan; accept any_ties; expect expanded == 4; expect moves == [E, S]; expect order == [(0, 0), (1, 0), ...] }";
     let answers = [
-        ("expanded: 3", 0),
-        ("expanded: 2", 1),
-        ("moves: S E", 0),
-        ("moves: S N S E", 1),
-        ("order: 0 0, 0 1, 1 1", 0),
-        ("order: 0 0, 1 1", 1),
+        ("expanded == 4", "expanded: 3", "expanded: 2"),
+        ("moves == [E, S]", "moves: S E", "moves: S N S E"),
+        ("order == [(0, 0), (1, 0), ...]", "order: 0 0, 0 1, 1 1", "order: 0 0, 1 1"),
     ];
-    for (answer, status) in answers {
-        Project::new().file("a.scn", scenario).scn(&format!("grade a.scn -- echo '{answer}'")).exits(status);
+    for (expected, right, wrong) in answers {
+        let settings = format!("grid \"S.\\n.G\"; heuristic manhattan; accept any_ties; expect {expected}");
+        crate::grade_reading::assert_marks(&settings, &[right], &[wrong]);
     }
 }
 
@@ -135,8 +132,8 @@ fn the_instructors_errors_score_nobody() {
         assert!(project.read("results/results.json").contains("tell your instructor"));
     }
     course().scn("grade hill.scn").exits(2).says("no program to grade");
-    course().scn("grade hill.scn -- /nowhere/python3 hill.py").exits(2).says("no such program");
-    course().scn("grade hill.scn -- pyhton3 hill.py").exits(2).says("no such program");
+    course().scn("grade hill.scn -- /nowhere/python3 hill.py").exits(2).says("the command was not found");
+    course().scn("grade hill.scn -- pyhton3 hill.py").exits(2).says("the command was not found");
 }
 
 #[test]
@@ -184,7 +181,7 @@ fn a_class_is_built_graded_and_tabled() {
         rows[..2],
         ["submission,score,max_score,passed,failed,valley,diagonal pits,ramp,feedback", "'=1+1,3,3,3,0,1,1,1,"]
     );
-    assert!(rows[2].starts_with("\"b, c\",0,3,0,3,0,0,0,on all 3 runs your program behaves as `count_goal false`"));
+    assert!(rows[2].starts_with("\"b, c\",0,3,0,3,0,0,0,\"on all 3 runs your program behaves as `count_goal false`"));
     assert!(rows[3].starts_with("empty,0,3,0,3,0,0,0,the build failed"));
     assert!(!project.path("class/=1+1/built.py").exists());
     project.scn("grade --submissions class").ends("3 passed, 6 failed");

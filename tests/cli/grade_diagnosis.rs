@@ -162,8 +162,28 @@ const FORMATS: [Format; 6] = [
     ),
 ];
 
-/// What each wrong program of one suite was told.
-fn verdicts(seed: u64) -> Vec<&'static str> {
+/// A map on one line, as [`student`] reads it.
+const INPUT: &str = r#"input "{each case}{start} {goal} {width} {height} {grid:\" \"}{end}""#;
+
+/// The program that is graded: this test's own binary, started in a folder that names its bugs and its format.
+#[test]
+#[ignore = "it is started by the tests below"]
+fn student() {
+    let Ok(role) = std::fs::read_to_string("role") else { return };
+    let (format, bugs) = role.split_once(' ').unwrap();
+    let answer = |line: String| {
+        let words: Vec<&str> = line.split(' ').collect();
+        let number = |at: usize| words[at].parse::<i32>().unwrap();
+        let cells: Vec<i32> = words[6..].concat().bytes().map(|digit| i32::from(digit - b'0')).collect();
+        let rows = cells.chunks(number(4) as usize).map(Vec::from).collect();
+        let map = Map { rows, start: (number(0), number(1)), goal: (number(2), number(3)) };
+        FORMATS[format.parse::<usize>().unwrap()].1(&map.search(bugs)) + "\n"
+    };
+    std::fs::write("out", std::io::stdin().lines().map(Result::unwrap).map(answer).collect::<String>()).unwrap();
+}
+
+/// What each wrong program of one suite was told. Unless the suite `sends_input`, no other problem can be tried.
+fn verdicts(seed: u64, sends_input: bool) -> Vec<&'static str> {
     let (mut random, (form, printed, expected)) = (Rng::with_seed(seed), FORMATS[seed as usize % FORMATS.len()]);
     let maps: Vec<Map> = (0..1 + seed / FORMATS.len() as u64).map(|_| Map::new(&mut random)).collect();
     let case = |(index, map): (usize, &Map)| {
@@ -179,20 +199,25 @@ fn verdicts(seed: u64) -> Vec<&'static str> {
         format!(
             "scenario \"a\" {{ cost to.value; heuristic manhattan; moves north, east, south, west
             mistake \"pays on leaving\" {{ cost from.value }}
-            output \"{{each case}}{form}{{end}}\"\n{}}}",
+            {}; output from \"out\" \"{{each case}}{form}{{end}}\"\n{}}}",
+            if sends_input { INPUT } else { "points 1" },
             maps.iter().enumerate().map(case).collect::<String>()
         ),
     );
     for (index, (bugs, _)) in BUGS.iter().enumerate() {
         let answers: String = maps.iter().map(|map| printed(&map.search(bugs)) + "\n").collect();
         project.write(&format!("class/{index:02}/answers"), answers);
+        project.write(&format!("class/{index:02}/role"), format!("{} {bugs}", seed as usize % FORMATS.len()));
     }
-    let report = project.scn("grade a.scn --submissions class --format json -- cat answers").exits(1).json();
+    let student =
+        format!("'{}' --ignored --exact grade_diagnosis::student", std::env::current_exe().unwrap().display());
+    let command = if sends_input { &student } else { "cp answers out" };
+    let report = project.scn(&format!("grade a.scn --submissions class --format json -- {command}")).exits(1).json();
     let graded = report["submissions"].as_array().unwrap().iter().zip(BUGS);
     let verdict = |(submission, (bugs, rival)): (&serde_json::Value, (&str, Option<&str>))| {
         let text = submission["feedback"].as_str().unwrap_or_default();
         // Of many move orders that fit, only the first few are listed.
-        let is_cut = text.contains("behaves as `moves") && text.ends_with(" more");
+        let is_cut = text.contains(" `moves") && text.ends_with(" more");
         let is_listed = |line: &str| text.contains(&format!("`{line}`")) || (is_cut && line.starts_with("moves"));
         let has_one = bugs.contains(" + ") && !text.contains("` and `");
         let is_named = rival.is_some_and(|lines| {
@@ -214,12 +239,24 @@ fn verdicts(seed: u64) -> Vec<&'static str> {
     graded.filter(|(submission, _)| submission["score"] != submission["max_score"]).map(verdict).collect()
 }
 
-#[test]
-fn fewer_than_one_in_fifty_wrong_programs_get_a_false_diagnosis() {
+fn tally(sends_input: bool) -> impl Fn(&str) -> usize {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    (0..SUITES).flat_map(verdicts).for_each(|verdict| *counts.entry(verdict).or_default() += 1);
-    let (all, of) = (counts.values().sum::<usize>(), |verdict: &str| counts.get(verdict).copied().unwrap_or(0));
-    println!("{all} wrong programs: {counts:?}");
-    assert!(50 * (of("false") + of("false hint")) < all, "{counts:?}");
-    assert!(of("right") > of("absent, on the list"), "{counts:?}");
+    let all = (0..SUITES).flat_map(|seed| verdicts(seed, sends_input));
+    all.for_each(|verdict| *counts.entry(verdict).or_default() += 1);
+    println!("{} wrong programs: {counts:?}", counts.values().sum::<usize>());
+    move |verdict| counts.get(verdict).copied().unwrap_or(0)
+}
+
+#[test]
+fn no_program_is_falsely_said_to_behave_as_a_rival() {
+    let count_of = tally(true);
+    assert_eq!(count_of("false"), 0);
+    assert!(count_of("right") >= 266 && count_of("false hint") <= 1);
+}
+
+#[test]
+fn nor_is_one_that_cannot_be_tried_on_other_problems() {
+    let count_of = tally(false);
+    assert_eq!(count_of("false"), 0);
+    assert!(count_of("right") + count_of("right hint") >= 277 && count_of("false hint") <= 8);
 }

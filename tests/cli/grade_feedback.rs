@@ -21,7 +21,9 @@ fn one_wrong_number_gets_no_diagnosis() {
 fn a_rival_must_give_every_answer() {
     let program = "sh -c 'read rows; read first; case $first in 345*) echo 4;; 555*) echo 24;; *) echo 13;; esac'";
     course().scn(&format!("grade hill.scn -- {program}")).exits(1).omits("count_goal");
-    course().scn(&format!("grade hill.scn -- {}", program.replace("13", "12"))).says("behaves as `count_goal false`");
+    // These are the answers of `count_goal false`, but on made-up problems it prints 12 too.
+    course().scn(&format!("grade hill.scn -- {}", program.replace("13", "12"))).exits(1).omits("count_goal");
+    course().scn("grade hill.scn -- python3 hill.py uncounted").says("behaves as `count_goal false`");
 }
 
 #[test]

@@ -32,13 +32,16 @@ fn real_programs_are_marked_in_each_format() {
 fn each_field_of_a_step_must_be_right() {
     let settings = format!("{TOWNS}; output \"{{each step}}{{from}} to {{to}}, {{step_cost}} km ({{g}}){{end}}\"");
     let legs = "A to B, 2 km (2)\nB to C, 3.0 km (5)\n";
-    assert_marks(&settings, &[legs, &format!("from A to C\n{legs}A to C takes 5")], &["A to C, 9 km (9)"]);
+    assert_marks(
+        &settings,
+        &[legs, &legs.replace("(2)", "2"), &format!("from A to C\n{legs}A to C takes 5")],
+        &["A to C, 9 km (9)"],
+    );
     let wrong = [
         (legs.replace("3.0", "4"), "gives 4 for step 2, to C, but that costs 3"),
         (legs.replace("(5)", "(3)"), "gives 3 for g at C, but its path costs 5"),
         (legs.replace("B to C", "A to C"), "step 1 ends at B, but step 2 begins at A"),
         (legs.replace("to C", "to X"), "no answer could be read from the output: reading stopped on line 2, at `X`"),
-        (legs.replace("(2)", "2"), "no answer could be read"),
         (format!("{legs}C to X, 1 km (6)"), "on line 3, at `X`"),
     ];
     wrong.iter().for_each(|(printed, why)| drop(grade(&settings, printed).exits(1).says(why)));

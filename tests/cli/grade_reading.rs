@@ -62,11 +62,11 @@ fn without_a_form_lines_are_named_like_the_results() {
     let settings = format!("{GRID}; expect cost == 4; expect expanded == 8");
     assert_marks(
         &settings,
-        &["cost: 4\nexpanded: 8", "Cost = 4", "{\"cost\": 4, \"expanded\": 8}"],
+        &["cost: 4\nexpanded: 8", "Cost = 4, EXPANDED = 8", "{\"cost\": 4, \"expanded\": 8}"],
         &["cost: 4\nexpanded: 7", "4", "generated: 1"],
     );
     grade(&settings, "cost: 4").says("the answer does not give `expanded`");
-    grade(&settings, "generated: 1").says("gives nothing to grade");
+    grade(&settings, "generated: 1").says("the answer does not give `cost` and `expanded`");
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn a_trace_is_compared_by_its_values() {
     );
     let loose = "Start?\r\n| 0 | 2 |\r\n| 1 | 3 |\r\ng=0 h=2.0\r\nstep 1\r\n-----\r\n1 2\n_ 3\n1  1\n(2)\n\n\n1 2\n3 .\n2 0\n3\nDone";
     assert_marks(&settings, &[loose], &["nothing"]);
-    grade(&settings, &loose.replace("1  1", "1  4")).exits(1).says("step 2 has the right state, but a wrong number");
+    grade(&settings, &loose.replace("1  1", "1  4")).exits(1).says("step 2 has the right state, but a wrong value");
     grade(&settings, loose.split("\n\n\n").next().unwrap()).exits(1).says("stops after 2 expansions");
 }
 

@@ -144,9 +144,8 @@ fn boards_that_lack_a_number_are_not_read_out_of_step() {
     let boards = "B 2\n1 3\n\n1 2\nB 3\n\n1 2\n3 B\n";
     for form in ["{path}", "{each state}{state}{end}"] {
         let settings = format!("{PUZZLE}; output \"{form}\"; expect optimal");
-        assert_marks(&settings, &[&boards.replace('B', "_")], &[]);
-        for blank in ["*", " "] {
-            assert_unreadable(&settings, &boards.replace('B', blank), "for the blank");
+        for blank in ["_", "*", " "] {
+            assert_marks(&settings, &[&boards.replace('B', blank)], &[]);
         }
         assert_unreadable(&settings, "0 2\n1 3\n\n1 2\n1 3\n\n1 2\n3 0\n", "on line 4");
     }
@@ -207,11 +206,11 @@ fn any_ties_forgives_the_paths_that_the_search_could_find() {
     for expected in ["length == 2", "path == [S, A, G]", "cost == 6"] {
         assert_marks(&format!("{graph}; search breadth_first; expect {expected}"), &["S A G", "S B G"], &["S C D G"]);
     }
-    for search in ["search greedy; heuristic 0", "heuristic { C => 99, else => 0 }"] {
-        let settings = format!("{graph}; {search}; expect path == [S, A, G]");
-        grade(&settings, "S A G").exits(0).says("warning: a.scn:2").says("forgives no other path");
-        grade(&settings, "S C D G").exits(1);
-        crate::project::check_scenario(&settings).exits(0).says("forgives no other path");
-    }
+    let greedy = format!("{graph}; search greedy; heuristic 0; expect path == [S, A, G]");
+    grade(&greedy, "S A G").exits(2).says("`path` depends on ties").says("another tie-break gives [S, C, D, G]");
+    let misled = format!("{graph}; heuristic {{ C => 99, else => 0 }}; expect path == [S, A, G]");
+    grade(&misled, "S A G").exits(0).says("warning: a.scn:2").says("forgives no other path");
+    grade(&misled, "S C D G").exits(1);
+    crate::project::check_scenario(&misled).exits(0).says("forgives no other path");
     grade(&format!("{graph}; heuristic 0; expect optimal"), "S C D G").exits(0).omits("warning");
 }

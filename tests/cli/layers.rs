@@ -22,8 +22,8 @@ fn source_files() -> Vec<SourceFile> {
     let entries = walkdir::WalkDir::new(repository("src")).into_iter().map(Result::unwrap);
     let paths =
         entries.map(|entry| entry.path().strip_prefix(repository("src")).unwrap().to_str().unwrap().replace('\\', "/"));
-    let is_code =
-        |path: &String| path.ends_with(".rs") && !path.ends_with("tests.rs") && path != "lib.rs" && path != "main.rs";
+    let is_test = |path: &str| path.ends_with("tests.rs") || path.contains("/tests/");
+    let is_code = |path: &String| path.ends_with(".rs") && !is_test(path) && path != "lib.rs" && path != "main.rs";
     let read = |path: String| {
         let text = std::fs::read_to_string(repository("src").join(&path)).unwrap();
         let lines = text.split("mod tests {").next().unwrap().lines();

@@ -83,15 +83,17 @@ fn markers_in_the_corners_stay_there() {
 }
 
 #[test]
-fn a_graph_has_as_many_edges_as_the_one_count_that_is_sent_says() {
-    let rules = r#"search uniform_cost; input "{len(nodes)} {start} {goal}\n{each e in written_edges}{e.from} {e.to} {e.weight}{end}""#;
+fn a_graph_has_as_many_nodes_as_the_one_count_that_is_sent_says() {
+    let rules = r#"search uniform_cost; input "{len(written_edges)}\n{each e in written_edges}{e.from} {e.to} {e.weight}{end}\n{start} {goal}""#;
     let tree = "A -- B: 2; B -- C: 3; B -- D: 1; D -- E: 4; E -- F: 2";
     for (edges, fewer) in [(tree.to_string(), 1), (format!("{tree}; F -- A: 9"), 0)] {
         let inputs = all_inputs(&file(rules, &[&format!("graph {{ {edges} }}; start A; goal F")]));
-        let nodes = |input: &String| input.split(' ').next().unwrap().parse::<usize>().unwrap();
+        let nodes = |input: &String| {
+            input.split_whitespace().filter(|word| word.parse::<f64>().is_err()).collect::<BTreeSet<_>>().len()
+        };
         assert!(inputs.iter().map(nodes).collect::<BTreeSet<_>>().len() > 2);
         for input in &inputs {
-            assert_eq!(input.lines().count() - 1, nodes(input) - fewer, "{input}");
+            assert_eq!(input.lines().count() - 2, nodes(input) - fewer, "{input}");
         }
     }
 }

@@ -26,7 +26,6 @@ mod grade_formats;
 mod grade_fresh;
 mod grade_made_up;
 mod grade_misbehaviour;
-mod grade_properties;
 mod grade_reading;
 mod grade_retry;
 mod grade_solution;

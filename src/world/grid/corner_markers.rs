@@ -48,15 +48,15 @@ pub(super) fn corners_of(width: usize, height: usize) -> [[usize; 2]; 4] {
     [[0, 0], [right, 0], [0, bottom], [right, bottom]]
 }
 
-/// In a map of one row or one column, a cell counts as the first of the corners that it is.
+/// A map of one row or one column has ends, but no corners.
 fn layout_of(grid: &Grid, marker_with: impl Fn(&str) -> Option<usize>) -> CornerLayout {
     let (width, height) = (grid.frame.width as usize, grid.frame.height as usize);
     let ring = usize::from(width.min(height) > 2 && has_ring(grid));
-    let corners = corners_of(width - 2 * ring, height - 2 * ring);
-    std::array::from_fn(|corner| {
-        let [col, row] = corners[corner];
+    if width.min(height) - 2 * ring < 2 {
+        return [None; 4];
+    }
+    corners_of(width - 2 * ring, height - 2 * ring).map(|[col, row]| {
         let cell = ((row + ring) * width + col + ring) as u32;
-        let is_first = !corners[..corner].contains(&corners[corner]);
-        marker_with(grid.map.text(cell)).filter(|_| is_first && !grid.is_wall(cell))
+        marker_with(grid.map.text(cell)).filter(|_| !grid.is_wall(cell))
     })
 }
