@@ -7,6 +7,7 @@ mod editing;
 mod hill;
 mod maps;
 mod puzzles;
+mod reading;
 mod riddles;
 mod roads;
 mod robots;
@@ -145,6 +146,9 @@ fn main() {
     }
     if is_wanted("editing") {
         editing::report();
+    }
+    if is_wanted("reading") {
+        reading::report();
     }
     if is_wanted("class") {
         class::report();

@@ -28,6 +28,7 @@ mod grade_made_up;
 mod grade_misbehaviour;
 mod grade_reading;
 mod grade_retry;
+mod grade_review;
 mod grade_solution;
 mod grade_spot_checks;
 mod grade_variables;
