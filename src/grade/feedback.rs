@@ -16,7 +16,7 @@ const MOST_GROUPS: usize = 8;
 pub const EFFORT: u64 = 2 * Budget::SECOND;
 /// A change is confirmed if it has foretold so many wrong answers to made-up problems.
 const CONFIRMATIONS: usize = 2;
-/// So many make a guess of any change that fits, and a claim of a guess.
+/// So many make a claim of what would otherwise be a guess.
 const MANY_CONFIRMATIONS: usize = 5;
 
 pub struct Feedback {
@@ -86,7 +86,7 @@ impl<'s> Observations<'s, '_> {
             _ if foretold >= CONFIRMATIONS || has_list => weight >= FOR_ONE,
             _ => is_sure_untried(best, weight),
         };
-        if weight < FOR_ONE && foretold < MANY_CONFIRMATIONS && !is_worth_a_guess(&fits, weight) {
+        if weight < FOR_ONE && !is_sure && !is_worth_a_guess(&fits, weight) {
             return None;
         }
         let (scope, rival) = (self.scope(rules), best.quoted());

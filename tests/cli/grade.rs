@@ -182,7 +182,7 @@ fn a_class_is_built_graded_and_tabled() {
         ["submission,score,max_score,passed,failed,valley,diagonal pits,ramp,feedback", "'=1+1,3,3,3,0,1,1,1,"]
     );
     assert!(rows[2].starts_with("\"b, c\",0,3,0,3,0,0,0,\"on all 3 runs your program behaves as `count_goal false`"));
-    assert!(rows[3].starts_with("empty,0,3,0,3,0,0,0,the build failed"));
+    assert!(rows[3].starts_with("empty,0,3,0,3,0,0,0,\"the build failed"), "{}", rows[3]);
     assert!(!project.path("class/=1+1/built.py").exists());
     project.scn("grade --submissions class").ends("3 passed, 6 failed");
     assert_eq!(

@@ -251,7 +251,7 @@ fn tally(sends_input: bool) -> impl Fn(&str) -> usize {
 fn no_program_is_falsely_said_to_behave_as_a_rival() {
     let count_of = tally(true);
     assert_eq!(count_of("false"), 0);
-    assert!(count_of("right") >= 266 && count_of("false hint") <= 1);
+    assert!(count_of("right") >= 279 && count_of("false hint") == 0);
 }
 
 #[test]

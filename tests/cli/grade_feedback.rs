@@ -44,12 +44,9 @@ fn a_heuristic_that_counts_the_blank_is_named() {
     project.scn("grade a.scn -- python3 eight.py").exits(0);
     let wrong = "-- python3 eight.py blank";
     project.scn(&format!("grade a.scn {wrong}")).says("behaves as `count_blank true`: its heuristic counts the blank");
-    let report = project
-        .scn(&format!("grade a.scn --filter '8 1 3' --format json {wrong}"))
-        .says("a guess")
-        .says("the blank")
-        .json();
-    assert_eq!(report["behaves_as"], json!([]));
+    // One wrong count is enough, once made-up boards have confirmed it.
+    let report = project.scn(&format!("grade a.scn --filter '8 1 3' --format json {wrong}")).json();
+    assert_eq!(report["behaves_as"], json!([["count_blank true"]]));
 }
 
 #[test]

@@ -24,10 +24,10 @@ fn every_report_says_why_a_run_is_held_and_what_it_would_earn() {
         report(format).says("`Distanc` where the form has `Distance`").says("would earn 5");
     }
     report("terminal").says("HELD").says("print it in the words of the form").says("score: 0/5, and 5 more held");
-    let run = &report("json").json()["submissions"][0]["runs"][0];
+    let run = &report("json").json()["runs"][0];
     assert_eq!(json!([run["status"], run["review"], run["score"]]), json!(["failed", true, 0]));
     let wrong = project.scn("grade a.scn --format json -- echo Distance: 4 km").exits(1).json();
-    assert_ne!(wrong["submissions"][0]["runs"][0]["review"], json!(true));
+    assert_eq!(wrong["runs"][0]["review"], json!(false));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_template_can_leave_out_the_last_line_end() {
     sent("{no_line_end}").scn(&format!("grade a.scn -- {program}")).exits(0);
     sent("").scn(&format!("grade a.scn -- {program}")).exits(1).omits("has no line end");
     sent("{no_line_end}").scn("grade a.scn -- echo 9").exits(1).says("(the last line has no line end)");
-    sent("{no_line_end}.").scn("check a.scn").exits(2).says("must be the last thing");
+    sent("{no_line_end}.").scn("grade a.scn -- true").exits(2).says("must be the last thing");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_file_with_nearly_the_right_name_is_named() {
 fn under_any_exit_a_wrong_answer_is_told_before_the_timeout() {
     let project = course("output \"{cost}\"; accept any_exit; expect cost == 3");
     let report = project.scn("grade a.scn --timeout 1 --format json -- sh -c 'echo 4; sleep 100'").exits(1).json();
-    let first = report["submissions"][0]["runs"][0]["diagnostics"][0]["message"].to_string();
+    let first = report["runs"][0]["failures"][0]["message"].to_string();
     assert!(first.contains("is 4"), "{report:#}");
 }
 
@@ -122,7 +122,7 @@ fn json_from_scn_check_is_a_right_answer() {
         ROAD,
         "grid \"S.\\n.G\"; heuristic manhattan",
         "puzzle tiles; start \"- 2 / 1 3\"; goal \"1 2 / 3 -\"; heuristic manhattan",
-        "grid \"S.G\"; var fuel = 3; next fuel = fuel - 1; allow fuel > 0; heuristic 0",
+        "grid \"S.G\"; state fuel = 3; next fuel = fuel - 1; allow fuel > 0; heuristic 0",
     ];
     for problem in problems {
         let settings = format!("{problem}; output json; expect optimal; expect path == ?; expect expanded == ?");
