@@ -9,8 +9,8 @@ const MEGABYTE: usize = 1 << 20;
 const ROW: &str = "grid \"S..G\"; heuristic manhattan";
 const ROAD: &str = "graph { S -- A: 1; A -- G: 2 }; start S; goal G; heuristic 0; print \"{state} {g}\"";
 
-/// A problem, the form of its answer, and a text that the program prints again and again.
-const FLOODS: [(&str, &str, &str); 9] = [
+/// A problem, the form of its answer, and a text that the program prints again and again. A `#` counts up.
+const FLOODS: [(&str, &str, &str); 11] = [
     (ROW, "{moves}", "RL"),
     (ROW, "{moves}", "R,L,"),
     (ROW, "{path}", "(0, 0), (1, 0), "),
@@ -20,6 +20,8 @@ const FLOODS: [(&str, &str, &str); 9] = [
     (ROAD, "{path}", "S\nA\n"),
     (ROAD, "{each step}{from} to {to}, {step_cost}{end}", "S to A, 1\nA to S, 1\n"),
     (ROAD, "{trace}\\ncost: {cost}", "S 0\n"),
+    (ROAD, "{trace}\\ncost: {cost}", "S #\n"),
+    (ROAD, "path: {each state}{state} {g}{end}", "S #\nA #\n"),
 ];
 
 /// The most memory that a process has held so far, in bytes. Only Linux tells.
@@ -32,7 +34,11 @@ fn peak_memory(process: u32) -> Option<usize> {
 
 /// The seconds and the peak memory of grading a program that prints `bytes` of `text`.
 fn grade(folder: &Path, text: &str, bytes: usize) -> (f64, usize) {
-    fs::write(folder.join("printed"), text.repeat(bytes / text.len())).unwrap();
+    let mut printed = String::new();
+    while printed.len() < bytes {
+        printed += &text.replace('#', &(printed.len() / 8).to_string());
+    }
+    fs::write(folder.join("printed"), printed).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_scn"));
     command.args(["grade", "a.scn", "--", "cat", "printed"]).current_dir(folder).stdout(Stdio::null());
     let (started, mut peak) = (Instant::now(), 0);
@@ -47,14 +53,15 @@ fn grade(folder: &Path, text: &str, bytes: usize) -> (f64, usize) {
 
 pub fn report() {
     let folder = tempfile::tempdir().unwrap();
-    println!("\n| `output` | Printed again and again | 0.7 MB | 7 MB | Ratio | Memory, to the 7 MB |");
+    println!("\n| `output` | Printed again and again | 0.7 MB | 7 MB | Ratio | More memory, to the 7 MB |");
     println!("|---|---|---|---|---|---|");
     for (problem, form, text) in FLOODS {
         let scenario = format!("scenario \"a\" {{ {problem}; output \"{form}\"; expect optimal }}");
         fs::write(folder.path().join("a.scn"), scenario).unwrap();
         let (small, _) = grade(folder.path(), text, 7 * MEGABYTE / 10);
         let (large, peak) = grade(folder.path(), text, 7 * MEGABYTE);
-        let share = peak as f64 / (7 * MEGABYTE) as f64;
+        let (_, at_rest) = grade(folder.path(), text, 0);
+        let share = peak.saturating_sub(at_rest) as f64 / (7 * MEGABYTE) as f64;
         println!("| `{form}` | `{text:?}` | {small:.2} s | {large:.2} s | {:.1} | {share:.1} |", large / small);
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::expr::{Fault, fault};
 use crate::number::Number;
-use crate::printed::{Interned, Omitted, Toll};
+use crate::printed::{Interned, Omitted, StatedCosts};
 use crate::search::{Cost, Route, State};
 use crate::source::wording::quote;
 use crate::source::{Diagnostic, Span};
@@ -30,7 +30,7 @@ pub struct Itinerary<'a> {
     /// The end that `states` leave out.
     pub omitted: Omitted,
     /// What the moves must cost, in the order of the steps.
-    pub tolls: &'a [Toll],
+    pub costs: Option<&'a StatedCosts>,
 }
 
 pub struct Illegal {
@@ -145,8 +145,8 @@ impl Itinerary<'_> {
     }
 
     fn has_cost(&self, step: usize, cost: Number, total: Number) -> bool {
-        let own = self.tolls[self.tolls.partition_point(|toll| toll.step < step)..].iter();
-        own.take_while(|toll| toll.step == step).all(|toll| is_rounding(&toll.written, toll.meant(cost, total)))
+        let mut stated = self.costs.into_iter().flat_map(|costs| costs.of_step(step));
+        stated.all(|stated| is_rounding(stated.written, stated.meant(cost, total)))
     }
 
     fn item_of(&self, step: usize) -> usize {

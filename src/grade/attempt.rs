@@ -122,8 +122,8 @@ impl Runnable<'_> {
 
         let place = protocol.output_file.as_ref().map_or("the output".into(), |name| quote(&name.to_string_lossy()));
         let text = match output_file.as_deref().map(read_written) {
-            None => decoded(&execution.output, &place),
-            Some(Some(bytes)) => decoded(&bytes, &place),
+            None => Ok(decoded(&execution.output)),
+            Some(Some(bytes)) => Ok(decoded(&bytes)),
             Some(None) => {
                 let near = output_file.as_deref().and_then(|file| near_miss(file, self.built));
                 let instead = near.map_or(String::new(), |name| format!(", but it wrote {}", quote(&name)));
@@ -154,11 +154,9 @@ fn with_unread_input(mishap: Mishap, execution: &Execution) -> Mishap {
     if execution.ignored_input { mishap.note("it did not read all of its input") } else { mishap }
 }
 
-fn decoded(bytes: &[u8], place: &str) -> Result<String, Mishap> {
-    std::str::from_utf8(bytes).map(cleaned).map_err(|error| {
-        let message = format!("{place} is not UTF-8 text, from byte {}", error.valid_up_to() + 1);
-        Mishap::new(UNREAD, message).with_output("the output", bytes)
-    })
+/// A stray byte, as in a prompt that was saved in another encoding, costs no mark.
+fn decoded(bytes: &[u8]) -> String {
+    cleaned(&encoding_rs::UTF_8.decode(bytes).0)
 }
 
 impl Yield {

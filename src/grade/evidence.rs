@@ -118,7 +118,7 @@ impl<'a> Testimony<'a> {
         let says_whether = answer.stated().iter().any(|measure| *measure == Measure::Solved || measure.needs_path());
         let is_stated = |measure: &Measure| matters(measure) && (has_path || !measure.needs_path());
         // The costs of single steps are not predicted, so a wrong one has no rival.
-        let is_predictable = answer.contradiction.is_none() && (answer.tolls.is_empty() || self.results.is_some());
+        let is_predictable = answer.contradiction.is_none() && (answer.costs.is_empty() || self.results.is_some());
         is_predictable
             && (!says_whether || results.get(&Measure::Solved) == Some(&Datum::Bool(has_path)))
             && answer.numbers.iter().filter(|(measure, _)| is_stated(measure)).all(has_number)

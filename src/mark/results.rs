@@ -163,5 +163,5 @@ fn known_states(list: &str, states: &Interned<Option<State>>, reference: &Result
         let unknown = || Diagnostic::mismatch(format!("item {} of the {list} is no state of this problem", index + 1));
         Ok(state.clone().ok_or_else(unknown)?)
     };
-    states.iter().take(most_items(states.distinct(), reference)).enumerate().map(known).collect()
+    states.iter().take(most_items(states.distinct().len(), reference)).enumerate().map(known).collect()
 }

@@ -58,7 +58,7 @@ impl Answer {
     pub(super) fn results_of_route(&self, run: &Run, reference: &Results) -> Result<Results, Fault> {
         let problem = &run.problem;
         let Some(mut route) = self.route(problem)? else { return Ok(Results::new()) };
-        self.check_tolls(problem, &route)?;
+        self.check_costs(problem, &route)?;
         let length = route.moves.len();
         route.moves.truncate(most_items(0, reference));
         let mut results = Results::from([
@@ -70,7 +70,7 @@ impl Answer {
         // What is printed may fit several routes, as with two edges between the same nodes. One may be the reference's.
         let has_cost = |cost: Number| {
             let is_stated = self.numbers.get(&Measure::Cost).is_none_or(|written| is_rounding(written, cost));
-            is_stated && (self.tolls.is_empty() || cost == route.cost)
+            is_stated && (self.costs.is_empty() || cost == route.cost)
         };
         if self.has_route_of(problem, reference)
             && reference.get(&Measure::Cost).and_then(Datum::number).is_some_and(has_cost)
@@ -99,8 +99,8 @@ impl Answer {
                 together.ok_or_else(|| Diagnostic::mismatch("the answer's path and its moves go different ways"))?,
             );
         }
-        if route.is_some() && !self.tolls.is_empty() {
-            route = Itinerary { tolls: &self.tolls, ..whole }.replay(problem)?.ok().or(route);
+        if route.is_some() && !self.costs.is_empty() {
+            route = Itinerary { costs: Some(&self.costs), ..whole }.replay(problem)?.ok().or(route);
         }
         Ok(route)
     }
@@ -118,18 +118,18 @@ impl Answer {
         Some(format!("its directions are the {theirs}'s, but here a move names the way that the {wanted} goes"))
     }
 
-    fn check_tolls(&self, problem: &Problem, route: &Route) -> Result<(), Fault> {
+    fn check_costs(&self, problem: &Problem, route: &Route) -> Result<(), Fault> {
         let (mut here, mut step, mut cost, mut total) = (route.start.clone(), 0, Number::ZERO, Number::ZERO);
-        for toll in &self.tolls {
-            for &via in route.moves.iter().take(toll.step).skip(step) {
+        for stated in self.costs.iter() {
+            for &via in route.moves.iter().take(stated.step).skip(step) {
                 let child = problem.child(&here, via)?;
                 (here, cost, total) = (child.state, child.cost, total + child.cost);
             }
-            step = toll.step;
+            step = stated.step;
             let (written, real, place) =
-                (shorten(&toll.written, 40), toll.meant(cost, total), problem.space.show(&here));
-            if !is_rounding(&toll.written, real) {
-                return Err(Box::new(Diagnostic::mismatch(match toll.is_total {
+                (shorten(stated.written, 40), stated.meant(cost, total), problem.space.show(&here));
+            if !is_rounding(stated.written, real) {
+                return Err(Box::new(Diagnostic::mismatch(match stated.is_total {
                     true => {
                         format!("the answer gives {written} for g at {place}, but its path costs {real} up to there")
                     }

@@ -1,12 +1,8 @@
 //! What a program said, as it was read.
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
-use super::{PrintedStep, Unreadable};
+use super::{Interned, PrintedStep, StatedCosts, Unreadable};
 use crate::number::Number;
 use crate::run::{Datum, Measure, Results};
 use crate::search::State;
@@ -21,18 +17,11 @@ pub struct Answer {
     pub moves: Option<Interned<String>>,
     pub trace: Option<Interned<PrintedStep>>,
     pub omitted: Omitted,
-    pub tolls: Vec<Toll>,
+    pub costs: StatedCosts,
     /// How the answer goes against itself, whatever the problem is.
     pub contradiction: Option<String>,
     /// By list: the places before and after it where it may go on. They matter only if it is not whole as it stands.
     pub unread: BTreeMap<Measure, [Option<Unreadable>; 2]>,
-}
-
-/// A list that keeps each different item once, so that a program in an endless loop costs four bytes an item.
-#[derive(Clone)]
-pub struct Interned<T> {
-    distinct: IndexSet<T, FxBuildHasher>,
-    indices: Vec<u32>,
 }
 
 /// The end of a path that its steps do not print, if they have only `{from}` or only `{to}`.
@@ -42,58 +31,6 @@ pub enum Omitted {
     Neither,
     First,
     Last,
-}
-
-/// A `{step_cost}` or a `{g}`.
-#[derive(Clone)]
-pub struct Toll {
-    /// How many moves have been made by then.
-    pub step: usize,
-    pub is_total: bool,
-    pub written: compact_str::CompactString,
-}
-
-impl<T> Default for Interned<T> {
-    fn default() -> Self {
-        Self { distinct: IndexSet::default(), indices: Vec::new() }
-    }
-}
-
-impl<T: Hash + Eq> FromIterator<T> for Interned<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut list = Self::default();
-        items.into_iter().for_each(|item| list.push(item));
-        list
-    }
-}
-
-impl<T: Hash + Eq> Interned<T> {
-    pub fn push(&mut self, item: T) {
-        self.indices.push(self.distinct.insert_full(item).0 as u32);
-    }
-
-    pub fn len(&self) -> usize {
-        self.indices.len()
-    }
-
-    pub fn distinct(&self) -> usize {
-        self.distinct.len()
-    }
-
-    pub fn get(&self, index: usize) -> Option<&T> {
-        self.distinct.get_index(*self.indices.get(index)? as usize)
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &T> + Clone {
-        self.indices.iter().map(|&index| &self.distinct[index as usize])
-    }
-}
-
-impl Toll {
-    /// The value that it stands for, where the move costs `cost` and brings the path's to `total`.
-    pub fn meant(&self, cost: Number, total: Number) -> Number {
-        if self.is_total { total } else { cost }
-    }
 }
 
 impl Omitted {
@@ -150,7 +87,7 @@ impl Answer {
     /// Whether any problem like this one could have these values.
     pub(super) fn is_possible(&self) -> bool {
         self.numbers.values().all(|number| !number.starts_with('-'))
-            && self.states.values().flat_map(|states| &states.distinct).all(Option::is_some)
+            && self.states.values().flat_map(Interned::distinct).all(Option::is_some)
     }
 
     /// Takes in what another part of the form has read. A result that both have must be the same.
@@ -179,7 +116,7 @@ impl Answer {
         if other.omitted != Omitted::Neither {
             self.omitted = other.omitted;
         }
-        self.tolls.extend(other.tolls);
+        self.costs.append(other.costs);
         self.contradiction = other.contradiction.or(self.contradiction.take());
         self.unread.extend(other.unread);
     }

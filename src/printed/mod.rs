@@ -13,6 +13,7 @@
 mod answer;
 mod candidates;
 mod cases;
+mod interned;
 mod json;
 mod lists;
 mod maps;
@@ -21,6 +22,7 @@ mod numbers;
 mod page;
 mod pattern;
 mod reader;
+mod stated_costs;
 mod styles;
 #[cfg(test)]
 mod tests;
@@ -29,10 +31,12 @@ mod values;
 mod vocabulary;
 mod writing;
 
-pub use answer::{Answer, Interned, Omitted, Toll};
+pub use answer::{Answer, Omitted};
 pub use cases::{Allotment, allotments};
+pub use interned::Interned;
 pub use json::read_json;
 pub use page::{Excerpt, Page, Unreadable, cleaned};
 pub use reader::{Reader, Reading};
+pub use stated_costs::StatedCosts;
 pub use trace::{PrintedStep, StepReader};
 pub use writing::{Layout, Solution, write_answers};

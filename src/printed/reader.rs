@@ -166,6 +166,7 @@ impl<'a> Reader<'a> {
     /// The readings that go by the values, whatever the words are. `exact` is the one that counted by the words.
     pub fn loose_readings(&self, exact: Option<&Reading>) -> Vec<Reading> {
         let misspelt = match self.form.written {
+            Some(_) if letters(&self.form.main).is_empty() => Ok(Vec::new()),
             Some(_) => self.template(&self.form.main, Tolerance::Misspellings),
             None => self.named_lines(&Vec::from_iter(
                 self.run.clauses().flat_map(|clause| clause.answer_measures()).map(Measure::judged_from),
@@ -180,8 +181,10 @@ impl<'a> Reader<'a> {
             };
             exact.is_none_or(|exact| exact.spans().any(holds))
         };
+        let is_read = |at: usize| exact.is_some_and(|exact| exact.spans().any(|span| span.contains(&at)));
+        let has_unread = (0..self.page.len()).any(|at| !self.page.is_punctuation(at) && !is_read(at));
         let mut any_words = Vec::new();
-        if self.form.written.is_some() {
+        if self.form.written.is_some() && has_unread {
             any_words = self.template(&self.form.main, Tolerance::AnyWords).unwrap_or_default();
             any_words.retain(reads_more);
         }
@@ -339,10 +342,10 @@ impl<'a> Reader<'a> {
 /// All the steps that no other section has `used`; and, if some of those are odd, only the usual ones.
 fn trace_candidates(trace: &Trace, used: &[Range<usize>]) -> Result<Vec<Candidate>, Unreadable> {
     let spans = trace.spans.iter().map(|span| span.start as usize..span.end as usize);
-    let steps = trace.steps.iter().zip(spans).filter(|(_, span)| !used.iter().any(|used| overlap(used, span)));
+    let steps = spans.enumerate().filter(|(_, span)| !used.iter().any(|used| overlap(used, span)));
     let candidate = |keeps_odd: bool, at: usize| {
-        let kept = steps.clone().filter(|(_, span)| keeps_odd || trace.claims(span)).map(|(step, _)| step.clone());
-        let answer = Ok(Answer { trace: Some(kept.collect()), ..Answer::default() });
+        let kept = steps.clone().filter(|(_, span)| keeps_odd || trace.claims(span)).map(|(position, _)| position);
+        let answer = Ok(Answer { trace: Some(trace.steps.select(kept)), ..Answer::default() });
         Candidate { span: at..at, answer, is_tied: false, differences: Vec::new() }
     };
     let first = |is_usual: bool| steps.clone().map(|(_, span)| span).find(|span| trace.claims(span) == is_usual);

@@ -6,8 +6,9 @@ use super::maps::numbered_cells;
 use super::matcher::{Capture, Match, truth};
 use super::numbers::written;
 use super::pattern::{Node, Op};
+use super::stated_costs::StatedCost;
 use super::vocabulary::{Item, Vocabulary};
-use super::{Answer, Interned, Omitted, Toll, Unreadable};
+use super::{Answer, Interned, Omitted, Unreadable};
 use crate::run::{Datum, Measure, Part, Results, StepField};
 use crate::search::State;
 
@@ -140,7 +141,6 @@ impl Values<'_> {
         let ends_step = |capture: &Capture| matches!(self.op(capture), Op::EndStep { .. });
         let mut moves_made = 0;
         for (index, step) in captures[own.clone()].split_inclusive(ends_step).enumerate() {
-            let first_toll = answer.tolls.len();
             for capture in step {
                 match self.op(capture) {
                     Op::Item(StepField::Move) => {
@@ -149,15 +149,17 @@ impl Values<'_> {
                     }
                     Op::Item(StepField::To) => to.push(self.item(Measure::Path, capture)?.state),
                     Op::Item(_) => from.push(self.item(Measure::Path, capture)?.state),
-                    Op::Number(field) => {
-                        let written = written(vocabulary.page, &capture.tokens()).into();
-                        answer.tolls.push(Toll { step: 0, is_total: *field == Part::OfStep(StepField::G), written });
-                    }
                     _ => {}
                 }
             }
             moves_made = if has_start { index } else { answer.moves.as_ref().map_or(moves_made + 1, Interned::len) };
-            answer.tolls[first_toll..].iter_mut().for_each(|toll| toll.step = moves_made);
+            for capture in step {
+                if let Op::Number(field) = self.op(capture) {
+                    let is_total = *field == Part::OfStep(StepField::G);
+                    let written = &written(vocabulary.page, &capture.tokens());
+                    answer.costs.push(StatedCost { step: moves_made, is_total, written });
+                }
+            }
         }
         self.add_path(&mut answer, from, to, has_start);
         let list = if answer.states.is_empty() { Measure::Moves } else { Measure::Path };

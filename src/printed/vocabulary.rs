@@ -52,10 +52,10 @@ impl<'a> Vocabulary<'a> {
                 are_boards: space.geometry().board().is_some(),
                 starts: problem.starts.iter().flat_map(|start| [start.clone(), start.bare()]).collect(),
                 states,
-                moves: Box::new(move |at| moves(at)),
+                moves: Box::new(move |at| LazyCell::force(&moves)(at)),
             }
         };
-        of_world.chain([Box::new(move |at| places(at)) as StateReader]).map(style).collect()
+        of_world.chain([Box::new(move |at| LazyCell::force(&places)(at)) as StateReader]).map(style).collect()
     }
 
     /// The item of such a `list` that begins with the token `at`.

@@ -30,7 +30,7 @@ fn each_misdeed_fails_its_run_alone() {
         ("", 60, "gave no output"),
         ("while :; do sleep 1; done", 2, "timed out"),
         ("yes 2", 60, "more than 8 MB of output"),
-        ("printf '\\377 2'", 60, "not UTF-8"),
+        ("printf '\\377 \\376'", 60, "no answer could be read"),
     ];
     for (misdeed, timeout, message) in cases {
         project(misdeed)

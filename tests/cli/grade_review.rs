@@ -71,6 +71,17 @@ fn full_marks_stay_when_probes_fail_but_are_flagged() {
 }
 
 #[test]
+fn the_encoding_of_an_output_costs_no_mark() {
+    let utf_16: Vec<u8> = "\u{feff}cost: 3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for printed in [&b"Entr\xe9e?\ncost: 3\n"[..], &utf_16] {
+        course("output \"cost: {cost}\"; expect optimal")
+            .file("printed", printed)
+            .scn("grade a.scn -- cat printed")
+            .exits(0);
+    }
+}
+
+#[test]
 fn a_template_can_leave_out_the_last_line_end() {
     let program = "sh -c 'wc -c < in.txt'";
     let sent = |end: &str| course(&format!("input to \"in.txt\" \"END{end}\"; output \"{{cost}}\"; expect cost == 3"));
