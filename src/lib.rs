@@ -4,57 +4,24 @@
 //! results to expect. A [`Checker`] runs such files, and its [`Report`] holds the verdicts.
 
 // Each module uses only those in the groups above it. docs/architecture.md is the map.
-mod source;
-
-mod number;
-
-mod words;
-
-mod syntax;
-
-mod expr;
-
-mod search;
-
-mod world;
-
-mod engine;
-
-mod run;
-
-mod compile;
-
-mod printed;
-
-mod check;
-
-mod explain;
-
-mod mark;
-
-mod generate;
-
-mod audit;
 
 mod picture;
 
 mod grade;
 
-mod report;
+mod host;
 
-mod driver;
-
-mod assist;
-
-mod lsp;
-
+mod answer;
+mod author;
+mod base;
+mod check;
 mod cli;
+mod editor;
+mod lang;
+mod solve;
 
-#[cfg(test)]
-mod plan_tests;
-
-pub use check::Status;
+pub use check::evaluate::Status;
+pub use check::report::{Report, RunReport};
 #[doc(hidden)]
 pub use cli::main;
-pub use driver::Checker;
-pub use report::{Report, RunReport};
+pub use host::Checker;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use crate::generate::Order;
+use crate::author::generate::Order;
 use crate::grade::{Fresh, ProbeStock};
 
 const STATUSES: &str = "Exit status: 0 when all pass, 1 for a mismatch, 2 when something could not be checked.";

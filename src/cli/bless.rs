@@ -1,14 +1,15 @@
 //! `scn bless`: writes the values that `fillings` finds, and says what it did.
 
+use super::console::Console;
 use super::output::{edited, rewrite};
-use super::{Console, Job, Outcome};
-use crate::check::Status;
-use crate::driver::{Checker, fillings};
-use crate::report::terminal;
-use crate::run::Sequence;
-use crate::source::wording::{count, safe_line, shorten};
-use crate::source::{Diagnostic, Diagnostics, Span};
-use crate::syntax::{formatted, in_style};
+use super::{Job, Outcome};
+use crate::base::source::wording::{count, safe_line, shorten};
+use crate::base::source::{Diagnostic, Diagnostics, Span};
+use crate::check::evaluate::Status;
+use crate::check::model::Sequence;
+use crate::check::report::terminal;
+use crate::host::{Checker, fillings};
+use crate::lang::syntax::{formatted, in_style};
 
 pub fn bless(job: &Job, all: bool, console: &Console) -> Outcome {
     let (mut status, mut changed) = (Status::Passed, 0);
@@ -43,7 +44,7 @@ pub fn bless(job: &Job, all: bool, console: &Console) -> Outcome {
     for file in files.iter().filter(|file| file.tally().status() != Status::Passed) {
         console.print(&terminal::file(file, false, console.palette))?;
     }
-    let tally = crate::report::Report { files }.tally();
+    let tally = crate::check::report::Report { files }.tally();
     console.print(&format!("{tally}\n")).map(|()| status.max(tally.status()))
 }
 

@@ -12,12 +12,12 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::arguments::Marking;
-use crate::driver::Disk;
+use crate::base::source::wording::{lookalike, one_of, quote};
+use crate::base::source::{Diagnostic, Diagnostics, Source, Sources, Span};
+use crate::grade::report::gradescope::VISIBILITIES;
 use crate::grade::{Fresh, ProbeStock, SolutionCommand};
-use crate::report::grades::gradescope::VISIBILITIES;
-use crate::search::Limits;
-use crate::source::wording::{lookalike, one_of, quote};
-use crate::source::{Diagnostic, Diagnostics, Source, Sources, Span};
+use crate::host::Disk;
+use crate::solve::search::Limits;
 
 pub const FILE_NAME: &str = "scn.toml";
 const KEYS: [(&str, &[&str]); 4] = [

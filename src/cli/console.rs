@@ -8,9 +8,9 @@ use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Abort;
-use crate::check::Progress;
-use crate::report::{Palette, render};
-use crate::source::Diagnostic;
+use crate::base::source::Diagnostic;
+use crate::check::evaluate::Progress;
+use crate::check::report::{Palette, render};
 
 const QUIET_TIME: Duration = Duration::from_secs(1);
 

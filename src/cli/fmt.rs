@@ -3,13 +3,14 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::console::Console;
 use super::output::{edited, rewrite};
-use super::{Abort, Console, Job, Outcome};
-use crate::check::Status;
-use crate::driver::{Found, MAX_FILE_BYTES};
-use crate::source::wording::{count, safe_line};
-use crate::source::{Diagnostic, Encoding, Source, Span};
-use crate::syntax::formatted;
+use super::{Abort, Job, Outcome};
+use crate::base::source::wording::{count, safe_line};
+use crate::base::source::{Diagnostic, Encoding, Source, Span};
+use crate::check::evaluate::Status;
+use crate::host::{Found, MAX_FILE_BYTES};
+use crate::lang::syntax::formatted;
 
 const STANDARD_INPUT: &str = "standard input";
 

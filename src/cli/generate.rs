@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::arguments::GenerateArguments;
+use super::console::Console;
 use super::grade::watch_for_ctrl_c;
 use super::output::{Kind, has_extension, unwritable, with_checksum};
-use super::{Abort, Console, Job, Outcome, solution};
-use crate::check::Status;
-use crate::compile::{CompiledRun, Compiler, Suite};
-use crate::driver::Checker;
-use crate::explain::Budget;
-use crate::generate::{Model, Order, Plan, Unstated, Visibility, file_text, models};
+use super::{Abort, Job, Outcome, solution};
+use crate::author::generate::{Model, Order, Plan, Unstated, Visibility, file_text, models, report};
+use crate::base::source::wording::{count, safe_line, series_of_first};
+use crate::base::source::{Diagnostic, Source, Text};
+use crate::check::compile::{CompiledRun, Compiler, Suite};
+use crate::check::evaluate::Status;
+use crate::check::explain::Budget;
 use crate::grade::{Exam, Veto, all_vetoed, is_interrupted};
-use crate::report::generated;
-use crate::source::wording::{count, safe_line, series_of_first};
-use crate::source::{Diagnostic, Source, Text};
-use crate::syntax::{files_named, in_style};
+use crate::host::Checker;
+use crate::lang::syntax::{files_named, in_style};
 
 pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> Outcome {
     let suites: Vec<Suite> = job.checker.batches(&job.paths).flatten().collect();
@@ -58,7 +58,7 @@ pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> 
 
     refusals.into_iter().try_for_each(|refusal| console.show(&refusal.warning()))?;
     let mut report = format!("wrote {}: {}\n", safe_line(&path.to_string_lossy()), count(plan.tests.len(), "scenario"));
-    report += &generated::report(&models, &plan);
+    report += &report::report(&models, &plan);
     if arguments.size.is_some() && !models.iter().any(Model::has_sizes) {
         report += "note: `--size` changes nothing, as nothing that varies here has a size\n";
     }

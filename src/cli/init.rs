@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use super::console::Console;
 use super::output::{create_unless_present, unwritable};
-use super::{Console, Outcome, config};
-use crate::check::Status;
-use crate::source::wording::safe_line;
+use super::{Outcome, config};
+use crate::base::source::wording::safe_line;
+use crate::check::evaluate::Status;
 
 const FILES: [(&str, &str); 2] = [
     (config::FILE_NAME, include_str!("starter/scn.toml")),

@@ -8,9 +8,9 @@ use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
 use super::config::{GradeConfig, Language};
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::{closest, one_of, quote};
 use crate::grade::Program;
-use crate::source::Diagnostic;
-use crate::source::wording::{closest, one_of, quote};
 const MOST_DEPTH: usize = 8;
 const MOST_FILES: usize = 50_000;
 

@@ -23,15 +23,15 @@ use config::Config;
 use console::Console;
 use output::Guard;
 
-use crate::audit::audit;
-use crate::check::Status;
-use crate::compile::Suite;
-use crate::driver::Checker;
+use crate::author::audit::{self, audit};
+use crate::base::source::{Diagnostic, Sources};
+use crate::check::compile::Suite;
+use crate::check::evaluate::Status;
+use crate::check::report::{self, FileReport, Palette, Report, Tally};
 use crate::grade::{Overlay, SolutionCommand};
-use crate::report::{self, FileReport, Palette, Report, Tally};
-use crate::search::Limits;
-use crate::source::{Diagnostic, Sources};
-use crate::syntax::parse_setting;
+use crate::host::Checker;
+use crate::lang::syntax::parse_setting;
+use crate::solve::search::Limits;
 
 /// Why a command could not do its work.
 enum Abort {
@@ -92,7 +92,7 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> Outcome {
             let job = Job::new(common, paths, &Selection::default())?;
             job.perform(console, || fmt::fmt(&job, *check, console))
         }
-        Command::Lsp { .. } => Ok(crate::lsp::serve()?),
+        Command::Lsp { .. } => Ok(crate::editor::server::serve()?),
         Command::Audit { paths, selection, format } => {
             let job = Job::new(common, paths, selection)?;
             job.perform(console, || review(&job, *format, console))
@@ -194,8 +194,8 @@ fn review(job: &Job, format: AuditFormat, console: &Console) -> Outcome {
     let suites: Vec<_> = job.checker.batches(&job.paths).flatten().collect();
     let audit = audit(&suites, &job.checker.runner);
     console.print(&match format {
-        AuditFormat::Terminal => report::audit::terminal(&audit, console.palette),
-        AuditFormat::Json => report::audit::json(&audit),
+        AuditFormat::Terminal => audit::report::terminal(&audit, console.palette),
+        AuditFormat::Json => audit::report::json(&audit),
     })?;
-    Ok(Tally { passed: 0, failed: report::audit::totals(&audit).0, errors: audit.errors.len() }.status())
+    Ok(Tally { passed: 0, failed: audit::report::totals(&audit).0, errors: audit.errors.len() }.status())
 }

@@ -4,18 +4,19 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::arguments::{RunArguments, Show};
+use super::console::Console;
 use super::output::{Guard, Kind};
-use super::{Abort, Console, Job, Outcome};
-use crate::check::{Needs, Status, results_of};
-use crate::compile::Suite;
-use crate::engine::{Engine, Plan, solve, solve_without_warm_up};
-use crate::expr::{Fault, fault};
+use super::{Abort, Job, Outcome};
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::{count, quote, safe_line, safe_text};
+use crate::check::compile::Suite;
+use crate::check::evaluate::{Needs, Status, results_of};
+use crate::check::model::{Datum, Measure, Run, SEARCH};
+use crate::lang::expr::{Fault, fault};
+use crate::lang::syntax::Key;
 use crate::picture::{self, Coverage, Numbering, Page};
-use crate::run::{Datum, Measure, Run, SEARCH};
-use crate::search::{Halt, Limits, Meter, Observer, Visit};
-use crate::source::Diagnostic;
-use crate::source::wording::{count, quote, safe_line, safe_text};
-use crate::syntax::Key;
+use crate::solve::engine::{Engine, Plan, solve, solve_without_warm_up};
+use crate::solve::search::{Halt, Limits, Meter, Observer, Visit};
 
 const MOST_LISTED: usize = 200;
 

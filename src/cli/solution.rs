@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::config::GradeConfig;
 use super::languages::check_installed;
+use crate::base::source::Diagnostic;
 use crate::grade::{Exam, Overlay, SolutionCommand, Veto};
-use crate::source::Diagnostic;
 
 /// `None` if there is none. It is an error if it cannot be started, or if students would get its files.
 pub fn checked(config: &GradeConfig) -> Result<Option<&SolutionCommand>, Diagnostic> {

@@ -3,18 +3,15 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::Exam;
-use super::confinement::Sandbox;
-use super::exam::Task;
-use super::launch::Launch;
-use super::mishap::{Mishap, UNREAD, catch_panic};
-use super::process::{Ending, Execution, TimeLimit};
-use super::workspace::{Workspace, read_written, uncopied};
-use crate::expr::Fault;
-use crate::mark::{Question, Response, Unmarked, mark_output};
-use crate::printed::{Unreadable, cleaned};
-use crate::run::Run;
-use crate::source::wording::{closest, quote};
+use super::exam::{Exam, Task};
+use super::programs::{
+    Ending, Execution, Launch, Mishap, Sandbox, TimeLimit, UNREAD, Workspace, catch_panic, read_written, uncopied,
+};
+use crate::answer::mark::{Question, Response, Unmarked, mark_output};
+use crate::base::source::wording::{closest, quote};
+use crate::check::matching::{Unreadable, cleaned};
+use crate::check::model::Run;
+use crate::lang::expr::Fault;
 
 /// A submission that is ready to run.
 #[derive(Clone, Copy)]

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Exam;
-use super::exam::Task;
-use crate::check::{Evaluation, Needs};
-use crate::mark::{Question, is_graded};
-use crate::printed::{Excerpt, Page, Reader};
-use crate::run::{AnswerForm, Clause, Measure, Message};
-use crate::source::Diagnostic;
-use crate::source::wording::quote;
+use super::exam::{Exam, Task};
+use crate::answer::mark::{Question, is_graded};
+use crate::answer::printed::Reader;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::quote;
+use crate::check::evaluate::{Evaluation, Needs};
+use crate::check::matching::{Excerpt, Page};
+use crate::check::model::{AnswerForm, Clause, Measure, Message};
 
 /// How many earlier tasks with the same input each is compared with.
 const MOST_COMPARED: usize = 10;

@@ -6,18 +6,18 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::conflicts::conflicts;
-use super::process::MOST_OUTPUT;
+use super::programs::MOST_OUTPUT;
 use super::secrecy::discreetly;
-use crate::check::{Evaluation, Needs, Runner};
-use crate::compile::{CompiledRun, Compiler, Suite, batches};
-use crate::expr::{Fault, fault};
-use crate::mark::{Question, is_graded, lacking, model_answer, why_model_answer_fails};
-use crate::printed::Solution;
-use crate::run::{Batch, Clause, Datum, Measure, Message, Probe, Run};
-use crate::search::Limits;
-use crate::source::wording::{quote, series};
-use crate::source::{Diagnostic, Span};
-use crate::syntax::Key;
+use crate::answer::mark::{Question, is_graded, lacking, model_answer, why_model_answer_fails};
+use crate::answer::printed::Solution;
+use crate::base::source::wording::{quote, series};
+use crate::base::source::{Diagnostic, Span};
+use crate::check::compile::{CompiledRun, Compiler, Suite, batches};
+use crate::check::evaluate::{Evaluation, Needs, Runner};
+use crate::check::model::{Batch, Clause, Datum, Measure, Message, Probe, Run};
+use crate::lang::expr::{Fault, fault};
+use crate::lang::syntax::Key;
+use crate::solve::search::Limits;
 
 #[derive(Default)]
 pub struct Exam<'a> {

@@ -1,12 +1,12 @@
 //! Hidden runs that are made for one submission, so that stored answers earn nothing.
 
-use super::probes::usable_models;
-use super::{Veto, all_vetoed};
-use crate::compile::{CompiledRun, Suite};
-use crate::generate::{Case, Model, Unstated, Visibility, made_up_suite, ordinary};
-use crate::source::Diagnostic;
-use crate::syntax::Key;
-use crate::world::sketch::{Dice, Line};
+use super::feedback::usable_models;
+use super::veto::{Veto, all_vetoed};
+use crate::author::generate::{Case, Model, Unstated, Visibility, made_up_suite, ordinary};
+use crate::base::source::Diagnostic;
+use crate::check::compile::{CompiledRun, Suite};
+use crate::lang::syntax::Key;
+use crate::solve::world::sketch::{Dice, Line};
 
 /// Larger ones would take longer to make than to grade.
 const MOST_SIZE: usize = 100;

@@ -6,13 +6,12 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::feedback::Feedback;
-use super::probing::Probing;
-use crate::check::Status;
-use crate::number::Number;
-use crate::run::Message;
-use crate::source::Diagnostic;
-use crate::source::wording::shorten;
+use super::feedback::{Feedback, Probing};
+use crate::base::number::Number;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::shorten;
+use crate::check::evaluate::Status;
+use crate::check::model::Message;
 
 pub struct Grade {
     pub name: String,

@@ -1,43 +1,25 @@
 //! Runs students' programs, and gathers their marks and feedback.
 
 mod attempt;
-mod confinement;
 mod conflicts;
-mod cpu_usage;
-mod diagnosis;
-mod evidence;
 mod exam;
 mod feedback;
 mod fresh;
-mod launch;
 mod marks;
-mod meaning;
-mod mishap;
-mod prediction;
-mod probes;
-mod probing;
-mod process;
-mod retry;
+mod programs;
+pub mod report;
 mod secrecy;
 mod sheet;
-mod signals;
-mod solution;
-mod spot_checks;
 mod submission;
 mod veto;
-mod workspace;
 
-pub use confinement::{Confinement, Restrictions, paths_named, run_as_launcher};
-pub use exam::{Exam, Task, Ungraded};
+pub use exam::{Exam, Task};
+pub use feedback::{ProbeStock, Probes, SpotChecks, probe_models};
 pub use fresh::Fresh;
-pub use marks::{Grade, Mark, Recital};
-pub use mishap::STANDARD_ERROR;
-pub use probes::{ProbeStock, Probes, probe_models};
-pub use probing::Counterexample;
+pub use programs::{
+    Confinement, Overlay, Restrictions, SolutionCommand, is_interrupted, is_stopped, is_within, paths_named,
+    run_as_launcher, watch_for_interruption, watch_for_termination,
+};
 pub use secrecy::may_hide;
-pub use signals::{is_interrupted, is_stopped, watch_for_interruption, watch_for_termination};
-pub use solution::{SolutionCommand, is_within};
-pub use spot_checks::SpotChecks;
 pub use submission::{Grader, Program, Submission, Terms};
 pub use veto::{Veto, all_vetoed};
-pub use workspace::Overlay;

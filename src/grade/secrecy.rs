@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::compile::Suite;
-use crate::source::Diagnostic;
-use crate::source::wording::count;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::count;
+use crate::check::compile::Suite;
 
 /// `errors` themselves, if `suite` surely has no hidden run.
 pub fn discreetly(suite: &Suite, errors: Vec<Diagnostic>, is_hidden_by_flag: bool) -> Vec<Diagnostic> {

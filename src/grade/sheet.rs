@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::attempt::Attempt;
-use super::marks::PartMark;
-use super::mishap::Mishap;
-use super::{Exam, Mark, Recital};
-use crate::mark::{Marking, Question, Response};
-use crate::number::Number;
-use crate::run::Sequence;
-use crate::source::Diagnostic;
-use crate::source::wording::quote;
+use super::exam::Exam;
+use super::marks::{Mark, PartMark, Recital};
+use super::programs::Mishap;
+use crate::answer::mark::{Marking, Question, Response};
+use crate::base::number::Number;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::quote;
+use crate::check::model::Sequence;
 
 /// A submission whose lists have more items than this gets no feedback, so that they need not be kept.
 const MOST_ITEMS: usize = 2_000_000;

@@ -5,23 +5,20 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Runnable, Sitting};
-use super::confinement::Sandbox;
-use super::diagnosis::Answers;
-use super::feedback::{Feedback, Observations};
-use super::launch::Launch;
-use super::mishap::{Mishap, catch_panic};
-use super::prediction::Predictions;
-use super::probing::{Prober, Probing};
-use super::process::{Ending, Execution, TimeLimit};
-use super::retry::Retries;
+use super::exam::{Exam, Task};
+use super::feedback::{Answers, Feedback, Observations, Predictions, Prober, Probes, Probing, SpotChecker, SpotChecks};
+use super::fresh::Fresh;
+use super::marks::{Grade, Recital};
+use super::programs::{
+    Confinement, Ending, Execution, Launch, Mishap, Overlay, Retries, Sandbox, TimeLimit, Workspace, catch_panic,
+    is_stopped,
+};
 use super::sheet::Sheet;
-use super::spot_checks::SpotChecker;
-use super::workspace::Workspace;
-use super::{Confinement, Exam, Fresh, Grade, Overlay, Probes, Recital, SpotChecks, Task, Veto, is_stopped};
-use crate::check::Progress;
-use crate::expr::Fault;
-use crate::generate::RulesId;
-use crate::mark::Response;
+use super::veto::Veto;
+use crate::answer::mark::Response;
+use crate::author::generate::RulesId;
+use crate::check::evaluate::Progress;
+use crate::lang::expr::Fault;
 
 const LEAST_BUILD_TIME: Duration = Duration::from_secs(60);
 /// For a submission's probes, for shrinking one, and for its spot checks. Each of the three gets at most an eighth of a deadline.

@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::attempt::Runnable;
-use super::mishap::Mishap;
-use super::process::TimeLimit;
-use super::retry::Retries;
-use super::workspace::Workspace;
-use super::{Exam, Overlay, SolutionCommand, Task, is_stopped};
-use crate::generate::{Case, Model, made_up_suite};
-use crate::source::Diagnostic;
-use crate::source::wording::quote;
+use super::exam::{Exam, Task};
+use super::programs::{Mishap, Overlay, Retries, SolutionCommand, TimeLimit, Workspace, is_stopped};
+use crate::author::generate::{Case, Model, made_up_suite};
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::quote;
 
 /// Without a solution, it rejects nothing.
 #[derive(Default)]

@@ -3,10 +3,10 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::padded;
-use crate::expr::Fault;
-use crate::search::{Route, State};
-use crate::source::wording::safe_line;
-use crate::world::{Problem, Puzzle};
+use crate::base::source::wording::safe_line;
+use crate::lang::expr::Fault;
+use crate::solve::search::{Route, State};
+use crate::solve::world::{Problem, Puzzle};
 
 const LINE_WIDTH: usize = 96;
 const MOST_BOARDS: usize = 120;

@@ -1,10 +1,13 @@
 //! A small problem's right answer in plain characters, beside the path that a program gave.
 
-use super::{Coverage, boards_side_by_side, grid_picture, padded, shown_states};
-use crate::engine::{Engine, solve};
-use crate::run::Run;
-use crate::search::{Limits, State};
-use crate::world::{Geometry, Graph, Grid, Problem};
+use super::boards::{boards_side_by_side, shown_states};
+use super::coverage::Coverage;
+use super::grid_text::grid_picture;
+use super::padded;
+use crate::check::model::Run;
+use crate::solve::engine::{Engine, solve};
+use crate::solve::search::{Limits, State};
+use crate::solve::world::{Geometry, Graph, Grid, Problem};
 
 /// `theirs` is the program's path, as far as it gave one.
 pub fn contrast_picture(run: &Run, theirs: &[State], limits: Limits) -> Option<String> {

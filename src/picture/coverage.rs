@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::window::Window;
-use crate::number::Number;
-use crate::search::{Arrival, Halt, Observer, State, Visit};
-use crate::source::wording::count;
-use crate::world::{Grid, Problem};
+use crate::base::number::Number;
+use crate::base::source::wording::count;
+use crate::solve::search::{Arrival, Halt, Observer, State, Visit};
+use crate::solve::world::{Grid, Problem};
 
 /// The most cells that are numbered.
 const NUMBERED: [u32; 2] = [40, 60];

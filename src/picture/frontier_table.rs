@@ -6,10 +6,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::padded;
 use super::replay::Replay;
-use crate::expr::Fault;
-use crate::run::Run;
-use crate::search::{Algorithm, Limits};
-use crate::source::wording::safe_line;
+use crate::base::source::wording::safe_line;
+use crate::check::model::Run;
+use crate::lang::expr::Fault;
+use crate::solve::search::{Algorithm, Limits};
 
 const MOST_STEPS: u64 = 500;
 const MOST_ENTRIES: usize = 40;

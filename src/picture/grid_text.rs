@@ -5,10 +5,10 @@ use anstyle::{AnsiColor, Style};
 use super::coverage::{Coverage, Footprint, Numbering};
 use super::terrain::is_wall;
 use super::window::Window;
-use crate::check::Divergence;
-use crate::run::Run;
-use crate::search::{Halt, Meter, State, World};
-use crate::world::{Grid, Problem};
+use crate::check::evaluate::Divergence;
+use crate::check::model::Run;
+use crate::solve::search::{Halt, Meter, State, World};
+use crate::solve::world::{Grid, Problem};
 
 const MOST: [u32; 2] = [96, 64];
 const AROUND_DIVERGENCE: [u32; 2] = [11, 7];

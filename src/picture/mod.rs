@@ -29,6 +29,6 @@ fn padded(text: &str, width: usize) -> String {
 
 /// Text that stays text in XML and HTML.
 fn escaped(text: &str) -> String {
-    let text = crate::source::wording::safe_line(text);
+    let text = crate::base::source::wording::safe_line(text);
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::expr::Fault;
-use crate::run::{Run, SEARCH};
-use crate::search::{Algorithm, Event, Halt, History, Limits, Outcome};
-use crate::world::Problem;
+use crate::check::model::{Run, SEARCH};
+use crate::lang::expr::Fault;
+use crate::solve::search::{Algorithm, Event, Halt, History, Limits, Outcome};
+use crate::solve::world::Problem;
 
 pub struct Replay<'a> {
     pub history: History<'a, Problem>,

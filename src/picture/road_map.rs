@@ -1,8 +1,8 @@
 //! Where the nodes of a graph that has `positions` go on a page.
 
 use super::coverage::Footprint;
-use crate::search::{Arrival, Halt, Observer, Visit};
-use crate::world::Graph;
+use crate::solve::search::{Arrival, Halt, Observer, Visit};
+use crate::solve::world::Graph;
 
 /// Up to this many nodes may have room for their names.
 pub const MOST_LABELLED: usize = 100;

@@ -1,10 +1,10 @@
 //! A map's walls and heights, block by block.
 
 use super::window::Window;
-use crate::number::Number;
-use crate::search::State;
-use crate::source::wording::shorten;
-use crate::world::{Grid, Problem};
+use crate::base::number::Number;
+use crate::base::source::wording::shorten;
+use crate::solve::search::State;
+use crate::solve::world::{Grid, Problem};
 
 /// Shades run from 0, for the lowest cells, to this.
 pub const DARKEST: u8 = 9;

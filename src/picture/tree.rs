@@ -7,10 +7,10 @@ use unicode_width::UnicodeWidthStr;
 use super::boards::aligned_rows;
 use super::padded;
 use super::replay::Replay;
-use crate::run::Run;
-use crate::search::{NONE, State};
-use crate::source::wording::{safe_line, shorten};
-use crate::syntax::Key;
+use crate::base::source::wording::{safe_line, shorten};
+use crate::check::model::Run;
+use crate::lang::syntax::Key;
+use crate::solve::search::{NONE, State};
 
 const MOST_LINES: usize = 30;
 

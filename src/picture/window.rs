@@ -1,6 +1,6 @@
 //! Crops and scales a map to fit a picture.
 
-use crate::world::Frame;
+use crate::solve::world::Frame;
 
 /// The part of a map that a picture shows, in blocks of `scale` by `scale` cells.
 #[derive(Clone, Copy)]

@@ -11,19 +11,20 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
 use super::{binary, solution};
-use crate::check::Status;
+use crate::base::source::wording::{count, quote, safe_line};
+use crate::base::source::{Diagnostic, Loader};
+use crate::check::compile::Suite;
+use crate::check::evaluate::Status;
 use crate::cli::arguments::GradescopeArguments;
 use crate::cli::config::{Config, FILE_NAME, GradeConfig, Language, without_dots};
+use crate::cli::console::Console;
 use crate::cli::grade::Extras;
 use crate::cli::languages::Languages;
 use crate::cli::output::{Kind, has_extension, unwritable};
-use crate::cli::{Console, Job, Outcome};
-use crate::compile::Suite;
-use crate::driver::Disk;
+use crate::cli::{Job, Outcome};
 use crate::grade::{Exam, Overlay};
-use crate::source::wording::{count, quote, safe_line};
-use crate::source::{Diagnostic, Loader};
-use crate::syntax::{files_named, parse_file};
+use crate::host::Disk;
+use crate::lang::syntax::{files_named, parse_file};
 
 /// Gradescope gives up after 10 minutes, and its default machine has 768 MB.
 const DEADLINE: f64 = 420.0;

@@ -6,8 +6,9 @@ mod plain;
 mod solution;
 
 use super::arguments::{Common, Export, Selection};
-use super::{Abort, Console, Job, Outcome};
-use crate::compile::Suite;
+use super::console::Console;
+use super::{Abort, Job, Outcome};
+use crate::check::compile::Suite;
 use crate::grade::Exam;
 
 pub fn export(common: &Common, what: &Export, console: &Console) -> Outcome {

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use walkdir::WalkDir;
 
-use crate::check::Status;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::{count, safe_line};
+use crate::check::evaluate::Status;
+use crate::cli::Outcome;
+use crate::cli::console::Console;
 use crate::cli::output::{Guard, Kind, checksum, unwritable};
-use crate::cli::{Console, Outcome};
 use crate::grade::{Exam, Task};
-use crate::source::Diagnostic;
-use crate::source::wording::{count, safe_line};
 
 const FOLDERS: [&str; 2] = ["visible", "hidden"];
 /// A line for each file that was written, with its checksum. By these, the next export knows what has been edited.

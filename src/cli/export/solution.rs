@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::binary;
+use crate::base::source::Diagnostic;
 use crate::cli::config::GradeConfig;
 use crate::cli::grade::watch_for_ctrl_c;
 use crate::cli::solution;
 use crate::grade::{Exam, Overlay, Veto, is_interrupted};
-use crate::source::Diagnostic;
 
 /// Each with its place beside `scn.toml`. It is an error unless the solution gets full marks with these alone.
 pub fn files(config: &GradeConfig, exam: &Exam) -> Result<Overlay, Diagnostic> {

@@ -11,19 +11,20 @@ use submissions::{Submissions, author, others_folder};
 
 use super::arguments::{Common, GradeArguments, GradeFormat};
 use super::config::GradeConfig;
+use super::console::Console;
 use super::languages::{Languages, check_installed};
 use super::output::{Guard, Kind};
-use super::{Abort, Console, Job, Outcome, solution};
-use crate::compile::{CompiledRun, Suite};
-use crate::driver::Checker;
-use crate::generate::Model;
+use super::{Abort, Job, Outcome, solution};
+use crate::author::generate::Model;
+use crate::base::source::Diagnostic;
+use crate::check::compile::{CompiledRun, Suite};
+use crate::check::report::Palette;
+use crate::grade::report::{self, Grades};
 use crate::grade::{
     Confinement, Exam, Fresh, Grader, Overlay, ProbeStock, Probes, Program, SpotChecks, Submission, Terms, Veto,
     is_interrupted, paths_named, probe_models, watch_for_interruption, watch_for_termination,
 };
-use crate::report::Palette;
-use crate::report::grades::{self, Grades};
-use crate::source::Diagnostic;
+use crate::host::Checker;
 
 pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> Outcome {
     let unwatched = |error| Diagnostic::error(format!("cannot watch for signals: {error}"));
@@ -94,15 +95,15 @@ fn publish(
     arguments: &GradeArguments,
     console: &Console,
 ) -> Outcome {
-    let usual = |palette| grades::terminal::report(grades, arguments.verbose, palette);
+    let usual = |palette| report::terminal::report(grades, arguments.verbose, palette);
     let report = match arguments.format {
         GradeFormat::Terminal => usual(if arguments.output.is_some() { Palette::PLAIN } else { console.palette }),
-        GradeFormat::Json => grades::json::report(grades),
-        GradeFormat::Junit => grades::junit(grades),
-        GradeFormat::Gradescope => grades::gradescope::report(grades, hidden_visibility),
-        GradeFormat::Prairielearn => grades::prairielearn::report(grades),
-        GradeFormat::Vpl => grades::vpl::report(grades),
-        GradeFormat::Csv => grades::csv::report(grades),
+        GradeFormat::Json => report::json::report(grades),
+        GradeFormat::Junit => report::junit(grades),
+        GradeFormat::Gradescope => report::gradescope::report(grades, hidden_visibility),
+        GradeFormat::Prairielearn => report::prairielearn::report(grades),
+        GradeFormat::Vpl => report::vpl::report(grades),
+        GradeFormat::Csv => report::csv::report(grades),
     };
     // A CSV has no place for errors, and one without rows would wipe the marks that were there.
     let is_csv = arguments.format == GradeFormat::Csv;

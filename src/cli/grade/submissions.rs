@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::{quote, series_of_first};
 use crate::cli::arguments::{GradeArguments, GradeFormat};
 use crate::cli::output::is_same_file;
-use crate::source::Diagnostic;
-use crate::source::wording::{quote, series_of_first};
 
 /// What file managers and archivers leave in a folder, beside names that begin with a dot.
 const CLUTTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];

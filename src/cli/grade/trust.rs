@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::submissions::others_folder;
+use crate::base::source::Diagnostic;
+use crate::check::compile::Suite;
 use crate::cli::Job;
 use crate::cli::arguments::GradeArguments;
 use crate::cli::config::Config;
 use crate::cli::output::inputs;
-use crate::compile::Suite;
 use crate::grade::{Confinement, Restrictions, SolutionCommand, is_within, may_hide};
-use crate::source::Diagnostic;
 
 const DEFAULT_MEMORY: u64 = 1024;
 

@@ -7,11 +7,11 @@ use clap::ValueEnum;
 use serde_json::Value;
 use zip::{DateTime, ZipArchive};
 
+use crate::base::source::{Loader, with_plain_line_ends};
 use crate::cli::arguments::GradeFormat;
-use crate::driver::Disk;
+use crate::grade::report as grades;
+use crate::host::Disk;
 use crate::picture::{self, Page};
-use crate::report::grades;
-use crate::source::{Loader, with_plain_line_ends};
 
 /// What stands before the checksum in a generated file.
 const CHECKSUM_LINE: &str = "# Generating again replaces this file, unless it has been edited. Checksum: ";

@@ -11,8 +11,8 @@ pub use atomic::create_unless_present;
 pub use kind::{Kind, checksum, with_checksum};
 pub use rewrite::{edited, rewrite};
 
-use crate::source::{Diagnostic, Sources};
-use crate::syntax::files_named;
+use crate::base::source::{Diagnostic, Sources};
+use crate::lang::syntax::files_named;
 
 /// A file with one of these endings would be read by a later command.
 const INPUT_EXTENSIONS: [&str; 4] = ["scn", "scen", "map", "toml"];

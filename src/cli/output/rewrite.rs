@@ -1,8 +1,8 @@
 //! Changes some places in a file, and keeps every other byte.
 
 use super::atomic;
-use crate::driver::Disk;
-use crate::source::{Diagnostic, Encoding, Loader, Span, with_plain_line_ends};
+use crate::base::source::{Diagnostic, Encoding, Loader, Span, with_plain_line_ends};
+use crate::host::Disk;
 
 /// `edits` are places in one file, in order, each with its new text.
 pub fn rewrite(edits: &[(Span, String)]) -> Result<(), Diagnostic> {

@@ -1,9 +1,9 @@
 //! A figure of the boards that a question gives.
 
 use super::canvas::*;
+use crate::check::model::Run;
 use crate::picture::tree::state_lines;
-use crate::run::Run;
-use crate::world::Puzzle;
+use crate::solve::world::Puzzle;
 
 const BETWEEN: f64 = 70.0;
 const HEADING: f64 = 24.0;

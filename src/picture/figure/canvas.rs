@@ -4,8 +4,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::base::source::wording::shorten;
 use crate::picture::escaped;
-use crate::source::wording::shorten;
 
 // From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 pub const BLUE: &str = "#0072b2";

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use super::canvas::*;
 use super::network::Search;
 use super::search_tree::badge;
-use crate::expr::{Fault, fault};
-use crate::number::Number;
+use crate::base::number::Number;
+use crate::base::source::wording::shorten;
+use crate::check::model::Run;
+use crate::lang::expr::{Fault, fault};
+use crate::lang::syntax::Key;
 use crate::picture::coverage::Footprint;
 use crate::picture::road_map::RoadMap;
-use crate::run::Run;
-use crate::search::{State, World};
-use crate::source::wording::shorten;
-use crate::syntax::Key;
-use crate::world::{Graph, Problem};
+use crate::solve::search::{State, World};
+use crate::solve::world::{Graph, Problem};
 
 const MOST_NODES: usize = 100;
 

@@ -1,12 +1,12 @@
 //! A figure of a map, with its search or without.
 
 use super::canvas::*;
+use crate::check::model::Run;
 use crate::picture::coverage::{Coverage, Footprint};
 use crate::picture::terrain::{DARKEST, Ground, Terrain, caption};
 use crate::picture::window::Window;
-use crate::run::Run;
-use crate::search::State;
-use crate::world::{Grid, System};
+use crate::solve::search::State;
+use crate::solve::world::{Grid, System};
 
 const MOST_BLOCKS: [u32; 2] = [300, 300];
 /// Cells of this size have room for text and symbols.

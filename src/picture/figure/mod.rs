@@ -9,15 +9,15 @@ mod search_tree;
 
 pub use canvas::is_figure;
 
-use super::Coverage;
+use super::coverage::Coverage;
 use super::replay::Replay;
 use super::road_map::{RoadMap, Visits};
-use crate::engine::{Engine, solve};
-use crate::expr::Fault;
-use crate::run::{Run, SEARCH};
-use crate::search::{Limits, Outcome, State};
-use crate::source::wording::count;
-use crate::world::Geometry;
+use crate::base::source::wording::count;
+use crate::check::model::{Run, SEARCH};
+use crate::lang::expr::Fault;
+use crate::solve::engine::{Engine, solve};
+use crate::solve::search::{Limits, Outcome, State};
+use crate::solve::world::Geometry;
 
 /// A tree of more expansions is no use on a page.
 const MOST_IN_TREE: u64 = 150;

@@ -1,9 +1,9 @@
 //! A figure of a graph that has positions, but no room for names: roads as lines, and nodes as dots.
 
 use super::canvas::*;
+use crate::check::model::Run;
 use crate::picture::coverage::Footprint;
 use crate::picture::road_map::{RoadMap, Visits};
-use crate::run::Run;
 
 const INSET: f64 = 12.0;
 

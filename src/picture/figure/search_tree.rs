@@ -2,11 +2,11 @@
 
 use super::canvas::*;
 use super::summary;
+use crate::base::source::wording::shorten;
+use crate::check::model::Run;
 use crate::picture::replay::Replay;
 use crate::picture::tree::{places_across, state_lines};
-use crate::run::Run;
-use crate::search::{Event, NONE};
-use crate::source::wording::shorten;
+use crate::solve::search::{Event, NONE};
 
 const MOST_NODES: usize = 600;
 const LINE: f64 = 15.0;

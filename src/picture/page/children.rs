@@ -5,10 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::recording::{Texts, or_never};
-use crate::run::Run;
-use crate::search::{Algorithm, Duplicates, Event, History, NONE, State};
-use crate::source::wording::shorten;
-use crate::world::{Choice, Problem};
+use crate::base::source::wording::shorten;
+use crate::check::model::Run;
+use crate::solve::search::{Algorithm, Duplicates, Event, History, NONE, State};
+use crate::solve::world::{Choice, Problem};
 
 /// `timeline.js` has the same list.
 #[derive(Clone, Copy)]

@@ -9,9 +9,9 @@ use recording::Recording;
 use serde::Serialize;
 
 use super::escaped;
-use crate::expr::Fault;
-use crate::run::Run;
-use crate::search::Limits;
+use crate::check::model::Run;
+use crate::lang::expr::Fault;
+use crate::solve::search::Limits;
 
 /// Expansions that are shown of one run, and of all runs together.
 const MOST_ON_GRID: u64 = 200_000;
@@ -65,8 +65,8 @@ impl Page {
     pub fn remark(&self) -> Option<String> {
         let cut = self.runs.iter().filter(|run| !run.is_whole()).count();
         let runs = (self.runs.len() < self.total).then(|| format!("{} of the {} runs", self.runs.len(), self.total));
-        let steps =
-            (cut > 0).then(|| format!("only the beginning of {}", crate::source::wording::count(cut, "long run")));
+        let steps = (cut > 0)
+            .then(|| format!("only the beginning of {}", crate::base::source::wording::count(cut, "long run")));
         let parts: Vec<String> = runs.into_iter().chain(steps).collect();
         (!parts.is_empty()).then(|| format!("it shows {}", parts.join(", and ")))
     }

@@ -6,11 +6,11 @@ use serde::Serialize;
 use super::children::Children;
 use super::rules::{Rules, level};
 use super::scenery::Scenery;
-use crate::expr::Fault;
-use crate::number::Number;
+use crate::base::number::Number;
+use crate::check::model::Run;
+use crate::lang::expr::Fault;
 use crate::picture::replay::Replay;
-use crate::run::Run;
-use crate::search::{Limits, NONE, State};
+use crate::solve::search::{Limits, NONE, State};
 
 /// For an entry that is missing, or a step that never comes.
 const NEVER: i64 = -1;

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::check::reason;
-use crate::explain::Convention;
-use crate::run::Run;
-use crate::search::{Algorithm, Decider, Duplicates, TieKey};
+use crate::check::evaluate::reason;
+use crate::check::explain::Convention;
+use crate::check::model::Run;
+use crate::solve::search::{Algorithm, Decider, Duplicates, TieKey};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -3,14 +3,14 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use crate::base::source::wording::shorten;
+use crate::check::model::Run;
 use crate::picture::road_map::RoadMap;
 use crate::picture::terrain::{Ground, Terrain, caption};
 use crate::picture::tree::state_lines;
 use crate::picture::window::Window;
-use crate::run::Run;
-use crate::search::State;
-use crate::source::wording::shorten;
-use crate::world::{Geometry, Graph, Grid};
+use crate::solve::search::State;
+use crate::solve::world::{Geometry, Graph, Grid};
 
 const MOST_BLOCKS: [u32; 2] = [1024, 1024];
 /// Larger maps have no room for their cells' texts.

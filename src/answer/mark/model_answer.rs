@@ -1,0 +1,63 @@
+//! What a right program would print.
+
+use std::collections::BTreeSet;
+
+use super::question::Question;
+use super::review::{Response, Unmarked, mark_output};
+use crate::answer::printed::{Layout, Solution, write_answers};
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::shorten;
+use crate::check::model::{AnswerForm, Clause, Datum, Measure, Run};
+
+/// The results that an answer to `run` states. Without an `output`, those that it `expects`.
+pub fn printed_measures(form: &AnswerForm, expects: impl IntoIterator<Item = Measure>) -> BTreeSet<Measure> {
+    match form.written {
+        Some(_) => [true, false].into_iter().flat_map(|has_path| form.measures(has_path)).collect(),
+        None => expects.into_iter().map(Measure::judged_from).collect(),
+    }
+}
+
+impl Question<'_> {
+    pub fn printed_measures(&self) -> BTreeSet<Measure> {
+        printed_measures(self.protocol.form(), self.run.clauses().flat_map(Clause::answer_measures))
+    }
+}
+
+/// `runs` are sent together, and those that are marked have a question. `None` unless `text` can be read at all.
+pub fn earns_full_marks(runs: &[&Run], questions: &[Option<&Question>], text: &str) -> Option<bool> {
+    let passes = |outcome| match outcome {
+        Ok(Response { marking, .. }) => Some(marking.failures.is_empty()),
+        Err(Unmarked::Held(_)) => Some(false),
+        Err(Unmarked::Unreadable(_)) => None,
+    };
+    mark_output(runs, questions, text).into_iter().flatten().map(passes).min().flatten()
+}
+
+/// The plainest text for `solutions` that gets full marks, and how it is laid out.
+pub fn model_answer(solutions: &[Solution], questions: &[Option<&Question>]) -> Option<(String, Layout)> {
+    let runs: Vec<&Run> = solutions.iter().map(|solution| solution.run).collect();
+    let mut texts = Layout::ALL.into_iter().map(|layout| (write_answers(solutions, layout), layout));
+    texts.find(|(text, _)| earns_full_marks(&runs, questions, text) == Some(true))
+}
+
+/// The instructor's error, where there is no [`model_answer`].
+pub fn why_model_answer_fails(solutions: &[Solution], questions: &[Option<&Question>]) -> Diagnostic {
+    let runs: Vec<&Run> = solutions.iter().map(|solution| solution.run).collect();
+    let text = write_answers(solutions, Layout::Plain);
+    let why = |outcome| match outcome? {
+        Ok(Response { marking, .. }) => Some(marking.failures.into_iter().next()?.message),
+        Err(Unmarked::Held(held)) => Some(held.reason.into()),
+        Err(Unmarked::Unreadable(unreadable)) => Some(unreadable.why),
+    };
+    let mut failures = solutions.iter().zip(mark_output(&runs, questions, &text));
+    let failure = failures.find_map(|(solution, outcome)| Some((solution, why(outcome)?)));
+    let (solution, why) = failure.unwrap_or((&solutions[0], "it cannot be read".into()));
+    let lines: Vec<_> = text.lines().take(12).map(|line| shorten(line, 160)).collect();
+    let error = Diagnostic::error("the search's own answer would not get full marks in the form of `output`")
+        .note(format!("that answer is\n{}", lines.join("\n")))
+        .note(format!("when it is read back, {why}"));
+    solution.run.own(error.help(match solution.results.get(&Measure::Solved) {
+        Some(Datum::Bool(false)) => "there is no path here, so give the form an `else` that says so",
+        _ => "give each result a label and a line of its own, or use `output json`",
+    }))
+}

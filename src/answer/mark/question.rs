@@ -1,0 +1,155 @@
+//! One run that students are graded on, with all that is worked out for it beforehand.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::results::implied;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::{quote, series};
+use crate::check::compile::{CompiledRun, Recipe};
+use crate::check::evaluate::{Evaluation, Facts, Failure, Leeway, Needs};
+use crate::check::model::{Clause, Datum, Measure, Part, Protocol, Results, Run};
+use crate::solve::search::{Algorithm, Limit, Limits};
+
+pub struct Question<'a> {
+    pub file: &'a str,
+    pub recipe: &'a Recipe,
+    pub run: &'a Run,
+    pub protocol: &'a Protocol,
+    /// What the run's own search gives.
+    pub reference: Results,
+    pub facts: Facts,
+    pub leeway: Option<Leeway>,
+    pub limits: Limits,
+    pub work: u64,
+}
+
+/// Whether an answer that `gives` these results is held to `clause`.
+pub fn is_graded(clause: &Clause, gives: &BTreeSet<Measure>) -> bool {
+    clause.answer_measures().next().is_some() && clause.answer_measures().all(|measure| gives.contains(&measure))
+}
+
+/// The results of `clauses` that an answer which `gives` these lacks, in words.
+pub fn lacking<'c>(clauses: impl IntoIterator<Item = &'c Clause>, gives: &BTreeSet<Measure>) -> Option<String> {
+    let missing: BTreeSet<Measure> = clauses
+        .into_iter()
+        .flat_map(Clause::answer_measures)
+        .filter(|measure| !gives.contains(measure))
+        .map(Measure::judged_from)
+        .collect();
+    (!missing.is_empty())
+        .then(|| series(&missing.iter().map(|measure| quote(measure.name())).collect::<Vec<_>>(), "and"))
+}
+
+impl<'a> Question<'a> {
+    /// The errors are the instructor's. `limits` are this attempt's, and `base` the usual ones.
+    pub fn new(
+        file: &'a str,
+        entry: &'a CompiledRun,
+        run: &'a Run,
+        limits: [Limits; 2],
+    ) -> (Result<Self, Vec<Diagnostic>>, Option<Limit>) {
+        Self::with_leeway(file, entry, run, limits, None)
+    }
+
+    /// The leeway is worked out unless it is `known`.
+    pub fn with_leeway(
+        file: &'a str,
+        CompiledRun { recipe, protocol, .. }: &'a CompiledRun,
+        run: &'a Run,
+        [limits, base]: [Limits; 2],
+        known: Option<Leeway>,
+    ) -> (Result<Self, Vec<Diagnostic>>, Option<Limit>) {
+        let protocol = match protocol {
+            Ok(_) if recipe.expects_nothing() => {
+                return (Err(vec![Diagnostic::at(&run.span, "this run expects nothing")]), None);
+            }
+            Ok(protocol) => protocol,
+            Err(errors) => return (Err(errors.clone()), None),
+        };
+        let expected = run.clauses().flat_map(Clause::measures);
+        let evaluation = Evaluation::new(run, Needs::whole(expected.chain([Measure::Path])), limits);
+        let question = check_own_answer(&evaluation, protocol).and_then(|()| {
+            let leeway = known.or_else(|| Leeway::of(run, protocol, limits));
+            if leeway == Some(Leeway::Cheapest) {
+                evaluation.best().ok();
+            }
+            let without_search = || [(Measure::Solved, Datum::Bool(!run.problem.is_unsolvable()))].into();
+            let reference = evaluation.known_results().cloned().unwrap_or_else(without_search);
+            let (facts, work, limits) = (evaluation.facts(), evaluation.work(), run.limits.over(base));
+            let question = Self { file, recipe, run, protocol, reference, facts, leeway, limits, work };
+            let mut errors = question.faults_of_form();
+            errors.extend(question.tie_dependence());
+            if errors.is_empty() { Ok(question) } else { Err(errors) }
+        });
+        (question, evaluation.gave_up())
+    }
+
+    pub fn has_path(&self) -> bool {
+        self.reference.get(&Measure::Solved) != Some(&Datum::Bool(false))
+    }
+
+    /// What a right answer in the run's form gives.
+    pub fn form_gives(&self) -> BTreeSet<Measure> {
+        let (form, has_path) = (self.protocol.form(), self.has_path());
+        let says_whether = form.has_else().then_some(Measure::Solved);
+        implied(self.run, form.measures(has_path).into_iter().chain(says_whether), !has_path && says_whether.is_some())
+    }
+
+    /// The counts that other tie-breaks give, if those are accepted.
+    pub fn accepted_range(&self) -> Option<(u64, u64)> {
+        self.facts.range.filter(|_| self.protocol.accepts_any_ties)
+    }
+
+    /// What would keep even a right answer from full marks.
+    fn faults_of_form(&self) -> Vec<Diagnostic> {
+        let (gives, mut faults) = (self.form_gives(), Vec::new());
+        for reward in &self.protocol.rewards {
+            let line = &self.run.expectations[reward.line];
+            let why = match lacking(line, &gives) {
+                Some(missing) => format!("the form of `output` does not give {missing}"),
+                None if line.iter().any(|clause| is_graded(clause, &gives)) => continue,
+                None => "this is about the scenario, not the answer".into(),
+            };
+            faults.push(Diagnostic::at(&reward.condition, format!("no program can earn these points: {why}")));
+        }
+        for part in self.protocol.form().parts(self.has_path()) {
+            let Part::Grid(measure) = part else { continue };
+            let mut cells = FxHashSet::default();
+            let listed = self.reference.get(measure).map_or(&[][..], Datum::states);
+            if let Some(twice) = listed.iter().find(|state| !cells.insert(state.place())) {
+                let (name, cell) = (measure.name(), self.run.problem.space.show(&twice.bare()));
+                let error = Diagnostic::error(format!("`{name}` has {cell} twice, so it cannot be read `as grid`"));
+                faults.push(self.run.own(error.help(format!("read it as a list, with `{{{name}}}`"))));
+            }
+        }
+        faults
+    }
+}
+
+fn check_own_answer(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), Vec<Diagnostic>> {
+    let run = evaluation.run;
+    let own_fault = |failure: Failure| {
+        run.own(failure.diagnostic).note("the scenario fails its own `scn check`, so no program is graded")
+    };
+    let failures: Vec<Diagnostic> = evaluation.verdict().failures.into_iter().map(own_fault).collect();
+    if !failures.is_empty() {
+        return Err(failures);
+    }
+    let (form, steps) = (protocol.form(), [Measure::Order, Measure::Trace]);
+    let stated = form.measures(true);
+    let can_follow = steps.iter().any(|measure| stated.contains(measure))
+        && (form.written.is_some() || steps.iter().any(|measure| run.expects(*measure)));
+    let counts_ties =
+        protocol.accepts_any_ties && run.strategy.algorithm != Algorithm::IdaStar && run.expects(Measure::Expanded);
+    if counts_ties
+        && let Err(error) = evaluation.range()
+        && stated.contains(&Measure::Expanded)
+        && !can_follow
+    {
+        let error = run.own(*error).note("`accept any_ties` needs that range to grade a count");
+        return Err(vec![error.help("use `accept declared_ties` here, or read the program's `{order}` too")]);
+    }
+    Ok(())
+}

@@ -1,0 +1,224 @@
+//! Marks what a program printed: right, wrong, or held for review if that depends on how it is read.
+
+use super::marking::Marking;
+use super::question::Question;
+use crate::answer::printed::{Allotment, Answer, Reader, Reading, allotments, read_json};
+use crate::base::number::Number;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::count;
+use crate::check::matching::{Excerpt, Page, Unreadable};
+use crate::check::model::Run;
+
+/// Other readings are marked until their lists have had so many items in all.
+const MOST_RIVAL_ITEMS: usize = 3_000_000;
+
+/// An answer that has a sure mark.
+pub struct Response {
+    pub answer: Answer,
+    pub marking: Marking,
+}
+
+/// Why an answer has no mark.
+pub enum Unmarked {
+    Unreadable(Unreadable),
+    Held(Held),
+}
+
+/// An answer that a person should look at. It earns nothing until then.
+pub struct Held {
+    /// Why, in words that give nothing of the run away.
+    pub reason: &'static str,
+    pub details: Box<Diagnostic>,
+    /// By the reading that is best for the student.
+    pub would_earn: Number,
+}
+
+pub type Outcome = Result<Response, Unmarked>;
+
+/// What a reading earns. Passing counts too, as a run may be worth no points.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Worth {
+    points: Number,
+    passes: bool,
+}
+
+impl Held {
+    fn new(reason: &'static str, would_earn: Number, notes: Vec<String>, help: &str) -> Self {
+        let details =
+            notes.into_iter().fold(Diagnostic::mismatch(format!("held for review: {reason}")), Diagnostic::note);
+        Self { reason, details: details.help(help).into(), would_earn }
+    }
+
+    fn for_words(would_earn: Number, differences: Vec<String>) -> Self {
+        Self::new(
+            "the answer's words differ from the form's",
+            would_earn,
+            differences,
+            "print it in the words of the form",
+        )
+    }
+
+    fn for_readings(would_earn: Number, notes: Vec<String>) -> Self {
+        let help = "print each result once and in the form, and send any other text to standard error";
+        Self::new("the output can be read in two ways, which get different marks", would_earn, notes, help)
+    }
+}
+
+/// The outcome for each of `runs`, which were sent together, unless it has no question.
+///
+/// Where a missing answer leaves it open which belongs to which case, the student has the benefit of the doubt.
+pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -> Vec<Option<Outcome>> {
+    let Some(form) = questions.iter().flatten().next().map(|question| question.protocol.form()) else {
+        return Vec::new();
+    };
+    let marked = |way: &Allotment| -> Vec<Option<Outcome>> {
+        let outcome =
+            |(case, question): (usize, &Option<&Question>)| Some((*question)?.mark_case(way, case, runs.len()));
+        questions.iter().enumerate().map(outcome).collect()
+    };
+    let worths = |outcomes: &[Option<Outcome>]| -> Vec<Worth> {
+        let worth = |(question, outcome): (&Option<&Question>, &Option<Outcome>)| {
+            Some((*question)?.best_worth(outcome.as_ref()?))
+        };
+        questions.iter().zip(outcomes).map(|case| worth(case).unwrap_or_default()).collect()
+    };
+    let earning = |worths: &[Worth]| worths.iter().filter(|worth| **worth > Worth::default()).count();
+    let (rivals, ways): (Vec<_>, Vec<_>) = allotments(runs, form, text).into_iter().partition(|way| way.is_rival);
+    let mut outcomes =
+        ways.iter().rev().map(marked).max_by_key(|outcomes| earning(&worths(outcomes))).unwrap_or_default();
+    for rival in rivals {
+        let (own, other) = (worths(&outcomes), worths(&marked(&rival)));
+        for case in (0..own.len()).filter(|&case| other[case] > own[case] && earning(&other) > earning(&own)) {
+            let line = rival.answers[case].map_or(0, |answer| answer.lines_before + 1);
+            let note = format!("there is not one answer for each case, and this one's may be on line {line}");
+            outcomes[case] = Some(Err(Unmarked::Held(Held::for_readings(other[case].points, vec![note]))));
+        }
+    }
+    outcomes
+}
+
+impl Question<'_> {
+    fn worth(&self, marking: &Marking) -> Worth {
+        let rewards = |earned: &Vec<bool>| {
+            let rewards = self.protocol.rewards.iter().zip(earned).filter(|(_, is_earned)| **is_earned);
+            rewards.fold(self.protocol.points, |sum, (reward, _)| sum + reward.points)
+        };
+        Worth { points: marking.earned.as_ref().map_or(Number::ZERO, rewards), passes: marking.failures.is_empty() }
+    }
+
+    /// What it earns, or would if it were not held.
+    fn best_worth(&self, outcome: &Outcome) -> Worth {
+        match outcome {
+            Ok(response) => self.worth(&response.marking),
+            Err(Unmarked::Held(held)) => {
+                Worth { points: held.would_earn, passes: held.would_earn == self.protocol.full_points() }
+            }
+            Err(Unmarked::Unreadable(_)) => Worth::default(),
+        }
+    }
+
+    fn mark_case(&self, way: &Allotment, case: usize, cases: usize) -> Outcome {
+        let Some(Some(excerpt)) = way.answers.get(case) else {
+            let why = format!("it has answers for {} of the {}", way.answers.len(), count(cases, "case"));
+            return Err(Unmarked::Unreadable(Unreadable::new(why)));
+        };
+        let outcome = self.mark_text(*excerpt);
+        let worth = self.best_worth(&outcome);
+        if way.lacks_heading && !self.protocol.accepts_any_wording && worth > Worth::default() {
+            return Err(Unmarked::Held(Held::for_words(
+                worth.points,
+                vec!["it lacks the form's text before the answers".into()],
+            )));
+        }
+        outcome
+    }
+
+    /// An answer is read by the form's words. If that is not right, its values are tried without them.
+    fn mark_text(&self, excerpt: Excerpt) -> Outcome {
+        let form = self.protocol.form();
+        if form.is_json {
+            return self.respond(read_json(self.run, excerpt));
+        }
+        let page = Page::new(excerpt, form.around_cases.is_some());
+        let reader = Reader::new(self.run, form, &self.reference, &page);
+        let (by_words, counted) = match reader.exact_readings() {
+            Ok(mut readings) => (self.settle(&page, &readings), Some(readings.swap_remove(0))),
+            Err(why) => (Err(Unmarked::Unreadable(why)), None),
+        };
+        if self.best_worth(&by_words).passes {
+            return by_words;
+        }
+        let loose = reader.loose_readings(counted.as_ref());
+        let Some(first) = loose.first() else { return by_words };
+        let (by_values, differences) = (self.settle(&page, &loose), first.differences());
+        let is_accepted = differences.is_empty() || (self.protocol.accepts_any_wording && !first.is_by_silence);
+        let worth = self.best_worth(&by_values);
+        match (by_words, by_values) {
+            (by_words, by_values) if worth > self.best_worth(&by_words) => match by_values {
+                _ if is_accepted => by_values,
+                Ok(_) => Err(Unmarked::Held(Held::for_words(worth.points, differences))),
+                // The words of the reading that would earn the marks may differ in another way.
+                Err(_) => Err(Unmarked::Held(Held::for_words(worth.points, self.best_of(&loose).differences()))),
+            },
+            (Err(Unmarked::Unreadable(_)), Ok(wrong)) if is_accepted && counted.is_none() => Ok(wrong),
+            (by_words, _) => by_words,
+        }
+    }
+
+    fn best_of<'r>(&self, readings: &'r [Reading]) -> &'r Reading {
+        let worth = |reading: &&Reading| self.best_worth(&self.respond(reading.answer()));
+        readings.iter().rev().max_by_key(worth).unwrap_or(&readings[0])
+    }
+
+    fn respond(&self, answer: Result<Answer, Unreadable>) -> Outcome {
+        let answer = answer.and_then(|answer| answer.check_whole(self.run, &self.reference).map(|()| answer));
+        answer.map(|answer| Response { marking: self.mark(&answer), answer }).map_err(Unmarked::Unreadable)
+    }
+
+    /// The first reading counts. It is held if another earns more, or if one with as good a claim earns less.
+    fn settle(&self, page: &Page, readings: &[Reading]) -> Outcome {
+        let (counted, mut outcome) = (&readings[0], self.respond(readings[0].answer()));
+        let (own, mut items) = (self.best_worth(&outcome), 0);
+        let mut disagreeing = Vec::new();
+        for rival in readings[1..].iter().filter(|rival| rival.is_tied || !own.passes) {
+            let Some(Ok(response)) = (items <= MOST_RIVAL_ITEMS).then(|| self.respond(rival.answer())) else {
+                continue;
+            };
+            let worth = self.worth(&response.marking);
+            items += response.answer.size();
+            disagreeing.extend((worth > own || (worth < own && rival.is_tied)).then_some((
+                worth,
+                rival,
+                response.marking,
+            )));
+        }
+        let place = |reading: &Reading, other: &Reading| {
+            let at = reading.departure_from(other);
+            format!("line {}\n{}", page.line_number(at), page.marked_line(at))
+        };
+        let Some((worth, rival, marking)) = disagreeing.into_iter().rev().max_by_key(|(worth, ..)| *worth) else {
+            if let (Ok(response), Some(rival)) = (&mut outcome, readings.get(1))
+                && response.answer.trace.is_none()
+            {
+                let place = place(counted, rival);
+                response.marking.add_note(&format!(
+                    "several parts of the output have the form, and the answer was read on {place}"
+                ));
+            }
+            return outcome;
+        };
+        let verdict = |marking: &Marking| {
+            marking.failures.first().map_or("it is right".into(), |failure| failure.message.clone())
+        };
+        let own_verdict = match &outcome {
+            Ok(response) => verdict(&response.marking),
+            Err(Unmarked::Unreadable(why)) => why.why.clone(),
+            Err(Unmarked::Held(held)) => held.reason.into(),
+        };
+        let notes = vec![
+            format!("the answer was read on {}\nand then {own_verdict}", place(counted, rival)),
+            format!("it can also be read on {}\nand then {}", place(rival, counted), verdict(&marking)),
+        ];
+        Err(Unmarked::Held(Held::for_readings(worth.max(own).points, notes)))
+    }
+}

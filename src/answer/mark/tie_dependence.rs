@@ -1,0 +1,117 @@
+//! Finds the results that `accept any_ties` cannot judge: a right program with other ties would lose marks on them.
+
+use std::collections::BTreeMap;
+
+use super::question::Question;
+use crate::answer::printed::Answer;
+use crate::base::number::Number;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::quote;
+use crate::check::evaluate::{Leeway, Needs, Recorder, results_of};
+use crate::check::explain::Budget;
+use crate::check::model::{Clause, Datum, Measure, Results, Run};
+use crate::solve::search::{
+    Algorithm, Arena, Arrival, Entry, Frontier, Halt, Limits, Meter, Watcher, search_in_rounds,
+};
+use crate::solve::world::Problem;
+use crate::solve::world::sketch::Dice;
+
+/// So many tie-breaks are tried, as far as a second's work goes: oldest first, newest first, and then by chance.
+const TIE_BREAKS: usize = 64;
+
+/// A frontier that breaks ties in the way with this number.
+struct TieBreak {
+    number: usize,
+    algorithm: Algorithm,
+    dice: Dice,
+    /// By rank, and then by what breaks the tie and by age.
+    entries: BTreeMap<(Number, usize, usize), Entry<Problem>>,
+    pushed: usize,
+}
+
+impl Frontier<Problem> for TieBreak {
+    fn push(&mut self, _: &Problem, entry: Entry<Problem>, _: Arrival) -> Result<(), Halt> {
+        self.pushed += 1;
+        let key = match self.number {
+            0 => self.pushed,
+            1 => usize::MAX - self.pushed,
+            _ => self.dice.below(usize::MAX),
+        };
+        self.entries.insert((self.algorithm.rank(entry.g, entry.h, entry.depth), key, self.pushed), entry);
+        Ok(())
+    }
+
+    fn pop(&mut self) -> Option<Entry<Problem>> {
+        self.entries.pop_first().map(|(_, entry)| entry)
+    }
+
+    fn bytes(&self) -> usize {
+        self.entries.len() * 4 * size_of::<Entry<Problem>>()
+    }
+}
+
+fn search(run: &Run, number: usize, needs: Needs, limits: Limits) -> Option<Results> {
+    let (algorithm, mut recorder) = (run.strategy.algorithm, Recorder::new(run, needs));
+    let frontier =
+        || TieBreak { number, algorithm, dice: Dice::new(&number.to_string()), entries: BTreeMap::new(), pushed: 0 };
+    let watcher = Watcher { observer: Some(&mut recorder), counts_frontier: true };
+    let outcome = Meter::new(limits)
+        .over(|meter| search_in_rounds(&run.problem, &run.strategy, frontier, Arena::default(), watcher, meter));
+    let mut results = results_of(run, &outcome.ok()?, needs).ok()?;
+    recorder.add_to(&mut results);
+    Some(results)
+}
+
+impl Question<'_> {
+    /// The expected results for which no rule says which other values are right.
+    fn unjudged_results(&self) -> Vec<Measure> {
+        use Measure::*;
+        let (stated, gives) = (self.printed_measures(), self.form_gives());
+        let has_path = stated.contains(&Path) || stated.contains(&Moves);
+        let shows_order = super::results::implied(self.run, stated, false).contains(&Order);
+        if !self.protocol.accepts_any_ties || self.run.strategy.algorithm == Algorithm::IdaStar || shows_order {
+            return Vec::new();
+        }
+        let is_judged = |measure: Measure| match self.leeway {
+            _ if matches!(measure, Solved | Expanded) => true,
+            Some(Leeway::Cheapest) => matches!(measure, Cost | Optimal) || (has_path && measure.needs_path()),
+            Some(Leeway::FewestMoves) => measure == Length || (has_path && measure.needs_path()),
+            Some(Leeway::None(_)) | None => false,
+        };
+        let expected = self.run.clauses().flat_map(Clause::answer_measures);
+        expected.filter(|measure| gives.contains(measure) && !is_judged(*measure)).collect()
+    }
+
+    /// The instructor's error, if some tie-break gives a right program less than full marks.
+    pub(super) fn tie_dependence(&self) -> Option<Diagnostic> {
+        let (run, unjudged, stated) = (self.run, self.unjudged_results(), self.printed_measures());
+        unjudged.first()?;
+        let needs = Needs::whole(stated.iter().chain(&unjudged).copied().chain([Measure::Path]));
+        let tries = (Budget::SECOND / self.work.max(1)).clamp(2, TIE_BREAKS as u64);
+        let limits = Limits { work: self.work.saturating_mul(20).max(Budget::SECOND / 20), ..self.limits };
+        let others = (0..tries as usize).filter_map(|number| search(run, number, needs, limits));
+        others.into_iter().find_map(|other| {
+            let differs = |measure: &Measure| other.get(measure) != self.reference.get(measure);
+            let measure = unjudged.iter().map(|measure| measure.judged_from()).find(differs)?;
+            let is_failed = self.mark(&Answer::of_results(&other, |measure| stated.contains(&measure))).is_wrong;
+            is_failed.then(|| self.cannot_judge(measure, &other))
+        })
+    }
+
+    fn cannot_judge(&self, measure: Measure, other: &Results) -> Diagnostic {
+        let show = |results: &Results| {
+            results.get(&measure).map_or("none".into(), |datum: &Datum| datum.show(&*self.run.problem.space, 12))
+        };
+        let name = quote(measure.name());
+        let error =
+            Diagnostic::error(format!("{name} depends on ties, so it cannot be judged under `accept any_ties`"));
+        let error =
+            error.note(format!("it is {} here, but another tie-break gives {}", show(&self.reference), show(other)));
+        let has_rule = measure.needs_path() && !matches!(self.leeway, Some(Leeway::None(_)));
+        let list = if has_rule { "{path}" } else { "{order}" };
+        self.run.own(
+            error
+                .help(format!("read the program's `{list}` too, expect something else, or use `accept declared_ties`")),
+        )
+    }
+}

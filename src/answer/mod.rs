@@ -1,0 +1,4 @@
+//! TODO
+
+pub mod mark;
+pub mod printed;

@@ -1,0 +1,132 @@
+//! What a program said, as it was read.
+
+use std::collections::BTreeMap;
+
+use crate::base::number::Number;
+use crate::check::matching::{Interned, PrintedStep, StatedCosts, Unreadable};
+use crate::check::model::{Datum, Measure, Results};
+use crate::solve::search::State;
+
+#[derive(Clone, Default)]
+pub struct Answer {
+    pub solved: Option<bool>,
+    /// As they were printed, which shows their precision.
+    pub numbers: BTreeMap<Measure, String>,
+    /// `None` for what is no state of this world.
+    pub states: BTreeMap<Measure, Interned<Option<State>>>,
+    pub moves: Option<Interned<String>>,
+    pub trace: Option<Interned<PrintedStep>>,
+    pub omitted: Omitted,
+    pub costs: StatedCosts,
+    /// How the answer goes against itself, whatever the problem is.
+    pub contradiction: Option<String>,
+    /// By list: the places before and after it where it may go on. They matter only if it is not whole as it stands.
+    pub unread: BTreeMap<Measure, [Option<Unreadable>; 2]>,
+}
+
+/// The end of a path that its steps do not print, if they have only `{from}` or only `{to}`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Omitted {
+    #[default]
+    Neither,
+    First,
+    Last,
+}
+
+impl Omitted {
+    /// The states of `path` that are printed.
+    pub fn printed_of<T>(self, path: &[T]) -> &[T] {
+        match (self, path) {
+            (Self::First, [_, rest @ ..]) | (Self::Last, [rest @ .., _]) => rest,
+            _ => path,
+        }
+    }
+}
+
+impl Answer {
+    /// What a program says that has found `results`, and states those that are `wanted`. A trace is left out.
+    pub fn of_results(results: &Results, wanted: impl Fn(Measure) -> bool) -> Self {
+        let mut answer = Self::default();
+        for (&measure, datum) in results {
+            match datum {
+                Datum::Bool(solved) if wanted(measure) || !solved => answer.solved = Some(*solved),
+                _ if !wanted(measure) => {}
+                Datum::Number(number) => drop(answer.numbers.insert(measure, number.in_full())),
+                Datum::States(states) => {
+                    drop(answer.states.insert(measure, states.iter().cloned().map(Some).collect()))
+                }
+                Datum::Words(moves) if measure == Measure::Moves => {
+                    answer.moves = Some(moves.iter().cloned().collect())
+                }
+                Datum::Words(_) | Datum::Bool(_) => {}
+            }
+        }
+        answer
+    }
+
+    /// The results that it states outright.
+    pub fn stated(&self) -> Vec<Measure> {
+        let others = [
+            self.solved.map(|_| Measure::Solved),
+            self.moves.as_ref().map(|_| Measure::Moves),
+            self.trace.as_ref().map(|_| Measure::Trace),
+        ];
+        self.numbers.keys().chain(self.states.keys()).copied().chain(others.into_iter().flatten()).collect()
+    }
+
+    /// How many items its lists have in all.
+    pub fn size(&self) -> usize {
+        let others = [self.moves.as_ref().map(Interned::len), self.trace.as_ref().map(Interned::len)];
+        self.states.values().map(Interned::len).chain(others.into_iter().flatten()).sum()
+    }
+
+    pub fn says_no_path(&self) -> bool {
+        self.solved == Some(false)
+    }
+
+    /// Whether any problem like this one could have these values.
+    pub(super) fn is_possible(&self) -> bool {
+        self.numbers.values().all(|number| !number.starts_with('-'))
+            && self.states.values().flat_map(Interned::distinct).all(Option::is_some)
+    }
+
+    /// Takes in what another part of the form has read. A result that both have must be the same.
+    pub(super) fn absorb(&mut self, other: Self) {
+        let mut agree = |measure: Measure, is_same: bool| {
+            if !is_same {
+                self.contradiction = Some(format!("the answer gives two different values for `{}`", measure.name()));
+            }
+        };
+        if let Some(solved) = other.solved {
+            agree(Measure::Solved, self.solved.replace(solved).is_none_or(|earlier| earlier == solved));
+        }
+        for (measure, number) in other.numbers {
+            let value = Number::parse(&number);
+            agree(measure, self.numbers.insert(measure, number).is_none_or(|earlier| Number::parse(&earlier) == value));
+        }
+        for (measure, states) in other.states {
+            agree(measure, self.states.get(&measure).is_none_or(|earlier| earlier.iter().eq(states.iter())));
+            self.states.insert(measure, states);
+        }
+        if let Some(moves) = other.moves {
+            agree(Measure::Moves, self.moves.as_ref().is_none_or(|earlier| earlier.iter().eq(moves.iter())));
+            self.moves = Some(moves);
+        }
+        self.trace = other.trace.or(self.trace.take());
+        if other.omitted != Omitted::Neither {
+            self.omitted = other.omitted;
+        }
+        self.costs.append(other.costs);
+        self.contradiction = other.contradiction.or(self.contradiction.take());
+        self.unread.extend(other.unread);
+    }
+
+    /// The answer that a path is an empty list: there is none, unless no move is needed.
+    pub(super) fn of_empty_list(list: Measure, starts_at_goal: bool) -> Self {
+        match list {
+            Measure::Moves if starts_at_goal => Self { moves: Some(Interned::default()), ..Self::default() },
+            Measure::Moves | Measure::Path => Self { solved: Some(false), ..Self::default() },
+            _ => Self { states: [(list, Interned::default())].into(), ..Self::default() },
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Reads a program's answer out of all that it printed. `docs/reading.md` has the rules.
+//!
+//! Take the form `cost: {cost}` and the output `Cost = 3` / `cost: inf`.
+//!
+//! 1. A [`Page`] cuts the output into tokens, once. A `Vocabulary` says which of them are states and moves.
+//! 2. `pattern` compiles the form to two nodes: the word `cost`, and a number.
+//! 3. The `matcher` finds that they match line 1, and that line 2 has the label but no number.
+//! 4. `candidates` ranks the two, and `values` makes an [`Answer`] of the match.
+//! 5. The [`Reader`] returns a [`Reading`] for each. The one that counts comes first: here the unreadable line 2.
+//!
+//! Nothing here knows what is right. `mark` marks the readings, and holds the run for review if they disagree.
+
+mod answer;
+mod candidates;
+mod cases;
+mod json;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod values;
+mod writing;
+
+pub use answer::{Answer, Omitted};
+pub use cases::{Allotment, allotments};
+pub use json::read_json;
+pub use reader::{Reader, Reading};
+pub use writing::{Layout, Solution, write_answers};

@@ -1,0 +1,77 @@
+//! What is true of a group whatever its conventions: of its heuristic, and of its counts.
+
+use super::Member;
+use crate::base::source::Span;
+use crate::check::evaluate::{Evaluation, Flaw, Needs};
+use crate::check::explain::Budget;
+use crate::check::model::{Measure, range_obstacle};
+use crate::lang::syntax::Key;
+use crate::solve::search::Limits;
+
+/// Enough for all the states of an 8-puzzle.
+const WORK_PER_RUN: u64 = 800_000;
+const WORK_PER_GROUP: u64 = 3 * Budget::SECOND;
+
+#[derive(Default)]
+pub struct Property {
+    /// On how many runs it is shown to hold, and on how many it is not decided.
+    pub holds: usize,
+    pub undecided: usize,
+    /// A run on which it fails, the heuristic there, and the states that show it.
+    pub counterexample: Option<(String, Span, String)>,
+}
+
+pub struct CountRange {
+    pub run: String,
+    pub expanded: String,
+    /// The least and the most, or why they are not known.
+    pub range: Result<(u64, u64), String>,
+}
+
+impl Property {
+    pub fn verdict(&self) -> Option<bool> {
+        if self.counterexample.is_some() { Some(false) } else { (self.undecided == 0).then_some(true) }
+    }
+}
+
+pub fn of_heuristic(members: &[Member], limits: Limits) -> Option<[Property; 2]> {
+    let (mut budget, mut properties) = (Budget::new(WORK_PER_GROUP, limits), None::<[Property; 2]>);
+    for run in members.iter().map(|member| member.run) {
+        let Some(heuristic) = run.settings.get(&Key::Heuristic) else { continue };
+        let [admissible, consistent] = properties.get_or_insert_default();
+        let mut is_consistent = false;
+        for (measure, property) in [(Measure::Consistent, consistent), (Measure::Admissible, admissible)] {
+            if is_consistent {
+                property.holds += 1;
+            } else if property.counterexample.is_none() {
+                let evaluation = Evaluation::new(run, Needs::default(), budget.limits(run, WORK_PER_RUN));
+                match evaluation.flaw(measure) {
+                    Ok(Some(Flaw(flaw))) => {
+                        property.counterexample = Some((run.name.clone(), heuristic.span.clone(), flaw.clone()))
+                    }
+                    Ok(None) => (property.holds, is_consistent) = (property.holds + 1, true),
+                    Err(_) => property.undecided += 1,
+                }
+                budget.spend(evaluation.work());
+            }
+        }
+    }
+    properties
+}
+
+pub fn ranges(members: &[Member], limits: Limits) -> Vec<CountRange> {
+    let mut budget = Budget::new(WORK_PER_GROUP, limits);
+    let range = |member: &Member| {
+        let evaluation = Evaluation::new(member.run, Needs::default(), budget.limits(member.run, 2 * WORK_PER_RUN));
+        let range =
+            evaluation.range().map_err(|_| match (range_obstacle(&member.run.strategy), evaluation.gave_up()) {
+                (Some(need), _) => format!("not defined without {need}"),
+                (None, Some(_)) => "not decided: the search is too large".into(),
+                (None, None) => "not defined without a consistent heuristic".into(),
+            });
+        budget.spend(evaluation.work());
+        let expanded = member.results.get(&Measure::Expanded)?.number()?.to_string();
+        Some(CountRange { run: member.run.name.clone(), expanded, range })
+    };
+    members.iter().filter(|member| member.run.expects(Measure::Expanded)).filter_map(range).collect()
+}

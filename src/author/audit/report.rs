@@ -1,0 +1,224 @@
+//! `scn audit`, as diagnostics and as JSON.
+
+use serde_json::{Value, json};
+
+use super::Audit;
+use super::group::{Review, Unstated, Untested};
+use super::properties::{CountRange, Property};
+use crate::base::source::wording::{count, quote, safe_line, safe_text, series_of_first};
+use crate::base::source::{Diagnostic, Severity};
+use crate::check::explain::Convention;
+use crate::check::report::json::{self, Failure, Place};
+use crate::check::report::{Palette, render};
+
+const MOST_LISTED: usize = 12;
+
+pub fn terminal(audit: &Audit, palette: Palette) -> String {
+    let mut text: String = audit.errors.iter().map(|error| render(error, palette) + "\n").collect();
+    for review in &audit.reviews {
+        let heading = format!("{:?}: {} ({})", review.span, review.heading, count(review.runs, "run"));
+        text += &format!("{}\n\n", palette.bold(&safe_line(&heading)));
+        if !review.failing.is_empty() {
+            let message = format!("these runs do not pass as they are written: {}", values(&review.failing, "and"));
+            let warning = Diagnostic::new(Severity::Warning, message).note("until they do, nothing is called untested");
+            text += &(render(&warning.help("`scn check` says why"), palette) + "\n");
+        }
+        for unstated in &review.unstated {
+            text += &(render(&of_unstated(review, unstated, Severity::Warning), palette) + "\n");
+        }
+        for untested in &review.untested {
+            text += &(render(&of_untested(untested), palette) + "\n");
+            // Scenarios stand at the margin, so that they can be pasted as they are.
+            text.extend(untested.witnesses.iter().map(|witness| {
+                safe_text(&format!("# fails under {}\n{}\n\n", values(&witness.tells_apart, "and"), witness.text))
+            }));
+        }
+        text.extend(remarks(review).iter().map(|remark| render(remark, palette) + "\n"));
+    }
+    let (unstated, untested) = totals(audit);
+    text += &format!("{} audited: {unstated} unstated, {untested} untested", count(audit.reviews.len(), "group"));
+    if !audit.errors.is_empty() {
+        text += &format!(", {} errors", audit.errors.len());
+    }
+    text + "\n"
+}
+
+/// How many settings are unstated, and how many have untested rivals.
+pub fn totals(audit: &Audit) -> (usize, usize) {
+    let reviews = || audit.reviews.iter();
+    (reviews().map(|review| review.unstated.len()).sum(), reviews().map(|review| review.untested.len()).sum())
+}
+
+/// As many of `lines` as can be read at a glance.
+fn values(lines: &[String], conjunction: &str) -> String {
+    let longest = lines.iter().map(String::len).max().unwrap_or(0);
+    let listed = if lines.len() * longest > 270 && lines.len() > 8 { 3 } else { 16 };
+    series_of_first(lines.iter().map(|line| quote(line)), listed, conjunction)
+}
+
+fn of_unstated(
+    review: &Review,
+    Unstated { convention, line, rival, difference }: &Unstated,
+    severity: Severity,
+) -> Diagnostic {
+    Diagnostic::new(
+        severity,
+        format!("{} is unstated, but decides the answer of {}", convention.noun(), quote(&difference.run)),
+    )
+    .label(&difference.span, "this depends on it")
+    .note(format!("under the default `{line}`, {} is {}", difference.what, difference.own))
+    .note(format!("under `{rival}`, it is {}", difference.rival))
+    .help(format!("add `{line}` to `{}`, and say so in the handout", review.heading))
+}
+
+fn of_untested(untested: &Untested) -> Diagnostic {
+    let Untested { convention, line, span, rivals, witnesses, problems_tried } = untested;
+    let message = match convention {
+        Convention::Mistake => format!("{} is untested: every run passes under it", quote(line)),
+        _ => format!(
+            "{} is untested: every run passes under {} of `{line}`",
+            convention.noun(),
+            count(rivals.len(), "rival")
+        ),
+    };
+    let mut diagnostic =
+        span.iter().fold(Diagnostic::new(Severity::Warning, message), |warning, span| warning.label(span, ""));
+    let is_told = |rival: &&String| witnesses.iter().any(|witness| witness.tells_apart.contains(rival));
+    let untold: Vec<String> = rivals.iter().filter(|rival| !is_told(rival)).cloned().collect();
+    if *problems_tried == 0 {
+        let note = format!(
+            "no small problem like these could be made up, so add a run that fails under {}",
+            values(&untold, "or")
+        );
+        diagnostic = diagnostic.note(note);
+    } else if !untold.is_empty() {
+        diagnostic = diagnostic.note(format!(
+            "no scenario was found for {} among {}; one may still exist",
+            values(&untold, "or"),
+            count(problems_tried, "small problem")
+        ));
+    }
+    match witnesses.len() {
+        0 => diagnostic,
+        1 => diagnostic.help("add the scenario below"),
+        several => diagnostic.help(format!("add the {several} scenarios below")),
+    }
+}
+
+fn remarks(review: &Review) -> Vec<Diagnostic> {
+    let mut remarks: Vec<Diagnostic> =
+        review.notes.iter().map(|note| of_unstated(review, note, Severity::Note)).collect();
+    if !review.undecided.is_empty() {
+        let message = format!("not decided, as the searches are too large: {}", values(&review.undecided, "and"));
+        remarks.push(Diagnostic::new(Severity::Note, message));
+    }
+    match &review.heuristic {
+        Some([_, consistent]) if consistent.verdict() == Some(true) => {
+            remarks.push(Diagnostic::new(Severity::Note, "the heuristic is admissible and consistent"));
+        }
+        Some([admissible, consistent]) => {
+            remarks.extend([of_property("admissible", admissible), of_property("consistent", consistent)])
+        }
+        None => {}
+    }
+    if !review.ranges.is_empty() {
+        let more = (review.ranges.len() > MOST_LISTED)
+            .then(|| format!("and {} more, in the JSON", review.ranges.len() - MOST_LISTED));
+        let lines = review.ranges.iter().take(MOST_LISTED).map(of_range).chain(more);
+        remarks.push(
+            lines.fold(
+                Diagnostic::new(Severity::Note, "the range of `expanded` over every tie-break"),
+                Diagnostic::note,
+            ),
+        );
+    }
+    remarks
+}
+
+fn of_property(name: &str, property: &Property) -> Diagnostic {
+    match (&property.counterexample, property.undecided) {
+        (Some((run, span, flaw)), _) => {
+            Diagnostic::new(Severity::Warning, format!("the heuristic is not {name} in {}", quote(run)))
+                .label(span, "")
+                .note(flaw)
+        }
+        (None, 0) => Diagnostic::new(Severity::Note, format!("the heuristic is {name}")),
+        (None, undecided) => Diagnostic::new(
+            Severity::Note,
+            format!(
+                "whether the heuristic is {name} is not decided: the space is too large in {undecided} of {}",
+                count(undecided + property.holds, "run")
+            ),
+        ),
+    }
+}
+
+fn of_range(CountRange { run, expanded, range }: &CountRange) -> String {
+    let range = match range {
+        Ok((least, most)) if least == most => format!("always {least}"),
+        Ok((least, most)) => format!("from {least} to {most}, and {expanded} as declared"),
+        Err(why) => why.clone(),
+    };
+    format!("{}: {range}", quote(run))
+}
+
+pub fn json(audit: &Audit) -> String {
+    let (unstated, untested) = totals(audit);
+    json::document(&json!({
+        "version": json::VERSION,
+        "unstated": unstated,
+        "untested": untested,
+        "errors": audit.errors.len(),
+        "failures": audit.errors.iter().map(|error| Failure::new(error, "")).collect::<Vec<_>>(),
+        "groups": audit.reviews.iter().map(group).collect::<Vec<_>>(),
+    }))
+}
+
+fn group(review: &Review) -> Value {
+    let unstated = |Unstated { convention, line, rival, difference }: &Unstated| {
+        json!({
+            "setting": convention.keyword(),
+            "add": line,
+            "rival": rival,
+            "run": difference.run,
+            "place": Place::new(&difference.span),
+            "result": difference.what.replace('`', ""),
+            "default_result": difference.own,
+            "rival_result": difference.rival,
+        })
+    };
+    let untested = review.untested.iter().map(|untested| {
+        let scenarios = untested
+            .witnesses
+            .iter()
+            .map(|witness| json!({ "text": witness.text, "fails_under": witness.tells_apart }));
+        json!({
+            "setting": untested.convention.keyword(),
+            "declared": untested.line,
+            "rivals": untested.rivals,
+            "scenarios": scenarios.collect::<Vec<_>>(),
+            "problems_tried": untested.problems_tried,
+        })
+    });
+    let property = |property: &Property| {
+        let counterexample = property.counterexample.as_ref().map(|(run, _, flaw)| json!({ "run": run, "text": flaw }));
+        json!({ "holds": property.verdict(), "counterexample": counterexample })
+    };
+    let ranges = review.ranges.iter().map(|CountRange { run, range, .. }| {
+        let (least, most) = range.as_ref().ok().copied().unzip();
+        json!({ "run": run, "least_expanded": least, "most_expanded": most, "why_not": range.as_ref().err() })
+    });
+    json!({
+        "rules": review.heading,
+        "place": Place::new(&review.span),
+        "runs": review.runs,
+        "failing": review.failing,
+        "unstated": review.unstated.iter().map(unstated).collect::<Vec<_>>(),
+        "notes": review.notes.iter().map(unstated).collect::<Vec<_>>(),
+        "untested": untested.collect::<Vec<_>>(),
+        "undecided": review.undecided,
+        "admissible": review.heuristic.as_ref().map(|[admissible, _]| property(admissible)),
+        "consistent": review.heuristic.as_ref().map(|[_, consistent]| property(consistent)),
+        "ranges": ranges.collect::<Vec<_>>(),
+    })
+}

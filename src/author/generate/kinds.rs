@@ -1,0 +1,187 @@
+//! The kinds of results that the examples expect. A made-up scenario asks for no more than they do.
+
+use super::family::Specimen;
+use crate::base::number::Number;
+use crate::check::evaluate::{Evaluation, Needs, number_literal, number_within, written_list};
+use crate::check::explain::Budget;
+use crate::check::model::{Clause, Datum, Measure, Probe, Results, Run, Subject};
+use crate::lang::expr::{Term, Value};
+use crate::lang::syntax::Comparison;
+use crate::solve::search::Limits;
+
+#[derive(Clone, Copy)]
+struct Kind {
+    measure: Measure,
+    manner: Manner,
+}
+
+#[derive(Clone, Copy)]
+enum Manner {
+    Holds,
+    Equal,
+    Within(Number),
+    /// So many items, and then `...`.
+    Begins(usize),
+    /// So many times the search's own value. If the example's bound allows for every tie-break, so does this.
+    AtMost {
+        slack: Number,
+        allows_ties: bool,
+    },
+}
+
+/// An `expect` line.
+struct Demand {
+    kinds: Vec<Kind>,
+    points: Option<Number>,
+}
+
+pub struct Kinds {
+    demands: Vec<Demand>,
+    /// What a run earns apart from the lines that have points of their own.
+    points: Number,
+    /// Expectations of an answer that say nothing about another problem.
+    pub left_out: Vec<String>,
+}
+
+impl Kinds {
+    pub fn new(family: &[Specimen]) -> Self {
+        let lead = &family[0];
+        let mut all = Self { demands: Vec::new(), points: lead.protocol.points, left_out: Vec::new() };
+        // Points in parts are a marking scheme, which lines from elsewhere would change.
+        for specimen in &family[..if lead.protocol.rewards.is_empty() { family.len() } else { 1 }] {
+            for (line, clauses) in specimen.run.expectations.iter().enumerate() {
+                let of_answer = clauses.iter().filter(|clause| clause.answer_measures().next().is_some());
+                let kinds: Vec<Kind> = of_answer.filter_map(|clause| all.kind_of(clause, specimen)).collect();
+                match lead.protocol.rewards.iter().find(|reward| reward.line == line) {
+                    Some(reward) if !kinds.is_empty() => {
+                        all.demands.push(Demand { kinds, points: Some(reward.points) })
+                    }
+                    _ => kinds.into_iter().for_each(|kind| all.require(kind)),
+                }
+            }
+        }
+        all
+    }
+
+    fn require(&mut self, kind: Kind) {
+        let mut required = self.demands.iter().filter(|demand| demand.points.is_none());
+        if required.all(|demand| demand.kinds[0].measure != kind.measure) {
+            self.demands.push(Demand { kinds: vec![kind], points: None });
+        }
+    }
+
+    fn kind_of(&mut self, clause: &Clause, specimen: &Specimen) -> Option<Kind> {
+        let kind = Kind::of(clause, specimen);
+        let is_denial = matches!(clause.measures()[..], [Measure::Optimal]);
+        if kind.is_none() && !is_denial && !self.left_out.iter().any(|known| known == clause.span.text()) {
+            self.left_out.push(clause.span.text().into());
+        }
+        kind
+    }
+
+    /// A trace gives the order too, which is much shorter to write.
+    pub fn prefer_order(&mut self) {
+        if self.measures().all(|measure| measure != Measure::Order) {
+            let kinds = self.demands.iter_mut().flat_map(|demand| &mut demand.kinds);
+            kinds.filter(|kind| kind.measure == Measure::Trace).for_each(|kind| kind.measure = Measure::Order);
+        }
+    }
+
+    pub fn measures(&self) -> impl Iterator<Item = Measure> {
+        self.demands.iter().flat_map(|demand| &demand.kinds).map(|kind| kind.measure)
+    }
+
+    /// The statements for a run that gives `results`. They need not hold: its answer may not be `optimal`.
+    pub fn lines(&self, run: &Run, results: &Results) -> Vec<String> {
+        let written = |kind: &Kind| kind.written(run, results);
+        if results.contains_key(&Measure::Cost) {
+            let line = |Demand { kinds, points }: &Demand| {
+                let points = points.map_or(String::new(), |points| format!(" points {points}"));
+                format!("expect {}{points}", kinds.iter().filter_map(written).collect::<Vec<_>>().join(" and "))
+            };
+            return self.demands.iter().map(line).collect();
+        }
+        let required = self.demands.iter().filter(|demand| demand.points.is_none()).map(|demand| &demand.kinds[0]);
+        let counts = required.filter(|kind| kind.measure != Measure::Solved && !kind.measure.needs_path());
+        let conditions = ["not solved".into()].into_iter().chain(counts.filter_map(written));
+        conditions.map(|condition| format!("expect {condition}")).collect()
+    }
+
+    /// The `points` of a run that has no path and so no parts, if those of the example are not enough.
+    pub fn points_without_path(&self) -> Option<Number> {
+        let parts = self.demands.iter().filter_map(|demand| demand.points);
+        parts.reduce(|sum, part| sum + part).map(|sum| sum + self.points)
+    }
+}
+
+impl Kind {
+    fn of(clause: &Clause, specimen: &Specimen) -> Option<Self> {
+        let measure = *clause.measures().first()?;
+        let is_result = |term: &Term<Probe>| matches!(term, Term::Input(Probe::Result(_)));
+        let has_route =
+            clause.term.inputs().iter().any(|probe| matches!(probe, Probe::CostOf(_) | Probe::CostOfMoves(_)));
+        let rewrite = clause.rewrite();
+        let manner = match (&clause.term, rewrite.as_ref().map(|rewrite| &rewrite.subject)) {
+            _ if clause.measures().len() > 1 => return None,
+            _ if measure == Measure::Solved => Manner::Holds,
+            (term, _) if measure == Measure::Optimal => is_result(term).then_some(Manner::Holds)?,
+            _ if measure == Measure::Cost && has_route => Manner::Equal,
+            (Term::Input(Probe::Matches(_, list)), _) if list.open && measure != Measure::Trace => {
+                Manner::Begins(list.items.len())
+            }
+            (Term::Input(Probe::Matches(..)), _) | (_, Some(Subject::List(_))) => Manner::Equal,
+            (Term::Within(parts), Some(Subject::Value(subject))) if is_result(subject) => {
+                Manner::Within(number(&parts[2])?)
+            }
+            (Term::Between(parts), _) if measure == Measure::Cost && is_result(&parts[0]) => {
+                Manner::Within(number(&parts[2])? - number(&parts[1])?)
+            }
+            (_, Some(Subject::Value(subject))) if is_result(subject) => Manner::Equal,
+            (Term::Compare(comparison, sides), _) => {
+                let [lesser, greater] = match comparison {
+                    Comparison::Less | Comparison::AtMost => [&sides[0], &sides[1]],
+                    Comparison::Greater | Comparison::AtLeast => [&sides[1], &sides[0]],
+                    Comparison::Equal | Comparison::NotEqual => return None,
+                };
+                let (bound, own) =
+                    (number(greater).filter(|_| is_result(lesser))?, specimen.results.get(&measure)?.number()?);
+                let allows_ties =
+                    measure == Measure::Expanded && most_expanded(specimen.run).is_some_and(|most| most <= bound);
+                Manner::AtMost { slack: bound / own.max(Number::ONE), allows_ties }
+            }
+            _ => return None,
+        };
+        Some(Self { measure, manner })
+    }
+
+    fn written(&self, run: &Run, results: &Results) -> Option<String> {
+        let name = self.measure.name();
+        let list =
+            |list, beginning| written_list(list, self.measure == Measure::Trace, &*run.problem.space, beginning, "  ");
+        Some(match (self.manner, results.get(&self.measure)) {
+            (Manner::Holds, _) => name.into(),
+            (_, None) => return None,
+            (Manner::Within(tolerance), Some(Datum::Number(own))) => {
+                format!("{name} == {} within {}", number_within(*own, tolerance), tolerance.in_full())
+            }
+            (Manner::AtMost { slack, allows_ties }, Some(Datum::Number(own))) => {
+                let of_ties = allows_ties.then(|| most_expanded(run)).flatten().unwrap_or(*own);
+                format!("{name} <= {}", (*own * slack).floor().max(own.ceil()).max(of_ties))
+            }
+            (_, Some(Datum::Number(own))) => format!("{name} == {}", number_literal(*own)),
+            (Manner::Begins(items), Some(own)) if items < own.states().len() + own.words().len() => {
+                format!("{name} == {}", list(own, Some(items)))
+            }
+            (_, Some(own)) => format!("{name} == {}", list(own, None)),
+        })
+    }
+}
+
+fn number(term: &Term<Probe>) -> Option<Number> {
+    if let Value::Number(number) = term.as_constant()? { Some(number) } else { None }
+}
+
+fn most_expanded(run: &Run) -> Option<Number> {
+    let limits = Limits { work: Budget::SECOND / 4, ..Limits::default() };
+    Evaluation::new(run, Needs::default(), limits).range().ok().map(|(_, most)| most.into())
+}

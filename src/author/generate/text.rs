@@ -1,0 +1,175 @@
+//! Made-up scenarios as text, and as runs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::model::Model;
+use super::plan::Plan;
+use crate::base::source::{Source, Text};
+use crate::check::compile::{Recipe, Suite};
+use crate::lang::syntax::{Block, BlockKind, Key, Setting, Settings, in_style, is_name, parse_file};
+use crate::solve::world::sketch::Line;
+
+/// One made-up run.
+#[derive(Clone)]
+pub struct Case {
+    pub lines: Vec<Line>,
+    pub expects: Vec<String>,
+}
+
+/// What every made-up scenario takes over from its example.
+pub struct Setup {
+    /// The example's rules and settings, without its expectations.
+    base: Recipe,
+    /// The names after `use`, each with the file that has those rules.
+    uses: Vec<(String, PathBuf)>,
+    /// The settings of the scenario and the case themselves.
+    own: Vec<Line>,
+}
+
+impl Setup {
+    pub fn new(recipe: &Recipe, settings: &Settings) -> Self {
+        let (rules, own): (Vec<&Arc<Block>>, Vec<_>) =
+            recipe.layers.iter().partition(|layer| layer.kind == BlockKind::Rules);
+        let is_in_force = |setting: &&Arc<Setting>| {
+            let domain = if let Key::State(name) = &setting.key { Some(Key::Domain(name.clone())) } else { None };
+            let keys = [&setting.key].into_iter().chain(&domain);
+            setting.key != Key::Hint
+                && keys.filter_map(|key| settings.get(key)).any(|own| std::ptr::eq(own, &***setting))
+        };
+        let kept: Vec<Arc<Setting>> =
+            own.iter().flat_map(|layer| &layer.settings).filter(is_in_force).cloned().collect();
+        let mut lines = Vec::new();
+        for setting in &kept {
+            let text = setting.span.text().replace(&format!("\n{}", setting.span.indentation()), "\n");
+            put(&mut lines, Line { key: setting.key.clone(), text });
+        }
+        let file_of =
+            |name: &str| Some(rules.iter().find(|rules| rules.name.text == name)?.name.span.source.path.clone());
+        let uses =
+            own.iter().flat_map(|layer| &layer.uses).filter_map(|name| Some((name.text.clone(), file_of(&name.text)?)));
+        let block = Block::implied(BlockKind::Rules, recipe.scenario().name.clone(), kept, Vec::new());
+        let layers = rules.iter().map(|&rules| rules.clone()).chain([block]).collect();
+        Self { base: Recipe { layers, has_expectations: true, ..recipe.clone() }, uses: uses.collect(), own: lines }
+    }
+
+    /// The example's file.
+    pub fn path(&self) -> &Path {
+        &self.base.span.source.path
+    }
+
+    /// One for each case. There are none if the text does not parse.
+    pub fn recipes(&self, name: &str, cases: &[Case]) -> Vec<Recipe> {
+        let file = parse_file(&Source::new(self.path(), scenario_text(name, &[], cases)));
+        let Some(scenario) = file.blocks(BlockKind::Scenario).next() else { return Vec::new() };
+        let recipe = |case: Option<&Arc<Block>>| Recipe {
+            name: case.map_or(name.into(), |case| format!("{name} / {}", case.name.text)),
+            span: case.unwrap_or(scenario).name.span.clone(),
+            layers: self.base.layers.iter().chain([scenario]).chain(case).cloned().collect(),
+            home: scenario.clone(),
+            ..self.base.clone()
+        };
+        if scenario.cases.is_empty() {
+            vec![recipe(None)]
+        } else {
+            scenario.cases.iter().map(Some).map(recipe).collect()
+        }
+    }
+
+    /// `None` unless every case can be graded.
+    pub fn compiled(&self, name: &str, cases: &[Case]) -> Option<Suite> {
+        let suite = Suite::made_up(&self.base.span.source.name(), self.recipes(name, cases));
+        self.base.assets.forget(&suite.entries.first()?.recipe.span.source);
+        suite.entries.iter().all(|entry| entry.gradable().is_some()).then_some(suite)
+    }
+
+    pub fn compiled_alone(&self, lines: &[Line]) -> Option<Suite> {
+        self.compiled("made up", &[Case { lines: lines.to_vec(), expects: Vec::new() }])
+    }
+
+    fn use_lines(&self) -> Vec<String> {
+        self.uses.iter().map(|(name, _)| format!("use {name}")).collect()
+    }
+}
+
+/// Adds `line`, or puts it in the place of the one with its key. A variable keeps its domain.
+fn put(lines: &mut Vec<Line>, line: Line) {
+    let Some(old) = lines.iter_mut().find(|old| old.key == line.key) else { return lines.push(line) };
+    old.text = match (&line.key, old.text.split_once(" = "), line.text.split_once(" = ")) {
+        (Key::State(_), Some((heading, _)), Some((own, value))) if heading.len() > own.len() => {
+            format!("{heading} = {value}")
+        }
+        _ => line.text,
+    };
+}
+
+fn block(heading: &str, statements: impl IntoIterator<Item = String>) -> String {
+    let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
+    let body: String =
+        statements.into_iter().map(|statement| statement.split('\n').map(indented).collect::<String>()).collect();
+    format!("{heading} {{\n{body}}}")
+}
+
+/// What the cases have in common stands in the scenario.
+fn scenario_text(name: &str, uses: &[String], cases: &[Case]) -> String {
+    let is_common = |line: &&Line| cases.iter().all(|case| case.lines.contains(line));
+    let mut statements = uses.to_vec();
+    statements.extend(cases[0].lines.iter().filter(is_common).map(|line| line.text.clone()));
+    if let [only] = cases {
+        statements.extend(only.expects.iter().cloned());
+    } else {
+        for (number, case) in (1..).zip(cases) {
+            let own = case.lines.iter().filter(|line| !is_common(line)).map(|line| line.text.clone());
+            statements.push(block(&format!("case \"{number}\""), own.chain(case.expects.iter().cloned())));
+        }
+    }
+    block(&format!("scenario {}", Text::literal(name)), statements)
+}
+
+/// Scenarios, each with its model and its name, compiled as if a file had them.
+pub fn made_up_suite<'a>(scenarios: impl IntoIterator<Item = (&'a Model, String, &'a [Case])>) -> Suite {
+    let recipes: Vec<Recipe> =
+        scenarios.into_iter().flat_map(|(model, name, cases)| model.setup.recipes(&name, cases)).collect();
+    let suite = Suite::made_up(&recipes.first().map_or(String::new(), |first| first.span.source.name()), recipes);
+    suite.entries.iter().for_each(|entry| entry.recipe.assets.forget(&entry.recipe.span.source));
+    suite
+}
+
+/// A scenario that can stand beside the example.
+pub fn pasted_scenario(name: &str, model: &Model, case: &Case) -> String {
+    let mut lines = model.setup.own.clone();
+    lines.retain(|line| line.key != Key::Points);
+    case.lines.iter().for_each(|line| put(&mut lines, line.clone()));
+    let text = scenario_text(name, &model.setup.use_lines(), &[Case { lines, expects: case.expects.clone() }]);
+    in_style(text).trim_end().into()
+}
+
+/// All of `plan`. Its paths are those of the example's file, but `import_path` gives the way to a file with rules.
+pub fn file_text(models: &[Model], plan: &Plan, stem: &str, import_path: impl Fn(&Path) -> String) -> String {
+    let used: IndexSet<usize> = plan.tests.iter().map(|test| test.model).collect();
+    let files = used.iter().flat_map(|&model| &models[model].setup.uses).map(|(_, file)| import_path(file));
+    let imports: String =
+        files.collect::<IndexSet<_>>().iter().map(|file| format!("import {}\n", Text::literal(file))).collect();
+    let mut blocks: Vec<String> = (!imports.is_empty()).then(|| imports.trim_end().into()).into_iter().collect();
+    let mut uses: Vec<Vec<String>> = models.iter().map(|model| model.setup.use_lines()).collect();
+    for (number, &index) in (1..).zip(&used) {
+        let replaced: Vec<Key> = models[index].parts.lines().into_iter().map(|line| line.key).collect();
+        // A variable stays, as the order of the declarations matters.
+        let is_shared = |line: &&Line| line.key.is_declaration() || !replaced.contains(&line.key);
+        let shared: Vec<String> =
+            models[index].setup.own.iter().filter(is_shared).map(|line| line.text.clone()).collect();
+        if !shared.is_empty() {
+            let suffix = if used.len() > 1 { format!("_{number}") } else { String::new() };
+            let name = format!("{}_shared{suffix}", if is_name(stem) { stem } else { "all" });
+            let own_uses = std::mem::replace(&mut uses[index], vec![format!("use {name}")]);
+            blocks.push(block(&format!("rules {name}"), own_uses.into_iter().chain(shared)));
+        }
+    }
+    for (number, test) in (1..).zip(&plan.tests) {
+        let scenario = scenario_text(&format!("{stem} {number}"), &uses[test.model], &test.cases);
+        blocks.push(format!("# {}\n{scenario}", test.purpose.describe()));
+    }
+    blocks.join("\n\n") + "\n"
+}

@@ -1,0 +1,4 @@
+//! TODO
+
+pub mod audit;
+pub mod generate;

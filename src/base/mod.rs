@@ -1,0 +1,5 @@
+//! TODO
+
+pub mod number;
+pub mod source;
+pub mod words;

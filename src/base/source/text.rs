@@ -1,0 +1,140 @@
+//! Strings, text blocks and files as texts.
+
+use std::sync::Arc;
+
+use super::span::{Source, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextForm {
+    String,
+    Block,
+    File,
+}
+
+/// The content of a string, a text block or a file. Slices of it can be traced to their place.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub form: TextForm,
+    /// The literal with its quotes, or the whole file.
+    pub span: Span,
+    content: Span,
+    /// A string with escapes has a value that is not in the source.
+    unescaped: Option<Arc<str>>,
+    /// The number of its first line in the whole text, if `lines` has chosen it.
+    first_line: Option<usize>,
+}
+
+impl Text {
+    /// `span` is a well-formed string literal.
+    pub fn string(span: Span) -> Self {
+        let literal = span.text();
+        let inner = &literal[1..literal.len() - 1];
+        let unescaped = inner.contains('\\').then(|| unescape(inner).into());
+        Self { form: TextForm::String, content: span.narrow(inner), span, unescaped, first_line: None }
+    }
+
+    /// `span` is a well-formed text block.
+    pub fn block(span: Span) -> Self {
+        let literal = span.text();
+        let inner = &literal[3..literal.len() - 3];
+        Self { form: TextForm::Block, content: span.narrow(inner), span, unescaped: None, first_line: None }
+    }
+
+    /// `span` is a file, or some of its lines.
+    pub fn file(span: Span) -> Self {
+        Self { form: TextForm::File, content: span.clone(), span, unescaped: None, first_line: None }
+    }
+
+    /// A text of the program's own, taken as it is. `origin` names it in messages.
+    pub fn fixed(origin: &str, text: &str) -> Self {
+        Self { form: TextForm::String, ..Self::file(Span::whole(&Source::new(origin, text.into()))) }
+    }
+
+    /// Whether `lines` has chosen it, and so has said where its data begins.
+    pub fn is_part(&self) -> bool {
+        self.first_line.is_some()
+    }
+
+    /// The text from its line 1 on. That of a block is the one after its opening quotes.
+    pub fn numbered(&self) -> &str {
+        let is_whole_block = self.form == TextForm::Block && !self.is_part();
+        if is_whole_block { self.raw().split_once('\n').map_or("", |(_, rest)| rest) } else { self.raw() }
+    }
+
+    /// The text that has only `lines`, a slice of this one that begins at line `first_line`.
+    pub fn part(&self, lines: &str, first_line: usize) -> Self {
+        let content = self.content.narrow(lines);
+        let span = if self.form == TextForm::File { content.clone() } else { self.span.clone() };
+        let unescaped = self.unescaped.as_ref().map(|_| lines.into());
+        Self { form: self.form, span, content, unescaped, first_line: Some(first_line) }
+    }
+
+    /// The number by which `lines` names the line that has `part`, a slice of this text.
+    pub fn line_number(&self, part: &str) -> usize {
+        let whole = self.numbered();
+        let before = whole.get(..part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr())).unwrap_or("");
+        self.first_line.unwrap_or(1) + before.matches('\n').count()
+    }
+
+    /// The text as written: for a string, its value.
+    pub fn raw(&self) -> &str {
+        self.unescaped.as_deref().unwrap_or(self.content.text())
+    }
+
+    /// The lines, without trailing spaces, empty lines at either end, or a block's indentation.
+    pub fn lines(&self) -> Vec<&str> {
+        let mut lines: Vec<&str> = self.raw().split('\n').map(trim_end).collect();
+        lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
+        lines.drain(..lines.iter().take_while(|line| line.is_empty()).count());
+        if self.form == TextForm::Block {
+            let indentation = common_indentation(&lines);
+            lines.iter_mut().for_each(|line| *line = line.get(indentation..).unwrap_or(line));
+        }
+        lines
+    }
+
+    /// The pieces of `value`, between which there are line ends.
+    pub fn pieces(&self) -> Vec<&str> {
+        if self.form == TextForm::String { self.raw().split('\n').collect() } else { self.lines() }
+    }
+
+    pub fn value(&self) -> String {
+        self.pieces().join("\n")
+    }
+
+    /// The place of `part`, a slice of this text.
+    pub fn span_of(&self, part: &str) -> Span {
+        self.span.narrow(part)
+    }
+
+    /// `value` as a string literal.
+    pub fn literal(value: &str) -> String {
+        let value = value.replace('\\', "\\\\").replace('"', "\\\"");
+        format!("\"{}\"", value.replace('\n', "\\n").replace('\t', "\\t"))
+    }
+}
+
+fn trim_end(line: &str) -> &str {
+    line.trim_end_matches([' ', '\t'])
+}
+
+/// In bytes. The lines have no trailing spaces.
+pub fn common_indentation(lines: &[&str]) -> usize {
+    let mut filled = lines.iter().filter(|line| !line.is_empty());
+    let Some(first) = filled.next() else { return 0 };
+    let own = first.len() - first.trim_start_matches([' ', '\t']).len();
+    filled.fold(own, |most, line| first.bytes().zip(line.bytes()).take(most).take_while(|(a, b)| a == b).count())
+}
+
+fn unescape(inner: &str) -> String {
+    let mut value = String::with_capacity(inner.len());
+    let mut chars = inner.chars();
+    while let Some(c) = chars.next() {
+        value.push(match (c == '\\').then(|| chars.next()).flatten() {
+            Some('n') => '\n',
+            Some('t') => '\t',
+            escaped => escaped.unwrap_or(c),
+        });
+    }
+    value
+}

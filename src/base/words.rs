@@ -1,0 +1,243 @@
+//! Cuts what a person or a program printed into numbers, words and signs.
+
+use std::ops::Range;
+
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
+
+use crate::base::number::Number;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Number,
+    /// Digits that end a word, as in `h1`.
+    Suffix,
+    Word,
+    /// One character of punctuation, an arrow, or the name in `deque([` or `array([`.
+    Sign,
+    LineEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub kind: Kind,
+    /// No space stands between it and the token before.
+    pub is_glued: bool,
+}
+
+/// A text, cut into tokens. Each takes five bytes, as a program may print millions.
+pub struct Tokens<'a> {
+    pub text: &'a str,
+    starts: Vec<u32>,
+    kinds: Vec<Kind>,
+}
+
+impl Token<'_> {
+    pub fn is_number(&self) -> bool {
+        self.kind == Kind::Number
+    }
+
+    pub fn is_punctuation(&self) -> bool {
+        matches!(self.kind, Kind::Sign | Kind::LineEnd)
+    }
+
+    pub fn is_arrow(&self) -> bool {
+        matches!(self.text, "->" | "=>" | "→")
+    }
+
+    /// 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+    pub fn nesting(&self) -> i32 {
+        i32::from(matches!(self.text, "(" | "[" | "{")) - i32::from(matches!(self.text, ")" | "]" | "}"))
+    }
+
+    /// Whether it only sets things apart, so that a program may choose another sign or none.
+    pub fn is_separator(&self) -> bool {
+        self.kind == Kind::LineEnd || self.is_arrow() || "()[]{}<>,;:|/=\"'".contains(self.text)
+    }
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let (mut tokens, mut at) = (Self { text, starts: Vec::new(), kinds: Vec::new() }, 0);
+        while let Some(c) = text[at..].chars().next() {
+            if c.is_whitespace() && c != '\n' {
+                at += c.len_utf8();
+                continue;
+            }
+            let (kind, length) = first_token(&text[..at], &text[at..], c);
+            tokens.starts.push(at as u32);
+            tokens.kinds.push(kind);
+            at += length;
+        }
+        tokens
+    }
+
+    pub fn len(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// The text ends as if with line ends.
+    pub fn kind(&self, at: usize) -> Kind {
+        self.kinds.get(at).copied().unwrap_or(Kind::LineEnd)
+    }
+
+    pub fn at(&self, at: usize) -> Token<'a> {
+        let (start, kind) = (self.offset(at), self.kind(at));
+        let text = if kind == Kind::LineEnd { "\n" } else { self.text[start..self.offset(at + 1)].trim_end() };
+        Token { text, kind, is_glued: self.text[..start].ends_with(|c: char| !c.is_whitespace()) }
+    }
+
+    pub fn range(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Token<'a>> + Clone {
+        range.map(|at| self.at(at))
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Token<'a>> + Clone {
+        self.range(0..self.len())
+    }
+
+    /// Where the token `at` begins in the text.
+    pub fn offset(&self, at: usize) -> usize {
+        self.starts.get(at).map_or(self.text.len(), |&start| start as usize)
+    }
+
+    pub fn text_of(&self, range: Range<usize>) -> &'a str {
+        self.text[self.offset(range.start)..self.offset(range.end)].trim()
+    }
+
+    /// The first token from `at` on that is of none of the `skipped` kinds, or the end of the text.
+    pub fn skip(&self, at: usize, skipped: &[Kind]) -> usize {
+        (at..self.len()).find(|&at| !skipped.contains(&self.kinds[at])).unwrap_or(self.len())
+    }
+
+    /// Where the tokens of the `skipped` kinds begin that stand just before `at`.
+    pub fn skip_back(&self, at: usize, skipped: &[Kind]) -> usize {
+        (0..at).rfind(|&at| !skipped.contains(&self.kind(at))).map_or(0, |at| at + 1)
+    }
+}
+
+/// The kind and the length of the token that `rest` begins with. `c` is its first character.
+fn first_token(before: &str, rest: &str, c: char) -> (Kind, usize) {
+    let last = before.chars().next_back().unwrap_or(' ');
+    let may_be_negative = || before.ends_with("->") || !(last.is_alphanumeric() || "->)]".contains(last));
+    match c {
+        '\n' => (Kind::LineEnd, 1),
+        '0'..='9' if last.is_alphabetic() => (Kind::Suffix, digits(rest)),
+        '0'..='9' => (Kind::Number, number_length(rest)),
+        '.' if begins_with_digits(rest) && (last.is_whitespace() || ":=([".contains(last)) => {
+            (Kind::Number, number_length(rest))
+        }
+        '-' if begins_with_digits(&rest[1..]) && may_be_negative() => (Kind::Number, 1 + number_length(&rest[1..])),
+        '-' | '=' if rest[1..].starts_with('>') => (Kind::Sign, 2),
+        _ if rest.starts_with("deque([") || rest.starts_with("array([") => (Kind::Sign, 5),
+        _ if c.is_alphabetic() => (Kind::Word, rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len())),
+        _ => (Kind::Sign, c.len_utf8()),
+    }
+}
+
+fn begins_with_digits(text: &str) -> bool {
+    digits(text.strip_prefix('.').unwrap_or(text)) > 0
+}
+
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+/// The length of the unsigned number that `text` begins with.
+pub fn number_length(text: &str) -> usize {
+    let mut length = digits(text);
+    for marks in [&["."][..], &["e", "E", "e-", "E-", "e+", "E+"]] {
+        let part = marks.iter().find_map(|mark| {
+            Some(mark.len() + Some(digits(text[length..].strip_prefix(mark)?)).filter(|&count| count > 0)?)
+        });
+        length += part.unwrap_or(0);
+    }
+    length
+}
+
+pub fn is_infinity(word: &str) -> bool {
+    ["inf", "+inf", "infinity", "∞"].iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
+/// Whether a program that computed `value` in floats could have printed it as `written`.
+///
+/// It may be rounded to six digits, as C++ does, or to four places or more.
+pub fn agrees(written: &str, value: Number) -> bool {
+    let Some(read) = Number::parse(written) else { return value.is_infinite() && is_infinity(written) };
+    let (error, size) = ((read - value).key().abs(), value.key().abs());
+    if value.as_whole().is_some() {
+        return error <= (size * 1e-11).clamp(1e-12, 0.01);
+    }
+    let places = written.split_once('.').map_or(0, |(_, places)| digits(places)) as i32;
+    let sixth_digit = 10f64.powi(size.log10().floor() as i32 - 5);
+    let last_place = if places >= 4 && !written.contains(['e', 'E']) { 10f64.powi(-places) } else { 0.0 };
+    let units = read.key() / sixth_digit;
+    let has_six_digits = (units - units.round()).abs() < 1e-6;
+    let spacing = if has_six_digits { sixth_digit } else { sixth_digit.min(0.1) };
+    error <= (size * 1e-11).max(0.501 * spacing.max(last_place))
+}
+
+/// A path's cost is known from the path, so its statement may be rounded to any number of places.
+pub fn is_rounding(written: &str, value: Number) -> bool {
+    let places = written.split_once('.').map_or(0, |(_, places)| places.len() as i32);
+    let is_near = |read: Number| (read - value).key().abs() <= 0.501 * 10f64.powi(-places);
+    agrees(written, value) || (places > 0 && Number::parse(written).is_some_and(is_near))
+}
+
+/// Names that may span several tokens, such as `n10` and `Rimnicu Vilcea`.
+#[derive(Default)]
+pub struct Lexicon {
+    /// By spelling. Also without its spaces and in lower case, where that is no other name.
+    names: FxHashMap<String, u32>,
+    most_tokens: usize,
+}
+
+impl Lexicon {
+    pub fn new<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let spaced = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut lexicon = Self { names: names.clone().map(spaced).zip(0..).collect(), most_tokens: 0 };
+        for (name, index) in names.zip(0..) {
+            lexicon.most_tokens = lexicon.most_tokens.max(Tokens::new(name).len().min(32));
+            let lower = spaced(name).to_lowercase();
+            lexicon.names.entry(lower.replace(' ', "")).or_insert(index);
+            lexicon.names.entry(lower).or_insert(index);
+        }
+        lexicon
+    }
+
+    /// The index of the longest name that begins with the token `at`, and of the token after it.
+    pub fn longest(&self, tokens: &Tokens, at: usize) -> Option<(u32, usize)> {
+        let (mut spelling, mut found) = (String::new(), None);
+        for index in (at..at + self.most_tokens).take_while(|&index| tokens.kind(index) != Kind::LineEnd) {
+            let (token, next) = (tokens.at(index), tokens.at(index + 1));
+            spelling += if index == at || token.is_glued { "" } else { " " };
+            spelling += token.text;
+            let goes_on = next.is_glued && token.kind != Kind::Sign && matches!(next.kind, Kind::Suffix | Kind::Word);
+            let name = self.names.get(&spelling).or_else(|| self.names.get(&spelling.to_lowercase()));
+            found = name.filter(|_| !goes_on).map(|&name| (name, index + 1)).or(found);
+        }
+        found.filter(|_| tokens.kind(at) != Kind::Suffix)
+    }
+}
+
+/// A move that a program has printed.
+pub struct PrintedMove {
+    pub name: CompactString,
+    /// Each letter of `name` is a move, as in `UULD`.
+    pub is_run: bool,
+    /// The index of the token after it.
+    pub end: usize,
+}
+
+/// Gives the move that begins with the token of this index.
+pub type MoveReader<'a> = Box<dyn Fn(usize) -> Option<PrintedMove> + 'a>;
+
+impl PrintedMove {
+    pub fn new(name: &str, end: usize) -> Self {
+        Self { name: name.into(), is_run: false, end }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.name.split_inclusive(|_| self.is_run)
+    }
+}

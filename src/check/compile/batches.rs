@@ -1,0 +1,58 @@
+//! Finds the cases that are sent to a program together.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::suite::CompiledRun;
+use crate::base::source::Diagnostic;
+use crate::check::model::{Batch, Run};
+
+const MOST_CASES: usize = 10_000;
+
+/// The indices of the runs that each start of a program serves, in the order of the first of each.
+pub fn batches(entries: &[CompiledRun]) -> Vec<Vec<usize>> {
+    let (mut batches, mut of_scenario) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
+    for (index, entry) in entries.iter().enumerate() {
+        let batch = match entry.is_of_batch() {
+            true => *of_scenario.entry(Arc::as_ptr(entry.recipe.scenario())).or_insert(batches.len()),
+            false => batches.len(),
+        };
+        batches.resize(batches.len().max(batch + 1), Vec::new());
+        batches[batch].push(index);
+    }
+    batches
+}
+
+/// Cases that cannot be sent together get the reason in place of their protocols.
+pub fn check_batches(entries: &mut [CompiledRun]) {
+    for members in batches(entries).into_iter().filter(|members| members.len() > 1) {
+        let cases = members.iter().filter_map(|&index| entries[index].gradable());
+        if let Err(error) = check(&Batch(cases.collect())) {
+            members.iter().for_each(|&index| entries[index].protocol = Err(vec![error.clone()]));
+        }
+    }
+}
+
+fn check(batch: &Batch) -> Result<(), Diagnostic> {
+    let (first, first_protocol) = batch.0[0];
+    if batch.0.len() > MOST_CASES {
+        return Err(Diagnostic::at(
+            &batch.0[MOST_CASES].0.span,
+            format!("at most {MOST_CASES} cases are sent together"),
+        ));
+    }
+    for &(run, protocol) in &batch.0[1..] {
+        let differing =
+            ["arguments", "input", "output"].into_iter().find(|keyword| lines(run, keyword) != lines(first, keyword));
+        if let Some(keyword) = differing.or((protocol.is_hidden != first_protocol.is_hidden).then_some("hidden")) {
+            let error = Diagnostic::error(format!("these cases are sent together, so they need the same `{keyword}`"));
+            return Err(error.label(&run.span, "").label(&first.span, "").help("give them a scenario each"));
+        }
+    }
+    batch.message().map(drop).map_err(|error| *error)
+}
+
+fn lines<'a>(run: &'a Run, keyword: &str) -> Vec<&'a str> {
+    run.settings.iter().filter(|setting| setting.keyword() == keyword).map(|setting| setting.span.text()).collect()
+}

@@ -1,0 +1,219 @@
+//! Compiles `output`.
+
+use std::collections::BTreeSet;
+
+use crate::base::number::Number;
+use crate::base::source::wording::{one_of, quote};
+use crate::base::source::{Diagnostic, Diagnostics, Span, Text};
+use crate::base::words::{Kind, Tokens};
+use crate::check::model::{AnswerForm, Measure, Part, Run, StepField, Surroundings, Wording};
+use crate::lang::expr::{WrittenPiece, parse_template};
+use crate::lang::syntax::{Expr, Field, FieldKind, Unit, Word};
+
+pub fn answer_form(run: &Run, text: &Text, otherwise: &[Text], errors: &mut Diagnostics) -> AnswerForm {
+    let pieces = parse_template(text, errors);
+    let outer_else: Vec<_> = otherwise.iter().map(|text| (&text.span, parse_template(text, errors))).collect();
+    let mut reader = FormReader { run, errors };
+    let (mut main, mut around_cases) = (&pieces[..], None);
+    let mut no_path: Vec<_> = outer_else.iter().map(|(span, pieces)| (*span, &pieces[..])).collect();
+    if let Some((at, body)) = each_case(&pieces) {
+        around_cases = Some(Surroundings {
+            before: reader.outside_cases(&pieces[..at]),
+            after: reader.outside_cases(&pieces[at + 1..]),
+        });
+        main = body;
+        if let Some((at, mark)) = else_mark(body) {
+            if let Some((span, _)) = no_path.first() {
+                reader.errors.push(Diagnostic::at(span, "this `output` has an `{else}` already"));
+            }
+            (main, no_path) = (&body[..at], vec![(mark, &body[at + 1..])]);
+        }
+    }
+    let mut written = text.value();
+    written.extend(otherwise.iter().map(|text| format!("\nor, if there is no path:\n{}", text.value())));
+    let (main, otherwise) = (reader.answer(main, &text.span), reader.no_path_forms(&no_path));
+    AnswerForm { main, otherwise, written: Some(written), is_json: false, around_cases }
+}
+
+/// The index and the body of the first `{each case}`.
+fn each_case(pieces: &[WrittenPiece]) -> Option<(usize, &[WrittenPiece])> {
+    pieces.iter().enumerate().find_map(|(at, piece)| match piece {
+        WrittenPiece::Each(Field { kind: FieldKind::EachOf(Unit::Case), .. }, body) => Some((at, &body[..])),
+        _ => None,
+    })
+}
+
+/// The index and the place of the first `{else}`.
+fn else_mark(pieces: &[WrittenPiece]) -> Option<(usize, &Span)> {
+    pieces.iter().enumerate().find_map(|(at, piece)| match piece {
+        WrittenPiece::Field(Field { kind: FieldKind::Else, expr, .. }) => Some((at, &expr.span)),
+        _ => None,
+    })
+}
+
+fn trimmed(parts: &[Part]) -> Vec<Part> {
+    let is_kept = |part: &Part| *part != Part::LineEnd;
+    let kept = parts.iter().position(is_kept).zip(parts.iter().rposition(is_kept));
+    kept.map_or(Vec::new(), |(first, last)| parts[first..=last].to_vec())
+}
+
+fn add_literal(parts: &mut Vec<Part>, literal: &str) {
+    let (tokens, mut at) = (Tokens::new(literal), 0);
+    while at < tokens.len() {
+        let text_end = tokens.skip(at, &[Kind::Word, Kind::Suffix, Kind::Sign]);
+        parts.push(match Number::parse(tokens.at(at).text) {
+            _ if text_end > at => Part::Text(Wording::new(tokens.text_of(at..text_end))),
+            Some(number) => Part::Number(number),
+            None => Part::LineEnd,
+        });
+        at = text_end.max(at + 1);
+    }
+}
+
+/// Each part of a form costs time and memory for every word that a program prints.
+const MOST_PARTS: usize = 200;
+const MOST_ELSE_FORMS: usize = 20;
+
+struct FormReader<'a> {
+    run: &'a Run,
+    errors: &'a mut Diagnostics,
+}
+
+impl FormReader<'_> {
+    /// `other` reads whatever is not literal text.
+    fn parts(
+        &mut self,
+        pieces: &[WrittenPiece],
+        other: impl Fn(&mut Self, &Field, &[WrittenPiece]) -> Result<Part, Diagnostic>,
+    ) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for piece in pieces {
+            let part = match piece {
+                WrittenPiece::Literal(literal) => {
+                    add_literal(&mut parts, literal);
+                    continue;
+                }
+                WrittenPiece::Field(field) => other(self, field, &[]),
+                WrittenPiece::Each(field, body) => other(self, field, body),
+            };
+            parts.extend(self.errors.keep(part));
+        }
+        trimmed(&parts)
+    }
+
+    fn answer(&mut self, pieces: &[WrittenPiece], span: &Span) -> Vec<Part> {
+        let parts = self.parts(pieces, |reader, field, body| match field.kind {
+            FieldKind::Value => reader.result(&field.expr),
+            FieldKind::AsGrid => reader.grid(field),
+            FieldKind::EachOf(Unit::Step) => reader.steps(field, body, &StepField::OF_STEP),
+            FieldKind::EachOf(Unit::State) => reader.steps(field, body, &StepField::OF_STATE),
+            FieldKind::EachOf(Unit::Case) => Err(Diagnostic::at(&field.expr.span, "an `output` has one `{each case}`")),
+            FieldKind::Each(_) => Err(Diagnostic::at(&field.expr.span, "`output` cannot go through a collection")
+                .help("it has `{each step}`, `{each state}` and `{each case}`")),
+            FieldKind::Else => Err(field.misplaced()),
+        });
+        let (steps, others): (Vec<&Part>, Vec<&Part>) =
+            parts.iter().partition(|part| matches!(part, Part::Steps { .. }));
+        let is_read_too = |measure: &Measure| others.contains(&&Part::Result(*measure));
+        if steps.len() > 1 || steps.iter().flat_map(|steps| steps.measures()).any(|measure| is_read_too(&measure)) {
+            self.errors.push(Diagnostic::at(span, "this form reads the path twice").help("`{_}` skips a line"));
+        }
+        parts
+    }
+
+    fn no_path_forms(&mut self, written: &[(&Span, &[WrittenPiece])]) -> Vec<Vec<Part>> {
+        let measures = |parts: &[Part]| parts.iter().flat_map(Part::measures).collect::<BTreeSet<_>>();
+        let mut forms: Vec<Vec<Part>> = Vec::new();
+        for (span, pieces) in written {
+            let parts = self.answer(pieces, span);
+            if forms.len() == MOST_ELSE_FORMS {
+                self.errors.push(Diagnostic::at(span, format!("`else` takes at most {MOST_ELSE_FORMS} forms")));
+                break;
+            } else if !parts.iter().any(Part::is_literal) {
+                let error = Diagnostic::at(span, "this form would match any answer");
+                self.errors.push(error.help("give the words for \"no path\""));
+            } else if forms.first().is_some_and(|first| measures(first) != measures(&parts)) {
+                self.errors.push(Diagnostic::at(span, "this form reads other results than the first one after `else`"));
+            }
+            forms.push(parts);
+        }
+        forms
+    }
+
+    fn outside_cases(&mut self, pieces: &[WrittenPiece]) -> Vec<Part> {
+        self.parts(pieces, |_, field, _| match (&field.kind, field.expr.span.text()) {
+            (FieldKind::Value, "_" | "len(cases)") => Ok(Part::Skip),
+            (FieldKind::EachOf(Unit::Case), _) => {
+                Err(Diagnostic::at(&field.expr.span, "an `output` has one `{each case}`"))
+            }
+            (FieldKind::Else, _) => Err(field.misplaced()),
+            _ => Err(Diagnostic::at(&field.expr.span, "a result belongs to one case")
+                .help("put it inside the `{each case}`, or skip it with `{_}`")),
+        })
+    }
+
+    fn result(&self, expr: &Expr) -> Result<Part, Diagnostic> {
+        let name = self.run.settings.resolve(expr).span.text();
+        let is_of_step = StepField::OF_STEP.iter().chain(&StepField::OF_STATE).any(|(own, _)| *own == name);
+        match Measure::readable().find(|measure| measure.name() == name) {
+            Some(measure) if measure.why_lacking(&self.run.strategy).is_some() => Ok(Part::Skip),
+            Some(measure) => Ok(Part::Result(measure)),
+            None if name == "_" => Ok(Part::Skip),
+            None if Measure::named(name).is_some() => {
+                Err(Diagnostic::at(&expr.span, format!("{} is worked out here, not read from a program", quote(name))))
+            }
+            None if is_of_step => Err(Diagnostic::at(&expr.span, format!("`{name}` belongs to one step of the path"))
+                .help(format!(
+                    "put it between `{{each {}}}` and `{{end}}`",
+                    if name == "state" { name } else { "step" }
+                ))),
+            None => {
+                let known: Vec<&str> = Measure::readable().map(Measure::name).collect();
+                Err(Diagnostic::unknown(&expr.span, "result", name, &known).help("`{_}` skips what is not graded"))
+            }
+        }
+    }
+
+    fn grid(&self, field: &Field) -> Result<Part, Diagnostic> {
+        let problem = &self.run.problem;
+        match self.result(&field.expr)? {
+            _ if problem.space.geometry().map().is_none() => {
+                Err(Diagnostic::at(&field.expr.span, "`as grid` needs states that are cells of a `grid`"))
+            }
+            Part::Result(measure @ (Measure::Order | Measure::Discovery)) => Ok(Part::Grid(measure)),
+            Part::Skip => Ok(Part::Skip),
+            _ => Err(field.misplaced()),
+        }
+    }
+
+    fn steps(&mut self, each: &Field, body: &[WrittenPiece], known: &[(&str, StepField)]) -> Result<Part, Diagnostic> {
+        let errors_before = self.errors.0.len();
+        let body = self.parts(body, |_, field, _| {
+            let name = Word { text: field.expr.span.text().into(), span: field.expr.span.clone() };
+            match field.kind {
+                FieldKind::Value if name.text == "_" => Ok(Part::Skip),
+                FieldKind::Value => name.choose("field", known).map(Part::OfStep),
+                _ => Err(field.misplaced()),
+            }
+        });
+        let is_repeated =
+            |(_, field): &&(&str, StepField)| body.iter().filter(|part| **part == Part::OfStep(*field)).count() > 1;
+        if let Some((name, _)) = known.iter().find(is_repeated) {
+            return Err(
+                Diagnostic::at(&each.expr.span, format!("this reads `{{{name}}}` twice")).help("`{_}` skips one")
+            );
+        } else if body.len() > MOST_PARTS {
+            return Err(Diagnostic::at(&each.expr.span, format!("this has more than {MOST_PARTS} parts")));
+        } else if body.iter().all(|part| part.measures().is_empty()) && self.errors.0.len() == errors_before {
+            let names: Vec<&str> =
+                known.iter().filter(|(_, field)| field.listed_in().is_some()).map(|(name, _)| *name).collect();
+            return Err(Diagnostic::at(&each.expr.span, "this does not read where the path goes")
+                .help(format!("give it the field {}", one_of(&names))));
+        }
+        // Signs between two steps are free, like those of a list.
+        let mut separator = Vec::new();
+        let words = each.separator.as_ref().filter(|text| text.contains(char::is_alphanumeric));
+        add_literal(&mut separator, words.map_or("", |text| text));
+        Ok(Part::Steps { body, separator })
+    }
+}

@@ -1,0 +1,160 @@
+//! Compiles a run's grading settings.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::form::answer_form;
+use super::recipe::Recipe;
+use super::sending::sending;
+use crate::base::number::Number;
+use crate::base::source::{Diagnostic, Diagnostics, Text};
+use crate::check::model::{AnswerForm, Batch, Measure, Protocol, Reward, Run};
+use crate::lang::expr::Environment;
+use crate::lang::syntax::{Expectation, Expr, ExprKind, Form, Key, Setting, Settings, TextSource, Word};
+use crate::solve::world::Built;
+
+/// The errors are warnings to `scn check`, and stop `scn grade`.
+pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, Vec<Diagnostic>> {
+    let (settings, errors) = (&run.settings, &mut Diagnostics::default());
+    let environment = world.environment(settings, &run.assets.sources);
+    let load = |text: &TextSource, errors: &mut Diagnostics| errors.keep(text.load(&run.assets.sources));
+    let template =
+        |text: &TextSource, errors: &mut Diagnostics| load(text, errors).map(|text| sending(run, world, &text, errors));
+    let accepted = errors.keep(accepted(settings)).unwrap_or_default();
+    let rewards = rewards(recipe, environment, errors);
+    let usual_points = if rewards.is_empty() { Number::ONE } else { Number::ZERO };
+    let mut protocol = Protocol {
+        arguments: settings.texts(&Key::Arguments).iter().filter_map(|text| template(text, errors)).collect(),
+        inputs: Vec::new(),
+        form: None,
+        output_file: None,
+        accepts_any_ties: accepted.contains(&Accepted::AnyTies),
+        accepts_any_exit: accepted.contains(&Accepted::AnyExit),
+        accepts_any_wording: accepted.contains(&Accepted::AnyWording),
+        is_hidden: errors.keep(settings.switch(&Key::Hidden)).flatten().unwrap_or(false),
+        points: settings
+            .expr(&Key::Points)
+            .and_then(|expr| errors.keep(points(expr, environment)))
+            .unwrap_or(usual_points),
+        rewards,
+        hint: settings.texts(&Key::Hint).first().and_then(|text| load(text, errors)).map(|text| text.value()),
+    };
+    for setting in (0..).map_while(|line| settings.get(&Key::Input(line))) {
+        let Form::Channel { file, text, .. } = &setting.form else { continue };
+        let file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
+        if file.is_some() && protocol.inputs.iter().any(|(other, _)| *other == file) {
+            errors.push(Diagnostic::at(&setting.span, "another `input` goes to this file too"));
+        }
+        protocol.inputs.extend(template(text, errors).map(|template| (file, template)));
+    }
+    protocol.inputs.sort_by(|(file, _), (other, _)| file.cmp(other));
+    match settings.form(&Key::Output) {
+        Some(Form::Channel { file, text, otherwise }) => {
+            let otherwise: Vec<Text> = otherwise.iter().filter_map(|text| load(text, errors)).collect();
+            protocol.form = load(text, errors).map(|text| answer_form(run, &text, &otherwise, errors));
+            protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
+        }
+        Some(Form::Json { file }) => {
+            protocol.form = Some(AnswerForm { is_json: true, ..AnswerForm::named_lines() });
+            protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
+        }
+        _ => {}
+    }
+    if errors.is_empty() {
+        errors.keep(fit_form_to_batch(&mut protocol, run));
+        errors.keep(Batch::of_one(run, &protocol).rehearse().map_err(|error| *error));
+    }
+    errors.0.extend(faults_of_mistakes(recipe, run));
+    if errors.is_empty() { Ok(protocol) } else { Err(std::mem::take(&mut errors.0)) }
+}
+
+/// Where the cases are sent together, an `output` without `{each case}` is the answer to each.
+fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnostic> {
+    let sent_each =
+        protocol.sendings().flat_map(|sending| &sending.sections).find(|section| section.case_separator.is_some());
+    match (sent_each.map(|section| section.span.clone()), &mut protocol.form) {
+        (Some(each), None) => {
+            return Err(Diagnostic::at(&each, "the cases are sent together, so their answers need an `output`")
+                .help("write their form, as in `output \"{each case}cost: {cost}{end}\"`"));
+        }
+        (Some(_), Some(form)) => drop(form.around_cases.get_or_insert_default()),
+        (None, _) => {}
+    }
+    let has_trace = !protocol.form().is_json && protocol.form().measures(true).contains(&Measure::Trace);
+    match run.settings.get(&Key::Output) {
+        Some(output) if protocol.is_of_batch() && has_trace => Err(Diagnostic::at(
+            &output.span,
+            "a `{trace}` cannot be read for each case, as its steps may stand anywhere",
+        )
+        .help("read `{order}`, or run the program once for each case")),
+        _ => Ok(()),
+    }
+}
+
+fn faults_of_mistakes(recipe: &Recipe, run: &Run) -> Vec<Diagnostic> {
+    let faults = |mistake: &Arc<Setting>| {
+        let bare = Recipe { has_expectations: false, ..recipe.clone() };
+        let mut faults = bare.lower(&[bare.patch(mistake)]).err().unwrap_or_default();
+        faults.extend(mistake.hint().and_then(|hint| hint.load(&run.assets.sources).err()));
+        faults.into_iter().map(|fault| fault.note(format!("that is under `{}`", mistake.line()))).collect::<Vec<_>>()
+    };
+    run.settings.mistakes().flat_map(faults).collect()
+}
+
+fn rewards(recipe: &Recipe, environment: Environment, errors: &mut Diagnostics) -> Vec<Reward> {
+    let reward = |(line, expectation): (usize, &Expectation)| {
+        let points = errors.keep(points(expectation.points.as_ref()?, environment))?;
+        Some(Reward { line, condition: expectation.condition.span.clone(), points })
+    };
+    recipe.expectations().enumerate().filter_map(reward).collect()
+}
+
+/// What is wrong with the grading settings of some `rules`, whatever run uses them.
+pub fn faults_of_rules(environment: Environment) -> Vec<Diagnostic> {
+    fn has_names(expr: &Expr) -> bool {
+        matches!(expr.kind, ExprKind::Name(_) | ExprKind::Call(..)) || expr.children().any(has_names)
+    }
+    let settings = environment.settings;
+    let plain_points = settings.expr(&Key::Points).filter(|expr| !has_names(expr));
+    let points = plain_points.and_then(|expr| points(expr, environment).err());
+    [accepted(settings).err(), settings.switch(&Key::Hidden).err(), points].into_iter().flatten().collect()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Accepted {
+    DeclaredTies,
+    AnyTies,
+    AnyExit,
+    AnyWording,
+}
+
+fn accepted(settings: &Settings) -> Result<Vec<Accepted>, Diagnostic> {
+    use Accepted::*;
+    let Some(Setting { form: Form::Words(words), span, .. }) = settings.get(&Key::Accept) else {
+        return Ok(Vec::new());
+    };
+    let choices =
+        [("declared_ties", DeclaredTies), ("any_ties", AnyTies), ("any_exit", AnyExit), ("any_wording", AnyWording)];
+    let accepted: Vec<Accepted> =
+        words.iter().map(|word| word.choose("`accept` value", &choices)).collect::<Result<_, _>>()?;
+    if accepted.contains(&DeclaredTies) && accepted.contains(&AnyTies) {
+        return Err(Diagnostic::at(span, "`declared_ties` and `any_ties` exclude each other"));
+    }
+    Ok(accepted)
+}
+
+fn points(expr: &Expr, environment: Environment) -> Result<Number, Diagnostic> {
+    let points = environment.number(expr)?;
+    if points < Number::ZERO { Err(Diagnostic::at(&expr.span, "points cannot be negative")) } else { Ok(points) }
+}
+
+fn inside_submission(name: &Word) -> Result<PathBuf, Diagnostic> {
+    let path = Path::new(&name.text);
+    if path.file_name().is_some()
+        && path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    {
+        return Ok(path.components().filter(|part| *part != Component::CurDir).collect());
+    }
+    Err(Diagnostic::at(&name.span, "this file must be inside the submission's folder")
+        .help("name it as in `\"input.txt\"`"))
+}

@@ -1,0 +1,161 @@
+//! Settings to the conventions of a search.
+
+use std::sync::Arc;
+
+use crate::base::source::{Diagnostic, Diagnostics};
+use crate::check::model::OwnLimits;
+use crate::lang::expr::{Environment, Lowering, Term, Type};
+use crate::lang::syntax::{self, Expr, ExprKind, Form, Key, Keyword, LimitKind, Settings, Word};
+use crate::solve::search::{Algorithm, Duplicates, Stop, Strategy, Tie, TieKey, Visit};
+use crate::solve::world::{Built, Context, Formula, Input, Moment};
+
+/// `None` if a setting is wrong. Without a world, what may need its names is not looked into.
+pub fn strategy(environment: Environment, world: Option<&Built>, errors: &mut Diagnostics) -> Option<Strategy> {
+    let settings = environment.settings;
+    let algorithm = errors.keep(settings.choice(&Key::Search, &Algorithm::NAMED));
+    let stop = errors.keep(settings.choice(&Key::Stop, &Stop::NAMED));
+    let mut switch = |key| errors.keep(settings.switch(&key));
+    let (count_goal, count_start) = (switch(Key::CountGoal), switch(Key::CountStart));
+    let duplicates = errors.keep(duplicates(settings));
+    let (ties, lifo) = ties(environment, world, errors);
+    let written_depth =
+        settings.expr(&Key::DepthLimit).filter(|depth| world.is_some() || matches!(depth.kind, ExprKind::Number(_)));
+    let depth_limit = errors.keep(written_depth.map(|depth| depth_limit(depth, environment)).transpose());
+    let default = Strategy::default();
+    let algorithm = algorithm?.unwrap_or(default.algorithm);
+
+    Some(Strategy {
+        algorithm,
+        ties: if algorithm == Algorithm::IdaStar { Vec::new() } else { ties },
+        lifo,
+        duplicates: duplicates?.unwrap_or(algorithm.default_duplicates()),
+        stop: stop?.unwrap_or(default.stop),
+        count_goal: count_goal?.unwrap_or(default.count_goal),
+        count_start: count_start?.unwrap_or(default.count_start),
+        depth_limit: depth_limit?,
+    })
+}
+
+fn depth_limit(expr: &Expr, environment: Environment) -> Result<u32, Diagnostic> {
+    let depth = environment.number(expr)?.as_whole().and_then(|depth| u32::try_from(depth).ok());
+    depth.ok_or_else(|| {
+        Diagnostic::at(&expr.span, format!("`depth_limit` must be a whole number from 0 to {}", u32::MAX))
+    })
+}
+
+/// What the searches in rounds cannot be combined with.
+pub fn check_conflicts(strategy: &Strategy, starts: usize, settings: &Settings, errors: &mut Diagnostics) {
+    let Some(search) = settings.get(&Key::Search) else { return };
+    let is_ida = strategy.algorithm == Algorithm::IdaStar;
+    let conflicts = [
+        (is_ida && strategy.stop != Stop::AtExpansion, Key::Stop, "`ida_star` needs `stop at_expansion`"),
+        (
+            is_ida && !strategy.duplicates.is_tree_search(),
+            Key::Duplicates,
+            "`ida_star` needs `duplicates allow`, `allow except parent` or `allow except path`",
+        ),
+        (is_ida && starts > 1, Key::Start, "`ida_star` searches from one start"),
+        (
+            strategy.algorithm == Algorithm::IterativeDeepening && strategy.stop == Stop::AfterTies,
+            Key::Stop,
+            "`iterative_deepening` needs `stop at_expansion` or `stop at_generation`",
+        ),
+    ];
+    for (_, key, message) in conflicts.into_iter().filter(|(applies, ..)| *applies) {
+        errors.push(match settings.get(&key) {
+            Some(setting) => Diagnostic::at(&setting.span, message).label(&search.span, "chosen here"),
+            None => Diagnostic::at(&search.span, message),
+        });
+    }
+}
+
+fn duplicates(settings: &Settings) -> Result<Option<Duplicates>, Diagnostic> {
+    let Some(Form::Duplicates { rule, except }) = settings.form(&Key::Duplicates) else { return Ok(None) };
+    let whole = match except {
+        Some(except) => {
+            Word { text: format!("{} except {}", rule.text, except.text), span: rule.span.to(&except.span) }
+        }
+        None => rule.clone(),
+    };
+    whole
+        .choose("`duplicates` value", &Duplicates::NAMED)
+        .map(Some)
+        .map_err(|error| Keyword::explain("duplicates", error))
+}
+
+fn ties(environment: Environment, world: Option<&Built>, errors: &mut Diagnostics) -> (Vec<Tie>, bool) {
+    let settings = environment.settings;
+    let Some(Form::Ties(written)) = settings.form(&Key::Ties) else { return (Vec::new(), false) };
+    let (mut ties, mut lifo) = (Vec::new(), false);
+    for (index, tie) in written.iter().enumerate() {
+        match tie {
+            syntax::Tie::Word(word) => lifo = errors.keep(age_order(word, index + 1 == written.len())).unwrap_or(false),
+            syntax::Tie::Key { high, value, span } => {
+                let key = match settings.resolve(value).name().filter(|name| !settings.declares_variable(name)) {
+                    Some("state") => Some(TieKey::State),
+                    Some("path") => Some(TieKey::Path),
+                    Some("move") => Some(TieKey::Move),
+                    _ => world.and_then(|world| formula_key(value, world, environment, errors)),
+                };
+                ties.extend(key.map(|key| Tie { key, high: *high, text: span.text().into() }));
+            }
+        }
+    }
+    (ties, lifo)
+}
+
+fn formula_key(
+    value: &syntax::Expr,
+    world: &Built,
+    environment: Environment,
+    errors: &mut Diagnostics,
+) -> Option<TieKey> {
+    Some(match Lowering::new(world.names(Context::Tie), environment, errors).expect(value, &Type::Number) {
+        Term::Input(Input::G) => TieKey::G,
+        Term::Input(Input::H) => TieKey::H,
+        term => {
+            let (space, span) = (world.space()?.clone(), value.span.clone());
+            let (key, goals) = (Formula::new(term, None), world.problem.as_ref()?.goal.states.clone());
+            TieKey::Formula(Arc::new(move |visit: &Visit| {
+                key.least_over(&goals, &Moment::of_visit(&*space, visit), &*space).map_err(|mut error| {
+                    error.message += &format!(" in the tie key of {}", space.show(&visit.state));
+                    if error.labels.is_empty() { Box::new(error.label(&span, "")) } else { error }
+                })
+            }))
+        }
+    })
+}
+
+/// Whether `word` is `lifo`.
+fn age_order(word: &Word, is_last: bool) -> Result<bool, Diagnostic> {
+    let at = |message: &str| Diagnostic::at(&word.span, message);
+    match word.text.as_str() {
+        "alphabetical" => Err(at("`ties alphabetical` has three meanings in handouts")
+            .help("`moves alphabetical` generates each node's children in that order")
+            .help("`ties low state` takes the tied entry whose node comes first")
+            .help("`ties low path` takes the tied entry whose whole path comes first")),
+        key @ ("g" | "h" | "f" | "depth" | "state" | "path" | "move") => {
+            Err(at("a tie key begins with `low` or `high`").help(format!("write `low {key}` or `high {key}`")))
+        }
+        "fifo" | "lifo" if !is_last => Err(at("`fifo` or `lifo` settles every tie, so it comes last")),
+        _ => word.choose("tie-break", &[("fifo", false), ("lifo", true)]),
+    }
+}
+
+pub fn limits(environment: Environment, errors: &mut Diagnostics) -> OwnLimits {
+    let mut limit = |kind| {
+        let expr = environment.settings.expr(&Key::Limit(kind))?;
+        let value = errors.keep(environment.number(expr))?;
+        let (is_valid, wanted) = match kind {
+            LimitKind::Expanded => (value.as_whole().is_some_and(|whole| whole >= 0), "a whole number, 0 or more"),
+            _ => (value.key() > 0.0, "more than 0"),
+        };
+        errors.keep(
+            is_valid
+                .then_some(value.key())
+                .ok_or_else(|| Diagnostic::at(&expr.span, format!("this limit must be {wanted}"))),
+        )
+    };
+    let expanded = limit(LimitKind::Expanded).map(|count| count as u64);
+    OwnLimits { expanded, seconds: limit(LimitKind::Seconds), megabytes: limit(LimitKind::Megabytes) }
+}

@@ -1,0 +1,362 @@
+//! A run's results, each worked out when it is first asked for.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+
+use super::exploration::{Exploration, Flaw};
+use super::needs::{Needs, results_of};
+use super::range::expanded_range;
+use super::recorder::Recorder;
+use super::replay::Itinerary;
+use super::survey::Survey;
+use crate::base::source::Diagnostic;
+use crate::check::model::{Clause, Datum, Item, Listing, Measure, Probe, Results, Run, SEARCH, Sequence};
+use crate::lang::expr::{Fault, Term, Value, fault};
+use crate::solve::engine::{Engine, solve};
+use crate::solve::search::{
+    Algorithm, Counts, Duplicates, Halt, Limit, Limits, Meter, Route, Strategy, Tie, TieKey, World,
+};
+
+type Lazy<T> = OnceCell<Result<T, Fault>>;
+
+/// What has been worked out about a scenario itself, whoever searches it.
+#[derive(Default)]
+pub struct Facts {
+    pub best: Option<Option<Route>>,
+    pub range: Option<(u64, u64)>,
+}
+
+pub struct Evaluation<'a> {
+    pub run: &'a Run,
+    pub limits: Limits,
+    needs: Needs,
+    most_expansions: u64,
+    results: Lazy<Results>,
+    /// The results are a program's, not the engine's.
+    is_foreign: bool,
+    best: Lazy<Option<Route>>,
+    range: Lazy<(u64, u64)>,
+    overestimate: Lazy<Option<Flaw>>,
+    inconsistency: Lazy<Option<Flaw>>,
+    reachable: Lazy<u64>,
+    signs: Lazy<()>,
+    work: Cell<u64>,
+    gave_up: Cell<Option<Limit>>,
+}
+
+impl<'a> Evaluation<'a> {
+    /// `limits` are final: the run's own have been applied.
+    pub fn new(run: &'a Run, needs: Needs, limits: Limits) -> Self {
+        Self {
+            run,
+            limits,
+            needs,
+            most_expansions: u64::MAX,
+            results: Lazy::new(),
+            is_foreign: false,
+            best: Lazy::new(),
+            range: Lazy::new(),
+            overestimate: Lazy::new(),
+            inconsistency: Lazy::new(),
+            reachable: Lazy::new(),
+            signs: Lazy::new(),
+            work: Cell::new(0),
+            gave_up: Cell::new(None),
+        }
+    }
+
+    /// Gives up the run's own search, and no other, after `expansions`.
+    pub fn expanding_at_most(self, expansions: Option<u64>) -> Self {
+        Self { most_expansions: expansions.unwrap_or(u64::MAX), ..self }
+    }
+
+    /// `run` with another program's answer.
+    pub fn of_answer(run: &'a Run, results: Results, facts: &Facts, limits: Limits) -> Self {
+        fn known<T: Clone>(fact: &Option<T>) -> Lazy<T> {
+            fact.clone().map_or_else(Lazy::new, |fact| Ok(fact).into())
+        }
+        let (best, range) = (known(&facts.best), known(&facts.range));
+        Self { is_foreign: true, best, range, ..Self::resumed(run, Some(results), limits) }
+    }
+
+    pub fn facts(&self) -> Facts {
+        Facts {
+            best: self.best.get().and_then(|best| best.clone().ok()),
+            range: self.range.get().and_then(|range| range.clone().ok()),
+        }
+    }
+
+    /// Goes on from `results` that an earlier evaluation of `run` found.
+    pub fn resumed(run: &'a Run, results: Option<Results>, limits: Limits) -> Self {
+        let results = results.map_or_else(Lazy::new, |results| Ok(results).into());
+        Self { results, ..Self::new(run, Needs::of(run), limits) }
+    }
+
+    /// The work done so far, in the units of `Limits::work`.
+    pub fn work(&self) -> u64 {
+        self.work.get()
+    }
+
+    /// The limit at which something gave up, if it did. Memory has priority, as more of it may be found.
+    pub fn gave_up(&self) -> Option<Limit> {
+        self.gave_up.get()
+    }
+
+    pub fn limits_left(&self) -> Limits {
+        let work = if self.limits.work == u64::MAX { u64::MAX } else { self.limits.work.saturating_sub(self.work()) };
+        Limits { work, ..self.limits }
+    }
+
+    fn lazily<'s, T>(
+        &self,
+        cell: &'s Lazy<T>,
+        activity: &str,
+        compute: impl FnOnce() -> (Result<T, Halt>, u64),
+    ) -> Result<&'s T, Fault> {
+        let computed = cell.get_or_init(|| {
+            let (result, work) = compute();
+            self.work.set(self.work() + work);
+            result.map_err(|halt| {
+                if let Halt::GaveUp(gave_up) = &halt
+                    && self.gave_up() != Some(Limit::Megabytes)
+                {
+                    self.gave_up.set(Some(gave_up.limit));
+                }
+                self.run.halted(halt, activity, self.limits)
+            })
+        });
+        computed.as_ref().map_err(Clone::clone)
+    }
+
+    /// The results, if the search has run and ended.
+    pub fn known_results(&self) -> Option<&Results> {
+        self.results.get()?.as_ref().ok()
+    }
+
+    /// Every result that has been worked out in full.
+    pub fn findings(&self) -> Results {
+        let mut found = self.known_results().cloned().unwrap_or_default();
+        found.retain(|measure, datum| match measure {
+            Measure::Order => datum.states().len() < self.needs.order,
+            Measure::Discovery => datum.states().len() < self.needs.discovery,
+            _ => *measure != Measure::Trace,
+        });
+        let is_known = [
+            (Measure::Solved, found.is_empty() && self.run.problem.is_unsolvable()),
+            (Measure::Optimal, self.best.get().is_some()),
+            (Measure::LeastExpanded, self.range.get().is_some()),
+            (Measure::MostExpanded, self.range.get().is_some()),
+            (Measure::Admissible, self.overestimate.get().is_some()),
+            (Measure::Consistent, self.inconsistency.get().is_some()),
+            (Measure::Reachable, self.reachable.get().is_some()),
+        ];
+        for (measure, _) in is_known.into_iter().filter(|(_, is_known)| *is_known) {
+            match self.scalar(measure) {
+                Ok(Value::Bool(truth)) => found.insert(measure, Datum::Bool(truth)),
+                Ok(Value::Number(number)) => found.insert(measure, Datum::Number(number)),
+                _ => None,
+            };
+        }
+        found
+    }
+
+    pub fn results(&self) -> Result<&Results, Fault> {
+        self.lazily(&self.results, SEARCH, || {
+            let mut recorder = Recorder::new(self.run, self.needs);
+            let engine = if self.needs.frontier { Engine::Exact } else { Engine::Quick };
+            let observer = recorder.is_needed().then_some(&mut recorder as _);
+            let limits = Limits { expanded: self.limits.expanded.min(self.most_expansions), ..self.limits_left() };
+            let solved = solve(&self.run.problem, &self.run.strategy, limits, engine, observer);
+            let results = solved.result.and_then(|outcome| {
+                let mut results = results_of(self.run, &outcome, self.needs)?;
+                recorder.add_to(&mut results);
+                Ok(results)
+            });
+            (results, solved.work)
+        })
+    }
+
+    /// A result of the search itself. With no path, those that need one are a mismatch.
+    pub fn datum(&self, measure: Measure) -> Result<&Datum, Fault> {
+        let why_unsolvable = self.run.problem.space.why_unsolvable().filter(|_| !self.is_foreign);
+        let is_unsolvable = why_unsolvable.is_some();
+        let no_path = || {
+            let error = Diagnostic::mismatch(format!("there is no path, so there is no `{}`", measure.name()));
+            let note = why_unsolvable.map(|why| format!("{why}, so no moves lead from one to the other"));
+            Box::new(note.into_iter().fold(error, Diagnostic::note))
+        };
+        match measure {
+            Measure::Solved if is_unsolvable => Ok(&Datum::Bool(false)),
+            _ if is_unsolvable && measure.needs_path() => Err(no_path()),
+            _ => self.results()?.get(&measure).ok_or_else(|| {
+                if measure.needs_path() { no_path() } else { fault(format!("`{}` was not recorded", measure.name())) }
+            }),
+        }
+    }
+
+    /// A cheapest path, found without the run's heuristic or conventions.
+    pub fn best(&self) -> Result<Option<&Route>, Fault> {
+        let best = self.lazily(&self.best, "the search for the best cost", || {
+            if self.run.problem.is_unsolvable() {
+                return (Ok(None), 0);
+            }
+            let ties = vec![Tie { key: TieKey::H, high: false, text: String::new() }];
+            let strategy = Strategy {
+                algorithm: Algorithm::AStar,
+                duplicates: Duplicates::SkipExpanded,
+                ties,
+                ..Strategy::default()
+            };
+            let solved =
+                solve(&self.run.problem.with_safe_heuristic(), &strategy, self.limits_left(), Engine::Quick, None);
+            (solved.result.map(|outcome| outcome.route), solved.work)
+        });
+        best.map(Option::as_ref)
+    }
+
+    /// `least_expanded` and `most_expanded`.
+    pub fn range(&self) -> Result<(u64, u64), Fault> {
+        self.lazily(&self.range, "counting over every tie-break", || expanded_range(self.run, self.limits_left()))
+            .copied()
+    }
+
+    /// What shows that the heuristic is not `Admissible` or not `Consistent`, if anything does.
+    pub fn flaw(&self, property: Measure) -> Result<Option<&Flaw>, Fault> {
+        let is_admissible = property == Measure::Admissible;
+        let cell = if is_admissible { &self.overestimate } else { &self.inconsistency };
+        if is_admissible && matches!(self.inconsistency.get(), Some(Ok(None))) {
+            return Ok(None);
+        }
+        let flaw = self.lazily(cell, &format!("checking `{}` on every state", property.name()), || {
+            self.metered(|meter, counts| {
+                let mut exploration = Exploration::new(&self.run.problem, meter, counts);
+                if is_admissible { exploration.overestimate() } else { exploration.inconsistency() }
+            })
+        });
+        flaw.map(Option::as_ref)
+    }
+
+    /// What `walk` gives within the limits that are left, and the work that it took.
+    pub(super) fn metered<T>(
+        &self,
+        walk: impl FnOnce(&mut Meter<'static>, &mut Counts) -> Result<T, Halt>,
+    ) -> (Result<T, Halt>, u64) {
+        let (mut meter, mut counts) =
+            (Meter::new(self.limits_left().for_effort(self.run.problem.effort())), Counts::default());
+        let result = meter.over(|meter| walk(meter, &mut counts));
+        (result, counts.work() + meter.work_in_expressions())
+    }
+
+    fn reachable(&self) -> Result<u64, Fault> {
+        let count = || self.metered(|meter, counts| Survey::new(&self.run.problem, false).walk(meter, counts));
+        self.lazily(&self.reachable, "counting the reachable states", count).copied()
+    }
+
+    pub fn scalar(&self, measure: Measure) -> Result<Value, Fault> {
+        Ok(match measure {
+            Measure::Optimal => {
+                let cost = self.datum(Measure::Cost).map_err(|mut error| {
+                    error.message = error.message.replace("there is no `cost`", "none is `optimal`");
+                    error
+                })?;
+                // The scenario has passed its own check before a program's answer is held to it.
+                if !self.is_foreign {
+                    let check = || self.metered(|meter, counts| self.run.problem.check_signs(meter, counts));
+                    self.lazily(&self.signs, "looking for negative costs", check).map_err(|error| {
+                        let help = "a cost whose form cannot be negative, such as `max(0, …)`, needs no such look";
+                        if self.gave_up().is_some() { Box::new(error.help(help)) } else { error }
+                    })?;
+                }
+                Value::Bool(self.best()?.map(|best| best.cost) == cost.number())
+            }
+            Measure::LeastExpanded => Value::number(self.range()?.0),
+            Measure::MostExpanded => Value::number(self.range()?.1),
+            Measure::Reachable => Value::number(self.reachable()?),
+            Measure::Admissible | Measure::Consistent => Value::Bool(self.flaw(measure)?.is_none()),
+            _ => match self.datum(measure)? {
+                Datum::Bool(truth) => Value::Bool(*truth),
+                other => Value::Number(other.number().unwrap_or_default()),
+            },
+        })
+    }
+
+    pub fn probe(&self, probe: &Probe) -> Result<Value, Fault> {
+        let problem = &self.run.problem;
+        match probe {
+            Probe::Result(measure) => self.scalar(*measure),
+            Probe::Matches(listing, sequence) => Ok(Value::Bool(self.first_difference(listing, sequence)?.is_none())),
+            Probe::Same(a, b) => Ok(Value::Bool(self.list(a)? == self.list(b)?)),
+            Probe::Estimate { state, tile: Some(tile), .. } => problem.share_in(state, *tile).map(Value::Number),
+            Probe::Estimate { state, tile: None, .. } => {
+                let (h, _) = self.metered(|_, _| problem.estimate(state));
+                h.map(Value::Number).map_err(|halt| self.run.halted(halt, "working out `h`", self.limits))
+            }
+            Probe::CostOf(route) => self.cost_of(
+                route,
+                &Itinerary { states: Some(&route.states().into_iter().collect()), ..Itinerary::default() },
+            ),
+            Probe::CostOfMoves(route) => self.cost_of(
+                route,
+                &Itinerary {
+                    moves: Some(&route.words().into_iter().collect()),
+                    means_first_of_name: true,
+                    ..Itinerary::default()
+                },
+            ),
+        }
+    }
+
+    fn cost_of(&self, written: &Sequence, itinerary: &Itinerary) -> Result<Value, Fault> {
+        itinerary.replay(&self.run.problem)?.map(|route| Value::Number(route.cost)).map_err(|illegal| {
+            let span = written.items.get(illegal.item).map_or(&written.span, |(_, span)| span);
+            Box::new(illegal.point_at_bar(
+                Diagnostic::mismatch(format!("this route is not legal: {}", illegal.why)).label(span, ""),
+            ))
+        })
+    }
+
+    pub fn list(&self, listing: &Listing) -> Result<Cow<'_, Datum>, Fault> {
+        match listing {
+            Listing::Result(measure) => self.datum(*measure).map(Cow::Borrowed),
+            Listing::Children(state) => Ok(Cow::Owned(Datum::States(
+                self.run.problem.children(state)?.into_iter().map(|child| child.state).collect(),
+            ))),
+        }
+    }
+
+    pub fn value(&self, term: &Term<Probe>) -> Result<Value, Fault> {
+        term.evaluate(&|probe| self.probe(probe))
+    }
+
+    /// The lines of the trace as they are compared, each with the index of its step.
+    pub fn trace_lines(&self) -> Result<Vec<(usize, String)>, Fault> {
+        let steps = self.datum(Measure::Trace)?.words().iter().enumerate();
+        let lines = steps.flat_map(|(step, text)| text.lines().map(move |line| (step, Sequence::tidy(line))));
+        Ok(lines.filter(|(_, line)| !line.is_empty()).collect())
+    }
+
+    /// The index of the first item at which a list or the trace differs from what is expected.
+    pub fn first_difference(&self, listing: &Listing, expected: &Sequence) -> Result<Option<usize>, Fault> {
+        let (datum, space, is_trace) = (self.list(listing)?, &self.run.problem.space, listing.is_trace());
+        let lines = if is_trace { self.trace_lines()? } else { Vec::new() };
+        let length = if is_trace { lines.len() } else { datum.states().len() + datum.words().len() };
+        let agrees = |at: usize, item: &Item| match item {
+            Item::State(written) => datum.states().get(at).is_some_and(|state| state.matches(written)),
+            Item::Word(line) if is_trace => lines.get(at).is_some_and(|(_, actual)| actual == line),
+            Item::Word(word) => datum.words().get(at).is_some_and(|name| space.is_spelling_of(word, name)),
+            Item::OffMap => false,
+        };
+        let differing = expected.items.iter().enumerate().position(|(at, (item, _))| !agrees(at, item));
+        Ok(differing.or((!expected.open && length > expected.items.len()).then_some(expected.items.len())))
+    }
+
+    /// An error is a `Severity::Mismatch` if the clause fails for want of a path or a legal route.
+    pub fn holds(&self, clause: &Clause) -> Result<bool, Fault> {
+        Ok(clause.hole.is_none() && self.value(&clause.term)? == Value::Bool(true))
+    }
+
+    /// Whether every expectation but the holes holds. Stops at the first that does not.
+    pub fn passes(&self) -> bool {
+        self.run.clauses().all(|clause| clause.hole.is_some() || self.holds(clause).unwrap_or(false))
+    }
+}

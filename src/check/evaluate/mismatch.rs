@@ -1,0 +1,214 @@
+//! Puts a failed expectation into words.
+
+use super::evaluation::Evaluation;
+use super::exploration::Flaw;
+use crate::base::source::wording::{count, quote, series, shorten};
+use crate::base::source::{Diagnostic, Span};
+use crate::check::model::{Clause, Datum, Item, Listing, Measure, Probe, Sequence, Subject};
+use crate::lang::expr::{Fault, Term, Value};
+use crate::lang::syntax::Comparison;
+use crate::solve::search::State;
+
+impl Evaluation<'_> {
+    /// `clause` has been evaluated, and does not hold.
+    pub(super) fn mismatch(&self, clause: &Clause) -> Result<Diagnostic, Fault> {
+        if let Some((listing, expected)) = clause.listing() {
+            return self.sequence_mismatch(listing, expected);
+        }
+        match (&clause.term, &clause.sides) {
+            (_, Some(sides)) if clause.hole.is_some() => self.hole(clause, sides),
+            (Term::Compare(comparison, parts), Some(sides)) => self.comparison(*comparison, &parts[..], sides),
+            (Term::Within(parts), Some(sides)) => self.comparison(Comparison::Equal, &parts[..], sides),
+            (Term::Between(parts), Some([subject, range])) => {
+                let actual = self.value(&parts[0])?;
+                let message = format!(
+                    "{} is {actual}, which is outside {}..{}",
+                    name(subject),
+                    self.value(&parts[1])?,
+                    self.value(&parts[2])?
+                );
+                Ok(Diagnostic::mismatch(message).label(range, format!("got {actual}")))
+            }
+            _ if clause.span.source.is_benchmark() => {
+                let message = format!(
+                    "a length of 0 means that there is no path, but there is one of length {}",
+                    self.scalar(Measure::Cost)?
+                );
+                Ok(Diagnostic::mismatch(message).label(&clause.span, ""))
+            }
+            (Term::Input(Probe::Result(measure)), _) => self.property(*measure, &clause.span),
+            _ => Ok(self.with_values(
+                Diagnostic::mismatch(format!("{} is false", quote(clause.span.text())))
+                    .label(&clause.span, "this does not hold"),
+                &clause.term,
+            )),
+        }
+    }
+
+    fn hole(&self, clause: &Clause, [subject, hole]: &[Span; 2]) -> Result<Diagnostic, Fault> {
+        let help = "`scn bless` writes it into the file";
+        let actual = match &clause.hole {
+            Some(Subject::Value(term)) => self.value(term)?.to_string(),
+            Some(Subject::List(listing)) if listing.is_trace() => {
+                let steps = self.datum(Measure::Trace)?.words();
+                let text = steps
+                    .iter()
+                    .take(20)
+                    .map(String::as_str)
+                    .chain((steps.len() > 20).then_some("..."))
+                    .collect::<Vec<_>>()
+                    .join("\n");
+                let error = Diagnostic::mismatch(format!("trace has {}, to be filled in", count(steps.len(), "step")))
+                    .label(hole, "a hole");
+                return Ok(error.note(format!("the trace is\n{}", text.trim_end())).help(help));
+            }
+            Some(Subject::List(listing)) => self.list(listing)?.show(&*self.run.problem.space, 40),
+            None => String::new(),
+        };
+        Ok(Diagnostic::mismatch(format!("{} is {actual}, to be filled in", name(subject)))
+            .label(hole, format!("got {}", shorten(&actual, 60)))
+            .help(help))
+    }
+
+    /// `parts` are the two sides, and maybe a tolerance.
+    fn comparison(
+        &self,
+        comparison: Comparison,
+        parts: &[Term<Probe>],
+        sides: &[Span; 2],
+    ) -> Result<Diagnostic, Fault> {
+        let subject = usize::from(parts[0].is_constant());
+        let (actual, expected) = (self.value(&parts[subject])?, self.value(&parts[1 - subject])?);
+        let [actual, expected] = match (&actual, &expected) {
+            (Value::Number(a), Value::Number(b)) if a != b && a.to_string() == b.to_string() => {
+                [a.in_full(), b.in_full()]
+            }
+            _ => [actual.to_string(), expected.to_string()],
+        };
+        let relation = match (comparison, subject) {
+            (Comparison::Equal, _) => "",
+            (Comparison::NotEqual, _) => "anything but ",
+            (Comparison::Less, 0) | (Comparison::Greater, 1) => "less than ",
+            (Comparison::AtMost, 0) | (Comparison::AtLeast, 1) => "at most ",
+            (Comparison::Greater | Comparison::Less, _) => "more than ",
+            (Comparison::AtLeast | Comparison::AtMost, _) => "at least ",
+        };
+        let tolerance = parts.get(2).map(|tolerance| self.value(tolerance)).transpose()?;
+        let wanted = format!(
+            "{relation}{expected}{}",
+            tolerance.as_ref().map_or(String::new(), |tolerance| format!(" within {tolerance}"))
+        );
+        let mut error =
+            Diagnostic::mismatch(format!("{} is {actual}, but {wanted} was expected", name(&sides[subject])))
+                .label(&sides[1 - subject], format!("expected {wanted}, got {actual}"));
+        let is_rounded = expected.contains('.')
+            && actual.len() > expected.len()
+            && actual.starts_with(&expected[..expected.len() - 1]);
+        if is_rounded && tolerance.is_none() && relation.is_empty() {
+            error = error.help("`==` is exact; a rounded value needs a tolerance, such as `within 0.01`");
+        }
+        Ok(if matches!(parts[subject], Term::Input(_)) { error } else { self.with_values(error, &parts[subject]) })
+    }
+
+    /// A result that should have been true.
+    fn property(&self, measure: Measure, span: &Span) -> Result<Diagnostic, Fault> {
+        let (message, note) = match measure {
+            Measure::Solved => ("there is no path".into(), self.run.problem.space.why_unsolvable().map(String::from)),
+            Measure::Optimal => {
+                let (cost, best) =
+                    (self.scalar(Measure::Cost)?, self.best()?.map(|best| best.cost).unwrap_or_default());
+                (format!("the path is not optimal: it costs {cost}, and the best costs {best}"), None)
+            }
+            _ => {
+                (format!("the heuristic is not {}", measure.name()), self.flaw(measure)?.map(|Flaw(flaw)| flaw.clone()))
+            }
+        };
+        Ok(note.into_iter().fold(Diagnostic::mismatch(message).label(span, "this is false"), Diagnostic::note))
+    }
+
+    /// Adds the values that are known already of what `term` reads. Nothing new is searched for.
+    fn with_values(&self, error: Diagnostic, term: &Term<Probe>) -> Diagnostic {
+        let space = &*self.run.problem.space;
+        let mut values: Vec<String> = Vec::new();
+        let only = term.inputs().len() == 1;
+        for probe in term.inputs().into_iter().take(20) {
+            let (what, value) = match probe {
+                Probe::Result(measure) if only && measure.scalar_type().is_some() => {
+                    (measure.name().into(), self.probe(probe).ok().map(|value| value.to_string()))
+                }
+                Probe::Result(measure)
+                | Probe::Matches(Listing::Result(measure), _)
+                | Probe::Same(Listing::Result(measure), _)
+                    if *measure != Measure::Trace =>
+                {
+                    (
+                        measure.name().into(),
+                        self.known_results()
+                            .and_then(|results| results.get(measure))
+                            .map(|datum| datum.show(space, 12)),
+                    )
+                }
+                Probe::Estimate { span, .. } => (name(span), self.probe(probe).ok().map(|value| value.to_string())),
+                Probe::CostOf(_) | Probe::CostOfMoves(_) => {
+                    ("the route's cost".into(), self.probe(probe).ok().map(|value| value.to_string()))
+                }
+                _ => continue,
+            };
+            values.extend(value.map(|value| format!("{what} is {value}")).filter(|value| !values.contains(value)));
+        }
+        if values.is_empty() { error } else { error.note(series(&values, "and")) }
+    }
+
+    fn sequence_mismatch(&self, listing: &Listing, expected: &Sequence) -> Result<Diagnostic, Fault> {
+        let at = self.first_difference(listing, expected)?.unwrap_or(0);
+        let (datum, space, is_trace) = (self.list(listing)?, &self.run.problem.space, listing.is_trace());
+        let lines = if is_trace { self.trace_lines()? } else { Vec::new() };
+        // A `show` may leave out the very part that differs.
+        let look_alike = matches!((datum.states().get(at), expected.items.get(at)), (Some(actual), Some((Item::State(wanted), _))) if space.show(actual) == space.show(wanted));
+        let show = |state: &State| if look_alike { space.literal(state) } else { space.show(state) };
+        let (actual, place) = match &*datum {
+            _ if is_trace => {
+                let step = lines.get(at).map_or(datum.words().len(), |(step, _)| *step);
+                (lines.get(at).map(|(_, line)| quote(line)), format!("step {}", step + 1))
+            }
+            Datum::States(states) => (states.get(at).map(show), format!("item {}", at + 1)),
+            _ => (datum.words().get(at).cloned(), format!("item {}", at + 1)),
+        };
+        let wanted = expected.items.get(at).map(|(item, span)| match item {
+            Item::State(state) => (show(state), span),
+            Item::Word(line) if is_trace => (quote(line), span),
+            Item::Word(word) => (word.clone(), span),
+            Item::OffMap => (span.text().into(), span),
+        });
+        let list = listing.name();
+        let mut error = match (wanted, actual) {
+            (Some((wanted, span)), Some(actual)) => {
+                Diagnostic::mismatch(format!("{list} has {actual} at {place}, but {wanted} was expected"))
+                    .label(span, format!("expected {wanted}, got {actual}"))
+            }
+            (Some((wanted, span)), None) => {
+                Diagnostic::mismatch(format!("{list} ends before {place}, but {wanted} was expected"))
+                    .label(span, format!("{list} ends before this"))
+            }
+            (None, actual) => {
+                let (last, actual) =
+                    (expected.items.last().map_or(&expected.span, |(_, span)| span), actual.unwrap_or_default());
+                let error =
+                    Diagnostic::mismatch(format!("{list} goes on with {actual} at {place}, but was expected to end"))
+                        .label(last, format!("{actual} comes after this"));
+                if is_trace { error } else { error.help("end the list with `...` to check only its beginning") }
+            }
+        };
+        if expected.is_in_file {
+            error = error.label(&expected.span, "expected here");
+        }
+        if let (Some((Item::OffMap, span)), Some(frame)) = (expected.items.get(at), space.geometry().frame()) {
+            error = error.note(format!("{} is off the map; {}", span.text(), frame.extent()));
+        }
+        Ok(error)
+    }
+}
+
+fn name(span: &Span) -> String {
+    shorten(&Sequence::tidy(span.text()), 60).into_owned()
+}

@@ -1,0 +1,273 @@
+//! The one list of rival conventions. docs/explain.md gives it in the same order.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::source::wording::series;
+use crate::check::compile::{Patch, Recipe};
+use crate::check::model::{Measure, Run};
+use crate::lang::syntax::{Key, Setting, parse_setting};
+use crate::solve::search::{Algorithm, Duplicates, Stop};
+use crate::solve::world::Aspect;
+
+/// Something on which programs differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Convention {
+    /// The instructor's `mistake` blocks.
+    Mistake,
+    CountGoal,
+    CountStart,
+    Stop,
+    Ties,
+    Duplicates,
+    /// Whether `moves` names the blank's direction or the tile's.
+    Mover,
+    MoveOrder,
+    Coordinates,
+    Corners,
+    Walls,
+    Search,
+    CountBlank,
+    Heuristic,
+    Cost,
+}
+
+#[derive(Clone)]
+pub struct Rival {
+    pub convention: Convention,
+    pub setting: Arc<Setting>,
+}
+
+/// One rival, or two at once.
+#[derive(Clone)]
+pub struct Change(pub Vec<Rival>);
+
+/// Makes rivals, and parses each line once: equal rivals share their setting.
+#[derive(Default)]
+pub struct Rivals(FxHashMap<String, Arc<Setting>>);
+
+const TIE_KEYS: [&str; 7] = ["h", "g", "f", "depth", "state", "path", "move"];
+
+const DISTANCES: [&str; 5] = ["manhattan", "euclidean", "chebyshev", "octile", "misplaced"];
+
+impl Convention {
+    const ALL: [Self; 12] = [
+        Self::Mistake,
+        Self::CountGoal,
+        Self::CountStart,
+        Self::Stop,
+        Self::Ties,
+        Self::Duplicates,
+        Self::Mover,
+        Self::MoveOrder,
+        Self::Coordinates,
+        Self::Corners,
+        Self::Walls,
+        Self::Search,
+    ];
+    /// What a handout should state, as its defaults are not everybody's.
+    pub const OF_HANDOUT: [Self; 6] =
+        [Self::CountGoal, Self::CountStart, Self::Stop, Self::Ties, Self::Duplicates, Self::MoveOrder];
+
+    /// No handout means these, so only a student's program is compared with them.
+    pub const BUGS: [Self; 3] = [Self::CountBlank, Self::Heuristic, Self::Cost];
+
+    pub fn key(self) -> Key {
+        match self {
+            Self::CountGoal => Key::CountGoal,
+            Self::CountStart => Key::CountStart,
+            Self::Stop => Key::Stop,
+            Self::Ties => Key::Ties,
+            Self::Duplicates => Key::Duplicates,
+            Self::Mover | Self::MoveOrder => Key::Moves,
+            Self::Coordinates => Key::Coordinates,
+            Self::Corners => Key::Corners,
+            Self::Walls => Key::Walls,
+            Self::Search => Key::Search,
+            Self::CountBlank => Key::CountBlank,
+            Self::Heuristic => Key::Heuristic,
+            Self::Cost => Key::Cost,
+            Self::Mistake => Key::Mistake(String::new()),
+        }
+    }
+
+    pub fn keyword(self) -> &'static str {
+        self.key().keyword()
+    }
+
+    /// Whether it decides no more than which of two equal entries comes first.
+    pub fn only_breaks_ties(self, run: &Run) -> bool {
+        self == Self::Ties || (self == Self::MoveOrder && run.strategy.algorithm != Algorithm::IdaStar)
+    }
+
+    /// The convention as a sentence names it.
+    pub fn noun(self) -> String {
+        match self {
+            Self::Mover => "blank against tile".into(),
+            Self::MoveOrder => "the move order".into(),
+            _ => format!("`{}`", self.keyword()),
+        }
+    }
+
+    /// The line that states what `run` does.
+    pub fn line_of(self, run: &Run) -> String {
+        let (strategy, space) = (&run.strategy, &*run.problem.space);
+        let of_world = |aspect| space.stated(aspect).unwrap_or_default();
+        let value = match self {
+            Self::CountGoal => strategy.count_goal.to_string(),
+            Self::CountStart => strategy.count_start.to_string(),
+            Self::Stop => strategy.stop.name().into(),
+            Self::Ties => {
+                let age = if strategy.lifo { Some("lifo") } else { strategy.ties.is_empty().then_some("fifo") };
+                strategy.ties.iter().map(|tie| tie.text.as_str()).chain(age).collect::<Vec<_>>().join(", ")
+            }
+            Self::Duplicates => strategy.duplicates.name().into(),
+            Self::Mover | Self::MoveOrder => of_world(Aspect::MoveOrder),
+            Self::Coordinates => of_world(Aspect::Coordinates),
+            Self::Corners => of_world(Aspect::Corners),
+            Self::Walls => of_world(Aspect::Walls),
+            Self::Search => strategy.algorithm.name().into(),
+            Self::CountBlank => of_world(Aspect::CountBlank),
+            Self::Heuristic | Self::Cost | Self::Mistake => written(run, &self.key()).into(),
+        };
+        format!("{} {value}", self.keyword())
+    }
+
+    /// Every value that could make a difference to `run`, maybe with its own.
+    pub fn values(self, run: &Run) -> Vec<String> {
+        fn names<T>(named: &[(&str, T)]) -> Vec<String> {
+            named.iter().map(|(name, _)| name.to_string()).collect()
+        }
+        let (algorithm, space) = (run.strategy.algorithm, &*run.problem.space);
+        match self {
+            Self::CountStart if !run.expects(Measure::Generated) => Vec::new(),
+            Self::CountGoal | Self::CountStart => vec!["true".into(), "false".into()],
+            Self::Stop | Self::Ties if algorithm == Algorithm::IdaStar => Vec::new(),
+            Self::Stop => names(&Stop::NAMED),
+            Self::Ties => {
+                // Entries that tie are equal in the search's own measure.
+                let keys = TIE_KEYS.into_iter().filter(|key| *key != algorithm.measure());
+                let keys = keys.flat_map(|key| [format!("low {key}"), format!("high {key}")]);
+                ["fifo".into(), "lifo".into()].into_iter().chain(keys).collect()
+            }
+            Self::Duplicates => {
+                // The two rules that drop copies differ only in what waits, so one of them is enough unless that is counted.
+                let counts_waiting = [Measure::Popped, Measure::MaxFrontier, Measure::MaxDepth]
+                    .into_iter()
+                    .any(|measure| run.expects(measure));
+                let twin = if run.strategy.duplicates == Duplicates::SkipWhenTaken {
+                    Duplicates::SkipExpanded
+                } else {
+                    Duplicates::SkipWhenTaken
+                };
+                let is_possible = |rule: Duplicates| {
+                    (algorithm != Algorithm::IdaStar || rule.is_tree_search()) && (counts_waiting || rule != twin)
+                };
+                Duplicates::NAMED
+                    .iter()
+                    .filter(|(_, rule)| is_possible(*rule))
+                    .map(|(name, _)| name.to_string())
+                    .collect()
+            }
+            Self::Mover => space.rivals(Aspect::Mover),
+            Self::MoveOrder => space.rivals(Aspect::MoveOrder),
+            Self::Coordinates => space.rivals(Aspect::Coordinates),
+            Self::Corners => space.rivals(Aspect::Corners),
+            Self::Walls if run.settings.get(&Key::Walls).is_some() => Vec::new(),
+            Self::Walls => space.rivals(Aspect::Walls),
+            Self::Search => names(&Algorithm::NAMED),
+            Self::CountBlank | Self::Heuristic if !algorithm.needs_heuristic() => Vec::new(),
+            Self::CountBlank => space.rivals(Aspect::CountBlank),
+            Self::Heuristic => with_other_distances(run),
+            Self::Cost => vec!["1".into()],
+            Self::Mistake => Vec::new(),
+        }
+    }
+}
+
+/// The expression of a setting as it is written, or nothing.
+fn written<'a>(run: &'a Run, key: &Key) -> &'a str {
+    run.settings.expr(key).map_or("", |expr| expr.span.text())
+}
+
+/// The heuristic with each built-in distance in the place of its own, or else each distance alone.
+fn with_other_distances(run: &Run) -> Vec<String> {
+    let offered = run.problem.space.rivals(Aspect::Distance);
+    let heuristic = written(run, &Key::Heuristic);
+    let is_named =
+        |distance: &&&str| heuristic.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == **distance);
+    match DISTANCES.iter().find(is_named).filter(|_| !heuristic.contains('\n')) {
+        Some(own) => offered.iter().map(|other| heuristic.replace(own, other)).collect(),
+        None => offered,
+    }
+}
+
+impl Rivals {
+    fn rival(&mut self, convention: Convention, line: String) -> Option<Rival> {
+        if !self.0.contains_key(&line) {
+            self.0.insert(line.clone(), parse_setting("a rival convention", &line).ok()?);
+        }
+        Some(Rival { convention, setting: self.0[&line].clone() })
+    }
+
+    /// What `run` might do instead about `convention`.
+    pub fn of(&mut self, run: &Run, convention: Convention) -> Vec<Rival> {
+        if convention == Convention::Mistake {
+            return run.settings.mistakes().map(|setting| Rival { convention, setting: setting.clone() }).collect();
+        }
+        let mut lines = indexmap::IndexSet::from([convention.line_of(run)]);
+        lines.extend(convention.values(run).iter().map(|value| format!("{} {value}", convention.keyword())));
+        lines.into_iter().skip(1).filter_map(|line| self.rival(convention, line)).collect()
+    }
+
+    pub fn singles(&mut self, run: &Run) -> Vec<Change> {
+        let rivals = Convention::ALL.into_iter().flat_map(|convention| self.of(run, convention));
+        rivals.map(|rival| Change(vec![rival])).collect()
+    }
+
+    /// Every two of `singles` that concern different conventions, in the list's order.
+    pub fn pairs(&mut self, singles: &[Change]) -> Vec<Change> {
+        let mut pairs = Vec::new();
+        for (index, first) in singles.iter().map(|change| &change.0[0]).enumerate() {
+            for second in singles[index..].iter().map(|change| &change.0[0]) {
+                if (first.convention, second.convention) == (Convention::Mover, Convention::MoveOrder) {
+                    // Both are one line: the first's mover with the second's order.
+                    let [mover, order] = [first, second].map(|rival| rival.line().splitn(3, ' ').collect::<Vec<_>>());
+                    let both = self.rival(Convention::Mover, format!("moves {} {}", mover[1], order[2]));
+                    pairs.extend(both.map(|both| Change(vec![both])));
+                } else if first.convention != second.convention {
+                    pairs.push(Change(vec![first.clone(), second.clone()]));
+                }
+            }
+        }
+        pairs
+    }
+}
+
+impl Rival {
+    pub fn line(&self) -> &str {
+        self.setting.line()
+    }
+
+    /// Whether the audit only remarks on it. Its exit status depends on the rivals of version 1 alone.
+    pub fn is_advisory(&self) -> bool {
+        self.convention == Convention::CountStart || self.line() == "duplicates skip_when_taken"
+    }
+}
+
+impl Change {
+    /// The change as it would be pasted for this run.
+    pub fn patches(&self, recipe: &Recipe) -> Vec<Patch> {
+        self.0.iter().map(|rival| recipe.patch(&rival.setting)).collect()
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        self.0.iter().map(|rival| rival.line().into()).collect()
+    }
+
+    /// "`stop after_ties` and `ties lifo`".
+    pub fn quoted(&self) -> String {
+        series(&self.0.iter().map(|rival| format!("`{}`", rival.line())).collect::<Vec<_>>(), "and")
+    }
+}

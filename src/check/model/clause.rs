@@ -1,0 +1,165 @@
+//! What a run expects.
+
+use std::sync::Arc;
+
+use super::measure::Measure;
+use crate::base::source::Span;
+use crate::lang::expr::Term;
+use crate::lang::syntax::Comparison;
+use crate::solve::search::{Algorithm, State, Stop, Strategy};
+
+/// A condition that holds or fails on its own: an `expect` line, or a part of one between `and`s.
+pub struct Clause {
+    pub span: Span,
+    pub term: Term<Probe>,
+    /// The two sides, if it is written as a comparison.
+    pub sides: Option<[Span; 2]>,
+    /// What is asked for, if the right side is `?`. The term then compares it with 0.
+    pub hole: Option<Subject>,
+}
+
+/// Something that an expectation asks of a run.
+#[derive(Clone)]
+pub enum Probe {
+    Result(Measure),
+    /// h at a state, or one tile's share of it.
+    Estimate {
+        state: State,
+        tile: Option<u8>,
+        span: Span,
+    },
+    CostOf(Arc<Sequence>),
+    CostOfMoves(Arc<Sequence>),
+    Matches(Listing, Arc<Sequence>),
+    Same(Listing, Listing),
+}
+
+/// A result that can be compared with a list, but is no value.
+#[derive(Clone, PartialEq)]
+pub enum Listing {
+    Result(Measure),
+    Children(State),
+}
+
+impl Listing {
+    pub fn measure(&self) -> Option<Measure> {
+        if let Self::Result(measure) = self { Some(*measure) } else { None }
+    }
+
+    pub fn is_trace(&self) -> bool {
+        self.measure() == Some(Measure::Trace)
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.measure().map_or("children", Measure::name)
+    }
+}
+
+/// No table is worth switching on a probe.
+impl PartialEq for Probe {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+/// A list as it is expected, or the lines of an expected trace.
+pub struct Sequence {
+    pub items: Vec<(Item, Span)>,
+    /// It ends in `...`.
+    pub open: bool,
+    pub span: Span,
+    pub is_in_file: bool,
+}
+
+#[derive(Clone)]
+pub enum Item {
+    State(State),
+    OffMap,
+    Word(String),
+}
+
+impl Sequence {
+    pub fn states(&self) -> Vec<Option<State>> {
+        self.items
+            .iter()
+            .map(|(item, _)| if let Item::State(state) = item { Some(state.clone()) } else { None })
+            .collect()
+    }
+
+    pub fn words(&self) -> Vec<String> {
+        self.items
+            .iter()
+            .filter_map(|(item, _)| if let Item::Word(word) = item { Some(word.clone()) } else { None })
+            .collect()
+    }
+
+    /// A line as traces are compared: without spaces at its ends, and with gaps of one space.
+    pub fn tidy(line: &str) -> String {
+        line.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Clause {
+    pub fn measures(&self) -> Vec<Measure> {
+        let mut measures = Vec::new();
+        for probe in self.term.inputs() {
+            match probe {
+                Probe::Result(measure) => measures.push(*measure),
+                Probe::Matches(listing, _) => measures.extend(listing.measure()),
+                Probe::Same(a, b) => measures.extend([a, b].into_iter().filter_map(Listing::measure)),
+                Probe::Estimate { .. } | Probe::CostOf(_) | Probe::CostOfMoves(_) => {}
+            }
+        }
+        measures
+    }
+
+    /// The results that it reads of a search's answer, as against the scenario itself.
+    pub fn answer_measures(&self) -> impl Iterator<Item = Measure> {
+        self.measures().into_iter().filter(|measure| measure.is_of_answer())
+    }
+
+    /// The list or trace, if the clause is just `RESULT == [...]`.
+    pub fn listing(&self) -> Option<(&Listing, &Sequence)> {
+        match &self.term {
+            Term::Input(Probe::Matches(listing, sequence)) if self.hole.is_none() => Some((listing, sequence)),
+            _ => None,
+        }
+    }
+
+    /// The same, for a result of the search.
+    pub fn sequence(&self) -> Option<(Measure, &Sequence)> {
+        self.listing().and_then(|(listing, sequence)| Some((listing.measure()?, sequence)))
+    }
+
+    /// The result and its value, if the clause is just `RESULT == NUMBER`.
+    pub fn exact_number(&self) -> Option<(Measure, crate::base::number::Number)> {
+        let Term::Compare(Comparison::Equal, sides) = &self.term else { return None };
+        match &**sides {
+            [Term::Input(Probe::Result(measure)), Term::Number(value)]
+            | [Term::Number(value), Term::Input(Probe::Result(measure))] => {
+                self.hole.is_none().then_some((*measure, *value))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// What a hole or a value stands for.
+#[derive(Clone)]
+pub enum Subject {
+    Value(Term<Probe>),
+    List(Listing),
+}
+
+/// What `least_expanded` and `most_expanded` need that `strategy` lacks.
+pub fn range_obstacle(strategy: &Strategy) -> Option<&'static str> {
+    if strategy.algorithm != Algorithm::AStar {
+        Some("`search astar`")
+    } else if !strategy.duplicates.drops_copies() && !strategy.duplicates.removes() {
+        Some("`duplicates skip_expanded`, `skip_when_taken`, `replace`, `replace_in_place` or `reopen`")
+    } else if strategy.depth_limit.is_some() {
+        Some("a search without a `depth_limit`")
+    } else {
+        (strategy.stop == Stop::AtGeneration).then_some("`stop at_expansion` or `stop after_ties`")
+    }
+}

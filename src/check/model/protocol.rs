@@ -1,0 +1,59 @@
+//! A run's grading settings, compiled: what a program is sent, and how its answer is read and marked.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use super::form::AnswerForm;
+use super::message::Sending;
+use crate::base::number::Number;
+use crate::base::source::Span;
+
+pub struct Protocol {
+    pub arguments: Vec<Sending>,
+    /// Each with its file, unless it goes to standard input.
+    pub inputs: Vec<(Option<PathBuf>, Sending)>,
+    /// If not, the answer is in named lines.
+    pub form: Option<AnswerForm>,
+    /// If not, the answer is on standard output.
+    pub output_file: Option<PathBuf>,
+    pub accepts_any_ties: bool,
+    pub accepts_any_exit: bool,
+    pub accepts_any_wording: bool,
+    /// For the expectations that have no points of their own.
+    pub points: Number,
+    pub rewards: Vec<Reward>,
+    pub is_hidden: bool,
+    pub hint: Option<String>,
+}
+
+/// The points of one `expect` line.
+pub struct Reward {
+    /// Its index among the run's expectations.
+    pub line: usize,
+    pub condition: Span,
+    pub points: Number,
+}
+
+impl Protocol {
+    pub fn form(&self) -> &AnswerForm {
+        static NAMED_LINES: LazyLock<AnswerForm> = LazyLock::new(AnswerForm::named_lines);
+        self.form.as_ref().unwrap_or(&NAMED_LINES)
+    }
+
+    pub fn uses_files(&self) -> bool {
+        self.inputs.iter().any(|(file, _)| file.is_some()) || self.output_file.is_some()
+    }
+
+    /// Whether the program runs once for all the cases of the scenario.
+    pub fn is_of_batch(&self) -> bool {
+        self.form().around_cases.is_some()
+    }
+
+    pub fn full_points(&self) -> Number {
+        self.rewards.iter().fold(self.points, |sum, reward| sum + reward.points)
+    }
+
+    pub fn sendings(&self) -> impl Iterator<Item = &Sending> {
+        self.arguments.iter().chain(self.inputs.iter().map(|(_, sending)| sending))
+    }
+}

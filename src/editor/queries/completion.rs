@@ -1,0 +1,203 @@
+//! What could be written at the cursor.
+
+use indexmap::IndexMap;
+
+use super::cursor::{Cursor, Medium};
+use super::hover::about_keyword;
+use crate::base::source::Span;
+use crate::base::source::wording::shorten;
+use crate::check::compile::{Compiler, Offered};
+use crate::check::model::Measure;
+use crate::lang::syntax::{KEYWORDS, Key, Keyword, Place, first_word};
+use crate::solve::search::{Algorithm, Duplicates, Stop};
+use crate::solve::world::{Context, Direction, System};
+
+pub struct Suggestion {
+    pub text: String,
+    pub kind: SuggestionKind,
+    pub detail: Option<String>,
+    /// In Markdown.
+    pub about: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum SuggestionKind {
+    Keyword,
+    Value,
+    Name,
+    Function,
+    Node,
+    Rules,
+}
+
+fn plain<T: Into<String>>(kind: SuggestionKind, texts: impl IntoIterator<Item = T>) -> Vec<Suggestion> {
+    texts.into_iter().map(|text| Suggestion { text: text.into(), kind, detail: None, about: None }).collect()
+}
+
+/// The text that a suggestion replaces, and the suggestions. The editor picks those that match what is typed.
+pub fn completions(cursor: &Cursor, compiler: &Compiler) -> (Span, Vec<Suggestion>) {
+    let typed = Span::new(cursor.source, cursor.word().range().start..cursor.offset);
+    let before = cursor.statement_before(typed.range().start);
+    let keyword = first_word(before);
+    let suggestions = match cursor.medium {
+        Medium::Comment => Vec::new(),
+        Medium::Text(start) => {
+            let text = &cursor.source.text[start..cursor.offset];
+            let is_in_field = text.rfind('{') > text.rfind('}');
+            if is_in_field { in_template(cursor, compiler, before) } else { Vec::new() }
+        }
+        Medium::Code if cursor.block_keyword() == "graph" && !before.contains(':') => nodes(cursor, compiler),
+        Medium::Code if before.is_empty() => keywords(cursor.block_keyword()),
+        Medium::Code => match values(keyword, before[keyword.len()..].trim()) {
+            Some(values) => plain(SuggestionKind::Value, values),
+            None => in_statement(cursor, compiler, before),
+        },
+    };
+    let mut distinct = IndexMap::new();
+    suggestions.into_iter().for_each(|suggestion| _ = distinct.entry(suggestion.text.clone()).or_insert(suggestion));
+    (typed, distinct.into_values().collect())
+}
+
+fn keywords(block: &str) -> Vec<Suggestion> {
+    let fits = |keyword: &&Keyword| match (block, keyword.word) {
+        ("", _) => keyword.place == Place::File,
+        _ if keyword.place != Place::Block => false,
+        ("move", word) => ["allow", "cost", "next", "let"].contains(&word),
+        ("mistake", "hint") => true,
+        ("mistake", "use" | "mistake") | ("mistake" | "rules", "expect") => false,
+        ("mistake", _) if keyword.key.as_ref().is_some_and(Key::is_of_grading) => false,
+        (_, "case" | "cases") => block == "scenario",
+        _ => true,
+    };
+    let suggestion = |keyword: &Keyword| Suggestion {
+        text: keyword.word.into(),
+        kind: SuggestionKind::Keyword,
+        detail: Some(keyword.examples[0].into()),
+        about: Some(about_keyword(keyword)),
+    };
+    KEYWORDS.iter().filter(fits).map(suggestion).collect()
+}
+
+/// The fixed words that can follow `keyword` and `written`. `None` if something else can.
+fn values(keyword: &str, written: &str) -> Option<Vec<&'static str>> {
+    fn names<T>(named: &[(&'static str, T)]) -> Vec<&'static str> {
+        named.iter().map(|(name, _)| *name).collect()
+    }
+    let in_item = written.rsplit(',').next().unwrap_or("").trim();
+    Some(match (keyword, written) {
+        ("search", "") => names(&Algorithm::NAMED),
+        ("stop", "") => names(&Stop::NAMED),
+        ("coordinates", "") => names(&System::NAMED),
+        ("coordinates", _) => vec!["from"],
+        ("duplicates", _) => {
+            let rests = Duplicates::NAMED.iter().filter_map(|(name, _)| name.strip_prefix(written));
+            rests.map(str::trim_start).filter(|rest| !rest.is_empty()).collect()
+        }
+        ("count_goal" | "count_start" | "count_blank" | "hidden", "") => vec!["true", "false"],
+        ("corners", "") => vec!["both_open", "one_open", "any"],
+        ("limit", "") => vec!["expanded", "seconds", "megabytes"],
+        ("puzzle", "") => vec!["tiles"],
+        ("grid", "") => vec!["table", "file", "width"],
+        ("graph", "") => vec!["directed", "undirected", "matrix"],
+        ("graph", "directed" | "undirected") => vec!["file", "matrix"],
+        ("graph" | "positions", _) if written.ends_with('"') => vec!["lines", "columns"],
+        ("walls", "") => vec!["none"],
+        ("grid" | "graph" | "positions" | "cases", _) => vec!["file"],
+        ("accept", _) => vec!["declared_ties", "any_ties", "any_exit", "any_wording"],
+        ("output", "") => vec!["json", "from"],
+        ("ties", _) if in_item.is_empty() => vec!["fifo", "lifo", "low", "high"],
+        _ => return None,
+    })
+}
+
+fn in_statement(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Suggestion> {
+    let of_moves = if cursor.block_keyword() == "move" { Context::State } else { Context::Move };
+    let in_contexts = |contexts: &[Option<Context>]| names(cursor, compiler, before, contexts);
+    match (first_word(before), before.contains('=')) {
+        ("use", _) => {
+            let surroundings = cursor.surroundings(compiler);
+            let others = surroundings
+                .rules
+                .iter()
+                .filter(|rules| surroundings.block.as_ref().is_none_or(|own| own.name.span != rules.name.span));
+            plain(SuggestionKind::Rules, others.map(|rules| &rules.name.text))
+        }
+        ("moves", _) => plain(SuggestionKind::Value, moves(cursor, compiler, before)),
+        ("goal", _) if before.split_whitespace().any(|word| word == "when") => in_contexts(&[Some(Context::State)]),
+        ("goal", _) if before.trim() == "goal" => {
+            nodes(cursor, compiler).into_iter().chain(plain(SuggestionKind::Value, ["any", "all", "when"])).collect()
+        }
+        ("start" | "goal", _) => nodes(cursor, compiler),
+        ("expect", _) => in_contexts(&[None]),
+        ("cost" | "allow" | "next", _) => in_contexts(&[Some(of_moves)]),
+        ("heuristic", _) if before.contains("sum(") => in_contexts(&[Some(Context::Tile), Some(Context::Heuristic)]),
+        ("heuristic", _) => in_contexts(&[Some(Context::Heuristic)]),
+        ("ties", _) => in_contexts(&[Some(Context::Tie)]),
+        ("require" | "move", _) => in_contexts(&[Some(Context::State)]),
+        ("state", true) | ("depth_limit" | "points" | "limit", _) => in_contexts(&[Some(Context::FirstValue)]),
+        // A `let` means what its place of use gives it.
+        ("let", true) => in_contexts(&[Some(of_moves), Some(Context::Heuristic)]),
+        _ => Vec::new(),
+    }
+}
+
+fn in_template(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Suggestion> {
+    let context = match first_word(before) {
+        "input" | "arguments" => Context::Sending,
+        "print" => Context::Print,
+        "show" | "move" => Context::State,
+        "output" => return plain(SuggestionKind::Name, Measure::readable().map(Measure::name)),
+        _ => return Vec::new(),
+    };
+    names(cursor, compiler, before, &[Some(context)])
+}
+
+fn moves(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<&'static str> {
+    let settings = cursor.settings_in_reach(&cursor.surroundings(compiler));
+    match settings.iter().find(|setting| setting.key == Key::World).map(|world| world.keyword()) {
+        Some("graph") => vec!["as_written", "alphabetical"],
+        Some("puzzle") if before.trim() == "moves" => vec!["blank", "tile"],
+        Some("puzzle") => Direction::sides().iter().map(|(name, _)| *name).collect(),
+        _ => Direction::NAMED.iter().map(|(name, _)| *name).collect(),
+    }
+}
+
+fn nodes(cursor: &Cursor, compiler: &Compiler) -> Vec<Suggestion> {
+    let recipe = cursor.surroundings(compiler).recipe;
+    plain(SuggestionKind::Node, recipe.map_or(Vec::new(), |recipe| recipe.offered(None).nodes))
+}
+
+/// The context `None` is that of an `expect` line.
+fn names(cursor: &Cursor, compiler: &Compiler, before: &str, contexts: &[Option<Context>]) -> Vec<Suggestion> {
+    let surroundings = cursor.surroundings(compiler);
+    let mut offered = Offered::default();
+    for (recipe, &context) in surroundings.recipe.iter().flat_map(|recipe| std::iter::repeat(recipe).zip(contexts)) {
+        let own = recipe.offered(context);
+        offered.names.extend(own.names);
+        offered.nodes = own.nodes;
+    }
+    if let Some(owner) = before.strip_suffix('.').filter(|owner| !owner.ends_with('.')) {
+        let owner = owner.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+        let fields_of = |owner: &str| -> Vec<&str> {
+            offered.names.iter().filter_map(|name| name.strip_prefix(owner)?.strip_prefix('.')).collect()
+        };
+        let own = fields_of(owner);
+        return plain(SuggestionKind::Name, if own.is_empty() { fields_of("") } else { own });
+    }
+    let mut all = plain(SuggestionKind::Name, cursor.local_names().iter().map(Span::text));
+    for setting in cursor.settings_in_reach(&surroundings) {
+        let (name, kind) = match &setting.key {
+            Key::Let(name) | Key::State(name) => (name, SuggestionKind::Name),
+            Key::Function(name) => (name, SuggestionKind::Function),
+            _ => continue,
+        };
+        let detail = Some(shorten(setting.span.text().lines().next().unwrap_or(""), 60).into());
+        all.push(Suggestion { text: name.clone(), kind, detail, about: None });
+    }
+    let (functions, others): (Vec<&String>, Vec<&String>) =
+        offered.names.iter().filter(|name| !name.starts_with('.')).partition(|name| name.ends_with('('));
+    all.extend(plain(SuggestionKind::Name, others));
+    all.extend(plain(SuggestionKind::Node, offered.nodes));
+    all.extend(plain(SuggestionKind::Function, functions.iter().map(|name| name.trim_end_matches('('))));
+    all
+}

@@ -1,0 +1,60 @@
+//! A file's outline.
+
+use std::sync::Arc;
+
+use super::definition::declared_name;
+use crate::base::source::{Source, Span};
+use crate::lang::syntax::{Block, BlockKind, Content, Form, Item, Key, Word, parse_file};
+
+pub struct Symbol {
+    pub name: Word,
+    pub kind: SymbolKind,
+    pub span: Span,
+    pub children: Vec<Symbol>,
+}
+
+#[derive(Clone, Copy)]
+pub enum SymbolKind {
+    Rules,
+    Scenario,
+    Case,
+    Constant,
+    Function,
+    Variable,
+    Move,
+    Mistake,
+}
+
+pub fn symbols(source: &Arc<Source>) -> Vec<Symbol> {
+    let file = parse_file(source);
+    file.items
+        .iter()
+        .filter_map(|item| if let Item::Block(block) = item { Some(of_block(block)) } else { None })
+        .collect()
+}
+
+fn of_block(block: &Block) -> Symbol {
+    let kind = match block.kind {
+        BlockKind::Rules => SymbolKind::Rules,
+        BlockKind::Case => SymbolKind::Case,
+        _ => SymbolKind::Scenario,
+    };
+    let children = block.statements.iter().filter_map(|statement| {
+        let setting = match &statement.content {
+            Content::Case(case) => return Some(of_block(case)),
+            Content::Setting(setting) => setting,
+            _ => return None,
+        };
+        let named = |text: &String| Word { text: text.clone(), span: declared_name(setting) };
+        let (name, kind) = match (&setting.key, &setting.form) {
+            (Key::Let(name), _) => (named(name), SymbolKind::Constant),
+            (Key::Function(name), _) => (named(name), SymbolKind::Function),
+            (Key::State(name), _) => (named(name), SymbolKind::Variable),
+            (Key::Move(name), _) => (named(name), SymbolKind::Move),
+            (_, Form::Mistake { name, .. }) => (name.clone(), SymbolKind::Mistake),
+            _ => return None,
+        };
+        Some(Symbol { name, kind, span: statement.span.clone(), children: Vec::new() })
+    });
+    Symbol { name: block.name.clone(), kind, span: block.span.clone(), children: children.collect() }
+}

@@ -1,0 +1,167 @@
+//! The files that the editor has open. Their text stands in for the disk's, also where another file reads them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gen_lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, TextDocumentContentChangeEvent, Uri};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::background::Checked;
+use super::places::{path_of, span_of, uri_of};
+use crate::base::source::{Loader, Source};
+use crate::check::compile::{Compiler, Suite};
+use crate::host::Disk;
+use crate::solve::world::Assets;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The one that was edited last comes last.
+#[derive(Default)]
+pub struct Documents(IndexMap<Uri, Document>);
+
+pub struct Document {
+    pub version: i32,
+    pub source: Arc<Source>,
+    /// What the editor's text has, and the source has not.
+    has_mark: bool,
+    has_carriage_returns: bool,
+    identity: PathBuf,
+    /// `None` until it has been compiled since the last change.
+    pub compiled: Option<Compiled>,
+}
+
+pub struct Compiled {
+    /// It remembers the files that were read.
+    pub compiler: Compiler,
+    pub suite: Arc<Suite>,
+    pub checked: Option<Checked>,
+}
+
+struct Unsaved(FxHashMap<PathBuf, Arc<Source>>);
+
+/// A file that has never been saved has one too.
+fn identity(path: &Path) -> PathBuf {
+    let in_folder = || Some(Disk.identity(path.parent()?)?.join(path.file_name()?));
+    Disk.identity(path).or_else(in_folder).unwrap_or(path.into())
+}
+
+impl Loader for Unsaved {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
+        self.0.get(&identity(path)).map_or_else(|| Disk.read(path), |open| Ok(open.text.clone().into()))
+    }
+
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        Some(identity(path)).filter(|own| self.0.contains_key(own) || own.exists())
+    }
+}
+
+impl Document {
+    fn new(path: PathBuf, version: i32, text: String) -> Self {
+        let (has_mark, has_carriage_returns) = (text.starts_with(BYTE_ORDER_MARK), text.contains("\r\n"));
+        // A space takes the mark's column.
+        let text = if has_mark { text.replacen(BYTE_ORDER_MARK, " ", 1) } else { text };
+        Self {
+            version,
+            has_mark,
+            has_carriage_returns,
+            identity: identity(&path),
+            source: Source::new(path, text),
+            compiled: None,
+        }
+    }
+
+    /// `text`, which is to go at `offset`, with what the editor's own text has.
+    pub fn in_its_manner(&self, text: &str, offset: usize) -> String {
+        let text = if self.has_carriage_returns { text.replace('\n', "\r\n") } else { text.into() };
+        if self.has_mark && offset == 0 { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+    }
+}
+
+impl Documents {
+    pub fn get(&self, uri: &Uri) -> Option<&Document> {
+        self.0.get(uri)
+    }
+
+    /// As the editor spells it, if it has the file open.
+    pub fn uri_of(&self, path: &Path) -> Uri {
+        let wanted = identity(path);
+        let open = self.0.iter().find(|(_, document)| document.identity == wanted);
+        open.map_or_else(|| uri_of(path), |(uri, _)| uri.clone())
+    }
+
+    pub fn open(&mut self, DidOpenTextDocumentParams { text_document: item }: DidOpenTextDocumentParams) {
+        self.put(item.uri.clone(), Document::new(path_of(&item.uri), item.version, item.text));
+    }
+
+    pub fn change(
+        &mut self,
+        DidChangeTextDocumentParams { text_document, content_changes }: DidChangeTextDocumentParams,
+    ) {
+        let uri = text_document.text_document_identifier.uri;
+        for change in content_changes {
+            let Some(old) = self.get(&uri) else { return };
+            let text = match change {
+                TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => whole.text,
+                TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+                    let (text, range) = (&old.source.text, span_of(&old.source, part.range).range());
+                    [&text[..range.start], &part.text, &text[range.end..]].concat()
+                }
+            };
+            self.put(uri.clone(), Document::new(old.source.path.clone(), text_document.version, text));
+        }
+    }
+
+    fn put(&mut self, uri: Uri, document: Document) {
+        self.0.shift_remove(&uri);
+        self.forget_readers_of(&document.identity);
+        self.0.insert(uri, document);
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        if let Some(closed) = self.0.shift_remove(uri) {
+            self.forget_readers_of(&closed.identity);
+        }
+    }
+
+    /// A file with errors may be one that has not found `file` so far.
+    fn forget_readers_of(&mut self, file: &Path) {
+        for document in self.0.values_mut() {
+            document.compiled.take_if(|Compiled { compiler, suite, .. }| {
+                compiler.assets.sources.paths_read().iter().any(|path| identity(path) == file)
+                    || !suite.all_errors().is_empty()
+            });
+        }
+    }
+
+    pub fn forget_disk(&mut self) {
+        self.0.values_mut().for_each(|document| document.compiled = None);
+    }
+
+    /// Returns those that it has compiled.
+    pub fn compile_changed(&mut self) -> Vec<Uri> {
+        let texts = self.0.values().map(|document| (document.identity.clone(), document.source.clone()));
+        let (unsaved, mut compiled) = (Arc::new(Unsaved(texts.collect())), Vec::new());
+        for (uri, document) in self.0.iter_mut().rev().filter(|(_, document)| document.compiled.is_none()) {
+            let compiler = Compiler::new(Assets::new(unsaved.clone()));
+            let suite = Arc::new(compiler.source(&document.source));
+            document.compiled = Some(Compiled { compiler, suite, checked: None });
+            compiled.push(uri.clone());
+        }
+        compiled
+    }
+
+    /// The suite whose runs should be searched next.
+    pub fn unchecked(&self) -> Option<&Arc<Suite>> {
+        let mut compiled = self.0.values().rev().filter_map(|document| document.compiled.as_ref());
+        compiled.find(|compiled| compiled.checked.is_none()).map(|compiled| &compiled.suite)
+    }
+
+    /// Returns the document that it belongs to, unless that has changed since.
+    pub fn take_in(&mut self, checked: Checked) -> Option<Uri> {
+        let mut compiled = self.0.iter_mut().filter_map(|(uri, document)| Some((uri, document.compiled.as_mut()?)));
+        let (uri, own) = compiled.find(|(_, compiled)| Arc::ptr_eq(&compiled.suite, &checked.suite))?;
+        own.checked = Some(checked);
+        Some(uri.clone())
+    }
+}

@@ -1,0 +1,162 @@
+//! `scn lsp`: the loop that takes an editor's messages.
+//!
+//! An edit is compiled as soon as no other message waits. Its searches go to the background, where the next edit
+//! cancels them. A request that needs their results waits for those, and all others are answered at once.
+
+mod background;
+mod diagnostics;
+mod documents;
+mod places;
+mod requests;
+mod transport;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, channel};
+
+use gen_lsp_types as protocol;
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use serde_json::{Value, from_value, json};
+
+use crate::base::source::Diagnostic;
+use crate::check::evaluate::Status;
+use crate::host::Checker;
+use background::{Background, Checked};
+use documents::Documents;
+use requests::Unanswered;
+
+enum Event {
+    Message(Message),
+    /// With the reason.
+    Unreadable(String),
+    /// The background is free again. There is no result if it was cancelled.
+    Checked(Option<Checked>),
+    InputClosed,
+}
+
+struct Server {
+    documents: Documents,
+    background: Background,
+    /// Requests for what the background has not found yet.
+    waiting: Vec<Request>,
+    is_shut_down: bool,
+}
+
+/// As the protocol has it, an end without a `shutdown` before it is a failure.
+pub fn serve() -> Result<Status, Diagnostic> {
+    let (sender, events) = channel();
+    let unstarted = |error: std::io::Error| Diagnostic::error(format!("cannot start threads: {error}"));
+    let background = Background::start(sender.clone()).map_err(unstarted)?;
+    std::thread::Builder::new().spawn(move || transport::listen(&sender)).map_err(unstarted)?;
+    let mut server = Server { documents: Documents::default(), background, waiting: Vec::new(), is_shut_down: false };
+    Checker::new().on_threads(move || {
+        server.run(&events);
+        if server.is_shut_down { Status::Passed } else { Status::Failed }
+    })
+}
+
+fn refuse(id: RequestId, code: ErrorCode, why: String) {
+    transport::send(Response::new_err(id, code as i32, why).into());
+}
+
+impl Server {
+    fn run(&mut self, events: &Receiver<Event>) {
+        loop {
+            let event = events.try_recv().or_else(|_| {
+                self.guarded(Self::catch_up);
+                events.recv()
+            });
+            match event.unwrap_or(Event::InputClosed) {
+                Event::InputClosed => return,
+                Event::Message(Message::Notification(notification)) if notification.method == "exit" => return,
+                Event::Message(Message::Notification(notification)) => self.guarded(|server| {
+                    if let Err(error) = server.notice(notification) {
+                        transport::log(&format!("a notification was not understood: {error}"));
+                    }
+                }),
+                Event::Message(Message::Request(request)) => self.answer(request),
+                Event::Message(Message::Response(_)) => {}
+                Event::Unreadable(why) => transport::log(&why),
+                Event::Checked(checked) => self.guarded(|server| server.take_in(checked)),
+            }
+        }
+    }
+
+    /// A fault in `scn` costs one answer, and not the editor's connection.
+    fn guarded<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_default()
+    }
+
+    fn catch_up(&mut self) {
+        for uri in self.documents.compile_changed() {
+            diagnostics::publish(&self.documents, &uri);
+        }
+        if let Some(suite) = self.documents.unchecked() {
+            self.background.offer(suite);
+        }
+    }
+
+    fn take_in(&mut self, checked: Option<Checked>) {
+        self.background.is_busy = false;
+        if let Some(uri) = checked.and_then(|checked| self.documents.take_in(checked)) {
+            diagnostics::publish(&self.documents, &uri);
+            std::mem::take(&mut self.waiting).into_iter().for_each(|request| self.answer(request));
+        }
+    }
+
+    fn notice(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
+        let named = || from_value::<protocol::Uri>(params["textDocument"]["uri"].clone());
+        match method.as_str() {
+            "textDocument/didOpen" => self.documents.open(from_value(params.clone())?),
+            "textDocument/didChange" => self.documents.change(from_value(params.clone())?),
+            "textDocument/didClose" => {
+                self.documents.close(&named()?);
+                diagnostics::publish(&self.documents, &named()?);
+            }
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
+                self.documents.forget_disk();
+                self.background.cancel();
+                return Ok(());
+            }
+            "$/cancelRequest" => {
+                self.drop_waiting(ErrorCode::RequestCanceled, |request| json!(request.id) == params["id"]);
+                return Ok(());
+            }
+            _ => return Ok(()),
+        }
+        self.background.cancel();
+        let uri = &params["textDocument"]["uri"];
+        self.drop_waiting(ErrorCode::ContentModified, |request| request.params["textDocument"]["uri"] == *uri);
+        Ok(())
+    }
+
+    fn drop_waiting(&mut self, code: ErrorCode, is_stale: impl Fn(&Request) -> bool) {
+        for request in self.waiting.extract_if(.., |request| is_stale(request)) {
+            refuse(request.id, code, "the answer is no longer wanted".into());
+        }
+    }
+
+    fn answer(&mut self, request: Request) {
+        let answer = self.guarded(|server| {
+            Some(match request.method.as_str() {
+                _ if server.is_shut_down => {
+                    Err(Unanswered::Refused(ErrorCode::InvalidRequest, "it has shut down".into()))
+                }
+                "shutdown" => {
+                    server.drop_waiting(ErrorCode::RequestCanceled, |_| true);
+                    server.is_shut_down = true;
+                    Ok(Value::Null)
+                }
+                _ => {
+                    server.catch_up();
+                    requests::answer(&server.documents, &request)
+                }
+            })
+        });
+        match answer {
+            Some(Ok(result)) => transport::send(Response::new_ok(request.id, result).into()),
+            Some(Err(Unanswered::NotChecked)) => self.waiting.push(request),
+            Some(Err(Unanswered::Refused(code, why))) => refuse(request.id, code, why),
+            None => refuse(request.id, ErrorCode::InternalError, "this is a fault in scn".into()),
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The answer to each kind of request.
+
+use std::collections::HashMap;
+
+use gen_lsp_types::{self as protocol, CompletionItemKind, MarkupContent, MarkupKind, TextEdit, Uri};
+use lsp_server::{ErrorCode, Request};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::background::Checked;
+use super::diagnostics::Placer;
+use super::documents::{Compiled, Document, Documents};
+use super::places::{offset_of, position_of, range_of, span_of};
+use crate::base::source::Span;
+use crate::base::source::wording::{safe_line, shorten};
+use crate::check::model::Sequence;
+use crate::editor::queries::{self, Cursor, Fix, Suggestion, SuggestionKind, Symbol, SymbolKind};
+use crate::host::Filling;
+use crate::lang::syntax::formatted;
+
+pub enum Unanswered {
+    /// It needs the searches, which have not ended.
+    NotChecked,
+    Refused(ErrorCode, String),
+}
+
+type Answer = Result<Value, Unanswered>;
+
+/// A request about an open file.
+struct Question<'a> {
+    documents: &'a Documents,
+    document: &'a Document,
+    compiled: &'a Compiled,
+    params: &'a Value,
+}
+
+pub fn answer(documents: &Documents, Request { method, params, .. }: &Request) -> Answer {
+    let answer: fn(&Question) -> Answer = match method.as_str() {
+        "initialize" => return Ok(introduction()),
+        "textDocument/completion" => completion,
+        "textDocument/hover" => hover,
+        "textDocument/definition" => definition,
+        "textDocument/documentSymbol" => outline,
+        "textDocument/formatting" => formatting,
+        "textDocument/inlayHint" => inlay_hints,
+        "textDocument/codeAction" => code_actions,
+        _ => {
+            return Err(Unanswered::Refused(
+                ErrorCode::MethodNotFound,
+                format!("there is no method `{}`", shorten(method, 100)),
+            ));
+        }
+    };
+    let document = documents.get(&parameter(&params["textDocument"]["uri"])?);
+    match document.and_then(|document| Some((document, document.compiled.as_ref()?))) {
+        Some((document, compiled)) => answer(&Question { documents, document, compiled, params }),
+        None => Ok(Value::Null),
+    }
+}
+
+fn introduction() -> Value {
+    json!({
+        "serverInfo": { "name": "scn", "version": env!("CARGO_PKG_VERSION") },
+        "capabilities": {
+            // 1 asks for the whole text at each change.
+            "textDocumentSync": { "openClose": true, "change": 1, "save": true },
+            "completionProvider": { "triggerCharacters": [".", "{"] },
+            "hoverProvider": true,
+            "definitionProvider": true,
+            "documentSymbolProvider": true,
+            "documentFormattingProvider": true,
+            "inlayHintProvider": true,
+            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+        },
+    })
+}
+
+fn parameter<T: DeserializeOwned>(value: &Value) -> Result<T, Unanswered> {
+    T::deserialize(value).map_err(|error| Unanswered::Refused(ErrorCode::InvalidParams, error.to_string()))
+}
+
+fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+impl Question<'_> {
+    fn cursor(&self) -> Result<Cursor<'_>, Unanswered> {
+        let source = &self.document.source;
+        Ok(Cursor::new(source, offset_of(source, parameter(&self.params["position"])?)))
+    }
+
+    fn selection(&self) -> Result<Span, Unanswered> {
+        Ok(span_of(&self.document.source, parameter(&self.params["range"])?))
+    }
+
+    fn checked(&self) -> Result<&Checked, Unanswered> {
+        self.compiled.checked.as_ref().ok_or(Unanswered::NotChecked)
+    }
+
+    fn edit(&self, span: &Span, text: &str) -> (Uri, TextEdit) {
+        let uri = self.documents.uri_of(&span.source.path);
+        let new_text =
+            self.documents.get(&uri).map_or(text.into(), |open| open.in_its_manner(text, span.range().start));
+        (uri, TextEdit { range: range_of(span), new_text })
+    }
+}
+
+fn completion(question: &Question) -> Answer {
+    let (typed, suggestions) = queries::completions(&question.cursor()?, &question.compiled.compiler);
+    let range = range_of(&typed);
+    let item = |(index, Suggestion { text, kind, detail, about }): (usize, Suggestion)| protocol::CompletionItem {
+        kind: Some(match kind {
+            SuggestionKind::Keyword => CompletionItemKind::Keyword,
+            SuggestionKind::Value => CompletionItemKind::EnumMember,
+            SuggestionKind::Name => CompletionItemKind::Variable,
+            SuggestionKind::Function => CompletionItemKind::Function,
+            SuggestionKind::Node => CompletionItemKind::Constant,
+            SuggestionKind::Rules => CompletionItemKind::Module,
+        }),
+        detail,
+        documentation: about.map(markdown).map(protocol::Documentation::MarkupContent),
+        sort_text: Some(format!("{index:06}")),
+        text_edit: Some(protocol::CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: text.clone() })),
+        label: text,
+        ..Default::default()
+    };
+    Ok(json!(suggestions.into_iter().enumerate().map(item).collect::<Vec<_>>()))
+}
+
+fn hover(question: &Question) -> Answer {
+    let cursor = question.cursor()?;
+    let found = match queries::runs_named_at(&question.compiled.suite, cursor.offset) {
+        Some((block, runs)) => {
+            Some((block.name.span.clone(), queries::hover_over_runs(block, &runs, &question.checked()?.report)))
+        }
+        None => queries::hover(&cursor, &question.compiled.compiler),
+    };
+    let hover = |(span, text)| protocol::Hover {
+        contents: protocol::Contents::MarkupContent(markdown(text)),
+        range: Some(range_of(&span)),
+    };
+    Ok(json!(found.map(hover)))
+}
+
+fn definition(question: &Question) -> Answer {
+    let found = queries::definition(&question.cursor()?, &question.compiled.compiler);
+    let location =
+        |span: Span| protocol::Location { uri: question.documents.uri_of(&span.source.path), range: range_of(&span) };
+    Ok(json!(found.map(location)))
+}
+
+fn outline(question: &Question) -> Answer {
+    Ok(json!(queries::symbols(&question.document.source).iter().map(symbol).collect::<Vec<_>>()))
+}
+
+fn symbol(Symbol { name, kind, span, children }: &Symbol) -> protocol::DocumentSymbol {
+    let (detail, kind) = match kind {
+        SymbolKind::Rules => ("rules", protocol::SymbolKind::Module),
+        SymbolKind::Scenario => ("scenario", protocol::SymbolKind::Class),
+        SymbolKind::Case => ("case", protocol::SymbolKind::Method),
+        SymbolKind::Constant => ("let", protocol::SymbolKind::Constant),
+        SymbolKind::Function => ("let", protocol::SymbolKind::Function),
+        SymbolKind::Variable => ("state", protocol::SymbolKind::Variable),
+        SymbolKind::Move => ("move", protocol::SymbolKind::Event),
+        SymbolKind::Mistake => ("mistake", protocol::SymbolKind::Object),
+    };
+    #[expect(deprecated, reason = "the struct has no default, so the field has to be given")]
+    protocol::DocumentSymbol {
+        // Editors refuse a name that is blank.
+        name: safe_line(if name.text.trim().is_empty() { name.span.text() } else { &name.text }),
+        detail: Some(detail.into()),
+        kind,
+        range: range_of(span),
+        selection_range: range_of(&name.span),
+        children: Some(children.iter().map(symbol).collect()),
+        tags: None,
+        deprecated: None,
+    }
+}
+
+fn formatting(question: &Question) -> Answer {
+    let source = &question.document.source;
+    let text = formatted(source).ok().filter(|text| *text != source.text);
+    Ok(json!(Vec::from_iter(text.map(|text| question.edit(&Span::whole(source), &text).1))))
+}
+
+fn inlay_hints(question: &Question) -> Answer {
+    let shown = question.selection()?.range();
+    let hint = |Filling { span, literal, values }: &Filling| {
+        let values: Vec<String> = values.iter().take(10).map(|value| Sequence::tidy(value)).collect();
+        protocol::InlayHint {
+            position: position_of(&span.source, span.range().end),
+            label: protocol::Label::String(safe_line(&shorten(&values.join(" | "), 80))),
+            text_edits: literal.as_ref().ok().map(|literal| vec![question.edit(span, literal).1]),
+            padding_left: Some(true),
+            kind: None,
+            tooltip: None,
+            padding_right: None,
+            data: None,
+        }
+    };
+    let is_shown =
+        |hole: &&Filling| !hole.values.is_empty() && (shown.start..=shown.end).contains(&hole.span.range().start);
+    Ok(json!(question.checked()?.holes.iter().filter(is_shown).map(hint).collect::<Vec<_>>()))
+}
+
+fn code_actions(question: &Question) -> Answer {
+    let (selection, checked) = (question.selection()?, question.checked()?);
+    let placer = Placer::new(question.documents, &question.document.source);
+    let action = |Fix { title, edits, mends, is_best }: Fix| {
+        let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
+        for (uri, edit) in edits.iter().map(|(span, text)| question.edit(span, text)) {
+            changes.entry(uri).or_default().push(edit);
+        }
+        protocol::CodeAction {
+            title: safe_line(&title),
+            kind: Some(protocol::CodeActionKind::QuickFix),
+            diagnostics: mends.map(|mismatch| vec![placer.placed(mismatch)]),
+            is_preferred: Some(is_best),
+            edit: Some(protocol::WorkspaceEdit { changes: Some(changes), ..Default::default() }),
+            ..Default::default()
+        }
+    };
+    Ok(json!(queries::fixes(&selection, &checked.report, &checked.holes).into_iter().map(action).collect::<Vec<_>>()))
+}

@@ -1,0 +1,109 @@
+//! Finds the rivals under which all of a wrong program's answers would be the right ones.
+
+use indexmap::IndexMap;
+
+use super::evidence::{OF_LIST, Testimony, weights};
+use super::prediction::Predictions;
+use crate::answer::mark::{Question, Response};
+use crate::author::generate::RulesId;
+use crate::check::explain::{Budget, Change, Convention};
+
+/// Rivals are taken from so many failing runs.
+const MOST_ASKED: usize = 20;
+
+/// The weights of evidence that a guess, one change and two changes need.
+pub const FOR_GUESS: usize = 4;
+pub const FOR_ONE: usize = 6;
+const FOR_TWO: usize = 15;
+/// What one change needs if it has not been tried on other problems.
+pub const FOR_UNTRIED: usize = 9;
+
+/// What a program said that the student may see, each with the index of its question.
+#[derive(Clone, Copy)]
+pub struct Answers<'a> {
+    pub predictions: &'a Predictions<'a>,
+    pub responses: &'a [(usize, Response)],
+}
+
+/// The changes that give all of a wrong program's answers.
+pub struct Diagnosis<'a> {
+    /// The likeliest first.
+    pub fits: Vec<Change>,
+    pub weight: usize,
+    /// A wrong order or trace is among the evidence, and not only numbers and paths.
+    pub has_list: bool,
+    /// One that the program fails.
+    pub failed: &'a Question<'a>,
+}
+
+impl<'a> Answers<'a> {
+    /// Those to the questions with `rules`, or to all. Programs with one bug still differ on a start that is a goal,
+    /// so that is no evidence.
+    pub fn evidence(self, rules: Option<RulesId>) -> impl Iterator<Item = &'a (usize, Response)> {
+        self.responses.iter().filter(move |(index, _)| {
+            let has_rules = rules.is_none_or(|rules| self.predictions.rules[*index] == rules);
+            has_rules && !self.predictions.exam.questions[*index].run.problem.starts_at_goal()
+        })
+    }
+
+    /// The rules of each wrong answer among the evidence.
+    pub fn failed_rules(self) -> impl Iterator<Item = RulesId> {
+        let wrong = self.evidence(None).filter(|(_, response)| !response.marking.failures.is_empty());
+        wrong.map(move |(index, _)| self.predictions.rules[*index])
+    }
+
+    fn testimonies(self, rules: Option<RulesId>) -> impl Iterator<Item = Testimony<'a>> {
+        self.evidence(rules).map(move |(index, response)| Testimony::new(self.predictions, *index, response))
+    }
+
+    pub fn are_given_by(self, change: &Change) -> bool {
+        self.testimonies(None).all(|testimony| testimony.is_explained_by(change).0)
+    }
+}
+
+/// These two are known to be made, so they go first, and are worth a guess on less evidence.
+pub fn is_known(change: &Change) -> bool {
+    matches!(change.0[0].convention, Convention::Mistake | Convention::CountBlank)
+}
+
+impl<'a> Diagnosis<'a> {
+    /// Of the answers to the questions with `rules`, or to all. `None` if none is wrong.
+    pub fn new(answers: &[Answers<'a>], rules: Option<RulesId>, effort: u64) -> Option<Self> {
+        answers.iter().flat_map(|own| own.failed_rules()).find(|own| rules.is_none_or(|rules| *own == rules))?;
+        let mut testimonies: Vec<Testimony> = answers.iter().flat_map(|own| own.testimonies(rules)).collect();
+        // The failing ones go first, as they rule out the most.
+        testimonies.sort_by_key(|testimony| (testimony.passes, testimony.question.work));
+        let (weights, failed) = (weights(&testimonies), testimonies[0].question);
+        let (weight, has_list) = (weights.iter().sum(), weights.contains(&OF_LIST));
+        let mut singles = IndexMap::new();
+        for testimony in testimonies.iter().filter(|testimony| !testimony.passes).take(MOST_ASKED) {
+            for change in testimony.predictions.singles(testimony.index) {
+                singles.entry(change.lines()).or_insert(change);
+            }
+        }
+        let mut singles: Vec<Change> = singles.into_values().collect();
+        singles.sort_by_key(|change| (!is_known(change), change.0[0].convention));
+
+        let mut budget = Budget::new(effort, failed.limits);
+        let mut fits = fitting(singles.clone(), &testimonies, &mut budget);
+        if fits.is_empty() && weight >= FOR_TWO {
+            singles.sort_by_key(|change| change.0[0].convention);
+            fits = fitting(answers[0].predictions.pairs(&singles), &testimonies, &mut budget);
+        }
+        Some(Self { fits, weight, has_list, failed })
+    }
+}
+
+/// Those of `changes` that give every answer, as far as the budget goes.
+fn fitting(mut changes: Vec<Change>, testimonies: &[Testimony], budget: &mut Budget) -> Vec<Change> {
+    changes.retain(|change| {
+        // A change that has begun well is followed to the end, however many runs there are.
+        budget.left() > 0
+            && testimonies.iter().all(|testimony| {
+                let (is_explained, work) = testimony.is_explained_by(change);
+                budget.spend(work);
+                is_explained
+            })
+    });
+    changes
+}

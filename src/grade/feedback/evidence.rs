@@ -1,0 +1,175 @@
+//! Whether a rival gives a program's answers, and how unlikely that is to be chance.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::prediction::{Prediction, Predictions};
+use crate::answer::mark::{Question, Response, are_alike, are_spellings, is_graded};
+use crate::answer::printed::{Answer, Omitted};
+use crate::base::number::Number;
+use crate::base::words::agrees;
+use crate::check::explain::Change;
+use crate::check::matching::{Interned, StepReader};
+use crate::check::model::{Clause, Datum, Measure, Results};
+use crate::solve::search::{State, Visit};
+
+/// What a wrong value weighs that a rival gives too: the more values it could have had, the more.
+const OF_TIED_PATH: usize = 1;
+const OF_ROUTE: usize = 2;
+const OF_COUNT: usize = 3;
+const OF_LARGE_COUNT: usize = 4;
+pub const OF_LIST: usize = 8;
+
+const LARGE_COUNT: f64 = 100.0;
+/// A shorter trace or order is no more telling than a count.
+const SHORTEST_TELLING_LIST: usize = 4;
+
+/// An answer, ready to be compared with many predictions.
+pub struct Testimony<'a> {
+    pub predictions: &'a Predictions<'a>,
+    pub index: usize,
+    pub question: &'a Question<'a>,
+    answer: &'a Answer,
+    pub passes: bool,
+    /// The results that its mark rests on.
+    graded: BTreeSet<Measure>,
+    /// Unless it is illegal.
+    results: Option<Results>,
+    reader: OnceCell<StepReader<'a>>,
+}
+
+impl<'a> Testimony<'a> {
+    pub fn new(predictions: &'a Predictions<'a>, index: usize, Response { answer, marking }: &'a Response) -> Self {
+        let question = &predictions.exam.questions[index];
+        let (run, gives) = (question.run, answer.gives(question.run));
+        let graded = run.clauses().filter(|clause| is_graded(clause, &gives)).flat_map(Clause::answer_measures);
+        Self {
+            predictions,
+            index,
+            question,
+            answer,
+            passes: marking.failures.is_empty(),
+            graded: graded.map(Measure::judged_from).collect(),
+            results: answer.results(run, &question.reference).ok(),
+            reader: OnceCell::new(),
+        }
+    }
+
+    /// Also returns the work that finding out is worth.
+    pub fn is_explained_by(&self, change: &Change) -> (bool, u64) {
+        let forecast = self.predictions.forecast(self.index, change);
+        let is_given = forecast.predictions.iter().any(|prediction| self.is_given_by(prediction));
+        (is_given || (!forecast.applies && self.passes), forecast.work)
+    }
+
+    /// What the suite leaves open, such as which of two best paths is printed, need not be the rival's.
+    fn is_given_by(&self, prediction: &Prediction) -> bool {
+        let is_like = |results: &Results| {
+            let mut compared =
+                self.graded.iter().filter(|measure| **measure != Measure::Trace).chain([&Measure::Solved]);
+            compared.all(|measure| results.get(measure) == prediction.results.get(measure))
+        };
+        if self.passes && self.question.protocol.accepts_any_ties && is_like(&self.question.reference) {
+            return true;
+        }
+        let has_same_results = || prediction.as_read.is_none() && self.results.as_ref().is_some_and(is_like);
+        self.has_trace_of(&prediction.visits) && (self.prints(prediction) || has_same_results())
+    }
+
+    fn has_trace_of(&self, visits: &[Visit]) -> bool {
+        let Some(steps) = &self.answer.trace else { return true };
+        let reader = self.reader.get_or_init(|| StepReader::new(self.question.run));
+        let is_shown = |(count, (step, visit))| reader.shows(step, visit, count);
+        steps.len() == visits.len() && (1..).zip(steps.iter().zip(visits)).all(is_shown)
+    }
+
+    fn is_route_graded(&self) -> bool {
+        self.graded.iter().any(|measure| measure.needs_path() || *measure == Measure::Solved) || self.results.is_none()
+    }
+
+    fn prints(&self, Prediction { results, as_read, .. }: &Prediction) -> bool {
+        let (answer, problem) = (self.answer, &self.question.run.problem);
+        let matters = |measure: &Measure| match measure {
+            Measure::Path | Measure::Moves => self.is_route_graded(),
+            _ => self.graded.contains(measure) || (measure.needs_path() && self.results.is_none()),
+        };
+        let has_number = |(measure, written): (&Measure, &String)| {
+            results.get(measure).and_then(Datum::number).is_some_and(|value| agrees(written, value))
+        };
+        let has_states = |(measure, printed): (&Measure, &Interned<Option<State>>)| {
+            let omitted = if *measure == Measure::Path { answer.omitted } else { Omitted::Neither };
+            match as_read {
+                Some(lists) => lists.get(measure).is_some_and(|list| {
+                    printed
+                        .iter()
+                        .map(|state| state.as_ref().map(State::bare))
+                        .eq(omitted.printed_of(list).iter().cloned())
+                }),
+                None => results
+                    .get(measure)
+                    .is_some_and(|list| are_alike(problem, printed, omitted.printed_of(list.states()))),
+            }
+        };
+        let has_moves = |printed: &Interned<String>| {
+            results.get(&Measure::Moves).is_some_and(|moves| are_spellings(problem, printed, moves.words()))
+        };
+        let has_path = !answer.says_no_path();
+        let says_whether = answer.stated().iter().any(|measure| *measure == Measure::Solved || measure.needs_path());
+        let is_stated = |measure: &Measure| matters(measure) && (has_path || !measure.needs_path());
+        // The costs of single steps are not predicted, so a wrong one has no rival.
+        let is_predictable = answer.contradiction.is_none() && (answer.costs.is_empty() || self.results.is_some());
+        is_predictable
+            && (!says_whether || results.get(&Measure::Solved) == Some(&Datum::Bool(has_path)))
+            && answer.numbers.iter().filter(|(measure, _)| is_stated(measure)).all(has_number)
+            && answer.states.iter().filter(|(measure, _)| is_stated(measure)).all(has_states)
+            && answer.moves.iter().filter(|_| is_stated(&Measure::Moves)).all(has_moves)
+    }
+
+    /// Each wrong value with its weight. A path, its cost and its length are one value.
+    fn wrong_values(&self) -> Vec<(String, usize)> {
+        let (answer, reference) = (self.answer, &self.question.reference);
+        let is_wrong = |measure: &&Measure| {
+            self.results.as_ref().is_none_or(|results| results.get(measure) != reference.get(measure))
+        };
+        let of_list = |length: usize| {
+            (
+                format!("the list of {:p}", self.question),
+                if length >= SHORTEST_TELLING_LIST { OF_LIST } else { OF_COUNT },
+            )
+        };
+        let mut values: Vec<(String, usize)> = answer.trace.iter().map(|steps| of_list(steps.len())).collect();
+        let mut is_route_wrong = self.results.is_none();
+        for measure in self.graded.iter().filter(is_wrong) {
+            let right = reference.get(measure).and_then(Datum::number);
+            match (
+                answer.states.get(measure),
+                answer.numbers.get(measure).and_then(|written| Number::parse(written)).zip(right),
+            ) {
+                _ if measure.needs_path() || *measure == Measure::Solved => is_route_wrong = true,
+                (Some(states), _) => values.push(of_list(states.len())),
+                (None, Some((count, right))) if count != right => {
+                    let is_large = count.key() >= LARGE_COUNT && (count - right).key().abs() > 2.0;
+                    values.push((count.to_string(), if is_large { OF_LARGE_COUNT } else { OF_COUNT }));
+                }
+                _ => {}
+            }
+        }
+        if is_route_wrong {
+            let stated = [Measure::Cost, Measure::Length].iter().find_map(|measure| answer.numbers.get(measure));
+            let route = match stated {
+                _ if answer.says_no_path() => "no path".into(),
+                Some(written) => written.clone(),
+                None => format!("the path of {:p}", self.question),
+            };
+            values.push((route, if is_wrong(&&Measure::Cost) { OF_ROUTE } else { OF_TIED_PATH }));
+        }
+        values
+    }
+}
+
+/// The weight of each different wrong value.
+pub fn weights(testimonies: &[Testimony]) -> Vec<usize> {
+    let failing = testimonies.iter().filter(|testimony| !testimony.passes);
+    let values: BTreeMap<String, usize> = failing.flat_map(Testimony::wrong_values).collect();
+    values.into_values().collect()
+}

@@ -1,0 +1,182 @@
+//! What a program would answer if it behaved as a rival. Each is worked out once for the whole class.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::answer::mark::Question;
+use crate::author::generate::RulesId;
+use crate::check::compile::{Patch, Recipe};
+use crate::check::evaluate::{Evaluation, Needs};
+use crate::check::explain::{Budget, Change, Convention, Rivals};
+use crate::check::model::{Clause, Datum, Measure, Results, Run};
+use crate::grade::exam::Exam;
+use crate::lang::syntax::{Key, parse_setting};
+use crate::solve::engine::{Engine, solve};
+use crate::solve::search::{Halt, Limits, Observer, State, Visit};
+use crate::solve::world::Aspect;
+/// Beyond this, predictions are made anew each time.
+const MOST_BYTES: usize = 128 << 20;
+
+pub struct Predictions<'a> {
+    pub exam: &'a Exam<'a>,
+    /// By the index of the question. A made-up one has those of its example.
+    pub rules: Vec<RulesId>,
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    /// By the index of the question, and the lines of the change.
+    forecasts: FxHashMap<(usize, Vec<String>), Arc<Forecast>>,
+    bytes: usize,
+    /// By the index of the question.
+    singles: FxHashMap<usize, Vec<Change>>,
+    rivals: Rivals,
+}
+
+#[derive(Default)]
+pub struct Forecast {
+    /// Whether the change goes with the run's other settings.
+    pub applies: bool,
+    /// One for each way to take the change whose search has ended.
+    pub predictions: Vec<Prediction>,
+    /// What working it out took. It is charged each time, so that no feedback depends on who came first.
+    pub work: u64,
+}
+
+pub struct Prediction {
+    pub results: Results,
+    /// The counted expansions, if the answer may have a trace.
+    pub visits: Vec<Visit>,
+    /// If the rival writes places in another way: its lists, as they would be read under the run's own.
+    pub as_read: Option<BTreeMap<Measure, Vec<Option<State>>>>,
+}
+
+impl<'a> Predictions<'a> {
+    pub fn new(exam: &'a Exam<'a>, rules: Vec<RulesId>) -> Self {
+        Self { exam, rules, known: Mutex::default() }
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn singles(&self, index: usize) -> Vec<Change> {
+        let Known { singles, rivals, .. } = &mut *self.known();
+        let run = self.exam.questions[index].run;
+        let with_bugs = || {
+            let mut changes = rivals.singles(run);
+            let bugs = Convention::BUGS.into_iter().flat_map(|bug| rivals.of(run, bug));
+            changes.extend(bugs.map(|rival| Change(vec![rival])));
+            changes
+        };
+        singles.entry(index).or_insert_with(with_bugs).clone()
+    }
+
+    pub fn pairs(&self, singles: &[Change]) -> Vec<Change> {
+        self.known().rivals.pairs(singles)
+    }
+
+    pub fn forecast(&self, index: usize, change: &Change) -> Arc<Forecast> {
+        let key = (index, change.lines());
+        if let Some(forecast) = self.known().forecasts.get(&key) {
+            return forecast.clone();
+        }
+        let forecast = Arc::new(Forecast::new(&self.exam.questions[index], change));
+        let mut known = self.known();
+        if known.bytes < MOST_BYTES {
+            known.bytes += 200 + forecast.predictions.iter().map(Prediction::bytes).sum::<usize>();
+            known.forecasts.insert(key, forecast.clone());
+        }
+        forecast
+    }
+}
+
+impl Forecast {
+    fn new(question: &Question, change: &Change) -> Self {
+        let (run, recipe) = (question.run, Recipe { has_expectations: false, ..question.recipe.clone() });
+        let mut variants = vec![change.patches(&recipe)];
+        let has_plain_ends = run.problem.goal.is_at_states && run.problem.goal.condition.is_none();
+        let reads_otherwise = change.0.iter().any(|rival| rival.convention == Convention::Coordinates);
+        if reads_otherwise && has_plain_ends && run.problem.space.stated(Aspect::Coordinates).is_some() {
+            // The program may have been sent as numbers what the file marks on the map.
+            variants.push([variants[0].clone(), ends_as_pairs(run, &recipe)].concat());
+        }
+        let (mut forecast, mut budget) = (Self::default(), Budget::new(u64::MAX, question.limits));
+        for patches in variants {
+            let Some(rival) = budget.lower(&recipe, &patches) else { continue };
+            forecast.applies = true;
+            let most = Budget::ample(run, question.work).saturating_mul(4).min(Budget::SECOND);
+            forecast.predictions.extend(Prediction::new(question, &rival, budget.limits(&rival, most), &mut budget));
+        }
+        Self { work: u64::MAX - budget.left(), ..forecast }
+    }
+}
+
+impl Prediction {
+    fn new(question: &Question, rival: &Run, limits: Limits, budget: &mut Budget) -> Option<Self> {
+        let (run, form) = (question.run, question.protocol.form());
+        let expected: Vec<Measure> = run.clauses().flat_map(Clause::answer_measures).collect();
+        let has_trace = form.measures(true).contains(&Measure::Trace)
+            && (form.written.is_some()
+                || expected.iter().any(|measure| matches!(measure, Measure::Trace | Measure::Order)));
+        let recorded = expected.into_iter().filter(|measure| *measure != Measure::Trace).chain([Measure::Path]);
+        let evaluation = Evaluation::new(rival, Needs::whole(recorded), limits);
+        let results = evaluation.results().cloned();
+        budget.spend(evaluation.work());
+        let (results, mut visits) = (results.ok()?, Visits(Vec::new()));
+        if has_trace {
+            budget.spend(solve(&rival.problem, &rival.strategy, limits, Engine::Quick, Some(&mut visits)).work);
+        }
+
+        let setting = |run: &Run, key: &Key| run.settings.get(key).map(std::ptr::from_ref);
+        if [Key::World, Key::Coordinates].iter().all(|key| setting(run, key) == setting(rival, key)) {
+            return Some(Self { results, visits: visits.0, as_read: None });
+        }
+        let lists = results.iter().filter(|(measure, _)| measure.is_states());
+        let as_read = lists
+            .map(|(measure, list)| (*measure, list.states().iter().map(|state| as_read(state, rival, run)).collect()));
+        let visit = |visit: Visit| Some(Visit { state: self::as_read(&visit.state, rival, run)?, ..visit });
+        let visits = visits.0.into_iter().filter(|_| !run.problem.has_variables()).map_while(visit).collect();
+        Some(Self { as_read: Some(as_read.collect()), results, visits })
+    }
+
+    fn bytes(&self) -> usize {
+        let states = self.results.values().flat_map(Datum::states).chain(self.visits.iter().map(|visit| &visit.state));
+        let words: usize = self.results.values().map(|datum| datum.words().len()).sum();
+        500 + 50 * words + states.map(|state| size_of::<Visit>() + state.heap_bytes()).sum::<usize>()
+    }
+}
+
+/// The place that a reader of `run` makes of what `rival` prints for `state`.
+fn as_read(state: &State, rival: &Run, run: &Run) -> Option<State> {
+    let (space, words) = (&run.problem.space, rival.problem.space.state_words(state).concat());
+    space.spelling().filter(|spelling| spelling.words() == words.len())?;
+    space.state_from_words(&words.iter().map(String::as_str).collect::<Vec<_>>()).state()
+}
+
+struct Visits(Vec<Visit>);
+
+impl Observer for Visits {
+    fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
+        self.0.extend(counted.then_some(visit));
+        Ok(())
+    }
+
+    fn restart(&mut self) {
+        self.0.clear();
+    }
+}
+
+fn ends_as_pairs(run: &Run, recipe: &Recipe) -> Vec<Patch> {
+    let line = |keyword: &str, states: Vec<&State>| {
+        let pairs: Vec<String> =
+            states.into_iter().take(100).map(|state| run.problem.space.literal(&state.bare())).collect();
+        let setting = parse_setting("a rival convention", &format!("{keyword} {}", pairs.join(", ")));
+        setting.ok().map(|setting| recipe.patch(&setting))
+    };
+    let (starts, goals) = (run.problem.starts.iter().collect(), run.problem.goal.states.iter().collect());
+    [line("start", starts), line("goal any", goals)].into_iter().flatten().collect()
+}

@@ -1,0 +1,158 @@
+//! Small made-up problems that a whole class is tried on, for no marks.
+
+use indexmap::IndexSet;
+
+use super::prediction::Predictions;
+use crate::answer::mark::Question;
+use crate::author::generate::{
+    Candidate, Case, Model, Order, Plan, RulesId, Unstated, Visibility, made_up_suite, models, ordinary,
+};
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::series;
+use crate::check::compile::{CompiledRun, Suite};
+use crate::check::explain::Budget;
+use crate::grade::exam::{Exam, Task};
+use crate::grade::veto::{Veto, all_vetoed};
+use crate::solve::world::sketch::Dice;
+
+/// Among so many more, one is looked for that tells apart the rivals which fit a program.
+const SPARES: usize = 60;
+
+pub struct ProbeStock<'m> {
+    pub suite: Suite,
+    /// By entry of the suite.
+    candidates: Vec<Candidate<'m>>,
+    /// How many scenarios come before the spares, and how many a program may be run on.
+    planned: usize,
+    most: usize,
+}
+
+pub struct Probes<'a> {
+    stock: &'a ProbeStock<'a>,
+    pub exam: &'a Exam<'a>,
+    pub predictions: Predictions<'a>,
+    pub veto: &'a Veto,
+}
+
+/// Those that can make up a problem for a program. `what` they are for goes into the errors.
+pub fn usable_models(
+    what: &str,
+    examples: &[&CompiledRun],
+    avoided: &[&CompiledRun],
+    unstated: Unstated,
+    visibility: Visibility,
+    is_shown: bool,
+) -> Result<Vec<Model>, Vec<Diagnostic>> {
+    let (mut usable, mut refusals, mut omissions) = (Vec::new(), Vec::new(), IndexSet::new());
+    for model in models(examples, avoided, unstated, visibility) {
+        match model {
+            Ok(model) if !model.to_be_stated.is_empty() => _ = omissions.insert(unstated_error(what, &model)),
+            Ok(model)
+                if model.is_sent && ordinary(&model, model.sizes(None).small, &[], &mut Dice::new("")).is_some() =>
+            {
+                usable.push(model)
+            }
+            Ok(_) => {}
+            // The lines around a run's name may be a hidden run's.
+            Err(refusal) => refusals.extend(is_shown.then_some(refusal)),
+        }
+    }
+    if !omissions.is_empty() {
+        return Err(omissions.into_iter().collect());
+    }
+    let error = Diagnostic::error(format!("{what} cannot be made, as no problem can be made up and sent to a program"));
+    let error = error.help("`scn generate` says what can vary; a run needs `input` or `arguments`");
+    refusals.push(
+        error.help("no answer may depend on a convention that the file leaves unstated; `scn audit` lists those"),
+    );
+    if usable.is_empty() { Err(refusals) } else { Ok(usable) }
+}
+
+fn unstated_error(what: &str, model: &Model) -> Diagnostic {
+    let names: Vec<String> = model.to_be_stated.iter().map(|(convention, _)| convention.noun()).collect();
+    let lines: Vec<&str> = model.to_be_stated.iter().map(|(_, line)| line.as_str()).collect();
+    let (names, file) = (series(&names, "and"), model.setup.path().display());
+    Diagnostic::error(format!(
+        "{what} cannot be made, as graded results depend on what `{file}` leaves unstated: {names}"
+    ))
+    .help(format!("say it in the handout, and state it in the rules; the search now does this\n{}", lines.join("\n")))
+}
+
+/// Hidden runs are no examples, and no probe will be one of them by chance.
+pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<Model>, Vec<Diagnostic>> {
+    let (others, visible): (Vec<&CompiledRun>, Vec<&CompiledRun>) =
+        entries.iter().partition(|entry| entry.is_hidden() || !entry.is_chosen);
+    if visible.is_empty() {
+        let error = Diagnostic::error("probes are made from visible runs, and every run is hidden");
+        return Err(vec![error.help("leave one run visible")]);
+    }
+    usable_models(
+        "probes",
+        &visible,
+        &others,
+        Unstated::Forgiven,
+        Visibility::AsExamples,
+        shows_hidden || others.is_empty(),
+    )
+}
+
+impl<'m> ProbeStock<'m> {
+    pub const MOST: usize = 200;
+
+    pub fn new(models: &'m [Model], count: usize, seed: &str, veto: &Veto) -> Result<Self, Diagnostic> {
+        let seed = &format!("probes\n{seed}");
+        let is_vetoed = &|model: &Model, cases: &[Case]| veto.rejects(model, cases);
+        let order = Order { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true, is_vetoed };
+        let Plan { tests, vetoed, .. } = Plan::new(models, &order);
+        if tests.is_empty() && vetoed > 0 {
+            return Err(all_vetoed("probe"));
+        }
+        let planned = tests.len();
+        let mut scenarios: Vec<_> = tests.into_iter().map(|test| (test.candidates, test.cases)).collect();
+        let mut dice = Dice::new(seed);
+        for model in models.iter().cycle().take(SPARES) {
+            let spare = ordinary(model, model.sizes(None).small, &[], &mut dice);
+            let spare = spare.map(|(candidate, fair)| (vec![candidate], vec![fair.case]));
+            scenarios.extend(spare.filter(|(_, cases)| !is_vetoed(model, cases)));
+        }
+        let named = scenarios
+            .iter()
+            .zip(1..)
+            .map(|((candidates, cases), number)| (candidates[0].model, format!("probe {number}"), &cases[..]));
+        let suite = made_up_suite(named);
+        Ok(Self {
+            suite,
+            candidates: scenarios.into_iter().flat_map(|(candidates, _)| candidates).collect(),
+            planned,
+            most: count,
+        })
+    }
+
+    fn candidate(&self, question: &Question) -> Option<&Candidate<'m>> {
+        let is_it = |entry: &CompiledRun| std::ptr::eq(&entry.recipe, question.recipe);
+        self.candidates.get(self.suite.entries.iter().position(is_it)?)
+    }
+}
+
+impl<'a> Probes<'a> {
+    /// `exam` is that of the stock's suite.
+    pub fn new(stock: &'a ProbeStock<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
+        let rules_of =
+            |question: &Question| stock.candidate(question).map_or(RulesId::of(question.run), |own| own.model.rules);
+        Self { stock, exam, predictions: Predictions::new(exam, exam.questions.iter().map(rules_of).collect()), veto }
+    }
+
+    pub fn most(&self) -> usize {
+        self.stock.most
+    }
+
+    /// The planned ones, and the spares.
+    pub fn tasks(&self) -> (&'a [Task<'a>], &'a [Task<'a>]) {
+        self.exam.tasks.split_at(self.stock.planned.min(self.exam.tasks.len()))
+    }
+
+    /// What the question with this index was made from.
+    pub fn candidate(&self, question: usize) -> Option<&'a Candidate<'a>> {
+        self.stock.candidate(&self.exam.questions[question])
+    }
+}

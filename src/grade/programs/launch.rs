@@ -1,0 +1,85 @@
+//! Starts a submission's build or its program.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+
+use super::confinement::Sandbox;
+use super::mishap::Mishap;
+use super::process::{Execution, TimeLimit, spawn, watch};
+use crate::base::source::wording::quote;
+
+const UNSTARTED: &str = "the program could not be started";
+
+pub struct Launch<'a> {
+    /// The instructor's command.
+    pub words: &'a [OsString],
+    /// The run's own, which follow those.
+    pub arguments: &'a [String],
+    /// The submission, and the folder to run in: the same, or a copy of it.
+    pub original: &'a Path,
+    pub folder: &'a Path,
+    pub sandbox: Option<&'a Sandbox<'a>>,
+    pub is_build: bool,
+    /// Whether what it prints counts even if it is ended.
+    pub is_unbuffered: bool,
+    pub limit: TimeLimit<'a>,
+}
+
+impl Launch<'_> {
+    /// `watched` is a file that the program may flood.
+    pub fn run(&self, input: Option<String>, watched: Option<&Path>) -> Result<Execution, Mishap> {
+        let words = self.anchored_words();
+        let mut command = match self.sandbox {
+            Some(sandbox) => sandbox.command(&words, self.folder, self.is_build),
+            None => {
+                let mut command = Command::new(&words[0]);
+                command.args(&words[1..]);
+                command
+            }
+        };
+        command.current_dir(self.folder);
+        if self.is_unbuffered {
+            // Python would keep what it has printed to itself, and lose it when it is ended.
+            command.env("PYTHONUNBUFFERED", "1");
+        }
+        let run = || spawn(command).and_then(|running| watch(running, input, watched, self.limit));
+        let execution = self.limit.retries.in_turn(run);
+        let started = self.sandbox.map_or(Ok(Ok(())), Sandbox::last_start)?;
+        let execution = execution.and_then(|execution| started.map(|()| execution));
+        let is_confined = self.sandbox.is_some();
+        execution.map(|execution| Execution { is_confined, ..execution }).map_err(|error| self.unstarted(&error))
+    }
+
+    /// The command and the run's arguments, with their paths made to mean the same from a copy.
+    fn anchored_words(&self) -> Vec<OsString> {
+        let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path).into_os_string();
+        let original = self.original.canonicalize().ok().filter(|_| self.original != self.folder);
+        let anchored = |word: OsString| {
+            let path = Path::new(&word);
+            let inside = original.as_ref().and_then(|original| path.strip_prefix(original).ok());
+            let leads_out = path.components().next() == Some(Component::ParentDir) && self.original.join(path).exists();
+            match inside.map(|inside| self.folder.join(inside)).filter(|copy| copy.exists()) {
+                Some(copy) if self.sandbox.is_some() => copy.into(),
+                _ if leads_out && original.is_some() => absolute(self.original.join(path)),
+                _ => word,
+            }
+        };
+        let words = self.words.iter().cloned().chain(self.arguments.iter().map(OsString::from));
+        let mut words: Vec<OsString> = words.map(anchored).collect();
+        if Path::new(&words[0]).components().count() > 1 {
+            words[0] = absolute(self.folder.join(&words[0]));
+        }
+        words
+    }
+
+    fn unstarted(&self, error: &io::Error) -> Mishap {
+        let message = |why: &str| format!("{} could not be started: {why}", quote(&self.words[0].to_string_lossy()));
+        match error.kind() {
+            io::ErrorKind::ArgumentListTooLong => Mishap::of_setup(message("its `arguments` are too long")),
+            io::ErrorKind::NotFound => Mishap::new(UNSTARTED, message("there is no such program")),
+            _ => Mishap::new(UNSTARTED, message(&error.to_string())),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! TODO
+
+mod confinement;
+mod cpu_usage;
+mod launch;
+mod mishap;
+mod process;
+mod retry;
+mod signals;
+mod solution;
+mod workspace;
+
+pub use confinement::{Confinement, Restrictions, Sandbox, paths_named, run_as_launcher};
+pub use launch::Launch;
+pub use mishap::{Mishap, STANDARD_ERROR, UNREAD, catch_panic};
+pub use process::{Ending, Execution, MOST_OUTPUT, TimeLimit};
+pub use retry::Retries;
+pub use signals::{is_interrupted, is_stopped, watch_for_interruption, watch_for_termination};
+pub use solution::{SolutionCommand, is_within};
+pub use workspace::{Overlay, Workspace, read_written, uncopied};

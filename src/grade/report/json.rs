@@ -1,0 +1,92 @@
+//! `scn grade --format json`.
+
+use serde_json::{Value, json};
+
+use super::{Grades, review};
+use crate::check::report::json::{self, Failure, Place, number};
+use crate::check::report::plain_text;
+use crate::grade::marks::{Grade, Recital};
+
+/// One submission's fields stand at the top; those of a class stand under `submissions`.
+pub fn report(grades: &Grades) -> String {
+    let tally = grades.tally();
+    let ungraded = grades
+        .all_ungraded()
+        .into_iter()
+        .map(|ungraded| json!({ "place": Place::new(&ungraded.span), "why": ungraded.why }));
+    let mut document = json!({
+        "version": json::VERSION,
+        "passed": tally.passed,
+        "failed": tally.failed,
+        "errors": tally.errors,
+        "failures": grades.errors.iter().map(|error| Failure::new(error, "")).collect::<Vec<_>>(),
+        "warnings": grades.warnings.iter().map(|warning| Failure::new(warning, "")).collect::<Vec<_>>(),
+        "ungraded": ungraded.collect::<Vec<_>>(),
+        "config": grades.config.as_ref().map(|path| path.to_string_lossy()),
+    });
+    if grades.is_class {
+        document["skipped"] = json!(grades.skipped);
+    }
+    match grades.submissions.first().map(submission) {
+        _ if grades.is_class => document["submissions"] = grades.submissions.iter().map(submission).collect(),
+        Some(Value::Object(fields)) => fields.into_iter().for_each(|(name, value)| document[name] = value),
+        _ => document["runs"] = json!([]),
+    }
+    json::document(&document)
+}
+
+fn recital(recital: &Recital) -> Value {
+    match recital {
+        Recital::Own { command, inputs } => {
+            let inputs = inputs.iter().map(|(file, text)| json!({ "file": file, "text": text }));
+            json!({ "command": command, "inputs": inputs.collect::<Vec<_>>() })
+        }
+        Recital::With(first) => json!({ "sent_with": first }),
+    }
+}
+
+fn submission(grade: &Grade) -> Value {
+    let runs = grade.marks.iter().map(|mark| {
+        let parts = mark.parts.iter().map(|part| {
+            json!({ "name": part.name.trim_matches('`'), "score": number(part.score), "max_score": number(part.points) })
+        });
+        json!({
+            "file": mark.file,
+            "name": mark.name,
+            "status": json::status(mark.status()),
+            "score": number(mark.score),
+            "max_score": number(mark.points),
+            "review": mark.would_earn.is_some(),
+            "would_earn": mark.would_earn.map(number),
+            "hidden": mark.is_hidden,
+            "failures": mark.failures.iter().map(|failure| Failure::new(failure, &mark.file)).collect::<Vec<_>>(),
+            "hint": mark.hint,
+            "parts": parts.collect::<Vec<_>>(),
+            "repeat": mark.recital.as_ref().map(recital),
+        })
+    });
+    let probes = grade.probing.as_ref().map(|probing| {
+        let smallest = probing.smallest.as_ref().map(|case| {
+            json!({
+                "failures": case.failures.iter().map(|failure| Failure::new(failure, "")).collect::<Vec<_>>(),
+                "repeat": recital(&case.recital),
+                "right_answer": case.right_answer,
+                "answer": case.their_answer,
+                "picture": case.picture,
+            })
+        });
+        json!({ "tried": probing.tried, "failed": probing.failed, "smallest": smallest })
+    });
+    json!({
+        "submission": grade.name,
+        "score": number(grade.score().0),
+        "max_score": number(grade.score().1),
+        "review": review(grade).is_some(),
+        "review_reason": review(grade),
+        "trouble": grade.trouble.as_ref().map(plain_text),
+        "feedback": grade.feedback.as_ref().map(|feedback| &feedback.text),
+        "behaves_as": grade.feedback.as_ref().map_or(&[][..], |feedback| &feedback.changes),
+        "probes": probes,
+        "runs": runs.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,74 @@
+//! PrairieLearn's `results.json`. Students see all of it.
+
+use serde_json::json;
+
+use super::{BROKEN, Grades, comments, overview};
+use crate::base::number::Number;
+use crate::base::source::wording::safe_line;
+use crate::check::report::json::{document, number};
+
+/// PrairieLearn rejects a larger file.
+const MOST_BYTES: usize = 1 << 20;
+/// Before a text is cut shorter than this, runs are left out of the list.
+const SHORTEST_TEXT: usize = 200;
+
+pub fn report(grades: &Grades) -> String {
+    let mut room =
+        Room { characters: MOST_BYTES, runs: grades.submissions.first().map_or(0, |grade| grade.marks.len()) };
+    loop {
+        let text = report_within(grades, room);
+        if text.len() <= MOST_BYTES {
+            return text;
+        } else if room.characters > SHORTEST_TEXT {
+            room.characters /= 2;
+        } else {
+            room.runs /= 2;
+        }
+    }
+}
+
+/// How much a report may hold. The score is that of all runs in any case.
+#[derive(Clone, Copy)]
+struct Room {
+    /// In each text.
+    characters: usize,
+    runs: usize,
+}
+
+impl Room {
+    fn cut(self, text: String) -> String {
+        match text.char_indices().nth(self.characters) {
+            Some((end, _)) => format!("{}\n… cut to fit", &text[..end]),
+            None => text,
+        }
+    }
+}
+
+fn report_within(grades: &Grades, room: Room) -> String {
+    let Some(grade) = grades.submissions.first() else {
+        // An ungradable submission costs the student no attempt.
+        return document(&json!({ "gradable": false, "message": BROKEN, "output": room.cut(grades.errors_as_text()) }));
+    };
+    let mut runs: Vec<_> = grade.marks.iter().zip(grade.titles()).collect();
+    let mut message = room.cut(overview(grade));
+    if runs.len() > room.runs {
+        message += &format!("\nonly {} of the {} runs are listed, the failed ones first", room.runs, runs.len());
+        runs.sort_by_key(|(mark, _)| mark.failures.is_empty());
+    }
+    let tests = runs.into_iter().take(room.runs).map(|(mark, title)| {
+        json!({
+            "name": room.cut(safe_line(&title)),
+            "points": number(mark.score),
+            "max_points": number(mark.points),
+            "output": room.cut(comments(mark)),
+        })
+    });
+    let (score, most) = grade.score();
+    let share = if most > Number::ZERO { score / most } else { Number::from(u32::from(grades.tally().failed == 0)) };
+    document(&json!({
+        "gradable": true,
+        "score": number(share),
+        "message": message.trim_start(),
+        "tests": tests.collect::<Vec<_>>(),
+    }))
+}

@@ -1,0 +1,92 @@
+//! Marks for a person to read.
+
+use super::{Grades, SKIPPED, comments, overview, review};
+use crate::base::source::wording::{safe_line, shorten};
+use crate::check::report::{Palette, Tally, plain_text, render};
+use crate::grade::marks::Grade;
+
+/// Of a class, each submission gets one line unless `verbose`.
+pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
+    let mut text = String::new();
+    if let Some(config) = grades.config.as_ref().filter(|_| grades.names_config) {
+        text += &(safe_line(&format!("using {}, which is the scenarios' own", config.display())) + "\n");
+    }
+    text.extend(grades.errors.iter().map(|error| render(error, palette) + "\n"));
+    for warning in &grades.warnings {
+        // The lines around its place may be a hidden run's.
+        let place = warning.span().map_or(String::new(), |span| safe_line(&format!("{span:?}: ")));
+        text += &format!("{}: {place}{}\n\n", palette.severity(warning.severity), plain_text(warning));
+    }
+    for grade in &grades.submissions {
+        if grades.is_class {
+            let (tally, (score, most)) =
+                (grade.marks.iter().map(|mark| mark.status()).collect::<Tally>(), grade.score());
+            text += &format!("{} {} ({score}/{most})\n", palette.status(tally.status()), safe_line(&grade.name));
+            let first_failure =
+                grade.marks.iter().find_map(|mark| Some(format!("{}: {}", mark.name, mark.failures.first()?.message)));
+            let gist = overview(grade).lines().next().map(String::from).or(first_failure).unwrap_or_default();
+            text += &indented(&if verbose { details(grade, palette) } else { safe_line(&gist) });
+        } else {
+            text += &details(grade, palette);
+        }
+    }
+    text.extend(grades.skipped.iter().map(|name| format!("SKIP  {}\n{}", safe_line(name), indented(SKIPPED))));
+    let ungraded = grades.all_ungraded();
+    if !ungraded.is_empty() {
+        text += "\nnot graded:\n";
+        text.extend(
+            ungraded
+                .iter()
+                .map(|ungraded| format!("  {}\n", safe_line(&format!("{:?}: {}", ungraded.span, ungraded.why)))),
+        );
+    }
+    let to_review = grades.submissions.iter().filter_map(|grade| Some(format!("{}: {}", grade.name, review(grade)?)));
+    let to_review: Vec<String> = to_review.filter(|_| grades.is_class).collect();
+    if !to_review.is_empty() {
+        text += "\nto review:\n";
+        text.extend(to_review.iter().map(|line| format!("  {}\n", safe_line(&shorten(line, 300)))));
+    }
+    match &grades.submissions[..] {
+        [] if grades.is_fault_of_command => text += "nobody is scored, as no program could be started\n",
+        [] => text += "nobody is scored: these errors are the instructor's\n",
+        [grade] if !grades.is_class => {
+            let ((score, most), (runs, points)) = (grade.score(), grade.held());
+            let held = if runs > 0 { format!(", and {points} more held for review") } else { String::new() };
+            text += &format!("\nscore: {score}/{most}{held}\n");
+        }
+        all => {
+            let mean = all.iter().fold(crate::base::number::Number::ZERO, |sum, grade| sum + grade.score().0)
+                / all.len().into();
+            text += &format!("\nmean score of {}: {:.2}/{}\n", all.len(), mean.key(), all[0].score().1);
+        }
+    }
+    format!("{text}{}\n", grades.tally())
+}
+
+/// Whether `text` ends as such a report does.
+pub fn is_report(text: &str) -> bool {
+    let [tally, score] = [0, 1].map(|from_end| text.lines().nth_back(from_end).unwrap_or(""));
+    let has_score = ["score: ", "mean score of ", "nobody is scored"].iter().any(|start| score.starts_with(start));
+    has_score && tally.contains(" passed, ")
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("      {line}").trim_end().to_string() + "\n").collect()
+}
+
+fn details(grade: &Grade, palette: Palette) -> String {
+    let mut text = String::new();
+    for mark in &grade.marks {
+        let status = if mark.would_earn.is_some() { palette.held() } else { palette.status(mark.status()) };
+        text += &format!("{status} {} ({}/{})\n", safe_line(&mark.name), mark.score, mark.points);
+        text += &indented(&comments(mark));
+    }
+    if let Some(probing) = grade.probing.as_ref().filter(|probing| probing.failed == 0) {
+        text += &format!(
+            "\nno failure in {}, which earn no marks\n",
+            crate::base::source::wording::count(probing.tried, "probe")
+        );
+    }
+    let overview = overview(grade);
+    if overview.is_empty() { text } else { format!("{text}\n{overview}\n") }
+}

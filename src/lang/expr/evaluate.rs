@@ -1,0 +1,294 @@
+//! Works out the value of a compiled expression.
+
+use std::cmp::Ordering;
+
+use smallvec::SmallVec;
+
+use super::allowance;
+use super::operation::TOO_LARGE;
+use super::term::{Fault, Function, Loop, Stage, Term, fault};
+use super::value::{Gathered, Value};
+use crate::base::number::Number;
+use crate::base::source::{Diagnostic, Severity, Span};
+use crate::lang::syntax::Operator;
+
+pub trait Read<I>: Fn(&I) -> Result<Value, Fault> {}
+
+impl<I, R: Fn(&I) -> Result<Value, Fault>> Read<I> for R {}
+
+impl<I> Term<I> {
+    #[inline]
+    pub fn number(&self, read: &impl Fn(&I) -> Result<Value, Fault>) -> Result<Number, Fault> {
+        Machine::new(read).number(self)
+    }
+
+    #[inline]
+    pub fn truth(&self, read: &impl Fn(&I) -> Result<Value, Fault>) -> Result<bool, Fault> {
+        Machine::new(read).truth(self)
+    }
+
+    #[inline]
+    pub fn evaluate(&self, read: &impl Fn(&I) -> Result<Value, Fault>) -> Result<Value, Fault> {
+        Machine::new(read).value(self)
+    }
+}
+
+/// One evaluation: how it reads its inputs, and the values of its `for` names and parameters.
+pub(super) struct Machine<'a, R> {
+    read: &'a R,
+    slots: Vec<Value>,
+}
+
+/// Points `error` at `span`, unless it points somewhere already.
+#[cold]
+pub fn located(error: Fault, span: &Span) -> Fault {
+    if error.labels.is_empty() { Box::new(error.label(span, "")) } else { error }
+}
+
+/// A deep chain of calls would bury the error, so only the first few are shown.
+pub(super) fn with_call(error: Diagnostic, call: &Span) -> Diagnostic {
+    if error.labels.len() < 5 { error.label(call, "in this call") } else { error }
+}
+
+impl<'a, R> Machine<'a, R> {
+    #[inline]
+    pub fn new(read: &'a R) -> Self {
+        Self { read, slots: Vec::new() }
+    }
+
+    pub fn fill(&mut self, slot: usize, value: Value) {
+        if self.slots.len() <= slot {
+            self.slots.resize(slot + 4, Value::Bool(false));
+        }
+        self.slots[slot] = value;
+    }
+
+    /// Arithmetic stays in numbers, as most costs and heuristics are nothing else.
+    #[inline]
+    fn number<I>(&mut self, term: &Term<I>) -> Result<Number, Fault>
+    where
+        R: Read<I>,
+    {
+        match term {
+            Term::Number(number) => Ok(*number),
+            Term::Input(input) => (self.read)(input)?.as_number(),
+            Term::Arithmetic(op, sides, span) => self.arithmetic(*op, sides, span),
+            _ => self.value(term)?.as_number(),
+        }
+    }
+
+    fn arithmetic<I>(&mut self, op: Operator, sides: &[Term<I>; 2], span: &Span) -> Result<Number, Fault>
+    where
+        R: Read<I>,
+    {
+        in_range(apply(op, self.number(&sides[0])?, self.number(&sides[1])?), span)
+    }
+
+    #[inline]
+    fn truth<I>(&mut self, term: &Term<I>) -> Result<bool, Fault>
+    where
+        R: Read<I>,
+    {
+        match term {
+            Term::Bool(truth) => Ok(*truth),
+            _ => Ok(matches!(self.value(term)?, Value::Bool(true))),
+        }
+    }
+
+    /// `or` if `deciding` is true, and `and` if it is false.
+    ///
+    /// A side that needs a path has no value where there is none, which is a mismatch. The other side may still decide.
+    #[inline]
+    fn connective<I>(&mut self, [left, right]: &[Term<I>; 2], deciding: bool) -> Result<bool, Fault>
+    where
+        R: Read<I>,
+    {
+        match self.truth(left) {
+            Ok(truth) if truth == deciding => Ok(deciding),
+            Ok(_) => self.truth(right),
+            Err(error) if error.severity == Severity::Mismatch && self.truth(right)? == deciding => Ok(deciding),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn value<I>(&mut self, term: &Term<I>) -> Result<Value, Fault>
+    where
+        R: Read<I>,
+    {
+        Ok(match term {
+            Term::Number(number) => Value::Number(*number),
+            Term::Bool(truth) => Value::Bool(*truth),
+            Term::Constant(value) => value.clone(),
+            Term::Input(input) => (self.read)(input)?,
+            Term::Local(slot) => self.slots.get(*slot).cloned().ok_or_else(|| fault("this name has no value here"))?,
+            Term::Not(operand) => Value::Bool(!self.truth(operand)?),
+            Term::Negate(operand) => Value::Number(-self.number(operand)?),
+            Term::And(sides) => Value::Bool(self.connective(sides, false)?),
+            Term::Or(sides) => Value::Bool(self.connective(sides, true)?),
+            Term::Compare(comparison, sides) => {
+                let (left, right) = (self.value(&sides[0])?, self.value(&sides[1])?);
+                if let Value::List(_) | Value::Set(_) = left {
+                    allowance::spend(left.steps())?;
+                }
+                Value::Bool(comparison.holds(left.cmp(&right)))
+            }
+            Term::Arithmetic(op, sides, span) => Value::Number(self.arithmetic(*op, sides, span)?),
+            Term::Between(parts) => {
+                let value = self.value(&parts[0])?;
+                Value::Bool(self.value(&parts[1])? <= value && value <= self.value(&parts[2])?)
+            }
+            Term::Within(parts) => {
+                let (a, b, tolerance) = (self.number(&parts[0])?, self.number(&parts[1])?, self.number(&parts[2])?);
+                // Adding, not subtracting, keeps rounding error below what is compared.
+                Value::Bool(a.max(b) <= a.min(b) + tolerance)
+            }
+            Term::Call(function, arguments, span) => Value::Number(self.call(*function, arguments, span)?),
+            Term::Apply(operation, arguments, span) => {
+                operation.apply(&self.values(arguments)?).map_err(|error| located(error, span))?
+            }
+            Term::Native { function, arguments, span, .. } => {
+                function(&self.values(arguments)?).map_err(|error| located(error, span))?
+            }
+            Term::Invoke { first_slot, arguments, body, span } => {
+                for (slot, argument) in (*first_slot..).zip(arguments) {
+                    let value = self.value(argument)?;
+                    self.fill(slot, value);
+                }
+                self.value(body).map_err(|error| with_call(*error, span))?
+            }
+            Term::Loop(repeated) => allowance::bounded(|| self.repeat(repeated))?,
+            Term::SpanningTree { first_slot, parts } => {
+                Value::Number(allowance::bounded(|| self.spanning_tree(*first_slot, parts))?)
+            }
+            Term::Table(arms, span) => {
+                for [condition, value] in arms {
+                    if self.truth(condition)? {
+                        return self.value(value);
+                    }
+                }
+                return Err(Diagnostic::at(span, "no arm of this table applies")
+                    .help("add an arm for it, or `else => …`")
+                    .into());
+            }
+            Term::Switch { input, arm_of, arms, otherwise } => {
+                let arm = arm_of.get(&(self.read)(input)?);
+                self.value(arm.map_or(&**otherwise, |&arm| &arms[arm]))?
+            }
+        })
+    }
+
+    fn values<I>(&mut self, terms: &[Term<I>]) -> Result<SmallVec<[Value; 3]>, Fault>
+    where
+        R: Read<I>,
+    {
+        let mut values = SmallVec::new();
+        for term in terms {
+            values.push(self.value(term)?);
+        }
+        Ok(values)
+    }
+
+    fn call<I>(&mut self, function: Function, arguments: &[Term<I>], span: &Span) -> Result<Number, Fault>
+    where
+        R: Read<I>,
+    {
+        let better = if function == Function::Min { Ordering::Less } else { Ordering::Greater };
+        let mut value = self.number(&arguments[0])?;
+        for argument in &arguments[1..] {
+            let other = self.number(argument)?;
+            value = if other.cmp(&value) == better { other } else { value };
+        }
+        let result = match function {
+            Function::Min | Function::Max => Ok(value),
+            Function::Abs => Ok(value.abs()),
+            Function::Sqrt if value < Number::ZERO => Err("a negative number has no square root"),
+            Function::Sqrt => Ok(value.sqrt()),
+            Function::Floor => Ok(value.floor()),
+            Function::Ceil => Ok(value.ceil()),
+            Function::Round => Ok(value.round()),
+        };
+        in_range(result, span)
+    }
+
+    fn repeat<I>(&mut self, repeated: &Loop<I>) -> Result<Value, Fault>
+    where
+        R: Read<I>,
+    {
+        let mut gathered = Gathered::default();
+        let is_decided =
+            self.stages(repeated, &repeated.stages, &mut gathered).map_err(|error| located(error, &repeated.span))?;
+        Ok(match repeated.decided_by {
+            Some(deciding) => Value::Bool(is_decided == deciding),
+            None => Value::List(gathered.finish()),
+        })
+    }
+
+    /// Returns whether an item has decided.
+    fn stages<I>(&mut self, repeated: &Loop<I>, stages: &[Stage<I>], gathered: &mut Gathered) -> Result<bool, Fault>
+    where
+        R: Read<I>,
+    {
+        let Some((Stage { slot, term }, inner)) = stages.split_first() else {
+            return match repeated.decided_by {
+                Some(deciding) => Ok(self.truth(&repeated.item)? == deciding),
+                None => gathered.push(self.value(&repeated.item)?).map(|()| false),
+            };
+        };
+        let Some(slot) = *slot else { return Ok(self.truth(term)? && self.stages(repeated, inner, gathered)?) };
+        for item in self.value(term)?.items()?.iter() {
+            allowance::spend(repeated.steps)?;
+            self.fill(slot, item.clone());
+            if self.stages(repeated, inner, gathered)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// By Prim's method, which asks for each pair's weight once.
+    fn spanning_tree<I>(&mut self, first_slot: usize, [items, weight]: &[Term<I>; 2]) -> Result<Number, Fault>
+    where
+        R: Read<I>,
+    {
+        let (items, steps) = (self.value(items)?.items()?, allowance::PER_ITEM + weight.size());
+        // Each item outside the tree, with its lightest edge into it.
+        let mut outside: Vec<(Option<Number>, usize)> = (1..items.len()).map(|index| (None, index)).collect();
+        let (mut total, mut newest) = (Number::ZERO, 0);
+        loop {
+            for (lightest, index) in &mut outside {
+                allowance::spend(steps)?;
+                self.fill(first_slot, items[newest.min(*index)].clone());
+                self.fill(first_slot + 1, items[newest.max(*index)].clone());
+                let weight = self.number(weight)?;
+                *lightest = Some(lightest.map_or(weight, |lightest| lightest.min(weight)));
+            }
+            let Some(nearest) = (0..outside.len()).min_by_key(|&at| outside[at]) else {
+                return if total.in_range() { Ok(total) } else { Err(fault(TOO_LARGE)) };
+            };
+            let (weight, index) = outside.swap_remove(nearest);
+            (total, newest) = (total + weight.unwrap_or_default(), index);
+        }
+    }
+}
+
+#[inline]
+fn in_range(result: Result<Number, &str>, span: &Span) -> Result<Number, Fault> {
+    match result {
+        Ok(number) if number.in_range() => Ok(number),
+        other => Err(Diagnostic::at(span, other.err().unwrap_or(TOO_LARGE)).into()),
+    }
+}
+
+fn apply(op: Operator, a: Number, b: Number) -> Result<Number, &'static str> {
+    const BY_ZERO: &str = "division by zero";
+    match op {
+        Operator::Add => Ok(a + b),
+        Operator::Subtract => Ok(a - b),
+        Operator::Multiply => Ok(a * b),
+        Operator::Divide | Operator::Modulo if b == Number::ZERO => Err(BY_ZERO),
+        Operator::Divide => Ok(a / b),
+        Operator::Modulo => Ok(a.modulo(b)),
+        Operator::Power if a == Number::ZERO && b < Number::ZERO => Err(BY_ZERO),
+        Operator::Power => a.power(b).ok_or("a negative number has no fractional power"),
+    }
+}

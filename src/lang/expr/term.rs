@@ -1,0 +1,206 @@
+//! Compiled expressions.
+
+use std::sync::Arc;
+
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
+
+use super::operation::Operation;
+use super::value::Value;
+use crate::base::number::Number;
+use crate::base::source::{Diagnostic, Span};
+use crate::lang::syntax::{Comparison, Operator};
+
+/// Why an evaluation failed. Boxed, so that success is cheap to return.
+pub type Fault = Box<Diagnostic>;
+
+pub fn fault(message: impl Into<String>) -> Fault {
+    Box::new(Diagnostic::error(message))
+}
+
+/// A type-checked expression over inputs of type `I`.
+#[derive(Clone)]
+pub enum Term<I> {
+    Number(Number),
+    Bool(bool),
+    /// Any other constant.
+    Constant(Value),
+    Input(I),
+    /// A `for` name or a function's parameter, by its slot.
+    Local(usize),
+    Not(Box<Self>),
+    Negate(Box<Self>),
+    And(Box<[Self; 2]>),
+    Or(Box<[Self; 2]>),
+    Compare(Comparison, Box<[Self; 2]>),
+    Arithmetic(Operator, Box<[Self; 2]>, Span),
+    /// A value, the least and the most.
+    Between(Box<[Self; 3]>),
+    /// Two values and the tolerance.
+    Within(Box<[Self; 3]>),
+    /// A function of numbers.
+    Call(Function, Vec<Self>, Span),
+    /// A function of collections or texts.
+    Apply(Operation, Vec<Self>, Span),
+    /// A function of the world's.
+    Native {
+        name: CompactString,
+        function: NativeFunction,
+        arguments: Vec<Self>,
+        span: Span,
+    },
+    /// A `let` with parameters. The arguments go to the slots from `first_slot` on.
+    Invoke {
+        first_slot: usize,
+        arguments: Vec<Self>,
+        body: Box<Self>,
+        span: Span,
+    },
+    Loop(Box<Loop<I>>),
+    /// A collection, and the weight between the two items that are in `first_slot` and the next.
+    SpanningTree {
+        first_slot: usize,
+        parts: Box<[Self; 2]>,
+    },
+    /// Conditions and their values.
+    Table(Vec<[Self; 2]>, Span),
+    /// A long table whose conditions all compare one input with a constant.
+    Switch {
+        input: I,
+        arm_of: FxHashMap<Value, usize>,
+        arms: Vec<Self>,
+        otherwise: Box<Self>,
+    },
+}
+
+pub type NativeFunction = Arc<dyn Fn(&[Value]) -> Result<Value, Fault> + Send + Sync>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Abs,
+    Min,
+    Max,
+    Sqrt,
+    Floor,
+    Ceil,
+    Round,
+}
+
+/// `[item for … if …]`.
+#[derive(Clone)]
+pub struct Loop<I> {
+    pub stages: Vec<Stage<I>>,
+    pub item: Term<I>,
+    /// Under `any` or `all`, the item that decides. Otherwise the loop gives a list.
+    pub decided_by: Option<bool>,
+    /// About how many steps one turn takes.
+    pub steps: usize,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub struct Stage<I> {
+    /// Of a `for`, whose term is a collection. The term of an `if` is a condition.
+    pub slot: Option<usize>,
+    pub term: Term<I>,
+}
+
+impl<I> From<Value> for Term<I> {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Number(number) => Self::Number(number),
+            Value::Bool(truth) => Self::Bool(truth),
+            other => Self::Constant(other),
+        }
+    }
+}
+
+impl<I> Term<I> {
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        let (parts, last): (&[Self], Option<&Self>) = match self {
+            Self::Number(_) | Self::Bool(_) | Self::Constant(_) | Self::Input(_) | Self::Local(_) => (&[], None),
+            Self::Not(operand) | Self::Negate(operand) => (&[], Some(operand)),
+            Self::And(sides) | Self::Or(sides) | Self::Compare(_, sides) | Self::Arithmetic(_, sides, _) => {
+                (&sides[..], None)
+            }
+            Self::Between(parts) | Self::Within(parts) => (&parts[..], None),
+            Self::Call(_, arguments, _) | Self::Apply(_, arguments, _) | Self::Native { arguments, .. } => {
+                (arguments, None)
+            }
+            Self::Invoke { arguments, body, .. } => (arguments, Some(body)),
+            Self::Loop(repeated) => (&[], Some(&repeated.item)),
+            Self::SpanningTree { parts, .. } => (&parts[..], None),
+            Self::Table(arms, _) => (arms.as_flattened(), None),
+            Self::Switch { arms, otherwise, .. } => (arms, Some(otherwise)),
+        };
+        let stages = if let Self::Loop(repeated) = self { &repeated.stages[..] } else { &[] };
+        stages.iter().map(|stage| &stage.term).chain(parts).chain(last)
+    }
+
+    /// Where it is written, if it can fail.
+    pub fn span(&self) -> Option<&Span> {
+        match self {
+            Self::Arithmetic(.., span) | Self::Call(.., span) | Self::Apply(.., span) | Self::Table(_, span) => {
+                Some(span)
+            }
+            Self::Native { span, .. } | Self::Invoke { span, .. } => Some(span),
+            Self::Loop(repeated) => Some(&repeated.span),
+            _ => None,
+        }
+    }
+
+    /// Every input that the term may read, in written order.
+    pub fn inputs(&self) -> Vec<&I> {
+        fn gather<'a, I>(term: &'a Term<I>, found: &mut Vec<&'a I>) {
+            if let Term::Input(input) | Term::Switch { input, .. } = term {
+                found.push(input);
+            }
+            term.children().for_each(|child| gather(child, found));
+        }
+        let mut found = Vec::new();
+        gather(self, &mut found);
+        found
+    }
+
+    /// Whether it may call the world's function `wanted`.
+    pub fn calls(&self, wanted: &str) -> bool {
+        matches!(self, Self::Native { name, .. } if name == wanted) || self.children().any(|child| child.calls(wanted))
+    }
+
+    /// About how many steps one evaluation takes. What loops take is counted as they run.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Switch { .. } => 1 + self.children().map(Self::size).max().unwrap_or(0),
+            Self::Loop(repeated) => repeated.steps,
+            _ => 1 + self.children().map(Self::size).sum::<usize>(),
+        }
+    }
+
+    pub fn as_constant(&self) -> Option<Value> {
+        match self {
+            Self::Number(number) => Some(Value::Number(*number)),
+            Self::Bool(truth) => Some(Value::Bool(*truth)),
+            Self::Constant(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Bool(_) | Self::Constant(_))
+    }
+
+    /// Whether it reads a slot below `first_own`, which something around it fills.
+    pub fn reads_slot_below(&self, first_own: usize) -> bool {
+        matches!(self, Self::Local(slot) if *slot < first_own)
+            || self.children().any(|child| child.reads_slot_below(first_own))
+    }
+
+    /// Whether it needs nothing from outside. Its own slots are those from `first_own` on.
+    pub(super) fn is_closed(&self, first_own: usize) -> bool {
+        match self {
+            Self::Input(_) | Self::Switch { .. } => false,
+            Self::Local(slot) => *slot >= first_own,
+            _ => self.children().all(|child| child.is_closed(first_own)),
+        }
+    }
+}

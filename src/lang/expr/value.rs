@@ -1,0 +1,217 @@
+//! What an expression gives.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::allowance;
+use super::term::{Fault, fault};
+use crate::base::number::Number;
+use crate::base::source::Text;
+use crate::base::source::wording::quote;
+use crate::lang::syntax::is_name;
+
+/// Values of one type are in the ascending order of docs/collections.md.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Number(Number),
+    Bool(bool),
+    Text(Arc<str>),
+    /// Its two numbers as `coordinates` writes them. It may be off the map.
+    Cell(i64, i64),
+    Node(Arc<Node>),
+    List(Items),
+    /// Ascending, and each item once.
+    Set(Items),
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Node {
+    /// Its place in alphabetical order, by which nodes are compared.
+    pub rank: u32,
+    pub index: u32,
+    pub name: Arc<str>,
+}
+
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.index.hash(hasher);
+    }
+}
+
+/// The items of a list or a set, shared by all its copies.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Items(Arc<Gathered>);
+
+/// Items as they are gathered, held to the allowance as they grow.
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Gathered {
+    values: Vec<Value>,
+    /// As if nothing were shared, which is also what comparing or printing them takes.
+    bytes: usize,
+}
+
+/// What an allocation takes beyond its content.
+const OVERHEAD: usize = 80;
+
+impl Gathered {
+    pub fn push(&mut self, value: Value) -> Result<(), Fault> {
+        self.bytes += value.bytes();
+        self.values.push(value);
+        allowance::make_room(self.bytes)
+    }
+
+    pub fn finish(self) -> Items {
+        Items(Arc::new(self))
+    }
+}
+
+impl Items {
+    pub fn new(values: Vec<Value>) -> Result<Self, Fault> {
+        let items = Self::unpaid(values);
+        allowance::make_room(items.0.bytes)?;
+        allowance::spend(allowance::PER_ITEM * items.len())?;
+        Ok(items)
+    }
+
+    /// Outside the allowance, for what is known to be small.
+    pub fn unpaid(values: Vec<Value>) -> Self {
+        Gathered { bytes: values.iter().map(Value::bytes).sum(), values }.finish()
+    }
+}
+
+impl std::ops::Deref for Items {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.0.values
+    }
+}
+
+impl Value {
+    pub fn number(value: impl Into<Number>) -> Self {
+        Self::Number(value.into())
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub fn list(values: impl IntoIterator<Item = Self>) -> Result<Self, Fault> {
+        Items::new(values.into_iter().collect()).map(Self::List)
+    }
+
+    pub fn set(values: impl IntoIterator<Item = Self>) -> Result<Self, Fault> {
+        let mut values: Vec<Self> = values.into_iter().collect();
+        values.sort();
+        values.dedup();
+        Items::new(values).map(Self::Set)
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::List(items) | Self::Set(items) => OVERHEAD + items.0.bytes,
+                Self::Number(_) | Self::Bool(_) | Self::Cell(..) | Self::Node(_) => 0,
+            }
+    }
+
+    /// About how many steps it takes to go through all of it.
+    pub fn steps(&self) -> usize {
+        self.bytes() / size_of::<Self>()
+    }
+
+    /// Types are checked before any value exists, so only an item of what is always empty could be another kind.
+    pub fn is_not(&self, wanted: &str) -> Fault {
+        fault(format!("expected {wanted}, found {}", quote(&self.to_string())))
+    }
+
+    #[inline]
+    pub fn as_number(&self) -> Result<Number, Fault> {
+        if let Self::Number(number) = self { Ok(*number) } else { Err(self.is_not("a number")) }
+    }
+
+    pub fn as_whole(&self) -> Result<i64, Fault> {
+        self.as_number()?.as_whole().ok_or_else(|| self.is_not("a whole number"))
+    }
+
+    pub fn as_text(&self) -> Result<&str, Fault> {
+        if let Self::Text(text) = self { Ok(text) } else { Err(self.is_not("text")) }
+    }
+
+    /// Of a list or a set, or the characters of a text.
+    pub fn items(&self) -> Result<Items, Fault> {
+        match self {
+            Self::List(items) | Self::Set(items) => Ok(items.clone()),
+            Self::Text(text) => {
+                allowance::make_room(text.len() * (size_of::<Self>() + OVERHEAD / 2))?;
+                Items::new(text.split_inclusive(|_| true).map(Self::text).collect())
+            }
+            _ => Err(self.is_not("a list, a set or text")),
+        }
+    }
+
+    /// The first of its innermost items that `is_wanted`. A value that has no items is its own.
+    pub fn find_innermost(&self, is_wanted: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        match self {
+            Self::List(items) | Self::Set(items) => items.iter().find_map(|item| item.find_innermost(is_wanted)),
+            _ => is_wanted(self).then_some(self),
+        }
+    }
+
+    /// The same shape, with each innermost item changed.
+    pub fn map_innermost(&self, change: &impl Fn(&Self) -> Result<Self, Fault>) -> Result<Self, Fault> {
+        let changed =
+            |items: &Items| items.iter().map(|item| item.map_innermost(change)).collect::<Result<Vec<_>, _>>();
+        match self {
+            Self::List(items) => Self::list(changed(items)?),
+            Self::Set(items) => Self::set(changed(items)?),
+            _ => change(self),
+        }
+    }
+
+    /// As a file writes it.
+    pub fn literal(&self) -> String {
+        let listed = |items: &Items| items.iter().map(Self::literal).collect::<Vec<_>>().join(", ");
+        match self {
+            Self::Text(text) => Text::literal(text),
+            Self::Number(number) => number.in_full(),
+            Self::Node(node) if is_name(&node.name) => node.name.to_string(),
+            Self::Node(node) => Text::literal(&node.name),
+            Self::List(items) => format!("[{}]", listed(items)),
+            Self::Set(items) if items.is_empty() => "set()".into(),
+            Self::Set(items) => format!("set([{}])", listed(items)),
+            Self::Bool(_) | Self::Cell(..) => self.to_string(),
+        }
+    }
+
+    /// As a program is sent it: without brackets, and with every digit.
+    pub fn words(&self) -> Vec<String> {
+        match self {
+            Self::Number(number) => vec![number.in_full()],
+            Self::Cell(first, second) => vec![first.to_string(), second.to_string()],
+            Self::List(items) | Self::Set(items) => items.iter().flat_map(Self::words).collect(),
+            Self::Bool(_) | Self::Text(_) | Self::Node(_) => vec![self.to_string()],
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Bool(truth) => truth.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Cell(first, second) => write!(f, "({first}, {second})"),
+            Self::Node(node) => node.name.fmt(f),
+            Self::List(items) => write!(f, "[{}]", joined(items, ", ")),
+            Self::Set(items) => write!(f, "{{{}}}", joined(items, ", ")),
+        }
+    }
+}
+
+pub fn joined(values: &[Value], separator: &str) -> String {
+    values.iter().map(Value::to_string).collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,4 @@
+//! TODO
+
+pub mod expr;
+pub mod syntax;

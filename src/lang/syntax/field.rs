@@ -1,0 +1,78 @@
+//! What stands between a template's braces.
+
+use super::expr::{Expr, ExprKind, MemberOf};
+use super::grammar::{Node, Rule};
+use super::mistakes::from_pest;
+use super::parser::check_brackets;
+use super::read_expr::{read_expr, read_member_of};
+use super::word::Word;
+use crate::base::source::{Diagnostic, Span};
+
+pub struct Field {
+    pub kind: FieldKind,
+    /// The value, or the collection of an `each`. Of the other kinds, only its span counts.
+    pub expr: Expr,
+    /// The text after `:`.
+    pub separator: Option<String>,
+}
+
+pub enum FieldKind {
+    Value,
+    /// `each NAME in EXPR`.
+    Each(Word),
+    EachOf(Unit),
+    Else,
+    /// `EXPR as grid`.
+    AsGrid,
+}
+
+/// What `{each step}` and its like go through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Step,
+    State,
+    Case,
+}
+
+pub fn parse_field(span: &Span) -> Result<Field, Diagnostic> {
+    check_brackets(span)?;
+    let parts: Vec<Node> = Node::parse(Rule::lone_field, span).map_err(|error| from_pest(span, &error))?.collect();
+    let (first, last) = (&parts[0], &parts[parts.len() - 1]);
+    let no_value = Expr::new(ExprKind::Invalid, first.span());
+    let (kind, expr) = match (first.rule(), last.rule()) {
+        (Rule::inner, Rule::as_grid) => (FieldKind::AsGrid, read_expr(first)?),
+        (_, Rule::as_grid) => return Err(Diagnostic::at(&last.span(), "an `{each …}` takes no `as grid`")),
+        (Rule::each, _) => {
+            let MemberOf { name, collection } = read_member_of(&first.child())?;
+            (FieldKind::Each(name), collection)
+        }
+        (Rule::each_of, _) => {
+            let units = [("step", Unit::Step), ("state", Unit::State), ("case", Unit::Case)];
+            (FieldKind::EachOf(first.child().word().choose("unit", &units)?), no_value)
+        }
+        (Rule::else_mark, _) => (FieldKind::Else, no_value),
+        _ => (FieldKind::Value, read_expr(first)?),
+    };
+    Ok(Field { kind, expr, separator: parts.get(2).map(|separator| separator.word().text) })
+}
+
+impl Field {
+    /// Whether an `{end}` has to follow it.
+    pub fn opens_body(&self) -> bool {
+        matches!(self.kind, FieldKind::Each(_) | FieldKind::EachOf(_))
+    }
+
+    /// The error for a field that only grading has, where it does not belong.
+    pub fn misplaced(&self) -> Diagnostic {
+        let message = match self.kind {
+            FieldKind::EachOf(Unit::Case) => {
+                "`{each case}` belongs in `arguments`, `input` or `output`, outside any other `{each …}`"
+            }
+            FieldKind::EachOf(_) => "`{each step}` and `{each state}` belong in `output`, outside one another",
+            FieldKind::Else => "`{else}` belongs in the `{each case}` of an `output`, and only once",
+            FieldKind::AsGrid => "`as grid` belongs in `output`, after `order` or `discovery`",
+            FieldKind::Value | FieldKind::Each(_) => "this field does not belong here",
+        };
+        Diagnostic::at(&self.expr.span, message)
+    }
+}

@@ -1,0 +1,105 @@
+//! The parser that pest makes of grammar/scn.pest, and its pairs with their places.
+
+use pest::Parser as _;
+use pest::iterators::{Pair, Pairs};
+
+use super::word::{Column, Columns, FilePart, Selection, TextSource, Word};
+use crate::base::source::{Span, Text};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/scn.pest"]
+pub(super) struct Grammar;
+
+/// A pair of the parse tree that knows which part of which source was parsed.
+pub(super) struct Node<'a> {
+    pair: Pair<'a, Rule>,
+    within: &'a Span,
+}
+
+impl<'a> Node<'a> {
+    pub fn parse(rule: Rule, span: &'a Span) -> Result<impl Iterator<Item = Node<'a>>, pest::error::Error<Rule>> {
+        let pairs = Grammar::parse(rule, span.text())?;
+        Ok(pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| Node { pair, within: span }))
+    }
+
+    pub fn beside(&self, pair: Pair<'a, Rule>) -> Self {
+        Self { pair, within: self.within }
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.pair.as_rule()
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.pair.as_str()
+    }
+
+    pub fn span(&self) -> Span {
+        self.within.narrow(self.text())
+    }
+
+    pub fn pair(&self) -> Pair<'a, Rule> {
+        self.pair.clone()
+    }
+
+    pub fn pairs(&self) -> Pairs<'a, Rule> {
+        self.pair.clone().into_inner()
+    }
+
+    /// The parts that carry meaning, without punctuation.
+    pub fn children(&self) -> impl Iterator<Item = Node<'a>> {
+        use Rule::*;
+        let is_punctuation = |rule| {
+            matches!(
+                rule,
+                comma | colon | arrow | equals | height | in_word | when | open_brace | close_paren | close_list
+            )
+        };
+        self.pairs().filter(move |pair| !is_punctuation(pair.as_rule())).map(|pair| self.beside(pair))
+    }
+
+    pub fn child(&self) -> Node<'a> {
+        self.children().next().expect("the grammar gives this rule a part")
+    }
+
+    pub fn word(&self) -> Word {
+        let text = match self.rule() {
+            Rule::string => Text::string(self.span()).raw().into(),
+            Rule::number => self.text().replace('_', ""),
+            _ => self.text().into(),
+        };
+        Word { text, span: self.span() }
+    }
+
+    pub fn text_source(&self) -> TextSource {
+        let first = self.child();
+        match (self.rule(), first.rule()) {
+            (Rule::file_text, _) => TextSource::File(self.file_part()),
+            (_, Rule::string) => TextSource::Inline(Text::string(first.span()), self.selection()),
+            _ => TextSource::Inline(Text::block(first.span()), self.selection()),
+        }
+    }
+
+    pub fn file_part(&self) -> FilePart {
+        FilePart { path: self.child().word(), selection: self.selection() }
+    }
+
+    fn selection(&self) -> Selection {
+        let part = |rule| self.children().find(|part| part.rule() == rule);
+        let lines = part(Rule::line_range).map(|range| {
+            let mut ends = range.children().filter(|part| part.rule() == Rule::number).map(|number| number.word());
+            Box::new((ends.next().expect("the grammar gives a range its first line"), ends.next()))
+        });
+        let column = |own: Node| {
+            if own.rule() == Rule::string { Column::Headed(own.word()) } else { Column::Numbered(own.word()) }
+        };
+        let columns = part(Rule::columns)
+            .map(|own| Box::new(Columns { list: own.children().map(column).collect(), span: own.span() }));
+        Selection { lines, columns }
+    }
+}
+
+/// Whether `text` can be written without quotes.
+pub fn is_name(text: &str) -> bool {
+    Grammar::parse(Rule::name, text).is_ok_and(|name| name.as_str() == text)
+}

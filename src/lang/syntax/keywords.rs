@@ -1,0 +1,269 @@
+//! The one table of the words that begin a statement. Diagnostics, completion and hover all read it.
+
+use crate::base::source::Diagnostic;
+
+/// What a setting sets. Of two settings with one key, the one of higher precedence wins.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    World,
+    Start,
+    Goal,
+    Walls,
+    Values,
+    Positions,
+    Coordinates,
+    Moves,
+    Corners,
+    Cost,
+    Allow,
+    Heuristic,
+    Search,
+    Ties,
+    Duplicates,
+    Stop,
+    CountGoal,
+    CountStart,
+    CountBlank,
+    DepthLimit,
+    Require,
+    Show,
+    State(String),
+    /// The latest `state` line of that name to have a domain, which a stronger line without one keeps.
+    Domain(String),
+    /// With its index among its block's `next` lines for that name, which count as one setting.
+    Next(String, usize),
+    Move(String),
+    Limit(LimitKind),
+    Print,
+    Arguments,
+    /// With its index among its block's `input` lines, which count as one setting.
+    Input(usize),
+    Output,
+    Accept,
+    Points,
+    Hidden,
+    Hint,
+    Mistake(String),
+    /// A `let` with parameters.
+    Function(String),
+    Let(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum LimitKind {
+    Expanded,
+    Seconds,
+    Megabytes,
+}
+
+/// Where a statement stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    File,
+    Block,
+    Graph,
+}
+
+pub struct Keyword {
+    pub word: &'static str,
+    pub place: Place,
+    /// What it sets, if the word alone says.
+    pub key: Option<Key>,
+    pub examples: &'static [&'static str],
+    pub meaning: &'static str,
+    pub default: Option<&'static str>,
+}
+
+const fn other(word: &'static str, place: Place, examples: &'static [&'static str]) -> Keyword {
+    Keyword { word, place, key: None, examples, meaning: "", default: None }
+}
+
+const fn setting(word: &'static str, key: Key, examples: &'static [&'static str]) -> Keyword {
+    Keyword { word, place: Place::Block, key: Some(key), examples, meaning: "", default: None }
+}
+
+pub static KEYWORDS: &[Keyword] = &[
+    other("scenario", Place::File, &["scenario \"name\" { … }"])
+        .means("A problem, its settings, and what a search of it must give."),
+    other("rules", Place::File, &["rules name { … }"]).means("Settings that scenarios share, by `use`."),
+    other("import", Place::File, &["import \"other.scn\""])
+        .means("Makes another file's `rules` visible. Its scenarios are not run."),
+    other("case", Place::Block, &["case \"name\" { … }"])
+        .means("One run of a scenario, with settings and expectations of its own."),
+    other("cases", Place::Block, &["cases file \"arena.map.scen\""])
+        .means("A case for each row of a Moving AI benchmark."),
+    other("use", Place::Block, &["use name"])
+        .means("Brings in the settings of some `rules`. The block's own settings win over them."),
+    other("expect", Place::Block, &["expect cost == 8"])
+        .means("A condition that the search's results must meet. `RESULT == ?` shows the value."),
+    other("let", Place::Block, &["let name = 3", "let twice(x) = 2 * x"]).means("Names an expression, or a function."),
+    setting(
+        "grid",
+        Key::World,
+        &["grid \"S.G\"", "grid table \"1 2\"", "grid file \"a.map\"", "grid width 8 height 5"],
+    )
+    .means("A map, with a cell for each character, or under `table` for each word."),
+    setting("puzzle", Key::World, &["puzzle tiles"])
+        .means("A sliding-tile puzzle, whose boards are the `start` and the `goal`."),
+    setting("graph", Key::World, &["graph { A -- B: 3 }", "graph undirected file \"roads.txt\""])
+        .means("Nodes and weighted edges. `--` goes both ways, and `->` one."),
+    setting(
+        "positions",
+        Key::Positions,
+        &["positions file \"towns.csv\"", "positions file \"towns.csv\" columns \"town\", 3, 2"],
+    )
+    .means("Where a graph's nodes lie, for pictures and straight-line distances."),
+    setting("start", Key::Start, &["start (0, 0)"]).means("Where the search begins.").by_default("\"S\" on a grid"),
+    setting("goal", Key::Goal, &["goal (2, 0)"])
+        .means("Where the search may end. Several goals need `any` or `all`, and `when` gives a condition.")
+        .by_default("\"G\" on a grid"),
+    setting("walls", Key::Walls, &["walls \"#\""]).means("The cells that no move can enter.").by_default("\"#\""),
+    setting("values", Key::Values, &["values { \".\" => 1 }"])
+        .means("The numbers that cells stand for.")
+        .by_default("a cell that is a number has that value"),
+    setting("coordinates", Key::Coordinates, &["coordinates row_col from 1"])
+        .means("How a pair names a cell.")
+        .by_default("xy"),
+    setting("moves", Key::Moves, &["moves north, east, south, west"])
+        .means("The moves, in the order in which children are generated.")
+        .by_default("north, east, south, west; of the blank in a puzzle, and as_written in a graph"),
+    setting("corners", Key::Corners, &["corners both_open"])
+        .means("How many of the two cells beside a diagonal move must be open. Diagonals with walls need it."),
+    setting("cost", Key::Cost, &["cost { north => 3, else => 1 }"])
+        .means("What a move costs.")
+        .by_default("1, or weight in a graph"),
+    setting("allow", Key::Allow, &["allow to.value <= from.value"])
+        .means("A move exists only where this is true.")
+        .by_default("true"),
+    setting("heuristic", Key::Heuristic, &["heuristic manhattan"])
+        .means("The estimate h of the cost that is left. `astar`, `greedy` and `ida_star` need one.")
+        .by_default("0"),
+    other("state", Place::Block, &["state level = [0, 0]", "state fuel in 0..9 = 9"])
+        .means("A variable that is part of every state, with its first value and maybe a domain."),
+    other("next", Place::Block, &["next fuel = fuel - 1", "next level[i] = 0 when i > 0"])
+        .means("A variable's value after a move.")
+        .by_default("it keeps its value"),
+    other("move", Place::Block, &["move rest { cost 2 }", "move fill(i in 0..1) as \"Fill {i}\" { … }"])
+        .means("Declares a move, with its own `allow`, `next` and `cost`."),
+    setting("require", Key::Require, &["require fuel > 0"])
+        .means("A move exists only if this is true of the state that it leads to.")
+        .by_default("true"),
+    setting("show", Key::Show, &["show \"{here} with {fuel}\""]).means("How a state with variables is printed."),
+    setting("search", Key::Search, &["search astar"])
+        .means("Which entry of the frontier is taken next.")
+        .by_default("astar"),
+    setting("ties", Key::Ties, &["ties low h, fifo"])
+        .means("Which entry is taken when several are equally good.")
+        .by_default("fifo"),
+    setting("duplicates", Key::Duplicates, &["duplicates skip_expanded"])
+        .means("What becomes of a child whose state has been met before.")
+        .by_default("skip_expanded; allow except parent for ida_star, and allow except path for iterative_deepening"),
+    setting("stop", Key::Stop, &["stop at_expansion"])
+        .means("When the search ends: as a goal is expanded, as one is generated, or after those that tie with it.")
+        .by_default("at_expansion"),
+    setting("count_goal", Key::CountGoal, &["count_goal true"])
+        .means("Whether the goal is part of `expanded`, `order` and `trace`.")
+        .by_default("true"),
+    setting("count_start", Key::CountStart, &["count_start true"])
+        .means("Whether each start is part of `generated`.")
+        .by_default("false"),
+    setting("count_blank", Key::CountBlank, &["count_blank true"])
+        .means("Whether a puzzle's built-in distances take the blank as a tile.")
+        .by_default("false"),
+    setting("depth_limit", Key::DepthLimit, &["depth_limit 10"])
+        .means("An entry at this depth is expanded, but has no children.")
+        .by_default("none"),
+    other("limit", Place::Block, &["limit seconds 120"])
+        .means("When a search gives up: after so many `expanded`, `seconds` or `megabytes`.")
+        .by_default("60 seconds and 2048 megabytes"),
+    setting("print", Key::Print, &["print \"{state} {g}\""])
+        .means("The template for one expansion of a trace.")
+        .by_default("the state, g, h and the step's number"),
+    setting("arguments", Key::Arguments, &["arguments \"bfs\", \"{start}\""])
+        .means("Templates for the arguments that a graded program gets.")
+        .by_default("none"),
+    setting("input", Key::Input(0), &["input \"{grid}\""])
+        .means("The template for a graded program's standard input, or with `to` for a file.")
+        .by_default("nothing"),
+    setting("output", Key::Output, &["output \"{cost}\" else \"-1\"", "output json"])
+        .means("The form of a graded program's answer, or `json`. The forms after `else` mean that there is no path.")
+        .by_default("lines such as cost: 8"),
+    setting("accept", Key::Accept, &["accept any_ties"])
+        .means("What grading forgives: another tie-break, other words, or a crash after the answer.")
+        .by_default("declared_ties"),
+    setting("points", Key::Points, &["points 2"])
+        .means("What the run is worth.")
+        .by_default("1, or 0 if an expectation has points"),
+    setting("hidden", Key::Hidden, &["hidden true"])
+        .means("Whether a student is kept from seeing the run.")
+        .by_default("false"),
+    setting("hint", Key::Hint, &["hint \"Is the goal counted?\""]).means("What a student is told if the run fails."),
+    other("mistake", Place::Block, &["mistake \"name\" { … }"])
+        .means("The settings that a wrong program behaves as, with a `hint` for its author."),
+];
+
+pub const RESERVED: [&str; 8] = ["and", "or", "not", "in", "within", "else", "true", "false"];
+
+impl Keyword {
+    const fn means(mut self, meaning: &'static str) -> Self {
+        self.meaning = meaning;
+        self
+    }
+
+    const fn by_default(mut self, default: &'static str) -> Self {
+        self.default = Some(default);
+        self
+    }
+
+    /// Adds the meaning and the default of `word` to an error about its value.
+    pub fn explain(word: &str, error: Diagnostic) -> Diagnostic {
+        match Self::named(word) {
+            Some(Self { meaning, default: Some(default), .. }) => {
+                error.note(format!("`{word}`: {meaning} Default: {default}"))
+            }
+            _ => error,
+        }
+    }
+
+    pub fn named(word: &str) -> Option<&'static Self> {
+        KEYWORDS.iter().find(|keyword| keyword.word == word)
+    }
+}
+
+impl Key {
+    /// Whether it is a `let`, with parameters or without.
+    pub fn is_definition(&self) -> bool {
+        matches!(self, Self::Let(_) | Self::Function(_))
+    }
+    /// Whether the order in which such keys are first set matters.
+    pub fn is_declaration(&self) -> bool {
+        matches!(self, Self::State(_) | Self::Move(_))
+    }
+
+    /// Where several lines of a block count as one setting: the key of the line with this index.
+    pub fn of_line(&self, index: usize) -> Option<Self> {
+        match self {
+            Self::Next(name, _) => Some(Self::Next(name.clone(), index)),
+            Self::Input(_) => Some(Self::Input(index)),
+            _ => None,
+        }
+    }
+
+    /// Whether it says how programs are graded, and not what is searched.
+    pub fn is_of_grading(&self) -> bool {
+        use Key::*;
+        matches!(self, Arguments | Input(_) | Output | Accept | Points | Hidden | Hint | Mistake(_))
+    }
+
+    /// The word that sets it, or the first of several. Empty for a limit, or a key that an expression can name.
+    pub fn keyword(&self) -> &'static str {
+        if let Self::Mistake(_) = self {
+            return "mistake";
+        }
+        KEYWORDS.iter().find(|keyword| keyword.key.as_ref() == Some(self)).map_or("", |keyword| keyword.word)
+    }
+}
+
+pub fn first_word(text: &str) -> &str {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("")
+}

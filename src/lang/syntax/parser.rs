@@ -1,0 +1,242 @@
+//! Reads a file, or a setting alone, into the tree.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::brackets::{Division, Part, divide};
+use super::expr::{Expr, ExprKind};
+use super::grammar::{Node, Rule};
+use super::keywords::{Key, Place, first_word};
+use super::mistakes::{explain, pasted_edge};
+use super::read_expr::{read_expr, read_member_of};
+use super::read_setting::{read_edge, read_setting};
+use super::setting::{DataForm, Direction, Edge, Form, GraphForm, MoveDeclaration, Setting};
+use super::tree::{Block, BlockKind, Content, Expectation, File, Item, Statement};
+use super::word::Word;
+use crate::base::source::wording::quote;
+use crate::base::source::{Diagnostic, Source, Span};
+
+/// Never fails: what cannot be read stays in the tree, with its errors.
+pub fn parse_file(source: &Arc<Source>) -> File {
+    let Division { parts, comments } = divide(&Span::whole(source));
+    File { items: parts.into_par_iter().flat_map_iter(items).collect(), comments }
+}
+
+fn items(Part { span, errors }: Part) -> Vec<Item> {
+    let unreadable = |span: Span| Item::Unreadable { errors: vec![explain(&span, Place::File)], span };
+    if !errors.is_empty() {
+        return vec![Item::Unreadable { span, errors }];
+    }
+    let Ok(nodes) = Node::parse(Rule::file, &span) else { return vec![unreadable(span.clone())] };
+    let item = |node: Node| match node.rule() {
+        Rule::import => Item::Import { path: node.child().word(), span: node.span() },
+        Rule::rules => Item::Block(block(&node, BlockKind::Rules)),
+        Rule::scenario => Item::Block(block(&node, BlockKind::Scenario)),
+        _ => unreadable(node.span()),
+    };
+    nodes.map(item).collect()
+}
+
+pub(super) fn check_brackets(span: &Span) -> Result<(), Diagnostic> {
+    divide(span).parts.into_iter().flat_map(|part| part.errors).next().map_or(Ok(()), Err)
+}
+
+/// One setting alone, as `--set` takes it. `origin` names it in messages.
+pub fn parse_setting(origin: &str, text: &str) -> Result<Arc<Setting>, Diagnostic> {
+    let span = Span::whole(&Source::new(origin, text.trim().into()));
+    check_brackets(&span)?;
+    let parsed = Node::parse(Rule::lone_statement, &span).ok().and_then(|mut nodes| nodes.next());
+    let node = parsed.ok_or_else(|| explain(&span, Place::Block))?;
+    let rest = span.text()[node.text().len()..].trim_start_matches([' ', ';']);
+    if matches!(node.rule(), Rule::expect | Rule::use_rules | Rule::case | Rule::cases) {
+        return Err(Diagnostic::at(&span, "this is not a setting"));
+    } else if !rest.is_empty() && !rest.starts_with('#') {
+        return Err(Diagnostic::at(&span.narrow(rest), "expected one setting").help("repeat `--set` for each"));
+    }
+    let mut errors = Vec::new();
+    let setting = setting(&node, &mut errors);
+    errors.into_iter().next().map_or(setting, Err).map(Arc::new)
+}
+
+fn block(node: &Node, kind: BlockKind) -> Arc<Block> {
+    let parts: Vec<Node> = node.children().collect();
+    let mut block = Block::new(kind, parts[0].word(), node.span());
+    // How many lines have come with each key that several lines share.
+    let mut lines_so_far: FxHashMap<Key, usize> = FxHashMap::default();
+    for statement in parts[parts.len() - 1].children() {
+        let span = statement.span();
+        let mut content = content(&statement, kind, &mut block.errors).unwrap_or_else(|error| {
+            block.settings.extend(invalid_declaration(&span));
+            Content::Unreadable(error)
+        });
+        if let Content::Setting(setting) = &mut content
+            && let Some(Setting { key, .. }) = Arc::get_mut(setting)
+            && key.of_line(0).is_some()
+        {
+            let line = lines_so_far.entry(key.clone()).and_modify(|last| *last += 1).or_default();
+            *key = key.of_line(*line).unwrap_or(key.clone());
+        }
+        block.push(Statement { span, content });
+    }
+    let mut first_of: FxHashMap<(&Key, Option<&str>), &Span> = FxHashMap::default();
+    for setting in &block.settings {
+        // There may be an `input` for each file, and one for standard input.
+        let what = match (&setting.key, &setting.form) {
+            (Key::Input(_), Form::Channel { file, .. }) => (&Key::Input(0), file.as_ref().map(|file| &*file.text)),
+            (key, _) => (key, None),
+        };
+        let first = *first_of.entry(what).or_insert(&setting.span);
+        if *first != setting.span {
+            block.errors.push(set_twice(setting, first));
+        }
+    }
+    Arc::new(block)
+}
+
+fn set_twice(setting: &Setting, first: &Span) -> Diagnostic {
+    let what = match &setting.key {
+        Key::World => "the world".into(),
+        Key::Let(name) | Key::Function(name) | Key::State(name) | Key::Move(name) | Key::Mistake(name) => quote(name),
+        _ => quote(setting.keyword()),
+    };
+    let error = Diagnostic::error(format!("{what} is set twice in this block"));
+    let error = error.label(&setting.span, "again here").label(first, "first here");
+    if matches!(setting.key, Key::Allow | Key::Require) {
+        return error.help(format!("join the conditions: `{} A and B`", setting.keyword()));
+    }
+    error
+}
+
+fn content(node: &Node, within: BlockKind, errors: &mut Vec<Diagnostic>) -> Result<Content, Diagnostic> {
+    let misplaced = |message: &str| Err(Diagnostic::at(&node.span(), message));
+    match (node.rule(), within) {
+        (Rule::unreadable, _) => Err(explain(&node.span(), Place::Block)),
+        (_, BlockKind::Move) if !["allow", "cost", "next", "let"].contains(&first_word(node.text())) => {
+            let error = Diagnostic::at(&node.span(), format!("a move takes no `{}`", first_word(node.text())));
+            Err(error.help("its block has `allow`, `cost`, `next` and `let`"))
+        }
+        (_, BlockKind::Mistake) => setting_of_mistake(node, errors).map(Arc::new).map(Content::Setting),
+        (Rule::expect, BlockKind::Rules) => misplaced("`expect` belongs in a scenario or a case, not in `rules`"),
+        (Rule::case | Rule::cases, BlockKind::Rules) => misplaced("a case belongs in a scenario, not in `rules`"),
+        (Rule::case | Rule::cases, BlockKind::Case) => misplaced("a case cannot hold other cases"),
+        (Rule::case, _) => Ok(Content::Case(block(node, BlockKind::Case))),
+        (Rule::cases, _) => Ok(Content::Cases(node.child().file_part())),
+        (Rule::expect, _) => {
+            let points = node.children().nth(1).map(|points| read_expr(&points)).transpose()?;
+            Ok(Content::Expect(Arc::new(Expectation { condition: read_expr(&node.child())?, points })))
+        }
+        (Rule::use_rules, _) => Ok(Content::Use(node.child().word())),
+        _ => Ok(Content::Setting(Arc::new(setting(node, errors)?))),
+    }
+}
+
+fn setting_of_mistake(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
+    let is_setting = !matches!(node.rule(), Rule::expect | Rule::use_rules | Rule::case | Rule::cases);
+    let setting = is_setting.then(|| setting(node, errors)).transpose()?;
+    setting.filter(|setting| setting.key == Key::Hint || !setting.key.is_of_grading()).ok_or_else(|| {
+        Diagnostic::at(&node.span(), format!("a mistake takes no `{}`", first_word(node.text())))
+            .help("its block has the settings that a wrong program behaves as, and a `hint`")
+    })
+}
+
+/// A graph survives its bad edges, and a move or a mistake its bad statements, which go to `errors`.
+fn setting(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
+    match node.rule() {
+        Rule::graph => Ok(graph(node, errors)),
+        Rule::declared_move => declared_move(node, errors),
+        Rule::mistake => {
+            let body = block(node, BlockKind::Mistake);
+            errors.extend(body.errors.iter().cloned());
+            let form = Form::Mistake { name: body.name.clone(), settings: body.settings.clone() };
+            Ok(Setting { key: Key::Mistake(body.name.text.clone()), form, span: node.span() })
+        }
+        _ => read_setting(node),
+    }
+}
+
+fn declared_move(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
+    let (body, mut parameters, mut label) = (block(node, BlockKind::Move), Vec::new(), None);
+    errors.extend(body.errors.iter().cloned());
+    for part in node.children() {
+        match part.rule() {
+            Rule::name | Rule::block => {}
+            Rule::parameters => {
+                parameters = part.children().map(|member| read_member_of(&member)).collect::<Result<_, _>>()?
+            }
+            _ => label = Some(part.text_source()),
+        }
+    }
+    let declaration = MoveDeclaration { name: body.name.clone(), parameters, label, settings: body.settings.clone() };
+    Ok(Setting { key: Key::Move(body.name.text.clone()), form: Form::Move(declaration), span: node.span() })
+}
+
+fn graph(node: &Node, errors: &mut Vec<Diagnostic>) -> Setting {
+    let form = match &node.children().collect::<Vec<_>>()[..] {
+        [form, text] => GraphForm::Data(data_form(form), text.text_source()),
+        _ => GraphForm::Written(edges(&node.child(), errors)),
+    };
+    Setting { key: Key::World, form: Form::Graph(form), span: node.span() }
+}
+
+fn data_form(form: &Node) -> DataForm {
+    let direction = match form.child().text() {
+        "directed" => Some(Direction::Directed),
+        "undirected" => Some(Direction::Undirected),
+        _ => None,
+    };
+    match direction {
+        Some(direction) if form.children().count() == 1 => DataForm::EdgeList(direction),
+        _ => DataForm::Matrix(direction),
+    }
+}
+
+fn edges(block: &Node, errors: &mut Vec<Diagnostic>) -> Vec<Edge> {
+    let (mut edges, mut has_pasted_lines) = (Vec::new(), false);
+    for line in block.children() {
+        if line.rule() == Rule::edge {
+            edges.extend(read_edge(&line).map_err(|error| errors.push(error)).ok());
+        } else if let Some(error) = pasted_edge(&line.span()) {
+            errors.extend((!has_pasted_lines).then_some(error));
+            has_pasted_lines = true;
+        } else {
+            errors.push(explain(&line.span(), Place::Graph));
+        }
+    }
+    edges
+}
+
+/// The paths after `file`, whether or not any run needs them.
+pub fn files_named(source: &Arc<Source>) -> Vec<Word> {
+    let mut paths = Vec::new();
+    for Part { span, .. } in divide(&Span::whole(source)).parts.into_iter().filter(|part| part.errors.is_empty()) {
+        for item in Node::parse(Rule::file, &span).into_iter().flatten() {
+            let named = item.pairs().flatten().filter(|pair| pair.as_rule() == Rule::file_text);
+            paths.extend(named.map(|pair| item.beside(pair).child().word()));
+        }
+    }
+    paths
+}
+
+/// Keeps the name of a `let`, a variable or a move that did not parse, so that its uses are not errors too.
+fn invalid_declaration(statement: &Span) -> Option<Arc<Setting>> {
+    let keyword = first_word(statement.text());
+    let rest = statement.text()[keyword.len()..].trim_start();
+    let text = Some(first_word(rest)).filter(|name| !name.is_empty())?;
+    let name = Word { text: text.into(), span: statement.narrow(text) };
+    let invalid = Expr::new(ExprKind::Invalid, statement.clone());
+    let (key, form) = match keyword {
+        "let" if rest[text.len()..].starts_with('(') => {
+            (Key::Function(name.text), Form::Function { parameters: Vec::new(), body: invalid })
+        }
+        "let" => (Key::Let(name.text), Form::Expr(invalid)),
+        "state" => (Key::State(text.into()), Form::Variable { name, domain: None, first: invalid }),
+        "move" => (
+            Key::Move(text.into()),
+            Form::Move(MoveDeclaration { name, parameters: Vec::new(), label: None, settings: Vec::new() }),
+        ),
+        _ => return None,
+    };
+    Some(Arc::new(Setting { key, form, span: statement.clone() }))
+}

@@ -1,0 +1,198 @@
+//! Settings as they are written.
+
+use std::sync::Arc;
+
+use super::expr::{Expr, MemberOf};
+use super::keywords::{Key, first_word};
+use super::word::{TextSource, Word};
+use crate::base::source::Span;
+
+#[derive(Debug)]
+pub struct Setting {
+    pub key: Key,
+    pub form: Form,
+    pub span: Span,
+}
+
+/// What follows a setting's keyword.
+#[derive(Debug)]
+pub enum Form {
+    Expr(Expr),
+    Word(Word),
+    Words(Vec<Word>),
+    Texts(Vec<TextSource>),
+    States {
+        quantifier: Quantifier,
+        states: Vec<Expr>,
+        condition: Option<Expr>,
+    },
+    Function {
+        parameters: Vec<Word>,
+        body: Expr,
+    },
+    Variable {
+        name: Word,
+        domain: Option<Expr>,
+        first: Expr,
+    },
+    Next(Next),
+    Move(MoveDeclaration),
+    Mistake {
+        name: Word,
+        settings: Vec<Arc<Setting>>,
+    },
+    Grid(GridForm),
+    Puzzle,
+    Graph(GraphForm),
+    Values(Vec<ValueArm>),
+    Coordinates {
+        system: Word,
+        origin: u32,
+    },
+    Moves {
+        mover: Option<Word>,
+        steps: Vec<ListedMove>,
+    },
+    Ties(Vec<Tie>),
+    Duplicates {
+        rule: Word,
+        except: Option<Word>,
+    },
+    Channel {
+        file: Option<Word>,
+        text: TextSource,
+        otherwise: Vec<TextSource>,
+    },
+    /// `output json`.
+    Json {
+        file: Option<Word>,
+    },
+}
+
+/// The word before a list of goals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    Unstated,
+    Any,
+    All,
+}
+
+#[derive(Debug)]
+pub struct Next {
+    pub name: Word,
+    pub indices: Vec<Expr>,
+    pub value: Expr,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct MoveDeclaration {
+    pub name: Word,
+    pub parameters: Vec<MemberOf>,
+    /// The template after `as`.
+    pub label: Option<TextSource>,
+    /// Its block's statements, in written order.
+    pub settings: Vec<Arc<Setting>>,
+}
+
+#[derive(Debug)]
+pub enum GridForm {
+    Characters(TextSource),
+    Table(TextSource),
+    Size { width: u32, height: u32 },
+}
+
+#[derive(Debug)]
+pub enum GraphForm {
+    Written(Vec<Edge>),
+    Data(DataForm, TextSource),
+}
+
+/// How a text holds a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DataForm {
+    EdgeList(Direction),
+    Matrix(Option<Direction>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    Directed,
+    Undirected,
+}
+
+/// A line of a `graph`: an edge, or a node alone.
+#[derive(Debug)]
+pub struct Edge {
+    pub from: Word,
+    pub to: Option<Word>,
+    pub both_ways: bool,
+    pub weight: Option<Expr>,
+    pub name: Option<Word>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct ValueArm {
+    pub first: Word,
+    pub last: Option<Word>,
+    pub value: Expr,
+}
+
+/// A direction, or a jump made of legs such as `2 north`.
+#[derive(Debug)]
+pub struct ListedMove {
+    pub name: Word,
+    pub legs: Vec<(u32, Word)>,
+}
+
+#[derive(Debug)]
+pub enum Tie {
+    Key { high: bool, value: Expr, span: Span },
+    Word(Word),
+}
+
+impl Setting {
+    pub fn keyword(&self) -> &str {
+        first_word(self.span.text())
+    }
+
+    /// As it is written, but of a `mistake` only its keyword and its name.
+    pub fn line(&self) -> &str {
+        match &self.form {
+            Form::Mistake { name, .. } => &self.span.text()[..name.span.range().end - self.span.range().start],
+            _ => self.span.text(),
+        }
+    }
+
+    /// The expressions that stand in it, and in the settings of its block.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match &self.form {
+            Form::Expr(expr) | Form::Function { body: expr, .. } => vec![expr],
+            Form::States { states, condition, .. } => states.iter().chain(condition).collect(),
+            Form::Variable { domain, first, .. } => domain.iter().chain([first]).collect(),
+            Form::Next(next) => next.indices.iter().chain([&next.value]).chain(&next.condition).collect(),
+            Form::Move(declared) => {
+                let collections = declared.parameters.iter().map(|parameter| &parameter.collection);
+                collections.chain(declared.settings.iter().flat_map(|setting| setting.exprs())).collect()
+            }
+            Form::Mistake { settings, .. } => settings.iter().flat_map(|setting| setting.exprs()).collect(),
+            Form::Values(arms) => arms.iter().map(|arm| &arm.value).collect(),
+            Form::Ties(ties) => ties
+                .iter()
+                .filter_map(|tie| if let Tie::Key { value, .. } = tie { Some(value) } else { None })
+                .collect(),
+            Form::Graph(GraphForm::Written(edges)) => edges.iter().filter_map(|edge| edge.weight.as_ref()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The `hint` of a `mistake`.
+    pub fn hint(&self) -> Option<&TextSource> {
+        let Form::Mistake { settings, .. } = &self.form else { return None };
+        settings.iter().find_map(|setting| match (&setting.key, &setting.form) {
+            (Key::Hint, Form::Texts(texts)) => texts.first(),
+            _ => None,
+        })
+    }
+}

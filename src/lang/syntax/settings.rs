@@ -1,0 +1,182 @@
+//! The settings that are in force for one run.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::expr::{Expr, ExprKind};
+use super::keywords::{Key, Keyword};
+use super::setting::{Form, Setting};
+use super::word::{TextSource, Word};
+use crate::base::source::Diagnostic;
+
+/// The settings in force for one run: one for each key.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// All but the `let`s.
+    by_key: BTreeMap<Key, Arc<Setting>>,
+    /// The weakest first. None is empty.
+    definitions: Vec<Definitions>,
+    /// The keys of variables and moves, in the order of their first declaration.
+    declared: Vec<Key>,
+}
+
+/// The `let`s of one block. There may be thousands, so all the runs that inherit them share them.
+#[derive(Clone, Debug)]
+pub struct Definitions(Arc<BTreeMap<Key, Arc<Setting>>>);
+
+impl Definitions {
+    pub fn among(settings: &[Arc<Setting>]) -> Self {
+        let own = settings.iter().filter(|setting| setting.key.is_definition());
+        Self(Arc::new(own.map(|setting| (setting.key.clone(), setting.clone())).collect()))
+    }
+}
+
+impl<'a> FromIterator<&'a Arc<Setting>> for Settings {
+    fn from_iter<I: IntoIterator<Item = &'a Arc<Setting>>>(weakest_first: I) -> Self {
+        let mut settings = Self::default();
+        weakest_first.into_iter().for_each(|setting| settings.set(setting));
+        settings
+    }
+}
+
+impl Settings {
+    pub fn set(&mut self, setting: &Arc<Setting>) {
+        if setting.key.is_definition() {
+            match self.definitions.last_mut().and_then(|strongest| Arc::get_mut(&mut strongest.0)) {
+                Some(unshared) => drop(unshared.insert(setting.key.clone(), setting.clone())),
+                None => self.define(&Definitions::among(std::slice::from_ref(setting))),
+            }
+            return;
+        }
+        match (&setting.key, &setting.form) {
+            (first @ (Key::Next(_, 0) | Key::Input(0)), _) => {
+                let mut weaker_lines = (1..).map_while(|index| first.of_line(index));
+                while weaker_lines.next().and_then(|key| self.by_key.remove(&key)).is_some() {}
+            }
+            (Key::State(name), Form::Variable { domain: Some(_), .. }) => {
+                self.by_key.insert(Key::Domain(name.clone()), setting.clone());
+            }
+            _ => {}
+        }
+        let is_new = self.by_key.insert(setting.key.clone(), setting.clone()).is_none();
+        if is_new && setting.key.is_declaration() {
+            self.declared.push(setting.key.clone());
+        }
+    }
+
+    /// Puts `definitions` above the `let`s so far.
+    pub fn define(&mut self, definitions: &Definitions) {
+        self.definitions.extend((!definitions.0.is_empty()).then(|| definitions.clone()));
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Setting> {
+        match key.is_definition() {
+            true => self.definitions.iter().rev().find_map(|definitions| definitions.0.get(key)).map(Arc::as_ref),
+            false => self.by_key.get(key).map(Arc::as_ref),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Setting> {
+        let in_force = self.definitions.iter().enumerate().flat_map(move |(layer, definitions)| {
+            let is_hidden =
+                move |key: &Key| self.definitions[layer + 1..].iter().any(|stronger| stronger.0.contains_key(key));
+            definitions.0.values().filter(move |setting| !is_hidden(&setting.key))
+        });
+        self.all_but_definitions().chain(in_force.map(Arc::as_ref))
+    }
+
+    pub fn all_but_definitions(&self) -> impl Iterator<Item = &Setting> {
+        self.by_key.iter().filter(|(key, setting)| **key == setting.key).map(|(_, setting)| &**setting)
+    }
+
+    /// Two runs that are alive together have the same numbers here only if they have the same `let`s.
+    pub fn addresses_of_definitions(&self) -> impl Iterator<Item = usize> {
+        self.definitions.iter().map(|definitions| Arc::as_ptr(&definitions.0).addr())
+    }
+
+    /// The `state` and `move` settings, in the order of their first declaration.
+    pub fn declarations(&self) -> impl Iterator<Item = &Setting> + Clone {
+        self.declared.iter().filter_map(|key| self.get(key))
+    }
+
+    /// The `mistake` settings, by name.
+    pub fn mistakes(&self) -> impl Iterator<Item = &Arc<Setting>> {
+        let from_first = self.by_key.range(Key::Mistake(String::new())..).map(|(_, setting)| setting);
+        from_first.take_while(|setting| matches!(setting.key, Key::Mistake(_)))
+    }
+
+    pub fn declares_move(&self, name: &str) -> bool {
+        !self.declared.is_empty() && self.get(&Key::Move(name.into())).is_some()
+    }
+
+    pub fn declares_variable(&self, name: &str) -> bool {
+        !self.declared.is_empty() && self.get(&Key::State(name.into())).is_some()
+    }
+
+    /// The parameters and the body of `let name(…)`.
+    pub fn function(&self, name: &str) -> Option<(&[Word], &Expr)> {
+        match self.form(&Key::Function(name.into()))? {
+            Form::Function { parameters, body } => Some((parameters, body)),
+            _ => None,
+        }
+    }
+
+    pub fn form(&self, key: &Key) -> Option<&Form> {
+        self.get(key).map(|setting| &setting.form)
+    }
+
+    pub fn expr(&self, key: &Key) -> Option<&Expr> {
+        match self.form(key)? {
+            Form::Expr(expr) => Some(expr),
+            _ => None,
+        }
+    }
+
+    pub fn texts(&self, key: &Key) -> &[TextSource] {
+        match self.form(key) {
+            Some(Form::Texts(texts)) => texts,
+            _ => &[],
+        }
+    }
+
+    /// The value that a one-word setting selects, if it is set.
+    pub fn choice<T: Copy>(&self, key: &Key, choices: &[(&str, T)]) -> Result<Option<T>, Diagnostic> {
+        match self.get(key) {
+            Some(setting @ Setting { form: Form::Word(word), .. }) => {
+                let chosen = word.choose(&format!("`{}` value", setting.keyword()), choices);
+                chosen.map(Some).map_err(|error| Keyword::explain(setting.keyword(), error))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The value of a setting that is `true` or `false`, if it is set.
+    pub fn switch(&self, key: &Key) -> Result<Option<bool>, Diagnostic> {
+        self.choice(key, &[("true", true), ("false", false)])
+    }
+
+    /// What `let name` stands for.
+    pub fn binding(&self, name: &str) -> Option<&Expr> {
+        // Most runs can be answered without building a key.
+        (!self.definitions.is_empty()).then(|| self.expr(&Key::Let(name.into())))?
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = (&str, &Setting)> {
+        self.iter().filter_map(|setting| match &setting.key {
+            Key::Let(name) => Some((name.as_str(), setting)),
+            _ => None,
+        })
+    }
+
+    /// `expr`, or what it stands for if it is a `let` name.
+    pub fn resolve<'a>(&'a self, mut expr: &'a Expr) -> &'a Expr {
+        // The bound ends a cycle, which is reported elsewhere.
+        for _ in 0..=self.definitions.iter().map(|definitions| definitions.0.len()).sum::<usize>() {
+            match expr.name().and_then(|name| self.binding(name)) {
+                Some(Expr { kind: ExprKind::Invalid, .. }) | None => break,
+                Some(bound) => expr = bound,
+            }
+        }
+        expr
+    }
+}

@@ -1,0 +1,50 @@
+//! What the tree keeps, and that the grammar and the keywords agree.
+
+use super::keywords::{KEYWORDS, Place};
+use super::parser::parse_file;
+use super::tree::{BlockKind, Content, File, Item};
+use crate::base::source::{Source, Span};
+
+fn parse(text: &str) -> File {
+    parse_file(&Source::new("a.scn", text.into()))
+}
+
+#[test]
+fn the_tree_keeps_comments_order_brackets_and_what_is_unreadable() {
+    let scenario =
+        "scenario \"a#\" { # two\n  expect ((1 + 2)) * 3; oops\n  use b\n  case \"c\" { cost 1 }\n  search astar\n}";
+    let file = parse(&format!("# one\nimport \"b.scn\"\n{scenario}\nrules c {{ cost (1 }}\n"));
+    assert_eq!(file.comments.iter().map(Span::text).collect::<Vec<_>>(), ["# one", "# two"]);
+    let [Item::Import { span: import, .. }, Item::Block(block), Item::Unreadable { span: broken, .. }] =
+        &file.items[..]
+    else {
+        panic!("the items are not those that are written")
+    };
+    assert_eq!(
+        [import.text(), block.span.text(), broken.text()],
+        ["import \"b.scn\"", scenario, "rules c { cost (1 }\n"]
+    );
+    let statements: Vec<&str> = block.statements.iter().map(|statement| statement.span.text()).collect();
+    assert_eq!(statements, ["expect ((1 + 2)) * 3", "oops", "use b", "case \"c\" { cost 1 }", "search astar"]);
+    assert!(matches!(block.statements[1].content, Content::Unreadable(_)));
+    let sum = block.expects[0].condition.children().next().unwrap();
+    assert_eq!([sum.span.text(), sum.bare.text()], ["((1 + 2))", "1 + 2"]);
+}
+
+#[test]
+fn the_grammar_reads_each_keywords_examples_as_the_table_says() {
+    for keyword in KEYWORDS {
+        for example in keyword.examples.iter().map(|example| example.replace('…', "")) {
+            let file = parse(&if keyword.place == Place::File {
+                example.clone()
+            } else {
+                format!("scenario \"a\" {{ {example} }}")
+            });
+            assert!(file.errors(true).chain(file.errors(false)).next().is_none(), "{example}");
+            for block in file.blocks(BlockKind::Scenario) {
+                assert!(block.errors.is_empty(), "{example}");
+                assert!(keyword.key.iter().all(|key| block.settings[0].key == *key), "{example}");
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Every word, sign, comment and line end of a file, in order, each with its place in the grammar.
+
+use pest::iterators::Pair;
+
+use super::brackets::divide;
+use super::grammar::{Node, Rule};
+use crate::base::source::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    /// The innermost rule that it is, or stands in.
+    pub rule: Rule,
+}
+
+impl Token<'_> {
+    /// Whether it only stands between two statements, edges or arms, or breaks a line.
+    pub fn is_separator(&self) -> bool {
+        matches!((self.text, self.rule), ("\n" | ";", _) | (",", Rule::table | Rule::values))
+    }
+    pub fn is_comment(&self) -> bool {
+        self.text.starts_with('#')
+    }
+}
+
+/// `None` if anything in `file` does not parse.
+pub(super) fn tokens(file: &Span) -> Option<Vec<Token<'_>>> {
+    let mut lexer = Lexer { text: file.text(), at: 0, tokens: Vec::new() };
+    for part in divide(file).parts {
+        part.errors.is_empty().then_some(())?;
+        for item in Node::parse(Rule::file, &part.span).ok()? {
+            lexer.pair(item.pair(), part.span.range().start - file.range().start, Rule::file);
+        }
+    }
+    lexer.up_to(file.text().len(), Rule::file);
+    lexer.tokens.iter().all(|token| token.rule != Rule::unreadable).then_some(lexer.tokens)
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    at: usize,
+    tokens: Vec<Token<'a>>,
+}
+
+impl Lexer<'_> {
+    /// The pair's places count from `offset`.
+    fn pair(&mut self, pair: Pair<Rule>, offset: usize, parent: Rule) {
+        let (rule, span) = (pair.as_rule(), pair.as_span());
+        self.up_to(offset + span.start(), parent);
+        let parts = pair.into_inner();
+        match rule {
+            // These mean what their parent does.
+            Rule::open_brace | Rule::comma => self.up_to(offset + span.end(), parent),
+            Rule::string | Rule::text_block | Rule::unreadable => self.take(span.as_str().len(), rule),
+            _ if parts.is_empty() && !span.as_str().contains([' ', '\t', '\n', '{']) => {
+                self.take(span.as_str().len(), rule)
+            }
+            _ => {
+                parts.for_each(|part| self.pair(part, offset, rule));
+                self.up_to(offset + span.end(), rule);
+            }
+        }
+    }
+
+    /// Splits what the grammar gives no pair of its own: keywords, brackets, comments and spacing.
+    fn up_to(&mut self, end: usize, rule: Rule) {
+        while let Some(first) = self.text[self.at..end].chars().next() {
+            let rest = &self.text[self.at..end];
+            let length_before = |is_end: fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
+            match first {
+                ' ' | '\t' => self.at += 1,
+                '#' => self.take(length_before(|c| c == '\n'), rule),
+                'a'..='z' => self.take(length_before(|c| !c.is_ascii_lowercase()), rule),
+                '.' if rest.starts_with("..") => self.take(2, Rule::range),
+                _ => self.take(first.len_utf8(), rule),
+            }
+        }
+    }
+
+    fn take(&mut self, length: usize, rule: Rule) {
+        self.tokens.push(Token { text: &self.text[self.at..self.at + length], rule });
+        self.at += length;
+    }
+}

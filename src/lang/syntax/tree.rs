@@ -1,0 +1,178 @@
+//! A file's blocks and statements as they are written. Nothing is dropped, not even what cannot be read.
+
+use std::sync::{Arc, OnceLock};
+
+use super::expr::Expr;
+use super::setting::Setting;
+use super::settings::Definitions;
+use super::word::{FilePart, Word};
+use crate::base::source::{Diagnostic, Span, Text};
+
+pub struct File {
+    pub items: Vec<Item>,
+    /// Each from its `#` to the end of its line, in written order.
+    #[cfg_attr(not(test), expect(dead_code, reason = "checking a file needs only its meaning"))]
+    pub comments: Vec<Span>,
+}
+
+/// What stands outside any block.
+pub enum Item {
+    Import {
+        path: Word,
+        #[cfg_attr(not(test), expect(dead_code, reason = "checking a file needs only its meaning"))]
+        span: Span,
+    },
+    Block(Arc<Block>),
+    /// A line that is no import, or a block whose brackets or quotes do not pair up.
+    Unreadable {
+        span: Span,
+        errors: Vec<Diagnostic>,
+    },
+}
+
+impl File {
+    pub fn imports(&self) -> impl Iterator<Item = &Word> {
+        self.items.iter().filter_map(|item| if let Item::Import { path, .. } = item { Some(path) } else { None })
+    }
+
+    pub fn blocks(&self, kind: BlockKind) -> impl Iterator<Item = &Arc<Block>> {
+        let blocks =
+            self.items.iter().filter_map(|item| if let Item::Block(block) = item { Some(block) } else { None });
+        blocks.filter(move |block| block.kind == kind)
+    }
+
+    /// Of every item, block and case, in order.
+    pub fn all_errors(&self) -> Vec<Diagnostic> {
+        let of_item = |item: &Item| match item {
+            Item::Import { .. } => Vec::new(),
+            Item::Block(block) => [block].into_iter().chain(&block.cases).flat_map(|own| own.errors.clone()).collect(),
+            Item::Unreadable { errors, .. } => errors.clone(),
+        };
+        self.items.iter().flat_map(of_item).collect()
+    }
+
+    /// The errors of what is unreadable and is plainly a scenario, or else of the rest, which may hold `rules`.
+    pub fn errors(&self, of_scenarios: bool) -> impl Iterator<Item = &Diagnostic> {
+        self.items.iter().flat_map(move |item| match item {
+            Item::Unreadable { span, errors } if is_one_scenario(span.text()) == of_scenarios => &errors[..],
+            _ => &[],
+        })
+    }
+}
+
+fn is_one_scenario(text: &str) -> bool {
+    text.starts_with("scenario") && !text.contains("rules") && !text.contains("import")
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockKind {
+    Rules,
+    Scenario,
+    Case,
+    /// The body of a declared move.
+    Move,
+    Mistake,
+    /// Settings from `--set`.
+    Overrides,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub span: Span,
+    pub content: Content,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Use(Word),
+    Setting(Arc<Setting>),
+    Expect(Arc<Expectation>),
+    Case(Arc<Block>),
+    /// `cases file "path"`.
+    Cases(FilePart),
+    Unreadable(Diagnostic),
+}
+
+/// An `expect` line.
+#[derive(Debug)]
+pub struct Expectation {
+    pub condition: Expr,
+    /// If it has any, it is marked on its own.
+    pub points: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub kind: BlockKind,
+    pub name: Word,
+    /// From its keyword to its `}`.
+    pub span: Span,
+    /// In written order. The lists below hold the same by kind, so that a case need not pass all the others.
+    pub statements: Vec<Statement>,
+    pub uses: Vec<Word>,
+    pub settings: Vec<Arc<Setting>>,
+    pub expects: Vec<Arc<Expectation>>,
+    pub cases: Vec<Arc<Block>>,
+    pub case_files: Vec<FilePart>,
+    /// Errors in this block's own statements.
+    pub errors: Vec<Diagnostic>,
+    definitions: OnceLock<Definitions>,
+}
+
+impl Block {
+    /// The `let`s among its settings.
+    pub fn definitions(&self) -> &Definitions {
+        self.definitions.get_or_init(|| Definitions::among(&self.settings))
+    }
+    pub(super) fn new(kind: BlockKind, name: Word, span: Span) -> Self {
+        Self {
+            kind,
+            name,
+            span,
+            statements: Vec::new(),
+            uses: Vec::new(),
+            settings: Vec::new(),
+            expects: Vec::new(),
+            cases: Vec::new(),
+            case_files: Vec::new(),
+            definitions: OnceLock::new(),
+            errors: Vec::new(),
+        }
+    }
+
+    /// A block that no file writes out, such as a benchmark's row.
+    pub fn implied(
+        kind: BlockKind,
+        name: Word,
+        settings: Vec<Arc<Setting>>,
+        expects: Vec<Arc<Expectation>>,
+    ) -> Arc<Self> {
+        let span = name.span.clone();
+        Arc::new(Self { settings, expects, ..Self::new(kind, name, span) })
+    }
+
+    pub(super) fn push(&mut self, statement: Statement) {
+        match &statement.content {
+            Content::Use(name) => self.uses.push(name.clone()),
+            Content::Setting(setting) => self.settings.push(setting.clone()),
+            Content::Expect(expectation) => self.expects.push(expectation.clone()),
+            Content::Case(case) => self.cases.push(case.clone()),
+            Content::Cases(path) => self.case_files.push(path.clone()),
+            Content::Unreadable(error) => self.errors.push(error.clone()),
+        }
+        self.statements.push(statement);
+    }
+
+    /// The block as its first line names it: `rules hill`.
+    pub fn heading(&self) -> String {
+        let name = crate::base::source::wording::shorten(&self.name.text, 60);
+        match self.kind {
+            BlockKind::Rules => format!("rules {name}"),
+            BlockKind::Scenario => format!("scenario {}", Text::literal(&name)),
+            BlockKind::Case => format!("case {}", Text::literal(&name)),
+            BlockKind::Move => format!("move {name}"),
+            BlockKind::Mistake => format!("mistake {}", Text::literal(&self.name.text)),
+            BlockKind::Overrides => "--set".into(),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Recognises a heuristic that is linear within each eighth of the plane around the goal, however
+//! it is spelled: Manhattan, octile and Chebyshev distances are, and so is any wind.
+
+use crate::base::number::Number;
+use crate::lang::expr::{Function, Term};
+use crate::lang::syntax::Operator;
+use crate::solve::world::{Distance, Field, Frame, Input, Role, System};
+
+/// A constant, and the price of each straight and each diagonal step of the octile way to the goal.
+pub type Linear = [Number; 3];
+
+/// Bit 0: the goal is to the left. Bit 1: it is above. Bit 2: it is more rows away than columns.
+#[inline]
+pub fn octant(right: i32, down: i32) -> usize {
+    usize::from(right < 0) | usize::from(down < 0) << 1 | usize::from(down.abs() > right.abs()) << 2
+}
+
+pub fn linear_forms(term: &Term<Input>, frame: &Frame, goal: u32) -> Option<[Linear; 8]> {
+    let mut forms = [Linear::default(); 8];
+    for (octant, form) in forms.iter_mut().enumerate() {
+        let (long, short) = (whole([0, 1, 1]), whole([0, 0, 1]));
+        let (dx, dy) = if octant & 4 == 0 { (long, short) } else { (short, long) };
+        let signed = |form, bit: usize| if octant & bit == 0 { form } else { negated(form) };
+        *form = Octant { frame, goal, dx, dy, right: signed(dx, 1), down: signed(dy, 2) }.of(term)?;
+    }
+    Some(forms)
+}
+
+struct Octant<'a> {
+    frame: &'a Frame,
+    goal: u32,
+    dx: Linear,
+    dy: Linear,
+    /// From here to the goal.
+    right: Linear,
+    down: Linear,
+}
+
+impl Octant<'_> {
+    fn of(&self, term: &Term<Input>) -> Option<Linear> {
+        let form = match term {
+            Term::Number(number) => constant(*number),
+            Term::Input(Input::Distance(distance)) => self.distance(*distance)?,
+            Term::Input(Input::Cell(role, field)) => self.coordinate(*role, *field)?,
+            Term::Invoke { arguments, body, .. } if arguments.is_empty() => self.of(body)?,
+            Term::Negate(term) => negated(self.of(term)?),
+            Term::Arithmetic(op, sides, _) => {
+                let (a, b) = (self.of(&sides[0])?, self.of(&sides[1])?);
+                let is_constant = |form: Linear| form[1..] == [Number::ZERO; 2];
+                match op {
+                    Operator::Add => sum(a, b),
+                    Operator::Subtract => sum(a, negated(b)),
+                    Operator::Multiply if is_constant(a) => times(b, a[0]),
+                    Operator::Multiply if is_constant(b) => times(a, b[0]),
+                    Operator::Divide if is_constant(b) && b[0] != Number::ZERO => a.map(|part| part / b[0]),
+                    _ => return None,
+                }
+            }
+            Term::Call(function, arguments, _) => {
+                let mut forms = arguments.iter().map(|argument| self.of(argument));
+                let first = forms.next()??;
+                match function {
+                    Function::Abs => greater(first, negated(first))?,
+                    Function::Max => forms.try_fold(first, |most, form| greater(most, form?))?,
+                    Function::Min => {
+                        negated(forms.try_fold(negated(first), |most, form| greater(most, negated(form?)))?)
+                    }
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        // Larger parts could pass 2^53 somewhere on the map, which is an error to be reported.
+        form.iter().all(|part| part.key().abs() < 1e7).then_some(form)
+    }
+
+    fn distance(&self, distance: Distance) -> Option<Linear> {
+        Some(match distance {
+            Distance::Dx => self.dx,
+            Distance::Dy => self.dy,
+            Distance::Steps(way) => {
+                greater(sum(times(self.right, way.right.into()), times(self.down, way.down.into())), Linear::default())?
+            }
+            Distance::Manhattan => sum(self.dx, self.dy),
+            Distance::Chebyshev => whole([0, 1, 1]),
+            Distance::Octile => [Number::ZERO, Number::ONE, Number::ROOT_TWO],
+            Distance::Euclidean | Distance::Misplaced => return None,
+        })
+    }
+
+    fn coordinate(&self, role: Role, field: Field) -> Option<Linear> {
+        let (x, y) = self.frame.x_y(self.goal);
+        let (of_goal, towards_goal) = match field {
+            Field::X | Field::Col => (x, self.right),
+            Field::Y if self.frame.coordinates.system == System::XyUp => (y, negated(self.down)),
+            Field::Y | Field::Row => (self.frame.col_row(self.goal).1 + self.frame.coordinates.origin, self.down),
+            _ => return None,
+        };
+        let of_goal = constant(of_goal.into());
+        Some(if role == Role::Goal { of_goal } else { sum(of_goal, negated(towards_goal)) })
+    }
+}
+
+fn whole(parts: [u32; 3]) -> Linear {
+    parts.map(Number::from)
+}
+
+fn constant(number: Number) -> Linear {
+    [number, Number::ZERO, Number::ZERO]
+}
+
+fn sum(a: Linear, b: Linear) -> Linear {
+    std::array::from_fn(|part| a[part] + b[part])
+}
+
+fn times(form: Linear, factor: Number) -> Linear {
+    form.map(|part| part * factor)
+}
+
+fn negated(form: Linear) -> Linear {
+    form.map(|part| -part)
+}
+
+/// The one of the two that is the greater all over the octant, if one is.
+fn greater(a: Linear, b: Linear) -> Option<Linear> {
+    let covers = |a: Linear, b: Linear| a.iter().zip(b).all(|(a, b)| *a >= b);
+    [(a, b), (b, a)].into_iter().find(|&(a, b)| covers(a, b)).map(|(a, _)| a)
+}

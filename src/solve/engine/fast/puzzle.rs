@@ -1,0 +1,228 @@
+//! A puzzle whose board is one number.
+
+use crate::base::number::Number;
+use crate::solve::engine::bits::Bits;
+use crate::solve::engine::scale::Scale;
+use crate::solve::search::{Entry, Halt, Outlook, Reversible, State, World};
+use crate::solve::world::{Moment, Problem, Puzzle, TABLE_EFFORT, out_of_order};
+
+const PLACES: usize = 16;
+const FORBIDDEN: u16 = u16::MAX - 1;
+/// Adding this overflows, so the search is unfit.
+const FAILS: u16 = u16::MAX;
+
+/// A board of up to sixteen places, four bits each, under a sum over tiles and maybe some `conflicts`.
+pub struct FastPuzzle {
+    cells: usize,
+    /// By the blank's place: the moves that stay on the board.
+    masks: [u8; PLACES],
+    /// By move: what it adds to the blank's place, wrapping.
+    offsets: [u32; 4],
+    /// By the blank's place, the move and the tile that slides.
+    slides: Box<[[[Slide; PLACES]; 4]; PLACES]>,
+    start: [u64; 1],
+    start_h: u16,
+    goal: u64,
+    scale: Scale,
+    /// The rows, and then the columns. There are none if conflicts do not count.
+    lines: Vec<Line>,
+    per_conflict: u16,
+}
+
+/// A row or a column.
+struct Line {
+    places: Vec<u32>,
+    /// By tile: where along the line it belongs, if it does.
+    homes: [Option<u8>; PLACES],
+}
+
+impl Line {
+    fn all(puzzle: &Puzzle) -> Vec<Self> {
+        let (width, height) = (puzzle.frame.width, puzzle.frame.height);
+        let rows = (0..height).map(|row| (0..width).map(|col| row * width + col).collect());
+        let columns = (0..width).map(|col| (0..height).map(|row| row * width + col).collect());
+        let line = |places: Vec<u32>| {
+            let along = |home: &u32| places.iter().position(|place| place == home).map(|along| along as u8);
+            let homes = std::array::from_fn(|tile| puzzle.homes.get(tile).filter(|_| tile != 0).and_then(along));
+            Self { places, homes }
+        };
+        rows.chain(columns).map(line).collect()
+    }
+
+    /// Whether a slide takes `tile` into its own line or out of it. No other slide changes the line's conflicts.
+    fn is_crossed(&self, tile: u8, from: u32, to: u32) -> bool {
+        self.homes[usize::from(tile)].is_some() && self.places.contains(&from) != self.places.contains(&to)
+    }
+
+    fn conflicts(&self, board: u64) -> u16 {
+        let homes = self.places.iter().filter_map(|place| self.homes[(board >> (4 * place) & 15) as usize]);
+        out_of_order(homes.map(u32::from)) as u16
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+struct Slide {
+    cost: u16,
+    /// Wrapping.
+    change_in_h: u16,
+    /// The line whose conflicts it may change.
+    line: Option<u8>,
+}
+
+impl FastPuzzle {
+    pub fn new(problem: &Problem, puzzle: &Puzzle) -> Option<Self> {
+        let cells = puzzle.frame.cells();
+        if cells > PLACES || problem.effort() * cells * cells * 4 > TABLE_EFFORT {
+            return None;
+        }
+        let (shares, per_conflict) = problem.shares_and_conflicts()?;
+        let (mut masks, mut offsets, mut prices) = ([0; PLACES], [0; 4], Vec::new());
+        for via in 0..puzzle.moves.len() as u32 {
+            for blank in 0..cells as u32 {
+                let Some(from) = puzzle.frame.beside(blank, puzzle.blank_step(via)) else { continue };
+                masks[blank as usize] |= 1 << via;
+                offsets[via as usize] = from.wrapping_sub(blank);
+                let moments =
+                    (1..cells as u8).map(|tile| Moment { places: [from, blank], via, tile, ..Moment::default() });
+                prices.extend(moments.map(|moment| (moment.places, via, moment.tile, problem.price_at(&moment).ok())));
+            }
+        }
+        let costs = prices.iter().filter_map(|(.., price)| price.flatten());
+        let scale = Scale::WHOLE.refined(costs.chain(shares.iter().copied()).chain([per_conflict]))?;
+        let units = |value: Number| u16::try_from(scale.units(value)?).ok().filter(|&units| units < FORBIDDEN);
+        let shares: Vec<u16> = shares.iter().map(|&share| units(share)).collect::<Option<_>>()?;
+        let per_conflict = units(per_conflict)?;
+        let lines = if per_conflict == 0 { Vec::new() } else { Line::all(puzzle) };
+        // No board's h may wrap.
+        shares
+            .chunks(cells)
+            .try_fold(per_conflict.checked_mul(2 * PLACES as u16)?, |sum, tile| sum.checked_add(*tile.iter().max()?))?;
+        let share = |tile: u8, place: u32| shares[usize::from(tile) * cells + place as usize];
+
+        let mut slides = Box::new([[[Slide::default(); PLACES]; 4]; PLACES]);
+
+        for ([from, to], via, tile, price) in prices {
+            let cost = price.map_or(Some(FAILS), |price| price.map_or(Some(FORBIDDEN), units))?;
+            let change_in_h = share(tile, to).wrapping_sub(share(tile, from));
+            let line = lines.iter().position(|line| line.is_crossed(tile, from, to)).map(|line| line as u8);
+            slides[to as usize][via as usize][usize::from(tile)] = Slide { cost, change_in_h, line };
+        }
+        let start = problem.starts[0].expect_board();
+        let start_shares: u16 = start.iter().zip(0..).map(|(&tile, place)| share(tile, place)).sum();
+        let start_h = start_shares + per_conflict * puzzle.conflicts(start) as u16;
+        Some(Self {
+            cells,
+            masks,
+            offsets,
+            slides,
+            start: [pack(start)],
+            start_h,
+            goal: pack(puzzle.goal.expect_board()),
+            scale,
+            lines,
+            per_conflict,
+        })
+    }
+
+    /// The blank's place, the place that `offset` leads to from there, and the tile in that place.
+    #[inline(always)]
+    fn slide(board: u64, offset: u32) -> (u32, u32, u64) {
+        let blank = blank_of(board);
+        let from = blank.wrapping_add(offset) % PLACES as u32;
+        (blank, from, board >> (4 * from) & 15)
+    }
+
+    #[inline(always)]
+    fn slid(board: u64, offset: u32) -> u64 {
+        let (blank, from, tile) = Self::slide(board, offset);
+        board ^ tile << (4 * from) ^ tile << (4 * blank)
+    }
+
+    /// What a slide across `line` adds to h, wrapping.
+    #[inline(never)]
+    fn change_in_conflicts(&self, line: u8, before: u64, after: u64) -> u16 {
+        let line = &self.lines[usize::from(line)];
+        (self.per_conflict * line.conflicts(after)).wrapping_sub(self.per_conflict * line.conflicts(before))
+    }
+
+    #[inline(always)]
+    fn lookup(&self, board: u64, via: u32) -> Slide {
+        let (blank, _, tile) = Self::slide(board, self.offsets[via as usize % 4]);
+        self.slides[blank as usize][via as usize % 4][tile as usize]
+    }
+}
+
+fn pack(board: &[u8]) -> u64 {
+    board.iter().rev().fold(0, |packed, &tile| packed << 4 | u64::from(tile))
+}
+
+/// The lowest place that holds 0. Subtracting 1 from every place first borrows there.
+#[inline]
+fn blank_of(board: u64) -> u32 {
+    const ONES: u64 = 0x1111_1111_1111_1111;
+    (board.wrapping_sub(ONES) & !board & ONES << 3).trailing_zeros() / 4 % PLACES as u32
+}
+
+impl World for FastPuzzle {
+    type State = u64;
+    type Cost = u16;
+    type Move = u32;
+    type Moves = Bits;
+
+    fn starts(&self) -> &[u64] {
+        &self.start
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, board: &u64) -> Result<bool, Halt> {
+        Ok(*board == self.goal)
+    }
+
+    #[inline(always)]
+    fn moves(&self, entry: &Entry<Self>, _: &impl Outlook<Self>) -> Result<(Bits, u64), Halt> {
+        Ok((Bits(self.masks[blank_of(entry.state) as usize].into()), 0))
+    }
+
+    #[inline(always)]
+    fn target(&self, board: &u64, &via: &u32) -> Result<Option<u64>, Halt> {
+        Ok(Some(Self::slid(*board, self.offsets[via as usize % 4])))
+    }
+
+    #[inline(always)]
+    fn price(&self, board: &u64, &via: &u32, _: &u64) -> Result<Option<u16>, Halt> {
+        Ok(Some(self.lookup(*board, via).cost).filter(|&cost| cost != FORBIDDEN))
+    }
+
+    /// Searches ask this of the start alone, and update it from there.
+    fn estimate(&self, board: &u64) -> Result<u16, Halt> {
+        if *board == self.start[0] { Ok(self.start_h) } else { Err(Halt::Unfit) }
+    }
+
+    #[inline(always)]
+    fn estimate_after(&self, parent: &Entry<Self>, &via: &u32, child: &u64) -> Result<u16, Halt> {
+        let slide = self.lookup(parent.state, via);
+        let h = parent.h.wrapping_add(slide.change_in_h);
+        Ok(slide.line.map_or(h, |line| h.wrapping_add(self.change_in_conflicts(line, parent.state, *child))))
+    }
+
+    fn exact_state(&self, board: &u64) -> State {
+        State::Board((0..self.cells).map(|place| (board >> (4 * place) & 15) as u8).collect())
+    }
+
+    fn exact_cost(&self, cost: u16) -> Number {
+        self.scale.number(cost.into())
+    }
+}
+
+impl Reversible for FastPuzzle {
+    #[inline(always)]
+    fn number(board: &u64) -> u64 {
+        *board
+    }
+
+    #[inline(always)]
+    fn origin(&self, board: &u64, via: u32) -> u64 {
+        Self::slid(*board, self.offsets[via as usize % 4].wrapping_neg())
+    }
+}

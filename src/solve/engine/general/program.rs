@@ -1,0 +1,212 @@
+//! Straight-line programs over whole numbers, which work on many states at once.
+//!
+//! Each step fills a column, with one lane for each state. A program has no branches: it works out
+//! both arms of a choice, and no step can fail.
+
+use std::sync::Arc;
+
+use crate::solve::world::{Cells, Map};
+
+/// The numbers of lanes that a program is run with.
+const WIDTHS: [usize; 4] = [1, 8, 32, MOST_LANES];
+pub const MOST_LANES: usize = 64;
+
+/// What a step does with its operands a, b and c. A condition is 0 or 1.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounded down, and 0 for a division by 0.
+    Divide,
+    /// With the sign of b.
+    Modulo,
+    Min,
+    Max,
+    /// How far a is from b.
+    Apart,
+    /// The root of a² + b², rounded down.
+    Hypotenuse,
+    Equal,
+    Less,
+    And,
+    Or,
+    /// The bits of a that b lacks.
+    Without,
+    CountOnes,
+    /// b if a holds, or else c.
+    Select,
+    /// The field of a.
+    Extract(Field),
+    /// a with b in the field.
+    Insert(Field),
+    /// Entry a of the table with this index, or its last if there is none.
+    Lookup(u32),
+}
+
+/// Some bits of a word, which hold a number less `low`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub shift: u32,
+    pub mask: i32,
+    pub low: i32,
+}
+
+impl Field {
+    pub fn bit(shift: usize) -> Self {
+        Self { shift: shift as u32, mask: 1, low: 0 }
+    }
+
+    #[inline(always)]
+    pub fn of(self, word: i32) -> i32 {
+        (word >> self.shift & self.mask).wrapping_add(self.low)
+    }
+
+    #[inline(always)]
+    pub fn put(self, word: i32, number: i32) -> i32 {
+        word & !(self.mask << self.shift) | (number.wrapping_sub(self.low) & self.mask) << self.shift
+    }
+}
+
+/// It is never empty.
+#[derive(Clone)]
+pub enum Table {
+    Numbers(Arc<[i32]>),
+    /// The kind of each cell.
+    Kinds(Arc<Map>),
+}
+
+impl Op {
+    #[inline(always)]
+    pub fn apply<const LANES: usize>(self, to: &mut [i32; LANES], [a, b, c]: [&[i32; LANES]; 3], tables: &[Table]) {
+        let both = (a, b);
+        match self {
+            Self::Add => each(to, both, i32::wrapping_add),
+            Self::Subtract => each(to, both, i32::wrapping_sub),
+            Self::Multiply => each(to, both, i32::wrapping_mul),
+            Self::Divide => each(to, both, quotient),
+            Self::Modulo => each(to, both, |a, b| a.wrapping_sub(quotient(a, b).wrapping_mul(b))),
+            Self::Min => each(to, both, i32::min),
+            Self::Max => each(to, both, i32::max),
+            Self::Apart => each(to, both, |a, b| a.wrapping_sub(b).wrapping_abs()),
+            Self::Hypotenuse => each(to, both, |a, b| (f64::from(a).powi(2) + f64::from(b).powi(2)).sqrt() as i32),
+            Self::Equal => each(to, both, |a, b| (a == b).into()),
+            Self::Less => each(to, both, |a, b| (a < b).into()),
+            Self::And => each(to, both, |a, b| a & b),
+            Self::Or => each(to, both, |a, b| a | b),
+            Self::Without => each(to, both, |a, b| a & !b),
+            Self::CountOnes => each(to, both, |a, _| a.count_ones() as i32),
+            Self::Select => *to = std::array::from_fn(|lane| c[lane] ^ (b[lane] ^ c[lane]) & a[lane].wrapping_neg()),
+            Self::Extract(field) => each(to, both, |a, _| field.of(a)),
+            Self::Insert(field) => each(to, both, |a, b| field.put(a, b)),
+            Self::Lookup(table) => match &tables[table as usize] {
+                Table::Numbers(numbers) => each(to, both, |a, _| entry(numbers, a)),
+                Table::Kinds(map) => match &map.cells {
+                    Cells::Narrow(kinds) => each(to, both, |a, _| entry(kinds, a).into()),
+                    Cells::Wide(kinds) => each(to, both, |a, _| entry(kinds, a) as i32),
+                },
+            },
+        }
+    }
+}
+
+/// The compiler turns this loop into vector instructions.
+#[inline(always)]
+fn each<const LANES: usize>(
+    to: &mut [i32; LANES],
+    (a, b): (&[i32; LANES], &[i32; LANES]),
+    op: impl Fn(i32, i32) -> i32,
+) {
+    for lane in 0..LANES {
+        to[lane] = op(a[lane], b[lane]);
+    }
+}
+
+#[inline(always)]
+fn quotient(a: i32, b: i32) -> i32 {
+    a.checked_div(b).map_or(0, |towards_zero| towards_zero - i32::from((towards_zero * b != a) & (a ^ b < 0)))
+}
+
+#[inline(always)]
+fn entry<T: Copy>(table: &[T], index: i32) -> T {
+    table[(index as usize).min(table.len() - 1)]
+}
+
+/// A column's place in a [`Sheet`].
+#[derive(Clone, Copy)]
+pub struct Column(pub u32);
+
+pub struct Step {
+    pub op: Op,
+    /// Each is before the step's own column.
+    pub operands: [Column; 3],
+}
+
+/// Its columns are its inputs, then its constants, and then one for each step.
+pub struct Program {
+    pub inputs: usize,
+    pub constants: Vec<i32>,
+    pub steps: Vec<Step>,
+    pub tables: Vec<Table>,
+}
+
+/// A program's columns, kept from one run to the next.
+#[derive(Default)]
+pub struct Sheets([Vec<i32>; WIDTHS.len()]);
+
+pub struct Sheet<'a> {
+    program: &'a Program,
+    cells: &'a mut [i32],
+    width: usize,
+}
+
+impl Program {
+    /// A sheet for up to `MOST_LANES` lanes.
+    pub fn sheet<'a>(&'a self, sheets: &'a mut Sheets, lanes: usize) -> Sheet<'a> {
+        let size = WIDTHS.iter().filter(|&&width| width < lanes).count();
+        let (cells, width) = (&mut sheets.0[size], WIDTHS[size]);
+        if cells.is_empty() {
+            cells.resize(self.inputs * width, 0);
+            cells.extend(self.constants.iter().flat_map(|&constant| std::iter::repeat_n(constant, width)));
+            cells.resize(cells.len() + self.steps.len() * width, 0);
+        }
+        Sheet { program: self, cells, width }
+    }
+
+    #[inline(never)]
+    fn run<const LANES: usize>(&self, cells: &mut [i32]) {
+        let (columns, _) = cells.as_chunks_mut::<LANES>();
+        for (step, own) in self.steps.iter().zip(self.inputs + self.constants.len()..) {
+            let (earlier, rest) = columns.split_at_mut(own);
+            let [a, b, c] = step.operands;
+            let operands = [&earlier[a.0 as usize], &earlier[b.0 as usize], &earlier[c.0 as usize]];
+            step.op.apply(&mut rest[0], operands, &self.tables);
+        }
+    }
+}
+
+impl Sheet<'_> {
+    #[inline(always)]
+    pub fn set_input(&mut self, input: usize, lanes: impl Iterator<Item = i32>) {
+        self.cells[input * self.width..][..self.width].iter_mut().zip(lanes).for_each(|(cell, number)| *cell = number);
+    }
+
+    pub fn run(&mut self) {
+        match self.width {
+            1 => self.program.run::<1>(self.cells),
+            8 => self.program.run::<8>(self.cells),
+            32 => self.program.run::<32>(self.cells),
+            _ => self.program.run::<MOST_LANES>(self.cells),
+        }
+    }
+
+    #[inline(always)]
+    pub fn column(&self, column: Column) -> &[i32] {
+        &self.cells[column.0 as usize * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, column: Column, lane: usize) -> i32 {
+        self.cells[column.0 as usize * self.width + lane]
+    }
+}

@@ -1,0 +1,207 @@
+//! Sets, as a bit for each value that they may have.
+
+use std::rc::Rc;
+
+use super::symbol::{BITS_IN_SET_WORD, List, Set, Symbol, Universe};
+use super::{Translated, Translator};
+use crate::lang::expr::{Items, Value};
+use crate::solve::engine::general::Obstacle;
+use crate::solve::engine::general::builder::{FALSE, Register, TRUE, ZERO};
+use crate::solve::engine::general::program::{Field, Op};
+use crate::solve::world::{Geometry, Places};
+
+const MOST_IN_UNIVERSE: usize = 4096;
+
+impl Translator<'_> {
+    pub(super) fn as_set(&mut self, collection: &Symbol) -> Translated<Rc<Set>> {
+        if let Symbol::Set(set) = collection {
+            return Ok(set.clone());
+        }
+        let (list, mut possible) = (self.as_list(collection)?, Vec::new());
+        for item in &list.items {
+            possible.extend(self.worth_a_bit(&item.value)?);
+        }
+        let universe = self.extended(&Universe::default(), possible.iter())?;
+        let mut words = words_for(&universe);
+        for item in &list.items {
+            self.include(&mut words, &universe, &item.value, item.is_there)?;
+        }
+        Ok(Rc::new(Set { universe, words }))
+    }
+
+    /// The values of `item` that a set should have a bit for. Walls and what is off the map seldom get into one.
+    fn worth_a_bit(&mut self, item: &Symbol) -> Translated<Vec<Value>> {
+        let mut values: Vec<Value> = self.finite(item)?.values.into_iter().flatten().collect();
+        if let (Symbol::Cell(_), Geometry::Map(grid), 2..) = (item, self.ground, values.len()) {
+            values.retain(|cell| grid.open_place(cell).is_some());
+        }
+        Ok(values)
+    }
+
+    fn extended<'v>(&mut self, universe: &Universe, values: impl Iterator<Item = &'v Value>) -> Translated<Universe> {
+        let (mut universe, mut steps) = (universe.clone(), 0);
+        for value in values {
+            steps += value.steps();
+            if !universe.contains(value) {
+                Rc::make_mut(&mut universe).insert(value.clone());
+            }
+        }
+        self.spend(steps)?;
+        if universe.len() > MOST_IN_UNIVERSE { Err(Obstacle::ManyValues.into()) } else { Ok(universe) }
+    }
+
+    /// Sets the bit of `item`, if it `is_there`. One that has no bit is trouble.
+    fn include(
+        &mut self,
+        words: &mut [Register],
+        universe: &Universe,
+        item: &Symbol,
+        is_there: Register,
+    ) -> Translated<()> {
+        let bits = self.bit_of(item, universe)?;
+        let has_bit = self.has_any(bits.iter().copied());
+        let is_lost = self.code.binary(Op::Without, is_there, has_bit);
+        self.fail_if(is_lost);
+        for (word, bit) in words.iter_mut().zip(bits) {
+            let bit = self.code.select(is_there, bit, ZERO);
+            *word = self.code.or(*word, bit);
+        }
+        Ok(())
+    }
+
+    /// The words of a set of `item` alone, which is empty if `universe` lacks it.
+    fn bit_of(&mut self, item: &Symbol, universe: &Universe) -> Translated<Vec<Register>> {
+        let mut words = words_for(universe);
+        if let Symbol::Known(value) = item {
+            universe.get_index_of(value).into_iter().for_each(|place| self.put_bit(&mut words, place, TRUE));
+        } else if self.has_few_values(item, universe.len()) {
+            let finite = self.finite(item)?;
+            self.spend(finite.values.len() * words.len() / 4)?;
+            let mut tables = vec![vec![0; finite.values.len()]; words.len()];
+            for (index, value) in finite.values.iter().enumerate() {
+                if let Some(place) = value.as_ref().and_then(|value| universe.get_index_of(value)) {
+                    tables[place / BITS_IN_SET_WORD][index] = 1 << (place % BITS_IN_SET_WORD);
+                }
+            }
+            words = tables.into_iter().map(|table| self.code.entry(table, finite.index)).collect();
+        } else {
+            for (place, value) in universe.iter().enumerate() {
+                let is_it = self.equal(item, &Symbol::Known(value.clone()))?;
+                self.put_bit(&mut words, place, is_it);
+            }
+        }
+        Ok(words)
+    }
+
+    /// For a bit that is 0 so far.
+    fn put_bit(&mut self, words: &mut [Register], place: usize, bit: Register) {
+        let word = &mut words[place / BITS_IN_SET_WORD];
+        if bit != FALSE {
+            *word = self.code.binary(Op::Insert(Field::bit(place % BITS_IN_SET_WORD)), *word, bit);
+        }
+    }
+
+    pub fn has_bit(&mut self, set: &Set, place: usize) -> Register {
+        self.code.unary(Op::Extract(Field::bit(place % BITS_IN_SET_WORD)), set.words[place / BITS_IN_SET_WORD])
+    }
+
+    fn has_any(&mut self, words: impl IntoIterator<Item = Register>) -> Register {
+        let all = self.any(words);
+        self.code.binary(Op::Less, ZERO, all)
+    }
+
+    /// The words of `set` in another universe. What that lacks is left out.
+    pub fn words_in(&mut self, set: &Set, universe: &Universe) -> Translated<Vec<Register>> {
+        let mut words = words_for(universe);
+        let is_same = Rc::ptr_eq(universe, &set.universe);
+        self.spend(if is_same { 0 } else { set.universe.len() })?;
+        if is_same || set.universe.iter().eq(universe.iter().take(set.universe.len())) {
+            words[..set.words.len()].copy_from_slice(&set.words);
+            return Ok(words);
+        }
+        for (own, value) in set.universe.iter().enumerate() {
+            let bit = self.has_bit(set, own);
+            universe.get_index_of(value).into_iter().for_each(|place| self.put_bit(&mut words, place, bit));
+        }
+        Ok(words)
+    }
+
+    /// The words of two sets in one universe.
+    pub(super) fn aligned(&mut self, a: &Set, b: &Set) -> Translated<(Universe, [Vec<Register>; 2])> {
+        let (larger, smaller) = if a.universe.len() < b.universe.len() { (b, a) } else { (a, b) };
+        let universe = self.extended(&larger.universe, smaller.universe.iter())?;
+        Ok((universe.clone(), [self.words_in(a, &universe)?, self.words_in(b, &universe)?]))
+    }
+
+    pub(super) fn items_of_set(&mut self, set: &Set) -> Translated<Rc<List>> {
+        self.spend(set.universe.len())?;
+        let mut ascending: Vec<(&Value, usize)> = set.universe.iter().zip(0..).collect();
+        ascending.sort();
+        let items: Vec<(Register, Symbol)> = ascending
+            .into_iter()
+            .map(|(value, place)| (self.has_bit(set, place), Symbol::Known(value.clone())))
+            .collect();
+        Ok(self.list_of(items))
+    }
+
+    pub(super) fn size_of_set(&mut self, set: &Set) -> Register {
+        let counts: Vec<Register> = set.words.iter().map(|&word| self.code.unary(Op::CountOnes, word)).collect();
+        self.total(counts)
+    }
+
+    pub(super) fn set_contains(&mut self, set: &Set, item: &Symbol) -> Translated<Register> {
+        if let Symbol::Known(value) = item {
+            return Ok(set.universe.get_index_of(value).map_or(FALSE, |place| self.has_bit(set, place)));
+        }
+        let bits = self.bit_of(item, &set.universe)?;
+        let shared: Vec<Register> = set.words.iter().zip(bits).map(|(&word, bit)| self.code.and(word, bit)).collect();
+        Ok(self.has_any(shared))
+    }
+
+    /// `other` is a set or an item.
+    pub(super) fn set_with(&mut self, set: &Symbol, other: &Symbol) -> Translated<Rc<Set>> {
+        let set = self.as_set(set)?;
+        if other.is_set() {
+            let other = self.as_set(other)?;
+            let (universe, [a, b]) = self.aligned(&set, &other)?;
+            return Ok(Rc::new(Set {
+                universe,
+                words: a.into_iter().zip(b).map(|(a, b)| self.code.or(a, b)).collect(),
+            }));
+        }
+        let possible = self.worth_a_bit(other)?;
+        let universe = self.extended(&set.universe, possible.iter())?;
+        let mut words = self.words_in(&set, &universe)?;
+        self.include(&mut words, &universe, other, TRUE)?;
+        Ok(Rc::new(Set { universe, words }))
+    }
+
+    /// `other` is a set or an item.
+    pub fn set_without(&mut self, set: &Symbol, other: &Symbol) -> Translated<Rc<Set>> {
+        let set = self.as_set(set)?;
+        let gone = match other.is_set() {
+            true => self.as_set(other).and_then(|other| self.words_in(&other, &set.universe))?,
+            false => self.bit_of(other, &set.universe)?,
+        };
+        let words = set.words.iter().zip(gone).map(|(&word, gone)| self.code.binary(Op::Without, word, gone)).collect();
+        Ok(Rc::new(Set { universe: set.universe.clone(), words }))
+    }
+
+    pub(super) fn entry_of_sets(&mut self, index: Register, sets: &[Items]) -> Translated<Symbol> {
+        let universe = self.extended(&Universe::default(), sets.iter().flat_map(|set| set.iter()))?;
+        self.spend(sets.len() * words_for(&universe).len())?;
+        let mut tables = vec![vec![0; sets.len()]; words_for(&universe).len()];
+        for (entry, set) in sets.iter().enumerate() {
+            for place in set.iter().filter_map(|value| universe.get_index_of(value)) {
+                tables[place / BITS_IN_SET_WORD][entry] |= 1 << (place % BITS_IN_SET_WORD);
+            }
+        }
+        let words = tables.into_iter().map(|table| self.code.entry(table, index)).collect();
+        Ok(Symbol::Set(Rc::new(Set { universe, words })))
+    }
+}
+
+/// Those of the empty set.
+fn words_for(universe: &Universe) -> Vec<Register> {
+    vec![ZERO; universe.len().div_ceil(BITS_IN_SET_WORD)]
+}

@@ -1,0 +1,238 @@
+//! Whatever has no steps of its own is looked up: the plain evaluator works it out for every value
+//! that its arguments can have. That is how texts, roots and `distance` are compiled.
+
+use std::rc::Rc;
+
+use super::symbol::{Book, Fraction, Item, Length, List, Symbol, Universe};
+use super::{Stop, Translated, Translator};
+use crate::base::number::{Fractions, Number};
+use crate::lang::expr::{Fault, Items, Term, Value};
+use crate::solve::engine::general::Obstacle;
+use crate::solve::engine::general::bounds::Bounds;
+use crate::solve::engine::general::builder::{Register, ZERO};
+use crate::solve::engine::general::program::Op;
+use crate::solve::world::{Direction, Geometry, Places};
+
+/// What one entry of a table costs, in steps.
+pub const PER_ENTRY: usize = 4;
+const MOST_ENTRIES: usize = 1 << 18;
+/// Without variables a search meets each place about once, so a table over all places gains nothing.
+const MOST_ENTRIES_FOR_PLACES: usize = 1 << 13;
+
+/// Every value that a symbol can have, and which it has. One that is `None` never occurs.
+pub struct Finite {
+    pub index: Register,
+    pub values: Vec<Option<Value>>,
+}
+
+pub enum Outcome {
+    Impossible,
+    Fails,
+    Is(Value),
+}
+
+impl Translator<'_> {
+    fn most_entries(&self) -> usize {
+        if self.scene.variables.is_empty() { MOST_ENTRIES_FOR_PLACES } else { MOST_ENTRIES }
+    }
+
+    /// The bounds of a register that is an index among `count` things wherever it is used.
+    fn among(&self, index: Register, count: usize) -> Bounds {
+        self.code.bounds(index).within(Bounds::below(count))
+    }
+
+    fn count_values(&self, symbol: &Symbol) -> usize {
+        let count = |register: Register| self.code.bounds(register).count();
+        match symbol {
+            Symbol::Known(_) => 1,
+            Symbol::Number(Fraction { top: register, .. }) | Symbol::Bool(register) | Symbol::Node(register) => {
+                count(*register)
+            }
+            Symbol::Length(Length { sides: [dx, dy], .. }) => count(*dx).saturating_mul(count(*dy)),
+            Symbol::Cell(cell) if cell.is_open => count(cell.index),
+            Symbol::Cell(cell) => count(cell.right).saturating_mul(count(cell.down)),
+            Symbol::OneOf(index, book) => self.among(*index, book.len()).count(),
+            Symbol::List(list) if self.is_full(list) => self.count_together(list.items.iter().map(|item| &item.value)),
+            Symbol::List(_) | Symbol::Set(_) => usize::MAX,
+        }
+    }
+
+    fn count_together<'s>(&self, symbols: impl IntoIterator<Item = &'s Symbol>) -> usize {
+        symbols.into_iter().map(|symbol| self.count_values(symbol)).fold(1, usize::saturating_mul)
+    }
+
+    /// Whether a table over `symbol` is better than comparing it with `others` values.
+    pub(super) fn has_few_values(&self, symbol: &Symbol, others: usize) -> bool {
+        self.count_values(symbol) <= others.saturating_mul(256).min(self.most_entries())
+    }
+
+    fn pay_for_table(&mut self, entries: usize) -> Translated<()> {
+        if entries > self.most_entries() {
+            return Err(Obstacle::ManyValues.into());
+        }
+        self.spend(entries * PER_ENTRY)
+    }
+
+    pub(super) fn finite(&mut self, symbol: &Symbol) -> Translated<Finite> {
+        self.pay_for_table(self.count_values(symbol))?;
+        let finite = match (symbol, self.ground) {
+            (Symbol::Known(value), _) => Finite { index: ZERO, values: vec![Some(value.clone())] },
+            (&Symbol::Number(Fraction { top, bottom }), _) => {
+                self.each_of(top, self.code.bounds(top), |top| Some(Value::Number(Number::from(top) / bottom.into())))
+            }
+            (&Symbol::Bool(truth), _) => {
+                self.each_of(truth, self.among(truth, 2), |truth| Some(Value::Bool(truth == 1)))
+            }
+            (&Symbol::Node(node), Geometry::Nodes(graph)) => {
+                self.each_of(node, self.among(node, graph.nodes.len()), |node| Some(graph.value_of(node as u32)))
+            }
+            (Symbol::Cell(cell), Geometry::Map(grid)) if cell.is_open => {
+                let open = |cell: i64| (!grid.is_wall(cell as u32)).then(|| grid.value_of(cell as u32));
+                self.each_of(cell.index, self.among(cell.index, grid.frame.cells()), open)
+            }
+            (Symbol::Cell(cell), _) => {
+                let frame = self.frame()?;
+                self.together(&[cell.right, cell.down].map(Symbol::whole), |way| {
+                    let [right, down] = [0, 1].map(|axis| way[axis].as_whole().unwrap_or(0));
+                    let (first, second) = frame.pair_at(Direction { right, down });
+                    Value::Cell(first, second)
+                })?
+            }
+            (Symbol::Length(length), _) => self.together(&length.sides.map(Symbol::whole), |sides| {
+                Value::Number(Length::measure(
+                    length.distance,
+                    [0, 1].map(|axis| sides[axis].as_whole().unwrap_or(0)),
+                    length.factor,
+                ))
+            })?,
+            (Symbol::OneOf(index, book), _) => {
+                self.each_of(*index, self.among(*index, book.len()), |index| Some(book[index as usize].clone()))
+            }
+            (Symbol::List(list), _) => {
+                let items: Vec<Symbol> = list.items.iter().map(|item| item.value.clone()).collect();
+                self.together(&items, |items| Value::List(Items::unpaid(items.to_vec())))?
+            }
+            (Symbol::Node(_) | Symbol::Set(_), _) => return Err(Obstacle::ManyValues.into()),
+        };
+        if finite.values.is_empty() { Err(Stop::Fails) } else { Ok(finite) }
+    }
+
+    fn each_of(&mut self, register: Register, bounds: Bounds, value: impl Fn(i64) -> Option<Value>) -> Finite {
+        let index = self.code.with_constant(Op::Subtract, register, bounds.low);
+        Finite { index, values: (bounds.low..=bounds.high).map(value).collect() }
+    }
+
+    /// Which combination of values `symbols` have, and what `combine` gives for each one that can occur.
+    fn combinations<T>(
+        &mut self,
+        symbols: &[Symbol],
+        combine: impl Fn(&[Value]) -> T,
+    ) -> Translated<(Register, Vec<Option<T>>)> {
+        self.pay_for_table(self.count_together(symbols))?;
+        let parts: Vec<Finite> = symbols.iter().map(|symbol| self.finite(symbol)).collect::<Translated<_>>()?;
+        let (mut index, mut count) = (ZERO, 1);
+        for part in parts.iter().filter(|part| part.values.len() > 1) {
+            let share = self.code.with_constant(Op::Multiply, part.index, count as i64);
+            (index, count) = (self.code.binary(Op::Add, index, share), count * part.values.len());
+        }
+        let mut values = Vec::new();
+        let combination = |mut rest: usize| {
+            values.clear();
+            for part in &parts {
+                values.push(part.values[rest % part.values.len()].clone()?);
+                rest /= part.values.len();
+            }
+            Some(combine(&values))
+        };
+        Ok((index, (0..count).map(combination).collect()))
+    }
+
+    fn together(&mut self, symbols: &[Symbol], combine: impl Fn(&[Value]) -> Value) -> Translated<Finite> {
+        self.combinations(symbols, combine).map(|(index, values)| Finite { index, values })
+    }
+
+    pub fn tabulate(
+        &mut self,
+        arguments: &[Symbol],
+        function: impl Fn(&[Value]) -> Result<Value, Fault>,
+    ) -> Translated<Symbol> {
+        if let Some(values) = arguments.iter().map(|argument| argument.as_known().cloned()).collect::<Option<Vec<_>>>()
+        {
+            return function(&values).map(Symbol::Known).map_err(|_| Stop::Fails);
+        }
+        let (index, outcomes) =
+            self.combinations(arguments, |values| function(values).map_or(Outcome::Fails, Outcome::Is))?;
+        self.looked_up(index, outcomes.into_iter().map(|outcome| outcome.unwrap_or(Outcome::Impossible)).collect())
+    }
+
+    /// The inputs of `term` are indices of `arguments`.
+    pub(super) fn tabulate_term(&mut self, arguments: &[Symbol], term: &Term<usize>) -> Translated<Symbol> {
+        self.tabulate(arguments, |values| term.evaluate(&|&index| Ok(values[index].clone())))
+    }
+
+    pub(super) fn looked_up(&mut self, index: Register, outcomes: Vec<Outcome>) -> Translated<Symbol> {
+        let fails = outcomes.iter().map(|outcome| matches!(outcome, Outcome::Fails).into()).collect();
+        let fails = self.code.entry(fails, index);
+        self.fail_if(fails);
+        let values: Vec<Option<&Value>> =
+            outcomes.iter().map(|outcome| if let Outcome::Is(value) = outcome { Some(value) } else { None }).collect();
+        self.entry_of(index, &values)
+    }
+
+    /// Entry `index` of values that have one type.
+    fn entry_of(&mut self, index: Register, values: &[Option<&Value>]) -> Translated<Symbol> {
+        let &first = values.iter().flatten().next().ok_or(Stop::Fails)?;
+        let filled = || values.iter().map(|value| value.unwrap_or(first));
+        self.spend(filled().map(Value::steps).sum())?;
+        if filled().all(|value| value == first) {
+            return Ok(Symbol::Known(first.clone()));
+        }
+        Ok(match first {
+            Value::Number(_) => match Fractions::of(filled().map(|value| value.as_number().unwrap_or_default())) {
+                Some(Fractions { tops, bottom, .. }) => {
+                    Symbol::Number(Fraction { top: self.code.entry(tops.to_vec(), index), bottom: bottom.into() })
+                }
+                None => Symbol::OneOf(index, filled().cloned().collect()),
+            },
+            Value::Bool(_) => Symbol::Bool(
+                self.code.entry(filled().map(|value| (*value == Value::Bool(true)).into()).collect(), index),
+            ),
+            Value::Text(_) => {
+                let texts = Universe::new(filled().cloned().collect());
+                let places = filled().map(|text| texts.get_index_of(text).unwrap_or(0) as i32).collect();
+                Symbol::OneOf(self.code.entry(places, index), texts.iter().cloned().collect::<Book>())
+            }
+            Value::Node(_) => {
+                let node = |value: &Value| if let Value::Node(node) = value { node.index as i32 } else { 0 };
+                Symbol::Node(self.code.entry(filled().map(node).collect(), index))
+            }
+            Value::Cell(..) => {
+                let frame = self.frame()?;
+                let ways: Vec<Direction> = filled().filter_map(|cell| frame.offset_of(cell).ok()).collect();
+                let mut along = |axis: fn(&Direction) -> i64| {
+                    let numbers: Result<_, _> = ways.iter().map(|way| i32::try_from(axis(way))).collect();
+                    numbers.map(|numbers| self.code.entry(numbers, index)).map_err(|_| Obstacle::LargeNumbers)
+                };
+                let (right, down) = (along(|way| way.right)?, along(|way| way.down)?);
+                Symbol::Cell(self.cell(right, down)?)
+            }
+            Value::List(_) => {
+                self.entry_of_lists(index, &filled().filter_map(|list| list.items().ok()).collect::<Vec<_>>())?
+            }
+            Value::Set(_) => {
+                self.entry_of_sets(index, &filled().filter_map(|set| set.items().ok()).collect::<Vec<_>>())?
+            }
+        })
+    }
+
+    fn entry_of_lists(&mut self, index: Register, lists: &[Items]) -> Translated<Symbol> {
+        let length = self.code.entry(lists.iter().map(|list| list.len() as i32).collect(), index);
+        let mut items = Vec::new();
+        for place in 0..lists.iter().map(|list| list.len()).max().unwrap_or(0) {
+            let value = self.entry_of(index, &lists.iter().map(|list| list.get(place)).collect::<Vec<_>>())?;
+            let at = self.code.constant(place as i64);
+            items.push(Item { is_there: self.code.binary(Op::Less, at, length), at, value });
+        }
+        Ok(Symbol::List(Rc::new(List { items, length })))
+    }
+}

@@ -1,0 +1,119 @@
+//! Every combination of a world, a frontier and a store that is instantiated, and when each applies.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::fast::{Bands, FastGrid, FastPuzzle};
+use super::general::{Currency, Machine, Packed};
+use super::solver::Engine;
+use crate::solve::search::{
+    Algorithm, Arena, BucketOrder, Buckets, Dense, Duplicates, Halt, Heap, MEGABYTE, Meter, Outcome, Paged, Strategy,
+    Table, Watcher, best_first, ida_star, search_in_rounds,
+};
+use crate::solve::world::{Grid, Problem};
+
+/// A state of up to so many bits is its own number, and needs no hash table.
+const MOST_DIRECT_BITS: u32 = 26;
+
+/// Each way to run it halts as unfit if it does not apply.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub problem: &'a Problem,
+    pub strategy: &'a Strategy,
+    pub engine: Engine,
+    pub megabytes: f64,
+}
+
+impl Search<'_> {
+    pub fn plain(self, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
+        let Self { problem, strategy, .. } = self;
+        if self.is_ida() {
+            return ida_star(problem, strategy, watcher, meter);
+        }
+        search_in_rounds(problem, strategy, || Heap::new(strategy), Arena::default(), watcher, meter)
+    }
+
+    pub fn fast_puzzle(self, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
+        let Self { problem, strategy, .. } = self;
+        let world = || FastPuzzle::new(problem, problem.space.geometry().board()?);
+        if self.is_ida() {
+            return ida_star(&world().ok_or(Halt::Unfit)?, strategy, watcher, meter);
+        }
+        let mut frontier = Buckets::new(self.order_for_one_way_back()?);
+        let lazy = self.engine == Engine::Quick && strategy.duplicates == Duplicates::SkipExpanded;
+        best_first(&world().ok_or(Halt::Unfit)?, strategy, &mut frontier, &mut Table::new(lazy), watcher, meter)
+    }
+
+    pub fn fast_grid(self, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
+        let grid: &Grid = (&*self.problem.space as &dyn Any).downcast_ref().ok_or(Halt::Unfit)?;
+        let (order, cells) = (self.order_for_one_way_back()?, Bands::count(&grid.frame));
+        let world = self.has_room(Dense::<u32>::bytes_for(cells)).then(|| FastGrid::new(self.problem, grid));
+        let world = world.flatten().ok_or(Halt::Unfit)?;
+        best_first(&world, &self.without_copies(), &mut Buckets::new(order), &mut Dense::new(cells), watcher, meter)
+    }
+
+    pub fn packed_world<C: Currency>(self, machine: &Rc<Machine>) -> Option<Packed<C>> {
+        let is_direct = match machine.packing.words[..] {
+            [_] if self.is_ida() => true,
+            [bits] => bits <= MOST_DIRECT_BITS && self.has_room(Paged::<C>::bytes_for(1 << bits)),
+            _ => false,
+        };
+        Packed::new(machine.clone(), is_direct, self.is_ida())
+    }
+
+    pub fn general<C: Currency>(self, world: &Packed<C>, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
+        let strategy = &self.without_copies();
+        match BucketOrder::of(strategy).filter(|_| self.need_of_heap().is_none()) {
+            _ if self.is_ida() => ida_star(world, strategy, watcher, meter),
+            Some(order) => search_in_rounds(world, strategy, || Buckets::new(order), Paged::default(), watcher, meter),
+            None if C::IS_WHOLE => Err(Halt::Unfit),
+            None => search_in_rounds(world, strategy, || Heap::new(strategy), Paged::default(), watcher, meter),
+        }
+    }
+
+    /// The setting that buckets cannot serve, if there is one.
+    pub fn need_of_heap(self) -> Option<&'static str> {
+        let keeps_age = self.strategy.duplicates == Duplicates::ReplaceInPlace;
+        if BucketOrder::of(self.strategy).is_none() { Some("ties") } else { keeps_age.then_some("duplicates") }
+    }
+
+    fn is_ida(self) -> bool {
+        self.strategy.algorithm == Algorithm::IdaStar
+    }
+
+    /// An array for all states is worth its place only well within the limit.
+    fn has_room(self, bytes: usize) -> bool {
+        bytes as f64 <= self.megabytes * MEGABYTE / 2.0
+    }
+
+    fn is_ranked_by_cost(self) -> bool {
+        matches!(self.strategy.algorithm, Algorithm::AStar | Algorithm::UniformCost)
+    }
+
+    /// For a store that keeps one way back for each state, which is enough if none is expanded twice.
+    /// `reopen` is tried too, as it seldom reopens anything. If it does, the store says so.
+    fn order_for_one_way_back(self) -> Result<BucketOrder, Halt> {
+        let expands_once = match self.strategy.duplicates {
+            _ if self.is_ida() || self.strategy.algorithm == Algorithm::IterativeDeepening => false,
+            Duplicates::SkipExpanded | Duplicates::KeepFirst | Duplicates::Replace => true,
+            Duplicates::Reopen => self.is_ranked_by_cost(),
+            _ => false,
+        };
+        BucketOrder::of(self.strategy).filter(|_| expands_once).ok_or(Halt::Unfit)
+    }
+
+    /// Where it is known which copy of a state is taken first, the others need not be added. That
+    /// expands the same entries as `skip_expanded`, with a smaller frontier.
+    fn without_copies(self) -> Strategy {
+        let strategy = self.strategy;
+        let takes_oldest = self.engine == Engine::Quick && !strategy.lifo && BucketOrder::of(strategy).is_some();
+        let duplicates = match (strategy.duplicates, strategy.algorithm) {
+            (Duplicates::SkipExpanded, _) if takes_oldest && self.is_ranked_by_cost() => Duplicates::Replace,
+            (Duplicates::SkipExpanded, Algorithm::BreadthFirst | Algorithm::Greedy) if takes_oldest => {
+                Duplicates::KeepFirst
+            }
+            (duplicates, _) => duplicates,
+        };
+        Strategy { duplicates, ..strategy.clone() }
+    }
+}

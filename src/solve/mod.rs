@@ -1,0 +1,5 @@
+//! TODO
+
+pub mod engine;
+pub mod search;
+pub mod world;

@@ -1,0 +1,292 @@
+//! The five steps of "The search" in docs/language.md.
+
+use super::limits::Meter;
+use super::outcome::{Counts, Halt, Outcome, Route};
+use super::strategy::{Duplicates, Stop, Strategy};
+use super::traits::{Arrival, Cost, Entry, Frontier, NONE, Numbered, Outlook, Stage, Store, Watcher, World};
+
+pub fn best_first<W: World, F: Frontier<W>>(
+    world: &W,
+    strategy: &Strategy,
+    frontier: &mut F,
+    store: &mut impl Store<W>,
+    watcher: Watcher,
+    meter: &mut Meter,
+) -> Result<Outcome, Halt> {
+    let mut round = Round {
+        duplicates: strategy.duplicates,
+        depth_limit: strategy.depth_limit,
+        counts: Counts::default(),
+        is_cut_off: false,
+    };
+    // The commonest searches are compiled once more with their rules as constants.
+    match (strategy.duplicates, F::IS_QUICK && watcher.is_idle() && strategy.depth_limit.is_none()) {
+        (Duplicates::Replace, true) => {
+            (round.duplicates, round.depth_limit) = (Duplicates::Replace, None);
+            round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)
+        }
+        (Duplicates::SkipExpanded, true) => {
+            (round.duplicates, round.depth_limit) = (Duplicates::SkipExpanded, None);
+            round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)
+        }
+        (Duplicates::KeepFirst, true) => {
+            (round.duplicates, round.depth_limit) = (Duplicates::KeepFirst, None);
+            round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)
+        }
+        _ => round.search(world, strategy, frontier, store, watcher, meter),
+    }
+}
+
+/// One pass through the five steps. Only `iterative_deepening` makes several.
+pub(super) struct Round {
+    pub duplicates: Duplicates,
+    pub depth_limit: Option<u32>,
+    /// Those of the rounds before.
+    pub counts: Counts,
+    /// Whether an entry was expanded at the limit.
+    pub is_cut_off: bool,
+}
+
+impl Round {
+    #[inline(always)]
+    pub fn search<W: World>(
+        &mut self,
+        world: &W,
+        strategy: &Strategy,
+        frontier: &mut impl Frontier<W>,
+        store: &mut impl Store<W>,
+        watcher: Watcher,
+        meter: &mut Meter,
+    ) -> Result<Outcome, Halt> {
+        let Self { duplicates, depth_limit, counts, .. } = *self;
+        let mut search = Search {
+            world,
+            duplicates,
+            depth_limit,
+            stop: strategy.stop,
+            frontier,
+            store,
+            watcher,
+            counts,
+            waiting: 0,
+            is_cut_off: false,
+        };
+        let route = search.run(strategy, meter)?.map(|answer| {
+            let (start, mut moves) = search.store.way_back(world, &answer);
+            moves.reverse();
+            Route { start: world.exact_state(&start), moves, cost: world.exact_cost(answer.g) }
+        });
+        self.is_cut_off = search.is_cut_off;
+        Ok(Outcome { route, counts: search.counts })
+    }
+}
+
+struct Search<'a, 'w, W: World, F, S> {
+    world: &'a W,
+    duplicates: Duplicates,
+    depth_limit: Option<u32>,
+    is_cut_off: bool,
+    stop: Stop,
+    frontier: &'a mut F,
+    store: &'a mut S,
+    watcher: Watcher<'w>,
+    counts: Counts,
+    /// A removed entry stays in the frontier until it surfaces, and is not counted here.
+    waiting: u64,
+}
+
+/// What a search tells its world.
+struct Prospects<'a, F, S> {
+    duplicates: Duplicates,
+    depth_limit: Option<u32>,
+    /// Not if the search may end between two children.
+    counts_ahead: bool,
+    frontier: &'a F,
+    store: &'a S,
+}
+
+impl<W: World, F: Frontier<W>, S: Store<W>> Outlook<W> for Prospects<'_, F, S> {
+    #[inline(always)]
+    fn is_hopeless(&self, child: &W::State, g: W::Cost) -> bool {
+        // The first test is quicker, and misses only what an inconsistent heuristic brings.
+        match self.duplicates.removes() {
+            true => self.store.has_as_cheap(child, g),
+            false => !self.duplicates.admits(self.store.peek(child), g),
+        }
+    }
+
+    #[inline(always)]
+    fn allows_sifting(&self) -> bool {
+        self.counts_ahead
+    }
+
+    #[inline(always)]
+    fn upcoming(&self) -> &[Entry<W>] {
+        self.frontier.upcoming()
+    }
+
+    #[inline(always)]
+    fn is_due(&self, entry: &Entry<W>) -> bool {
+        let known = self.store.peek(&entry.state);
+        !(self.duplicates.has_removed(known, entry.g)
+            | self.duplicates.drops(known)
+            | (self.depth_limit == Some(entry.depth)))
+    }
+}
+
+/// A start or a child that `duplicates` lets in, with its place in the store.
+struct Admitted<W: World> {
+    state: W::State,
+    g: W::Cost,
+    slot: usize,
+    stage: Stage,
+}
+
+impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
+    /// Returns the goal that is the answer.
+    #[inline(always)]
+    fn run(&mut self, strategy: &Strategy, meter: &mut Meter) -> Result<Option<Entry<W>>, Halt> {
+        let (world, mut answer) = (self.world, None::<Entry<W>>);
+        for start in world.starts() {
+            meter.admit_start()?;
+            let Ok(start) = self.admit(start.clone(), W::Cost::default()) else { continue };
+            self.counts.generated += u64::from(strategy.count_start);
+            if let Some(goal) = self.add(start, None)? {
+                return Ok(Some(goal));
+            }
+        }
+        while let Some(entry) = self.frontier.pop() {
+            let (slot, known) = self.store.recall(&entry);
+            if self.duplicates.has_removed(known, entry.g) {
+                continue;
+            } else if let Some(answer) = &answer
+                && strategy.algorithm.comes_later(world, &entry, answer)
+            {
+                break;
+            }
+            self.waiting -= u64::from(self.watcher.counts_frontier);
+            self.counts.popped += u64::from(self.watcher.counts_frontier);
+            if self.duplicates.drops(known) {
+                self.watcher.dropped(entry.link);
+                continue;
+            }
+
+            let is_answer = answer.is_none() && world.is_goal(&entry.state)?;
+            let counted = !is_answer || strategy.count_goal;
+            if counted {
+                // A call of this closure would force all of `self` out of the registers.
+                meter.admit(
+                    &self.counts,
+                    #[inline(always)]
+                    || world.bytes() + self.frontier.bytes() + self.store.bytes() + self.watcher.bytes(),
+                )?;
+                self.counts.expanded += 1;
+            }
+            self.store.expand(world, slot, &entry);
+            self.watcher.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
+            if is_answer {
+                answer = Some(entry.clone());
+                if self.stop != Stop::AfterTies {
+                    break;
+                }
+            }
+
+            if self.depth_limit == Some(entry.depth) {
+                self.is_cut_off = true;
+                continue;
+            }
+            for step in self.moves(&entry)? {
+                let Some(child) = world.target(&entry.state, &step)?.filter(|child| self.is_tried(&entry, child))
+                else {
+                    continue;
+                };
+                let Some(cost) = world.price(&entry.state, &step, &child)? else { continue };
+                self.counts.generated += 1;
+                let g = entry.g.plus(cost).ok_or_else(|| world.overflow(&child))?;
+                let child = match self.admit(child, g) {
+                    Ok(admitted) => admitted,
+                    Err(refused) => {
+                        self.watcher.refused(world, refused, g, step.via());
+                        continue;
+                    }
+                };
+                if let Some(goal) = self.add(child, Some((&entry, &step)))? {
+                    return Ok(Some(goal));
+                }
+            }
+        }
+        Ok(answer)
+    }
+
+    /// Children that are sure to be turned away are counted here, and not looked at again.
+    #[inline(always)]
+    fn moves(&mut self, entry: &Entry<W>) -> Result<W::Moves, Halt> {
+        let prospects = Prospects {
+            duplicates: self.duplicates,
+            depth_limit: self.depth_limit,
+            counts_ahead: self.stop != Stop::AtGeneration,
+            frontier: &*self.frontier,
+            store: &*self.store,
+        };
+        let (moves, left_out) = self.world.moves(entry, &prospects)?;
+        self.counts.generated += left_out;
+        Ok(moves)
+    }
+
+    #[inline(always)]
+    fn is_tried(&self, entry: &Entry<W>, child: &W::State) -> bool {
+        match self.duplicates {
+            Duplicates::AllowExceptParent => !self.store.is_above(entry, child, 1, 1),
+            Duplicates::AllowExceptPath => !self.store.is_above(entry, child, 0, usize::MAX),
+            _ => true,
+        }
+    }
+
+    /// A state that is refused comes back.
+    #[inline(always)]
+    fn admit(&mut self, state: W::State, g: W::Cost) -> Result<Admitted<W>, W::State> {
+        let (slot, known) = self.store.meet(&state);
+        if self.duplicates.admits(known, g) { Ok(Admitted { state, g, slot, stage: known.stage }) } else { Err(state) }
+    }
+
+    /// A child comes with its parent and its move. Returns the new entry if it ends the search.
+    #[inline(always)]
+    fn add(&mut self, admitted: Admitted<W>, origin: Option<(&Entry<W>, &W::Move)>) -> Result<Option<Entry<W>>, Halt> {
+        let (world, Admitted { state, g, slot, stage }) = (self.world, admitted);
+        if self.duplicates == Duplicates::Reopen && stage == Stage::Expanded && !S::REOPENS {
+            return Err(Halt::Unfit);
+        }
+        let (h, depth, parent_link, via) = match origin {
+            Some((parent, step)) => {
+                (world.estimate_after(parent, step, &state)?, parent.depth + 1, parent.link, step.via())
+            }
+            None => (world.estimate(&state)?, 0, NONE, NONE),
+        };
+        g.plus(h).ok_or_else(|| world.overflow(&state))?;
+        let entry = Entry { state, g, h, depth, link: self.store.add(slot, g, parent_link, via) };
+
+        if self.duplicates == Duplicates::SkipWhenTaken && stage == Stage::Expanded {
+            // Its state stays expanded, so that step 3 drops it.
+            self.store.expand(world, slot, &entry);
+        }
+        let replaces = self.duplicates.removes() && stage == Stage::Waiting;
+        if self.watcher.counts_frontier {
+            self.waiting += u64::from(!replaces);
+            self.counts.discovered += u64::from(stage == Stage::Unseen);
+            self.counts.max_frontier = self.counts.max_frontier.max(self.waiting);
+            self.counts.max_depth = self.counts.max_depth.max(depth);
+        }
+        let age = match self.duplicates {
+            Duplicates::ReplaceInPlace => Some(self.store.age(slot).ok_or(Halt::Unfit)?),
+            _ => None,
+        };
+        let arrival = Arrival { via, age };
+        self.watcher.tell(world, &entry, |observer, visit| observer.added(visit, parent_link, arrival, replaces))?;
+
+        if self.stop == Stop::AtGeneration && world.is_goal(&entry.state)? {
+            return Ok(Some(entry));
+        }
+        self.frontier.push(world, entry, arrival)?;
+        Ok(None)
+    }
+}

@@ -1,0 +1,52 @@
+//! The orders that buckets can keep.
+
+use crate::solve::search::strategy::{Algorithm, Strategy, Tie, TieKey};
+use crate::solve::search::traits::{Cost, Entry, World};
+
+/// A rank, then maybe a low h, then age.
+#[derive(Clone, Copy)]
+pub struct BucketOrder {
+    /// The rank is the sum of g, h and depth, each under its mask. So it takes no branch.
+    masks: [u32; 3],
+    /// All bits if the deepest entry comes first, which turns the order of depths round.
+    deepest: u32,
+    pub(super) low_h: bool,
+    pub(super) lifo: bool,
+}
+
+impl BucketOrder {
+    pub fn of(strategy: &Strategy) -> Option<Self> {
+        let is_low_h = |tie: &Tie| match tie.key {
+            TieKey::H => !tie.high,
+            TieKey::G => tie.high && strategy.algorithm == Algorithm::AStar,
+            _ => false,
+        };
+        const ALL: u32 = u32::MAX;
+        let masks = match strategy.algorithm {
+            Algorithm::AStar | Algorithm::IdaStar => [ALL, ALL, 0],
+            Algorithm::UniformCost => [ALL, 0, 0],
+            Algorithm::Greedy => [0, ALL, 0],
+            Algorithm::BreadthFirst | Algorithm::DepthFirst | Algorithm::IterativeDeepening => [0, 0, ALL],
+        };
+        let deepest = if strategy.algorithm.takes_deepest() { ALL } else { 0 };
+        let order = Self { masks, deepest, low_h: !strategy.ties.is_empty(), lifo: strategy.lifo };
+        strategy.ties.iter().all(is_low_h).then_some(order)
+    }
+
+    pub(super) fn takes_deepest(self) -> bool {
+        self.deepest != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn rank<W: World>(self, entry: &Entry<W>) -> u64 {
+        let [of_g, of_h, of_depth] = self.masks;
+        entry.g.masked(of_g).ordinal_of_sum(entry.h.masked(of_h)) + u64::from((entry.depth ^ self.deepest) & of_depth)
+    }
+
+    /// All that comes before age.
+    #[inline(always)]
+    pub(super) fn key<W: World>(self, entry: &Entry<W>) -> u128 {
+        let (rank, h) = (self.rank(entry), if self.low_h { entry.h.ordinal() } else { 0 });
+        if W::Cost::IS_WHOLE { (rank << 32 | h).into() } else { u128::from(rank) << 64 | u128::from(h) }
+    }
+}

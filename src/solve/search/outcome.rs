@@ -1,0 +1,56 @@
+//! How a search ends.
+
+use super::limits::GaveUp;
+use super::state::State;
+use crate::base::number::Number;
+use crate::lang::expr::Fault;
+
+/// A search that ran to its end, with a path or without.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub route: Option<Route>,
+    pub counts: Counts,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    pub start: State,
+    pub moves: Vec<u32>,
+    pub cost: Number,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub expanded: u64,
+    pub generated: u64,
+    pub discovered: u64,
+    pub popped: u64,
+    pub max_frontier: u64,
+    pub max_depth: u32,
+}
+
+impl Counts {
+    /// The measure of effort that limits and budgets use.
+    #[inline]
+    pub fn work(&self) -> u64 {
+        self.expanded + self.generated
+    }
+}
+
+/// Why a search did not run to its end. None of these means "no path".
+#[derive(Clone, Debug)]
+pub enum Halt {
+    GaveUp(Box<GaveUp>),
+    /// An expression failed on a move or a state.
+    Failed(Fault),
+    /// A fast world or frontier met something it cannot represent. The plain ones start again.
+    Unfit,
+    /// The observer has seen enough.
+    Stopped,
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Failed(fault)
+    }
+}

@@ -1,0 +1,151 @@
+//! An entry's place in the order of `search` and `ties`.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::outcome::Halt;
+use super::state::State;
+use super::strategy::{Strategy, TieKey};
+use super::traits::{Entry, NONE, World};
+use crate::base::number::Number;
+
+/// A world whose states have the order that `ties low state` uses.
+pub trait Sortable: World {
+    fn sort_key(&self, state: &Self::State) -> State;
+}
+
+/// The lesser priority is taken first.
+#[derive(Clone)]
+pub struct Priority {
+    rank: f64,
+    keys: SmallVec<[Key; 1]>,
+    age: i64,
+}
+
+#[derive(Clone)]
+enum Key {
+    Number(f64),
+    States { last: Rc<Trail>, high: bool },
+}
+
+/// The rule that puts one entry before another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decider {
+    Search,
+    /// The tie key with this index.
+    Tie(usize),
+    Age,
+}
+
+impl Priority {
+    pub fn new<W: Sortable>(
+        world: &W,
+        strategy: &Strategy,
+        entry: &Entry<W>,
+        via: u32,
+        age: u64,
+        parent: Option<&Priority>,
+    ) -> Result<Self, Halt> {
+        let (g, h, mut keys) = (world.exact_cost(entry.g), world.exact_cost(entry.h), SmallVec::new());
+        for (index, tie) in strategy.ties.iter().enumerate() {
+            let number = |value: Number| Key::Number(if tie.high { -value } else { value }.key());
+            let states = |before: Option<Rc<Trail>>| {
+                let length = before.as_ref().map_or(1, |before| before.length + 1);
+                Key::States {
+                    last: Rc::new(Trail { state: world.sort_key(&entry.state), before, length }),
+                    high: tie.high,
+                }
+            };
+            keys.push(match &tie.key {
+                TieKey::G => number(g),
+                TieKey::H => number(h),
+                TieKey::Formula(formula) => number(formula(&entry.visit(world))?),
+                TieKey::Move => number(if via == NONE { Number::ZERO } else { (via + 1).into() }),
+                TieKey::State => states(None),
+                TieKey::Path => states(match parent.map(|parent| &parent.keys[index]) {
+                    Some(Key::States { last, .. }) => Some(last.clone()),
+                    _ => None,
+                }),
+            });
+        }
+        let rank = strategy.algorithm.rank(g, h, entry.depth).key();
+        Ok(Self { rank, keys, age: if strategy.lifo { -(age as i64) } else { age as i64 } })
+    }
+
+    /// What a state that a key holds takes outside itself.
+    pub fn state_bytes(&self) -> usize {
+        let held =
+            self.keys.iter().filter_map(|key| if let Key::States { last, .. } = key { Some(last) } else { None });
+        held.map(|last| last.state.heap_bytes()).max().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn compare(&self, other: &Self) -> (Ordering, Decider) {
+        if self.rank != other.rank {
+            return (if self.rank < other.rank { Ordering::Less } else { Ordering::Greater }, Decider::Search);
+        }
+        for (index, pair) in self.keys.iter().zip(&other.keys).enumerate() {
+            let ordering = match pair {
+                (Key::Number(own), Key::Number(other)) => own.total_cmp(other),
+                (Key::States { last: own, high: false }, Key::States { last: other, .. }) => own.compare(other),
+                (Key::States { last: own, high: true }, Key::States { last: other, .. }) => other.compare(own),
+                _ => Ordering::Equal,
+            };
+            if ordering.is_ne() {
+                return (ordering, Decider::Tie(index));
+            }
+        }
+        (self.age.cmp(&other.age), Decider::Age)
+    }
+}
+
+impl PartialEq for Priority {
+    fn eq(&self, other: &Self) -> bool {
+        self.compare(other).0.is_eq()
+    }
+}
+
+impl PartialOrd for Priority {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.compare(other).0)
+    }
+}
+
+/// A path's last state, sharing the rest with the other paths that begin the same way.
+struct Trail {
+    state: State,
+    before: Option<Rc<Trail>>,
+    length: u32,
+}
+
+impl Trail {
+    fn compare(&self, other: &Self) -> Ordering {
+        let shared = self.length.min(other.length);
+        let mut ordering = self.length.cmp(&other.length);
+        for (own, other) in self.back_from(shared).zip(other.back_from(shared)) {
+            if std::ptr::eq(own, other) {
+                break;
+            }
+            // Going backwards, so the difference nearest the start has the last word.
+            ordering = own.state.cmp(&other.state).then(ordering);
+        }
+        ordering
+    }
+
+    fn back_from(&self, length: u32) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |trail| trail.before.as_deref()).skip((self.length - length) as usize)
+    }
+}
+
+/// A long path must not be freed by recursion.
+impl Drop for Trail {
+    fn drop(&mut self) {
+        let mut next = self.before.take();
+        while let Some(mut trail) = next.and_then(Rc::into_inner) {
+            next = trail.before.take();
+        }
+    }
+}

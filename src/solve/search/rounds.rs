@@ -1,0 +1,34 @@
+//! The searches that keep a frontier, in one round or in many.
+
+use super::best_first;
+use super::best_first::Round;
+use super::limits::Meter;
+use super::outcome::{Counts, Halt, Outcome};
+use super::strategy::{Algorithm, Strategy};
+use super::traits::{Frontier, Renewable, Store, Watcher, World};
+
+/// `iterative_deepening` asks for a `new_frontier` in each round, and any other search once.
+pub fn search_in_rounds<W: World, F: Frontier<W>>(
+    world: &W,
+    strategy: &Strategy,
+    mut new_frontier: impl FnMut() -> F,
+    mut store: impl Store<W> + Renewable,
+    mut watcher: Watcher,
+    meter: &mut Meter,
+) -> Result<Outcome, Halt> {
+    if strategy.algorithm != Algorithm::IterativeDeepening {
+        return best_first(world, strategy, &mut new_frontier(), &mut store, watcher, meter);
+    }
+    let (mut depth, mut counts) = (0, Counts::default());
+    loop {
+        watcher.began_round(|| depth.into());
+        let mut round = Round { duplicates: strategy.duplicates, depth_limit: Some(depth), counts, is_cut_off: false };
+        let outcome = round.search(world, strategy, &mut new_frontier(), &mut store, watcher.again(), meter)?;
+        if outcome.route.is_some() || !round.is_cut_off || strategy.depth_limit == Some(depth) {
+            return Ok(outcome);
+        }
+        (depth, counts) = (depth + 1, outcome.counts);
+        // An observer knows entries by their links, which must not repeat from round to round.
+        store.renew(watcher.observer.is_some());
+    }
+}

@@ -1,0 +1,69 @@
+//! The plain store.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::tree::Tree;
+use crate::base::number::Number;
+use crate::solve::search::state::State;
+use crate::solve::search::traits::{Entry, Known, Renewable, Stage, Store, World};
+
+/// The plain store: any world and any duplicate rule.
+#[derive(Default)]
+pub struct Arena {
+    states: IndexMap<State, Known<Number>, FxBuildHasher>,
+    tree: Tree,
+    /// What the states hold outside themselves.
+    heap_bytes: usize,
+}
+
+impl Renewable for Arena {
+    fn renew(&mut self, continues_links: bool) {
+        *self = Self { tree: self.tree.renewed(continues_links), ..Self::default() };
+    }
+}
+
+impl<W: World<State = State, Cost = Number>> Store<W> for Arena {
+    const REOPENS: bool = true;
+
+    fn meet(&mut self, state: &State) -> (usize, Known<Number>) {
+        let known = self.states.len();
+        let entry = self.states.entry(state.clone());
+        self.heap_bytes += if entry.index() == known { state.heap_bytes() } else { 0 };
+        (entry.index(), *entry.or_default())
+    }
+
+    fn recall(&mut self, entry: &Entry<W>) -> (usize, Known<Number>) {
+        let slot = self.tree.slot(entry.link);
+        (slot, self.states[slot])
+    }
+
+    fn add(&mut self, slot: usize, g: Number, parent: u32, via: u32) -> u32 {
+        self.states[slot] = Known { stage: Stage::Waiting, g };
+        self.tree.add(slot, parent, via)
+    }
+
+    fn expand(&mut self, _: &W, slot: usize, _: &Entry<W>) {
+        self.states[slot].stage = Stage::Expanded;
+    }
+
+    fn way_back(&mut self, _: &W, entry: &Entry<W>) -> (State, Vec<u32>) {
+        let (slot, moves) = self.tree.way_back(entry.link);
+        (self.states.get_index(slot).expect("a node's slot exists").0.clone(), moves)
+    }
+
+    /// States get their slots in the order in which they are first added.
+    fn age(&mut self, slot: usize) -> Option<u32> {
+        Some(slot as u32)
+    }
+
+    fn is_above(&self, entry: &Entry<W>, state: &State, nearest: usize, farthest: usize) -> bool {
+        self.states.get_index_of(state).is_some_and(|slot| self.tree.is_above(entry.link, slot, nearest, farthest))
+    }
+
+    fn bytes(&self) -> usize {
+        // A state's hash, and its share of an index that is growing.
+        const INDEX: usize = 40;
+        self.states.len() * (size_of::<(State, Known<Number>)>() + INDEX) + self.heap_bytes + self.tree.bytes()
+    }
+}

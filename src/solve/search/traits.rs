@@ -1,0 +1,399 @@
+//! What the search loops are generic over.
+
+use super::outcome::Halt;
+use super::state::State;
+use crate::base::number::Number;
+
+/// No move, or no parent: a start.
+pub const NONE: u32 = u32::MAX;
+
+pub trait Cost: Copy + Ord + Default + 'static {
+    /// Whether it is a whole number of up to 32 bits.
+    const IS_WHOLE: bool;
+    /// `None` if the sum is too large for this type.
+    fn plus(self, other: Self) -> Option<Self>;
+
+    /// A whole number that is in the same order as the costs are.
+    fn ordinal(self) -> u64;
+
+    /// Itself under a mask of all bits, and 0 under one of none.
+    fn masked(self, mask: u32) -> Self;
+
+    /// For a sum that is known not to be too large.
+    fn ordinal_of_sum(self, other: Self) -> u64;
+}
+
+impl Cost for Number {
+    const IS_WHOLE: bool = false;
+    #[inline]
+    fn plus(self, other: Self) -> Option<Self> {
+        Some(self + other).filter(|sum| sum.in_range() || sum.is_infinite())
+    }
+
+    /// Floats that are not negative are in the order of their bits.
+    #[inline]
+    fn ordinal(self) -> u64 {
+        self.key().to_bits()
+    }
+
+    #[inline]
+    fn masked(self, mask: u32) -> Self {
+        if mask == 0 { Self::ZERO } else { self }
+    }
+
+    #[inline]
+    fn ordinal_of_sum(self, other: Self) -> u64 {
+        (self + other).ordinal()
+    }
+}
+
+/// No sum may reach the greatest value, so a table can hold that for a cost that fails.
+macro_rules! whole_cost {
+    ($($whole:ty),*) => {$(
+        impl Cost for $whole {
+            const IS_WHOLE: bool = true;
+            #[inline(always)]
+            fn plus(self, other: Self) -> Option<Self> {
+                let sum = u64::from(self) + u64::from(other);
+                (sum < u64::from(Self::MAX)).then_some(sum as Self)
+            }
+
+            #[inline(always)]
+            fn ordinal(self) -> u64 {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn masked(self, mask: u32) -> Self {
+                self & mask as Self
+            }
+
+            #[inline(always)]
+            fn ordinal_of_sum(self, other: Self) -> u64 {
+                u64::from(self) + u64::from(other)
+            }
+        }
+    )*};
+}
+whole_cost!(u16, u32);
+
+/// A move from some state.
+pub trait Numbered {
+    /// Its place among all the moves from that state, barred or not.
+    fn via(&self) -> u32;
+}
+
+impl Numbered for u32 {
+    #[inline(always)]
+    fn via(&self) -> u32 {
+        *self
+    }
+}
+
+/// States, moves and their prices.
+pub trait World {
+    type State: Clone + Eq + 'static;
+    type Cost: Cost;
+    type Move: Numbered;
+    type Moves: Iterator<Item = Self::Move>;
+    /// How many entries it would like to see coming.
+    const BATCH: usize = 0;
+
+    fn starts(&self) -> &[Self::State];
+    fn is_goal(&self, state: &Self::State) -> Result<bool, Halt>;
+    /// The moves to try from `entry`, in order. It may leave out those whose children are hopeless,
+    /// and says how many. A world can look at many children at once, without a branch for each.
+    fn moves(&self, entry: &Entry<Self>, outlook: &impl Outlook<Self>) -> Result<(Self::Moves, u64), Halt>;
+
+    /// Where a move leads, unless something is in the way.
+    fn target(&self, state: &Self::State, step: &Self::Move) -> Result<Option<Self::State>, Halt>;
+    /// What a move costs, unless `allow` forbids it.
+    fn price(&self, state: &Self::State, step: &Self::Move, child: &Self::State) -> Result<Option<Self::Cost>, Halt>;
+    fn estimate(&self, state: &Self::State) -> Result<Self::Cost, Halt>;
+
+    /// h of a child, for worlds that can update the parent's.
+    #[inline(always)]
+    fn estimate_after(
+        &self,
+        _parent: &Entry<Self>,
+        _step: &Self::Move,
+        child: &Self::State,
+    ) -> Result<Self::Cost, Halt> {
+        self.estimate(child)
+    }
+
+    /// What to do when g or f at `state` is too large for `Cost`.
+    fn overflow(&self, _state: &Self::State) -> Halt {
+        Halt::Unfit
+    }
+
+    /// Bytes that a state holds outside itself.
+    #[inline(always)]
+    fn heap_bytes(_state: &Self::State) -> usize {
+        0
+    }
+
+    /// Bytes that the world has taken since the search began.
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    fn exact_state(&self, state: &Self::State) -> State;
+    fn exact_cost(&self, cost: Self::Cost) -> Number;
+}
+
+/// What a search knows that lets a world work ahead. By default it knows nothing.
+pub trait Outlook<W: World + ?Sized> {
+    /// Whether hopeless children may be left out.
+    #[inline(always)]
+    fn allows_sifting(&self) -> bool {
+        false
+    }
+
+    /// Whether a child at this `g` is sure to be turned away, now and later.
+    #[inline(always)]
+    fn is_hopeless(&self, _child: &W::State, _g: W::Cost) -> bool {
+        false
+    }
+
+    /// Some entries that will be taken in this order, though others may come between.
+    fn upcoming(&self) -> &[Entry<W>] {
+        &[]
+    }
+
+    /// Whether a waiting entry would get children if it were taken now.
+    fn is_due(&self, _entry: &Entry<W>) -> bool {
+        true
+    }
+}
+
+/// The outlook of a search that keeps no frontier.
+pub struct Blind;
+
+impl<W: World> Outlook<W> for Blind {}
+
+pub struct Entry<W: World + ?Sized> {
+    pub state: W::State,
+    pub g: W::Cost,
+    pub h: W::Cost,
+    pub depth: u32,
+    /// How the store finds the way back from this entry.
+    pub link: u32,
+}
+
+impl<W: World> Entry<W> {
+    pub fn visit(&self, world: &W) -> Visit {
+        let (g, h) = (world.exact_cost(self.g), world.exact_cost(self.h));
+        Visit { state: world.exact_state(&self.state), g, h, depth: self.depth, link: self.link }
+    }
+}
+
+impl<W: World> Clone for Entry<W> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), ..*self }
+    }
+}
+
+/// How an entry comes to the frontier. Its parent is the entry that was taken last.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub via: u32,
+    /// Its age under `replace_in_place`. Otherwise it is the newest.
+    pub age: Option<u32>,
+}
+
+pub trait Frontier<W: World> {
+    /// Whether it is quick enough that the search's own branches matter.
+    const IS_QUICK: bool = false;
+    fn push(&mut self, world: &W, entry: Entry<W>, arrival: Arrival) -> Result<(), Halt>;
+    fn pop(&mut self) -> Option<Entry<W>>;
+
+    /// As [`Outlook::upcoming`].
+    fn upcoming(&self) -> &[Entry<W>] {
+        &[]
+    }
+    fn bytes(&self) -> usize;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stage {
+    #[default]
+    Unseen,
+    Waiting,
+    Expanded,
+}
+
+/// What is known of a state: `g` is that of the entry last added for it.
+#[derive(Clone, Copy, Default)]
+pub struct Known<C> {
+    pub stage: Stage,
+    pub g: C,
+}
+
+/// Remembers states and the way back to a start. A slot is good until the next `meet` or `recall`.
+pub trait Store<W: World> {
+    /// Whether it can keep two ways back for one state, as reopening needs.
+    const REOPENS: bool = false;
+
+    /// The slot and record of a start or a child.
+    fn meet(&mut self, state: &W::State) -> (usize, Known<W::Cost>);
+
+    /// The record of a state, without making one. A store may say that it is unseen.
+    #[inline(always)]
+    fn peek(&self, _state: &W::State) -> Known<W::Cost> {
+        Known::default()
+    }
+
+    /// Whether `state` is known to have been added with `g` or less.
+    #[inline(always)]
+    fn has_as_cheap(&self, state: &W::State, g: W::Cost) -> bool {
+        let known = self.peek(state);
+        (known.stage != Stage::Unseen) & (known.g <= g)
+    }
+
+    /// The slot and record of an entry taken from the frontier.
+    #[inline]
+    fn recall(&mut self, entry: &Entry<W>) -> (usize, Known<W::Cost>) {
+        self.meet(&entry.state)
+    }
+
+    /// Marks a state as waiting, and returns the new entry's link.
+    fn add(&mut self, slot: usize, g: W::Cost, parent: u32, via: u32) -> u32;
+    fn expand(&mut self, world: &W, slot: usize, entry: &Entry<W>);
+    /// The start that `entry` comes from, and its moves from the last to the first.
+    fn way_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>);
+
+    /// How many states were added before the first entry of this slot's state, in this round.
+    /// Only a store that is used for `replace_in_place` has to know.
+    fn age(&mut self, _slot: usize) -> Option<u32> {
+        None
+    }
+
+    /// Whether `state` is that of an entry from `nearest` to `farthest` steps above `entry`.
+    /// Only a store that is used for tree search has to know.
+    fn is_above(&self, _entry: &Entry<W>, _state: &W::State, _nearest: usize, _farthest: usize) -> bool {
+        false
+    }
+
+    fn bytes(&self) -> usize;
+}
+
+/// A store that can serve the rounds of `iterative_deepening`.
+pub trait Renewable {
+    /// Forgets everything. With `continues_links`, no link is given out a second time.
+    fn renew(&mut self, continues_links: bool);
+}
+
+/// An entry as an observer sees it. With the arena, `link` numbers the entries as they are added.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Visit {
+    pub state: State,
+    pub g: Number,
+    pub h: Number,
+    pub depth: u32,
+    pub link: u32,
+}
+
+impl Visit {
+    pub fn f(&self) -> Number {
+        self.g + self.h
+    }
+}
+
+pub trait Observer {
+    /// `replaces` if the waiting entry of the same state is removed for it.
+    fn added(&mut self, _visit: Visit, _parent: u32, _arrival: Arrival, _replaces: bool) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// Most observers do not, and a search need not unpack for them every child that it turns away.
+    fn hears_refusals(&self) -> bool {
+        false
+    }
+
+    /// `duplicates` does not add this child of the entry that was expanded last.
+    fn refused(&mut self, _state: State, _g: Number, _via: u32) {}
+
+    /// The search begins again at its starts. The `bound` is on f under `ida_star`, and otherwise on the depth.
+    fn began_round(&mut self, _bound: Number) {}
+
+    /// The entry was taken, but its state had been expanded, or it is over the bound of IDA*.
+    fn dropped(&mut self, _link: u32) {}
+
+    /// Only the goal that is the answer can be not `counted`.
+    fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt>;
+
+    /// A fast search turned out unfit, and the events begin again.
+    fn restart(&mut self) {}
+
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+/// An observer or none. With none, each event costs one predictable branch.
+pub struct Watcher<'a> {
+    pub observer: Option<&'a mut dyn Observer>,
+    /// Whether `discovered`, `popped`, `max_frontier` and `max_depth` are wanted.
+    pub counts_frontier: bool,
+}
+
+impl Watcher<'_> {
+    pub const NOBODY: Self = Self { observer: None, counts_frontier: false };
+
+    pub fn again(&mut self) -> Watcher<'_> {
+        let observer = self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
+        Watcher { observer, counts_frontier: self.counts_frontier }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_idle(&self) -> bool {
+        self.observer.is_none() && !self.counts_frontier
+    }
+
+    #[inline(always)]
+    pub(super) fn tell<W: World>(
+        &mut self,
+        world: &W,
+        entry: &Entry<W>,
+        event: impl FnOnce(&mut dyn Observer, Visit) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        // It takes a copy, so that the caller's entry can stay in registers.
+        #[cold]
+        fn visit<W: World>(world: &W, entry: Entry<W>) -> Visit {
+            entry.visit(world)
+        }
+        match &mut self.observer {
+            None => Ok(()),
+            Some(observer) => event(*observer, visit(world, entry.clone())),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn refused<W: World>(&mut self, world: &W, state: W::State, g: W::Cost, via: u32) {
+        if let Some(observer) = self.observer.as_mut().filter(|observer| observer.hears_refusals()) {
+            observer.refused(world.exact_state(&state), world.exact_cost(g), via);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn began_round(&mut self, bound: impl FnOnce() -> Number) {
+        if let Some(observer) = &mut self.observer {
+            observer.began_round(bound());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn dropped(&mut self, link: u32) {
+        if let Some(observer) = &mut self.observer {
+            observer.dropped(link);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> usize {
+        self.observer.as_ref().map_or(0, |observer| observer.bytes())
+    }
+}

@@ -1,0 +1,240 @@
+//! Builds a problem from a run's settings.
+
+use std::sync::{Arc, OnceLock};
+
+use super::assets::Assets;
+use super::ends::Ends;
+use super::heritage::{Heirloom, Heritage, Lineage};
+use super::input::Input;
+use super::names::{Context, Names, Shape, Vocabulary};
+use super::nothing::{BrokenAtlas, NoWorld};
+use super::problem::{Formula, Goal, Problem};
+use super::puzzle::Puzzle;
+use super::space::{Places, Space};
+use super::{graph, grid, puzzle, variables};
+use crate::base::number::Number;
+use crate::base::source::{Diagnostic, Diagnostics, Sources, Span};
+use crate::lang::expr::{Allowance, Atlas, Environment, Inference, Lowering, Offer, Term, Type, Value};
+use crate::lang::syntax::{Expr, Form, Key, Setting, Settings};
+
+/// What a world's folder makes of the settings.
+pub struct Foundation {
+    pub vocabulary: Box<dyn Vocabulary>,
+    pub atlas: Box<dyn Atlas>,
+    pub ground: Ground,
+    /// The heuristic, if the world has read it from a table.
+    pub estimates: Option<Term<Input>>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub enum Ground {
+    Places(Arc<dyn Places>),
+    Board(Arc<Puzzle>),
+    /// A scenario with variables needs no world.
+    Nothing,
+    /// The world has errors.
+    Broken,
+}
+
+impl Foundation {
+    pub fn new(vocabulary: Box<dyn Vocabulary>, atlas: Box<dyn Atlas>, ground: Ground) -> Self {
+        Self { vocabulary, atlas, ground, estimates: None, warnings: Vec::new() }
+    }
+
+    pub fn broken(vocabulary: Box<dyn Vocabulary>) -> Self {
+        Self::new(vocabulary, Box::new(BrokenAtlas), Ground::Broken)
+    }
+
+    /// `None` if there is neither a world nor a variable.
+    fn of_settings(environment: Environment, assets: &Assets, errors: &mut Diagnostics) -> Option<Self> {
+        let settings = environment.settings;
+        let foundation = match settings.get(&Key::World) {
+            Some(Setting { form: Form::Grid(form), span, .. }) => grid::build(form, span, environment, assets, errors),
+            Some(Setting { form: Form::Graph(lines), span, .. }) => {
+                graph::build(lines, span, environment, assets, errors)
+            }
+            Some(Setting { form: Form::Puzzle, span, .. }) => puzzle::build(span, settings, &assets.sources, errors),
+            Some(other) => unreachable!("{:?} sets no world", other.form),
+            None if settings.declarations().any(|setting| matches!(setting.key, Key::State(_))) => {
+                Self::new(Box::new(NoWorld), Box::new(NoWorld), Ground::Nothing)
+            }
+            None => return None,
+        };
+        let (name, form) = (foundation.vocabulary.world(), settings.form(&Key::World));
+        let is_foreign = |key: &Key| match key {
+            Key::Walls | Key::Values | Key::Coordinates | Key::Corners => !matches!(form, Some(Form::Grid(_))),
+            Key::Positions => !has_nodes(settings),
+            Key::CountBlank => !matches!(form, Some(Form::Puzzle)),
+            _ => matches!(form, Some(Form::Puzzle)) && variables::needs_variables(key),
+        };
+        for setting in settings.all_but_definitions().filter(|setting| is_foreign(&setting.key)) {
+            let error = Diagnostic::at(&setting.span, format!("a {name} takes no `{}`", setting.keyword()));
+            errors.push(
+                settings
+                    .get(&Key::World)
+                    .into_iter()
+                    .fold(error, |error, world| error.label(&world.span, format!("this makes it a {name}"))),
+            );
+        }
+        Some(foundation)
+    }
+}
+
+/// As much of a world as could be built. With errors, there is still enough to check names.
+pub struct Built {
+    foundation: Foundation,
+    shape: Shape,
+    start: Offer<(Value, Type)>,
+    types: Inference,
+    space: Option<Arc<dyn Space>>,
+    pub problem: Option<Problem>,
+    /// What the formulas that it shares with other runs took to lower.
+    pub inherited_steps: u64,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// `None` for a formula that has errors, reads the start, or keeps the ways that `distance` has found for its run.
+fn heirloom<'a>(
+    environment: Environment<'a>,
+    lower: impl FnOnce(Environment<'a>, &mut Diagnostics) -> Formula,
+) -> Option<Heirloom> {
+    let (environment, mut errors) =
+        (Environment { start: &Offer::Refused("it is shared"), ..environment }, Diagnostics::default());
+    let (formula, spent) = Allowance::FIXED.grant(|| lower(environment, &mut errors));
+    (errors.is_empty() && !formula.term.calls("distance")).then_some(Heirloom { formula, steps: spent.steps })
+}
+
+/// Whether a name that a list or a table's condition has may be a node.
+pub fn has_nodes(settings: &Settings) -> bool {
+    matches!(settings.form(&Key::World), Some(Form::Graph(_)))
+}
+
+impl Built {
+    /// `None` if there is neither a world nor a variable. `name` is where the run is named.
+    pub fn new(
+        settings: &Settings,
+        name: &Span,
+        assets: &Assets,
+        heritage: Option<&Heritage>,
+        errors: &mut Diagnostics,
+    ) -> Option<Self> {
+        let types = Inference::default();
+        let bare = Environment::without_world(settings, &assets.sources, &types);
+        let mut foundation = Foundation::of_settings(bare, assets, errors)?;
+        let warnings = std::mem::take(&mut foundation.warnings);
+        let ends =
+            Ends::new(&foundation.ground, settings, name, Environment { atlas: &*foundation.atlas, ..bare }, errors);
+        let shape = Shape { variables: Vec::new(), has_place: ends.has_place, has_goal_places: ends.is_at_goals };
+        let space: Option<Arc<dyn Space>> = match &foundation.ground {
+            Ground::Places(places) => Some(places.clone()),
+            Ground::Board(puzzle) => Some(puzzle.clone()),
+            Ground::Nothing | Ground::Broken => None,
+        };
+        let mut built = Self {
+            foundation,
+            shape,
+            start: ends.start.clone(),
+            types,
+            space,
+            problem: None,
+            inherited_steps: 0,
+            warnings,
+        };
+        built.problem = built.problem(ends, settings, &assets.sources, heritage, errors);
+        Some(built)
+    }
+
+    fn problem(
+        &mut self,
+        ends: Ends,
+        settings: &Settings,
+        sources: &Sources,
+        heritage: Option<&Heritage>,
+        errors: &mut Diagnostics,
+    ) -> Option<Problem> {
+        let places = if let Ground::Places(places) = &self.foundation.ground { Some(places.clone()) } else { None };
+        let is_multiplied = !matches!(self.foundation.ground, Ground::Board(_))
+            && (!ends.has_place
+                || !ends.is_at_goals
+                || ends.condition.is_some()
+                || settings.all_but_definitions().any(|setting| variables::needs_variables(&setting.key)));
+        let mut starts = ends.starts.clone();
+        if is_multiplied {
+            self.shape.variables =
+                variables::declare(&ends, self.names(Context::FirstValue), self.environment(settings, sources), errors);
+            let made = variables::build(
+                places.clone(),
+                &ends,
+                self.names(Context::State),
+                self.environment(settings, sources),
+                errors,
+            );
+            self.warnings.extend(made.warnings);
+            starts = made.starts;
+            self.space = made.space;
+        }
+        // A board, and maybe a domain, depend on the start.
+        let heritage = heritage
+            .filter(|_| places.is_some() && self.shape.variables.iter().all(|variable| variable.domain.is_none()));
+        let (environment, mut inherited_steps) = (self.environment(settings, sources), 0);
+        let mut formula = |expr: Option<&Expr>, context, wanted: Type| {
+            let expr = expr?;
+            let lower = |environment, errors: &mut Diagnostics| {
+                let term = Lowering::new(self.names(context), environment, errors).expect(expr, &wanted);
+                Formula::new(term, Some(expr.span.clone()))
+            };
+            let lineage = || Lineage::of(expr, settings, [ends.has_place, ends.is_at_goals, ends.visits_all.is_some()]);
+            let inherited = heritage
+                .filter(|_| errors.is_empty())
+                .and_then(|heritage| heritage.get(lineage(), || heirloom(environment, lower)));
+            inherited_steps += inherited.as_ref().map_or(0, |inherited| inherited.steps);
+            Some(inherited.map_or_else(|| lower(environment, errors), |inherited| inherited.formula))
+        };
+        let unwritten = |term| Formula::new(term, None);
+        let cost = formula(settings.expr(&Key::Cost).filter(|_| ends.has_place), Context::Move, Type::Number);
+        // With variables, `allow` comes before `next`, and so belongs to the space.
+        let allow = formula(settings.expr(&Key::Allow).filter(|_| !is_multiplied), Context::Move, Type::Bool);
+        let heuristic = settings.expr(&Key::Heuristic);
+        let heuristic = match &self.foundation.estimates {
+            Some(estimates) => Some(Formula::new(estimates.clone(), heuristic.map(|table| table.span.clone()))),
+            None if matches!(self.foundation.ground, Ground::Broken) && graph::estimates_text(settings).is_some() => {
+                None
+            }
+            None => formula(heuristic, Context::Heuristic, Type::Number),
+        };
+        let mut condition = formula(ends.condition, Context::State, Type::Bool);
+        self.inherited_steps = inherited_steps;
+        if ends.visits_all.is_some() {
+            condition = Some(variables::and_none_remains(condition, self.shape.variables.len() - 1));
+        }
+        Some(Problem {
+            space: self.space.clone()?,
+            starts: starts?,
+            goal: Goal { states: ends.goals?, is_at_states: ends.is_at_goals, condition },
+            places: places.filter(|_| ends.has_place),
+            cost: cost.unwrap_or_else(|| unwritten(self.foundation.vocabulary.default_cost())),
+            allow: allow.unwrap_or_else(|| unwritten(Term::Bool(true))),
+            heuristic: heuristic.unwrap_or_else(|| unwritten(Term::Number(Number::ZERO))),
+            shares: OnceLock::new(),
+        })
+    }
+
+    pub fn space(&self) -> Option<&Arc<dyn Space>> {
+        self.space.as_ref()
+    }
+
+    pub fn names(&self, context: Context) -> Names<'_> {
+        let problem = self.problem.as_ref().filter(|_| context == Context::Sending);
+        Names {
+            vocabulary: &*self.foundation.vocabulary,
+            context,
+            shape: &self.shape,
+            space: self.space.as_deref(),
+            problem,
+        }
+    }
+
+    pub fn environment<'a>(&'a self, settings: &'a Settings, sources: &'a Sources) -> Environment<'a> {
+        Environment { settings, sources, atlas: &*self.foundation.atlas, start: &self.start, types: &self.types }
+    }
+}

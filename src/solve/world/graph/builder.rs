@@ -1,0 +1,162 @@
+//! Gathers nodes and edges, from whatever form, into a graph.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::nodes::Nodes;
+use super::{Edge, Exit, Graph, is_whole_number};
+use crate::base::number::Number;
+use crate::base::source::wording::{count, quote};
+use crate::base::source::{Diagnostic, Span};
+
+pub const MAX_NODES: usize = 10_000_000;
+const MAX_EDGES: usize = 10_000_000;
+
+#[derive(Default)]
+pub struct Builder {
+    pub nodes: Nodes,
+    edges: Vec<Edge>,
+    edge_names: FxHashMap<u32, String>,
+    first_negative: Option<Span>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Builder {
+    pub fn node(&mut self, name: &str) -> u32 {
+        self.nodes.add(name)
+    }
+
+    /// `place` says where the edge is written. The error is the reason.
+    pub fn edge(
+        &mut self,
+        [from, to]: [u32; 2],
+        weight: Number,
+        goes_both_ways: bool,
+        place: impl FnOnce() -> Span,
+    ) -> Result<(), String> {
+        if self.edges.len() == MAX_EDGES || self.nodes.len() > MAX_NODES {
+            return Err(format!("a graph is limited to {MAX_NODES} nodes and {MAX_EDGES} edges"));
+        } else if weight < Number::ZERO {
+            self.first_negative.get_or_insert_with(place);
+        }
+        self.edges.push(Edge { from, to, weight, goes_both_ways: goes_both_ways && from != to });
+        Ok(())
+    }
+
+    pub fn name_last_edge(&mut self, name: &str) {
+        self.edge_names.insert(self.edges.len() as u32 - 1, name.into());
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// The source and the target of each edge, in the order in which they were added.
+    pub fn ends(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.edges.iter().map(|edge| [edge.from, edge.to])
+    }
+
+    /// `place` says where the edge with an index is written.
+    pub fn warn_of_lookalikes(&mut self, place: impl Fn(usize) -> Span) {
+        let Some(nodes) = self.nodes.lookalikes() else { return };
+        let [first, second] = nodes.map(|node| quote(&self.nodes[node as usize]));
+        let [here, there] = nodes.map(|node| place(self.ends().position(|ends| ends.contains(&node)).unwrap_or(0)));
+        let mut warning = Diagnostic::at(&there, format!("{first} and {second} are two different nodes"));
+        if here != there {
+            warning = warning.label(&here, format!("{first} is here"));
+        }
+        self.warnings.push(warning.help("if they are one, spell it the same way everywhere").warning());
+    }
+
+    /// Of two-way edges, `B A 1` after `A B 1` is the same road again. Each edge has one such mirror at most.
+    pub fn drop_mirrored_edges(&mut self) {
+        let two_way = || (0u32..).zip(&self.edges).filter(|(_, edge)| edge.goes_both_ways);
+        let pair = |edge: &Edge| u64::from(edge.from.min(edge.to)) << 32 | u64::from(edge.from.max(edge.to));
+        // Counting the edges by a hash of their ends leaves few to be sorted.
+        let mut counts = vec![0u8; (4 * self.edges.len()).next_power_of_two()];
+        let last_slot = counts.len() - 1;
+        let slot = |edge: &Edge| (pair(edge).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & last_slot;
+        two_way().for_each(|(_, edge)| counts[slot(edge)] = counts[slot(edge)].saturating_add(1));
+        let shared = two_way().filter(|(_, edge)| counts[slot(edge)] > 1);
+        let mut by_pair: Vec<(u64, u32)> = shared.map(|(index, edge)| (pair(edge), index)).collect();
+        by_pair.sort_unstable();
+        let mut is_mirror = vec![false; self.edges.len()];
+        for parallel in by_pair.chunk_by_mut(|a, b| a.0 == b.0).filter(|parallel| parallel.len() > 1) {
+            let edge = |own: &(u64, u32)| &self.edges[own.1 as usize];
+            parallel.sort_by_key(|own| edge(own).weight);
+            for equal in parallel.chunk_by(|a, b| edge(a).weight == edge(b).weight) {
+                // How many edges wait for their mirror: above 0 those that go up, below 0 those that go down.
+                let mut waiting = 0i32;
+                for own in equal {
+                    let step = if edge(own).from < edge(own).to { 1 } else { -1 };
+                    is_mirror[own.1 as usize] = waiting * step < 0;
+                    waiting += step;
+                }
+            }
+        }
+        let mut is_mirror = is_mirror.into_iter();
+        self.edges.retain(|_| is_mirror.next() == Some(false));
+    }
+
+    pub fn finish(self, is_sorted: bool) -> (Graph, Vec<Diagnostic>) {
+        let Self { nodes, mut edges, edge_names, first_negative, mut warnings } = self;
+        edges.shrink_to_fit();
+        let has_negative_weight = first_negative.is_some();
+        warnings.extend(first_negative.map(|span| {
+            let others = edges.iter().filter(|edge| edge.weight < Number::ZERO).count() - 1;
+            let more =
+                if others > 0 { format!(", and so is that of {}", count(others, "other edge")) } else { String::new() };
+            Diagnostic::at(&span, format!("this weight is negative{more}"))
+                .note("a move cannot cost less than 0, so a search that meets it is an error")
+                .warning()
+        }));
+        let mut order: Vec<u32> = (0..nodes.len() as u32).collect();
+        order.sort_by_cached_key(|&node| alphabetical_key(&nodes[node as usize]));
+        let mut ranks = vec![0; nodes.len()];
+        (0..).zip(order).for_each(|(rank, node)| ranks[node as usize] = rank);
+
+        let directions = || {
+            (0..).zip(&edges).flat_map(|(index, edge)| {
+                let back = edge.goes_both_ways.then_some((edge.to, Exit { to: edge.from, edge: index }));
+                [(edge.from, Exit { to: edge.to, edge: index })].into_iter().chain(back)
+            })
+        };
+        let mut first_exits = vec![0u32; nodes.len() + 1];
+        directions().for_each(|(from, _)| first_exits[from as usize + 1] += 1);
+        (0..nodes.len()).for_each(|node| first_exits[node + 1] += first_exits[node]);
+        let (mut exits, mut next) = (vec![Exit::default(); first_exits[nodes.len()] as usize], first_exits.clone());
+        for (from, exit) in directions() {
+            exits[next[from as usize] as usize] = exit;
+            next[from as usize] += 1;
+        }
+        for own in first_exits.windows(2).filter(|_| is_sorted) {
+            exits[own[0] as usize..own[1] as usize].sort_by_key(|exit| ranks[exit.to as usize]);
+        }
+        let values = vec![OnceLock::new(); nodes.len()];
+        (
+            Graph {
+                nodes,
+                edges,
+                exits,
+                first_exits,
+                edge_names,
+                ranks,
+                is_sorted,
+                has_negative_weight,
+                positions: None,
+                values,
+                columns: Default::default(),
+            },
+            warnings,
+        )
+    }
+}
+
+/// Whole numbers by value, then names by code point.
+fn alphabetical_key(name: &str) -> (usize, u128, &str, &str) {
+    let significant = if is_whole_number(name) { name.trim_start_matches('0') } else { name };
+    // Most names differ within their first bytes, which one number compares at once.
+    let beginning = significant.bytes().chain([0; 16]).take(16).fold(0, |bytes, byte| bytes << 8 | u128::from(byte));
+    (if is_whole_number(name) { significant.len() } else { usize::MAX }, beginning, significant, name)
+}

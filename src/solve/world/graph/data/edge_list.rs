@@ -1,0 +1,141 @@
+//! A line for each edge.
+
+use super::fields::{Separator, around_arrow, name_in};
+use super::layout::Layout;
+use super::numbers::Numbers;
+use super::roles::OF_EDGES;
+use super::table::{Table, Tabs};
+use super::{DataFile, dimacs, doubts, formats};
+use crate::base::number::Number;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::quote;
+use crate::lang::syntax::Direction;
+use crate::solve::world::graph::builder::Builder;
+
+pub fn read(file: &DataFile, direction: Direction) -> Result<Builder, Diagnostic> {
+    let text = &file.text;
+    if let Some(heading) = dimacs::heading(text, &["p", "sp"], 2) {
+        file.refuse_columns("a DIMACS file")?;
+        let error = Diagnostic::at(&text.span_of(heading), "a DIMACS file lists each direction of an edge");
+        return match direction {
+            Direction::Directed => dimacs::graph(text, heading),
+            Direction::Undirected => Err(error.help("write `graph directed`")),
+        };
+    }
+    formats::refuse_others(text, OF_EDGES.form)?;
+    let table = Table::new(text, Tabs::MayAlign)?;
+    let graph = match table.rows() {
+        0 => Builder::default(),
+        _ => read_table(&table, file, direction).map_err(|error| formats::other_table(&table).unwrap_or(error))?,
+    };
+    if graph.edge_count() == 0 {
+        let error = Diagnostic::at(&text.span, "there are no edges in this text");
+        return Err(error.help("an edge is a line `from to` or `from to weight`"));
+    }
+    Ok(graph)
+}
+
+fn read_table(table: &Table, file: &DataFile, direction: Direction) -> Result<Builder, Diagnostic> {
+    // A row that repeats the first is the headings again, and shows no node.
+    let names_node =
+        |row: usize, name: &str| table.lines[row] != table.lines[0] && table.row(row).take(2).any(|own| own == name);
+    let is_node = |name: &str| (1..table.rows()).any(|row| names_node(row, name));
+    let layout = Layout::new(table, &OF_EDGES, file.columns, &is_node)?;
+    let kinds = layout.headings.iter().flatten().position(|heading| heading.eq_ignore_ascii_case("type"));
+    let mut reader = Reader {
+        table,
+        layout: &layout,
+        kinds: kinds.filter(|column| !layout.columns.contains(column)),
+        direction,
+        numbers: Numbers::new(table.separator),
+        graph: Builder::default(),
+        first_with_weight: [None; 2],
+        first_with_direction: [None; 2],
+    };
+    table.each(layout.first_row, |row| reader.add(row)).map_err(|error| layout.with_cures(error, table))?;
+    let Reader { mut graph, first_with_weight, first_with_direction, .. } = reader;
+    doubts::check(table, &layout, &graph, file.columns.is_some())?;
+    if let ([Some(one_way), Some(two_way)], Direction::Undirected) = (first_with_direction, direction) {
+        return Err(Diagnostic::at(&table.place(one_way), "this edge goes one way, but the graph is `undirected`")
+            .label(&table.place(two_way), "this one goes both ways")
+            .help("write `graph directed`, under which each edge goes as its line says"));
+    }
+    if let [Some(without), Some(with)] = first_with_weight {
+        let warning = Diagnostic::at(&table.place(without), "this line has no weight, so it is an edge of weight 1");
+        let warning = warning.label(&table.place(with), "this one has");
+        graph.warnings.push(warning.help("if it is no edge, leave it out with `lines`").warning());
+    }
+    graph.warn_of_lookalikes(|edge| table.place(layout.first_row + edge));
+    graph.drop_mirrored_edges();
+    Ok(graph)
+}
+
+struct Reader<'a> {
+    table: &'a Table<'a>,
+    layout: &'a Layout<'a>,
+    /// Gephi's column that says whether an edge is directed.
+    kinds: Option<usize>,
+    direction: Direction,
+    numbers: Numbers<'a>,
+    graph: Builder,
+    /// The first row that has no weight, and the first that has one.
+    first_with_weight: [Option<usize>; 2],
+    /// The first row that says that it goes one way, and the first that says both ways.
+    first_with_direction: [Option<usize>; 2],
+}
+
+impl Reader<'_> {
+    /// The error is the reason.
+    fn add(&mut self, row: usize) -> Result<(), String> {
+        let Self { table, layout, .. } = *self;
+        layout.check_separator(table, row)?;
+        if let Err(why) = layout.check_width(table, row) {
+            return table.row(row).try_for_each(|field| self.check_separators_in(field)).and(Err(why));
+        } else if layout.first_row > 0 && table.lines[row] == table.lines[0] {
+            return Err("this line repeats the headings".into());
+        }
+        let ends = [self.node(table.field(row, layout.columns[0]))?, self.node(table.field(row, layout.columns[1]))?];
+        let weight = layout.columns.get(2).map(|&column| table.field(row, column)).filter(|field| !field.is_empty());
+        self.first_with_weight[usize::from(weight.is_some())].get_or_insert(row);
+        let weight = weight.map_or(Ok(Number::ONE), |field| self.numbers.read(field))?;
+        let says_both_ways = self.says_both_ways(row);
+        says_both_ways.into_iter().for_each(|both| _ = self.first_with_direction[usize::from(both)].get_or_insert(row));
+        let goes_both_ways = self.direction == Direction::Undirected || says_both_ways == Some(true);
+        self.graph.edge(ends, weight, goes_both_ways, || table.place(row))
+    }
+
+    /// By its arrow, or by its `Type`.
+    fn says_both_ways(&self, row: usize) -> Option<bool> {
+        if let Some(arrow) = self.table.arrows.get(row) {
+            return Some(["--", "<->", "↔"].contains(arrow));
+        }
+        let kind = self.table.field(row, self.kinds?);
+        ["directed", "undirected"].iter().position(|word| kind.eq_ignore_ascii_case(word)).map(|index| index == 1)
+    }
+
+    /// A name is looked at when it is first met. In quotes, it may be anything.
+    fn node(&mut self, field: &str) -> Result<u32, String> {
+        let known = self.graph.nodes.len();
+        let node = self.graph.node(&name_in(field));
+        if field.is_empty() {
+            return Err("a node has no name".into());
+        } else if (node as usize) < known || field.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Ok(node);
+        }
+        self.check_separators_in(field)?;
+        let is_sign =
+            ["-", "--", "<-", "=", ":", "|"].contains(&field) || field.ends_with(':') || around_arrow(field).is_some();
+        match is_sign && !self.table.is_quoted(field) {
+            true => Err(format!("{} does not look like a name; if it is one, put it in quotes", quote(field))),
+            false => Ok(node),
+        }
+    }
+
+    fn check_separators_in(&self, field: &str) -> Result<(), String> {
+        let has_separator = self.table.separator == Separator::Spaces && field.contains([',', ';']);
+        match has_separator && !field.starts_with('(') && !self.table.is_quoted(field) {
+            true => Err("other lines are separated by spaces, but this one has a comma or a semicolon".into()),
+            false => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Data files: edge lists, matrices, and tables of h or of positions.
+//!
+//! Each is read in three steps. The text becomes a [`table::Table`] of fields. Its columns get their roles in `layout`, from
+//! `columns`, from the headings or from their order. Then the reader holds the whole to what it should be.
+//! What could be read in two ways is an error that offers the line which settles it.
+
+mod attributes;
+mod dimacs;
+mod doubts;
+pub mod edge_list;
+mod faults;
+mod fields;
+mod formats;
+mod headings;
+mod layout;
+pub mod matrix;
+pub mod node_table;
+mod numbers;
+mod roles;
+mod table;
+mod weights;
+
+use crate::base::source::{Diagnostic, Sources, Span, Text};
+use crate::lang::syntax::{Columns, TextSource};
+
+/// A text, with the `columns` that follow it.
+pub struct DataFile<'a> {
+    pub text: Text,
+    columns: Option<&'a Columns>,
+}
+
+/// Two settings with equal keys read the same data in the same way.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct DataKey {
+    text: Span,
+    has_lines: bool,
+    columns: Option<String>,
+}
+
+impl<'a> DataFile<'a> {
+    pub fn load(source: &'a TextSource, sources: &Sources) -> Result<Self, Diagnostic> {
+        Ok(Self { text: source.load_table(sources)?, columns: source.columns() })
+    }
+
+    pub fn key(&self) -> DataKey {
+        let columns = self.columns.map(|columns| columns.span.text().into());
+        DataKey { text: self.text.span.clone(), has_lines: self.text.is_part(), columns }
+    }
+
+    /// For a `format` whose fields have fixed places.
+    fn refuse_columns(&self, format: &str) -> Result<(), Diagnostic> {
+        self.columns
+            .map_or(Ok(()), |columns| Err(Diagnostic::at(&columns.span, format!("{format} takes no `columns`"))))
+    }
+}

@@ -1,0 +1,146 @@
+//! What the cells of a matrix mean as a whole: which of them are edges, and which way those go.
+
+use super::table::Table;
+use crate::base::number::Number;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::quote;
+use crate::lang::syntax::Direction;
+use crate::solve::world::graph::builder::Builder;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cell {
+    Empty,
+    Dash,
+    /// `inf` or -1.
+    NoEdge,
+    /// No edge, unless the matrix has another way to say that.
+    Zero,
+    Weight(Number),
+}
+
+impl Cell {
+    pub fn of_word(field: &str) -> Self {
+        match field {
+            "" => Self::Empty,
+            "-" => Self::Dash,
+            _ => Self::NoEdge,
+        }
+    }
+
+    pub fn of_number(number: Number) -> Self {
+        match number {
+            _ if number == Number::ZERO => Self::Zero,
+            _ if number == -Number::ONE => Self::NoEdge,
+            _ => Self::Weight(number),
+        }
+    }
+}
+
+pub struct Weights<'a> {
+    pub table: &'a Table<'a>,
+    /// By node: its row of the table, and its cells. Those that are missing at the end are empty.
+    pub rows: Vec<(usize, Vec<Cell>)>,
+}
+
+/// The kinds of cell on one side of the diagonal.
+#[derive(Clone, Copy, Default)]
+struct Triangle {
+    has_empty: bool,
+    has_dash: bool,
+    has_no_edge: bool,
+    has_zero: bool,
+    has_weight: bool,
+}
+
+impl Triangle {
+    fn is_blank(self) -> bool {
+        !(self.has_no_edge || self.has_zero || self.has_weight)
+    }
+}
+
+impl Weights<'_> {
+    fn cell(&self, from: usize, to: usize) -> Cell {
+        self.rows[from].1.get(to).copied().unwrap_or(Cell::Empty)
+    }
+
+    /// Above the diagonal, and below it.
+    fn triangles(&self) -> [Triangle; 2] {
+        let mut triangles = [Triangle::default(); 2];
+        for (from, (_, cells)) in self.rows.iter().enumerate() {
+            triangles[0].has_empty |= cells.len().max(from + 1) < self.rows.len();
+            for (to, cell) in cells.iter().enumerate().filter(|(to, _)| *to != from) {
+                let own = &mut triangles[usize::from(to < from)];
+                *match cell {
+                    Cell::Empty => &mut own.has_empty,
+                    Cell::Dash => &mut own.has_dash,
+                    Cell::NoEdge => &mut own.has_no_edge,
+                    Cell::Zero => &mut own.has_zero,
+                    Cell::Weight(_) => &mut own.has_weight,
+                } = true;
+            }
+        }
+        triangles
+    }
+
+    pub fn is_lower_triangle(&self) -> bool {
+        self.triangles()[0].is_blank()
+    }
+
+    pub fn add_edges(&self, direction: Option<Direction>, graph: &mut Builder) -> Result<(), Diagnostic> {
+        let (triangles, at_top) = (self.triangles(), |message: &str| Diagnostic::at(&self.table.place(0), message));
+        let unused = triangles.iter().position(|own| !own.has_weight).filter(|&side| triangles[1 - side].has_weight);
+        if let (None, Some(side)) = (direction, unused) {
+            let doubt = at_top("this matrix has edges on one side of its diagonal only")
+                .help("if each goes both ways, write `graph undirected matrix`")
+                .help("if each goes from its row to its column, write `graph directed matrix`");
+            if triangles[side].is_blank() {
+                return Err(doubt);
+            }
+            graph.warnings.push(doubt.warning());
+        }
+        // In an undirected matrix, the side that is left out says nothing about the other.
+        let left_out = unused.filter(|_| direction == Some(Direction::Undirected));
+        let used = || (0..2).filter(|&side| Some(side) != left_out).map(|side| triangles[side]);
+        let zero_is_weight = used().any(|own| own.has_dash || own.has_no_edge);
+        let has_other_mark = used().any(|own| own.has_empty) || triangles.iter().any(|own| own.has_dash);
+        if !zero_is_weight && has_other_mark && used().any(|own| own.has_zero) {
+            let doubt = at_top("this matrix has both gaps and zeros, and neither is an edge");
+            graph.warnings.push(doubt.help("to make a 0 an edge, write `inf` where there is none").warning());
+        }
+        let weight = |from: usize, to: usize| match self.cell(from, to) {
+            _ if from != to && left_out == Some(usize::from(to < from)) => None,
+            Cell::Weight(weight) => Some(weight),
+            Cell::Zero if zero_is_weight && from != to => Some(Number::ZERO),
+            _ => None,
+        };
+        let mut edges = Vec::new();
+        for (from, (_, cells)) in self.rows.iter().enumerate() {
+            edges.extend((0..cells.len()).filter_map(|to| Some((from, to, weight(from, to)?))));
+        }
+        if direction == Some(Direction::Undirected) {
+            let disagrees = |&&(from, to, own): &&(usize, usize, Number)| {
+                left_out.is_none() && self.cell(to, from) != Cell::Empty && weight(to, from) != Some(own)
+            };
+            if let Some(&(from, to, _)) = edges.iter().find(disagrees) {
+                return Err(self.asymmetry([from, to], graph));
+            }
+            edges.iter_mut().for_each(|(from, to, _)| (*from, *to) = (*from.min(to), *from.max(to)));
+            edges.sort_by_key(|&(from, to, _)| (from, to));
+            edges.dedup();
+        }
+        for (from, to, weight) in edges {
+            let place = || self.table.place(self.rows[from].0);
+            let added = graph.edge([from as u32, to as u32], weight, direction == Some(Direction::Undirected), place);
+            added.map_err(|why| Diagnostic::at(&place(), why))?;
+        }
+        Ok(())
+    }
+
+    fn asymmetry(&self, ends: [usize; 2], graph: &Builder) -> Diagnostic {
+        let [from, to] = ends.map(|node| quote(&graph.nodes[node]));
+        let [own, other] = ends.map(|node| self.table.place(self.rows[node].0));
+        Diagnostic::at(&own, format!("the weight from {from} to {to} is not that from {to} to {from}"))
+            .label(&other, "")
+            .help("if the two directions differ, write `graph directed matrix`")
+    }
+}

@@ -1,0 +1,129 @@
+//! Builds a graph from a run's settings. It is read once for all the runs that have the same.
+
+use std::sync::Arc;
+
+use super::atlas::GraphAtlas;
+use super::builder::Builder;
+use super::data::{DataFile, DataKey, edge_list, matrix, node_table};
+use super::names::GraphNames;
+use super::{Graph, written};
+use crate::base::number::Number;
+use crate::base::source::{Diagnostic, Diagnostics, Span};
+use crate::lang::expr::{Environment, Term, Value};
+use crate::lang::syntax::{DataForm, ExprKind, Form, GraphForm, Key, Settings, TextSource};
+use crate::solve::world::assets::Assets;
+use crate::solve::world::build::{Foundation, Ground};
+use crate::solve::world::input::{Field, Input, Role};
+
+/// All that a graph is made from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct GraphKey {
+    /// Of its text, or of the setting that has its edges in braces.
+    pub place: Span,
+    data: Option<(DataForm, DataKey)>,
+    is_sorted: bool,
+    positions: Option<DataKey>,
+}
+
+#[derive(Clone)]
+pub struct Loaded {
+    graph: Option<Arc<Graph>>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// The text of `heuristic TEXT`.
+pub fn estimates_text(settings: &Settings) -> Option<&TextSource> {
+    if let ExprKind::Text(text) = &settings.resolve(settings.expr(&Key::Heuristic)?).kind { Some(text) } else { None }
+}
+
+pub fn build(
+    form: &GraphForm,
+    span: &Span,
+    environment: Environment,
+    assets: &Assets,
+    errors: &mut Diagnostics,
+) -> Foundation {
+    let (settings, sources) = (environment.settings, environment.sources);
+    let vocabulary = Box::new(GraphNames { has_positions: settings.get(&Key::Positions).is_some() });
+    let is_sorted = errors.keep(is_alphabetical(settings)).unwrap_or(false);
+    let data = if let GraphForm::Data(form, text) = form {
+        Some(DataFile::load(text, sources).map(|file| (*form, file)))
+    } else {
+        None
+    };
+    let positions = settings.texts(&Key::Positions).first().map(|text| DataFile::load(text, sources));
+    let (Some(data), Some(positions)) = (errors.keep(data.transpose()), errors.keep(positions.transpose())) else {
+        return Foundation::broken(vocabulary);
+    };
+    let key = GraphKey {
+        place: data.as_ref().map_or(span, |(_, file)| &file.text.span).clone(),
+        data: data.as_ref().map(|(form, file)| (*form, file.key())),
+        is_sorted,
+        positions: positions.as_ref().map(DataFile::key),
+    };
+    let loaded = assets.graphs.get(key.clone(), || {
+        let mut errors = Diagnostics::default();
+        // Runs with other `let`s share the graph, so a weight sees none.
+        let environment = Environment { settings: &Settings::default(), ..environment };
+        let builder = match (form, &data) {
+            (GraphForm::Written(lines), _) => Some(written::read(lines, environment, &mut errors)),
+            (_, Some((DataForm::Matrix(direction), file))) => errors.keep(matrix::read(file, *direction)),
+            (_, Some((DataForm::EdgeList(direction), file))) => errors.keep(edge_list::read(file, *direction)),
+            (_, None) => None,
+        };
+        finished(builder, is_sorted, positions.as_ref(), errors)
+    });
+    errors.0.extend(loaded.errors);
+    let Some(graph) = loaded.graph else { return Foundation::broken(vocabulary) };
+    let estimates = estimates_text(settings).map(|text| {
+        let read = |file: DataFile| assets.estimates.get((key, file.key()), || node_table::estimates(&graph, &file));
+        let table = DataFile::load(text, sources).and_then(read);
+        errors.keep(table).map_or(Term::Number(Number::ZERO), |table| looked_up(table, span))
+    });
+    Foundation {
+        estimates,
+        warnings: loaded.warnings,
+        ..Foundation::new(vocabulary, Box::new(GraphAtlas::new(&graph)), Ground::Places(graph))
+    }
+}
+
+fn finished(
+    builder: Option<Builder>,
+    is_sorted: bool,
+    positions: Option<&DataFile>,
+    mut errors: Diagnostics,
+) -> Loaded {
+    let (mut graph, mut warnings) = builder
+        .map(|builder| builder.finish(is_sorted))
+        .map_or((None, Vec::new()), |(graph, warnings)| (Some(graph), warnings));
+    if let Some(file) = positions {
+        // Where an edge could not be read, its nodes would seem to be missing too.
+        graph = graph.filter(|_| errors.is_empty()).and_then(|graph| {
+            let positions = errors.keep(node_table::positions(&graph, file, &mut warnings))?;
+            Some(Graph { positions: Some(positions), ..graph })
+        });
+    }
+    Loaded { graph: graph.map(Arc::new), errors: errors.0, warnings }
+}
+
+/// The entry of `table` for `here`.
+fn looked_up(table: Arc<[Number]>, span: &Span) -> Term<Input> {
+    let look_up = move |here: &[Value]| match &here[0] {
+        Value::Node(node) => Ok(Value::Number(table[node.index as usize])),
+        other => Err(other.is_not("a node")),
+    };
+    let arguments = vec![Term::Input(Input::Cell(Role::Here, Field::Whole))];
+    Term::Native { name: "estimates".into(), function: Arc::new(look_up), arguments, span: span.clone() }
+}
+
+fn is_alphabetical(settings: &Settings) -> Result<bool, Diagnostic> {
+    let Some(setting) = settings.get(&Key::Moves) else { return Ok(false) };
+    match &setting.form {
+        Form::Moves { mover: None, steps } if steps.len() == 1 && steps[0].legs.is_empty() => {
+            steps[0].name.choose("order of a graph's moves", &[("alphabetical", true), ("as_written", false)])
+        }
+        _ => Err(Diagnostic::at(&setting.span, "a graph's moves are its edges")
+            .help("use `moves alphabetical` or `moves as_written`")),
+    }
+}

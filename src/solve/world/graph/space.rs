@@ -1,0 +1,204 @@
+//! A graph as a [`Space`].
+
+use std::sync::Arc;
+
+use compact_str::CompactString;
+
+use super::Graph;
+use crate::base::source::Diagnostic;
+use crate::base::words::{Lexicon, MoveReader, PrintedMove, Tokens};
+use crate::lang::expr::{Environment, Fault, Node, Type, Value};
+use crate::lang::syntax::Expr;
+use crate::solve::search::State;
+use crate::solve::world::choice::{Choice, Choices, Target};
+use crate::solve::world::direction::Move;
+use crate::solve::world::ends::End;
+use crate::solve::world::input::{Distance, Field, Input, Moment, Role};
+use crate::solve::world::sketch::{Brief, Sketched};
+use crate::solve::world::space::{Aspect, Geometry, Moving, Notation, Places, Reading, Rows, Space, Spelling, Tools};
+
+impl Space for Graph {
+    fn name(&self) -> &'static str {
+        "graph"
+    }
+
+    fn geometry(&self) -> Geometry<'_> {
+        Geometry::Nodes(self)
+    }
+
+    fn read(&self, input: &Input, moment: &Moment) -> Result<Value, Fault> {
+        let position = |role: Role| {
+            self.positions.as_ref().map(|all| all[moment.place(role) as usize]).ok_or_else(|| input.foreign())
+        };
+        match input {
+            Input::Cell(role, Field::Text) => Ok(Value::text(self.node_name(moment.place(*role)))),
+            Input::Cell(role, Field::Whole) => Ok(self.value_of(moment.place(*role))),
+            Input::Weight => Ok(Value::Number(self.weight(self.exits(moment.place(Role::From))[moment.via as usize]))),
+            Input::Cell(role, Field::X) => Ok(Value::Number(position(*role)?[0])),
+            Input::Cell(role, Field::Y) => Ok(Value::Number(position(*role)?[1])),
+            Input::Distance(distance) => {
+                Ok(Value::Number(distance.between(position(Role::Here)?, position(Role::Goal)?)))
+            }
+            other => Err(other.foreign()),
+        }
+    }
+}
+
+impl Places for Graph {
+    fn place_type(&self) -> Type {
+        Type::Node
+    }
+
+    fn value_of(&self, node: u32) -> Value {
+        let make =
+            || Arc::new(Node { rank: self.ranks[node as usize], index: node, name: self.node_name(node).into() });
+        Value::Node(self.values[node as usize].get_or_init(make).clone())
+    }
+
+    fn open_place(&self, value: &Value) -> Option<u32> {
+        if let Value::Node(node) = value { Some(node.index) } else { None }
+    }
+
+    fn ends(&self, End { role, written, world }: &End, environment: Environment) -> Result<Vec<u32>, Diagnostic> {
+        if written.is_empty() {
+            return Err(Diagnostic::at(world, format!("this graph has no {role}"))
+                .help(format!("add `{role} NODE`"))
+                .omission());
+        }
+        let nodes: Result<Vec<Vec<u32>>, _> =
+            written.iter().map(|expr| self.nodes_written(expr, environment)).collect();
+        Ok(nodes?.concat())
+    }
+
+    fn listed_moves(&self) -> Option<&[Move]> {
+        None
+    }
+}
+
+impl Moving for Graph {
+    fn moves(&self, state: &State) -> Result<Choices, Fault> {
+        Ok(Choices::own(self.exits(state.expect_place()).len()))
+    }
+
+    fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault> {
+        Ok(Target::State(State::Place(self.exits(state.expect_place())[choice.expect_own() as usize].to)))
+    }
+
+    fn move_name(&self, from: &State, choice: &Choice) -> Result<String, Fault> {
+        Ok(self.exit_name(self.exits(from.expect_place())[choice.expect_own() as usize]).into())
+    }
+
+    fn sort_key(&self, state: &State) -> State {
+        State::Place(self.ranks[state.expect_place() as usize])
+    }
+
+    fn branching(&self) -> usize {
+        4
+    }
+}
+
+impl Graph {
+    fn node_names(&self) -> Vec<&str> {
+        self.nodes.iter().map(CompactString::as_str).collect()
+    }
+}
+
+impl Notation for Graph {
+    fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic> {
+        match self.nodes_written(expr, environment)?[..] {
+            [node] => Ok(Some(State::Place(node))),
+            _ => Err(Diagnostic::at(&expr.span, "one node is needed here")),
+        }
+    }
+
+    fn show(&self, state: &State) -> String {
+        self.node_name(state.expect_place()).into()
+    }
+
+    fn state_words(&self, state: &State) -> Vec<Vec<String>> {
+        vec![vec![self.show(state)]]
+    }
+
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some(Spelling::Name(self.node_names()))
+    }
+
+    /// A node that has a number for its name may be written as that number.
+    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+        let name = json.as_str().map(String::from).or(json.as_u64().map(|number| number.to_string()));
+        name.map_or(Reading::Nonsense, |name| self.state_from_words(&[&name]))
+    }
+
+    fn state_from_words(&self, words: &[&str]) -> Reading {
+        self.nodes.find(words[0]).map_or(Reading::Nowhere, |node| Reading::State(State::Place(node)))
+    }
+
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
+        let names: Vec<&str> = self.exits.iter().map(|&exit| self.exit_name(exit)).collect();
+        let lexicon = Lexicon::new(names.iter().copied());
+        Box::new(move |at| lexicon.longest(tokens, at).map(|(name, end)| PrintedMove::new(names[name as usize], end)))
+    }
+
+    fn is_spelling_of(&self, word: &str, name: &str) -> bool {
+        word == name
+    }
+
+    fn instead_of_move(&self, _: &str) -> Option<Vec<String>> {
+        None
+    }
+}
+
+impl Tools for Graph {
+    fn table_name(&self) -> Option<&'static str> {
+        Some("edges")
+    }
+
+    fn table(&self) -> Rows {
+        let lines = self
+            .directed_edges()
+            .map(|(from, to, weight)| vec![self.node_name(from).into(), self.node_name(to).into(), weight.in_full()]);
+        Rows { lines: lines.collect(), gap: " " }
+    }
+
+    fn edge_values(&self, as_written: bool) -> Result<Value, Fault> {
+        let value = |(from, to, weight)| Value::list([self.value_of(from), self.value_of(to), Value::Number(weight)]);
+        let values: Result<Vec<Value>, Fault> = match as_written {
+            true => self.edges.iter().map(|edge| value((edge.from, edge.to, edge.weight))).collect(),
+            false => self.directed_edges().map(value).collect(),
+        };
+        Value::list(values?)
+    }
+
+    fn named_states(&self) -> Option<Vec<State>> {
+        Some((0..self.nodes.len() as u32).map(State::Place).collect())
+    }
+
+    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+        super::sketch::sketch(brief)
+    }
+
+    fn stated(&self, aspect: Aspect) -> Option<String> {
+        match aspect {
+            Aspect::MoveOrder => Some(if self.is_sorted { "alphabetical" } else { "as_written" }.into()),
+            Aspect::Mover
+            | Aspect::Coordinates
+            | Aspect::Corners
+            | Aspect::Walls
+            | Aspect::CountBlank
+            | Aspect::Distance => None,
+        }
+    }
+
+    fn rivals(&self, aspect: Aspect) -> Vec<String> {
+        match aspect {
+            Aspect::MoveOrder => vec!["as_written".into(), "alphabetical".into()],
+            Aspect::Distance if self.positions.is_some() => Distance::of_places(),
+            Aspect::Mover
+            | Aspect::Coordinates
+            | Aspect::Corners
+            | Aspect::Walls
+            | Aspect::CountBlank
+            | Aspect::Distance => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! Builds a grid from a run's settings.
+
+use std::sync::Arc;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::atlas::GridAtlas;
+use super::map::{Map, Style};
+use super::names::GridNames;
+use super::{Cell, Grid, Obstacles, moving_ai, read};
+use crate::base::number::Number;
+use crate::base::source::wording::quote;
+use crate::base::source::{Diagnostic, Diagnostics, Span, Text};
+use crate::lang::expr::{Environment, Offer, Type};
+use crate::lang::syntax::{Form, GridForm, Key, ListedMove, Settings, ValueArm, Word};
+use crate::solve::world::assets::Assets;
+use crate::solve::world::build::{Foundation, Ground};
+use crate::solve::world::direction::{Direction, Move};
+use crate::solve::world::ends::End;
+use crate::solve::world::frame::{Coordinates, Frame};
+use crate::solve::world::space::Places;
+
+const MAX_MOVES: usize = 250;
+
+pub fn build(
+    form: &GridForm,
+    span: &Span,
+    environment: Environment,
+    assets: &Assets,
+    errors: &mut Diagnostics,
+) -> Foundation {
+    let moves = moves_of(environment.settings, errors);
+    let vocabulary = Box::new(GridNames { moves: moves.clone() });
+    let mut warnings = Vec::new();
+    match Grid::build(form, span, moves, environment, assets, errors, &mut warnings).map(Arc::new) {
+        Some(grid) => Foundation {
+            warnings,
+            ..Foundation::new(vocabulary, Box::new(GridAtlas::new(&grid, true)), Ground::Places(grid))
+        },
+        None => Foundation::broken(vocabulary),
+    }
+}
+
+impl Grid {
+    fn build(
+        form: &GridForm,
+        span: &Span,
+        moves: Vec<Move>,
+        environment: Environment,
+        assets: &Assets,
+        errors: &mut Diagnostics,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let settings = environment.settings;
+        let map = errors.keep(map(form, span, assets));
+        let coordinates = errors.keep(Coordinates::of(settings));
+        let corners = errors.keep(settings.choice(&Key::Corners, &[("both_open", 2), ("one_open", 1), ("any", 0)]));
+        let (map, coordinates) = map.zip(coordinates)?;
+        warnings.extend(map.warning.clone());
+        let frame = Frame { width: map.width, height: map.height, coordinates };
+        let values = errors.keep(values(&map, environment)).unwrap_or_else(|| map.numbers.clone());
+        let obstacles = Obstacles {
+            is_wall: vec![false; map.kinds.len()],
+            wall_cells: Vec::new(),
+            water: None,
+            open_corners: corners.flatten().unwrap_or(0),
+        };
+        let without_walls = Arc::new(Self { map, frame, moves, obstacles, values });
+        let obstacles = self::obstacles(&without_walls, span, environment, errors, warnings);
+        let has_walls =
+            obstacles.is_wall.contains(&true) || !obstacles.wall_cells.is_empty() || obstacles.water.is_some();
+        if corners == Some(None) && has_walls && without_walls.moves.iter().any(Move::is_diagonal) {
+            let moves = settings.get(&Key::Moves).map_or(span, |moves| &moves.span);
+            let error = Diagnostic::at(moves, "there are diagonal moves and walls, so `corners` must be set");
+            errors.push(error.help("add `corners both_open`, `corners one_open` or `corners any`").omission());
+        }
+        Some(Self { obstacles, ..Arc::unwrap_or_clone(without_walls) })
+    }
+}
+
+/// How a text is read as a map.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct MapForm {
+    is_table: bool,
+    is_part: bool,
+}
+
+fn map(form: &GridForm, span: &Span, assets: &Assets) -> Result<Arc<Map>, Diagnostic> {
+    let (text, is_table) = match form {
+        GridForm::Size { width, height } => {
+            return assets
+                .maps
+                .get((span.clone(), MapForm::default()), || Map::open(*width, *height, span).map(Arc::new));
+        }
+        GridForm::Characters(text) => (text.load(&assets.sources)?, false),
+        GridForm::Table(text) => (text.load(&assets.sources)?, true),
+    };
+    let read = if is_table { read::table } else { read::characters };
+    assets.maps.get((text.span.clone(), MapForm { is_table, is_part: text.is_part() }), || read(&text).map(Arc::new))
+}
+
+fn moves_of(settings: &Settings, errors: &mut Diagnostics) -> Vec<Move> {
+    let Some(Form::Moves { mover, steps }) = settings.form(&Key::Moves) else { return Move::defaults() };
+    if let Some(mover) = mover {
+        errors.push(
+            Diagnostic::at(&mover.span, format!("a grid has no {}", mover.text)).help("list the directions alone"),
+        );
+    }
+    let steps: Vec<&ListedMove> =
+        steps.iter().filter(|step| !step.legs.is_empty() || !settings.declares_move(&step.name.text)).collect();
+    if let Some(excess) = steps.get(MAX_MOVES) {
+        errors.push(Diagnostic::at(&excess.name.span, format!("a grid is limited to {MAX_MOVES} moves")));
+    }
+    let mut moves = Vec::new();
+    for step in steps.iter().take(MAX_MOVES) {
+        errors.keep(step_or_jump(step, settings).and_then(|found| found.add_to(&mut moves, &step.name)));
+    }
+    moves
+}
+
+fn step_or_jump(ListedMove { name, legs }: &ListedMove, settings: &Settings) -> Result<Move, Diagnostic> {
+    if legs.is_empty() {
+        let declared = settings
+            .declarations()
+            .filter_map(|setting| if let Key::Move(name) = &setting.key { Some(name.as_str()) } else { None });
+        let known: Vec<&str> = declared.chain(Direction::NAMED.map(|(name, _)| name)).collect();
+        let what = if known.len() > Direction::NAMED.len() { "move" } else { "direction" };
+        let step =
+            Direction::named(&name.text).ok_or_else(|| Diagnostic::unknown(&name.span, what, &name.text, &known))?;
+        return Ok(Move { name: name.text.clone(), step, is_jump: false });
+    }
+    let mut step = Direction { right: 0, down: 0 };
+    for (length, direction) in legs {
+        let direction = direction.choose("direction", &Direction::NAMED)?;
+        step.right += i64::from(*length) * direction.right;
+        step.down += i64::from(*length) * direction.down;
+    }
+    if Direction::named(&name.text).is_some()
+        || settings.declares_move(&name.text)
+        || ["diagonal", "from", "to"].contains(&name.text.as_str())
+    {
+        return Err(Diagnostic::at(
+            &name.span,
+            format!("`{}` already has a meaning, so a jump needs another name", name.text),
+        ));
+    }
+    Ok(Move { name: name.text.clone(), step, is_jump: true })
+}
+
+/// `grid` has no walls yet.
+fn obstacles(
+    grid: &Arc<Grid>,
+    world: &Span,
+    environment: Environment,
+    errors: &mut Diagnostics,
+    warnings: &mut Vec<Diagnostic>,
+) -> Obstacles {
+    let (map, mut texts, mut wall_cells, mut water) = (&grid.map, Vec::new(), Vec::new(), None);
+    match environment.settings.form(&Key::Walls) {
+        Some(Form::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none") => {}
+        Some(Form::States { states, .. }) => {
+            let atlas = GridAtlas::new(grid, false);
+            let environment = Environment { atlas: &atlas, ..environment };
+            let start = match grid.ends(&End::of(Key::Start, environment.settings, world), environment).as_deref() {
+                Ok([first, ..]) => Offer::Given((grid.frame.value_of(*first), Type::Cell)),
+                _ => Offer::Refused("it is not known before the walls are"),
+            };
+            for expr in states {
+                for cell in errors
+                    .keep(grid.cells_written(expr, Environment { start: &start, ..environment }))
+                    .into_iter()
+                    .flatten()
+                {
+                    match cell {
+                        Cell::At(cell) => wall_cells.push(cell),
+                        Cell::OffMap => {
+                            errors.push(Grid::off_map(&grid.frame, &expr.span));
+                            break;
+                        }
+                        Cell::WithText(text) => {
+                            warnings.extend(near_miss(map, &text, &expr.span));
+                            texts.extend(errors.keep(check_cell_text(map, &text, &expr.span)).map(|()| text))
+                        }
+                    }
+                }
+            }
+        }
+        _ if map.style == Style::MovingAi => {
+            texts.extend(moving_ai::WALLS.map(String::from));
+            water = map.kinds.get_index_of(moving_ai::WATER);
+        }
+        _ if map.no_data.is_some() => texts.extend(map.no_data.iter().flatten().cloned()),
+        _ => texts.push("#".into()),
+    }
+    wall_cells.sort_unstable();
+    let mut is_wall = vec![false; map.kinds.len()];
+    texts.iter().flat_map(|text| map.kinds_like(text)).for_each(|kind| is_wall[kind] = true);
+    Obstacles { is_wall, wall_cells, water, open_corners: grid.obstacles.open_corners }
+}
+
+/// Shared rules meet maps without walls, so a text that is missing is odd only if the map has one much like it.
+fn near_miss(map: &Map, text: &str, span: &Span) -> Option<Diagnostic> {
+    map.kinds_like(text).is_empty().then_some(())?;
+    let number = Number::parse(text);
+    let is_near = |(own, value): &(&Arc<str>, &Option<Number>)| match number {
+        Some(_) => **value == number,
+        None => own.len() == text.len() && own.to_lowercase() == text.to_lowercase(),
+    };
+    let (near, _) = map.kinds.keys().zip(map.numbers.iter()).find(is_near)?;
+    let warning = Diagnostic::at(span, format!("no cell is {}, but some are {}", quote(text), quote(near)));
+    Some(
+        warning
+            .help(format!("texts are compared exactly: if those are walls, write `walls {}`", Text::literal(near)))
+            .warning(),
+    )
+}
+
+/// A text that no cell of this sort of map could have is a mistake, not just unused.
+fn check_cell_text(map: &Map, text: &str, span: &Span) -> Result<(), Diagnostic> {
+    if map.style == Style::Table || text.graphemes(true).count() == 1 {
+        return Ok(());
+    }
+    Err(Diagnostic::at(span, format!("a cell of this map is one character, so none is {}", quote(text)))
+        .help("give each character its own quotes"))
+}
+
+fn values(map: &Map, environment: Environment) -> Result<Arc<[Option<Number>]>, Diagnostic> {
+    let Some(Form::Values(arms)) = environment.settings.form(&Key::Values) else { return Ok(map.numbers.clone()) };
+    let character = |word: &Word| {
+        word.text.parse::<char>().map_err(|_| Diagnostic::at(&word.span, "each end of a range is one character"))
+    };
+    let mut values = map.numbers.to_vec();
+    // A text named alone wins over a range, and an earlier range over a later one.
+    for ValueArm { first, last, value } in arms.iter().rev() {
+        let Some(last) = last else { continue };
+        let (range, base) = (character(first)?..=character(last)?, environment.number(value)?);
+        if range.is_empty() {
+            return Err(
+                Diagnostic::at(&first.span.to(&last.span), "this range is empty").help("put the lower character first")
+            );
+        }
+        for (text, value) in map.kinds.keys().zip(&mut values) {
+            if let Some(c) = text.parse::<char>().ok().filter(|c| range.contains(c)) {
+                *value = Some(base + (u32::from(c) - u32::from(*range.start())).into());
+            }
+        }
+    }
+    let mut named = rustc_hash::FxHashSet::default();
+    for ValueArm { first, value, .. } in arms.iter().filter(|arm| arm.last.is_none()) {
+        check_cell_text(map, &first.text, &first.span)?;
+        let value = environment.number(value)?;
+        if !named.insert(&first.text) {
+            return Err(Diagnostic::at(&first.span, format!("{} is given a value twice", quote(&first.text))));
+        }
+        map.kinds_like(&first.text).into_iter().for_each(|kind| values[kind] = Some(value));
+    }
+    Ok(values.into())
+}

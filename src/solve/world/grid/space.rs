@@ -1,0 +1,212 @@
+//! A grid as a [`Space`].
+
+use super::{Cell, Grid};
+use crate::base::number::Number;
+use crate::base::source::{Diagnostic, Text};
+use crate::base::words::{MoveReader, Tokens};
+use crate::lang::expr::{Environment, Fault, Type, Value};
+use crate::lang::syntax::{Expr, Form, Key, Quantifier};
+use crate::solve::search::State;
+use crate::solve::world::choice::{Choice, Choices, Target};
+use crate::solve::world::compass;
+use crate::solve::world::direction::Move;
+use crate::solve::world::ends::End;
+use crate::solve::world::frame::{Coordinates, Frame, System};
+use crate::solve::world::input::{Distance, Field, Input, Moment};
+use crate::solve::world::sketch::{Brief, Sketched};
+use crate::solve::world::space::{Aspect, Geometry, Moving, Notation, Places, Reading, Rows, Space, Spelling, Tools};
+
+const CORNERS: [&str; 3] = ["any", "one_open", "both_open"];
+
+impl Space for Grid {
+    fn name(&self) -> &'static str {
+        "grid"
+    }
+
+    fn geometry(&self) -> Geometry<'_> {
+        Geometry::Map(self)
+    }
+
+    fn read(&self, input: &Input, moment: &Moment) -> Result<Value, Fault> {
+        let step = || &self.moves[moment.via as usize];
+        Ok(match input {
+            Input::Cell(role, Field::Value) => Value::Number(self.required_value(moment.place(*role))?),
+            Input::Cell(role, Field::Text) => self.map.text_value(moment.place(*role)),
+            Input::Direction if step().is_jump => Value::text(&step().name),
+            Input::Direction => compass::name_of(step().step),
+            Input::Heading(direction) => Value::Bool(step().step == *direction && !step().is_jump),
+            Input::Jump(jump) => Value::Bool(moment.via == *jump),
+            Input::Diagonal => Value::Bool(step().is_diagonal()),
+            other => return moment.read_in_frame(&self.frame, other),
+        })
+    }
+}
+
+impl Places for Grid {
+    fn place_type(&self) -> Type {
+        Type::Cell
+    }
+
+    fn value_of(&self, cell: u32) -> Value {
+        self.frame.value_of(cell)
+    }
+
+    fn open_place(&self, value: &Value) -> Option<u32> {
+        self.frame.cell_of(value).filter(|&cell| !self.is_wall(cell))
+    }
+
+    fn ends(&self, End { role, written, world }: &End, environment: Environment) -> Result<Vec<u32>, Diagnostic> {
+        if written.is_empty() {
+            let marker = if *role == "goal" { "G" } else { "S" };
+            return self.open_cells(Cell::WithText(marker.into()), world, role).map_err(Diagnostic::omission);
+        }
+        let visits_all =
+            matches!(environment.settings.form(&Key::Goal), Some(Form::States { quantifier: Quantifier::All, .. }));
+        let may_be_absent = visits_all && *role == "goal";
+        let mut cells = Vec::new();
+        for expr in *written {
+            for cell in self.cells_written(expr, environment)? {
+                if !matches!(&cell, Cell::WithText(text) if may_be_absent && !self.map.kinds.contains_key(text.as_str()))
+                {
+                    cells.extend(self.open_cells(cell, &expr.span, role)?);
+                }
+            }
+        }
+        Ok(cells)
+    }
+
+    fn listed_moves(&self) -> Option<&[Move]> {
+        Some(&self.moves)
+    }
+}
+
+impl Moving for Grid {
+    fn moves(&self, _: &State) -> Result<Choices, Fault> {
+        Ok(Choices::own(self.moves.len()))
+    }
+
+    fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault> {
+        Ok(Target::unless_blocked(self.beyond(state.expect_place(), choice.expect_own()).map(State::Place)))
+    }
+
+    fn move_name(&self, _: &State, choice: &Choice) -> Result<String, Fault> {
+        Ok(self.moves[choice.expect_own() as usize].name.clone())
+    }
+
+    fn sort_key(&self, state: &State) -> State {
+        let Frame { width, height, coordinates } = self.frame;
+        let (first, second) = self.frame.pair(state.expect_place());
+        let seconds = if coordinates.system == System::RowCol { width } else { height };
+        State::Place((first - coordinates.origin) * seconds + second - coordinates.origin)
+    }
+
+    fn branching(&self) -> usize {
+        self.moves.len()
+    }
+
+    fn is_wall_at(&self, state: &State) -> bool {
+        self.is_wall(state.expect_place())
+    }
+}
+
+impl Notation for Grid {
+    fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic> {
+        Ok(match &self.cells_written(expr, environment)?[..] {
+            [Cell::At(cell)] => Some(State::Place(*cell)),
+            [Cell::OffMap] => None,
+            [Cell::WithText(text)] => Some(State::Place(self.only_cell_with(text, &expr.span)?)),
+            _ => {
+                return Err(Diagnostic::at(&expr.span, "one cell is needed here")
+                    .help("write a pair in round brackets, such as `(3, 0)`"));
+            }
+        })
+    }
+
+    fn show(&self, state: &State) -> String {
+        self.frame.show(state.expect_place())
+    }
+
+    fn literal(&self, state: &State) -> String {
+        self.show(state)
+    }
+
+    fn json(&self, state: &State) -> serde_json::Value {
+        serde_json::json!(self.frame.pair(state.expect_place()))
+    }
+
+    fn state_words(&self, state: &State) -> Vec<Vec<String>> {
+        let (first, second) = self.frame.pair(state.expect_place());
+        vec![vec![first.to_string(), second.to_string()]]
+    }
+
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some(Spelling::Cell)
+    }
+
+    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+        match json.as_array().map(Vec::as_slice) {
+            Some([first, second]) => self.state_from_words(&[&first.to_string(), &second.to_string()]),
+            _ => Reading::Nonsense,
+        }
+    }
+
+    fn state_from_words(&self, words: &[&str]) -> Reading {
+        let whole = |word: &str| Number::parse(word)?.as_whole();
+        let (Some(first), Some(second)) = (whole(words[0]), whole(words[1])) else { return Reading::Nonsense };
+        self.frame.cell_of_pair(first, second).map_or(Reading::Nowhere, |cell| Reading::State(State::Place(cell)))
+    }
+
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
+        compass::move_reader(&self.moves, tokens)
+    }
+
+    fn is_spelling_of(&self, word: &str, name: &str) -> bool {
+        compass::is_spelling_of(&self.moves, word, name)
+    }
+
+    fn instead_of_move(&self, word: &str) -> Option<Vec<String>> {
+        compass::instead_of(&self.moves, word)
+    }
+}
+
+impl Tools for Grid {
+    fn table_name(&self) -> Option<&'static str> {
+        Some("grid")
+    }
+
+    fn table(&self) -> Rows {
+        let Frame { width, height, .. } = self.frame;
+        let line = |row: u32| (row * width..(row + 1) * width).map(|cell| self.drawn(cell).to_string()).collect();
+        Rows { lines: (0..height).map(line).collect(), gap: if self.is_table() { " " } else { "" } }
+    }
+
+    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+        super::sketch::sketch(brief)
+    }
+
+    fn stated(&self, aspect: Aspect) -> Option<String> {
+        match aspect {
+            Aspect::Mover | Aspect::Walls | Aspect::CountBlank | Aspect::Distance => None,
+            Aspect::MoveOrder => Some(compass::listed(&self.moves)),
+            Aspect::Coordinates => Some(self.frame.coordinates.written()),
+            Aspect::Corners => Some(CORNERS[usize::from(self.obstacles.open_corners)].into()),
+        }
+    }
+
+    fn rivals(&self, aspect: Aspect) -> Vec<String> {
+        match aspect {
+            Aspect::MoveOrder => compass::orders(&self.moves).into_iter().map(compass::listed).collect(),
+            Aspect::Coordinates => {
+                let origins = [self.frame.coordinates.origin, 1 - self.frame.coordinates.origin];
+                let systems = |origin| System::NAMED.map(|(_, system)| Coordinates { system, origin }.written());
+                origins.into_iter().flat_map(systems).collect()
+            }
+            Aspect::Corners if self.moves.iter().any(Move::is_diagonal) => {
+                CORNERS.iter().rev().map(|name| name.to_string()).collect()
+            }
+            Aspect::Distance => Distance::of_places(),
+            Aspect::Walls => self.ring().map(Text::literal).into_iter().collect(),
+            Aspect::Mover | Aspect::Corners | Aspect::CountBlank => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,375 @@
+//! Which names an expression may use, by world and by setting.
+
+use super::compass;
+use super::direction::Direction;
+use super::graph::GraphNames;
+use super::grid::{Grid, GridNames};
+use super::input::{Distance, Field, Input, Role, Sent};
+use super::problem::Problem;
+use super::puzzle::PuzzleNames;
+use super::space::Space;
+use super::variables::{Variable, parts_written};
+use crate::base::number::Number;
+use crate::base::source::wording::quote;
+use crate::base::source::{Diagnostic, Span};
+use crate::lang::expr::{Lowered, Lowering, Offer, Scope, Term, Type, Value, joined};
+use crate::lang::syntax::{Comparison, Expr, ExprKind};
+
+/// The kind of setting that an expression stands in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Context {
+    /// `cost`, `allow` and `next` of the world's own moves.
+    Move,
+    Heuristic,
+    /// Inside `sum( )`.
+    Tile,
+    /// What is about one state: a declared move, `require`, `goal … when` and `show`.
+    State,
+    /// The value of a `state` line.
+    FirstValue,
+    Tie,
+    Print,
+    /// `arguments` and `input`.
+    Sending,
+}
+
+/// A world's own names. It is known even if the world has errors, so that names are checked all the same.
+pub trait Vocabulary {
+    fn world(&self) -> &'static str;
+
+    /// The cells or nodes that have a name.
+    fn places(&self, context: Context) -> &'static [(&'static str, Role)] {
+        match context {
+            Context::Move => &[("from", Role::From), ("to", Role::To), ("here", Role::Here)],
+            Context::Heuristic | Context::Tie => &[("here", Role::Here), ("goal", Role::Goal)],
+            Context::Tile | Context::State | Context::FirstValue | Context::Print => &[("here", Role::Here)],
+            Context::Sending => &[("goal", Role::Goal)],
+        }
+    }
+
+    /// `None` if there is no world.
+    fn place_type(&self) -> Option<Type>;
+
+    /// What those places have.
+    fn fields(&self) -> &'static [Field];
+
+    /// The other names.
+    fn names(&self, context: Context) -> Vec<Name<'_>>;
+
+    /// What `direction` can be.
+    fn directions(&self) -> Vec<Value> {
+        Vec::new()
+    }
+
+    fn default_cost(&self) -> Term<Input> {
+        Term::Number(Number::ONE)
+    }
+
+    /// A better message than "unknown name", if there is one.
+    fn misplaced(&self, _names: &Names, _name: &str, _span: &Span) -> Option<Diagnostic> {
+        None
+    }
+
+    /// Lowers an expression that only this world understands.
+    fn special(&self, _lowering: &mut Lowering<Names>, _expr: &Expr) -> Option<Lowered<Input>> {
+        None
+    }
+
+    /// Lowers a condition of a heuristic's table that this world reads in a way of its own.
+    fn state_arm(&self, _lowering: &mut Lowering<Names>, _condition: &Expr) -> Option<Result<Term<Input>, Diagnostic>> {
+        None
+    }
+}
+
+pub struct Name<'a> {
+    head: &'a str,
+    /// What follows the point, if there is one.
+    field: &'a str,
+    input: Input,
+    kind: Type,
+}
+
+impl<'a> Name<'a> {
+    pub fn new(head: &'a str, input: Input, kind: Type) -> Self {
+        Self { head, field: "", input, kind }
+    }
+
+    pub fn number(head: &'a str, input: Input) -> Self {
+        Self::new(head, input, Type::Number)
+    }
+
+    pub fn condition(head: &'a str, input: Input) -> Self {
+        Self::new(head, input, Type::Bool)
+    }
+
+    pub fn dot(self, field: &'a str) -> Self {
+        Self { field, ..self }
+    }
+
+    /// The ways to measure from `here` to `goal`.
+    pub fn distances() -> Vec<Self> {
+        let plain = Distance::NAMED.iter().map(|&(name, distance)| Self::number(name, Input::Distance(distance)));
+        let steps = |&(way, step)| Self::number("steps", Input::Distance(Distance::Steps(step))).dot(way);
+        plain.chain(Direction::sides().iter().map(steps)).collect()
+    }
+}
+
+/// What a run has, of all that its world could offer.
+#[derive(Default)]
+pub struct Shape {
+    pub variables: Vec<Variable>,
+    /// Not without a world, nor under `start none`.
+    pub has_place: bool,
+    /// Not under `goal when` or `goal all`.
+    pub has_goal_places: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    pub vocabulary: &'a dyn Vocabulary,
+    pub context: Context,
+    pub shape: &'a Shape,
+    /// `None` if the world has errors, and for the expressions that it is made of.
+    pub space: Option<&'a (dyn Space + 'static)>,
+    /// For `h(PLACE)` in what is sent.
+    pub problem: Option<&'a Problem>,
+}
+
+impl<'a> Names<'a> {
+    pub fn within(self, context: Context) -> Self {
+        Self { context, ..self }
+    }
+
+    /// For a default, which the run's own names do not reach into.
+    pub fn without_variables(self) -> Self {
+        static PLAIN: Shape = Shape { variables: Vec::new(), has_place: true, has_goal_places: true };
+        Self { shape: &PLAIN, ..self }
+    }
+
+    /// The built-in names. Of two that are the same, the later counts.
+    fn built_in(&self) -> Vec<Name<'a>> {
+        let mut names = Vec::new();
+        for (&(place, role), kind) in
+            self.vocabulary.places(self.context).iter().zip(self.vocabulary.place_type().iter().cycle())
+        {
+            let with = |&field: &Field| Name::new(place, Input::Cell(role, field), field.kind()).dot(field.name());
+            names.push(Name::new(place, Input::Cell(role, Field::Whole), kind.clone()));
+            names.extend(self.vocabulary.fields().iter().map(with));
+        }
+        if let Some(place) =
+            self.vocabulary.place_type().filter(|_| self.context == Context::Sending && self.shape.has_place)
+        {
+            let ends = [("starts", Sent::Starts), ("goals", Sent::Goals)];
+            names.extend(ends.map(|(name, ends)| Name::new(name, Input::Sent(ends), Type::list(place.clone()))));
+        }
+        if self.context == Context::Sending {
+            names.push(Name::new("cases", Input::Sent(Sent::Cases), Type::list(Type::Text)));
+        }
+        names.extend(self.vocabulary.names(self.context));
+        if matches!(self.context, Context::Tie | Context::Print) {
+            let of_entry = [("g", Input::G), ("h", Input::H), ("f", Input::F), ("depth", Input::Depth)];
+            names.extend(of_entry.map(|(name, input)| Name::number(name, input)));
+        }
+        if self.context == Context::Print {
+            names.extend([Name::number("n", Input::Count), Name::new("state", Input::StateText, Type::Text)]);
+        }
+        names
+    }
+
+    fn find_built_in(&self, name: &str) -> Option<Name<'a>> {
+        let wanted = name.split_once('.').unwrap_or((name, ""));
+        self.built_in().into_iter().rfind(|name| (name.head, name.field) == wanted)
+    }
+
+    /// Why the run lacks something that its world has, if it does.
+    fn lack(&self, name: &Name) -> Option<Diagnostic> {
+        let Name { head, input, .. } = name;
+        let needs_goal = matches!(input, Input::Cell(Role::Goal, _) | Input::Distance(_));
+        if self.context == Context::Tile || !(needs_goal || matches!(input, Input::Cell(..))) {
+            None
+        } else if !self.shape.has_place && self.context != Context::Move {
+            Some(Diagnostic::error(format!("under `start none` a state has no place, so there is no `{head}`")))
+        } else if needs_goal && !self.shape.has_goal_places {
+            let function = if Distance::NAMED[..4].iter().any(|(name, _)| name == head) {
+                head
+            } else if self.vocabulary.place_type() == Some(Type::Node) {
+                "distance"
+            } else {
+                "manhattan"
+            };
+            let error =
+                Diagnostic::error(format!("`{head}` needs goal places, which `goal when` and `goal all` do not give"));
+            Some(error.help(format!(
+                "say where to, as in `{function}(here, PLACE)` or `max(0, [{function}(here, c) for c in remaining])`"
+            )))
+        } else {
+            None
+        }
+    }
+
+    fn variable(&self, name: &str) -> Option<(usize, &'a Variable)> {
+        self.shape.variables.iter().enumerate().find(|(_, variable)| variable.name == name)
+    }
+
+    fn is_known_elsewhere(&self, name: &str) -> bool {
+        let vocabularies: [&dyn Vocabulary; 4] =
+            [self.vocabulary, &GridNames::default(), &PuzzleNames, &GraphNames::default()];
+        let contexts = [Context::Move, Context::Heuristic, Context::Print];
+        let knows = |vocabulary| {
+            contexts.iter().any(|&context| Names { vocabulary, context, ..*self }.find_built_in(name).is_some())
+        };
+        vocabularies.into_iter().any(knows)
+    }
+}
+
+impl Scope for Names<'_> {
+    type Input = Input;
+
+    fn lookup(&self, name: &str) -> Option<(Input, Type)> {
+        let head = name.split('.').next().unwrap_or(name);
+        match self.variable(head).filter(|_| self.context != Context::FirstValue) {
+            Some((index, variable)) => (head == name).then(|| (Input::Variable(index), variable.kind.clone())),
+            None => {
+                self.find_built_in(name).filter(|name| self.lack(name).is_none()).map(|name| (name.input, name.kind))
+            }
+        }
+    }
+
+    fn member(&self, input: &Input, field: &str) -> Option<(Input, Type)> {
+        let Input::Cell(role, Field::Whole) = *input else { return None };
+        let &field = self.vocabulary.fields().iter().find(|known| known.name() == field)?;
+        Some((Input::Cell(role, field), field.kind()))
+    }
+
+    fn check_comparable(&self, input: &Input, constant: &Value, span: &Span) -> Result<(), Diagnostic> {
+        match (input, constant, self.space.and_then(|space| space.geometry().frame())) {
+            (Input::Cell(..), Value::Cell(..), Some(frame)) if frame.cell_of(constant).is_none() => {
+                Err(Grid::off_map(frame, span))
+            }
+            (Input::Direction, Value::Text(text), _) if !self.vocabulary.directions().contains(constant) => {
+                let error = Diagnostic::at(span, format!("`direction` is never {}", quote(text)));
+                Err(match Direction::named(text) {
+                    Some(way) => error.help(format!("it is the compass name: write `\"{}\"`", compass::name_of(way))),
+                    None => error.note(format!("it is one of {}", joined(&self.vocabulary.directions(), ", "))),
+                })
+            }
+            (Input::Variable(index), Value::Text(_), _) => self.shape.variables[*index].check_possible(constant, span),
+            _ => Ok(()),
+        }
+    }
+
+    fn names(&self) -> Vec<String> {
+        let whole = |Name { head, field, .. }| if field.is_empty() { head.into() } else { format!("{head}.{field}") };
+        let variables = self
+            .shape
+            .variables
+            .iter()
+            .filter(|_| self.context != Context::FirstValue)
+            .map(|variable| variable.name.clone());
+        let mut names: Vec<String> =
+            variables.chain(self.built_in().into_iter().filter(|name| self.lack(name).is_none()).map(whole)).collect();
+        match (self.context, self.space) {
+            (Context::Tie, _) => names.extend(["state", "path", "move"].map(String::from)),
+            (Context::Sending, Some(space)) => {
+                let estimates = space.named_states().map(|_| "estimates");
+                names
+                    .extend(space.table_name().into_iter().chain(estimates).chain(["start", "goal"]).map(String::from));
+            }
+            _ => {}
+        }
+        names
+    }
+
+    fn misplaced(&self, name: &str, span: &Span) -> Option<Diagnostic> {
+        let head = name.split('.').next().unwrap_or(name);
+        if self.variable(head).is_some() {
+            return Some(
+                Diagnostic::at(span, format!("a first value cannot use the variable `{head}`"))
+                    .help("name what they share with a `let`"),
+            );
+        } else if let Some(lack) =
+            self.find_built_in(head).or_else(|| self.find_built_in(name)).and_then(|name| self.lack(&name))
+        {
+            return Some(lack.label(span, ""));
+        } else if head == "remaining" {
+            return Some(
+                Diagnostic::at(span, "unknown name `remaining`").note("it is the variable that `goal all CELLS` adds"),
+            );
+        }
+        let setting = match self.context {
+            Context::Move => "`cost`, `allow` or `next`",
+            Context::Heuristic => "`heuristic`",
+            Context::Tile => "`sum( )`",
+            Context::State => "a declared move, `require`, `goal when` or `show`",
+            Context::FirstValue => "a `state` line",
+            Context::Tie => "`ties`",
+            Context::Print => "`print`",
+            Context::Sending => return None,
+        };
+        self.vocabulary.misplaced(self, name, span).or_else(|| {
+            self.is_known_elsewhere(name).then(|| {
+                let names: Vec<String> =
+                    self.names().iter().filter(|name| !name.ends_with('(')).map(|name| quote(name)).collect();
+                Diagnostic::at(span, format!("`{name}` cannot be used in {setting} of a {}", self.vocabulary.world()))
+                    .note(if names.is_empty() {
+                        "there are no built-in names here".into()
+                    } else {
+                        format!("the names here are {}", names.join(", "))
+                    })
+            })
+        })
+    }
+
+    fn special(lowering: &mut Lowering<Self>, expr: &Expr) -> Option<Lowered<Input>> {
+        match (&expr.kind, lowering.scope.problem, lowering.scope.vocabulary.place_type()) {
+            (ExprKind::Call(name, arguments), Some(problem), Some(place))
+                if name.text() == "h" && problem.starts[0].place().is_some() =>
+            {
+                let arguments = lowering
+                    .preferring_nodes(|lowering| arguments.iter().map(|argument| lowering.typed(argument)).collect());
+                Some(lowering.native("h", Offer::Given(problem.estimate_function(place)), arguments, &expr.span))
+            }
+            _ => lowering.scope.vocabulary.special(lowering, expr),
+        }
+    }
+
+    fn state_arm(lowering: &mut Lowering<Self>, condition: &Expr) -> Option<Result<Term<Input>, Diagnostic>> {
+        let Names { vocabulary, context: Context::Heuristic, .. } = lowering.scope else { return None };
+        let is_of_world = lowering.scope.shape.has_place || lowering.scope.shape.variables.is_empty();
+        let own = is_of_world.then(|| vocabulary.state_arm(lowering, condition)).flatten();
+        Some(own.unwrap_or_else(|| condition_or_state(lowering, condition)))
+    }
+}
+
+/// In a heuristic's table a place stands for being there, and a whole state for being in it.
+fn condition_or_state(lowering: &mut Lowering<Names>, condition: &Expr) -> Result<Term<Input>, Diagnostic> {
+    let Names { shape, vocabulary, .. } = lowering.scope;
+    let place =
+        vocabulary.place_type().filter(|_| shape.has_place).map(|kind| (Input::Cell(Role::Here, Field::Whole), kind));
+    let variables =
+        shape.variables.iter().enumerate().map(|(index, variable)| (Input::Variable(index), variable.kind.clone()));
+    let parts: Vec<(Input, Type)> = place.into_iter().chain(variables).collect();
+    if let Some(written) = parts_written(lowering.resolve(condition), shape, lowering.environment) {
+        let mut all = Term::Bool(true);
+        for (expr, (input, kind)) in written.iter().zip(parts) {
+            all = Term::And(Box::new([all, is_equal(input, lowering.expect_written(expr, &kind))]));
+        }
+        return Ok(all);
+    }
+    let found = lowering.typed(condition);
+    let kind = lowering.resolved(&found.kind);
+    match &parts[..] {
+        [(input, own), rest @ ..]
+            if kind != Type::Bool && (if shape.has_place { kind == *own } else { rest.is_empty() }) =>
+        {
+            let (span, term) = (found.span.clone(), lowering.fit(found, own, None));
+            term.as_constant().map_or(Ok(()), |constant| lowering.scope.check_comparable(input, &constant, &span))?;
+            Ok(is_equal(input.clone(), term))
+        }
+        _ => Ok(lowering.fit(found, &Type::Bool, None)),
+    }
+}
+
+pub fn is_equal(input: Input, value: Term<Input>) -> Term<Input> {
+    Term::Compare(Comparison::Equal, Box::new([Term::Input(input), value]))
+}

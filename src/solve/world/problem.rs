@@ -1,0 +1,310 @@
+//! A world with its starts, goals, costs and heuristic: what the plain search runs on.
+
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::choice::{Bar, Choice, Choices, Target};
+use super::input::{Input, Moment, Role};
+use super::space::{Places, Space};
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::lang::expr::{Fault, Native, Term, Type, Value, fault};
+use crate::solve::search::{Entry, Halt, Outlook, Route, Sortable, State, World};
+
+/// A compiled setting, and where it is written unless it is the default.
+#[derive(Clone)]
+pub struct Formula {
+    pub term: Arc<Term<Input>>,
+    pub span: Option<Span>,
+    pub reads_goal: bool,
+}
+
+impl Formula {
+    pub fn new(term: Term<Input>, span: Option<Span>) -> Self {
+        let reads_goal =
+            term.inputs().iter().any(|input| matches!(input, Input::Cell(Role::Goal, _) | Input::Distance(_)));
+        Self { term: Arc::new(term), span, reads_goal }
+    }
+
+    /// About how many steps one evaluation takes.
+    pub fn effort(&self, tiles: usize) -> usize {
+        let of_sum = |input: &&Input| match input {
+            Input::Sum(term) => term.size() * tiles,
+            _ => 0,
+        };
+        self.term.size() + self.term.inputs().iter().map(of_sum).sum::<usize>()
+    }
+
+    /// Its value for a state. If it reads the goal, that is the least over those `goals` that are places.
+    pub fn least_over<'g>(
+        &self,
+        goals: impl IntoIterator<Item = &'g State>,
+        moment: &Moment,
+        space: &dyn Space,
+    ) -> Result<Number, Fault> {
+        let at = |moment: &Moment| self.term.number(&|input| moment.read(space, input));
+        let mut least: Option<Number> = None;
+        for goal in goals.into_iter().filter_map(State::place).take_while(|_| self.reads_goal) {
+            let own = at(&Moment { places: [moment.place(Role::Here), goal], ..*moment })?;
+            least = Some(least.map_or(own, |least| least.min(own)));
+        }
+        least.map_or_else(|| at(moment), Ok)
+    }
+
+    pub fn is_true(&self, moment: &Moment, space: &dyn Space) -> Result<bool, Fault> {
+        self.term.truth(&|input| moment.read(space, input))
+    }
+
+    /// Points `error` at this setting, unless it points into it already, and says where it was met.
+    #[cold]
+    pub fn blame(&self, error: Fault, met: String) -> Fault {
+        let mut error = self.span.iter().fold(error, pointing);
+        error.message = format!("{} {met}", error.message);
+        error
+    }
+}
+
+/// Points `error` at the setting at `span`, unless it points into one already.
+#[cold]
+pub fn pointing(error: Fault, span: &Span) -> Fault {
+    if error.labels.first().is_none_or(|first| !first.text.is_empty()) {
+        Box::new(error.label(span, ""))
+    } else {
+        error
+    }
+}
+
+/// What makes a state a goal.
+#[derive(Clone)]
+pub struct Goal {
+    /// The places or the board that `goal` names. There are none under `goal when`.
+    pub states: IndexSet<State, FxBuildHasher>,
+    /// Whether a goal must be at one of `states`. Under `goal all` they are to be visited instead.
+    pub is_at_states: bool,
+    pub condition: Option<Formula>,
+}
+
+/// An allowed move, with the state that it leads to.
+pub struct Child {
+    pub choice: Choice,
+    pub state: State,
+    pub cost: Number,
+}
+
+/// A world with its starts, goals, costs and heuristic, in exact numbers.
+#[derive(Clone)]
+pub struct Problem {
+    pub space: Arc<dyn Space>,
+    pub starts: Vec<State>,
+    pub goal: Goal,
+    /// The world's places, if its states have one.
+    pub(super) places: Option<Arc<dyn Places>>,
+    pub cost: Formula,
+    pub allow: Formula,
+    pub heuristic: Formula,
+    /// For a heuristic that is a sum over tiles: each tile's share in each place.
+    pub(super) shares: OnceLock<Option<Arc<[Number]>>>,
+}
+
+/// How the failure of a move with a negative cost begins.
+pub(super) const NEGATIVE_COST: &str = "the cost is negative";
+
+/// Steps of evaluation that may be spent on filling a table ahead of a search.
+pub const TABLE_EFFORT: usize = 4_000_000;
+
+impl Problem {
+    pub fn price_at(&self, moment: &Moment) -> Result<Option<Number>, (Fault, &Formula)> {
+        self.price_by(&self.cost, moment)
+    }
+
+    #[inline]
+    fn price_by<'a>(&'a self, formula: &'a Formula, moment: &Moment) -> Result<Option<Number>, (Fault, &'a Formula)> {
+        let read = |input: &Input| moment.read(&*self.space, input);
+        if !self.allow.term.truth(&read).map_err(|error| (error, &self.allow))? {
+            return Ok(None);
+        }
+        match formula.term.number(&read) {
+            Ok(cost) if cost >= Number::ZERO => Ok(Some(cost)),
+            Ok(cost) => Err((fault(format!("{NEGATIVE_COST} ({cost})")), formula)),
+            Err(error) => Err((error, formula)),
+        }
+    }
+
+    fn compute_estimate(&self, state: &State) -> Result<Number, Fault> {
+        let h = match self.sum_of_shares(state) {
+            Some(sum) => sum,
+            None => self.heuristic.least_over(&self.goal.states, &self.space.moment_of_state(state), &*self.space)?,
+        };
+        match h {
+            _ if h < Number::ZERO => Err(fault(format!("the heuristic is negative ({h})"))),
+            _ if !h.in_range() && !h.is_infinite() => Err(fault("the heuristic is too large (beyond 2^53)")),
+            _ => Ok(h),
+        }
+    }
+
+    pub fn checked_is_goal(&self, state: &State) -> Result<bool, Fault> {
+        let Goal { states, is_at_states, condition } = &self.goal;
+        if *is_at_states && !states.contains(&state.bare()) {
+            return Ok(false);
+        }
+        let Some(condition) = condition else { return Ok(true) };
+        let holds = condition.is_true(&self.space.moment_of_state(state), &*self.space);
+        holds.map_err(|error| condition.blame(error, format!("in the goal test of {}", self.space.show(state))))
+    }
+
+    pub fn starts_at_goal(&self) -> bool {
+        self.starts.iter().any(|start| self.is_goal(start).unwrap_or(false))
+    }
+
+    pub fn has_variables(&self) -> bool {
+        !self.starts[0].values().is_empty()
+    }
+
+    /// The cells or nodes of those `states` that have one.
+    pub fn place_values<'s>(&self, states: impl IntoIterator<Item = &'s State>) -> Result<Value, Fault> {
+        Value::list(states.into_iter().filter_map(|state| Some(self.places.as_ref()?.value_of(state.place()?))))
+    }
+
+    /// `h(PLACE)`, where each variable has its first value.
+    pub(super) fn estimate_function(&self, place: Type) -> Native {
+        let problem = self.clone();
+        Native::new(&[place], Type::Number, move |place| {
+            let open = problem.places.as_ref().and_then(|places| places.open_place(&place[0]));
+            let open = open.ok_or_else(|| fault(format!("{} is a wall or off the map, so it has no h", place[0])))?;
+            problem.checked_estimate(&problem.space.first_state_at(open)).map(Value::Number)
+        })
+    }
+
+    pub fn checked_estimate(&self, state: &State) -> Result<Number, Fault> {
+        self.compute_estimate(state)
+            .map_err(|error| self.heuristic.blame(error, format!("for h of {}", self.space.show(state))))
+    }
+
+    /// Only a graph's table of h can have one.
+    pub fn has_infinite_estimate(&self) -> bool {
+        let is_infinite = |state: &State| self.compute_estimate(state).is_ok_and(Number::is_infinite);
+        self.heuristic.term.calls("estimates") && self.space.named_states().iter().flatten().any(is_infinite)
+    }
+
+    pub fn is_unsolvable(&self) -> bool {
+        self.space.why_unsolvable().is_some()
+    }
+
+    /// A goal that the starts surely reach.
+    pub fn sure_goal(&self) -> Option<&State> {
+        self.space.sure_goal().filter(|_| matches!(*self.allow.term, Term::Bool(true)))
+    }
+
+    fn checked_price(&self, state: &State, choice: &Choice, child: &State) -> Result<Option<Number>, Fault> {
+        let formula = self.space.own_cost(choice).unwrap_or(&self.cost);
+        self.price_by(formula, &self.space.moment_of_move(state, choice, child))
+            .map_err(|(error, formula)| formula.blame(error, self.space.on_move(state, choice, child)))
+    }
+
+    /// The child that `choice` gives, or what bars it.
+    pub fn attempt(&self, state: &State, choice: Choice) -> Result<Result<Child, Bar<'_>>, Fault> {
+        let child = match self.space.target(state, &choice)? {
+            Target::State(child) => child,
+            Target::Barred(bar) => return Ok(Err(bar)),
+        };
+        let cost = self.checked_price(state, &choice, &child)?;
+        Ok(cost
+            .map(|cost| Child { choice, state: child, cost })
+            .ok_or_else(|| self.allow.span.as_ref().map_or(Bar::Ground, Bar::Allow)))
+    }
+
+    pub fn children(&self, state: &State) -> Result<Vec<Child>, Fault> {
+        self.space.moves(state)?.filter_map(|choice| self.attempt(state, choice).map(Result::ok).transpose()).collect()
+    }
+
+    /// The move `via` of a route that has been found.
+    pub fn child(&self, state: &State, via: u32) -> Result<Child, Fault> {
+        let child = self.space.moves(state)?.nth(via as usize).map(|choice| self.attempt(state, choice)).transpose()?;
+        Ok(child.and_then(Result::ok).expect("a route's moves can be made again"))
+    }
+
+    pub fn states_along(&self, route: &Route) -> Result<Vec<State>, Fault> {
+        let mut states = vec![route.start.clone()];
+        for &via in &route.moves {
+            states.push(self.child(&states[states.len() - 1], via)?.state);
+        }
+        Ok(states)
+    }
+
+    pub fn moves_along(&self, route: &Route) -> Result<Vec<String>, Fault> {
+        let (mut names, mut here) = (Vec::new(), route.start.clone());
+        for &via in &route.moves {
+            let Child { choice, state, .. } = self.child(&here, via)?;
+            names.push(self.space.move_name(&here, &choice)?);
+            here = state;
+        }
+        Ok(names)
+    }
+
+    /// About how many steps of evaluation one child takes.
+    pub fn effort(&self) -> usize {
+        let tiles = self.space.moment_of_state(&self.starts[0]).board.len();
+        let estimate = if self.shares().is_some() {
+            tiles
+        } else {
+            self.heuristic.effort(tiles) * if self.goal.is_at_states { self.goal.states.len() } else { 1 }
+        };
+        self.cost.effort(1) + self.allow.effort(1) + estimate
+    }
+}
+
+impl World for Problem {
+    type State = State;
+    type Cost = Number;
+    type Move = Choice;
+    type Moves = Choices;
+
+    fn starts(&self) -> &[State] {
+        &self.starts
+    }
+
+    fn is_goal(&self, state: &State) -> Result<bool, Halt> {
+        Ok(self.checked_is_goal(state)?)
+    }
+
+    fn moves(&self, entry: &Entry<Self>, _: &impl Outlook<Self>) -> Result<(Choices, u64), Halt> {
+        Ok((self.space.moves(&entry.state)?, 0))
+    }
+
+    #[inline]
+    fn target(&self, state: &State, choice: &Choice) -> Result<Option<State>, Halt> {
+        Ok(self.space.target(state, choice)?.state())
+    }
+
+    fn price(&self, state: &State, choice: &Choice, child: &State) -> Result<Option<Number>, Halt> {
+        Ok(self.checked_price(state, choice, child)?)
+    }
+
+    fn estimate(&self, state: &State) -> Result<Number, Halt> {
+        Ok(self.checked_estimate(state)?)
+    }
+
+    fn heap_bytes(state: &State) -> usize {
+        state.heap_bytes()
+    }
+
+    fn overflow(&self, state: &State) -> Halt {
+        self.cost.blame(fault("g + h is too large (beyond 2^53)"), format!("at {}", self.space.show(state))).into()
+    }
+
+    fn exact_state(&self, state: &State) -> State {
+        state.clone()
+    }
+
+    fn exact_cost(&self, cost: Number) -> Number {
+        cost
+    }
+}
+
+impl Sortable for Problem {
+    fn sort_key(&self, state: &State) -> State {
+        self.space.sort_key(state)
+    }
+}

@@ -1,0 +1,210 @@
+//! Sliding tiles on a board.
+
+mod names;
+mod read;
+mod shares;
+mod space;
+
+use std::sync::Arc;
+
+use names::PuzzleAtlas;
+pub use names::PuzzleNames;
+use read::WrittenBoard;
+
+use super::build::{Foundation, Ground};
+use super::direction::{Direction, Move};
+use super::frame::{Coordinates, Frame};
+use crate::base::source::{Diagnostic, Diagnostics, Sources, Span};
+use crate::lang::expr::{Fault, Value};
+use crate::lang::syntax::{Expr, ExprKind, Form, Key, Quantifier, Settings};
+use crate::solve::search::State;
+
+/// A sliding-tile puzzle. Inside, a tile is its rank among the tiles, and the blank is 0.
+pub struct Puzzle {
+    pub frame: Frame,
+    pub moves: Vec<Move>,
+    /// Whether `moves` names the blank's direction, not the tile's.
+    pub names_blank: bool,
+    /// Whether a sum over the tiles takes the blank as one.
+    pub counts_blank: bool,
+    /// The number on each tile.
+    pub labels: Vec<u64>,
+    pub blank: String,
+    /// Each tile's place in the goal.
+    pub homes: Vec<u32>,
+    pub start: State,
+    pub goal: State,
+}
+
+pub fn build(span: &Span, settings: &Settings, sources: &Sources, errors: &mut Diagnostics) -> Foundation {
+    let vocabulary = Box::new(PuzzleNames);
+    match Puzzle::build(span, settings, sources, errors).map(Arc::new) {
+        Some(puzzle) => Foundation::new(vocabulary, Box::new(PuzzleAtlas(puzzle.clone())), Ground::Board(puzzle)),
+        None => Foundation::broken(vocabulary),
+    }
+}
+
+impl Puzzle {
+    fn build(span: &Span, settings: &Settings, sources: &Sources, errors: &mut Diagnostics) -> Option<Self> {
+        let (moves, names_blank) = errors.keep(moves(settings)).unwrap_or((Move::defaults(), true));
+        let [start, goal] = [(Key::Start, "start"), (Key::Goal, "goal")].map(|(key, role)| {
+            let expr = errors.keep(only_board(settings, &key, role, span))?;
+            Some((errors.keep(written(expr, settings, sources))?, &expr.span))
+        });
+        let ((start, start_span), (goal, goal_span)) = start.zip(goal)?;
+        let mut labels: Vec<u64> = start.tiles.iter().map(|(tile, _)| *tile).collect();
+        labels.sort_unstable();
+        let frame =
+            Frame { width: start.width as u32, height: start.height as u32, coordinates: Coordinates::default() };
+        let (empty, blank) = (State::Board([].into()), start.blank.clone());
+        let counts_blank = errors.keep(settings.switch(&Key::CountBlank)).flatten().unwrap_or(false);
+        let mut puzzle = Self {
+            frame,
+            moves,
+            names_blank,
+            counts_blank,
+            labels,
+            blank,
+            homes: Vec::new(),
+            start: empty.clone(),
+            goal: empty,
+        };
+        puzzle.start = errors.keep(puzzle.state_of(&start, span))?;
+        puzzle.goal =
+            errors.keep(puzzle.state_of(&goal, goal_span).map_err(|error| error.label(start_span, "the start")))?;
+        puzzle.homes = vec![0; frame.cells()];
+        for (place, &tile) in puzzle.goal.expect_board().iter().enumerate() {
+            puzzle.homes[usize::from(tile)] = place as u32;
+        }
+        Some(puzzle)
+    }
+
+    fn state_of(&self, board: &WrittenBoard, span: &Span) -> Result<State, Diagnostic> {
+        let Frame { width, height, .. } = self.frame;
+        if (board.width, board.height) != (width as usize, height as usize) {
+            let message =
+                format!("this board is {} by {}, but the start is {width} by {height}", board.width, board.height);
+            return Err(Diagnostic::at(span, message));
+        }
+        let rank = |(tile, span): &(u64, Span)| {
+            self.tile(*tile).ok_or_else(|| {
+                let missing = self.labels.iter().find(|label| board.tiles.iter().all(|(tile, _)| tile != *label));
+                Diagnostic::at(span, format!("the start has no tile {tile}"))
+                    .note(format!("this board is missing tile {}", missing.unwrap_or(&0)))
+            })
+        };
+        Ok(State::Board(board.tiles.iter().map(rank).collect::<Result<_, _>>()?))
+    }
+
+    /// The tile that has this number on it.
+    pub fn tile(&self, label: u64) -> Option<u8> {
+        self.labels.binary_search(&label).ok().map(|tile| tile as u8)
+    }
+
+    pub fn blank_step(&self, via: u32) -> Direction {
+        let step = self.moves[via as usize].step;
+        if self.names_blank { step } else { -step }
+    }
+
+    pub fn blank_of(board: &[u8]) -> u32 {
+        board.iter().position(|&tile| tile == 0).unwrap_or(0) as u32
+    }
+
+    /// A move swaps two places and takes the blank one step, so these two parities stay equal.
+    pub fn is_solvable(&self) -> bool {
+        let homes: Vec<u32> = self.start.expect_board().iter().map(|&tile| self.homes[usize::from(tile)]).collect();
+        let inversions: usize =
+            homes.iter().enumerate().map(|(at, home)| homes[at..].iter().filter(|later| *later < home).count()).sum();
+        let ((col, row), (home_col, home_row)) =
+            (self.frame.col_row(Self::blank_of(self.start.expect_board())), self.frame.col_row(self.homes[0]));
+        (inversions as u32 + col + row + home_col + home_row).is_multiple_of(2)
+    }
+
+    /// Over all rows and columns, the fewest tiles to take out so that those that belong there are in order.
+    pub fn conflicts(&self, board: &[u8]) -> u32 {
+        let Frame { width, height, .. } = self.frame;
+        let home = |col: u32, row: u32| {
+            let tile = usize::from(board[(row * width + col) as usize]);
+            (tile != 0).then(|| self.frame.col_row(self.homes[tile]))
+        };
+        let rows = (0..height)
+            .map(|row| out_of_order((0..width).filter_map(|col| Some(home(col, row).filter(|home| home.1 == row)?.0))));
+        let cols = (0..width).map(|col| {
+            out_of_order((0..height).filter_map(|row| Some(home(col, row).filter(|home| home.0 == col)?.1)))
+        });
+        rows.chain(cols).sum()
+    }
+
+    /// The numbers on the tiles, with 0 for the blank.
+    fn numbers(&self, board: &[u8]) -> Result<Value, Fault> {
+        Value::list(board.iter().map(|&tile| Value::number(self.labels[usize::from(tile)])))
+    }
+
+    pub fn label(&self, tile: u8) -> String {
+        if tile == 0 { self.blank.clone() } else { self.labels[usize::from(tile)].to_string() }
+    }
+
+    pub fn rows(&self, board: &[u8]) -> Vec<Vec<String>> {
+        board.chunks(self.frame.width as usize).map(|row| row.iter().map(|&tile| self.label(tile)).collect()).collect()
+    }
+
+    fn joined(&self, board: &[u8], between_rows: &str) -> String {
+        self.rows(board).iter().map(|row| row.join(" ")).collect::<Vec<_>>().join(between_rows)
+    }
+}
+
+/// How many of up to ten places are not in their longest rising subsequence.
+pub fn out_of_order(places: impl Iterator<Item = u32>) -> u32 {
+    // Patience sorting, with the top of each pile as a bit.
+    let (mut tops, mut count) = (0u32, 0);
+    for place in places {
+        let higher = tops >> place << place;
+        tops = tops & !(higher & higher.wrapping_neg()) | 1 << place;
+        count += 1;
+    }
+    count - tops.count_ones()
+}
+
+fn only_board<'a>(settings: &'a Settings, key: &Key, role: &str, world: &Span) -> Result<&'a Expr, Diagnostic> {
+    match settings.form(key) {
+        Some(Form::States { condition: Some(condition), .. }) => {
+            Err(Diagnostic::at(&condition.span, "a puzzle's goal is a board, and takes no `when`"))
+        }
+        Some(Form::States { quantifier: Quantifier::All, states, .. }) => {
+            Err(Diagnostic::at(&states[0].span, "a puzzle's goal is a board, and takes no `all`"))
+        }
+        Some(Form::States { states, .. }) if states.len() == 1 => Ok(&states[0]),
+        Some(Form::States { states, .. }) => Err(Diagnostic::at(&states[1].span, format!("a puzzle has one {role}"))
+            .help("a board goes in one pair of quotes: `\"1 2 3 / 4 5 6 / 7 8 -\"`")),
+        _ => Err(Diagnostic::at(world, format!("this puzzle has no {role}"))
+            .help(format!("add `{role} \"1 2 3 / 4 5 6 / 7 8 -\"`"))
+            .omission()),
+    }
+}
+
+fn written(expr: &Expr, settings: &Settings, sources: &Sources) -> Result<WrittenBoard, Diagnostic> {
+    match &settings.resolve(expr).kind {
+        ExprKind::Text(text) => read::board(&text.load(sources)?),
+        _ => Err(Diagnostic::at(&expr.span, "a board is written as text")
+            .help("put it in quotes: `\"1 2 3 / 4 5 6 / 7 8 -\"`")),
+    }
+}
+
+fn moves(settings: &Settings) -> Result<(Vec<Move>, bool), Diagnostic> {
+    let Some(Form::Moves { mover, steps }) = settings.form(&Key::Moves) else { return Ok((Move::defaults(), true)) };
+    let mut moves = Vec::new();
+    for step in steps {
+        if !step.legs.is_empty() {
+            return Err(Diagnostic::at(&step.name.span, "a tile cannot jump"));
+        }
+        let direction = step.name.choose("direction", Direction::sides())?;
+        Move { name: step.name.text.clone(), step: direction, is_jump: false }.add_to(&mut moves, &step.name)?;
+    }
+    let Some(mover) = mover else {
+        let names = moves.iter().map(|step| step.name.as_str()).collect::<Vec<_>>().join(", ");
+        return Err(Diagnostic::at(&steps[0].name.span, "say whether these are the blank's directions or the tile's")
+            .note("the two are opposite, and handouts use both")
+            .help(format!("write `moves blank {names}` or `moves tile {names}`")));
+    };
+    Ok((moves, mover.text == "blank"))
+}

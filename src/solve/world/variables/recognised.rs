@@ -1,0 +1,144 @@
+//! Recognises what a template printed: a state by its `show`, or a move by its name.
+//!
+//! A template cannot be read backwards. But each item of a program's list follows from one before
+//! it, so the texts to look for are those of the starts, and of whatever follows from what is found.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Variables;
+use super::phrasebook::{Found, Phrasebook};
+use crate::base::words::{Kind, MoveReader, PrintedMove, Tokens};
+use crate::solve::search::State;
+use crate::solve::world::choice::{Action, Target};
+use crate::solve::world::space::{Moving, Notation, PrintedState, StateReader};
+
+/// How many states are looked into for one output.
+const MOST_VISITED: usize = 200_000;
+/// How many routes through the moves that are found are followed at once.
+const MOST_TRACKS: usize = 32;
+
+pub struct ShownStates<'a> {
+    space: &'a Variables,
+    book: Phrasebook,
+    /// By their text: the states whose children are not in the book yet, and one that stands for all that look so.
+    states: FxHashMap<Rc<str>, (Vec<State>, State)>,
+    known: FxHashSet<State>,
+}
+
+impl<'a> ShownStates<'a> {
+    pub fn new(space: &'a Variables) -> Self {
+        let mut reader =
+            Self { space, book: Phrasebook::default(), states: FxHashMap::default(), known: FxHashSet::default() };
+        space.starts.iter().for_each(|start| reader.learn(start.clone()));
+        reader
+    }
+
+    fn learn(&mut self, state: State) {
+        if self.known.len() < MOST_VISITED
+            && self.known.insert(state.clone())
+            && let Ok(text) = self.space.print(&state).map(Rc::<str>::from)
+        {
+            self.book.learn(&text);
+            self.states.entry(text).or_insert((Vec::new(), state.clone())).0.push(state);
+        }
+    }
+}
+
+impl StateReader for ShownStates<'_> {
+    fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState> {
+        let Found { meaning, end } = self.book.find(tokens, at)?;
+        let Some((unvisited, state)) = meaning.and_then(|text| self.states.get_mut(&text)) else {
+            return Some(PrintedState { state: None, end });
+        };
+        let (unvisited, state, space) = (std::mem::take(unvisited), state.clone(), self.space);
+        for parent in &unvisited {
+            // A barred child is learnt too, so that a message can say what bars it.
+            space
+                .moves(parent)
+                .into_iter()
+                .flatten()
+                .filter_map(|choice| space.unbarred_target(parent, &choice))
+                .for_each(|child| self.learn(child));
+        }
+        Some(PrintedState { state: Some(state), end })
+    }
+}
+
+/// The names of the moves that the states on some routes have.
+struct MoveNames<'a> {
+    space: &'a Variables,
+    book: Phrasebook,
+    /// The allowed moves of each state that has been looked into, by name.
+    children: FxHashMap<State, Vec<(Rc<str>, State)>>,
+    /// Where the moves that were found last may have led.
+    tracks: IndexSet<State>,
+}
+
+impl MoveNames<'_> {
+    fn track(&mut self, state: State) {
+        if !self.children.contains_key(&state) && self.children.len() < MOST_VISITED {
+            let mut children = Vec::new();
+            for choice in self.space.moves(&state).into_iter().flatten() {
+                let Ok(name) = self.space.move_name(&state, &choice).map(Rc::<str>::from) else { continue };
+                if let Action::Declared(..) = choice.action {
+                    self.book.learn(&name);
+                }
+                children
+                    .extend(self.space.target(&state, &choice).ok().and_then(Target::state).map(|child| (name, child)));
+            }
+            self.children.insert(state.clone(), children);
+        }
+        if self.tracks.insert(state) && self.tracks.len() > MOST_TRACKS {
+            self.tracks.shift_remove_index(0);
+        }
+    }
+
+    fn begin_again(&mut self) {
+        self.space.starts.iter().take(MOST_TRACKS / 2).for_each(|start| self.track(start.clone()));
+    }
+
+    fn follow(&mut self, word: &str) {
+        let tracks = std::mem::take(&mut self.tracks);
+        let moves = tracks.iter().filter_map(|state| self.children.get(state)).flatten();
+        let reached: Vec<State> =
+            moves.filter(|(name, _)| self.space.is_spelling_of(word, name)).map(|(_, child)| child.clone()).collect();
+        reached.into_iter().for_each(|state| self.track(state));
+        if self.tracks.is_empty() {
+            self.begin_again();
+        }
+    }
+}
+
+/// Reads declared moves beside the world's own `steps`. The names are learnt first, by following every move in `tokens`.
+pub fn declared_move_reader<'a>(space: &'a Variables, tokens: &'a Tokens, steps: MoveReader<'a>) -> MoveReader<'a> {
+    let read = move |book: &Phrasebook, at: usize| {
+        let is_inside_word =
+            tokens.kind(at) == Kind::Suffix || (tokens.at(at).is_glued && tokens.at(at - 1).text == "_");
+        let step = steps(at);
+        let is_longest = |found: &Found| !is_inside_word && step.as_ref().is_none_or(|step| step.end <= found.end);
+        match book.find(tokens, at).filter(is_longest) {
+            Some(Found { meaning, end }) => {
+                Some(PrintedMove::new(meaning.as_deref().unwrap_or(tokens.text_of(at..end)), end))
+            }
+            None => step,
+        }
+    };
+    let mut names =
+        MoveNames { space, book: Phrasebook::default(), children: FxHashMap::default(), tracks: IndexSet::new() };
+    names.begin_again();
+    let mut at = 0;
+    while at < tokens.len() {
+        let found = read(&names.book, at);
+        match &found {
+            Some(found) => found.names().for_each(|name| names.follow(name)),
+            // Whatever follows other text may be the beginning of a list.
+            None if !tokens.at(at).is_punctuation() => names.begin_again(),
+            None => {}
+        }
+        at = found.map_or(at + 1, |found| found.end);
+    }
+    Box::new(move |at| read(&names.book, at))
+}

@@ -1,0 +1,93 @@
+//! What a world with variables sends, and the conventions that it has rivals for.
+
+use super::{Turn, Variables};
+use crate::lang::expr::{Fault, Value, permutations};
+use crate::solve::search::State;
+use crate::solve::world::compass;
+use crate::solve::world::direction::Move;
+use crate::solve::world::sketch::{Brief, Sketched};
+use crate::solve::world::space::{Aspect, Moving, Rows, Tools};
+
+impl Variables {
+    /// The value of a `moves` line that lists `order`, if `moves` can give one.
+    fn moves_line(&self, order: &[Turn]) -> Option<String> {
+        let steps = self.world.as_ref().map_or(Some(&[][..]), |world| world.listed_moves())?;
+        let name = |turn: &Turn| match *turn {
+            Turn::Step(index) => Some(steps[index as usize].written()),
+            Turn::Declared(index) => Some(self.declared[index as usize].name.clone()),
+            Turn::Edges => None,
+        };
+        Some(order.iter().map(name).collect::<Option<Vec<_>>>()?.join(", "))
+    }
+
+    /// Every order of up to four moves. Of more, the steps and the declared moves are varied apart.
+    fn orders(&self) -> Vec<Vec<Turn>> {
+        if self.order.len() <= 4 {
+            return permutations(&self.order);
+        }
+        let (declared, steps): (Vec<Turn>, Vec<Turn>) =
+            self.order.iter().partition(|turn| matches!(turn, Turn::Declared(_)));
+        // The others keep their turns.
+        let with = |own: &[Turn], new: Vec<Turn>| {
+            let mut new = new.into_iter();
+            self.order
+                .iter()
+                .map(|turn| if own.contains(turn) { new.next().unwrap_or(*turn) } else { *turn })
+                .collect::<Vec<_>>()
+        };
+        let listed = self.places().and_then(|places| places.listed_moves()).unwrap_or_default();
+        let turn_of =
+            |step: &Move| listed.iter().position(|own| own.name == step.name).map(|index| Turn::Step(index as u32));
+        let of_steps = compass::orders(listed)
+            .into_iter()
+            .map(|order| with(&steps, order.into_iter().filter_map(turn_of).collect()));
+        let reversed = |order: &[Turn]| order.iter().rev().copied().collect::<Vec<_>>();
+        let of_declared = if declared.len() <= 4 {
+            permutations(&declared)
+        } else {
+            let turned = (0..declared.len().min(8)).map(|first| [&declared[first..], &declared[..first]].concat());
+            turned.flat_map(|order| [reversed(&order), order]).collect()
+        };
+        let wholesale = [[&steps[..], &declared].concat(), [&declared[..], &steps].concat(), reversed(&self.order)];
+        wholesale
+            .into_iter()
+            .chain(of_declared.into_iter().map(|order| with(&declared, order)))
+            .chain(of_steps)
+            .collect()
+    }
+}
+
+impl Tools for Variables {
+    fn table_name(&self) -> Option<&'static str> {
+        self.world.as_ref()?.table_name()
+    }
+
+    fn table(&self) -> Rows {
+        self.world.as_ref().map_or(Rows { lines: Vec::new(), gap: "" }, |world| world.table())
+    }
+
+    fn edge_values(&self, as_written: bool) -> Result<Value, Fault> {
+        self.world.as_ref().map_or_else(|| Value::list([]), |world| world.edge_values(as_written))
+    }
+
+    fn named_states(&self) -> Option<Vec<State>> {
+        Some(self.places()?.named_states()?.iter().map(|node| self.first_state_at(node.expect_place())).collect())
+    }
+
+    /// A map that is only looked things up in has a meaning that no sketch knows.
+    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+        self.places()?.sketch(brief)
+    }
+
+    fn stated(&self, aspect: Aspect) -> Option<String> {
+        let own = matches!(aspect, Aspect::MoveOrder).then(|| self.moves_line(&self.order)).flatten();
+        own.or_else(|| self.world.as_ref()?.stated(aspect))
+    }
+
+    fn rivals(&self, aspect: Aspect) -> Vec<String> {
+        if matches!(aspect, Aspect::MoveOrder) && self.moves_line(&self.order).is_some() {
+            return self.orders().iter().filter_map(|order| self.moves_line(order)).collect();
+        }
+        self.world.as_ref().map_or(Vec::new(), |world| world.rivals(aspect))
+    }
+}
