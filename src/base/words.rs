@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::base::number::Number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Number,
     /// Digits that end a word, as in `h1`.
     Suffix,
@@ -21,7 +21,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub text: &'a str,
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// No space stands between it and the token before.
     pub is_glued: bool,
 }
@@ -30,16 +30,16 @@ pub struct Token<'a> {
 pub struct Tokens<'a> {
     pub text: &'a str,
     starts: Vec<u32>,
-    kinds: Vec<Kind>,
+    kinds: Vec<TokenKind>,
 }
 
 impl Token<'_> {
     pub fn is_number(&self) -> bool {
-        self.kind == Kind::Number
+        self.kind == TokenKind::Number
     }
 
     pub fn is_punctuation(&self) -> bool {
-        matches!(self.kind, Kind::Sign | Kind::LineEnd)
+        matches!(self.kind, TokenKind::Sign | TokenKind::LineEnd)
     }
 
     pub fn is_arrow(&self) -> bool {
@@ -53,7 +53,7 @@ impl Token<'_> {
 
     /// Whether it only sets things apart, so that a program may choose another sign or none.
     pub fn is_separator(&self) -> bool {
-        self.kind == Kind::LineEnd || self.is_arrow() || "()[]{}<>,;:|/=\"'".contains(self.text)
+        self.kind == TokenKind::LineEnd || self.is_arrow() || "()[]{}<>,;:|/=\"'".contains(self.text)
     }
 }
 
@@ -78,13 +78,13 @@ impl<'a> Tokens<'a> {
     }
 
     /// The text ends as if with line ends.
-    pub fn kind(&self, at: usize) -> Kind {
-        self.kinds.get(at).copied().unwrap_or(Kind::LineEnd)
+    pub fn kind(&self, at: usize) -> TokenKind {
+        self.kinds.get(at).copied().unwrap_or(TokenKind::LineEnd)
     }
 
     pub fn at(&self, at: usize) -> Token<'a> {
         let (start, kind) = (self.offset(at), self.kind(at));
-        let text = if kind == Kind::LineEnd { "\n" } else { self.text[start..self.offset(at + 1)].trim_end() };
+        let text = if kind == TokenKind::LineEnd { "\n" } else { self.text[start..self.offset(at + 1)].trim_end() };
         Token { text, kind, is_glued: self.text[..start].ends_with(|c: char| !c.is_whitespace()) }
     }
 
@@ -106,32 +106,34 @@ impl<'a> Tokens<'a> {
     }
 
     /// The first token from `at` on that is of none of the `skipped` kinds, or the end of the text.
-    pub fn skip(&self, at: usize, skipped: &[Kind]) -> usize {
+    pub fn skip(&self, at: usize, skipped: &[TokenKind]) -> usize {
         (at..self.len()).find(|&at| !skipped.contains(&self.kinds[at])).unwrap_or(self.len())
     }
 
     /// Where the tokens of the `skipped` kinds begin that stand just before `at`.
-    pub fn skip_back(&self, at: usize, skipped: &[Kind]) -> usize {
+    pub fn skip_back(&self, at: usize, skipped: &[TokenKind]) -> usize {
         (0..at).rfind(|&at| !skipped.contains(&self.kind(at))).map_or(0, |at| at + 1)
     }
 }
 
 /// The kind and the length of the token that `rest` begins with. `c` is its first character.
-fn first_token(before: &str, rest: &str, c: char) -> (Kind, usize) {
+fn first_token(before: &str, rest: &str, c: char) -> (TokenKind, usize) {
     let last = before.chars().next_back().unwrap_or(' ');
     let may_be_negative = || before.ends_with("->") || !(last.is_alphanumeric() || "->)]".contains(last));
     match c {
-        '\n' => (Kind::LineEnd, 1),
-        '0'..='9' if last.is_alphabetic() => (Kind::Suffix, digits(rest)),
-        '0'..='9' => (Kind::Number, number_length(rest)),
+        '\n' => (TokenKind::LineEnd, 1),
+        '0'..='9' if last.is_alphabetic() => (TokenKind::Suffix, digits(rest)),
+        '0'..='9' => (TokenKind::Number, number_length(rest)),
         '.' if begins_with_digits(rest) && (last.is_whitespace() || ":=([".contains(last)) => {
-            (Kind::Number, number_length(rest))
+            (TokenKind::Number, number_length(rest))
         }
-        '-' if begins_with_digits(&rest[1..]) && may_be_negative() => (Kind::Number, 1 + number_length(&rest[1..])),
-        '-' | '=' if rest[1..].starts_with('>') => (Kind::Sign, 2),
-        _ if rest.starts_with("deque([") || rest.starts_with("array([") => (Kind::Sign, 5),
-        _ if c.is_alphabetic() => (Kind::Word, rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len())),
-        _ => (Kind::Sign, c.len_utf8()),
+        '-' if begins_with_digits(&rest[1..]) && may_be_negative() => {
+            (TokenKind::Number, 1 + number_length(&rest[1..]))
+        }
+        '-' | '=' if rest[1..].starts_with('>') => (TokenKind::Sign, 2),
+        _ if rest.starts_with("deque([") || rest.starts_with("array([") => (TokenKind::Sign, 5),
+        _ if c.is_alphabetic() => (TokenKind::Word, rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len())),
+        _ => (TokenKind::Sign, c.len_utf8()),
     }
 }
 
@@ -208,15 +210,17 @@ impl Lexicon {
     /// The index of the longest name that begins with the token `at`, and of the token after it.
     pub fn longest(&self, tokens: &Tokens, at: usize) -> Option<(u32, usize)> {
         let (mut spelling, mut found) = (String::new(), None);
-        for index in (at..at + self.most_tokens).take_while(|&index| tokens.kind(index) != Kind::LineEnd) {
+        for index in (at..at + self.most_tokens).take_while(|&index| tokens.kind(index) != TokenKind::LineEnd) {
             let (token, next) = (tokens.at(index), tokens.at(index + 1));
             spelling += if index == at || token.is_glued { "" } else { " " };
             spelling += token.text;
-            let goes_on = next.is_glued && token.kind != Kind::Sign && matches!(next.kind, Kind::Suffix | Kind::Word);
+            let goes_on = next.is_glued
+                && token.kind != TokenKind::Sign
+                && matches!(next.kind, TokenKind::Suffix | TokenKind::Word);
             let name = self.names.get(&spelling).or_else(|| self.names.get(&spelling.to_lowercase()));
             found = name.filter(|_| !goes_on).map(|&name| (name, index + 1)).or(found);
         }
-        found.filter(|_| tokens.kind(at) != Kind::Suffix)
+        found.filter(|_| tokens.kind(at) != TokenKind::Suffix)
     }
 }
 

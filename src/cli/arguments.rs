@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use crate::author::generate::Order;
-use crate::grade::{Fresh, ProbeStock};
+use crate::author::generate::SuiteRequest;
+use crate::grade::{Fresh, ProbeSuite};
 
 const STATUSES: &str = "Exit status: 0 when all pass, 1 for a mismatch, 2 when something could not be checked.";
 
@@ -72,7 +72,7 @@ pub enum Command {
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
         #[command(flatten)]
-        selection: Selection,
+        selection: RunSelection,
         /// The form of the report
         #[arg(long, default_value = "terminal")]
         format: AuditFormat,
@@ -95,7 +95,7 @@ pub enum Command {
 }
 
 #[derive(Args, Default)]
-pub struct Selection {
+pub struct RunSelection {
     /// Only the runs whose names contain this
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub filter: Option<String>,
@@ -110,7 +110,7 @@ pub struct CheckArguments {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    pub selection: Selection,
+    pub selection: RunSelection,
     /// List every run
     #[arg(long, short)]
     pub verbose: bool,
@@ -127,7 +127,7 @@ pub struct RunArguments {
     /// A .scn file, or a Moving AI .scen file
     pub file: PathBuf,
     #[command(flatten)]
-    pub selection: Selection,
+    pub selection: RunSelection,
     /// Print only the expansions, by `print`, as they happen
     #[arg(long, conflicts_with_all = ["show", "svg", "html"])]
     pub trace: bool,
@@ -162,13 +162,13 @@ pub struct GenerateArguments {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub filter: Option<String>,
     /// How many scenarios to write
-    #[arg(long, value_name = "N", default_value = "20", value_parser = between(1, Order::MOST_COUNT))]
+    #[arg(long, value_name = "N", default_value = "20", value_parser = between(1, SuiteRequest::MOST_COUNT))]
     pub count: usize,
     /// One seed always gives the same file
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     pub seed: String,
     /// The most cells on a side, nodes, moves of a puzzle, or items of a list [default: as in the examples]
-    #[arg(long, value_name = "N", value_parser = between(2, Order::MOST_SIZE))]
+    #[arg(long, value_name = "N", value_parser = between(2, SuiteRequest::MOST_SIZE))]
     pub size: Option<usize>,
     /// The file to write
     #[arg(long, short, value_name = "NEW.scn")]
@@ -214,12 +214,12 @@ pub struct GradescopeArguments {
     #[arg(long, value_name = "FILE")]
     pub binary: Option<PathBuf>,
     #[command(flatten)]
-    pub marking: Marking,
+    pub marking: GradingFlags,
 }
 
 /// What `scn grade` does, and an exported autograder will do.
 #[derive(Args)]
-pub struct Marking {
+pub struct GradingFlags {
     /// A command to run once for each submission, before its runs
     #[arg(long, value_name = "COMMAND")]
     pub build: Option<String>,
@@ -233,7 +233,7 @@ pub struct Marking {
     #[arg(long, value_name = "N", value_parser = between(0, Fresh::MOST))]
     pub fresh: Option<usize>,
     /// Try up to so many small made-up problems for no marks, and show the smallest that fails
-    #[arg(long, value_name = "N", value_parser = between(0, ProbeStock::MOST))]
+    #[arg(long, value_name = "N", value_parser = between(0, ProbeSuite::MOST))]
     pub probe: Option<usize>,
     /// What fresh runs and probes are made from; keep it secret [default with --fresh: a random one]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -256,7 +256,7 @@ pub struct GradeArguments {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    pub selection: Selection,
+    pub selection: RunSelection,
     /// The folder that the program is in, and is run in [default: the working folder]
     #[arg(long, value_name = "DIR", conflicts_with = "submissions")]
     pub submission: Option<PathBuf>,
@@ -264,7 +264,7 @@ pub struct GradeArguments {
     #[arg(long, value_name = "DIR")]
     pub submissions: Option<PathBuf>,
     #[command(flatten)]
-    pub marking: Marking,
+    pub marking: GradingFlags,
     /// Hold each program to its own copy; the default for other people's code
     #[arg(long)]
     pub confine: bool,

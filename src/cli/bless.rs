@@ -2,24 +2,24 @@
 
 use super::console::Console;
 use super::output::{edited, rewrite};
-use super::{Job, Outcome};
+use super::{CommandResult, Job};
 use crate::base::source::wording::{count, safe_line, shorten};
 use crate::base::source::{Diagnostic, Diagnostics, Span};
 use crate::check::evaluate::Status;
-use crate::check::model::Sequence;
+use crate::check::model::ExpectedList;
 use crate::check::report::terminal;
-use crate::host::{Checker, fillings};
+use crate::host::{Checker, value_edits};
 use crate::lang::syntax::{formatted, in_style};
 
-pub fn bless(job: &Job, all: bool, console: &Console) -> Outcome {
+pub fn bless(job: &Job, all: bool, console: &Console) -> CommandResult {
     let (mut status, mut changed) = (Status::Passed, 0);
     // The files matter more than the account of them, so a closed pipe does not stop the work.
     let mut printed = Ok(());
     for suite in job.checker.batches(&job.paths).flatten() {
         let mut refusals = Diagnostics::default();
-        let fillings = fillings(&suite, all, &job.checker.runner).into_iter();
+        let value_edits = value_edits(&suite, all, &job.checker.runner).into_iter();
         let edits: Vec<_> =
-            fillings.filter_map(|filling| Some((filling.span, refusals.keep(filling.literal)?))).collect();
+            value_edits.filter_map(|value_edit| Some((value_edit.span, refusals.keep(value_edit.literal)?))).collect();
         printed = printed.and_then(|()| refusals.0.iter().try_for_each(|refusal| console.show(refusal)));
         if let Err(error) = rewrite_in_style(&edits) {
             status = Status::Error;
@@ -27,7 +27,7 @@ pub fn bless(job: &Job, all: bool, console: &Console) -> Outcome {
             continue;
         }
         for (span, literal) in &edits {
-            let [old, new] = [span.text(), literal].map(|text| shorten(&Sequence::tidy(text), 70).into_owned());
+            let [old, new] = [span.text(), literal].map(|text| shorten(&ExpectedList::tidy(text), 70).into_owned());
             let line = &span.source.text
                 [span.source.line_range(span.position().0 - 1).unwrap_or_default().start..span.range().start];
             let subject = shorten(line.rsplit("expect").next().unwrap_or("").trim_start(), 60);

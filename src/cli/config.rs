@@ -11,11 +11,11 @@ use std::time::Duration;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::arguments::Marking;
+use super::arguments::GradingFlags;
 use crate::base::source::wording::{lookalike, one_of, quote};
 use crate::base::source::{Diagnostic, Diagnostics, Source, Sources, Span};
 use crate::grade::report::gradescope::VISIBILITIES;
-use crate::grade::{Fresh, ProbeStock, SolutionCommand};
+use crate::grade::{Fresh, ProbeSuite, SolutionCommand};
 use crate::host::Disk;
 use crate::solve::search::Limits;
 
@@ -109,7 +109,7 @@ impl GradeConfig {
     }
 
     /// Lets the flags win. A command on the command line is for every submission.
-    pub fn take_in(&mut self, flags: &Marking) -> Result<(), Diagnostic> {
+    pub fn take_in(&mut self, flags: &GradingFlags) -> Result<(), Diagnostic> {
         let build = flags.build.as_deref().map(command_words).transpose();
         let build = build.map_err(|why| Diagnostic::error(format!("--build: {why}")))?;
         if !flags.command.is_empty() {
@@ -139,7 +139,7 @@ pub struct Language {
     pub build: Option<Vec<OsString>>,
 }
 
-struct Reader<'a> {
+struct ConfigReader<'a> {
     source: &'a Arc<Source>,
     config: Config,
     errors: Diagnostics,
@@ -168,7 +168,7 @@ impl Config {
         let source = Sources::new(Arc::new(Disk)).open(&path).map_err(|error| vec![error])?;
         let table = DeTable::parse(&source.text).map_err(|error| vec![syntax_error(&source, &error)])?;
         let mut reader =
-            Reader { source: &source, config: Self::default_in(source.folder()), errors: Diagnostics::default() };
+            ConfigReader { source: &source, config: Self::default_in(source.folder()), errors: Diagnostics::default() };
         reader.config.is_chosen_by_course = of_course.is_some();
         reader.config.is_not_the_nearest = nearest.as_ref() != Some(&path);
         reader.config.file = Some(path);
@@ -225,7 +225,7 @@ pub fn command_words(text: &str) -> Result<Vec<OsString>, String> {
     }
 }
 
-impl Reader<'_> {
+impl ConfigReader<'_> {
     fn table(&mut self, name: &str, table: &DeTable) {
         for (key, value) in table {
             let (key_span, key) = (span(self.source, key.span()), key.get_ref().as_ref());
@@ -301,7 +301,7 @@ impl Reader<'_> {
             "timeout" => config.grade.timeout = Some(positive()?),
             "deadline" => config.grade.deadline = Some(positive()?),
             "fresh" => config.grade.fresh = between(0, Fresh::MOST as u64)? as usize,
-            "probe" => config.grade.probe = between(0, ProbeStock::MOST as u64)? as usize,
+            "probe" => config.grade.probe = between(0, ProbeSuite::MOST as u64)? as usize,
             "seed" => {
                 config.grade.seed = value
                     .as_str()

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::output::{edited, rewrite};
-use super::{Abort, Job, Outcome};
+use super::{Abort, CommandResult, Job};
 use crate::base::source::wording::{count, safe_line};
 use crate::base::source::{Diagnostic, Encoding, Source, Span};
 use crate::check::evaluate::Status;
-use crate::host::{Found, MAX_FILE_BYTES};
+use crate::host::{FoundFile, MAX_FILE_BYTES};
 use crate::lang::syntax::formatted;
 
 const STANDARD_INPUT: &str = "standard input";
 
-pub fn fmt(job: &Job, only_checks: bool, console: &Console) -> Outcome {
+pub fn fmt(job: &Job, only_checks: bool, console: &Console) -> CommandResult {
     if job.paths.contains(&PathBuf::from("-")) {
         return match job.paths.len() {
             1 => standard_input(only_checks, console),
@@ -24,10 +24,10 @@ pub fn fmt(job: &Job, only_checks: bool, console: &Console) -> Outcome {
     let (mut changed, mut unchanged, mut refused) = (0, 0, 0);
     // The files matter more than the account of them, so a closed pipe does not stop the work.
     let mut printed = Ok(());
-    for found in Found::all(&job.paths) {
+    for found in FoundFile::all(&job.paths) {
         let outcome = match found {
-            Found::File(path) => file(job, &path, only_checks).map(|differs| differs.then_some(path)),
-            Found::Trouble(_, error) => Err(vec![error]),
+            FoundFile::File(path) => file(job, &path, only_checks).map(|differs| differs.then_some(path)),
+            FoundFile::Trouble(_, error) => Err(vec![error]),
         };
         match outcome {
             Ok(None) => unchanged += 1,
@@ -68,7 +68,7 @@ fn file(job: &Job, path: &Path, only_checks: bool) -> Result<bool, Vec<Diagnosti
 }
 
 /// Standard output gets the text and nothing else, as an editor may put it in the file's place.
-fn standard_input(only_checks: bool, console: &Console) -> Outcome {
+fn standard_input(only_checks: bool, console: &Console) -> CommandResult {
     let unreadable = |why: String| Diagnostic::error(format!("cannot read {STANDARD_INPUT}: {why}"));
     let mut bytes = Vec::new();
     std::io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use super::arguments::GenerateArguments;
 use super::console::Console;
 use super::grade::watch_for_ctrl_c;
-use super::output::{Kind, has_extension, unwritable, with_checksum};
-use super::{Abort, Job, Outcome, solution};
-use crate::author::generate::{Model, Order, Plan, Unstated, Visibility, file_text, models, report};
+use super::output::{OutputKind, has_extension, unwritable, with_checksum};
+use super::{Abort, CommandResult, Job, solution};
+use crate::author::generate::{
+    ProblemGenerator, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility, file_text, models, report,
+};
 use crate::base::source::wording::{count, safe_line, series_of_first};
 use crate::base::source::{Diagnostic, Source, Text};
 use crate::check::compile::{CompiledRun, Compiler, Suite};
@@ -18,18 +20,18 @@ use crate::grade::{Exam, Veto, all_vetoed, is_interrupted};
 use crate::host::Checker;
 use crate::lang::syntax::{files_named, in_style};
 
-pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> Outcome {
+pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> CommandResult {
     let suites: Vec<Suite> = job.checker.batches(&job.paths).flatten().collect();
     let path = &arguments.output;
     if !has_extension(path, "scn") {
         return Err(unwritable(path, "its name must end in `.scn`").into());
     }
     let guard = job.guard(&suites, arguments.force);
-    guard.check(path, Kind::Scenarios)?;
+    guard.check(path, OutputKind::Scenarios)?;
     let (mut models, refusals) = usable_models(job, &suites, arguments)?;
     models.iter_mut().zip(arguments.size.into_iter().cycle()).for_each(|(model, size)| model.allow_size(size));
     let veto = veto(job, &suites, &models)?;
-    let order = Order {
+    let order = SuiteRequest {
         count: arguments.count,
         seed: &arguments.seed,
         size: arguments.size,
@@ -37,7 +39,7 @@ pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> 
         is_small: false,
         is_vetoed: &|model, cases| veto.rejects(model, cases),
     };
-    let plan = Plan::new(&models, &order);
+    let plan = SuitePlan::new(&models, &order);
     if is_interrupted() {
         return Err(Diagnostic::error("generating was interrupted, so nothing is written").into());
     } else if plan.tests.is_empty() && plan.vetoed > 0 {
@@ -54,12 +56,12 @@ pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> 
         .map_err(|error| unwritable(path, error))?;
     let text = with_checksum(&in_style(header(arguments) + &placed(&models, &plan, &arguments.file, &folder)));
     check_text(job, path, &text)?;
-    guard.write(path, Kind::Scenarios, text)?;
+    guard.write(path, OutputKind::Scenarios, text)?;
 
     refusals.into_iter().try_for_each(|refusal| console.show(&refusal.warning()))?;
     let mut report = format!("wrote {}: {}\n", safe_line(&path.to_string_lossy()), count(plan.tests.len(), "scenario"));
     report += &report::report(&models, &plan);
-    if arguments.size.is_some() && !models.iter().any(Model::has_sizes) {
+    if arguments.size.is_some() && !models.iter().any(ProblemGenerator::has_sizes) {
         report += "note: `--size` changes nothing, as nothing that varies here has a size\n";
     }
     if plan.vetoed > 0 {
@@ -73,7 +75,7 @@ pub fn generate(job: &Job, arguments: &GenerateArguments, console: &Console) -> 
 }
 
 /// A solution has no say where a program is sent nothing.
-fn veto(job: &Job, suites: &[Suite], models: &[Model]) -> Result<Veto, Abort> {
+fn veto(job: &Job, suites: &[Suite], models: &[ProblemGenerator]) -> Result<Veto, Abort> {
     if job.config.grade.solution.is_none() || !models.iter().all(|model| model.is_sent) {
         return Ok(Veto::default());
     }
@@ -82,9 +84,9 @@ fn veto(job: &Job, suites: &[Suite], models: &[Model]) -> Result<Veto, Abort> {
     Ok(solution::veto(&job.config.grade, &[], &exam)?)
 }
 
-fn shortfall(models: &[Model], made: usize, wanted: usize) -> String {
+fn shortfall(models: &[ProblemGenerator], made: usize, wanted: usize) -> String {
     let mut text = format!("\nonly {made} of the {wanted} could be made, as no more different problems were found\n");
-    let ranges: BTreeSet<String> = models.iter().flat_map(Model::ranges).collect();
+    let ranges: BTreeSet<String> = models.iter().flat_map(ProblemGenerator::ranges).collect();
     if !ranges.is_empty() {
         let ranges = safe_line(&series_of_first(ranges.into_iter(), 5, "and"));
         text += &format!("note: numbers keep to the examples' range: {ranges}\n");
@@ -98,7 +100,7 @@ fn usable_models(
     job: &Job,
     suites: &[Suite],
     arguments: &GenerateArguments,
-) -> Result<(Vec<Model>, Vec<Diagnostic>), Abort> {
+) -> Result<(Vec<ProblemGenerator>, Vec<Diagnostic>), Abort> {
     if arguments.file.is_dir() {
         return Err(Diagnostic::error(format!("`{}` is a folder", arguments.file.display()))
             .help("name one file")
@@ -112,7 +114,7 @@ fn usable_models(
         return Err(Abort::Errors(errors));
     }
     let mut usable = Vec::new();
-    for model in models(&entries, &[], Unstated::Tested, Visibility::AsExamples) {
+    for model in models(&entries, &[], UnstatedPolicy::Tested, Visibility::AsExamples) {
         match model {
             Ok(model) => usable.push(model),
             Err(refusal) => errors.push(refusal),
@@ -147,7 +149,7 @@ fn header(GenerateArguments { file, filter, count, seed, size, .. }: &GenerateAr
 }
 
 /// The scenarios, with every path leading from `folder`, which is canonical.
-fn placed(models: &[Model], plan: &Plan, example: &Path, folder: &Path) -> String {
+fn placed(models: &[ProblemGenerator], plan: &SuitePlan, example: &Path, folder: &Path) -> String {
     let from_folder = |path: &Path| {
         // A file's own paths lead from where it is named, so a link to it must stay one.
         let own_folder = path.parent().map(|parent| parent.join(".")).and_then(|parent| parent.canonicalize().ok());

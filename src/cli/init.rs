@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::console::Console;
 use super::output::{create_unless_present, unwritable};
-use super::{Outcome, config};
+use super::{CommandResult, config};
 use crate::base::source::wording::safe_line;
 use crate::check::evaluate::Status;
 
@@ -13,7 +13,7 @@ const FILES: [(&str, &str); 2] = [
     ("scenarios/example.scn", include_str!("starter/example.scn")),
 ];
 
-pub fn init(folder: &Path, console: &Console) -> Outcome {
+pub fn init(folder: &Path, console: &Console) -> CommandResult {
     for (name, text) in FILES {
         let path = folder.join(name);
         let shown = path.strip_prefix(".").unwrap_or(&path);

@@ -10,22 +10,23 @@ use walkdir::WalkDir;
 use super::config::{GradeConfig, Language};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{closest, one_of, quote};
-use crate::grade::Program;
+use crate::grade::ProgramCommands;
 const MOST_DEPTH: usize = 8;
 const MOST_FILES: usize = 50_000;
 
 pub struct Languages {
     /// Each with its `when`, in written order.
-    listed: Vec<(Vec<Pattern>, Program)>,
-    usual: Option<Program>,
+    listed: Vec<(Vec<Pattern>, ProgramCommands)>,
+    usual: Option<ProgramCommands>,
     /// What a submission is told that is in none of them.
     why_none: String,
 }
 
 impl Languages {
     pub fn new(config: &GradeConfig) -> Result<Self, Diagnostic> {
-        let program =
-            |language: &Language| Some(Program { command: language.command.clone()?, build: language.build.clone() });
+        let program = |language: &Language| {
+            Some(ProgramCommands { command: language.command.clone()?, build: language.build.clone() })
+        };
         let listed: Vec<_> =
             config.languages.iter().filter_map(|language| Some((language.when.clone(), program(language)?))).collect();
         let usual = program(&config.usual);
@@ -40,7 +41,7 @@ impl Languages {
     }
 
     /// The first language with a pattern that one of the files in `folder` has.
-    pub fn of(&self, folder: &Path) -> Result<&Program, &str> {
+    pub fn of(&self, folder: &Path) -> Result<&ProgramCommands, &str> {
         let walk = WalkDir::new(folder).min_depth(1).max_depth(if self.listed.is_empty() { 1 } else { MOST_DEPTH });
         let entries = walk.into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten().take(MOST_FILES);
         let files = entries.filter(|entry| entry.path().is_file());

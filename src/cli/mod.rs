@@ -17,11 +17,11 @@ mod solution;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use arguments::{AuditFormat, CheckArguments, CheckFormat, Cli, Command, Common, Selection};
+use arguments::{AuditFormat, CheckArguments, CheckFormat, Cli, Command, Common, RunSelection};
 use clap::{CommandFactory, Parser};
 use config::Config;
 use console::Console;
-use output::Guard;
+use output::OutputGuard;
 
 use crate::author::audit::{self, audit};
 use crate::base::source::{Diagnostic, Sources};
@@ -46,7 +46,7 @@ impl From<Diagnostic> for Abort {
     }
 }
 
-type Outcome = Result<Status, Abort>;
+type CommandResult = Result<Status, Abort>;
 
 /// Runs the `scn` command. This is not part of the library's interface.
 pub fn main() -> ExitCode {
@@ -72,7 +72,7 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn dispatch(Cli { command, common }: &Cli, console: &Console) -> Outcome {
+fn dispatch(Cli { command, common }: &Cli, console: &Console) -> CommandResult {
     match command {
         Command::Check(arguments) => {
             let mut job = Job::new(common, &arguments.paths, &arguments.selection)?;
@@ -85,11 +85,11 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> Outcome {
             job.perform(console, || run::run(&job, arguments, console))
         }
         Command::Bless { paths, all } => {
-            let job = Job::new(common, paths, &Selection::default())?;
+            let job = Job::new(common, paths, &RunSelection::default())?;
             job.perform(console, || bless::bless(&job, *all, console))
         }
         Command::Fmt { paths, check } => {
-            let job = Job::new(common, paths, &Selection::default())?;
+            let job = Job::new(common, paths, &RunSelection::default())?;
             job.perform(console, || fmt::fmt(&job, *check, console))
         }
         Command::Lsp { .. } => Ok(crate::editor::server::serve()?),
@@ -98,7 +98,7 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> Outcome {
             job.perform(console, || review(&job, *format, console))
         }
         Command::Generate(arguments) => {
-            let selection = Selection { filter: arguments.filter.clone(), set: Vec::new() };
+            let selection = RunSelection { filter: arguments.filter.clone(), set: Vec::new() };
             let job = Job::new(common, std::slice::from_ref(&arguments.file), &selection)?;
             job.perform(console, || generate::generate(&job, arguments, console))
         }
@@ -121,20 +121,25 @@ struct Job {
 }
 
 impl Job {
-    fn new(common: &Common, paths: &[PathBuf], selection: &Selection) -> Result<Self, Abort> {
+    fn new(common: &Common, paths: &[PathBuf], selection: &RunSelection) -> Result<Self, Abort> {
         let config = Config::find(common.config.as_deref(), &[]).map_err(Abort::Errors)?;
         Self::with_config(config, common, paths, selection)
     }
 
     /// For grading and exporting, where the scenarios' own `scn.toml` wins over the working folder's.
-    fn of_course(common: &Common, paths: &[PathBuf], selection: &Selection) -> Result<Self, Abort> {
+    fn of_course(common: &Common, paths: &[PathBuf], selection: &RunSelection) -> Result<Self, Abort> {
         let config = Config::find(common.config.as_deref(), paths).map_err(Abort::Errors)?;
         let mut job = Self::with_config(config, common, paths, selection)?;
         job.checker.compiler.keeps_batches = true;
         Ok(job)
     }
 
-    fn with_config(config: Config, common: &Common, paths: &[PathBuf], selection: &Selection) -> Result<Self, Abort> {
+    fn with_config(
+        config: Config,
+        common: &Common,
+        paths: &[PathBuf],
+        selection: &RunSelection,
+    ) -> Result<Self, Abort> {
         let mut checker = Checker { jobs: common.jobs.or(config.jobs), ..Checker::new() };
         checker.runner.limits = Limits { clock: checker.runner.limits.clock, ..config.limits };
         checker.compiler.filter = selection.filter.clone();
@@ -147,13 +152,13 @@ impl Job {
     }
 
     /// It knows the files that have been read so far, so the scenarios must be compiled first.
-    fn guard(&self, suites: &[Suite], is_forced: bool) -> Guard {
+    fn guard(&self, suites: &[Suite], is_forced: bool) -> OutputGuard {
         let mut inputs = output::inputs(self.sources());
         inputs.extend(self.config.file.clone());
         inputs.extend(Overlay::new(&self.config.grade.files).unwrap_or_default().originals().map(PathBuf::from));
         inputs.extend(self.config.grade.solution.iter().flat_map(SolutionCommand::named_paths));
         let may_lack_inputs = suites.iter().any(|suite| !suite.errors.is_empty());
-        Guard { inputs, may_lack_inputs, submissions: Vec::new(), is_forced }
+        OutputGuard { inputs, may_lack_inputs, submissions: Vec::new(), is_forced }
     }
 
     fn perform<T: Send>(&self, console: &Console, work: impl FnOnce() -> Result<T, Abort> + Send) -> Result<T, Abort> {
@@ -161,7 +166,7 @@ impl Job {
     }
 }
 
-fn check(job: &Job, arguments: &CheckArguments, console: &Console) -> Outcome {
+fn check(job: &Job, arguments: &CheckArguments, console: &Console) -> CommandResult {
     let (files, mut tally) = (job.checker.reports(&job.paths), Tally::default());
     let of_file: fn(&FileReport, bool, Palette) -> String = match arguments.format {
         CheckFormat::Terminal => report::terminal::file,
@@ -190,7 +195,7 @@ fn in_repository(file: &str) -> String {
     from_top().unwrap_or(file.into())
 }
 
-fn review(job: &Job, format: AuditFormat, console: &Console) -> Outcome {
+fn review(job: &Job, format: AuditFormat, console: &Console) -> CommandResult {
     let suites: Vec<_> = job.checker.batches(&job.paths).flatten().collect();
     let audit = audit(&suites, &job.checker.runner);
     console.print(&match format {

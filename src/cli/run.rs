@@ -5,26 +5,26 @@ use std::time::{Duration, Instant};
 
 use super::arguments::{RunArguments, Show};
 use super::console::Console;
-use super::output::{Guard, Kind};
-use super::{Abort, Job, Outcome};
+use super::output::{OutputGuard, OutputKind};
+use super::{Abort, CommandResult, Job};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote, safe_line, safe_text};
 use crate::check::compile::Suite;
 use crate::check::evaluate::{Needs, Status, results_of};
-use crate::check::model::{Datum, Measure, Run, SEARCH};
+use crate::check::model::{Measure, ResultValue, Run, SEARCH};
 use crate::lang::expr::{Fault, fault};
 use crate::lang::syntax::Key;
-use crate::picture::{self, Coverage, Numbering, Page};
-use crate::solve::engine::{Engine, Plan, solve, solve_without_warm_up};
+use crate::picture::{self, Coverage, HtmlPage, Numbering};
+use crate::solve::engine::{Engine, EnginePlan, solve, solve_without_warm_up};
 use crate::solve::search::{Halt, Limits, Meter, Observer, Visit};
 
 const MOST_LISTED: usize = 200;
 
-pub fn run(job: &Job, arguments: &RunArguments, console: &Console) -> Outcome {
+pub fn run(job: &Job, arguments: &RunArguments, console: &Console) -> CommandResult {
     let suites: Vec<Suite> = job.checker.batches(&job.paths).flatten().collect();
     let writes_files = arguments.svg.is_some() || arguments.html.is_some();
-    let guard = if writes_files { job.guard(&suites, arguments.force) } else { Guard::default() };
-    for (path, kind) in [(&arguments.svg, Kind::Figure), (&arguments.html, Kind::Page)] {
+    let guard = if writes_files { job.guard(&suites, arguments.force) } else { OutputGuard::default() };
+    for (path, kind) in [(&arguments.svg, OutputKind::Figure), (&arguments.html, OutputKind::Page)] {
         path.iter().try_for_each(|path| guard.check(path, kind))?;
     }
     let (runs, left_out) = runs_to_show(&suites, arguments)?;
@@ -45,7 +45,7 @@ pub fn run(job: &Job, arguments: &RunArguments, console: &Console) -> Outcome {
     let mut page = arguments
         .html
         .as_ref()
-        .map(|_| Page::new(&arguments.file.file_name().unwrap_or_default().to_string_lossy(), runs.len()));
+        .map(|_| HtmlPage::new(&arguments.file.file_name().unwrap_or_default().to_string_lossy(), runs.len()));
     let drawn = runs.iter().position(|run| Some(&run.name) == arguments.selection.filter.as_ref()).unwrap_or(0);
     for (index, run) in runs.iter().enumerate() {
         let limits = run.limits.over(runner.limits);
@@ -70,7 +70,7 @@ pub fn run(job: &Job, arguments: &RunArguments, console: &Console) -> Outcome {
         runner.progress.advance();
     }
     if let Some((page, path)) = page.filter(|page| !page.is_empty()).zip(arguments.html.as_ref()) {
-        guard.write(path, Kind::Page, page.html())?;
+        guard.write(path, OutputKind::Page, page.html())?;
         announce(path, page.remark(), console)?;
     }
     if left_out > 0 {
@@ -103,20 +103,20 @@ fn figure(
     unsolved: bool,
     path: &Path,
     runs: usize,
-    guard: &Guard,
+    guard: &OutputGuard,
     console: &Console,
 ) -> Result<Result<(), Fault>, Abort> {
     let svg = match if unsolved { picture::unsolved_figure(run) } else { picture::solved_figure(run, limits) } {
         Ok(svg) => svg,
         Err(error) => return Ok(Err(error)),
     };
-    guard.write(path, Kind::Figure, svg)?;
+    guard.write(path, OutputKind::Figure, svg)?;
     let remark = (runs > 1)
         .then(|| format!("it shows {}, one of {}; `--filter` picks another", quote(&run.name), count(runs, "run")));
     announce(path, remark, console).map(Ok)
 }
 
-fn engine_lines(plan: &Plan) -> String {
+fn engine_lines(plan: &EnginePlan) -> String {
     let hindrances = plan.hindrances().into_iter().map(|hindrance| format!("  {}\n", safe_line(&hindrance)));
     format!("engine: {}\n{}", plan.name(), hindrances.collect::<String>())
 }
@@ -127,7 +127,7 @@ fn describe(
     limits: Limits,
     arguments: &RunArguments,
     has_colour: bool,
-    plan: &mut Option<Plan>,
+    plan: &mut Option<EnginePlan>,
 ) -> Result<String, Fault> {
     let (problem, space, show) = (&run.problem, &*run.problem.space, arguments.show);
     let numbering = match show {
@@ -164,7 +164,7 @@ fn describe(
             Some(numbered.map_err(|halt| run.halted(halt, "numbering the cells", limits))?)
         }
         (Some((coverage, map)), None, _) => {
-            coverage.finish(problem, results.get(&Measure::Path).map_or(&[], Datum::states));
+            coverage.finish(problem, results.get(&Measure::Path).map_or(&[], ResultValue::states));
             Some(picture::grid_picture(map, coverage, has_colour))
         }
         (None, _, Some(board)) => {
@@ -175,9 +175,9 @@ fn describe(
     };
     let shown = outcome.route.as_ref().filter(|_| show.is_none() && run.settings.get(&Key::Show).is_some());
     let shown = shown.map(|route| picture::shown_states(problem, route)).transpose()?;
-    let lines = results
-        .iter()
-        .map(|(measure, datum)| format!("{}: {}\n", measure.name(), safe_line(&datum.show(space, MOST_LISTED))));
+    let lines = results.iter().map(|(measure, result_value)| {
+        format!("{}: {}\n", measure.name(), safe_line(&result_value.show(space, MOST_LISTED)))
+    });
     Ok(with_picture(with_picture(lines.collect(), picture), shown))
 }
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::exam::{Exam, Task};
 use super::programs::{
-    Ending, Execution, Launch, Mishap, Sandbox, TimeLimit, UNREAD, Workspace, catch_panic, read_written, uncopied,
+    Ending, Execution, Launch, ProgramFailure, Sandbox, TimeLimit, UNREAD, Workspace, catch_panic, read_written,
+    uncopied,
 };
 use crate::answer::mark::{Question, Response, Unmarked, mark_output};
 use crate::base::source::wording::{closest, quote};
@@ -25,26 +26,26 @@ pub struct Runnable<'a> {
 }
 
 /// What one start of a program left.
-struct Yield {
+struct ProgramOutput {
     execution: Execution,
     /// The answer's text, or why there is none.
-    text: Result<String, Mishap>,
+    text: Result<String, ProgramFailure>,
     /// "the output", or the name of its file.
     place: String,
 }
 
 /// The index of a question, and how it was answered.
-pub type Attempt = (usize, Result<Response, Mishap>);
+pub type Attempt = (usize, Result<Response, ProgramFailure>);
 
 /// How one task went.
-pub struct Sitting {
+pub struct TaskOutcome {
     pub attempts: Vec<Attempt>,
     /// Where the answers were read from.
     pub text: Option<String>,
 }
 
-impl Sitting {
-    pub fn failed(task: &Task, mishap: &Mishap) -> Self {
+impl TaskOutcome {
+    pub fn failed(task: &Task, mishap: &ProgramFailure) -> Self {
         Self {
             attempts: task.questions.iter().flatten().map(|&index| (index, Err(mishap.clone()))).collect(),
             text: None,
@@ -54,17 +55,17 @@ impl Sitting {
 
 impl Runnable<'_> {
     /// The error is the machine's, and not the student's.
-    pub fn attempt(&self, exam: &Exam, task: &Task) -> Result<Sitting, Fault> {
+    pub fn attempt(&self, exam: &Exam, task: &Task) -> Result<TaskOutcome, Fault> {
         match self.marked(exam, task) {
             Err(mishap) if mishap.is_of_setup() => Err(mishap.full),
-            sitting => Ok(sitting.unwrap_or_else(|mishap| Sitting::failed(task, &mishap))),
+            task_outcome => Ok(task_outcome.unwrap_or_else(|mishap| TaskOutcome::failed(task, &mishap))),
         }
     }
 
-    fn marked(&self, exam: &Exam, task: &Task) -> Result<Sitting, Mishap> {
+    fn marked(&self, exam: &Exam, task: &Task) -> Result<TaskOutcome, ProgramFailure> {
         let output = self.run(task)?;
         let execution = &output.execution;
-        let bad_ending = Mishap::of_ending(execution, "the program", self.limit.timeout);
+        let bad_ending = ProgramFailure::of_ending(execution, "the program", self.limit.timeout);
         let can_be_forgiven = matches!(execution.ending, Ending::Exited(_) | Ending::TimedOut | Ending::Late);
         let is_marked =
             |question: &Question| bad_ending.is_none() || (can_be_forgiven && question.protocol.accepts_any_exit);
@@ -89,10 +90,13 @@ impl Runnable<'_> {
             };
             (index, response.map_err(|mishap| with_unread_input(mishap, execution)))
         };
-        Ok(Sitting { attempts: output.responses(exam, task).into_iter().map(settle).collect(), text: output.text.ok() })
+        Ok(TaskOutcome {
+            attempts: output.responses(exam, task).into_iter().map(settle).collect(),
+            text: output.text.ok(),
+        })
     }
 
-    fn run(&self, task: &Task) -> Result<Yield, Mishap> {
+    fn run(&self, task: &Task) -> Result<ProgramOutput, ProgramFailure> {
         let (protocol, mut input) = (task.batch.protocol(), None);
         let copy = protocol.uses_files().then(|| Workspace::copy_of(self.built, &[])).transpose()?;
         let cleared = |name: &Option<PathBuf>| {
@@ -124,11 +128,11 @@ impl Runnable<'_> {
             Some(None) => {
                 let near = output_file.as_deref().and_then(|file| near_miss(file, self.built));
                 let instead = near.map_or(String::new(), |name| format!(", but it wrote {}", quote(&name)));
-                let mishap = Mishap::new(UNREAD, format!("the program wrote no file {place}{instead}"));
+                let mishap = ProgramFailure::new(UNREAD, format!("the program wrote no file {place}{instead}"));
                 Err(mishap.with_output("the output", &execution.output))
             }
         };
-        Ok(Yield { execution, text, place })
+        Ok(ProgramOutput { execution, text, place })
     }
 }
 
@@ -147,8 +151,8 @@ fn near_miss(wanted: &Path, submission: &Path) -> Option<String> {
     names.iter().copied().find(has_stem).or_else(|| closest(name, &names)).map(String::from)
 }
 
-fn with_unread_input(mishap: Mishap, execution: &Execution) -> Mishap {
-    if execution.ignored_input { mishap.note("it did not read all of its input") } else { mishap }
+fn with_unread_input(mishap: ProgramFailure, execution: &Execution) -> ProgramFailure {
+    if execution.ignored_input && mishap.would_earn.is_none() { mishap.note("it did not read all of its input") } else { mishap }
 }
 
 /// A stray byte, as in a prompt that was saved in another encoding, costs no mark.
@@ -156,10 +160,10 @@ fn decoded(bytes: &[u8]) -> String {
     cleaned(&encoding_rs::UTF_8.decode(bytes).0)
 }
 
-impl Yield {
+impl ProgramOutput {
     fn responses(&self, exam: &Exam, task: &Task) -> Vec<Attempt> {
         let indices = || task.questions.iter().flatten().copied();
-        let all_fail = |mishap: &dyn Fn(&Question) -> Mishap| {
+        let all_fail = |mishap: &dyn Fn(&Question) -> ProgramFailure| {
             indices().map(|index| (index, Err(mishap(&exam.questions[index])))).collect()
         };
         let text = match &self.text {
@@ -171,24 +175,24 @@ impl Yield {
             task.questions.iter().map(|index| Some(&exam.questions[(*index)?])).collect();
         let outcomes = match catch_panic(|| mark_output(&runs, &questions, text)) {
             Ok(outcomes) => outcomes,
-            Err(cause) => return all_fail(&|question| Mishap::of_ours(question, &cause)),
+            Err(cause) => return all_fail(&|question| ProgramFailure::of_ours(question, &cause)),
         };
         let attempt = |(index, outcome): (usize, Result<Response, Unmarked>)| {
             let mishap = |unmarked| match unmarked {
                 Unmarked::Unreadable(why) => self.unreadable(&exam.questions[index], text, why),
-                Unmarked::Held(held) => Mishap::held(&exam.questions[index], held),
+                Unmarked::Held(held) => ProgramFailure::held(&exam.questions[index], held),
             };
             (index, outcome.map_err(mishap))
         };
         indices().zip(outcomes.into_iter().flatten()).map(attempt).collect()
     }
 
-    fn unreadable(&self, question: &Question, text: &str, why: Unreadable) -> Mishap {
+    fn unreadable(&self, question: &Question, text: &str, why: Unreadable) -> ProgramFailure {
         let message = match question.protocol.output_file {
-            _ if !text.trim().is_empty() => return Mishap::unreadable(question, &self.place, text, why),
+            _ if !text.trim().is_empty() => return ProgramFailure::unreadable(question, &self.place, text, why),
             Some(_) => format!("there is no output in {}", self.place),
             None => "the program gave no output".into(),
         };
-        Mishap::new(UNREAD, message).with_form(question)
+        ProgramFailure::new(UNREAD, message).with_form(question)
     }
 }

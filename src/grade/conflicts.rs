@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::exam::{Exam, Task};
 use crate::answer::mark::{Question, is_graded};
-use crate::answer::printed::Reader;
+use crate::answer::printed::AnswerReader;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
 use crate::check::evaluate::{Evaluation, Needs};
-use crate::check::matching::{Excerpt, Page};
-use crate::check::model::{AnswerForm, Clause, Measure, Message};
+use crate::check::matching::{OutputText, Printout};
+use crate::check::model::{AnswerForm, Clause, Measure, ProgramInput};
 
 /// How many earlier tasks with the same input each is compared with.
 const MOST_COMPARED: usize = 10;
@@ -30,7 +30,7 @@ pub fn conflicts(exam: &Exam) -> Vec<Diagnostic> {
             continue;
         };
         let [first, second] = clash.map(|question| format!("{} ({:?})", quote(&question.run.name), question.run.span));
-        let help = if task.message == Message::default() {
+        let help = if task.message == ProgramInput::default() {
             "nothing is sent to the program: add `input` or `arguments`"
         } else {
             "send what differs between them, in `input` or `arguments`"
@@ -48,11 +48,11 @@ impl Question<'_> {
     fn model_answer(&self, wanted: &[Measure]) -> String {
         let evaluation = Evaluation::new(self.run, Needs::whole(wanted.iter().copied()), self.limits);
         let line = |measure: &Measure| {
-            let datum = evaluation.datum(*measure).ok()?;
-            let value = match datum.number() {
-                _ if *measure == Measure::Trace => datum.words().join("\n"),
+            let result_value = evaluation.result_value(*measure).ok()?;
+            let value = match result_value.number() {
+                _ if *measure == Measure::Trace => result_value.words().join("\n"),
                 Some(number) => number.in_full(),
-                None => datum.show(&*self.run.problem.space, usize::MAX),
+                None => result_value.show(&*self.run.problem.space, usize::MAX),
             };
             Some(format!("{}: {value}\n", measure.name()))
         };
@@ -75,8 +75,8 @@ impl Question<'_> {
             wanted.retain(|measure| *measure != Measure::Expanded);
         }
         let printed = other.model_answer(&wanted);
-        let (page, named_lines) = (Page::new(Excerpt::whole(&printed), false), AnswerForm::named_lines());
-        let readings = Reader::new(self.run, &named_lines, &self.reference, &page).exact_readings();
+        let (page, named_lines) = (Printout::new(OutputText::whole(&printed), false), AnswerForm::named_lines());
+        let readings = AnswerReader::new(self.run, &named_lines, &self.reference, &page).exact_readings();
         let Ok(answer) = readings.and_then(|readings| readings[0].answer()) else {
             // The other's path goes through states that this run does not have.
             return wanted.iter().any(|measure| measure.is_states());

@@ -9,12 +9,12 @@ use super::conflicts::conflicts;
 use super::programs::MOST_OUTPUT;
 use super::secrecy::discreetly;
 use crate::answer::mark::{Question, is_graded, lacking, model_answer, why_model_answer_fails};
-use crate::answer::printed::Solution;
+use crate::answer::printed::SolvedRun;
 use crate::base::source::wording::{quote, series};
 use crate::base::source::{Diagnostic, Span};
 use crate::check::compile::{CompiledRun, Compiler, Suite, batches};
 use crate::check::evaluate::{Evaluation, Needs, Runner};
-use crate::check::model::{Batch, Clause, Datum, Measure, Message, Probe, Run};
+use crate::check::model::{CaseBatch, Clause, Measure, ProgramInput, Query, ResultValue, Run};
 use crate::lang::expr::{Fault, fault};
 use crate::lang::syntax::Key;
 use crate::solve::search::Limits;
@@ -30,8 +30,8 @@ pub struct Exam<'a> {
 
 /// One start of a program.
 pub struct Task<'a> {
-    pub batch: Batch<'a>,
-    pub message: Message,
+    pub batch: CaseBatch<'a>,
+    pub message: ProgramInput,
     /// By case of the batch: the index of its question, unless it is only sent.
     pub questions: Vec<Option<usize>>,
 }
@@ -45,10 +45,10 @@ pub struct Ungraded {
 impl Ungraded {
     pub fn of(clause: &Clause, gives: &BTreeSet<Measure>) -> Self {
         let function = clause.term.inputs().into_iter().find_map(|probe| match probe {
-            Probe::CostOf(_) => Some("cost_of"),
-            Probe::CostOfMoves(_) => Some("cost_of_moves"),
-            Probe::Matches(..) | Probe::Same(..) => Some("children"),
-            Probe::Result(_) | Probe::Estimate { .. } => None,
+            Query::CostOf(_) => Some("cost_of"),
+            Query::CostOfMoves(_) => Some("cost_of_moves"),
+            Query::Matches(..) | Query::Same(..) => Some("children"),
+            Query::Result(_) | Query::Estimate { .. } => None,
         });
         let measures: BTreeSet<Measure> = clause.measures().into_iter().collect();
         let names: Vec<String> = measures.iter().map(|measure| quote(measure.name())).collect();
@@ -128,7 +128,7 @@ impl<'a> Exam<'a> {
             let has_path = question.map_or(!run.problem.is_unsolvable(), Question::has_path);
             let mut stated = protocol.form().measures(has_path);
             stated.retain(|measure| named.contains(measure) && (has_path || !measure.needs_path()));
-            let without_search = [(Measure::Solved, Datum::Bool(false))].into();
+            let without_search = [(Measure::Solved, ResultValue::Bool(false))].into();
             let known = question.map(|question| &question.reference).or((!has_path).then_some(&without_search));
             // The search is repeated only for what the form has and the run does not expect.
             results.push(match known.filter(|known| stated.iter().all(|measure| known.contains_key(measure))) {
@@ -139,8 +139,8 @@ impl<'a> Exam<'a> {
             });
         }
         let cases = task.batch.0.iter().zip(&results).zip(&named);
-        let solutions: Vec<Solution> =
-            cases.map(|(((run, _), results), named)| Solution { run, results, named }).collect();
+        let solutions: Vec<SolvedRun> =
+            cases.map(|(((run, _), results), named)| SolvedRun { run, results, named }).collect();
         match model_answer(&solutions, &questions) {
             Some((text, _)) if text.len() <= MOST_OUTPUT => Ok(text),
             Some(_) => {
@@ -175,7 +175,7 @@ impl<'a> Exam<'a> {
             let case = |&member: &usize| suite.entries[member].gradable();
             let questions: Vec<Option<usize>> = members.iter().map(|&member| indices[member]).collect();
             let cases: Option<Vec<_>> = members.iter().map(case).collect();
-            let Some(batch) = cases.map(Batch).filter(|_| questions.iter().any(Option::is_some)) else { continue };
+            let Some(batch) = cases.map(CaseBatch).filter(|_| questions.iter().any(Option::is_some)) else { continue };
             match batch.message() {
                 Ok(message) => self.tasks.push(Task { batch, message, questions }),
                 Err(error) => drop(errors.insert(*error)),
@@ -190,7 +190,11 @@ impl<'a> Exam<'a> {
         let (graded, others): (Vec<_>, Vec<_>) = question.run.clauses().partition(|clause| is_graded(clause, &gives));
         if self.shows(&question) {
             self.ungraded.extend(others.into_iter().map(|clause| Ungraded::of(clause, &gives)));
-            self.warnings.extend(question.leeway.and_then(|leeway| leeway.warning(question.run, question.protocol)));
+            self.warnings.extend(
+                question
+                    .accepted_paths
+                    .and_then(|accepted_paths| accepted_paths.warning(question.run, question.protocol)),
+            );
         }
         (!graded.is_empty()).then(|| {
             self.questions.push(question);

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::feedback::{Feedback, Probing};
+use super::feedback::{Feedback, ProbeResults};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::shorten;
 use crate::check::evaluate::Status;
-use crate::check::model::Message;
+use crate::check::model::ProgramInput;
 
 pub struct Grade {
     pub name: String,
@@ -19,7 +19,7 @@ pub struct Grade {
     pub trouble: Option<Diagnostic>,
     pub marks: Vec<Mark>,
     pub feedback: Option<Feedback>,
-    pub probing: Option<Probing>,
+    pub probing: Option<ProbeResults>,
 }
 
 pub struct Mark {
@@ -35,7 +35,7 @@ pub struct Mark {
     pub failures: Vec<Diagnostic>,
     pub hint: Option<String>,
     /// Of a failed run, how to repeat it.
-    pub recital: Option<Recital>,
+    pub invocation: Option<Invocation>,
 }
 
 pub struct PartMark {
@@ -47,7 +47,7 @@ pub struct PartMark {
 
 /// What a program was run with.
 #[derive(Clone)]
-pub enum Recital {
+pub enum Invocation {
     Own {
         /// As a shell would take it.
         command: String,
@@ -77,7 +77,7 @@ impl Grade {
     }
 
     /// Its probes, if it fails some although it passes every run. Its mark stays, but the runs may have missed a bug.
-    pub fn suspect_probes(&self) -> Option<&Probing> {
+    pub fn probes_to_review(&self) -> Option<&ProbeResults> {
         let passes = self.marks.iter().all(|mark| mark.failures.is_empty());
         self.probing.as_ref().filter(|probing| passes && probing.failed > 0)
     }
@@ -93,11 +93,11 @@ impl Grade {
     }
 }
 
-impl Recital {
+impl Invocation {
     /// An input is cut after this many characters.
     const MOST_CHARACTERS: usize = 10_000;
 
-    pub(super) fn new(command: &[OsString], message: &Message) -> Self {
+    pub(super) fn new(command: &[OsString], message: &ProgramInput) -> Self {
         let words = command.iter().map(|word| word.to_string_lossy()).chain(message.arguments.iter().map(Cow::from));
         let quoted = |word: Cow<str>| shlex::try_quote(&word).map_or(word.to_string(), String::from);
         let input = |(file, text): &(Option<PathBuf>, String)| {

@@ -23,7 +23,7 @@ pub fn discreetly(suite: &Suite, errors: Vec<Diagnostic>, is_hidden_by_flag: boo
 /// A broken file does not say what it means, so it is judged by its words, even misspelt ones.
 pub fn may_hide(suite: &Suite) -> bool {
     let Some(own) = &suite.source else { return false };
-    let layers = suite.entries.iter().flat_map(|entry| &entry.recipe.layers).map(|layer| &layer.span.source);
+    let layers = suite.entries.iter().flat_map(|entry| &entry.spec.layers).map(|layer| &layer.span.source);
     let mut seen = FxHashSet::default();
     let mut sources = layers.chain([own]).filter(|source| seen.insert(Arc::as_ptr(source)));
     let is_all_understood = suite.errors.is_empty() && suite.entries.iter().all(|entry| entry.has_all_settings);

@@ -4,16 +4,18 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::attempt::{Runnable, Sitting};
+use super::attempt::{Runnable, TaskOutcome};
 use super::exam::{Exam, Task};
-use super::feedback::{Answers, Feedback, Observations, Predictions, Prober, Probes, Probing, SpotChecker, SpotChecks};
-use super::fresh::Fresh;
-use super::marks::{Grade, Recital};
-use super::programs::{
-    Confinement, Ending, Execution, Launch, Mishap, Overlay, Retries, Sandbox, TimeLimit, Workspace, catch_panic,
-    is_stopped,
+use super::feedback::{
+    Answers, Feedback, Observations, Predictions, ProbeResults, Prober, Probes, SpotChecker, SpotChecks,
 };
-use super::sheet::Sheet;
+use super::fresh::Fresh;
+use super::mark_sheet::MarkSheet;
+use super::marks::{Grade, Invocation};
+use super::programs::{
+    Confinement, Ending, Execution, Launch, Overlay, ProgramFailure, Retries, Sandbox, TimeLimit, Workspace,
+    catch_panic, is_stopped,
+};
 use super::veto::Veto;
 use crate::answer::mark::Response;
 use crate::author::generate::RulesId;
@@ -26,13 +28,13 @@ const PROBING_TIME: Duration = Duration::from_secs(30);
 
 /// How to build and run a submission.
 #[derive(Clone)]
-pub struct Program {
+pub struct ProgramCommands {
     pub command: Vec<OsString>,
     pub build: Option<Vec<OsString>>,
 }
 
 /// What holds for every submission.
-pub struct Terms {
+pub struct ClassSettings {
     pub overlay: Overlay,
     pub timeout: Duration,
     pub deadline: Option<Duration>,
@@ -50,12 +52,12 @@ pub struct Submission<'a> {
     pub author: &'a str,
     pub folder: &'a Path,
     /// Or why it has none.
-    pub program: Result<&'a Program, &'a str>,
+    pub program: Result<&'a ProgramCommands, &'a str>,
 }
 
 pub struct Grader<'a> {
     exam: &'a Exam<'a>,
-    terms: &'a Terms,
+    terms: &'a ClassSettings,
     predictions: Predictions<'a>,
     probes: Option<&'a Probes<'a>>,
     checks: &'a SpotChecks<'a>,
@@ -63,12 +65,12 @@ pub struct Grader<'a> {
 }
 
 /// A submission that can be run, or what fails all the runs that are left.
-type Standing<'a> = Result<Runnable<'a>, Mishap>;
+type Readiness<'a> = Result<Runnable<'a>, ProgramFailure>;
 
 impl<'a> Grader<'a> {
     pub fn new(
         exam: &'a Exam<'a>,
-        terms: &'a Terms,
+        terms: &'a ClassSettings,
         probes: Option<&'a Probes<'a>>,
         checks: &'a SpotChecks<'a>,
         progress: &'a Progress,
@@ -88,10 +90,10 @@ impl<'a> Grader<'a> {
         let deadline = self.terms.deadline.and_then(|deadline| Instant::now().checked_add(deadline));
         let retries = Retries::default();
         let limit = TimeLimit { timeout: self.terms.timeout, deadline, retries: &retries };
-        let program = program.map_err(|why| Mishap::new("the submission is in no known language", why));
+        let program = program.map_err(|why| ProgramFailure::new("the submission is in no known language", why));
         let build = |program| retries.run(|| self.build(program, folder, sandbox.as_ref(), &words, limit));
         let built = self.check_time(limit).and(program).and_then(|program| Ok((program, build(program)?)));
-        let mut standing: Standing = match &built {
+        let mut standing: Readiness = match &built {
             Err(mishap) if mishap.is_of_setup() => return Err(mishap.full.clone()),
             Err(mishap) => Err(mishap.clone()),
             Ok((program, copy)) => Ok(Runnable {
@@ -105,7 +107,7 @@ impl<'a> Grader<'a> {
         // Hidden runs go last, so that a program cannot keep their input and print it where it is shown.
         let (hidden, visible): (Vec<&Task>, Vec<&Task>) =
             self.exam.tasks.iter().partition(|task| task.batch.protocol().is_hidden && !self.exam.shows_hidden);
-        let (mut sheet, mut fresh_sheet) = (Sheet::new(self.exam), Sheet::new(&fresh));
+        let (mut sheet, mut fresh_sheet) = (MarkSheet::new(self.exam), MarkSheet::new(&fresh));
         self.sit(&visible, &mut standing, &mut sheet)?;
         let has_runs_left = !hidden.is_empty() || !fresh.tasks.is_empty();
         let examined = catch_panic(|| self.examine(&sheet, &standing, has_runs_left));
@@ -121,16 +123,16 @@ impl<'a> Grader<'a> {
         })
     }
 
-    fn sit(&self, tasks: &[&Task], standing: &mut Standing, sheet: &mut Sheet) -> Result<(), Fault> {
+    fn sit(&self, tasks: &[&Task], standing: &mut Readiness, sheet: &mut MarkSheet) -> Result<(), Fault> {
         for task in tasks {
             *standing = standing.clone().and_then(|runnable| self.check_time(runnable.limit).map(|()| runnable));
             match standing {
                 Ok(runnable) => {
-                    let sitting = runnable.limit.retries.run(|| runnable.attempt(sheet.exam, task))?;
-                    sheet.record(sitting.attempts, Some(Recital::new(runnable.command, &task.message)));
+                    let task_outcome = runnable.limit.retries.run(|| runnable.attempt(sheet.exam, task))?;
+                    sheet.record(task_outcome.attempts, Some(Invocation::new(runnable.command, &task.message)));
                 }
-                Err(Mishap { discreet, .. }) => {
-                    sheet.record(Sitting::failed(task, &Mishap::new(discreet, *discreet)).attempts, None)
+                Err(ProgramFailure { discreet, .. }) => {
+                    sheet.record(TaskOutcome::failed(task, &ProgramFailure::new(discreet, *discreet)).attempts, None)
                 }
             }
             task.questions.iter().flatten().for_each(|_| self.progress.advance());
@@ -139,7 +141,12 @@ impl<'a> Grader<'a> {
     }
 
     /// Looks for bugs, which changes no mark.
-    fn examine(&self, sheet: &Sheet, standing: &Standing, has_runs_left: bool) -> (Option<Probing>, Option<Feedback>) {
+    fn examine(
+        &self,
+        sheet: &MarkSheet,
+        standing: &Readiness,
+        has_runs_left: bool,
+    ) -> (Option<ProbeResults>, Option<Feedback>) {
         let probed = standing.as_ref().ok().and_then(|runnable| self.probe(runnable, self.answers(sheet)));
         let to_probes = self
             .probes
@@ -150,13 +157,13 @@ impl<'a> Grader<'a> {
     }
 
     /// What a diagnosis may rest on, if one is wanted.
-    fn answers<'s>(&'s self, sheet: &'s Sheet) -> Option<Answers<'s>> {
+    fn answers<'s>(&'s self, sheet: &'s MarkSheet) -> Option<Answers<'s>> {
         let responses = sheet.responses.as_ref().filter(|_| self.terms.explains && !is_stopped())?;
         Some(Answers { predictions: &self.predictions, responses })
     }
 
     /// Probes change no mark: they have a copy of their own, and the deadline moves by the time that they take.
-    fn probe(&self, runnable: &Runnable, visible: Option<Answers>) -> Option<(Probing, Vec<(usize, Response)>)> {
+    fn probe(&self, runnable: &Runnable, visible: Option<Answers>) -> Option<(ProbeResults, Vec<(usize, Response)>)> {
         let (probes, begun) = (self.probes.filter(|_| !runnable.limit.is_past_deadline())?, Instant::now());
         let probed = Workspace::copy_of(runnable.built, &[]).ok().map(|copy| {
             let limit = TimeLimit { deadline: None, retries: &Retries::default(), ..runnable.limit };
@@ -172,7 +179,7 @@ impl<'a> Grader<'a> {
         &self,
         runs: Answers,
         probes: Option<Answers>,
-        standing: &Standing,
+        standing: &Readiness,
         needs_copy: bool,
     ) -> Option<Feedback> {
         let runnable = standing.as_ref().ok().copied().filter(|runnable| !runnable.limit.is_past_deadline());
@@ -190,22 +197,22 @@ impl<'a> Grader<'a> {
     }
 
     /// Fails if no more programs may be started.
-    fn check_time(&self, limit: TimeLimit) -> Result<(), Mishap> {
+    fn check_time(&self, limit: TimeLimit) -> Result<(), ProgramFailure> {
         if is_stopped() {
             let message = "grading was stopped before this submission was done, so the runs that were left have failed";
-            return Err(Mishap::new("not run: grading was stopped", message));
+            return Err(ProgramFailure::new("not run: grading was stopped", message));
         } else if limit.is_past_deadline() {
             let seconds = self.terms.deadline.unwrap_or_default().as_secs_f64();
             let message = format!(
                 "the deadline of {seconds} s for the whole submission passed, so the runs that were left have failed"
             );
-            return Err(Mishap::new("not run: the deadline had passed", message));
+            return Err(ProgramFailure::new("not run: the deadline had passed", message));
         }
         Ok(())
     }
 
     /// The words of the build, the command and every run's arguments. Any of them may name a file or a tool.
-    fn all_words(&self, program: &Program) -> Vec<OsString> {
+    fn all_words(&self, program: &ProgramCommands) -> Vec<OsString> {
         let arguments = self.exam.tasks.iter().flat_map(|task| &task.message.arguments).map(OsString::from);
         program.build.iter().flatten().chain(&program.command).cloned().chain(arguments).collect()
     }
@@ -213,13 +220,13 @@ impl<'a> Grader<'a> {
     /// The copy that runs start from, unless they can use the original.
     fn build(
         &self,
-        program: &Program,
+        program: &ProgramCommands,
         folder: &Path,
         sandbox: Option<&Sandbox>,
         words: &[OsString],
         limit: TimeLimit,
-    ) -> Result<Option<Workspace>, Mishap> {
-        let Terms { overlay, always_copies, .. } = self.terms;
+    ) -> Result<Option<Workspace>, ProgramFailure> {
+        let ClassSettings { overlay, always_copies, .. } = self.terms;
         if program.build.is_none() && sandbox.is_none() && !always_copies && overlay.originals().next().is_none() {
             return Ok(None);
         }
@@ -241,9 +248,9 @@ impl<'a> Grader<'a> {
         let mishap = match launch.run(None, None) {
             // A build tool may leave a server running, which has been ended by now.
             Ok(Execution { ending: Ending::LeftRunning(status), .. }) if status.success() => None,
-            Ok(execution) => Mishap::of_ending(&execution, "the build", limit.timeout),
+            Ok(execution) => ProgramFailure::of_ending(&execution, "the build", limit.timeout),
             Err(mishap) => Some(mishap),
         };
-        mishap.map_or(Ok(Some(copy)), |mishap| Err(Mishap { discreet: "the build failed", ..mishap }))
+        mishap.map_or(Ok(Some(copy)), |mishap| Err(ProgramFailure { discreet: "the build failed", ..mishap }))
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::attempt::Runnable;
 use super::exam::{Exam, Task};
-use super::programs::{Mishap, Overlay, Retries, SolutionCommand, TimeLimit, Workspace, is_stopped};
-use crate::author::generate::{Case, Model, made_up_suite};
+use super::programs::{Overlay, ProgramFailure, Retries, SolutionCommand, TimeLimit, Workspace, is_stopped};
+use crate::author::generate::{MadeUpCase, ProblemGenerator, made_up_suite};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
 
@@ -54,7 +54,7 @@ impl Veto {
     }
 
     /// `cases` are those of one made-up scenario.
-    pub fn rejects(&self, model: &Model, cases: &[Case]) -> bool {
+    pub fn rejects(&self, model: &ProblemGenerator, cases: &[MadeUpCase]) -> bool {
         let Some(program) = &self.0 else { return false };
         let suite = made_up_suite([(model, "made up".into(), cases)]);
         !Exam::made_up(&suite, true).is_ok_and(|exam| program.check(&exam).is_ok())
@@ -67,7 +67,7 @@ pub fn all_vetoed(what: &str) -> Diagnostic {
         .help("have `input` send what the solution takes for granted, or add examples that vary as the handout allows")
 }
 
-fn uncopied(mishap: Mishap) -> Diagnostic {
+fn uncopied(mishap: ProgramFailure) -> Diagnostic {
     Diagnostic::error("the folder of `solution` cannot be copied").note(mishap.full.message)
 }
 
@@ -92,7 +92,7 @@ impl SolutionProgram {
             limit: TimeLimit { timeout: self.timeout, deadline: None, retries: &retries },
         };
         let attempts = match retries.run(|| runnable.attempt(exam, task)) {
-            Ok(sitting) => sitting.attempts,
+            Ok(task_outcome) => task_outcome.attempts,
             Err(error) => return Some(*error),
         };
         let (index, kind, details) = attempts.into_iter().find_map(|(index, response)| match response {

@@ -9,13 +9,13 @@ use crate::base::source::Diagnostic;
 
 const LOOP: &str = "it is a symbolic link that loops back to a folder above it";
 
-pub enum Found {
+pub enum FoundFile {
     File(PathBuf),
     /// A folder that gives no files.
     Trouble(PathBuf, Diagnostic),
 }
 
-impl Found {
+impl FoundFile {
     /// The files that `paths` name, and the `.scn` files below the folders, sorted. Each comes once.
     pub fn all(paths: &[PathBuf]) -> Vec<Self> {
         let mut seen = FxHashSet::default();

@@ -1,18 +1,18 @@
 //! From paths to reports: finds files, compiles them in batches, and judges their runs.
 
 mod discovery;
-mod fillings;
-mod host;
-mod judgement;
+mod system;
+mod value_edits;
+mod verdicts;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use discovery::Found;
-pub use fillings::{Filling, fillings};
-pub use host::{Disk, MAX_FILE_BYTES, clock};
+pub use discovery::FoundFile;
 use rayon::prelude::*;
+pub use system::{Disk, MAX_FILE_BYTES, clock};
+pub use value_edits::{ValueEdit, value_edits};
 
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Source};
@@ -109,11 +109,11 @@ impl Checker {
 
     /// The files under `paths`, compiled a batch at a time. If they hold no run, that is an error.
     pub(crate) fn batches<'a>(&'a self, paths: &'a [PathBuf]) -> impl Iterator<Item = Vec<Suite>> + 'a {
-        let (mut found, mut is_empty) = (Found::all(paths).into_iter().peekable(), true);
+        let (mut found, mut is_empty) = (FoundFile::all(paths).into_iter().peekable(), true);
         std::iter::from_fn(move || {
-            let compile = |found: Found| match found {
-                Found::File(path) => self.compiler.file(&path),
-                Found::Trouble(path, error) => Suite::broken(&path, error),
+            let compile = |found: FoundFile| match found {
+                FoundFile::File(path) => self.compiler.file(&path),
+                FoundFile::Trouble(path, error) => Suite::broken(&path, error),
             };
             self.compiler.assets.forget_beyond(MOST_KEPT_BYTES);
             let (mut batch, mut bytes) = (Vec::new(), 0);

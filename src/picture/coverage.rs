@@ -13,7 +13,7 @@ const NUMBERED: [u32; 2] = [40, 60];
 
 /// The greater is shown where cells share a block.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Footprint {
+pub enum CellStatus {
     #[default]
     Untouched,
     Expanded,
@@ -33,7 +33,7 @@ pub enum Numbering {
 }
 
 /// Of a cell's first expansion, or else of its cheapest entry.
-pub struct Numbers {
+pub struct CellNumbers {
     pub order: Option<u64>,
     pub discovery: u64,
     pub g: Number,
@@ -41,10 +41,10 @@ pub struct Numbers {
 }
 
 pub struct Coverage {
-    marks: Vec<Footprint>,
+    marks: Vec<CellStatus>,
     /// The cells near the start, whose numbers are kept.
     pub(super) numbered: Window,
-    pub(super) numbers: FxHashMap<u32, Numbers>,
+    pub(super) numbers: FxHashMap<u32, CellNumbers>,
     /// Where states have variables: those that were added, and how many of them each cell holds.
     states: Option<FxHashSet<State>>,
     state_bytes: usize,
@@ -56,7 +56,7 @@ pub struct Coverage {
 impl Coverage {
     pub fn new(problem: &Problem, grid: &Grid) -> Self {
         Self {
-            marks: vec![Footprint::Untouched; grid.frame.cells()],
+            marks: vec![CellStatus::Untouched; grid.frame.cells()],
             numbered: Window::around(&grid.frame, problem.starts[0].expect_place(), NUMBERED),
             numbers: FxHashMap::default(),
             states: problem.has_variables().then(FxHashSet::default),
@@ -70,9 +70,9 @@ impl Coverage {
     /// Marks the ends and the path, once the search is over.
     pub fn finish(&mut self, problem: &Problem, path: &[State]) {
         let mut mark = |state: &State, mark| self.marks[state.expect_place() as usize] = mark;
-        path.iter().for_each(|state| mark(state, Footprint::Path));
-        problem.goal.states.iter().for_each(|state| mark(state, Footprint::Goal));
-        problem.starts.iter().for_each(|state| mark(state, Footprint::Start));
+        path.iter().for_each(|state| mark(state, CellStatus::Path));
+        problem.goal.states.iter().for_each(|state| mark(state, CellStatus::Goal));
+        problem.starts.iter().for_each(|state| mark(state, CellStatus::Start));
     }
 
     /// How many states the fullest cell of a block holds, if that is more than one.
@@ -89,11 +89,11 @@ impl Coverage {
     }
 
     pub(super) fn window(&self, grid: &Grid, most: [u32; 2]) -> Window {
-        let touched = (0..).zip(&self.marks).filter(|(_, mark)| **mark != Footprint::Untouched);
+        let touched = (0..).zip(&self.marks).filter(|(_, mark)| **mark != CellStatus::Untouched);
         Window::holding(&grid.frame, touched.map(|(cell, _)| cell), most)
     }
 
-    pub(super) fn mark_of(&self, window: &Window, block: usize) -> Footprint {
+    pub(super) fn mark_of(&self, window: &Window, block: usize) -> CellStatus {
         window.cells_of(block).map(|cell| self.marks[cell as usize]).max().unwrap_or_default()
     }
 }
@@ -107,13 +107,14 @@ impl Observer for Coverage {
             self.state_bytes += bytes;
         }
         if self.numbered.block_of(cell).is_some() {
-            let numbers = self.numbers.entry(cell).or_insert(Numbers { order: None, discovery: self.discovered, g, h });
+            let numbers =
+                self.numbers.entry(cell).or_insert(CellNumbers { order: None, discovery: self.discovered, g, h });
             if numbers.order.is_none() && g < numbers.g {
                 (numbers.g, numbers.h) = (g, h);
             }
         }
-        if self.marks[cell as usize] == Footprint::Untouched {
-            self.marks[cell as usize] = Footprint::Frontier;
+        if self.marks[cell as usize] == CellStatus::Untouched {
+            self.marks[cell as usize] = CellStatus::Frontier;
             self.discovered += 1;
         }
         Ok(())
@@ -121,7 +122,7 @@ impl Observer for Coverage {
 
     fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
         let cell = visit.state.expect_place();
-        self.marks[cell as usize] = Footprint::Expanded;
+        self.marks[cell as usize] = CellStatus::Expanded;
         self.expanded += u64::from(counted);
         if let Some(numbers) = self.numbers.get_mut(&cell).filter(|numbers| numbers.order.is_none()) {
             (numbers.order, numbers.g, numbers.h) = (counted.then_some(self.expanded), visit.g, visit.h);
@@ -130,7 +131,7 @@ impl Observer for Coverage {
     }
 
     fn restart(&mut self) {
-        self.marks.fill(Footprint::Untouched);
+        self.marks.fill(CellStatus::Untouched);
         self.numbers.clear();
         self.states.iter_mut().for_each(FxHashSet::clear);
         self.held.clear();

@@ -1,5 +1,6 @@
 //! The table that exams ask for: each step, the entry taken, and the frontier after it in order.
 
+use crate::solve::search::Ranking;
 use std::collections::BTreeSet;
 
 use unicode_width::UnicodeWidthStr;
@@ -9,7 +10,7 @@ use super::replay::Replay;
 use crate::base::source::wording::safe_line;
 use crate::check::model::Run;
 use crate::lang::expr::Fault;
-use crate::solve::search::{Algorithm, Limits};
+use crate::solve::search::Limits;
 
 const MOST_STEPS: u64 = 500;
 const MOST_ENTRIES: usize = 40;
@@ -19,8 +20,8 @@ pub fn frontier_table(run: &Run, limits: Limits) -> Result<String, Fault> {
     let algorithm = run.strategy.algorithm;
     let describe = |entry: u32| {
         let visit = replay.history.visit(entry);
-        let rank = match algorithm {
-            Algorithm::AStar | Algorithm::IdaStar => format!("{}+{}={}", visit.g, visit.h, visit.f()),
+        let rank = match algorithm.ranking() {
+            Ranking::LeastF => format!("{}+{}={}", visit.g, visit.h, visit.f()),
             _ => algorithm.rank(visit.g, visit.h, visit.depth).abs().to_string(),
         };
         format!("{} [{rank}]", safe_line(&run.problem.space.show(&visit.state)))

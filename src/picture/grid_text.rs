@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::coverage::{Coverage, Footprint, Numbering};
+use super::coverage::{CellStatus, Coverage, Numbering};
 use super::terrain::is_wall;
 use super::window::Window;
 use crate::check::evaluate::Divergence;
@@ -28,27 +28,27 @@ pub fn grid_picture(grid: &Grid, coverage: &Coverage, has_colour: bool) -> Strin
     let window = coverage.window(grid, MOST);
     let paint =
         |symbol: &str, style: Style| if has_colour { format!("{style}{symbol}{style:#}") } else { symbol.into() };
-    let symbol = |mark: Footprint| match mark {
-        Footprint::Start => paint("S", Style::new().bold().invert()),
-        Footprint::Goal => paint("G", Style::new().bold().invert()),
-        Footprint::Path => paint("*", AnsiColor::Magenta.on_default().bold()),
-        Footprint::Frontier => paint("+", AnsiColor::Yellow.on_default()),
-        Footprint::Expanded => paint("o", AnsiColor::Blue.on_default()),
-        Footprint::Untouched => paint(".", Style::new().dimmed()),
+    let symbol = |mark: CellStatus| match mark {
+        CellStatus::Start => paint("S", Style::new().bold().invert()),
+        CellStatus::Goal => paint("G", Style::new().bold().invert()),
+        CellStatus::Path => paint("*", AnsiColor::Magenta.on_default().bold()),
+        CellStatus::Frontier => paint("+", AnsiColor::Yellow.on_default()),
+        CellStatus::Expanded => paint("o", AnsiColor::Blue.on_default()),
+        CellStatus::Untouched => paint(".", Style::new().dimmed()),
     };
     let map = lines(&window, |block| match coverage.mark_of(&window, block) {
-        mark if mark < Footprint::Path && is_wall(grid, &window, block) => "#".into(),
-        Footprint::Expanded if coverage.several_in(&window, block).is_some() => {
+        mark if mark < CellStatus::Path && is_wall(grid, &window, block) => "#".into(),
+        CellStatus::Expanded if coverage.several_in(&window, block).is_some() => {
             paint("8", AnsiColor::Blue.on_default())
         }
         mark => symbol(mark),
     });
     let legend = [
-        (Footprint::Start, "start"),
-        (Footprint::Goal, "goal"),
-        (Footprint::Path, "path"),
-        (Footprint::Expanded, "expanded"),
-        (Footprint::Frontier, "frontier"),
+        (CellStatus::Start, "start"),
+        (CellStatus::Goal, "goal"),
+        (CellStatus::Path, "path"),
+        (CellStatus::Expanded, "expanded"),
+        (CellStatus::Frontier, "frontier"),
     ];
     let legend = legend.map(|(mark, meaning)| format!("{} {meaning}", symbol(mark))).join("  ");
     let crowding = coverage

@@ -19,7 +19,7 @@ pub use coverage::{Coverage, Numbering};
 pub use figure::{is_figure, solved_figure, unsolved_figure};
 pub use frontier_table::frontier_table;
 pub use grid_text::{divergence_picture, grid_picture, numbered_grid};
-pub use page::Page;
+pub use page::HtmlPage;
 use unicode_width::UnicodeWidthStr;
 
 /// `text` with spaces after it, so that it takes `width` columns of a terminal.

@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use crate::check::model::{Run, SEARCH};
 use crate::lang::expr::Fault;
-use crate::solve::search::{Algorithm, Event, Halt, History, Limits, Outcome};
+use crate::solve::search::{Event, Halt, History, Limits, SearchOutcome};
 use crate::solve::world::Problem;
 
 pub struct Replay<'a> {
     pub history: History<'a, Problem>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<ReplayStep>,
     /// The entries in the order of `search` and `ties`.
     pub in_order: Vec<u32>,
     /// `None` if only the beginning was recorded.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<SearchOutcome>,
 }
 
 #[derive(Default)]
-pub struct Step {
+pub struct ReplayStep {
     /// The entry that is expanded, and its number unless it is a goal that does not count.
     pub taken: Option<(u32, Option<u64>)>,
     /// Taken just before it, and dropped as copies. Under `ida_star`: generated, but over the bound.
@@ -48,7 +48,7 @@ impl<'a> Replay<'a> {
     }
 
     pub fn is_depth_first(&self) -> bool {
-        self.history.strategy.algorithm == Algorithm::IdaStar
+        !self.history.strategy.algorithm.keeps_frontier()
     }
 
     /// Each entry's index in `in_order`.
@@ -61,12 +61,12 @@ impl<'a> Replay<'a> {
     /// The entries from a start to the goal, if the search found one.
     pub fn path(&self) -> Vec<u32> {
         let answer = self.history.answer().filter(|_| self.outcome.is_some());
-        answer.map_or(Vec::new(), |answer| self.history.lineage(answer))
+        answer.map_or(Vec::new(), |answer| self.history.formula_key(answer))
     }
 
-    fn cut_into_steps(&self) -> Vec<Step> {
+    fn cut_into_steps(&self) -> Vec<ReplayStep> {
         let places = self.places();
-        let (mut steps, mut step, mut waiting) = (Vec::new(), Step::default(), BTreeSet::new());
+        let (mut steps, mut step, mut waiting) = (Vec::new(), ReplayStep::default(), BTreeSet::new());
         let (mut dropped, mut count, mut round) = (Vec::new(), 0, 0);
         for &event in &self.history.events {
             match event {
@@ -83,12 +83,12 @@ impl<'a> Replay<'a> {
                         waiting.remove(&places[*gone as usize]);
                     }
                     count += u64::from(counted);
-                    let next = Step {
+                    let next = ReplayStep {
                         taken: Some((entry, counted.then_some(count))),
                         dropped: std::mem::take(&mut dropped),
                         runner_up: waiting.first().map(|&place| self.in_order[place as usize]),
                         round,
-                        ..Step::default()
+                        ..ReplayStep::default()
                     };
                     steps.push(std::mem::replace(&mut step, next));
                 }
@@ -96,7 +96,7 @@ impl<'a> Replay<'a> {
         }
         steps.push(step);
         if !dropped.is_empty() && self.outcome.is_some() {
-            steps.push(Step { dropped, round, ..Step::default() });
+            steps.push(ReplayStep { dropped, round, ..ReplayStep::default() });
         }
         steps
     }

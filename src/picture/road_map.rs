@@ -1,6 +1,6 @@
 //! Where the nodes of a graph that has `positions` go on a page.
 
-use super::coverage::Footprint;
+use super::coverage::CellStatus;
 use crate::solve::search::{Arrival, Halt, Observer, Visit};
 use crate::solve::world::Graph;
 
@@ -47,31 +47,31 @@ impl RoadMap {
 }
 
 /// What a search did to each node.
-pub struct Visits {
-    pub footprints: Vec<Footprint>,
+pub struct NodeStatuses {
+    pub footprints: Vec<CellStatus>,
     /// The number of each node's first expansion, or 0.
     pub order: Vec<u64>,
     expanded: u64,
 }
 
-impl Visits {
+impl NodeStatuses {
     pub fn new(nodes: usize) -> Self {
-        Self { footprints: vec![Footprint::Untouched; nodes], order: vec![0; nodes], expanded: 0 }
+        Self { footprints: vec![CellStatus::Untouched; nodes], order: vec![0; nodes], expanded: 0 }
     }
 }
 
-impl Observer for Visits {
+impl Observer for NodeStatuses {
     fn added(&mut self, visit: Visit, _: u32, _: Arrival, _: bool) -> Result<(), Halt> {
         let footprint = &mut self.footprints[visit.state.expect_place() as usize];
-        if *footprint == Footprint::Untouched {
-            *footprint = Footprint::Frontier;
+        if *footprint == CellStatus::Untouched {
+            *footprint = CellStatus::Frontier;
         }
         Ok(())
     }
 
     fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
         let node = visit.state.expect_place() as usize;
-        self.footprints[node] = Footprint::Expanded;
+        self.footprints[node] = CellStatus::Expanded;
         self.expanded += u64::from(counted);
         if counted && self.order[node] == 0 {
             self.order[node] = self.expanded;

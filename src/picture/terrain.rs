@@ -10,13 +10,13 @@ use crate::solve::world::{Grid, Problem};
 pub const DARKEST: u8 = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ground {
+pub enum TerrainBlock {
     Wall,
     Open { shade: u8 },
 }
 
 pub struct Terrain {
-    pub blocks: Vec<Ground>,
+    pub blocks: Vec<TerrainBlock>,
     /// The least and the greatest value of an open cell, if they differ.
     pub heights: Option<(Number, Number)>,
 }
@@ -50,8 +50,8 @@ impl Terrain {
             (count > 0.0).then(|| ((sum / count - least) / (most - least) * f64::from(DARKEST)).round() as u8)
         };
         let ground = |block: usize| match is_wall(grid, window, block) {
-            true => Ground::Wall,
-            false => Ground::Open { shade: shade(block).unwrap_or(0) },
+            true => TerrainBlock::Wall,
+            false => TerrainBlock::Open { shade: shade(block).unwrap_or(0) },
         };
         Self { blocks: window.blocks().map(ground).collect(), heights }
     }

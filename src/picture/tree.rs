@@ -15,7 +15,7 @@ use crate::solve::search::{NONE, State};
 const MOST_LINES: usize = 30;
 
 /// The leftmost and rightmost place on each level of a subtree, from its root down.
-type Silhouette = VecDeque<(f64, f64)>;
+type SubtreeOutline = VecDeque<(f64, f64)>;
 
 /// The place of each entry across the page, in node widths from 0. Its row is its depth.
 pub fn places_across(replay: &Replay, count: usize) -> Vec<f64> {
@@ -26,9 +26,9 @@ pub fn places_across(replay: &Replay, count: usize) -> Vec<f64> {
     (0..count).for_each(|entry| children[parent_of(entry)].push(entry));
 
     // A child comes after its parent, so going backwards finishes every subtree before it is needed.
-    let (mut silhouettes, mut places) = (vec![Silhouette::new(); count + 1], vec![0.0; count + 1]);
+    let (mut silhouettes, mut places) = (vec![SubtreeOutline::new(); count + 1], vec![0.0; count + 1]);
     for node in (0..count).rev().chain([count]) {
-        let mut joined = Silhouette::new();
+        let mut joined = SubtreeOutline::new();
         for &child in &children[node] {
             let silhouette = std::mem::take(&mut silhouettes[child]);
             let shift = joined.iter().zip(&silhouette).map(|(left, right)| left.1 - right.0 + 1.0).fold(0.0, f64::max);

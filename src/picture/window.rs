@@ -1,11 +1,11 @@
 //! Crops and scales a map to fit a picture.
 
-use crate::solve::world::Frame;
+use crate::solve::world::CoordinateFrame;
 
 /// The part of a map that a picture shows, in blocks of `scale` by `scale` cells.
 #[derive(Clone, Copy)]
 pub struct Window {
-    frame: Frame,
+    frame: CoordinateFrame,
     /// The first column and row.
     pub corner: [u32; 2],
     /// In cells.
@@ -15,7 +15,7 @@ pub struct Window {
 
 impl Window {
     /// All of the map if it fits in `most` blocks. Otherwise the part that holds `cells`, scaled to fit.
-    pub fn holding(frame: &Frame, cells: impl IntoIterator<Item = u32>, most: [u32; 2]) -> Self {
+    pub fn holding(frame: &CoordinateFrame, cells: impl IntoIterator<Item = u32>, most: [u32; 2]) -> Self {
         let whole = [frame.width, frame.height];
         if whole[0] <= most[0] && whole[1] <= most[1] {
             return Self { frame: *frame, corner: [0, 0], size: whole, scale: 1 };
@@ -32,7 +32,7 @@ impl Window {
     }
 
     /// At most `most` cells with `cell` near their middle, not scaled.
-    pub fn around(frame: &Frame, cell: u32, most: [u32; 2]) -> Self {
+    pub fn around(frame: &CoordinateFrame, cell: u32, most: [u32; 2]) -> Self {
         let (whole, at): (_, [u32; 2]) = ([frame.width, frame.height], frame.col_row(cell).into());
         let size = [0, 1].map(|axis| most[axis].min(whole[axis]));
         let corner = [0, 1].map(|axis| at[axis].saturating_sub(size[axis] / 2).min(whole[axis] - size[axis]));
@@ -72,7 +72,7 @@ impl Window {
 
     /// Says how the picture differs from the map, if it does. `block` is what shows a block.
     pub fn remark(&self, block: &str) -> Option<String> {
-        let Frame { width, height, .. } = self.frame;
+        let CoordinateFrame { width, height, .. } = self.frame;
         let first = self.corner[1] * width + self.corner[0];
         let last = first + (self.size[1] - 1) * width + self.size[0] - 1;
         let cropped = (self.size != [width, height])

@@ -11,13 +11,13 @@ use crate::base::number::Number;
 use crate::check::matching::{Interned, PrintedStep, StepReader};
 use crate::check::model::Run;
 use crate::solve::search::{
-    Arena, Arrival, Entry, Frontier, Halt, Limits, Meter, Observer, Outcome, State, Visit, Watcher, World,
-    search_in_rounds,
+    ArenaStore, Arrival, Entry, Frontier, Halt, Limits, Meter, Observer, SearchHooks, SearchOutcome, State, Visit,
+    World, search_in_rounds,
 };
 use crate::solve::world::Problem;
 
 /// A program's expansions, and how many of them have been followed.
-struct Script<'a> {
+struct GivenExpansions<'a> {
     run: &'a Run,
     reader: StepReader<'a>,
     order: &'a [State],
@@ -27,7 +27,7 @@ struct Script<'a> {
     instead: Cell<Option<Visit>>,
 }
 
-impl Script<'_> {
+impl GivenExpansions<'_> {
     fn is_next(&self, visit: &Visit) -> bool {
         let at = self.followed.get();
         self.order.get(at).is_some_and(|printed| self.run.problem.space.resembles(printed, &visit.state))
@@ -37,7 +37,7 @@ impl Script<'_> {
     }
 }
 
-impl Observer for &Script<'_> {
+impl Observer for &GivenExpansions<'_> {
     fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
         if counted && !self.is_next(&visit) {
             self.instead.set(Some(visit));
@@ -48,13 +48,13 @@ impl Observer for &Script<'_> {
     }
 }
 
-struct Guided<'a> {
-    script: &'a Script<'a>,
+struct GuidedFrontier<'a> {
+    script: &'a GivenExpansions<'a>,
     by_rank: BTreeMap<Number, IndexMap<State, VecDeque<Visit>>>,
     pushed: usize,
 }
 
-impl Frontier<Problem> for Guided<'_> {
+impl Frontier<Problem> for GuidedFrontier<'_> {
     fn push(
         &mut self,
         _: &Problem,
@@ -108,14 +108,20 @@ pub fn follow(
     order: &[State],
     steps: Option<&Interned<PrintedStep>>,
     limits: Limits,
-) -> Result<Outcome, Departure> {
-    let script =
-        Script { run, reader: StepReader::new(run), order, steps, followed: Cell::new(0), instead: Cell::new(None) };
-    let new_frontier = || Guided { script: &script, by_rank: BTreeMap::new(), pushed: 0 };
+) -> Result<SearchOutcome, Departure> {
+    let script = GivenExpansions {
+        run,
+        reader: StepReader::new(run),
+        order,
+        steps,
+        followed: Cell::new(0),
+        instead: Cell::new(None),
+    };
+    let new_frontier = || GuidedFrontier { script: &script, by_rank: BTreeMap::new(), pushed: 0 };
     let mut observer = &script;
-    let watcher = Watcher { observer: Some(&mut observer), counts_frontier: true };
+    let hooks = SearchHooks { observer: Some(&mut observer), counts_frontier: true };
     let result = Meter::new(limits)
-        .over(|meter| search_in_rounds(&run.problem, &run.strategy, new_frontier, Arena::default(), watcher, meter));
+        .over(|meter| search_in_rounds(&run.problem, &run.strategy, new_frontier, ArenaStore::default(), hooks, meter));
     let step = script.followed.get();
     result.ok().filter(|_| step == order.len()).ok_or_else(|| Departure { step, instead: script.instead.take() })
 }

@@ -10,20 +10,20 @@ use crate::base::words::agrees;
 use crate::check::evaluate::{Divergence, Needs, describe_visit, results_of};
 use crate::check::explain::Budget;
 use crate::check::matching::{Interned, PrintedStep, StepReader};
-use crate::check::model::{Datum, Measure, Results, Run};
+use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::lang::syntax::Key;
 use crate::solve::engine::{Engine, solve};
-use crate::solve::search::{Algorithm, Halt, Limits, Observer, State, Visit};
+use crate::solve::search::{Halt, Limits, Observer, State, Visit};
 use crate::solve::world::Input;
 
 /// Follows a search for as long as `steps` show its expansions.
-struct Follower<'a> {
+struct TraceFollower<'a> {
     reader: StepReader<'a>,
     steps: &'a Interned<PrintedStep>,
     agreed: usize,
 }
 
-impl Observer for Follower<'_> {
+impl Observer for TraceFollower<'_> {
     fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
         let is_shown = |step: &PrintedStep| self.reader.shows(step, &visit, self.agreed as u64 + 1);
         if counted && !self.steps.get(self.agreed).is_some_and(is_shown) {
@@ -40,7 +40,7 @@ impl Observer for Follower<'_> {
 
 /// The index of the first step at which `steps` leave the search of `run`, if they do.
 fn departure(run: &Run, steps: &Interned<PrintedStep>, limits: Limits) -> Option<usize> {
-    let mut follower = Follower { reader: StepReader::new(run), steps, agreed: 0 };
+    let mut follower = TraceFollower { reader: StepReader::new(run), steps, agreed: 0 };
     let has_ended = solve(&run.problem, &run.strategy, limits, Engine::Quick, Some(&mut follower)).result.is_ok();
     (!has_ended || follower.agreed < steps.len()).then_some(follower.agreed)
 }
@@ -54,10 +54,10 @@ impl Question<'_> {
         results: &mut Results,
     ) -> Option<Diagnostic> {
         let (run, steps) = (self.run, answer.trace.as_ref());
-        results.insert(Measure::Trace, Datum::Words(Vec::new()));
+        results.insert(Measure::Trace, ResultValue::Words(Vec::new()));
         let step = match (steps, order, self.reference.get(&Measure::Order)) {
             (Some(steps), ..) => departure(run, steps, self.limits),
-            (None, Some(order), Some(Datum::States(own))) => (0..order.len().max(own.len())).find(|&at| {
+            (None, Some(order), Some(ResultValue::States(own))) => (0..order.len().max(own.len())).find(|&at| {
                 order.get(at).zip(own.get(at)).is_none_or(|(printed, own)| !run.problem.space.resembles(printed, own))
             }),
             _ => None,
@@ -66,8 +66,7 @@ impl Question<'_> {
             self.take_reference(results, Measure::Trace);
             return None;
         };
-        let Some(order) =
-            order.filter(|_| self.protocol.accepts_any_ties && run.strategy.algorithm != Algorithm::IdaStar)
+        let Some(order) = order.filter(|_| self.protocol.accepts_any_ties && run.strategy.algorithm.keeps_frontier())
         else {
             return Some(self.under_declared_ties(step, order, steps));
         };
@@ -77,7 +76,7 @@ impl Question<'_> {
                 let followed = results_of(run, &outcome, Needs::summary(run)).unwrap_or_default();
                 let agreeing = followed
                     .into_iter()
-                    .filter(|(measure, datum)| results.get(measure) == Some(datum))
+                    .filter(|(measure, result_value)| results.get(measure) == Some(result_value))
                     .map(|(measure, _)| measure);
                 for measure in agreeing.chain([Measure::Order, Measure::Trace]).collect::<Vec<_>>() {
                     self.take_reference(results, measure);

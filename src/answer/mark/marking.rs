@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::question::{Question, is_graded, lacking};
 use crate::answer::printed::Answer;
 use crate::base::source::Diagnostic;
-use crate::check::evaluate::{Evaluation, Failure, Leeway};
-use crate::check::model::{AnswerForm, Clause, Datum, Measure, Results};
+use crate::check::evaluate::{AcceptedPaths, Evaluation, FailedClause};
+use crate::check::model::{AnswerForm, Clause, Measure, ResultValue, Results};
 use crate::lang::expr::Fault;
 
 #[derive(Clone)]
@@ -60,7 +60,7 @@ impl Question<'_> {
         let (of_steps, others): (Vec<_>, Vec<_>) =
             verdict.failures.into_iter().partition(|failure| is_of_steps(clauses[failure.clause]));
         let first = of_steps.into_iter().next().map(|failure| expansions_differ.unwrap_or(failure.diagnostic));
-        let with_range = |failure: Failure| match self.accepted_range() {
+        let with_range = |failure: FailedClause| match self.accepted_range() {
             Some((least, most)) if clauses[failure.clause].measures() == [Measure::Expanded] => {
                 failure.diagnostic.note(format!("any count from {least} to {most} is accepted"))
             }
@@ -101,23 +101,25 @@ impl Question<'_> {
     }
 
     pub(super) fn take_reference(&self, results: &mut Results, measure: Measure) {
-        results.extend(self.reference.get(&measure).map(|datum| (measure, datum.clone())));
+        results.extend(self.reference.get(&measure).map(|result_value| (measure, result_value.clone())));
     }
 
     /// What another tie-break could have given counts as the reference's.
     fn forgive_ties(&self, results: &mut Results) {
-        let number = |results: &Results, measure| results.get(&measure).and_then(Datum::number);
+        let number = |results: &Results, measure| results.get(&measure).and_then(ResultValue::number);
         let expanded = number(results, Measure::Expanded).and_then(|count| u64::try_from(count.as_whole()?).ok());
         if self.facts.range.zip(expanded).is_some_and(|((least, most), count)| (least..=most).contains(&count)) {
             self.take_reference(results, Measure::Expanded);
         }
         let best = self.facts.best.as_ref().and_then(|best| Some(best.as_ref()?.cost));
-        let forgiven: &[Measure] = match self.leeway {
+        let forgiven: &[Measure] = match self.accepted_paths {
             _ if !results.contains_key(&Measure::Path) => &[],
-            Some(Leeway::Cheapest) if best == number(results, Measure::Cost) => {
+            Some(AcceptedPaths::Cheapest) if best == number(results, Measure::Cost) => {
                 &[Measure::Path, Measure::Moves, Measure::Length]
             }
-            Some(Leeway::FewestMoves) if results.get(&Measure::Length) == self.reference.get(&Measure::Length) => {
+            Some(AcceptedPaths::FewestMoves)
+                if results.get(&Measure::Length) == self.reference.get(&Measure::Length) =>
+            {
                 &[Measure::Path, Measure::Moves, Measure::Cost]
             }
             _ => &[],

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::question::Question;
 use super::review::{Response, Unmarked, mark_output};
-use crate::answer::printed::{Layout, Solution, write_answers};
+use crate::answer::printed::{ListStyle, SolvedRun, write_answers};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::shorten;
-use crate::check::model::{AnswerForm, Clause, Datum, Measure, Run};
+use crate::check::model::{AnswerForm, Clause, Measure, ResultValue, Run};
 
 /// The results that an answer to `run` states. Without an `output`, those that it `expects`.
 pub fn printed_measures(form: &AnswerForm, expects: impl IntoIterator<Item = Measure>) -> BTreeSet<Measure> {
@@ -34,16 +34,16 @@ pub fn earns_full_marks(runs: &[&Run], questions: &[Option<&Question>], text: &s
 }
 
 /// The plainest text for `solutions` that gets full marks, and how it is laid out.
-pub fn model_answer(solutions: &[Solution], questions: &[Option<&Question>]) -> Option<(String, Layout)> {
+pub fn model_answer(solutions: &[SolvedRun], questions: &[Option<&Question>]) -> Option<(String, ListStyle)> {
     let runs: Vec<&Run> = solutions.iter().map(|solution| solution.run).collect();
-    let mut texts = Layout::ALL.into_iter().map(|layout| (write_answers(solutions, layout), layout));
+    let mut texts = ListStyle::ALL.into_iter().map(|layout| (write_answers(solutions, layout), layout));
     texts.find(|(text, _)| earns_full_marks(&runs, questions, text) == Some(true))
 }
 
 /// The instructor's error, where there is no [`model_answer`].
-pub fn why_model_answer_fails(solutions: &[Solution], questions: &[Option<&Question>]) -> Diagnostic {
+pub fn why_model_answer_fails(solutions: &[SolvedRun], questions: &[Option<&Question>]) -> Diagnostic {
     let runs: Vec<&Run> = solutions.iter().map(|solution| solution.run).collect();
-    let text = write_answers(solutions, Layout::Plain);
+    let text = write_answers(solutions, ListStyle::Plain);
     let why = |outcome| match outcome? {
         Ok(Response { marking, .. }) => Some(marking.failures.into_iter().next()?.message),
         Err(Unmarked::Held(held)) => Some(held.reason.into()),
@@ -57,7 +57,7 @@ pub fn why_model_answer_fails(solutions: &[Solution], questions: &[Option<&Quest
         .note(format!("that answer is\n{}", lines.join("\n")))
         .note(format!("when it is read back, {why}"));
     solution.run.own(error.help(match solution.results.get(&Measure::Solved) {
-        Some(Datum::Bool(false)) => "there is no path here, so give the form an `else` that says so",
+        Some(ResultValue::Bool(false)) => "there is no path here, so give the form an `else` that says so",
         _ => "give each result a label and a line of its own, or use `output json`",
     }))
 }

@@ -7,20 +7,20 @@ use rustc_hash::FxHashSet;
 use super::results::implied;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{quote, series};
-use crate::check::compile::{CompiledRun, Recipe};
-use crate::check::evaluate::{Evaluation, Facts, Failure, Leeway, Needs};
-use crate::check::model::{Clause, Datum, Measure, Part, Protocol, Results, Run};
-use crate::solve::search::{Algorithm, Limit, Limits};
+use crate::check::compile::{CompiledRun, RunSpec};
+use crate::check::evaluate::{AcceptedPaths, Evaluation, FailedClause, Needs, ProblemFacts};
+use crate::check::model::{Clause, FormPart, Measure, Protocol, ResultValue, Results, Run};
+use crate::solve::search::{Limit, Limits};
 
 pub struct Question<'a> {
     pub file: &'a str,
-    pub recipe: &'a Recipe,
+    pub spec: &'a RunSpec,
     pub run: &'a Run,
     pub protocol: &'a Protocol,
     /// What the run's own search gives.
     pub reference: Results,
-    pub facts: Facts,
-    pub leeway: Option<Leeway>,
+    pub facts: ProblemFacts,
+    pub accepted_paths: Option<AcceptedPaths>,
     pub limits: Limits,
     pub work: u64,
 }
@@ -50,19 +50,19 @@ impl<'a> Question<'a> {
         run: &'a Run,
         limits: [Limits; 2],
     ) -> (Result<Self, Vec<Diagnostic>>, Option<Limit>) {
-        Self::with_leeway(file, entry, run, limits, None)
+        Self::with_accepted_paths(file, entry, run, limits, None)
     }
 
     /// The leeway is worked out unless it is `known`.
-    pub fn with_leeway(
+    pub fn with_accepted_paths(
         file: &'a str,
-        CompiledRun { recipe, protocol, .. }: &'a CompiledRun,
+        CompiledRun { spec, protocol, .. }: &'a CompiledRun,
         run: &'a Run,
         [limits, base]: [Limits; 2],
-        known: Option<Leeway>,
+        known: Option<AcceptedPaths>,
     ) -> (Result<Self, Vec<Diagnostic>>, Option<Limit>) {
         let protocol = match protocol {
-            Ok(_) if recipe.expects_nothing() => {
+            Ok(_) if spec.expects_nothing() => {
                 return (Err(vec![Diagnostic::at(&run.span, "this run expects nothing")]), None);
             }
             Ok(protocol) => protocol,
@@ -71,14 +71,14 @@ impl<'a> Question<'a> {
         let expected = run.clauses().flat_map(Clause::measures);
         let evaluation = Evaluation::new(run, Needs::whole(expected.chain([Measure::Path])), limits);
         let question = check_own_answer(&evaluation, protocol).and_then(|()| {
-            let leeway = known.or_else(|| Leeway::of(run, protocol, limits));
-            if leeway == Some(Leeway::Cheapest) {
+            let accepted_paths = known.or_else(|| AcceptedPaths::of(run, protocol, limits));
+            if accepted_paths == Some(AcceptedPaths::Cheapest) {
                 evaluation.best().ok();
             }
-            let without_search = || [(Measure::Solved, Datum::Bool(!run.problem.is_unsolvable()))].into();
+            let without_search = || [(Measure::Solved, ResultValue::Bool(!run.problem.is_unsolvable()))].into();
             let reference = evaluation.known_results().cloned().unwrap_or_else(without_search);
             let (facts, work, limits) = (evaluation.facts(), evaluation.work(), run.limits.over(base));
-            let question = Self { file, recipe, run, protocol, reference, facts, leeway, limits, work };
+            let question = Self { file, spec, run, protocol, reference, facts, accepted_paths, limits, work };
             let mut errors = question.faults_of_form();
             errors.extend(question.tie_dependence());
             if errors.is_empty() { Ok(question) } else { Err(errors) }
@@ -87,7 +87,7 @@ impl<'a> Question<'a> {
     }
 
     pub fn has_path(&self) -> bool {
-        self.reference.get(&Measure::Solved) != Some(&Datum::Bool(false))
+        self.reference.get(&Measure::Solved) != Some(&ResultValue::Bool(false))
     }
 
     /// What a right answer in the run's form gives.
@@ -115,9 +115,9 @@ impl<'a> Question<'a> {
             faults.push(Diagnostic::at(&reward.condition, format!("no program can earn these points: {why}")));
         }
         for part in self.protocol.form().parts(self.has_path()) {
-            let Part::Grid(measure) = part else { continue };
+            let FormPart::Grid(measure) = part else { continue };
             let mut cells = FxHashSet::default();
-            let listed = self.reference.get(measure).map_or(&[][..], Datum::states);
+            let listed = self.reference.get(measure).map_or(&[][..], ResultValue::states);
             if let Some(twice) = listed.iter().find(|state| !cells.insert(state.place())) {
                 let (name, cell) = (measure.name(), self.run.problem.space.show(&twice.bare()));
                 let error = Diagnostic::error(format!("`{name}` has {cell} twice, so it cannot be read `as grid`"));
@@ -130,7 +130,7 @@ impl<'a> Question<'a> {
 
 fn check_own_answer(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), Vec<Diagnostic>> {
     let run = evaluation.run;
-    let own_fault = |failure: Failure| {
+    let own_fault = |failure: FailedClause| {
         run.own(failure.diagnostic).note("the scenario fails its own `scn check`, so no program is graded")
     };
     let failures: Vec<Diagnostic> = evaluation.verdict().failures.into_iter().map(own_fault).collect();
@@ -142,7 +142,7 @@ fn check_own_answer(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), 
     let can_follow = steps.iter().any(|measure| stated.contains(measure))
         && (form.written.is_some() || steps.iter().any(|measure| run.expects(*measure)));
     let counts_ties =
-        protocol.accepts_any_ties && run.strategy.algorithm != Algorithm::IdaStar && run.expects(Measure::Expanded);
+        protocol.accepts_any_ties && run.strategy.algorithm.keeps_frontier() && run.expects(Measure::Expanded);
     if counts_ties
         && let Err(error) = evaluation.range()
         && stated.contains(&Measure::Expanded)

@@ -8,7 +8,7 @@ use crate::base::source::Diagnostic;
 use crate::base::source::wording::count;
 use crate::base::words::{agrees, is_rounding};
 use crate::check::matching::{Interned, StepReader, Unreadable};
-use crate::check::model::{Datum, Measure, Results, Run};
+use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::lang::expr::Fault;
 use crate::solve::search::State;
 use crate::solve::world::Problem;
@@ -83,22 +83,24 @@ impl Answer {
         for (measure, printed) in
             [(Measure::Order, self.order(run, reference)?), (Measure::Discovery, discovery.transpose()?)]
         {
-            let own = reference.get(&measure).map_or(&[][..], Datum::states);
+            let own = reference.get(&measure).map_or(&[][..], ResultValue::states);
             let meant = |(at, printed): (usize, State)| {
                 own.get(at).filter(|own| run.problem.space.resembles(&printed, own)).cloned().unwrap_or(printed)
             };
             results.extend(
-                printed.map(|printed| (measure, Datum::States(printed.into_iter().enumerate().map(meant).collect()))),
+                printed.map(|printed| {
+                    (measure, ResultValue::States(printed.into_iter().enumerate().map(meant).collect()))
+                }),
             );
         }
         let counts = self.counts()?;
-        results.extend(counts.iter().map(|(&measure, &(_, length))| (measure, Datum::Number(length.into()))));
+        results.extend(counts.iter().map(|(&measure, &(_, length))| (measure, ResultValue::Number(length.into()))));
         let has_path = !self.says_no_path();
         if has_path {
             results.extend(self.results_of_route(run, reference)?);
         }
         for (&measure, written) in self.numbers.iter().filter(|(measure, _)| has_path || !measure.needs_path()) {
-            let number = |results: &Results| results.get(&measure).and_then(Datum::number);
+            let number = |results: &Results| results.get(&measure).and_then(ResultValue::number);
             let read = Number::parse(written).filter(|number| number.in_range());
             let value = match (number(&results), number(reference)) {
                 (Some(real), _) if is_rounding(written, real) => real,
@@ -113,9 +115,9 @@ impl Answer {
                 (None, Some(exact)) if agrees(written, exact) => exact,
                 _ => read.ok_or_else(|| Diagnostic::mismatch(format!("`{}` is too large a number", measure.name())))?,
             };
-            results.insert(measure, Datum::Number(value));
+            results.insert(measure, ResultValue::Number(value));
         }
-        results.insert(Measure::Solved, Datum::Bool(has_path));
+        results.insert(Measure::Solved, ResultValue::Bool(has_path));
         Ok(results)
     }
 
@@ -128,7 +130,7 @@ impl Answer {
                 (Measure::Order | Measure::Discovery, Some(states)) => {
                     let is_start =
                         |first: &State| problem.starts.iter().any(|start| problem.space.resembles(first, start));
-                    let own = reference.get(measure).map_or(&[][..], Datum::states);
+                    let own = reference.get(measure).map_or(&[][..], ResultValue::states);
                     [!states.get(0).and_then(Option::as_ref).is_some_and(is_start), states.len() < own.len()]
                 }
                 _ => self.ends_lacking(problem, *measure),
@@ -155,7 +157,8 @@ pub fn are_spellings(problem: &Problem, printed: &Interned<String>, names: &[Str
 
 /// How many items of a list are kept. One that repeats itself far beyond the search's own length is in an endless loop.
 pub(super) fn most_items(distinct: usize, reference: &Results) -> usize {
-    let expanded = reference.get(&Measure::Expanded).and_then(Datum::number).map_or(0, |count| count.key() as usize);
+    let expanded =
+        reference.get(&Measure::Expanded).and_then(ResultValue::number).map_or(0, |count| count.key() as usize);
     20_000 + distinct + 4 * expanded
 }
 

@@ -2,11 +2,11 @@
 
 use super::marking::Marking;
 use super::question::Question;
-use crate::answer::printed::{Allotment, Answer, Reader, Reading, allotments, read_json};
+use crate::answer::printed::{Answer, AnswerReader, CaseAssignment, Reading, assignments, read_json};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::count;
-use crate::check::matching::{Excerpt, Page, Unreadable};
+use crate::check::matching::{OutputText, Printout, Unreadable};
 use crate::check::model::Run;
 
 /// Other readings are marked until their lists have had so many items in all.
@@ -33,11 +33,11 @@ pub struct Held {
     pub would_earn: Number,
 }
 
-pub type Outcome = Result<Response, Unmarked>;
+pub type MarkOutcome = Result<Response, Unmarked>;
 
 /// What a reading earns. Passing counts too, as a run may be worth no points.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Worth {
+struct Score {
     points: Number,
     passes: bool,
 }
@@ -67,23 +67,23 @@ impl Held {
 /// The outcome for each of `runs`, which were sent together, unless it has no question.
 ///
 /// Where a missing answer leaves it open which belongs to which case, the student has the benefit of the doubt.
-pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -> Vec<Option<Outcome>> {
+pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -> Vec<Option<MarkOutcome>> {
     let Some(form) = questions.iter().flatten().next().map(|question| question.protocol.form()) else {
         return Vec::new();
     };
-    let marked = |way: &Allotment| -> Vec<Option<Outcome>> {
+    let marked = |way: &CaseAssignment| -> Vec<Option<MarkOutcome>> {
         let outcome =
             |(case, question): (usize, &Option<&Question>)| Some((*question)?.mark_case(way, case, runs.len()));
         questions.iter().enumerate().map(outcome).collect()
     };
-    let worths = |outcomes: &[Option<Outcome>]| -> Vec<Worth> {
-        let worth = |(question, outcome): (&Option<&Question>, &Option<Outcome>)| {
+    let worths = |outcomes: &[Option<MarkOutcome>]| -> Vec<Score> {
+        let worth = |(question, outcome): (&Option<&Question>, &Option<MarkOutcome>)| {
             Some((*question)?.best_worth(outcome.as_ref()?))
         };
         questions.iter().zip(outcomes).map(|case| worth(case).unwrap_or_default()).collect()
     };
-    let earning = |worths: &[Worth]| worths.iter().filter(|worth| **worth > Worth::default()).count();
-    let (rivals, ways): (Vec<_>, Vec<_>) = allotments(runs, form, text).into_iter().partition(|way| way.is_rival);
+    let earning = |worths: &[Score]| worths.iter().filter(|worth| **worth > Score::default()).count();
+    let (rivals, ways): (Vec<_>, Vec<_>) = assignments(runs, form, text).into_iter().partition(|way| way.is_rival);
     let mut outcomes =
         ways.iter().rev().map(marked).max_by_key(|outcomes| earning(&worths(outcomes))).unwrap_or_default();
     for rival in rivals {
@@ -98,33 +98,33 @@ pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -
 }
 
 impl Question<'_> {
-    fn worth(&self, marking: &Marking) -> Worth {
+    fn worth(&self, marking: &Marking) -> Score {
         let rewards = |earned: &Vec<bool>| {
             let rewards = self.protocol.rewards.iter().zip(earned).filter(|(_, is_earned)| **is_earned);
             rewards.fold(self.protocol.points, |sum, (reward, _)| sum + reward.points)
         };
-        Worth { points: marking.earned.as_ref().map_or(Number::ZERO, rewards), passes: marking.failures.is_empty() }
+        Score { points: marking.earned.as_ref().map_or(Number::ZERO, rewards), passes: marking.failures.is_empty() }
     }
 
     /// What it earns, or would if it were not held.
-    fn best_worth(&self, outcome: &Outcome) -> Worth {
+    fn best_worth(&self, outcome: &MarkOutcome) -> Score {
         match outcome {
             Ok(response) => self.worth(&response.marking),
             Err(Unmarked::Held(held)) => {
-                Worth { points: held.would_earn, passes: held.would_earn == self.protocol.full_points() }
+                Score { points: held.would_earn, passes: held.would_earn == self.protocol.full_points() }
             }
-            Err(Unmarked::Unreadable(_)) => Worth::default(),
+            Err(Unmarked::Unreadable(_)) => Score::default(),
         }
     }
 
-    fn mark_case(&self, way: &Allotment, case: usize, cases: usize) -> Outcome {
+    fn mark_case(&self, way: &CaseAssignment, case: usize, cases: usize) -> MarkOutcome {
         let Some(Some(excerpt)) = way.answers.get(case) else {
             let why = format!("it has answers for {} of the {}", way.answers.len(), count(cases, "case"));
             return Err(Unmarked::Unreadable(Unreadable::new(why)));
         };
         let outcome = self.mark_text(*excerpt);
         let worth = self.best_worth(&outcome);
-        if way.lacks_heading && !self.protocol.accepts_any_wording && worth > Worth::default() {
+        if way.lacks_heading && !self.protocol.accepts_any_wording && worth > Score::default() {
             return Err(Unmarked::Held(Held::for_words(
                 worth.points,
                 vec!["it lacks the form's text before the answers".into()],
@@ -134,15 +134,15 @@ impl Question<'_> {
     }
 
     /// An answer is read by the form's words. If that is not right, its values are tried without them.
-    fn mark_text(&self, excerpt: Excerpt) -> Outcome {
+    fn mark_text(&self, excerpt: OutputText) -> MarkOutcome {
         let form = self.protocol.form();
         if form.is_json {
             return self.respond(read_json(self.run, excerpt));
         }
-        let page = Page::new(excerpt, form.around_cases.is_some());
-        let reader = Reader::new(self.run, form, &self.reference, &page);
+        let printout = Printout::new(excerpt, form.around_cases.is_some());
+        let reader = AnswerReader::new(self.run, form, &self.reference, &printout);
         let (by_words, counted) = match reader.exact_readings() {
-            Ok(mut readings) => (self.settle(&page, &readings), Some(readings.swap_remove(0))),
+            Ok(mut readings) => (self.settle(&printout, &readings), Some(readings.swap_remove(0))),
             Err(why) => (Err(Unmarked::Unreadable(why)), None),
         };
         if self.best_worth(&by_words).passes {
@@ -150,7 +150,7 @@ impl Question<'_> {
         }
         let loose = reader.loose_readings(counted.as_ref());
         let Some(first) = loose.first() else { return by_words };
-        let (by_values, differences) = (self.settle(&page, &loose), first.differences());
+        let (by_values, differences) = (self.settle(&printout, &loose), first.differences());
         let is_accepted = differences.is_empty() || (self.protocol.accepts_any_wording && !first.is_by_silence);
         let worth = self.best_worth(&by_values);
         match (by_words, by_values) {
@@ -170,13 +170,13 @@ impl Question<'_> {
         readings.iter().rev().max_by_key(worth).unwrap_or(&readings[0])
     }
 
-    fn respond(&self, answer: Result<Answer, Unreadable>) -> Outcome {
+    fn respond(&self, answer: Result<Answer, Unreadable>) -> MarkOutcome {
         let answer = answer.and_then(|answer| answer.check_whole(self.run, &self.reference).map(|()| answer));
         answer.map(|answer| Response { marking: self.mark(&answer), answer }).map_err(Unmarked::Unreadable)
     }
 
     /// The first reading counts. It is held if another earns more, or if one with as good a claim earns less.
-    fn settle(&self, page: &Page, readings: &[Reading]) -> Outcome {
+    fn settle(&self, printout: &Printout, readings: &[Reading]) -> MarkOutcome {
         let (counted, mut outcome) = (&readings[0], self.respond(readings[0].answer()));
         let (own, mut items) = (self.best_worth(&outcome), 0);
         let mut disagreeing = Vec::new();
@@ -194,7 +194,7 @@ impl Question<'_> {
         }
         let place = |reading: &Reading, other: &Reading| {
             let at = reading.departure_from(other);
-            format!("line {}\n{}", page.line_number(at), page.marked_line(at))
+            format!("line {}\n{}", printout.line_number(at), printout.marked_line(at))
         };
         let Some((worth, rival, marking)) = disagreeing.into_iter().rev().max_by_key(|(worth, ..)| *worth) else {
             if let (Ok(response), Some(rival)) = (&mut outcome, readings.get(1))

@@ -6,41 +6,41 @@ use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::shorten;
 use crate::base::words::is_rounding;
-use crate::check::evaluate::Itinerary;
+use crate::check::evaluate::GivenRoute;
 use crate::check::matching::Interned;
-use crate::check::model::{Datum, Measure, Results, Run};
+use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::lang::expr::Fault;
 use crate::solve::search::{Route, State};
 use crate::solve::world::{Direction, Problem};
 
 impl Answer {
     /// The states and the moves, as far as the answer has them.
-    fn itinerary(&self) -> Itinerary<'_> {
+    fn given_route(&self) -> GivenRoute<'_> {
         let states = self.states.get(&Measure::Path);
-        Itinerary {
+        GivenRoute {
             states,
             moves: self.moves.as_ref(),
             is_printed: true,
             omitted: self.omitted,
-            ..Itinerary::default()
+            ..GivenRoute::default()
         }
     }
 
     /// The same, with only the one list.
-    fn itinerary_by(&self, list: Measure) -> Itinerary<'_> {
+    fn given_route_by(&self, list: Measure) -> GivenRoute<'_> {
         match list {
-            Measure::Moves => Itinerary { states: None, omitted: Omitted::Neither, ..self.itinerary() },
-            _ => Itinerary { moves: None, ..self.itinerary() },
+            Measure::Moves => GivenRoute { states: None, omitted: Omitted::Neither, ..self.given_route() },
+            _ => GivenRoute { moves: None, ..self.given_route() },
         }
     }
 
     /// Whether `list`, the path or the moves, would be legal with more before it, and with more after it.
     pub(super) fn ends_lacking(&self, problem: &Problem, list: Measure) -> [bool; 2] {
-        let Ok(Err(illegal)) = self.itinerary_by(list).replay(problem) else { return [false; 2] };
+        let Ok(Err(illegal)) = self.given_route_by(list).replay(problem) else { return [false; 2] };
         let is_first_wrong = illegal.item == 0 && !illegal.stops_short;
         [
             list == Measure::Moves || is_first_wrong,
-            illegal.stops_short || (is_first_wrong && self.itinerary_by(list).steps() == 0),
+            illegal.stops_short || (is_first_wrong && self.given_route_by(list).steps() == 0),
         ]
     }
 
@@ -63,10 +63,10 @@ impl Answer {
         let length = route.moves.len();
         route.moves.truncate(most_items(0, reference));
         let mut results = Results::from([
-            (Measure::Path, Datum::States(problem.states_along(&route)?)),
-            (Measure::Moves, Datum::Words(problem.moves_along(&route)?)),
-            (Measure::Cost, Datum::Number(route.cost)),
-            (Measure::Length, Datum::Number(length.into())),
+            (Measure::Path, ResultValue::States(problem.states_along(&route)?)),
+            (Measure::Moves, ResultValue::Words(problem.moves_along(&route)?)),
+            (Measure::Cost, ResultValue::Number(route.cost)),
+            (Measure::Length, ResultValue::Number(length.into())),
         ]);
         // What is printed may fit several routes, as with two edges between the same nodes. One may be the reference's.
         let has_cost = |cost: Number| {
@@ -74,7 +74,7 @@ impl Answer {
             is_stated && (self.costs.is_empty() || cost == route.cost)
         };
         if self.has_route_of(problem, reference)
-            && reference.get(&Measure::Cost).and_then(Datum::number).is_some_and(has_cost)
+            && reference.get(&Measure::Cost).and_then(ResultValue::number).is_some_and(has_cost)
         {
             results.extend(
                 [Measure::Path, Measure::Moves, Measure::Cost].map(|measure| (measure, reference[&measure].clone())),
@@ -84,14 +84,14 @@ impl Answer {
     }
 
     fn route(&self, problem: &Problem) -> Result<Option<Route>, Fault> {
-        let (whole, mut route) = (self.itinerary(), None);
+        let (whole, mut route) = (self.given_route(), None);
         let lists = [whole.states.map(|_| Measure::Path), whole.moves.map(|_| Measure::Moves)];
         for list in lists.into_iter().flatten() {
             let not_legal = |why| {
                 let why = (list == Measure::Moves).then(|| self.why_reversed(problem)).flatten().unwrap_or(why);
                 Diagnostic::mismatch(format!("the path is not legal: {why}")).note(self.route_as_read(problem))
             };
-            route = Some(self.itinerary_by(list).replay(problem)?.map_err(|illegal| not_legal(illegal.why))?);
+            route = Some(self.given_route_by(list).replay(problem)?.map_err(|illegal| not_legal(illegal.why))?);
         }
         if let Some((_, moves)) = whole.states.zip(whole.moves) {
             let together =
@@ -101,7 +101,7 @@ impl Answer {
             );
         }
         if route.is_some() && !self.costs.is_empty() {
-            route = Itinerary { costs: Some(&self.costs), ..whole }.replay(problem)?.ok().or(route);
+            route = GivenRoute { costs: Some(&self.costs), ..whole }.replay(problem)?.ok().or(route);
         }
         Ok(route)
     }
@@ -114,7 +114,7 @@ impl Answer {
             Direction::NAMED.iter().find(|(_, named)| *named == way).map(|(name, _)| name.to_string())
         };
         let moves: Interned<String> = self.moves.as_ref()?.iter().map(opposite).collect::<Option<_>>()?;
-        Itinerary { moves: Some(&moves), ..Itinerary::default() }.replay(problem).ok()?.ok()?;
+        GivenRoute { moves: Some(&moves), ..GivenRoute::default() }.replay(problem).ok()?.ok()?;
         let [theirs, wanted] = if puzzle.names_blank { ["tile", "blank"] } else { ["blank", "tile"] };
         Some(format!("its directions are the {theirs}'s, but here a move names the way that the {wanted} goes"))
     }

@@ -7,35 +7,35 @@ use crate::answer::printed::Answer;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
-use crate::check::evaluate::{Leeway, Needs, Recorder, results_of};
+use crate::check::evaluate::{AcceptedPaths, Needs, Recorder, results_of};
 use crate::check::explain::Budget;
-use crate::check::model::{Clause, Datum, Measure, Results, Run};
+use crate::check::model::{Clause, Measure, ResultValue, Results, Run};
 use crate::solve::search::{
-    Algorithm, Arena, Arrival, Entry, Frontier, Halt, Limits, Meter, Watcher, search_in_rounds,
+    Algorithm, ArenaStore, Arrival, Entry, Frontier, Halt, Limits, Meter, SearchHooks, search_in_rounds,
 };
 use crate::solve::world::Problem;
-use crate::solve::world::sketch::Dice;
+use crate::solve::world::made_up::SeededRng;
 
 /// So many tie-breaks are tried, as far as a second's work goes: oldest first, newest first, and then by chance.
 const TIE_BREAKS: usize = 64;
 
 /// A frontier that breaks ties in the way with this number.
-struct TieBreak {
+struct TieBreakFrontier {
     number: usize,
     algorithm: Algorithm,
-    dice: Dice,
+    rng: SeededRng,
     /// By rank, and then by what breaks the tie and by age.
     entries: BTreeMap<(Number, usize, usize), Entry<Problem>>,
     pushed: usize,
 }
 
-impl Frontier<Problem> for TieBreak {
+impl Frontier<Problem> for TieBreakFrontier {
     fn push(&mut self, _: &Problem, entry: Entry<Problem>, _: Arrival) -> Result<(), Halt> {
         self.pushed += 1;
         let key = match self.number {
             0 => self.pushed,
             1 => usize::MAX - self.pushed,
-            _ => self.dice.below(usize::MAX),
+            _ => self.rng.below(usize::MAX),
         };
         self.entries.insert((self.algorithm.rank(entry.g, entry.h, entry.depth), key, self.pushed), entry);
         Ok(())
@@ -52,11 +52,16 @@ impl Frontier<Problem> for TieBreak {
 
 fn search(run: &Run, number: usize, needs: Needs, limits: Limits) -> Option<Results> {
     let (algorithm, mut recorder) = (run.strategy.algorithm, Recorder::new(run, needs));
-    let frontier =
-        || TieBreak { number, algorithm, dice: Dice::new(&number.to_string()), entries: BTreeMap::new(), pushed: 0 };
-    let watcher = Watcher { observer: Some(&mut recorder), counts_frontier: true };
+    let frontier = || TieBreakFrontier {
+        number,
+        algorithm,
+        rng: SeededRng::new(&number.to_string()),
+        entries: BTreeMap::new(),
+        pushed: 0,
+    };
+    let hooks = SearchHooks { observer: Some(&mut recorder), counts_frontier: true };
     let outcome = Meter::new(limits)
-        .over(|meter| search_in_rounds(&run.problem, &run.strategy, frontier, Arena::default(), watcher, meter));
+        .over(|meter| search_in_rounds(&run.problem, &run.strategy, frontier, ArenaStore::default(), hooks, meter));
     let mut results = results_of(run, &outcome.ok()?, needs).ok()?;
     recorder.add_to(&mut results);
     Some(results)
@@ -69,14 +74,14 @@ impl Question<'_> {
         let (stated, gives) = (self.printed_measures(), self.form_gives());
         let has_path = stated.contains(&Path) || stated.contains(&Moves);
         let shows_order = super::results::implied(self.run, stated, false).contains(&Order);
-        if !self.protocol.accepts_any_ties || self.run.strategy.algorithm == Algorithm::IdaStar || shows_order {
+        if !self.protocol.accepts_any_ties || !self.run.strategy.algorithm.keeps_frontier() || shows_order {
             return Vec::new();
         }
-        let is_judged = |measure: Measure| match self.leeway {
+        let is_judged = |measure: Measure| match self.accepted_paths {
             _ if matches!(measure, Solved | Expanded) => true,
-            Some(Leeway::Cheapest) => matches!(measure, Cost | Optimal) || (has_path && measure.needs_path()),
-            Some(Leeway::FewestMoves) => measure == Length || (has_path && measure.needs_path()),
-            Some(Leeway::None(_)) | None => false,
+            Some(AcceptedPaths::Cheapest) => matches!(measure, Cost | Optimal) || (has_path && measure.needs_path()),
+            Some(AcceptedPaths::FewestMoves) => measure == Length || (has_path && measure.needs_path()),
+            Some(AcceptedPaths::None(_)) | None => false,
         };
         let expected = self.run.clauses().flat_map(Clause::answer_measures);
         expected.filter(|measure| gives.contains(measure) && !is_judged(*measure)).collect()
@@ -100,14 +105,16 @@ impl Question<'_> {
 
     fn cannot_judge(&self, measure: Measure, other: &Results) -> Diagnostic {
         let show = |results: &Results| {
-            results.get(&measure).map_or("none".into(), |datum: &Datum| datum.show(&*self.run.problem.space, 12))
+            results
+                .get(&measure)
+                .map_or("none".into(), |result_value: &ResultValue| result_value.show(&*self.run.problem.space, 12))
         };
         let name = quote(measure.name());
         let error =
             Diagnostic::error(format!("{name} depends on ties, so it cannot be judged under `accept any_ties`"));
         let error =
             error.note(format!("it is {} here, but another tie-break gives {}", show(&self.reference), show(other)));
-        let has_rule = measure.needs_path() && !matches!(self.leeway, Some(Leeway::None(_)));
+        let has_rule = measure.needs_path() && !matches!(self.accepted_paths, Some(AcceptedPaths::None(_)));
         let list = if has_rule { "{path}" } else { "{order}" };
         self.run.own(
             error

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::number::Number;
 use crate::check::matching::{Interned, PrintedStep, StatedCosts, Unreadable};
-use crate::check::model::{Datum, Measure, Results};
+use crate::check::model::{Measure, ResultValue, Results};
 use crate::solve::search::State;
 
 #[derive(Clone, Default)]
@@ -47,18 +47,18 @@ impl Answer {
     /// What a program says that has found `results`, and states those that are `wanted`. A trace is left out.
     pub fn of_results(results: &Results, wanted: impl Fn(Measure) -> bool) -> Self {
         let mut answer = Self::default();
-        for (&measure, datum) in results {
-            match datum {
-                Datum::Bool(solved) if wanted(measure) || !solved => answer.solved = Some(*solved),
+        for (&measure, result_value) in results {
+            match result_value {
+                ResultValue::Bool(solved) if wanted(measure) || !solved => answer.solved = Some(*solved),
                 _ if !wanted(measure) => {}
-                Datum::Number(number) => drop(answer.numbers.insert(measure, number.in_full())),
-                Datum::States(states) => {
+                ResultValue::Number(number) => drop(answer.numbers.insert(measure, number.in_full())),
+                ResultValue::States(states) => {
                     drop(answer.states.insert(measure, states.iter().cloned().map(Some).collect()))
                 }
-                Datum::Words(moves) if measure == Measure::Moves => {
+                ResultValue::Words(moves) if measure == Measure::Moves => {
                     answer.moves = Some(moves.iter().cloned().collect())
                 }
-                Datum::Words(_) | Datum::Bool(_) => {}
+                ResultValue::Words(_) | ResultValue::Bool(_) => {}
             }
         }
         answer

@@ -6,14 +6,14 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::answer::{Answer, Omitted};
-use super::values::Values;
+use super::values::AnswerBuilder;
 use crate::base::source::wording::quote;
-use crate::base::words::{Kind, Tokens};
+use crate::base::words::{TokenKind, Tokens};
 use crate::check::matching::{
-    Interned, Layout, Match, Matcher, Node, Op, Page, Setup, Tolerance, Unreadable, Vocabulary, has_sign_of, likeliest,
-    other_meanings, overlap, pattern,
+    Interned, ItemReader, ListLayout, Match, Matcher, PatternNode, PatternOp, PatternOptions, Printout, Tolerance,
+    Unreadable, has_sign_of, likeliest, other_meanings, overlap, pattern,
 };
-use crate::check::model::{Measure, Part, Results, Wording};
+use crate::check::model::{FormPart, FormText, Measure, Results};
 
 /// Of the matches that stand out equally, so many of the last are kept.
 const MOST_KEPT: usize = 10;
@@ -42,10 +42,10 @@ enum Prominence {
 
 /// A section of a form, and how it is looked for.
 #[derive(Clone, Copy)]
-pub struct Section<'a> {
-    pub parts: &'a [Part],
+pub struct FormSection<'a> {
+    pub parts: &'a [FormPart],
     /// The whole form, whose other labels cannot stand in for this section's.
-    pub form: &'a [Part],
+    pub form: &'a [FormPart],
     pub tolerance: Tolerance,
     pub needs_signs: bool,
     /// It is a line such as `cost: 8`, where there is no `output`.
@@ -64,26 +64,31 @@ struct Ranked {
 }
 
 /// Whether the words at `at` are no end of a longer label, as `cost` is in `heuristic cost`.
-pub fn is_whole_label(page: &Page, at: usize) -> bool {
-    let is_set_apart =
-        |before: usize| page.kind(before) == Kind::Number || page.has_sign(before..at, &[",", ";", "|", "{", "(", "["]);
-    page.previous_on_line(at).is_none_or(is_set_apart)
+pub fn is_whole_label(printout: &Printout, at: usize) -> bool {
+    let is_set_apart = |before: usize| {
+        printout.kind(before) == TokenKind::Number || printout.has_sign(before..at, &[",", ";", "|", "{", "(", "["])
+    };
+    printout.previous_on_line(at).is_none_or(is_set_apart)
 }
 
-impl<'a> Section<'a> {
-    pub fn nodes(&self, vocabulary: &Vocabulary) -> Vec<Node<'a>> {
-        let problem = vocabulary.problem;
+impl<'a> FormSection<'a> {
+    pub fn nodes(&self, item_reader: &ItemReader) -> Vec<PatternNode<'a>> {
+        let problem = item_reader.problem;
         let has_tall_states = problem.space.print(&problem.starts[0]).is_ok_and(|text| text.contains('\n'));
         pattern(
             self.parts,
-            Setup { is_of_cases: vocabulary.page.is_of_cases, has_tall_states, needs_signs: self.needs_signs },
+            PatternOptions {
+                is_of_cases: item_reader.printout.is_of_cases,
+                has_tall_states,
+                needs_signs: self.needs_signs,
+            },
         )
     }
 
     /// The one that counts comes first. Of the `styles` in which states may be printed, the likeliest is taken.
-    pub fn candidates(&self, styles: &[Vocabulary], reference: &Results) -> Result<Vec<Candidate>, Unreadable> {
+    pub fn candidates(&self, styles: &[ItemReader], reference: &Results) -> Result<Vec<Candidate>, Unreadable> {
         let (problem, has_states) =
-            (styles[0].problem, self.parts.iter().flat_map(Part::measures).any(Measure::is_states));
+            (styles[0].problem, self.parts.iter().flat_map(FormPart::measures).any(Measure::is_states));
         let found =
             styles.iter().take(if has_states { usize::MAX } else { 1 }).map(|style| self.in_style(style, reference));
         likeliest(problem, found.collect(), |found| {
@@ -94,34 +99,35 @@ impl<'a> Section<'a> {
         })
     }
 
-    fn in_style(&self, vocabulary: &Vocabulary, reference: &Results) -> Result<Vec<Candidate>, Unreadable> {
-        let (page, nodes) = (vocabulary.page, &self.nodes(vocabulary));
-        let mut matcher = Matcher::new(vocabulary, nodes, self.tolerance);
+    fn in_style(&self, item_reader: &ItemReader, reference: &Results) -> Result<Vec<Candidate>, Unreadable> {
+        let (printout, nodes) = (item_reader.printout, &self.nodes(item_reader));
+        let mut matcher = Matcher::new(item_reader, nodes, self.tolerance);
         matcher.is_free = self.is_free;
-        let has_route = nodes.iter().any(|node| matches!(node.op, Op::List(Measure::Moves) | Op::Steps { .. }));
-        matcher.allows_no_moves = has_route && vocabulary.problem.starts_at_goal();
-        let ranked = self.ranked_matches(vocabulary, nodes, &mut matcher);
+        let has_route =
+            nodes.iter().any(|node| matches!(node.op, PatternOp::List(Measure::Moves) | PatternOp::Steps { .. }));
+        matcher.allows_no_moves = has_route && item_reader.problem.starts_at_goal();
+        let ranked = self.ranked_matches(item_reader, nodes, &mut matcher);
 
         let mut candidates = Vec::new();
         for own in &ranked {
             let (found, counted) = (&own.found, &ranked[0]);
-            let Some(differences) = self.differences(page, nodes, found) else { continue };
+            let Some(differences) = self.differences(printout, nodes, found) else { continue };
             let is_just_the_form = own.has_own_lines && !counted.has_own_lines && own.prominence >= counted.prominence;
             let is_guessed =
                 self.tolerance != Tolerance::SameWords && !(differences.is_empty() && nodes[0].op.is_words());
             let is_tied = (is_just_the_form && !is_lone_item(nodes, found)) || is_guessed;
-            let answer = Values { vocabulary, nodes, reference, found }.answer();
+            let answer = AnswerBuilder { item_reader, nodes, reference, found }.answer();
             let candidate = Candidate { span: found.span.clone(), answer, is_tied, differences };
-            let split = with_numbers_split(page, nodes, found, &candidate);
+            let split = with_numbers_split(printout, nodes, found, &candidate);
             candidates.extend([candidate].into_iter().chain(split));
         }
         // A later label without a value has the last word, unless it is only the end of a longer one.
         let counted = candidates.first().map(|counted| counted.span.clone());
         if let Some(stop) = matcher.missing_value.filter(|stop| (self.is_free)(&(stop.start..stop.at + 1))) {
-            let (is_whole, span) = (is_whole_label(page, stop.start), stop.start..stop.at);
-            let follows_prompt = page.has_sign(page.signs_before(stop.start), &[":"]);
+            let (is_whole, span) = (is_whole_label(printout, stop.start), stop.start..stop.at);
+            let follows_prompt = printout.has_sign(printout.signs_before(stop.start), &[":"]);
             let counts = counted.map_or(self.is_named_line && (is_whole || follows_prompt), |counted| {
-                stop.at >= counted.end && (is_whole || !is_whole_label(page, counted.start))
+                stop.at >= counted.end && (is_whole || !is_whole_label(printout, counted.start))
             });
             let answer = Err(matcher.unreadable(stop));
             candidates
@@ -131,15 +137,15 @@ impl<'a> Section<'a> {
     }
 
     /// The one that counts comes first.
-    fn ranked_matches(&self, vocabulary: &Vocabulary, nodes: &[Node], matcher: &mut Matcher) -> Vec<Ranked> {
-        let page = vocabulary.page;
+    fn ranked_matches(&self, item_reader: &ItemReader, nodes: &[PatternNode], matcher: &mut Matcher) -> Vec<Ranked> {
+        let printout = item_reader.printout;
         let (mut kept, mut nothing, mut next) = (BTreeMap::<_, VecDeque<Ranked>>::new(), None, 0);
-        while next < page.len() {
+        while next < printout.len() {
             let found = (self.is_free)(&(next..next + 1)).then(|| matcher.match_at(next)).flatten();
             next += 1;
             let Some(own) = found
                 .filter(|found| (self.is_free)(&found.span))
-                .and_then(|found| self.ranked(vocabulary, nodes, found))
+                .and_then(|found| self.ranked(item_reader, nodes, found))
             else {
                 continue;
             };
@@ -164,62 +170,65 @@ impl<'a> Section<'a> {
         if ranked.is_empty() { Vec::from_iter(nothing) } else { ranked }
     }
 
-    fn ranked(&self, vocabulary: &Vocabulary, nodes: &[Node], found: Match) -> Option<Ranked> {
-        let (page, span) = (vocabulary.page, &found.span);
+    fn ranked(&self, item_reader: &ItemReader, nodes: &[PatternNode], found: Match) -> Option<Ranked> {
+        let (printout, span) = (item_reader.printout, &found.span);
         let ops = || found.captures.iter().map(|capture| (nodes[capture.node()].op, capture.tokens()));
-        let has_own_lines = page.has_own_lines(span);
-        let is_word = |at: Option<usize>| at.is_some_and(|at| page.kind(at) == Kind::Word);
-        let is_only_list =
-            matches!(nodes[0].op, Op::List(_) | Op::Steps { .. }) && !nodes.iter().any(|node| node.op.is_words());
+        let has_own_lines = printout.has_own_lines(span);
+        let is_word = |at: Option<usize>| at.is_some_and(|at| printout.kind(at) == TokenKind::Word);
+        let is_only_list = matches!(nodes[0].op, PatternOp::List(_) | PatternOp::Steps { .. })
+            && !nodes.iter().any(|node| node.op.is_words());
         let prominence = match ops().next()? {
-            (Op::Words(wording), read) if self.is_named_line => {
-                match (has_sign_of(page, wording, read.end), is_whole_label(page, span.start)) {
+            (PatternOp::Words(wording), read) if self.is_named_line => {
+                match (has_sign_of(printout, wording, read.end), is_whole_label(printout, span.start)) {
                     (true, true) => Prominence::Plain,
                     (true, false) => Prominence::AfterLabel,
                     (false, true) if self.tolerance != Tolerance::SameWords => Prominence::InSentence,
                     (false, _) => return None,
                 }
             }
-            (Op::Words(wording), read) if !has_own_lines && !has_sign_of(page, wording, read.end) => {
+            (PatternOp::Words(wording), read) if !has_own_lines && !has_sign_of(printout, wording, read.end) => {
                 Prominence::InSentence
             }
             _ if has_own_lines || !is_only_list => Prominence::Plain,
-            _ if is_lone_item(nodes, &found) => match page.previous_on_line(span.start) {
-                _ if is_word(page.next_on_line(span.end)) || matches!(page.at(span.end).text, ":" | "=") => {
+            _ if is_lone_item(nodes, &found) => match printout.previous_on_line(span.start) {
+                _ if is_word(printout.next_on_line(span.end)) || matches!(printout.at(span.end).text, ":" | "=") => {
                     Prominence::InSentence
                 }
-                Some(before) if page.has_sign(before..span.start, &[":", "="]) => Prominence::AfterLabel,
+                Some(before) if printout.has_sign(before..span.start, &[":", "="]) => Prominence::AfterLabel,
                 before if is_word(before) => Prominence::InSentence,
                 _ => Prominence::Plain,
             },
-            _ if ops().take(3).any(|(op, _)| matches!(op, Op::NextItem(_, Layout::Labelled))) => Prominence::AfterLabel,
+            _ if ops().take(3).any(|(op, _)| matches!(op, PatternOp::NextItem(_, ListLayout::Labelled))) => {
+                Prominence::AfterLabel
+            }
             _ => Prominence::Plain,
         };
-        let has_start = match ops().find(|(op, _)| matches!(op, Op::List(_) | Op::Item(_) | Op::Map(_))) {
-            Some((Op::Map(_), read)) => {
-                let cells = crate::check::matching::numbered_cells(vocabulary, read.start, &[]);
-                cells.is_ok() && !is_word(Some(page.line(read.end - 1).start))
-            }
-            Some((_, read)) => vocabulary
-                .item(Measure::Path, read.start)
-                .is_some_and(|item| item.tokens == read && vocabulary.is_start(&item)),
-            None => false,
-        };
+        let has_start =
+            match ops().find(|(op, _)| matches!(op, PatternOp::List(_) | PatternOp::Item(_) | PatternOp::Map(_))) {
+                Some((PatternOp::Map(_), read)) => {
+                    let cells = crate::check::matching::numbered_cells(item_reader, read.start, &[]);
+                    cells.is_ok() && !is_word(Some(printout.line(read.end - 1).start))
+                }
+                Some((_, read)) => item_reader
+                    .item(Measure::Path, read.start)
+                    .is_some_and(|item| item.tokens == read && item_reader.is_start(&item)),
+                None => false,
+            };
         Some(Ranked { found, prominence, has_own_lines, has_start })
     }
 
     /// How the words of a match differ from the form's. `None` if one of its labels is that of another field.
-    fn differences(&self, page: &Page, nodes: &[Node], found: &Match) -> Option<Vec<String>> {
+    fn differences(&self, printout: &Printout, nodes: &[PatternNode], found: &Match) -> Option<Vec<String>> {
         let (mut differences, mut unmatched) = (IndexSet::new(), None);
         if self.tolerance == Tolerance::SameWords {
             return Some(Vec::new());
         }
-        let mut note = |between: Range<usize>, wording: Option<&Wording>| {
-            let words: Vec<usize> = between.clone().filter(|&at| !page.is_punctuation(at)).take(100).collect();
+        let mut note = |between: Range<usize>, wording: Option<&FormText>| {
+            let words: Vec<usize> = between.clone().filter(|&at| !printout.is_punctuation(at)).take(100).collect();
             let printed =
-                words.first().zip(words.last()).map(|(&first, &last)| Wording::new(page.text_of(first..last + 1)));
-            let is_other_label = |part: &Part| match (part, &printed) {
-                (Part::Text(other), Some(printed)) => other.letters == printed.letters && Some(other) != wording,
+                words.first().zip(words.last()).map(|(&first, &last)| FormText::new(printout.text_of(first..last + 1)));
+            let is_other_label = |part: &FormPart| match (part, &printed) {
+                (FormPart::Text(other), Some(printed)) => other.letters == printed.letters && Some(other) != wording,
                 _ => false,
             };
             let difference = match (&printed, wording) {
@@ -235,27 +244,28 @@ impl<'a> Section<'a> {
             if differences.len() < MOST_DIFFERENCES {
                 differences.insert(format!(
                     "line {} {difference}",
-                    page.line_number(words.first().copied().unwrap_or(between.start))
+                    printout.line_number(words.first().copied().unwrap_or(between.start))
                 ));
             }
             Some(())
         };
         // A label that was not matched stands before the first value, or after the last.
-        let is_in_label = |at: &usize| matches!(page.kind(*at), Kind::Word | Kind::Sign | Kind::Suffix);
+        let is_in_label =
+            |at: &usize| matches!(printout.kind(*at), TokenKind::Word | TokenKind::Sign | TokenKind::Suffix);
         let mut end = found.span.start;
         for capture in &found.captures {
             match (nodes[capture.node()].op, capture.tokens()) {
-                (Op::Words(wording), read) if read.is_empty() => {
+                (PatternOp::Words(wording), read) if read.is_empty() => {
                     if end == found.span.start && unmatched.is_none() {
                         end -= (0..end).rev().take(30).take_while(is_in_label).count();
                     }
                     unmatched = unmatched.or(Some(wording));
                 }
                 (_, read) if read.is_empty() => {}
-                (Op::NextItem(..) | Op::Skip, read) => end = read.end,
+                (PatternOp::NextItem(..) | PatternOp::Skip, read) => end = read.end,
                 (op, read) => {
                     note(end..read.start, unmatched.take())?;
-                    if let Op::Words(wording) = op {
+                    if let PatternOp::Words(wording) = op {
                         note(read.clone(), Some(wording))?;
                     }
                     end = read.end;
@@ -270,27 +280,29 @@ impl<'a> Section<'a> {
 }
 
 /// A label in quotes, without the signs at its ends.
-fn words_of(wording: &Wording) -> String {
+fn words_of(wording: &FormText) -> String {
     let tokens = Tokens::new(&wording.written);
-    quote(tokens.text_of(tokens.skip(0, &[Kind::Sign])..tokens.skip_back(tokens.len(), &[Kind::Sign])))
+    quote(tokens.text_of(tokens.skip(0, &[TokenKind::Sign])..tokens.skip_back(tokens.len(), &[TokenKind::Sign])))
 }
 
 /// Whether a match has read one state or one word of moves, and nothing else.
-fn is_lone_item(nodes: &[Node], found: &Match) -> bool {
+fn is_lone_item(nodes: &[PatternNode], found: &Match) -> bool {
     let mut read = found.captures.iter().filter(|capture| !capture.tokens().is_empty());
     let leads_to_exit = found.captures.len() == 1;
-    let is_item = read.next().is_some_and(|capture| matches!(nodes[capture.node()].op, Op::List(_) | Op::Item(_)));
+    let is_item =
+        read.next().is_some_and(|capture| matches!(nodes[capture.node()].op, PatternOp::List(_) | PatternOp::Item(_)));
     is_item && !leads_to_exit && read.next().is_none()
 }
 
 /// The other readings of a match that has a number such as `12 345`.
-fn with_numbers_split(page: &Page, nodes: &[Node], found: &Match, whole: &Candidate) -> Vec<Candidate> {
+fn with_numbers_split(printout: &Printout, nodes: &[PatternNode], found: &Match, whole: &Candidate) -> Vec<Candidate> {
     let mut split = Vec::new();
     for capture in &found.captures {
-        let (Op::Number(&Part::Result(measure)), Ok(answer)) = (nodes[capture.node()].op, &whole.answer) else {
+        let (PatternOp::Number(&FormPart::Result(measure)), Ok(answer)) = (nodes[capture.node()].op, &whole.answer)
+        else {
             continue;
         };
-        for piece in other_meanings(page, &capture.tokens()) {
+        for piece in other_meanings(printout, &capture.tokens()) {
             let mut answer = answer.clone();
             answer.numbers.insert(measure, piece.into());
             split.push(Candidate {

@@ -5,18 +5,18 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::candidates::Section;
+use super::candidates::FormSection;
 use super::json::objects;
-use crate::check::matching::{Excerpt, Matcher, Page, Tolerance, Vocabulary, overlap};
-use crate::check::model::{AnswerForm, Measure, Part, Run, Surroundings};
+use crate::check::matching::{ItemReader, Matcher, OutputText, Printout, Tolerance, overlap};
+use crate::check::model::{AnswerForm, FormPart, Measure, Run, TextAroundCases};
 use crate::lang::syntax::Key;
-use crate::solve::world::Spelling;
+use crate::solve::world::PlaceNotation;
 
 /// One way to give the answers to the cases.
 #[derive(Default)]
-pub struct Allotment<'a> {
+pub struct CaseAssignment<'a> {
     /// By case. `None` where it has none.
-    pub answers: Vec<Option<Excerpt<'a>>>,
+    pub answers: Vec<Option<OutputText<'a>>>,
     /// The rules do not give it, but a person might.
     pub is_rival: bool,
     /// The form's text before the answers is not there.
@@ -26,20 +26,20 @@ pub struct Allotment<'a> {
 type Spans = Vec<Range<usize>>;
 
 /// The plainest comes first. There are several if there are more or fewer answers than cases.
-pub fn allotments<'a>(runs: &[&Run], form: &AnswerForm, text: &'a str) -> Vec<Allotment<'a>> {
-    let only = |answers| vec![Allotment { answers, ..Allotment::default() }];
-    let Some(Surroundings { before, after }) = &form.around_cases else {
-        return only(vec![Some(Excerpt::whole(text))]);
+pub fn assignments<'a>(runs: &[&Run], form: &AnswerForm, text: &'a str) -> Vec<CaseAssignment<'a>> {
+    let only = |answers| vec![CaseAssignment { answers, ..CaseAssignment::default() }];
+    let Some(TextAroundCases { before, after }) = &form.around_cases else {
+        return only(vec![Some(OutputText::whole(text))]);
     };
     if form.is_json {
         let lines: Vec<&str> = objects(text).map(|(line, _)| line).take(runs.len()).collect();
-        return only(lines.into_iter().rev().map(|line| Some(Excerpt::whole(line))).collect());
+        return only(lines.into_iter().rev().map(|line| Some(OutputText::whole(line))).collect());
     }
-    let page = Page::new(Excerpt::whole(text), true);
-    let vocabulary = &Vocabulary::styles(&page, &runs[0].problem)[0];
-    let find = |parts: &[Part]| {
-        let has_tokens = parts.iter().any(|part| !matches!(part, Part::Text(text) if text.letters.is_empty()));
-        has_tokens.then(|| matches(vocabulary, parts, Tolerance::SameWords, false))
+    let printout = Printout::new(OutputText::whole(text), true);
+    let item_reader = &ItemReader::styles(&printout, &runs[0].problem)[0];
+    let find = |parts: &[FormPart]| {
+        let has_tokens = parts.iter().any(|part| !matches!(part, FormPart::Text(text) if text.letters.is_empty()));
+        has_tokens.then(|| matches(item_reader, parts, Tolerance::SameWords, false))
     };
     let (heading, ending) =
         (find(before).map(|found| found.first().cloned()), find(after).and_then(|found| found.last().cloned()));
@@ -48,54 +48,54 @@ pub fn allotments<'a>(runs: &[&Run], form: &AnswerForm, text: &'a str) -> Vec<Al
     // A program that broke off has not printed the ending, and its last answer may look like one.
     let mut ways = Vec::new();
     for tolerance in [Tolerance::SameWords, Tolerance::AnyWords] {
-        let found = all_matches(runs, form, &page, tolerance);
-        for end in ending.iter().map(|ending| ending.start).chain([page.len()]) {
-            let cutter = Cutter { page: &page, region: start..end.max(start), cases: runs.len() };
+        let found = all_matches(runs, form, &printout, tolerance);
+        for end in ending.iter().map(|ending| ending.start).chain([printout.len()]) {
+            let cutter = CaseSplitter { printout: &printout, region: start..end.max(start), cases: runs.len() };
             let (more, has_enough) = cutter.ways(&found);
             ways.extend(more);
             if has_enough {
-                return allot(&page, ways, heading == Some(None));
+                return allot(&printout, ways, heading == Some(None));
             }
         }
     }
-    allot(&page, ways, heading == Some(None))
+    allot(&printout, ways, heading == Some(None))
 }
 
-fn allot<'a>(page: &Page<'a>, ways: Vec<Way>, lacks_heading: bool) -> Vec<Allotment<'a>> {
-    let allotment = |way: Way| {
+fn allot<'a>(printout: &Printout<'a>, ways: Vec<AnswerSpans>, lacks_heading: bool) -> Vec<CaseAssignment<'a>> {
+    let assignment = |way: AnswerSpans| {
         let (mut counted, mut lines) = (0, 0);
         let excerpt = |span: Range<usize>| {
-            lines += page
+            lines += printout
                 .range(std::mem::replace(&mut counted, span.start)..span.start)
                 .filter(|token| token.text == "\n")
                 .count();
-            Some(page.excerpt(span, lines))
+            Some(printout.excerpt(span, lines))
         };
         let answers = std::iter::repeat_n(None, way.skipped).chain(way.answers.into_iter().map(excerpt)).collect();
-        Allotment { answers, is_rival: way.is_rival, lacks_heading }
+        CaseAssignment { answers, is_rival: way.is_rival, lacks_heading }
     };
-    ways.into_iter().map(allotment).collect()
+    ways.into_iter().map(assignment).collect()
 }
 
-fn matches(vocabulary: &Vocabulary, parts: &[Part], tolerance: Tolerance, allows_no_moves: bool) -> Spans {
-    let needs_signs = parts.iter().all(|part| matches!(part, Part::Text(text) if text.letters.is_empty()));
-    let nodes = Section { parts, form: parts, tolerance, needs_signs, is_named_line: false, is_free: &|_| true }
-        .nodes(vocabulary);
-    let mut matcher = Matcher::new(vocabulary, &nodes, tolerance);
+fn matches(item_reader: &ItemReader, parts: &[FormPart], tolerance: Tolerance, allows_no_moves: bool) -> Spans {
+    let needs_signs = parts.iter().all(|part| matches!(part, FormPart::Text(text) if text.letters.is_empty()));
+    let nodes = FormSection { parts, form: parts, tolerance, needs_signs, is_named_line: false, is_free: &|_| true }
+        .nodes(item_reader);
+    let mut matcher = Matcher::new(item_reader, &nodes, tolerance);
     matcher.allows_no_moves = allows_no_moves;
-    let starts = (0..vocabulary.page.len()).filter(|&start| vocabulary.page.at(start).text != "\n");
+    let starts = (0..item_reader.printout.len()).filter(|&start| item_reader.printout.at(start).text != "\n");
     starts.filter_map(|start| matcher.match_at(start)).map(|found| found.span).filter(|span| !span.is_empty()).collect()
 }
 
 /// Every match of one answer's form or its `else`: the last first, and then the longest.
-fn all_matches(runs: &[&Run], form: &AnswerForm, page: &Page, tolerance: Tolerance) -> Spans {
+fn all_matches(runs: &[&Run], form: &AnswerForm, printout: &Printout, tolerance: Tolerance) -> Spans {
     let (mut seen, mut found) = (FxHashSet::default(), Spans::new());
     let allows_no_moves = runs.iter().any(|run| run.problem.starts_at_goal());
     for run in runs.iter().filter(|run| seen.insert(words_of_answer(run, form))) {
-        for vocabulary in Vocabulary::styles(page, &run.problem) {
-            found.extend(matches(&vocabulary, &form.main, tolerance, allows_no_moves));
+        for item_reader in ItemReader::styles(printout, &run.problem) {
+            found.extend(matches(&item_reader, &form.main, tolerance, allows_no_moves));
             found.extend(
-                form.otherwise.iter().flat_map(|parts| matches(&vocabulary, parts, Tolerance::SameWords, false)),
+                form.otherwise.iter().flat_map(|parts| matches(&item_reader, parts, Tolerance::SameWords, false)),
             );
             found.sort_by_key(|span| (Reverse(span.end), span.start));
             found.dedup();
@@ -108,12 +108,12 @@ fn all_matches(runs: &[&Run], form: &AnswerForm, page: &Page, tolerance: Toleran
 fn words_of_answer(run: &Run, form: &AnswerForm) -> String {
     let (space, measures) = (&run.problem.space, [form.measures(true), form.measures(false)].concat());
     let moves = run.settings.get(&Key::Moves).map_or("", |moves| moves.span.text());
-    let has_map = form.main.iter().any(|part| matches!(part, Part::Grid(_)));
+    let has_map = form.main.iter().any(|part| matches!(part, FormPart::Grid(_)));
     match space.spelling().filter(|_| !run.problem.has_variables()) {
         _ if measures.iter().all(|measure| measure.scalar_type().is_some()) => String::new(),
-        Some(Spelling::Cell) if !has_map => format!("cells {moves}"),
-        Some(Spelling::Board { width, height }) => format!("boards {width} {height} {moves}"),
-        Some(Spelling::Name(names)) if !measures.contains(&Measure::Moves) => {
+        Some(PlaceNotation::Cell) if !has_map => format!("cells {moves}"),
+        Some(PlaceNotation::Board { width, height }) => format!("boards {width} {height} {moves}"),
+        Some(PlaceNotation::Name(names)) if !measures.contains(&Measure::Moves) => {
             match names.iter().all(|name| name.parse::<u64>().is_ok()) {
                 true => "numbered nodes".into(),
                 false => format!("nodes {names:?}"),
@@ -125,40 +125,41 @@ fn words_of_answer(run: &Run, form: &AnswerForm) -> String {
 }
 
 /// The tokens of the answers, which go to the cases in order from the one with index `skipped`.
-struct Way {
+struct AnswerSpans {
     answers: Spans,
     skipped: usize,
     is_rival: bool,
 }
 
-struct Cutter<'a> {
-    page: &'a Page<'a>,
+struct CaseSplitter<'a> {
+    printout: &'a Printout<'a>,
     /// The tokens between the form's heading and its ending.
     region: Range<usize>,
     cases: usize,
 }
 
-impl Cutter<'_> {
+impl CaseSplitter<'_> {
     /// `span` with the rest of its lines, as far as they are in the region.
     fn widened(&self, span: &Range<usize>) -> Range<usize> {
-        self.page.line(span.start).start.max(self.region.start)..self.page.line(span.end - 1).end.min(self.region.end)
+        self.printout.line(span.start).start.max(self.region.start)
+            ..self.printout.line(span.end - 1).end.min(self.region.end)
     }
 
     /// The answers that have no other text on their lines, and those that have.
     fn answers(&self, matches: &Spans) -> [Spans; 2] {
-        let page = self.page;
+        let printout = self.printout;
         let matches = || matches.iter().filter(|span| self.region.start <= span.start && span.end <= self.region.end);
-        let mut alone = apart(matches().filter(|span| page.has_own_lines(span)));
+        let mut alone = apart(matches().filter(|span| printout.has_own_lines(span)));
         let is_free = |span: &&Range<usize>| {
             alone.get(alone.partition_point(|own| own.end <= span.start)).is_none_or(|own| !overlap(own, span))
         };
         let (others, mut embedded) = (apart(matches().filter(is_free)), Spans::new());
         alone.iter_mut().for_each(|span| *span = self.widened(span));
-        for shared in others.chunk_by(|earlier, later| !page.has_line_end(earlier.end..later.start)) {
+        for shared in others.chunk_by(|earlier, later| !printout.has_line_end(earlier.end..later.start)) {
             let whole = self.widened(&(shared[0].start..shared[shared.len() - 1].end));
             let ends = [whole.start].into_iter().chain(shared.iter().map(|span| span.end));
             let mut gaps = ends.zip(shared.iter().map(|span| span.start).chain([whole.end]));
-            match gaps.all(|(from, to)| (from..to).all(|at| page.is_punctuation(at))) {
+            match gaps.all(|(from, to)| (from..to).all(|at| printout.is_punctuation(at))) {
                 true => alone.extend_from_slice(shared),
                 false => embedded.push(whole),
             }
@@ -167,8 +168,9 @@ impl Cutter<'_> {
     }
 
     /// Also says whether every case has an answer in the form.
-    fn ways(&self, matches: &Spans) -> (Vec<Way>, bool) {
-        let way = |answers: &[Range<usize>], is_rival: bool| Way { answers: answers.to_vec(), skipped: 0, is_rival };
+    fn ways(&self, matches: &Spans) -> (Vec<AnswerSpans>, bool) {
+        let way =
+            |answers: &[Range<usize>], is_rival: bool| AnswerSpans { answers: answers.to_vec(), skipped: 0, is_rival };
         let [alone, embedded] = self.answers(matches);
         if let Some(extra) = alone.len().checked_sub(self.cases) {
             let first = (extra > 0).then(|| way(&alone[..self.cases], true));
@@ -184,7 +186,7 @@ impl Cutter<'_> {
                 .is_none_or(|own| own.start >= line.end.max(line.start + 1))
         };
         let unmatched = |is_wanted: &dyn Fn(&Range<usize>) -> bool| -> Spans {
-            let lines = self.page.lines(self.region.clone()).filter(|line| is_unmatched(line) && is_wanted(line));
+            let lines = self.printout.lines(self.region.clone()).filter(|line| is_unmatched(line) && is_wanted(line));
             lines.take(self.cases + 1).map(|line| line.start..line.end.max(line.start + 1)).collect()
         };
         let is_between =
@@ -192,11 +194,12 @@ impl Cutter<'_> {
         let filled = [unmatched(&is_between), unmatched(&|line| !line.is_empty()), unmatched(&Range::is_empty)]
             .map(|lines| merged(&answers, &lines));
         let filled = filled.iter().filter(|filled| filled.len() == self.cases && **filled != answers);
-        let mut ways: Vec<Way> = filled.chain([&answers]).map(|answers| way(answers, false)).collect();
+        let mut ways: Vec<AnswerSpans> = filled.chain([&answers]).map(|answers| way(answers, false)).collect();
         ways.extend((!alone.is_empty() && alone != answers).then(|| way(&alone, false)));
         ways.extend((embedded.len() > missing).then(|| way(&merged(&alone, &embedded[..missing]), true)));
         ways.extend(
-            (answers.len() < self.cases).then(|| Way { skipped: self.cases - answers.len(), ..way(&answers, true) }),
+            (answers.len() < self.cases)
+                .then(|| AnswerSpans { skipped: self.cases - answers.len(), ..way(&answers, true) }),
         );
         (ways, answers.len() == self.cases)
     }

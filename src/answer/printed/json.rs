@@ -7,9 +7,9 @@ use serde_json::value::RawValue;
 use super::answer::Answer;
 use crate::base::number::Number;
 use crate::base::source::wording::{count, quote, shorten};
-use crate::check::matching::{Excerpt, Interned, StepReader, Unreadable};
+use crate::check::matching::{Interned, OutputText, StepReader, Unreadable};
 use crate::check::model::{Measure, Run};
-use crate::solve::world::Reading;
+use crate::solve::world::ParsedState;
 
 /// A state that is written with more bytes is none.
 const MOST_STATE_BYTES: usize = 1 << 20;
@@ -23,7 +23,7 @@ pub(super) fn objects(text: &str) -> impl Iterator<Item = (&str, Object<'_>)> {
 }
 
 /// Keys that are no results are left alone, and so is a result that is `null`.
-pub fn read_json(run: &Run, Excerpt { text, .. }: Excerpt) -> Result<Answer, Unreadable> {
+pub fn read_json(run: &Run, OutputText { text, .. }: OutputText) -> Result<Answer, Unreadable> {
     let (_, object) = objects(text).next().ok_or_else(|| why_no_object(text))?;
     let mut answer = Answer::default();
     for measure in Measure::readable() {
@@ -76,8 +76,8 @@ fn result(run: &Run, measure: Measure, value: &str) -> Result<Answer, Unreadable
                 let json = Some(item.get())
                     .filter(|json| json.len() <= MOST_STATE_BYTES)
                     .and_then(|json| serde_json::from_str(json).ok());
-                match json.map_or(Reading::Nonsense, |json| space.state_from_json(&json)) {
-                    Reading::Nonsense => {
+                match json.map_or(ParsedState::Nonsense, |json| space.state_from_json(&json)) {
+                    ParsedState::Nonsense => {
                         Err(needs(&format!("states such as `{}`", space.json(&run.problem.starts[0])), item.get()))
                     }
                     reading => Ok(reading.state()),

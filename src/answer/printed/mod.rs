@@ -21,7 +21,7 @@ mod values;
 mod writing;
 
 pub use answer::{Answer, Omitted};
-pub use cases::{Allotment, allotments};
+pub use cases::{CaseAssignment, assignments};
 pub use json::read_json;
-pub use reader::{Reader, Reading};
-pub use writing::{Layout, Solution, write_answers};
+pub use reader::{AnswerReader, Reading};
+pub use writing::{ListStyle, SolvedRun, write_answers};

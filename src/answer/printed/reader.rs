@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::answer::Answer;
-use super::candidates::{Candidate, Section};
-use crate::check::matching::{Page, StepReader, Tolerance, Trace, Unreadable, Vocabulary, is_among, overlap};
-use crate::check::model::{AnswerForm, Measure, Part, Results, Run, Wording};
+use super::candidates::{Candidate, FormSection};
+use crate::check::matching::{ItemReader, Printout, StepReader, Tolerance, Trace, Unreadable, is_among, overlap};
+use crate::check::model::{AnswerForm, FormPart, FormText, Measure, Results, Run};
 
 /// Words by which a program says that it has found no path.
 const DENIALS: [&str; 16] = [
@@ -29,14 +29,14 @@ const DENIALS: [&str; 16] = [
     "∞",
     "-1",
 ];
-const TRACE: Part = Part::Result(Measure::Trace);
+const TRACE: FormPart = FormPart::Result(Measure::Trace);
 
-pub struct Reader<'a> {
+pub struct AnswerReader<'a> {
     run: &'a Run,
     form: &'a AnswerForm,
     reference: &'a Results,
-    page: &'a Page<'a>,
-    styles: Vec<Vocabulary<'a>>,
+    printout: &'a Printout<'a>,
+    styles: Vec<ItemReader<'a>>,
     trace: OnceCell<Trace>,
 }
 
@@ -111,18 +111,25 @@ fn readings(sections: &Sections, has_path: Option<bool>) -> Vec<Reading> {
     all
 }
 
-fn has_values(parts: &[Part]) -> bool {
+fn has_values(parts: &[FormPart]) -> bool {
     parts.iter().any(|part| !part.measures().is_empty())
 }
 
-fn letters(parts: &[Part]) -> String {
-    parts.iter().filter_map(|part| if let Part::Text(text) = part { Some(&*text.letters) } else { None }).collect()
+fn letters(parts: &[FormPart]) -> String {
+    parts.iter().filter_map(|part| if let FormPart::Text(text) = part { Some(&*text.letters) } else { None }).collect()
 }
 
-impl<'a> Reader<'a> {
+impl<'a> AnswerReader<'a> {
     /// `reference` is what the run's own search gives.
-    pub fn new(run: &'a Run, form: &'a AnswerForm, reference: &'a Results, page: &'a Page<'a>) -> Self {
-        Self { run, form, reference, page, styles: Vocabulary::styles(page, &run.problem), trace: OnceCell::new() }
+    pub fn new(run: &'a Run, form: &'a AnswerForm, reference: &'a Results, printout: &'a Printout<'a>) -> Self {
+        Self {
+            run,
+            form,
+            reference,
+            printout,
+            styles: ItemReader::styles(printout, &run.problem),
+            trace: OnceCell::new(),
+        }
     }
 
     /// The readings that have the form's own words. The first counts.
@@ -147,7 +154,7 @@ impl<'a> Reader<'a> {
             main.iter().any(|main| main.start <= own.start && own.end <= main.end && main.len() > own.len())
         };
         let is_before = |own: &Range<usize>| {
-            let has_own_lines = |span: &Range<usize>| span.is_empty() || self.page.has_own_lines(span);
+            let has_own_lines = |span: &Range<usize>| span.is_empty() || self.printout.has_own_lines(span);
             !has_own_lines(own) && main.iter().any(|main| main.start > own.end && has_own_lines(main))
         };
         no_path.retain(|reading| reading.parts.iter().all(|part| part.answer.is_ok() && !is_inside(&part.span)));
@@ -178,7 +185,7 @@ impl<'a> Reader<'a> {
             exact.is_none_or(|exact| exact.spans().any(holds))
         };
         let is_read = |at: usize| exact.is_some_and(|exact| exact.spans().any(|span| span.contains(&at)));
-        let has_unread = (0..self.page.len()).any(|at| !self.page.is_punctuation(at) && !is_read(at));
+        let has_unread = (0..self.printout.len()).any(|at| !self.printout.is_punctuation(at) && !is_read(at));
         let mut any_words = Vec::new();
         if self.form.written.is_some() && has_unread {
             any_words = self.template(&self.form.main, Tolerance::AnyWords).unwrap_or_default();
@@ -197,8 +204,8 @@ impl<'a> Reader<'a> {
 
     /// The reading that there is no path, if the program gives none.
     fn no_path_reading(&self, exact: Option<&Reading>, misspelt: Option<&Reading>) -> Option<Reading> {
-        let (form, page) = (self.form, self.page);
-        let denial = page.iter().position(|token| is_among(token, &DENIALS));
+        let (form, printout) = (self.form, self.printout);
+        let denial = printout.iter().position(|token| is_among(token, &DENIALS));
         let is_route = |part: &&Rc<Candidate>| {
             part.answer.as_ref().map_or(true, |own| own.stated().iter().any(|measure| measure.needs_path()))
         };
@@ -207,17 +214,18 @@ impl<'a> Reader<'a> {
             let is_meant = |part: &Rc<Candidate>| {
                 let is_denied = denial.is_some_and(|denial| {
                     overlap(
-                        &(page.line(denial).start..page.line(denial).end + 1),
+                        &(printout.line(denial).start..printout.line(denial).end + 1),
                         &(part.span.start..part.span.end + 1),
                     )
                 });
-                !is_denied || (page.has_own_lines(&part.span) && part.answer.as_ref().is_ok_and(Answer::is_possible))
+                !is_denied
+                    || (printout.has_own_lines(&part.span) && part.answer.as_ref().is_ok_and(Answer::is_possible))
             };
             reading.parts.iter().filter(is_route).any(is_meant)
         };
         let can_say_so =
             form.has_else() || (denial.is_some() && form.measures(true).iter().any(|measure| measure.needs_path()));
-        if !can_say_so || page.text.trim().is_empty() || exact.into_iter().chain(misspelt).any(gives_route) {
+        if !can_say_so || printout.text.trim().is_empty() || exact.into_iter().chain(misspelt).any(gives_route) {
             return None;
         }
         let mut reading = match form.otherwise.first() {
@@ -231,20 +239,26 @@ impl<'a> Reader<'a> {
     }
 
     /// The readings of the main form, or of one for no path.
-    fn template(&self, parts: &[Part], tolerance: Tolerance) -> Result<Vec<Reading>, Unreadable> {
+    fn template(&self, parts: &[FormPart], tolerance: Tolerance) -> Result<Vec<Reading>, Unreadable> {
         let is_main = std::ptr::eq(parts, &self.form.main[..]);
         // With misspellings each labelled line is looked for on its own, so other lines may stand between them.
-        let mut sections: Vec<&[Part]> = parts.split(|part| *part == TRACE).collect();
+        let mut sections: Vec<&[FormPart]> = parts.split(|part| *part == TRACE).collect();
         if tolerance == Tolerance::Misspellings {
-            let goes_on = |part: &Part, next: &Part| !matches!((part, next), (Part::LineEnd, Part::Text(text)) if !text.letters.is_empty());
+            let goes_on = |part: &FormPart, next: &FormPart| !matches!((part, next), (FormPart::LineEnd, FormPart::Text(text)) if !text.letters.is_empty());
             sections = sections.into_iter().flat_map(|section| section.chunk_by(goes_on)).collect();
         }
-        sections.retain(|section| has_values(section) || (!is_main && section.iter().any(Part::is_literal)));
-        let has_number = parts.iter().any(|part| matches!(part, Part::Number(_)));
+        sections.retain(|section| has_values(section) || (!is_main && section.iter().any(FormPart::is_literal)));
+        let has_number = parts.iter().any(|part| matches!(part, FormPart::Number(_)));
         let needs_signs = !is_main && !has_number && letters(&self.form.main).contains(&letters(parts));
-        let section =
-            |own| Section { parts: own, form: parts, tolerance, needs_signs, is_named_line: false, is_free: &|_| true };
-        let sections: Vec<Section> = sections.into_iter().map(section).collect();
+        let section = |own| FormSection {
+            parts: own,
+            form: parts,
+            tolerance,
+            needs_signs,
+            is_named_line: false,
+            is_free: &|_| true,
+        };
+        let sections: Vec<FormSection> = sections.into_iter().map(section).collect();
         let trace = parts.contains(&TRACE).then(|| self.trace());
         let read = |is_taken: &dyn Fn(&Range<usize>) -> bool| {
             let found: Result<Sections, _> = self.sections(&sections, trace, is_taken).into_iter().collect();
@@ -254,9 +268,9 @@ impl<'a> Reader<'a> {
         // A line of another section may look just like a step. So the trace may also get only what the rest leaves.
         let among_steps = (trace.is_some() && !sections.is_empty()).then(|| read(&|_| false).ok()).flatten();
         let is_piece_of_step = |span: &Range<usize>| {
-            !span.is_empty() && !self.page.has_own_lines(span) && !self.page.has_line_end(span.clone())
+            !span.is_empty() && !self.printout.has_own_lines(span) && !self.printout.has_line_end(span.clone())
         };
-        let has_words = sections.iter().all(|section| section.parts.iter().any(Part::is_literal));
+        let has_words = sections.iter().all(|section| section.parts.iter().any(FormPart::is_literal));
         let mut readings = match (outside_trace, among_steps) {
             (Ok(readings), rivals) => {
                 let rivals = rivals.into_iter().flatten().map(|rival| Reading { is_tied: false, ..rival });
@@ -274,11 +288,11 @@ impl<'a> Reader<'a> {
     /// Lines such as `cost: 8`. The labels of the `wanted` results may be misspelt, and lack their colon.
     fn named_lines(&self, wanted: &[Measure]) -> Result<Vec<Reading>, Unreadable> {
         let line = |measure: Measure| {
-            (measure, [Part::Text(Wording::new(&format!("{}:", measure.name()))), Part::Result(measure)])
+            (measure, [FormPart::Text(FormText::new(&format!("{}:", measure.name()))), FormPart::Result(measure)])
         };
-        let mut lines: BTreeMap<Measure, [Part; 2]> = Measure::readable().map(line).collect();
-        let labels: Vec<Part> = lines.values().map(|[label, _]| label.clone()).collect();
-        let section = |parts, tolerance| Section {
+        let mut lines: BTreeMap<Measure, [FormPart; 2]> = Measure::readable().map(line).collect();
+        let labels: Vec<FormPart> = lines.values().map(|[label, _]| label.clone()).collect();
+        let section = |parts, tolerance| FormSection {
             parts,
             form: &labels,
             tolerance,
@@ -291,7 +305,8 @@ impl<'a> Reader<'a> {
             section(&trace_line[..1], Tolerance::SameWords).candidates(&self.styles, self.reference).is_ok();
         let tolerance =
             |measure: &Measure| if wanted.contains(measure) { Tolerance::Misspellings } else { Tolerance::SameWords };
-        let sections: Vec<Section> = lines.iter().map(|(measure, parts)| section(parts, tolerance(measure))).collect();
+        let sections: Vec<FormSection> =
+            lines.iter().map(|(measure, parts)| section(parts, tolerance(measure))).collect();
         let found = self.sections(&sections, has_trace.then(|| self.trace()), &|_| false);
         let mut found: Vec<(Measure, _)> =
             Measure::readable().zip(found).filter_map(|(measure, own)| Some((measure, own.ok()?))).collect();
@@ -314,14 +329,14 @@ impl<'a> Reader<'a> {
     /// `is_taken` says which tokens the trace has first claim to.
     fn sections(
         &self,
-        sections: &[Section],
+        sections: &[FormSection],
         trace: Option<&Trace>,
         is_taken: &dyn Fn(&Range<usize>) -> bool,
     ) -> Vec<Result<Vec<Rc<Candidate>>, Unreadable>> {
         let (mut found, mut used) = (Vec::new(), Vec::new());
         for &section in sections.iter().rev() {
             let is_free = |span: &Range<usize>| !is_taken(span) && !used.iter().any(|used| overlap(used, span));
-            let own = Section { is_free: &is_free, ..section }.candidates(&self.styles, self.reference);
+            let own = FormSection { is_free: &is_free, ..section }.candidates(&self.styles, self.reference);
             used.extend(own.iter().map(|own| own[0].span.clone()));
             found.push(own);
         }
@@ -331,7 +346,7 @@ impl<'a> Reader<'a> {
     }
 
     fn trace(&self) -> &Trace {
-        self.trace.get_or_init(|| StepReader::new(self.run).read_page(&self.styles))
+        self.trace.get_or_init(|| StepReader::new(self.run).read_printout(&self.styles))
     }
 }
 

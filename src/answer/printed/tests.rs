@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::*;
 use crate::base::source::Source;
 use crate::check::compile::Compiler;
-use crate::check::matching::{Excerpt, Page, cleaned};
+use crate::check::matching::{OutputText, Printout, cleaned};
 use crate::check::model::{Protocol, Results, Run};
 use crate::host::Disk;
 use crate::solve::world::Assets;
@@ -41,8 +41,8 @@ fn check(world: &str, output: &str, rows: &[(&str, &str)]) {
     let read = |run: &Run, protocol: &Protocol| -> Vec<String> {
         let read_one = |printed: &str| {
             let (text, reference) = (cleaned(printed), Results::new());
-            let page = Page::new(Excerpt::whole(&text), false);
-            let readings = Reader::new(run, protocol.form(), &reference, &page).exact_readings();
+            let printout = Printout::new(OutputText::whole(&text), false);
+            let readings = AnswerReader::new(run, protocol.form(), &reference, &printout).exact_readings();
             readings.and_then(|readings| readings[0].answer()).map_or_else(|why| why.why, |own| summary(run, &own))
         };
         rows.iter().map(|(printed, _)| read_one(printed)).collect()
@@ -201,7 +201,7 @@ fn without_a_form_an_exact_label_wins() {
 fn answers_go_to_cases_in_order() {
     let answers = |printed: &str| {
         with_run(&format!("{GRID}; output \"{{each case}}{{cost}}{{else}}none{{end}}\""), |run, protocol| {
-            let way = allotments(&[run; 3], protocol.form(), printed).swap_remove(0);
+            let way = assignments(&[run; 3], protocol.form(), printed).swap_remove(0);
             way.answers.iter().map(|answer| answer.map_or("", |own| own.text.trim())).collect::<Vec<_>>().join("|")
         })
     };

@@ -4,40 +4,43 @@ use std::ops::Range;
 
 use super::answer::{Answer, Omitted};
 use crate::check::matching::{
-    Capture, Interned, Item, Match, Node, Op, StatedCost, Unreadable, Vocabulary, numbered_cells, truth, written,
+    Capture, Interned, ItemReader, Match, PatternNode, PatternOp, PrintedItem, StatedCost, Unreadable, numbered_cells,
+    truth, written,
 };
-use crate::check::model::{Datum, Measure, Part, Results, StepField};
+use crate::check::model::{FormPart, Measure, ResultValue, Results, StepField};
 use crate::solve::search::State;
 
 /// So many lines before a list are looked at for its start.
 const MOST_BEFORE_START: usize = 100;
 
-pub struct Values<'a> {
-    pub vocabulary: &'a Vocabulary<'a>,
-    pub nodes: &'a [Node<'a>],
+pub struct AnswerBuilder<'a> {
+    pub item_reader: &'a ItemReader<'a>,
+    pub nodes: &'a [PatternNode<'a>],
     /// What the run's own search gives.
     pub reference: &'a Results,
     pub found: &'a Match,
 }
 
-impl Values<'_> {
+impl AnswerBuilder<'_> {
     /// The error says how the answer is not whole.
     pub fn answer(&self) -> Result<Answer, Unreadable> {
-        let (page, captures) = (self.vocabulary.page, &self.found.captures);
+        let (printout, captures) = (self.item_reader.printout, &self.found.captures);
         let mut answer = Answer::default();
         for (index, capture) in captures.iter().enumerate() {
             let (tokens, mut part) = (capture.tokens(), Answer::default());
             match self.op(capture) {
-                Op::Number(&Part::Result(measure)) => part.numbers = [(measure, written(page, &tokens))].into(),
-                Op::Solved => part.solved = truth(page.at(tokens.start)),
-                Op::Map(list) => {
-                    let own = self.reference.get(&list).map_or(&[][..], Datum::states);
-                    let cells = numbered_cells(self.vocabulary, tokens.start, own);
+                PatternOp::Number(&FormPart::Result(measure)) => {
+                    part.numbers = [(measure, written(printout, &tokens))].into()
+                }
+                PatternOp::Solved => part.solved = truth(printout.at(tokens.start)),
+                PatternOp::Map(list) => {
+                    let own = self.reference.get(&list).map_or(&[][..], ResultValue::states);
+                    let cells = numbered_cells(self.item_reader, tokens.start, own);
                     part.states.insert(list, cells.iter().flatten().map(|&cell| Some(State::Place(cell))).collect());
                     part.contradiction = cells.err();
                 }
-                Op::List(list) => part = self.list(list, index)?,
-                Op::Steps { exit, has_start } => {
+                PatternOp::List(list) => part = self.list(list, index)?,
+                PatternOp::Steps { exit, has_start } => {
                     let steps = captures[index + 1..].iter().take_while(|capture| capture.node() < exit).count();
                     part = self.steps(index + 1..index + 1 + steps, has_start)?;
                 }
@@ -48,23 +51,24 @@ impl Values<'_> {
         Ok(answer)
     }
 
-    fn op(&self, capture: &Capture) -> Op<'_> {
+    fn op(&self, capture: &Capture) -> PatternOp<'_> {
         self.nodes[capture.node()].op
     }
 
     /// A board that lacks a tile puts those after it out of step, so they are not what the program printed.
-    fn item(&self, list: Measure, capture: &Capture) -> Result<Item, Unreadable> {
+    fn item(&self, list: Measure, capture: &Capture) -> Result<PrintedItem, Unreadable> {
         let tokens = capture.tokens();
-        let item = self.vocabulary.item(list, tokens.start).unwrap_or(Item { tokens, state: None, moves: None });
-        if self.vocabulary.are_boards && list != Measure::Moves && item.state.is_none() {
+        let item =
+            self.item_reader.item(list, tokens.start).unwrap_or(PrintedItem { tokens, state: None, moves: None });
+        if self.item_reader.are_boards && list != Measure::Moves && item.state.is_none() {
             let reason = ", where a board must have each tile once, and one mark such as `0` or `_` for the blank";
-            return Err(self.vocabulary.page.stop(item.tokens.start, reason));
+            return Err(self.item_reader.printout.stop(item.tokens.start, reason));
         }
         Ok(item)
     }
 
     fn is_start(&self, list: Measure, capture: &Capture) -> bool {
-        self.item(list, capture).is_ok_and(|item| self.vocabulary.is_start(&item))
+        self.item(list, capture).is_ok_and(|item| self.item_reader.is_start(&item))
     }
 
     /// The tokens around the captures in `own` that no other part of the form has read.
@@ -72,53 +76,58 @@ impl Values<'_> {
         let (captures, has_read) = (&self.found.captures, |capture: &&Capture| !capture.tokens().is_empty());
         let start = captures[..own.start].iter().rfind(has_read).map_or(0, |before| before.tokens().end);
         start
-            ..captures[own.end..].iter().find(has_read).map_or(self.vocabulary.page.len(), |after| after.tokens().start)
+            ..captures[own.end..]
+                .iter()
+                .find(has_read)
+                .map_or(self.item_reader.printout.len(), |after| after.tokens().start)
     }
 
     /// The list whose first item is the capture with this index.
     fn list(&self, list: Measure, index: usize) -> Result<Answer, Unreadable> {
-        let (vocabulary, page, captures) = (self.vocabulary, self.vocabulary.page, &self.found.captures);
-        let later = captures[index + 1..].iter().take_while(|capture| matches!(self.op(capture), Op::NextItem(..)));
+        let (item_reader, printout, captures) = (self.item_reader, self.item_reader.printout, &self.found.captures);
+        let later =
+            captures[index + 1..].iter().take_while(|capture| matches!(self.op(capture), PatternOp::NextItem(..)));
         // The last of those reads nothing, and leaves the list.
         let own = index..index + later.count().max(1);
         let mut items = &captures[own.clone()];
-        if items.len() == 1 && matches!(&*page.text_of(items[0].tokens()).replace(' ', ""), "" | "[]" | "()" | "{}") {
-            return Ok(Answer::of_empty_list(list, vocabulary.problem.starts_at_goal()));
+        if items.len() == 1 && matches!(&*printout.text_of(items[0].tokens()).replace(' ', ""), "" | "[]" | "()" | "{}")
+        {
+            return Ok(Answer::of_empty_list(list, item_reader.problem.starts_at_goal()));
         } else if items[0].tokens().start == self.found.span.start {
             items = &items[self.before_start(list, items)..];
         }
         let mut answer = Answer::default();
         for capture in items {
             match self.item(list, capture)? {
-                Item { moves: Some(moves), .. } => moves.names().for_each(|name| answer.push_move(name)),
-                Item { state, .. } => answer.states.entry(list).or_default().push(state),
+                PrintedItem { moves: Some(moves), .. } => moves.names().for_each(|name| answer.push_move(name)),
+                PrintedItem { state, .. } => answer.states.entry(list).or_default().push(state),
             }
         }
 
         let (first, last, room) = (items[0].tokens(), items[items.len() - 1].tokens(), self.room(&own));
-        if let Some(Op::NextItem(_, layout)) = captures.get(own.end).map(|exit| self.op(exit))
-            && let Some((next, _)) = vocabulary.next_item(list, &last, layout)
+        if let Some(PatternOp::NextItem(_, layout)) = captures.get(own.end).map(|exit| self.op(exit))
+            && let Some((next, _)) = item_reader.next_item(list, &last, layout)
             && next.tokens.end > self.found.span.end
-            && !page.has_line_end(last.end..next.tokens.start)
+            && !printout.has_line_end(last.end..next.tokens.start)
         {
-            return Err(page.stop(next.tokens.start, ", where the list goes on past the end of the form"));
+            return Err(printout.stop(next.tokens.start, ", where the list goes on past the end of the form"));
         }
         let second = items.get(1).map(|second| second.tokens().start);
-        vocabulary.stray_word(&first, second, last.end, &room).map_or(Ok(()), Err)?;
-        let is_row = items.len() > 1 && !page.has_line_end(first.start..last.end);
-        answer.unread.insert(list, vocabulary.unread_items(list, &(first.start..last.end), &room, is_row));
+        item_reader.stray_word(&first, second, last.end, &room).map_or(Ok(()), Err)?;
+        let is_row = items.len() > 1 && !printout.has_line_end(first.start..last.end);
+        answer.unread.insert(list, item_reader.unread_items(list, &(first.start..last.end), &room, is_row));
         Ok(answer)
     }
 
     /// How many of a list's items are no part of it, as they stand on lines before the one that begins with the start.
     fn before_start(&self, list: Measure, items: &[Capture]) -> usize {
-        let page = self.vocabulary.page;
+        let printout = self.item_reader.printout;
         let begins_path = |&index: &usize| {
             let joint = items[index - 1].tokens().end..items[index].tokens().start;
-            let is_carried = page.has_sign(joint.clone(), &[",", ";", "->", "=>", "→"]);
-            page.has_line_end(joint) && !is_carried && self.is_start(list, &items[index])
+            let is_carried = printout.has_sign(joint.clone(), &[",", ";", "->", "=>", "→"]);
+            printout.has_line_end(joint) && !is_carried && self.is_start(list, &items[index])
         };
-        let most = match page.previous_on_line(items[0].tokens().start) {
+        let most = match printout.previous_on_line(items[0].tokens().start) {
             _ if !self.is_start(list, &items[0]) => MOST_BEFORE_START,
             // A sentence such as "starting at S" may stand above the path.
             Some(_) => 1,
@@ -129,31 +138,31 @@ impl Values<'_> {
 
     /// The path that the captures in `own` have read, step by step. If it `has_start`, the first step is no move.
     fn steps(&self, mut own: Range<usize>, has_start: bool) -> Result<Answer, Unreadable> {
-        let (vocabulary, captures) = (self.vocabulary, &self.found.captures);
+        let (item_reader, captures) = (self.item_reader, &self.found.captures);
         if own.is_empty() {
-            return Ok(Answer::of_empty_list(Measure::Moves, vocabulary.problem.starts_at_goal()));
+            return Ok(Answer::of_empty_list(Measure::Moves, item_reader.problem.starts_at_goal()));
         }
         own.start += self.before_first_step(&captures[own.clone()]);
         let (mut answer, mut from, mut to) = (Answer::default(), Interned::default(), Interned::default());
-        let ends_step = |capture: &Capture| matches!(self.op(capture), Op::EndStep { .. });
+        let ends_step = |capture: &Capture| matches!(self.op(capture), PatternOp::EndStep { .. });
         let mut moves_made = 0;
         for (index, step) in captures[own.clone()].split_inclusive(ends_step).enumerate() {
             for capture in step {
                 match self.op(capture) {
-                    Op::Item(StepField::Move) => {
+                    PatternOp::Item(StepField::Move) => {
                         let moves = self.item(Measure::Moves, capture)?.moves;
                         moves.iter().flat_map(|moves| moves.names()).for_each(|name| answer.push_move(name));
                     }
-                    Op::Item(StepField::To) => to.push(self.item(Measure::Path, capture)?.state),
-                    Op::Item(_) => from.push(self.item(Measure::Path, capture)?.state),
+                    PatternOp::Item(StepField::To) => to.push(self.item(Measure::Path, capture)?.state),
+                    PatternOp::Item(_) => from.push(self.item(Measure::Path, capture)?.state),
                     _ => {}
                 }
             }
             moves_made = if has_start { index } else { answer.moves.as_ref().map_or(moves_made + 1, Interned::len) };
             for capture in step {
-                if let Op::Number(field) = self.op(capture) {
-                    let is_total = *field == Part::OfStep(StepField::G);
-                    let written = &written(vocabulary.page, &capture.tokens());
+                if let PatternOp::Number(field) = self.op(capture) {
+                    let is_total = *field == FormPart::OfStep(StepField::G);
+                    let written = &written(item_reader.printout, &capture.tokens());
                     answer.costs.push(StatedCost { step: moves_made, is_total, written });
                 }
             }
@@ -161,16 +170,19 @@ impl Values<'_> {
         self.add_path(&mut answer, from, to, has_start);
         let list = if answer.states.is_empty() { Measure::Moves } else { Measure::Path };
         let read = captures[own.start].tokens().start..captures[own.end - 1].tokens().end;
-        answer.unread.insert(list, vocabulary.unread_items(list, &read, &self.room(&own), false));
+        answer.unread.insert(list, item_reader.unread_items(list, &read, &self.room(&own), false));
         Ok(answer)
     }
 
     /// How many captures are of a step that only ends a sentence above the path, which then begins with the start.
     fn before_first_step(&self, captures: &[Capture]) -> usize {
-        let Some(end) = captures.iter().position(|capture| matches!(self.op(capture), Op::Jump(_))) else { return 0 };
-        let is_origin = |capture: &&Capture| matches!(self.op(capture), Op::Item(StepField::From | StepField::State));
+        let Some(end) = captures.iter().position(|capture| matches!(self.op(capture), PatternOp::Jump(_))) else {
+            return 0;
+        };
+        let is_origin =
+            |capture: &&Capture| matches!(self.op(capture), PatternOp::Item(StepField::From | StepField::State));
         let is_in_sentence = captures[0].tokens().start == self.found.span.start
-            && self.vocabulary.page.previous_on_line(self.found.span.start).is_some();
+            && self.item_reader.printout.previous_on_line(self.found.span.start).is_some();
         let is_before_start =
             captures[end..].iter().find(is_origin).is_some_and(|next| self.is_start(Measure::Path, next));
         if is_in_sentence && is_before_start { end + 1 } else { 0 }
@@ -184,7 +196,7 @@ impl Values<'_> {
         to: Interned<Option<State>>,
         has_start: bool,
     ) {
-        let space = &self.vocabulary.problem.space;
+        let space = &self.item_reader.problem.space;
         let name = |state: &Option<State>| {
             state.as_ref().map_or(space.nowhere().into(), |state| format!("at {}", space.show(state)))
         };

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::base::number::Number;
 use crate::base::source::Diagnostics;
-use crate::check::model::{Datum, Measure, Results, Run};
+use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::lang::expr::{WrittenPiece, parse_template};
-use crate::lang::syntax::{Field, FieldKind, Form, Key, TextSource, Unit};
+use crate::lang::syntax::{EachUnit, FieldKind, Key, SettingValue, TextSource, WrittenField};
 use crate::solve::search::State;
 
 /// A search, and what it gave. Lists are recorded whole, and so is the path.
 #[derive(Clone, Copy)]
-pub struct Solution<'a> {
+pub struct SolvedRun<'a> {
     pub run: &'a Run,
     pub results: &'a Results,
     /// What is printed if there is no `output`.
@@ -20,18 +20,18 @@ pub struct Solution<'a> {
 
 /// A form does not say how a list looks.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layout {
+pub enum ListStyle {
     Plain,
     /// On one line, as a file writes it.
     Bracketed,
 }
 
-impl Layout {
+impl ListStyle {
     pub const ALL: [Self; 2] = [Self::Plain, Self::Bracketed];
 }
 
 /// One step of the path. At the start, it leads from nowhere.
-struct Leg<'a> {
+struct PathStep<'a> {
     from: &'a State,
     to: &'a State,
     name: &'a str,
@@ -39,18 +39,18 @@ struct Leg<'a> {
     g: Number,
 }
 
-struct Writer<'a> {
-    solution: Solution<'a>,
-    layout: Layout,
+struct AnswerWriter<'a> {
+    solution: SolvedRun<'a>,
+    layout: ListStyle,
 }
 
 /// `solutions` are those of the cases that are sent together.
-pub fn write_answers(solutions: &[Solution], layout: Layout) -> String {
+pub fn write_answers(solutions: &[SolvedRun], layout: ListStyle) -> String {
     let run = solutions[0].run;
-    let writers: Vec<Writer> = solutions.iter().map(|&solution| Writer { solution, layout }).collect();
+    let writers: Vec<AnswerWriter> = solutions.iter().map(|&solution| AnswerWriter { solution, layout }).collect();
     let (text, otherwise) = match run.settings.form(&Key::Output) {
-        Some(Form::Channel { text, otherwise, .. }) => (text, otherwise.first()),
-        Some(_) => return writers.iter().map(Writer::json).collect(),
+        Some(SettingValue::Channel { text, otherwise, .. }) => (text, otherwise.first()),
+        Some(_) => return writers.iter().map(AnswerWriter::json).collect(),
         None => return writers[0].named_lines(),
     };
     let pieces = |text: &TextSource| {
@@ -62,7 +62,7 @@ pub fn write_answers(solutions: &[Solution], layout: Layout) -> String {
         answers.join(separator.as_deref().unwrap_or("\n"))
     };
     let is_each_case = |piece: &WrittenPiece| {
-        matches!(piece, WrittenPiece::Each(Field { kind: FieldKind::EachOf(Unit::Case), .. }, _))
+        matches!(piece, WrittenPiece::Each(WrittenField { kind: FieldKind::EachOf(EachUnit::Case), .. }, _))
     };
     let around = |piece: &WrittenPiece| match piece {
         WrittenPiece::Literal(literal) => literal.clone(),
@@ -75,16 +75,16 @@ pub fn write_answers(solutions: &[Solution], layout: Layout) -> String {
     text.trim_end().to_string() + "\n"
 }
 
-impl Writer<'_> {
+impl AnswerWriter<'_> {
     /// The results that an answer without a template names.
     fn named(&self) -> BTreeSet<&Measure> {
-        let Solution { results, named, .. } = self.solution;
+        let SolvedRun { results, named, .. } = self.solution;
         let lacks_path = (!results.contains_key(&Measure::Cost)).then_some(&Measure::Solved);
         named.iter().chain(lacks_path).filter(|measure| results.contains_key(measure)).collect()
     }
 
     fn json(&self) -> String {
-        let Solution { run, results, .. } = self.solution;
+        let SolvedRun { run, results, .. } = self.solution;
         let entry = |measure: &Measure| (measure.name().to_string(), results[measure].json(Some(&*run.problem.space)));
         format!("{}\n", serde_json::Value::Object(self.named().into_iter().map(entry).collect()))
     }
@@ -98,18 +98,19 @@ impl Writer<'_> {
     }
 
     fn answer(&self, form: &[WrittenPiece], otherwise: Option<&[WrittenPiece]>) -> String {
-        let mut halves = form.split(|piece| matches!(piece, WrittenPiece::Field(Field { kind: FieldKind::Else, .. })));
+        let mut halves =
+            form.split(|piece| matches!(piece, WrittenPiece::Field(WrittenField { kind: FieldKind::Else, .. })));
         let (main, no_path) = (halves.next().unwrap_or(form), halves.next().or(otherwise));
         let chosen = no_path.filter(|_| !self.solution.results.contains_key(&Measure::Cost)).unwrap_or(main);
         self.filled(chosen, None)
     }
 
-    fn filled(&self, pieces: &[WrittenPiece], leg: Option<&Leg>) -> String {
+    fn filled(&self, pieces: &[WrittenPiece], leg: Option<&PathStep>) -> String {
         let piece = |piece: &WrittenPiece| match piece {
             WrittenPiece::Literal(literal) => literal.clone(),
             WrittenPiece::Field(field) => self.field(field, leg),
-            WrittenPiece::Each(Field { kind, separator, .. }, body) => {
-                let legs = self.legs().into_iter().skip(usize::from(matches!(kind, FieldKind::EachOf(Unit::Step))));
+            WrittenPiece::Each(WrittenField { kind, separator, .. }, body) => {
+                let legs = self.legs().into_iter().skip(usize::from(matches!(kind, FieldKind::EachOf(EachUnit::Step))));
                 legs.map(|leg| self.filled(body, Some(&leg)))
                     .collect::<Vec<_>>()
                     .join(separator.as_deref().unwrap_or("\n"))
@@ -118,7 +119,7 @@ impl Writer<'_> {
         pieces.iter().map(piece).collect()
     }
 
-    fn field(&self, field: &Field, leg: Option<&Leg>) -> String {
+    fn field(&self, field: &WrittenField, leg: Option<&PathStep>) -> String {
         match (leg, field.expr.span.text()) {
             (Some(leg), "from") => self.state(leg.from),
             (Some(leg), "to" | "state") => self.state(leg.to),
@@ -136,37 +137,37 @@ impl Writer<'_> {
     fn state(&self, state: &State) -> String {
         let space = &self.solution.run.problem.space;
         match self.layout {
-            Layout::Plain if state.place().is_some() && self.solution.run.settings.get(&Key::Show).is_none() => {
+            ListStyle::Plain if state.place().is_some() && self.solution.run.settings.get(&Key::Show).is_none() => {
                 space.show(&state.bare())
             }
-            Layout::Plain => space.print(state).unwrap_or_default(),
-            Layout::Bracketed => space.show(state),
+            ListStyle::Plain => space.print(state).unwrap_or_default(),
+            ListStyle::Bracketed => space.show(state),
         }
     }
 
     fn result(&self, measure: Measure) -> String {
-        let Solution { run, results, .. } = self.solution;
+        let SolvedRun { run, results, .. } = self.solution;
         match (results.get(&measure), self.layout) {
             (None, _) if measure.scalar_type().is_none() => "[]".into(),
             // The cost of no path is not read, but the form has a number there.
             (None, _) if measure.needs_path() => "0".into(),
             (None, _) => String::new(),
-            (Some(Datum::Words(steps)), _) if measure == Measure::Trace => steps.join("\n") + "\n",
-            (Some(Datum::Words(moves)), Layout::Plain) => listed(moves),
-            (Some(Datum::States(states)), Layout::Plain) => {
+            (Some(ResultValue::Words(steps)), _) if measure == Measure::Trace => steps.join("\n") + "\n",
+            (Some(ResultValue::Words(moves)), ListStyle::Plain) => listed(moves),
+            (Some(ResultValue::States(states)), ListStyle::Plain) => {
                 listed(&states.iter().map(|state| self.state(state)).collect::<Vec<_>>())
             }
-            (Some(Datum::Number(number)), Layout::Bracketed) => number.in_full(),
-            (Some(datum), _) => datum.show(&*run.problem.space, usize::MAX),
+            (Some(ResultValue::Number(number)), ListStyle::Bracketed) => number.in_full(),
+            (Some(result_value), _) => result_value.show(&*run.problem.space, usize::MAX),
         }
     }
 
     fn labelled_map(&self, measure: Measure) -> String {
-        let Solution { run, results, .. } = self.solution;
+        let SolvedRun { run, results, .. } = self.solution;
         let Some(grid) = run.problem.space.geometry().map() else { return String::new() };
         let unlabelled = |cell: usize| if grid.is_wall(cell as u32) { "#" } else { "." }.to_string();
         let mut labels: Vec<String> = (0..grid.frame.cells()).map(unlabelled).collect();
-        let listed = results.get(&measure).map_or(&[][..], Datum::states);
+        let listed = results.get(&measure).map_or(&[][..], ResultValue::states);
         listed.iter().enumerate().for_each(|(label, state)| labels[state.expect_place() as usize] = label.to_string());
         let width = listed.len().to_string().len();
         let row = |row: &[String]| row.iter().map(|label| format!("{label:>width$}")).collect::<Vec<_>>().join(" ");
@@ -174,21 +175,21 @@ impl Writer<'_> {
     }
 
     /// The first is the start alone.
-    fn legs(&self) -> Vec<Leg<'_>> {
-        let Solution { run: Run { problem, .. }, results, .. } = self.solution;
+    fn legs(&self) -> Vec<PathStep<'_>> {
+        let SolvedRun { run: Run { problem, .. }, results, .. } = self.solution;
         let (Some(path), Some(moves)) = (results.get(&Measure::Path), results.get(&Measure::Moves)) else {
             return Vec::new();
         };
         let start = &path.states()[0];
-        let mut legs = vec![Leg { from: start, to: start, name: "", cost: Number::ZERO, g: Number::ZERO }];
+        let mut legs = vec![PathStep { from: start, to: start, name: "", cost: Number::ZERO, g: Number::ZERO }];
         for (to, name) in path.states()[1..].iter().zip(moves.words()) {
-            let Leg { to: from, g, .. } = legs[legs.len() - 1];
+            let PathStep { to: from, g, .. } = legs[legs.len() - 1];
             let children = problem.children(from).unwrap_or_default().into_iter();
             let taken = children.filter(|child| {
                 child.state == *to && problem.space.move_name(from, &child.choice).as_ref() == Ok(name)
             });
             let cost = taken.map(|child| child.cost).min().unwrap_or_default();
-            legs.push(Leg { from, to, name, cost, g: g + cost });
+            legs.push(PathStep { from, to, name, cost, g: g + cost });
         }
         legs
     }

@@ -1,13 +1,13 @@
 //! Whether a rival changes a result that a run expects, and from what to what.
 
-use super::Member;
+use super::AuditedRun;
 use crate::answer::mark::{Question, earns_full_marks};
-use crate::answer::printed::{Layout, Solution, write_answers};
+use crate::answer::printed::{ListStyle, SolvedRun, write_answers};
 use crate::base::source::Span;
 use crate::base::source::wording::{quote, shorten};
 use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::explain::{Budget, Rival, expected_expansions};
-use crate::check::model::{Clause, Datum, Measure, Run, Sequence};
+use crate::check::model::{Clause, ExpectedList, Measure, ResultValue, Run};
 use crate::solve::search::{Limit, Limits};
 use crate::solve::world::Space;
 
@@ -21,7 +21,7 @@ pub struct Difference {
     pub rival: String,
 }
 
-pub enum Comparison {
+pub enum RivalComparison {
     Same,
     Differs(Difference),
     /// The rival does not go with the run's other settings.
@@ -34,12 +34,12 @@ pub fn can_change(clause: &Clause) -> bool {
     clause.measures().iter().any(|measure| *measure <= Measure::MostExpanded)
 }
 
-pub fn compare(member: &Member, rival: &Rival, budget: &mut Budget) -> Comparison {
+pub fn compare(member: &AuditedRun, rival: &Rival, budget: &mut Budget) -> RivalComparison {
     if budget.left() == 0 {
-        return Comparison::Undecided;
+        return RivalComparison::Undecided;
     }
-    let Some(run) = budget.lower(member.recipe, &[member.recipe.patch(&rival.setting)]) else {
-        return Comparison::Impossible;
+    let Some(run) = budget.lower(member.spec, &[member.spec.patch(&rival.setting)]) else {
+        return RivalComparison::Impossible;
     };
     // Well past the expected count, so that the rival's own count can usually be given.
     let most =
@@ -53,41 +53,48 @@ pub fn compare(member: &Member, rival: &Rival, budget: &mut Budget) -> Compariso
             (Some(Limit::Expanded), Some((own, most))) if most < limits.expanded => {
                 ("`expanded`".into(), own.show(&*run.problem.space, 0), format!("more than {most}"))
             }
-            (Some(_), _) => return Some(Comparison::Undecided),
+            (Some(_), _) => return Some(RivalComparison::Undecided),
             _ if held && holds => return None,
             _ => changed_result(member, &evaluation, clause).or_else(|| {
                 (held != holds).then(|| (quote(clause.span.text()), held.to_string(), holds.to_string()))
             })?,
         };
-        Some(Comparison::Differs(Difference { run: run.name.clone(), span: clause.span.clone(), what, own, rival }))
+        Some(RivalComparison::Differs(Difference {
+            run: run.name.clone(),
+            span: clause.span.clone(),
+            what,
+            own,
+            rival,
+        }))
     });
     budget.spend(evaluation.work());
     match comparison {
-        Some(Comparison::Differs(_))
+        Some(RivalComparison::Differs(_))
             if member.accepts_any_ties() && is_forgiven(member, &run, limits) == Some(true) =>
         {
-            Comparison::Same
+            RivalComparison::Same
         }
-        comparison => comparison.unwrap_or(Comparison::Same),
+        comparison => comparison.unwrap_or(RivalComparison::Same),
     }
 }
 
 /// Whether a program that behaves as `rival` would get full marks.
-fn is_forgiven(member: &Member, rival: &Run, limits: Limits) -> Option<bool> {
+fn is_forgiven(member: &AuditedRun, rival: &Run, limits: Limits) -> Option<bool> {
     let question = Question::new("", member.entry, member.run, [limits; 2]).0.ok()?;
     let named = &question.printed_measures();
     let evaluation = Evaluation::new(rival, Needs::whole(named.iter().copied().chain([Measure::Path])), limits);
-    let solution = Solution { run: rival, results: evaluation.results().ok()?, named };
-    let texts = Layout::ALL.map(|layout| write_answers(&[solution], layout));
+    let solution = SolvedRun { run: rival, results: evaluation.results().ok()?, named };
+    let texts = ListStyle::ALL.map(|layout| write_answers(&[solution], layout));
     texts.iter().map(|text| earns_full_marks(&[member.run], &[Some(&question)], text)).max()?
 }
 
-fn changed_result(member: &Member, evaluation: &Evaluation, clause: &Clause) -> Option<(String, String, String)> {
+fn changed_result(member: &AuditedRun, evaluation: &Evaluation, clause: &Clause) -> Option<(String, String, String)> {
     let space = &*member.run.problem.space;
     clause.answer_measures().find_map(|measure| {
         let (own, other) = (member.results.get(&measure), evaluation.known_results()?.get(&measure));
-        let [own, other] = [own, other]
-            .map(|datum| datum.map_or(vec!["missing, for want of a path".into()], |datum| items(datum, space)));
+        let [own, other] = [own, other].map(|result_value| {
+            result_value.map_or(vec!["missing, for want of a path".into()], |result_value| items(result_value, space))
+        });
         let at = (0..own.len().max(other.len())).find(|&at| own.get(at) != other.get(at))?;
         let what = match measure {
             Measure::Trace => format!("step {} of `trace`", at + 1),
@@ -100,11 +107,11 @@ fn changed_result(member: &Member, evaluation: &Evaluation, clause: &Clause) -> 
     })
 }
 
-fn items(datum: &Datum, space: &dyn Space) -> Vec<String> {
-    let one_line = |text: &String| text.trim().lines().map(Sequence::tidy).collect::<Vec<_>>().join(" / ");
-    match datum {
-        Datum::States(states) => states.iter().map(|state| space.show(state)).collect(),
-        Datum::Words(words) => words.iter().map(one_line).collect(),
-        _ => vec![datum.show(space, 0)],
+fn items(result_value: &ResultValue, space: &dyn Space) -> Vec<String> {
+    let one_line = |text: &String| text.trim().lines().map(ExpectedList::tidy).collect::<Vec<_>>().join(" / ");
+    match result_value {
+        ResultValue::States(states) => states.iter().map(|state| space.show(state)).collect(),
+        ResultValue::Words(words) => words.iter().map(one_line).collect(),
+        _ => vec![result_value.show(space, 0)],
     }
 }

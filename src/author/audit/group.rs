@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::Member;
-use super::difference::{Comparison, Difference, can_change, compare};
+use super::AuditedRun;
+use super::difference::{Difference, RivalComparison, can_change, compare};
 use super::properties::{self, CountRange, Property};
 use super::witness::{Witness, Witnesses};
 use crate::base::source::Span;
@@ -16,17 +16,17 @@ use crate::solve::search::Limits;
 const MOST_ASKED: usize = 200;
 const WORK_PER_RIVAL: u64 = Budget::SECOND / 2;
 
-pub struct Review {
+pub struct GroupAudit {
     /// `rules hill`, or `scenario "name"`.
     pub heading: String,
     pub span: Span,
     pub runs: usize,
     /// Runs whose expectations do not hold as they are written.
     pub failing: Vec<String>,
-    pub unstated: Vec<Unstated>,
+    pub unstated: Vec<UnstatedConvention>,
     /// The same, where the rival is an advisory one.
-    pub notes: Vec<Unstated>,
-    pub untested: Vec<Untested>,
+    pub notes: Vec<UnstatedConvention>,
+    pub untested: Vec<UntestedRule>,
     /// Rivals that would take too long to try on every run.
     pub undecided: Vec<String>,
     /// `admissible` and `consistent`, if there is a heuristic.
@@ -34,7 +34,7 @@ pub struct Review {
     pub ranges: Vec<CountRange>,
 }
 
-pub struct Unstated {
+pub struct UnstatedConvention {
     pub convention: Convention,
     /// The line that states the default.
     pub line: String,
@@ -42,7 +42,7 @@ pub struct Unstated {
     pub difference: Difference,
 }
 
-pub struct Untested {
+pub struct UntestedRule {
     pub convention: Convention,
     pub line: String,
     /// Where it is stated, if it is.
@@ -54,16 +54,16 @@ pub struct Untested {
 }
 
 /// Some of the runs that are reviewed, the cheapest first.
-struct Group<'a> {
-    members: &'a [&'a Member<'a>],
+struct RunGroup<'a> {
+    members: &'a [&'a AuditedRun<'a>],
     witnesses: &'a Witnesses,
     is_whole: bool,
     limits: Limits,
 }
 
-impl Review {
-    pub(super) fn of(members: &[Member], limits: Limits) -> Self {
-        let home = &members[0].recipe.home;
+impl GroupAudit {
+    pub(super) fn of(members: &[AuditedRun], limits: Limits) -> Self {
+        let home = &members[0].spec.home;
         let mut review = Self {
             heading: home.heading(),
             span: home.name.span.clone(),
@@ -81,10 +81,10 @@ impl Review {
         let (witnesses, whole) = (Witnesses::default(), searched().count());
         for convention in Convention::OF_HANDOUT {
             // A run that states its own value is not under the group's rule.
-            let mut by_value: IndexMap<(bool, String), Vec<&Member>> = IndexMap::new();
-            let is_open = |member: &Member| member.accepts_any_ties() && convention.only_breaks_ties(member.run);
+            let mut by_value: IndexMap<(bool, String), Vec<&AuditedRun>> = IndexMap::new();
+            let is_open = |member: &AuditedRun| member.accepts_any_ties() && convention.only_breaks_ties(member.run);
             for member in searched().filter(|member| !is_open(member)) {
-                let is_default = member.recipe.owner(&convention.key()).is_none();
+                let is_default = member.spec.owner(&convention.key()).is_none();
                 by_value.entry((is_default, convention.line_of(member.run))).or_default().push(member);
             }
             let usual = by_value.values().map(Vec::len).max();
@@ -101,12 +101,12 @@ impl Review {
                     let offered = members.iter().take(asked).map(|member| rivals.of(member.run, convention));
                     let richest = offered.min_by_key(|rivals| std::cmp::Reverse(rivals.len())).unwrap_or_default();
                     let group =
-                        Group { members: &members, witnesses: &witnesses, is_whole: members.len() == whole, limits };
+                        RunGroup { members: &members, witnesses: &witnesses, is_whole: members.len() == whole, limits };
                     review.vary(convention, &group, richest, Some(index) == usual);
                 }
             }
         }
-        let mut by_mistake: IndexMap<&Key, (&Arc<Setting>, Vec<&Member>)> = IndexMap::new();
+        let mut by_mistake: IndexMap<&Key, (&Arc<Setting>, Vec<&AuditedRun>)> = IndexMap::new();
         for member in searched() {
             for mistake in member.run.settings.mistakes() {
                 by_mistake.entry(&mistake.key).or_insert((mistake, Vec::new())).1.push(member);
@@ -116,44 +116,43 @@ impl Review {
             members.sort_by_key(|member| member.work);
             review.look_for(
                 mistake,
-                &Group { members: &members, witnesses: &witnesses, is_whole: members.len() == whole, limits },
+                &RunGroup { members: &members, witnesses: &witnesses, is_whole: members.len() == whole, limits },
             );
         }
         review
     }
 
     /// Whether any of `members` would catch a program that makes `mistake`.
-    fn look_for(&mut self, mistake: &Arc<Setting>, group: &Group) {
-        let Group { members, limits, .. } = *group;
+    fn look_for(&mut self, mistake: &Arc<Setting>, group: &RunGroup) {
+        let RunGroup { members, limits, .. } = *group;
         let (convention, line) = (Convention::Mistake, mistake.line().to_string());
         let rival = Rival { convention, setting: mistake.clone() };
         match first_difference(members, &rival, limits) {
-            Comparison::Same if members.iter().all(|member| member.passes()) => {
+            RivalComparison::Same if members.iter().all(|member| member.passes()) => {
                 let (witnesses, problems_tried) = group.witnesses.search(members, group.is_whole, convention, &[rival]);
                 let (span, rivals) = (Some(mistake.span.narrow(mistake.line())), vec![line.clone()]);
-                self.untested.push(Untested { convention, line, span, rivals, witnesses, problems_tried });
+                self.untested.push(UntestedRule { convention, line, span, rivals, witnesses, problems_tried });
             }
-            Comparison::Undecided => self.undecided.push(line),
-            Comparison::Same | Comparison::Differs(_) | Comparison::Impossible => {}
+            RivalComparison::Undecided => self.undecided.push(line),
+            RivalComparison::Same | RivalComparison::Differs(_) | RivalComparison::Impossible => {}
         }
     }
 
     /// The members agree on `convention`.
-    fn vary(&mut self, convention: Convention, group: &Group, rivals: Vec<Rival>, is_usual: bool) {
-        let Group { members, limits, .. } = *group;
-        let (line, owner) = (convention.line_of(members[0].run), members[0].recipe.owner(&convention.key()));
+    fn vary(&mut self, convention: Convention, group: &RunGroup, rivals: Vec<Rival>, is_usual: bool) {
+        let RunGroup { members, limits, .. } = *group;
+        let (line, owner) = (convention.line_of(members[0].run), members[0].spec.owner(&convention.key()));
         let mut untested = Vec::new();
         for rival in rivals {
             match first_difference(members, &rival, limits) {
-                Comparison::Same if convention == Convention::CountStart => {}
-                Comparison::Same => untested.push(rival),
-                Comparison::Impossible => {}
-                Comparison::Undecided if self.undecided.iter().any(|line| line == rival.line()) => {}
-                Comparison::Undecided => self.undecided.push(rival.line().into()),
-                Comparison::Differs(difference) => {
+                RivalComparison::Same if convention == Convention::CountStart => {}
+                RivalComparison::Same => untested.push(rival),
+                RivalComparison::Impossible => {}
+                RivalComparison::Undecided if self.undecided.iter().any(|line| line == rival.line()) => {}
+                RivalComparison::Undecided => self.undecided.push(rival.line().into()),
+                RivalComparison::Differs(difference) => {
                     if owner.is_none() && self.unstated.iter().all(|known| known.line != line) {
-                        let findings = if rival.is_advisory() { &mut self.notes } else { &mut self.unstated };
-                        findings.push(Unstated {
+                        self.unstated.push(UnstatedConvention {
                             convention,
                             line: line.clone(),
                             rival: rival.line().into(),
@@ -167,7 +166,7 @@ impl Review {
             let (witnesses, problems_tried) = group.witnesses.search(members, group.is_whole, convention, &untested);
             let span = owner.and_then(|owner| setting_span(owner, convention));
             let rivals = untested.iter().map(|rival| rival.line().into()).collect();
-            self.untested.push(Untested { convention, line, span, rivals, witnesses, problems_tried });
+            self.untested.push(UntestedRule { convention, line, span, rivals, witnesses, problems_tried });
         }
     }
 }
@@ -176,12 +175,12 @@ fn setting_span(block: &Arc<Block>, convention: Convention) -> Option<Span> {
     block.settings.iter().rfind(|setting| setting.key == convention.key()).map(|setting| setting.span.clone())
 }
 
-fn first_difference(members: &[&Member], rival: &Rival, limits: Limits) -> Comparison {
-    let (mut budget, mut overall) = (Budget::new(WORK_PER_RIVAL, limits), Comparison::Same);
+fn first_difference(members: &[&AuditedRun], rival: &Rival, limits: Limits) -> RivalComparison {
+    let (mut budget, mut overall) = (Budget::new(WORK_PER_RIVAL, limits), RivalComparison::Same);
     for member in members {
         match compare(member, rival, &mut budget) {
-            Comparison::Same => {}
-            differs @ Comparison::Differs(_) => return differs,
+            RivalComparison::Same => {}
+            differs @ RivalComparison::Differs(_) => return differs,
             other => overall = other,
         }
     }

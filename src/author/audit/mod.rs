@@ -7,12 +7,12 @@ mod properties;
 pub mod report;
 mod witness;
 
-pub use group::Review;
+pub use group::GroupAudit;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::base::source::{Diagnostic, Severity};
-use crate::check::compile::{CompiledRun, Recipe, Suite};
+use crate::check::compile::{CompiledRun, RunSpec, Suite};
 use crate::check::evaluate::{Evaluation, Needs, Runner};
 use crate::check::explain::Budget;
 use crate::check::model::{Results, Run};
@@ -20,13 +20,13 @@ use crate::check::model::{Results, Run};
 pub struct Audit {
     /// What kept files or runs from being audited.
     pub errors: Vec<Diagnostic>,
-    pub reviews: Vec<Review>,
+    pub reviews: Vec<GroupAudit>,
 }
 
 /// A run, and how it comes out as it is written.
-struct Member<'a> {
+struct AuditedRun<'a> {
     entry: &'a CompiledRun,
-    recipe: &'a Recipe,
+    spec: &'a RunSpec,
     run: &'a Run,
     results: Results,
     /// By clause.
@@ -34,7 +34,7 @@ struct Member<'a> {
     work: u64,
 }
 
-impl Member<'_> {
+impl AuditedRun<'_> {
     fn accepts_any_ties(&self) -> bool {
         self.entry.protocol.as_ref().is_ok_and(|protocol| protocol.accepts_any_ties)
     }
@@ -58,9 +58,9 @@ pub fn audit(suites: &[Suite], runner: &Runner) -> Audit {
                 Some(Err(error)) if error.severity == Severity::Error => Err(run.own(*error)),
                 holds => Ok(holds.is_none_or(|holds| holds.unwrap_or(false))),
             });
-        let member = holds.collect::<Result<_, _>>().map(|holds| Member {
+        let member = holds.collect::<Result<_, _>>().map(|holds| AuditedRun {
             entry,
-            recipe: &entry.recipe,
+            spec: &entry.spec,
             run,
             results: evaluation.known_results().cloned().unwrap_or_default(),
             holds,
@@ -70,16 +70,16 @@ pub fn audit(suites: &[Suite], runner: &Runner) -> Audit {
     });
 
     // Each file parses its imports anew, so the same rules are known by where they are written.
-    let mut groups: IndexMap<_, Vec<Member>> = IndexMap::new();
+    let mut groups: IndexMap<_, Vec<AuditedRun>> = IndexMap::new();
     for member in members.into_iter().filter_map(|member| member.map_err(|error| errors.push(error)).ok()) {
-        let home = &member.recipe.home.name.span;
-        let file = member.recipe.assets.sources.identity(&home.source.path);
+        let home = &member.spec.home.name.span;
+        let file = member.spec.assets.sources.identity(&home.source.path);
         groups.entry((file, home.range(), member.run.problem.space.name())).or_default().push(member);
     }
-    let groups: Vec<Vec<Member>> = groups.into_values().collect();
+    let groups: Vec<Vec<AuditedRun>> = groups.into_values().collect();
     runner.progress.expect(groups.len());
-    let review = |members: &Vec<Member>| {
-        let review = Review::of(members, runner.limits);
+    let review = |members: &Vec<AuditedRun>| {
+        let review = GroupAudit::of(members, runner.limits);
         runner.progress.advance();
         review
     };

@@ -1,8 +1,8 @@
 //! What is true of a group whatever its conventions: of its heuristic, and of its counts.
 
-use super::Member;
+use super::AuditedRun;
 use crate::base::source::Span;
-use crate::check::evaluate::{Evaluation, Flaw, Needs};
+use crate::check::evaluate::{Evaluation, HeuristicFlaw, Needs};
 use crate::check::explain::Budget;
 use crate::check::model::{Measure, range_obstacle};
 use crate::lang::syntax::Key;
@@ -34,7 +34,7 @@ impl Property {
     }
 }
 
-pub fn of_heuristic(members: &[Member], limits: Limits) -> Option<[Property; 2]> {
+pub fn of_heuristic(members: &[AuditedRun], limits: Limits) -> Option<[Property; 2]> {
     let (mut budget, mut properties) = (Budget::new(WORK_PER_GROUP, limits), None::<[Property; 2]>);
     for run in members.iter().map(|member| member.run) {
         let Some(heuristic) = run.settings.get(&Key::Heuristic) else { continue };
@@ -46,7 +46,7 @@ pub fn of_heuristic(members: &[Member], limits: Limits) -> Option<[Property; 2]>
             } else if property.counterexample.is_none() {
                 let evaluation = Evaluation::new(run, Needs::default(), budget.limits(run, WORK_PER_RUN));
                 match evaluation.flaw(measure) {
-                    Ok(Some(Flaw(flaw))) => {
+                    Ok(Some(HeuristicFlaw(flaw))) => {
                         property.counterexample = Some((run.name.clone(), heuristic.span.clone(), flaw.clone()))
                     }
                     Ok(None) => (property.holds, is_consistent) = (property.holds + 1, true),
@@ -59,9 +59,9 @@ pub fn of_heuristic(members: &[Member], limits: Limits) -> Option<[Property; 2]>
     properties
 }
 
-pub fn ranges(members: &[Member], limits: Limits) -> Vec<CountRange> {
+pub fn ranges(members: &[AuditedRun], limits: Limits) -> Vec<CountRange> {
     let mut budget = Budget::new(WORK_PER_GROUP, limits);
-    let range = |member: &Member| {
+    let range = |member: &AuditedRun| {
         let evaluation = Evaluation::new(member.run, Needs::default(), budget.limits(member.run, 2 * WORK_PER_RUN));
         let range =
             evaluation.range().map_err(|_| match (range_obstacle(&member.run.strategy), evaluation.gave_up()) {

@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::Audit;
-use super::group::{Review, Unstated, Untested};
+use super::group::{GroupAudit, UnstatedConvention, UntestedRule};
 use super::properties::{CountRange, Property};
 use crate::base::source::wording::{count, quote, safe_line, safe_text, series_of_first};
 use crate::base::source::{Diagnostic, Severity};
 use crate::check::explain::Convention;
-use crate::check::report::json::{self, Failure, Place};
+use crate::check::report::json::{self, JsonFailure, JsonPlace};
 use crate::check::report::{Palette, render};
 
 const MOST_LISTED: usize = 12;
@@ -57,8 +57,8 @@ fn values(lines: &[String], conjunction: &str) -> String {
 }
 
 fn of_unstated(
-    review: &Review,
-    Unstated { convention, line, rival, difference }: &Unstated,
+    review: &GroupAudit,
+    UnstatedConvention { convention, line, rival, difference }: &UnstatedConvention,
     severity: Severity,
 ) -> Diagnostic {
     Diagnostic::new(
@@ -71,8 +71,8 @@ fn of_unstated(
     .help(format!("add `{line}` to `{}`, and say so in the handout", review.heading))
 }
 
-fn of_untested(untested: &Untested) -> Diagnostic {
-    let Untested { convention, line, span, rivals, witnesses, problems_tried } = untested;
+fn of_untested(untested: &UntestedRule) -> Diagnostic {
+    let UntestedRule { convention, line, span, rivals, witnesses, problems_tried } = untested;
     let message = match convention {
         Convention::Mistake => format!("{} is untested: every run passes under it", quote(line)),
         _ => format!(
@@ -105,7 +105,7 @@ fn of_untested(untested: &Untested) -> Diagnostic {
     }
 }
 
-fn remarks(review: &Review) -> Vec<Diagnostic> {
+fn remarks(review: &GroupAudit) -> Vec<Diagnostic> {
     let mut remarks: Vec<Diagnostic> =
         review.notes.iter().map(|note| of_unstated(review, note, Severity::Note)).collect();
     if !review.undecided.is_empty() {
@@ -169,19 +169,19 @@ pub fn json(audit: &Audit) -> String {
         "unstated": unstated,
         "untested": untested,
         "errors": audit.errors.len(),
-        "failures": audit.errors.iter().map(|error| Failure::new(error, "")).collect::<Vec<_>>(),
+        "failures": audit.errors.iter().map(|error| JsonFailure::new(error, "")).collect::<Vec<_>>(),
         "groups": audit.reviews.iter().map(group).collect::<Vec<_>>(),
     }))
 }
 
-fn group(review: &Review) -> Value {
-    let unstated = |Unstated { convention, line, rival, difference }: &Unstated| {
+fn group(review: &GroupAudit) -> Value {
+    let unstated = |UnstatedConvention { convention, line, rival, difference }: &UnstatedConvention| {
         json!({
             "setting": convention.keyword(),
             "add": line,
             "rival": rival,
             "run": difference.run,
-            "place": Place::new(&difference.span),
+            "place": JsonPlace::new(&difference.span),
             "result": difference.what.replace('`', ""),
             "default_result": difference.own,
             "rival_result": difference.rival,
@@ -210,7 +210,7 @@ fn group(review: &Review) -> Value {
     });
     json!({
         "rules": review.heading,
-        "place": Place::new(&review.span),
+        "place": JsonPlace::new(&review.span),
         "runs": review.runs,
         "failing": review.failing,
         "unstated": review.unstated.iter().map(unstated).collect::<Vec<_>>(),

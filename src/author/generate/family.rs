@@ -4,35 +4,35 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use super::candidate::hash;
-use crate::check::compile::{CompiledRun, Recipe};
+use super::problem::hash;
+use crate::check::compile::{CompiledRun, RunSpec};
 use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::explain::Budget;
 use crate::check::model::{Measure, Protocol, Results, Run};
 use crate::lang::syntax::{Key, Setting};
 use crate::solve::search::Limits;
-use crate::solve::world::sketch::Example;
+use crate::solve::world::made_up::Example;
 
 /// So many runs of a family are learnt from.
 const MOST_SPECIMENS: usize = 50;
 
 /// A run that serves as an example.
 #[derive(Clone)]
-pub struct Specimen<'a> {
-    pub recipe: &'a Recipe,
+pub struct ExampleRun<'a> {
+    pub spec: &'a RunSpec,
     pub run: &'a Run,
     pub protocol: &'a Protocol,
     /// Its answer and its plain counts. Empty if its search takes too long.
     pub results: Results,
 }
 
-impl<'a> Specimen<'a> {
+impl<'a> ExampleRun<'a> {
     fn new(entry: &'a CompiledRun, budget: &mut Budget) -> Option<Self> {
         let (run, protocol) = entry.gradable()?;
         let evaluation = Evaluation::new(run, Needs::summary(run), budget.limits(run, Budget::SECOND));
         let results = if run.problem.is_unsolvable() { None } else { evaluation.results().ok().cloned() };
         budget.spend(evaluation.work());
-        Some(Self { recipe: &entry.recipe, run, protocol, results: results.unwrap_or_default() })
+        Some(Self { spec: &entry.spec, run, protocol, results: results.unwrap_or_default() })
     }
 
     pub fn count(&self, measure: Measure) -> Option<usize> {
@@ -88,7 +88,7 @@ fn rules_of(run: &Run) -> impl Iterator<Item = &Setting> {
 pub fn families<'a>(
     entries: &[&'a CompiledRun],
     visibility: Visibility,
-) -> impl Iterator<Item = Vec<Specimen<'a>>> + use<'a> {
+) -> impl Iterator<Item = Vec<ExampleRun<'a>>> + use<'a> {
     let mut by_rules: IndexMap<_, Vec<&CompiledRun>> = IndexMap::new();
     for &entry in entries {
         let Some((run, _)) = entry.gradable() else { continue };
@@ -102,7 +102,7 @@ pub fn families<'a>(
             entries.retain(|entry| !entry.is_hidden());
         }
         let spread = entries.iter().step_by(entries.len().div_ceil(MOST_SPECIMENS));
-        let mut family: Vec<Specimen> = spread.filter_map(|entry| Specimen::new(entry, &mut budget)).collect();
+        let mut family: Vec<ExampleRun> = spread.filter_map(|entry| ExampleRun::new(entry, &mut budget)).collect();
         family.sort_by_key(|specimen| (specimen.lacks_path(), specimen.protocol.is_hidden));
         family
     };

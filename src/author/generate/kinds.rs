@@ -1,22 +1,22 @@
 //! The kinds of results that the examples expect. A made-up scenario asks for no more than they do.
 
-use super::family::Specimen;
+use super::family::ExampleRun;
 use crate::base::number::Number;
 use crate::check::evaluate::{Evaluation, Needs, number_literal, number_within, written_list};
 use crate::check::explain::Budget;
-use crate::check::model::{Clause, Datum, Measure, Probe, Results, Run, Subject};
+use crate::check::model::{Clause, Measure, Query, ResultValue, Results, Run, Subject};
 use crate::lang::expr::{Term, Value};
 use crate::lang::syntax::Comparison;
 use crate::solve::search::Limits;
 
 #[derive(Clone, Copy)]
-struct Kind {
+struct ExpectationKind {
     measure: Measure,
-    manner: Manner,
+    manner: Relation,
 }
 
 #[derive(Clone, Copy)]
-enum Manner {
+enum Relation {
     Holds,
     Equal,
     Within(Number),
@@ -30,31 +30,32 @@ enum Manner {
 }
 
 /// An `expect` line.
-struct Demand {
-    kinds: Vec<Kind>,
+struct ExpectLine {
+    kinds: Vec<ExpectationKind>,
     points: Option<Number>,
 }
 
-pub struct Kinds {
-    demands: Vec<Demand>,
+pub struct ExpectationKinds {
+    demands: Vec<ExpectLine>,
     /// What a run earns apart from the lines that have points of their own.
     points: Number,
     /// Expectations of an answer that say nothing about another problem.
     pub left_out: Vec<String>,
 }
 
-impl Kinds {
-    pub fn new(family: &[Specimen]) -> Self {
+impl ExpectationKinds {
+    pub fn new(family: &[ExampleRun]) -> Self {
         let lead = &family[0];
         let mut all = Self { demands: Vec::new(), points: lead.protocol.points, left_out: Vec::new() };
         // Points in parts are a marking scheme, which lines from elsewhere would change.
         for specimen in &family[..if lead.protocol.rewards.is_empty() { family.len() } else { 1 }] {
             for (line, clauses) in specimen.run.expectations.iter().enumerate() {
                 let of_answer = clauses.iter().filter(|clause| clause.answer_measures().next().is_some());
-                let kinds: Vec<Kind> = of_answer.filter_map(|clause| all.kind_of(clause, specimen)).collect();
+                let kinds: Vec<ExpectationKind> =
+                    of_answer.filter_map(|clause| all.kind_of(clause, specimen)).collect();
                 match lead.protocol.rewards.iter().find(|reward| reward.line == line) {
                     Some(reward) if !kinds.is_empty() => {
-                        all.demands.push(Demand { kinds, points: Some(reward.points) })
+                        all.demands.push(ExpectLine { kinds, points: Some(reward.points) })
                     }
                     _ => kinds.into_iter().for_each(|kind| all.require(kind)),
                 }
@@ -63,15 +64,15 @@ impl Kinds {
         all
     }
 
-    fn require(&mut self, kind: Kind) {
+    fn require(&mut self, kind: ExpectationKind) {
         let mut required = self.demands.iter().filter(|demand| demand.points.is_none());
         if required.all(|demand| demand.kinds[0].measure != kind.measure) {
-            self.demands.push(Demand { kinds: vec![kind], points: None });
+            self.demands.push(ExpectLine { kinds: vec![kind], points: None });
         }
     }
 
-    fn kind_of(&mut self, clause: &Clause, specimen: &Specimen) -> Option<Kind> {
-        let kind = Kind::of(clause, specimen);
+    fn kind_of(&mut self, clause: &Clause, specimen: &ExampleRun) -> Option<ExpectationKind> {
+        let kind = ExpectationKind::of(clause, specimen);
         let is_denial = matches!(clause.measures()[..], [Measure::Optimal]);
         if kind.is_none() && !is_denial && !self.left_out.iter().any(|known| known == clause.span.text()) {
             self.left_out.push(clause.span.text().into());
@@ -93,9 +94,9 @@ impl Kinds {
 
     /// The statements for a run that gives `results`. They need not hold: its answer may not be `optimal`.
     pub fn lines(&self, run: &Run, results: &Results) -> Vec<String> {
-        let written = |kind: &Kind| kind.written(run, results);
+        let written = |kind: &ExpectationKind| kind.written(run, results);
         if results.contains_key(&Measure::Cost) {
-            let line = |Demand { kinds, points }: &Demand| {
+            let line = |ExpectLine { kinds, points }: &ExpectLine| {
                 let points = points.map_or(String::new(), |points| format!(" points {points}"));
                 format!("expect {}{points}", kinds.iter().filter_map(written).collect::<Vec<_>>().join(" and "))
             };
@@ -114,29 +115,29 @@ impl Kinds {
     }
 }
 
-impl Kind {
-    fn of(clause: &Clause, specimen: &Specimen) -> Option<Self> {
+impl ExpectationKind {
+    fn of(clause: &Clause, specimen: &ExampleRun) -> Option<Self> {
         let measure = *clause.measures().first()?;
-        let is_result = |term: &Term<Probe>| matches!(term, Term::Input(Probe::Result(_)));
+        let is_result = |term: &Term<Query>| matches!(term, Term::Input(Query::Result(_)));
         let has_route =
-            clause.term.inputs().iter().any(|probe| matches!(probe, Probe::CostOf(_) | Probe::CostOfMoves(_)));
+            clause.term.inputs().iter().any(|probe| matches!(probe, Query::CostOf(_) | Query::CostOfMoves(_)));
         let rewrite = clause.rewrite();
         let manner = match (&clause.term, rewrite.as_ref().map(|rewrite| &rewrite.subject)) {
             _ if clause.measures().len() > 1 => return None,
-            _ if measure == Measure::Solved => Manner::Holds,
-            (term, _) if measure == Measure::Optimal => is_result(term).then_some(Manner::Holds)?,
-            _ if measure == Measure::Cost && has_route => Manner::Equal,
-            (Term::Input(Probe::Matches(_, list)), _) if list.open && measure != Measure::Trace => {
-                Manner::Begins(list.items.len())
+            _ if measure == Measure::Solved => Relation::Holds,
+            (term, _) if measure == Measure::Optimal => is_result(term).then_some(Relation::Holds)?,
+            _ if measure == Measure::Cost && has_route => Relation::Equal,
+            (Term::Input(Query::Matches(_, list)), _) if list.open && measure != Measure::Trace => {
+                Relation::Begins(list.items.len())
             }
-            (Term::Input(Probe::Matches(..)), _) | (_, Some(Subject::List(_))) => Manner::Equal,
+            (Term::Input(Query::Matches(..)), _) | (_, Some(Subject::List(_))) => Relation::Equal,
             (Term::Within(parts), Some(Subject::Value(subject))) if is_result(subject) => {
-                Manner::Within(number(&parts[2])?)
+                Relation::Within(number(&parts[2])?)
             }
             (Term::Between(parts), _) if measure == Measure::Cost && is_result(&parts[0]) => {
-                Manner::Within(number(&parts[2])? - number(&parts[1])?)
+                Relation::Within(number(&parts[2])? - number(&parts[1])?)
             }
-            (_, Some(Subject::Value(subject))) if is_result(subject) => Manner::Equal,
+            (_, Some(Subject::Value(subject))) if is_result(subject) => Relation::Equal,
             (Term::Compare(comparison, sides), _) => {
                 let [lesser, greater] = match comparison {
                     Comparison::Less | Comparison::AtMost => [&sides[0], &sides[1]],
@@ -147,7 +148,7 @@ impl Kind {
                     (number(greater).filter(|_| is_result(lesser))?, specimen.results.get(&measure)?.number()?);
                 let allows_ties =
                     measure == Measure::Expanded && most_expanded(specimen.run).is_some_and(|most| most <= bound);
-                Manner::AtMost { slack: bound / own.max(Number::ONE), allows_ties }
+                Relation::AtMost { slack: bound / own.max(Number::ONE), allows_ties }
             }
             _ => return None,
         };
@@ -159,17 +160,17 @@ impl Kind {
         let list =
             |list, beginning| written_list(list, self.measure == Measure::Trace, &*run.problem.space, beginning, "  ");
         Some(match (self.manner, results.get(&self.measure)) {
-            (Manner::Holds, _) => name.into(),
+            (Relation::Holds, _) => name.into(),
             (_, None) => return None,
-            (Manner::Within(tolerance), Some(Datum::Number(own))) => {
+            (Relation::Within(tolerance), Some(ResultValue::Number(own))) => {
                 format!("{name} == {} within {}", number_within(*own, tolerance), tolerance.in_full())
             }
-            (Manner::AtMost { slack, allows_ties }, Some(Datum::Number(own))) => {
+            (Relation::AtMost { slack, allows_ties }, Some(ResultValue::Number(own))) => {
                 let of_ties = allows_ties.then(|| most_expanded(run)).flatten().unwrap_or(*own);
                 format!("{name} <= {}", (*own * slack).floor().max(own.ceil()).max(of_ties))
             }
-            (_, Some(Datum::Number(own))) => format!("{name} == {}", number_literal(*own)),
-            (Manner::Begins(items), Some(own)) if items < own.states().len() + own.words().len() => {
+            (_, Some(ResultValue::Number(own))) => format!("{name} == {}", number_literal(*own)),
+            (Relation::Begins(items), Some(own)) if items < own.states().len() + own.words().len() => {
                 format!("{name} == {}", list(own, Some(items)))
             }
             (_, Some(own)) => format!("{name} == {}", list(own, None)),
@@ -177,7 +178,7 @@ impl Kind {
     }
 }
 
-fn number(term: &Term<Probe>) -> Option<Number> {
+fn number(term: &Term<Query>) -> Option<Number> {
     if let Value::Number(number) = term.as_constant()? { Some(number) } else { None }
 }
 

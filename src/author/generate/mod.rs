@@ -2,23 +2,23 @@
 //!
 //! A made-up problem is written out as a scenario, and compiled, searched and marked like any other.
 
-mod candidate;
+mod counterexamples;
 mod family;
-mod hunt;
+mod generator;
 mod kinds;
-mod model;
+mod mutants;
 mod parts;
 mod plan;
+mod problem;
 pub mod report;
-mod suspects;
 mod templates;
 mod text;
 mod variation;
 
-pub use candidate::Candidate;
+pub use counterexamples::CounterexampleSearch;
 pub use family::{RulesId, Visibility};
-pub use hunt::Hunt;
-pub use model::{Model, Unstated, models};
-pub use plan::{Order, Plan, ordinary};
-pub use suspects::Suspect;
-pub use text::{Case, file_text, made_up_suite, pasted_scenario};
+pub use generator::{ProblemGenerator, UnstatedPolicy, models};
+pub use mutants::Mutant;
+pub use plan::{SuitePlan, SuiteRequest, ordinary};
+pub use problem::MadeUpProblem;
+pub use text::{MadeUpCase, file_text, made_up_suite, pasted_scenario};

@@ -3,14 +3,17 @@
 //! A program may take for granted whatever it is not sent. So a part varies only if each change to it shows in
 //! the input, which is found out by trying. Where nothing is sent, a part varies unless it stands in `rules`.
 
-use super::family::Specimen;
+use super::family::ExampleRun;
 use super::templates::Templates;
-use super::text::Setup;
+use super::text::SharedSettings;
 use crate::base::source::wording::{quote, shorten};
-use crate::check::model::{Batch, Message};
-use crate::lang::syntax::{BlockKind, ExprKind, Form, Key, Setting};
+use crate::check::model::{CaseBatch, ProgramInput};
+use crate::lang::syntax::{BlockKind, ExprKind, Key, Setting, SettingValue};
 use crate::solve::world::Geometry;
-use crate::solve::world::sketch::{Brief, Dice, Example, OtherEnds, Promise, Sketched, Walk, numbers, written_numbers};
+use crate::solve::world::made_up::{
+    Example, HeuristicGuarantee, MadeUpEndpoints, PartRequest, RandomWalk, SeededRng, SharedPart, numbers,
+    written_numbers,
+};
 
 /// How many changes of a part must all show, and how many draws may go into finding those.
 const CHANGES: usize = 30;
@@ -18,25 +21,26 @@ const DRAWS: usize = 120;
 /// Of a run's `let`s and variables.
 const MOST_NUMBERS: usize = 20;
 
-pub struct Parts {
-    pub varied: Vec<Sketched>,
+pub struct VaryingParts {
+    pub varied: Vec<SharedPart>,
     /// What stays as the example has it, and why.
     pub fixed: Vec<String>,
 }
 
-struct Inquiry<'a> {
-    lead: &'a Specimen<'a>,
-    setup: &'a Setup,
+struct PartFinder<'a> {
+    lead: &'a ExampleRun<'a>,
+    setup: &'a SharedSettings,
     templates: Templates<'a>,
     examples: Vec<Example<'a>>,
-    parts: Parts,
+    parts: VaryingParts,
 }
 
-impl Parts {
-    pub fn new(family: &[Specimen], setup: &Setup, promise: Promise) -> Self {
+impl VaryingParts {
+    pub fn new(family: &[ExampleRun], setup: &SharedSettings, promise: HeuristicGuarantee) -> Self {
         let (examples, parts) =
-            (family.iter().map(Specimen::example).collect(), Self { varied: Vec::new(), fixed: Vec::new() });
-        let mut inquiry = Inquiry { lead: &family[0], setup, templates: Templates::of(family[0].run), examples, parts };
+            (family.iter().map(ExampleRun::example).collect(), Self { varied: Vec::new(), fixed: Vec::new() });
+        let mut inquiry =
+            PartFinder { lead: &family[0], setup, templates: Templates::of(family[0].run), examples, parts };
         let told = inquiry.numbers_told();
         inquiry.add_world(promise, inquiry.examples[0].dimensions().iter().any(|size| told.contains(&(*size as i64))));
         inquiry.add_numbers(&told);
@@ -44,25 +48,25 @@ impl Parts {
     }
 }
 
-impl Inquiry<'_> {
-    fn message(&self, part: &Sketched) -> Option<Message> {
+impl PartFinder<'_> {
+    fn message(&self, part: &SharedPart) -> Option<ProgramInput> {
         let suite = self.setup.compiled_alone(&part.lines())?;
         let (run, protocol) = suite.entries[0].gradable()?;
-        Batch::of_one(run, protocol).message().ok()
+        CaseBatch::of_one(run, protocol).message().ok()
     }
 
-    fn is_free(&self, part: &Sketched) -> bool {
+    fn is_free(&self, part: &SharedPart) -> bool {
         if !self.lead.is_sent() {
-            let is_rule = |key: &Key| self.lead.recipe.owner(key).is_some_and(|block| block.kind == BlockKind::Rules);
+            let is_rule = |key: &Key| self.lead.spec.owner(key).is_some_and(|block| block.kind == BlockKind::Rules);
             return !part.lines().first().is_some_and(|line| is_rule(&line.key));
         }
-        let (mut dice, mut shown) = (Dice::new("what is sent"), 0);
+        let (mut rng, mut shown) = (SeededRng::new("what is sent"), 0);
         // The input of a large world takes long to write, and a part that is not the world has few ways to hide.
         let is_large =
             self.examples[0].dimensions().iter().any(|&size| size > 100) && part.lines()[0].key != Key::World;
         for _ in 0..if is_large { DRAWS / 20 } else { DRAWS } {
-            let before = part.drawn(part.sizes().map_or(0, |sizes| sizes.small), &mut dice);
-            let after = before.changed(&mut dice);
+            let before = part.drawn(part.sizes().map_or(0, |sizes| sizes.small), &mut rng);
+            let after = before.changed(&mut rng);
             if shown < CHANGES && before.lines() != after.lines() {
                 match self.message(&before).zip(self.message(&after)) {
                     Some((before, after)) if before == after => return false,
@@ -84,14 +88,14 @@ impl Inquiry<'_> {
         self.keep(&quote(&shorten(line, 40)));
     }
 
-    fn add_world(&mut self, promise: Promise, keeps_size: bool) {
+    fn add_world(&mut self, promise: HeuristicGuarantee, keeps_size: bool) {
         let (examples, space) = (self.examples.clone(), &self.lead.run.problem.space);
         let is_free_end =
-            |key: &Key| OtherEnds::of(std::slice::from_ref(key), &examples).is_some_and(|end| self.is_free(&end));
+            |key: &Key| MadeUpEndpoints::of(std::slice::from_ref(key), &examples).is_some_and(|end| self.is_free(&end));
         let (mut free_ends, others): (Vec<Key>, Vec<Key>) = [Key::Start, Key::Goal].into_iter().partition(is_free_end);
         others.iter().filter(|key| examples[0].names_places(key)).for_each(|key| self.keep_setting(key));
         let sent = self.lead.is_sent().then(|| self.templates.sizes_of_world());
-        let brief = Brief { examples: &examples, free_ends: &free_ends, keeps_size, sent, promise };
+        let brief = PartRequest { examples: &examples, free_ends: &free_ends, keeps_size, sent, promise };
         let name = match space.backdrop() {
             Geometry::Map(_) => "the map",
             Geometry::Nodes(_) => "the graph, with any table of h",
@@ -107,14 +111,16 @@ impl Inquiry<'_> {
             None => self.parts.fixed.push(format!("{name}, as no other could be relied on to suit the rules")),
         }
         free_ends.retain(|key| self.can_move(key));
-        self.parts.varied.extend(OtherEnds::of(&free_ends, &examples));
+        self.parts.varied.extend(MadeUpEndpoints::of(&free_ends, &examples));
     }
 
     /// Whether an end can be elsewhere in the example's own world.
     fn can_move(&self, key: &Key) -> bool {
         let Example { problem, settings, .. } = self.examples[0];
         let is_marked = match settings.form(key) {
-            Some(Form::States { states, .. }) => states.iter().all(|state| matches!(state.kind, ExprKind::Text(_))),
+            Some(SettingValue::States { states, .. }) => {
+                states.iter().all(|state| matches!(state.kind, ExprKind::Text(_)))
+            }
             _ => true,
         };
         let is_table = settings.get(&Key::Heuristic).is_some_and(|heuristic| self.examples[0].is_instance(heuristic));
@@ -156,7 +162,7 @@ impl Inquiry<'_> {
                 && parts.any(|part| part.name().is_some_and(|name| settings.binding(name).is_some()))
         };
         if !has_varied_variable && (self.parts.varied.is_empty() || !settings.declarations().any(is_computed)) {
-            let walk = Walk::of_variables(&examples).filter(|walk| self.is_free(walk));
+            let walk = RandomWalk::of_variables(&examples).filter(|walk| self.is_free(walk));
             self.parts.varied.extend(walk);
         }
     }

@@ -2,16 +2,16 @@
 
 use indexmap::IndexMap;
 
-use super::model::Model;
-use super::plan::{Coverage, Plan, Purpose};
+use super::generator::ProblemGenerator;
+use super::plan::{MutantCoverage, Purpose, SuitePlan};
 use crate::base::source::wording::{count, quote, safe_text, series, series_of_first};
 use crate::check::explain::Convention;
-use crate::solve::world::sketch::Extreme;
+use crate::solve::world::made_up::EdgeCase;
 
 const MOST_LISTED: usize = 4;
 
-pub fn report(models: &[Model], plan: &Plan) -> String {
-    let of_model = |(index, (model, coverage)): (usize, (&Model, &Coverage))| {
+pub fn report(models: &[ProblemGenerator], plan: &SuitePlan) -> String {
+    let of_model = |(index, (model, coverage)): (usize, (&ProblemGenerator, &MutantCoverage))| {
         let tests = || plan.tests.iter().filter(|test| test.model == index);
         let catchers = tests().filter(|test| matches!(test.purpose, Purpose::Catches(_))).count();
         let mut parts = vec![format!("{catchers} to catch mistakes")];
@@ -28,21 +28,21 @@ pub fn report(models: &[Model], plan: &Plan) -> String {
     safe_text(&models.iter().zip(&plan.coverage).enumerate().map(of_model).collect::<String>())
 }
 
-fn described(extreme: Extreme) -> &'static str {
+fn described(extreme: EdgeCase) -> &'static str {
     match extreme {
-        Extreme::NoPath => "without a path",
-        Extreme::StartAtGoal => "that starts at its goal",
-        Extreme::OneRow => "of one row",
+        EdgeCase::NoPath => "without a path",
+        EdgeCase::StartAtGoal => "that starts at its goal",
+        EdgeCase::OneRow => "of one row",
     }
 }
 
 /// The listed suspects that are `chosen`, a line for each convention. A mistake has a line of its own.
-fn section(heading: &str, model: &Model, is_chosen: impl Fn(usize) -> bool) -> String {
+fn section(heading: &str, model: &ProblemGenerator, is_chosen: impl Fn(usize) -> bool) -> String {
     let mut by_convention: IndexMap<_, Vec<String>> = IndexMap::new();
-    for (_, suspect) in
-        model.suspects.iter().enumerate().filter(|(index, suspect)| suspect.convention.is_some() && is_chosen(*index))
+    for (_, mutant) in
+        model.mutants.iter().enumerate().filter(|(index, mutant)| mutant.convention.is_some() && is_chosen(*index))
     {
-        by_convention.entry((suspect.convention, &suspect.setting.key)).or_default().push(quote(suspect.line()));
+        by_convention.entry((mutant.convention, &mutant.setting.key)).or_default().push(quote(mutant.line()));
     }
     let line = |lines: Vec<String>| {
         let most = if lines[0].len() > 30 { 1 } else { MOST_LISTED };
@@ -52,7 +52,10 @@ fn section(heading: &str, model: &Model, is_chosen: impl Fn(usize) -> bool) -> S
     if lines.is_empty() { lines } else { format!("{heading}:\n{lines}") }
 }
 
-fn mistakes(model: &Model, Coverage { caught, catchable, undecided, tried, .. }: &Coverage) -> String {
+fn mistakes(
+    model: &ProblemGenerator,
+    MutantCoverage { caught, catchable, undecided, tried, .. }: &MutantCoverage,
+) -> String {
     let unfound =
         format!("not caught, as none of {} showed it in what a program prints", count(tried, "small problem"));
     let mut text = section("caught", model, |index| caught.contains(&index));
@@ -64,11 +67,11 @@ fn mistakes(model: &Model, Coverage { caught, catchable, undecided, tried, .. }:
     let unknown = "not seen to be caught, but on some problems they search too long to tell";
     text += &section(unknown, model, |index| is_loose(index) && undecided.contains(&index));
     if !model.harmless.is_empty() {
-        let lines = series_of_first(model.harmless.iter().map(|suspect| quote(suspect.line())), MOST_LISTED, "and");
+        let lines = series_of_first(model.harmless.iter().map(|mutant| quote(mutant.line())), MOST_LISTED, "and");
         text += &format!("right too, as only the best cost is expected:\n  {lines}\n");
     }
     let slips: Vec<usize> =
-        (0..model.suspects.len()).filter(|&index| model.suspects[index].convention.is_none()).collect();
+        (0..model.mutants.len()).filter(|&index| model.mutants[index].convention.is_none()).collect();
     if !slips.is_empty() {
         let caught = slips.iter().filter(|slip| caught.contains(slip)).count();
         text += &format!("slips in the rules, such as `<` for `<=`: {caught} of {} caught\n", slips.len());
@@ -76,7 +79,7 @@ fn mistakes(model: &Model, Coverage { caught, catchable, undecided, tried, .. }:
     text
 }
 
-fn remarks(model: &Model, coverage: &Coverage) -> String {
+fn remarks(model: &ProblemGenerator, coverage: &MutantCoverage) -> String {
     let mut notes: Vec<String> = coverage
         .missing_extremes
         .iter()
@@ -87,7 +90,7 @@ fn remarks(model: &Model, coverage: &Coverage) -> String {
         model.kinds.left_out.iter().map(|line| format!("{} has no counterpart in another problem", quote(line))),
     );
     let decides = |convention: &&Convention| {
-        coverage.caught.iter().any(|&index| model.suspects[index].convention == Some(**convention))
+        coverage.caught.iter().any(|&index| model.mutants[index].convention == Some(**convention))
     };
     let unstated: Vec<String> = model.unstated.iter().filter(decides).map(|convention| convention.noun()).collect();
     let warning = (!unstated.is_empty()).then(|| {

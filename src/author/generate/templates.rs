@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use crate::base::source::Diagnostics;
 use crate::check::model::Run;
 use crate::lang::expr::{WrittenPiece, parse_template};
-use crate::lang::syntax::{Expr, ExprKind, Field, FieldKind, Form, Key, Settings};
+use crate::lang::syntax::{Expr, ExprKind, FieldKind, Key, SettingValue, Settings, WrittenField};
 use crate::solve::world::Geometry;
-use crate::solve::world::sketch::{SentLayout, SentSizes};
+use crate::solve::world::made_up::{SentLayout, SentSizes};
 
 /// All of a run's templates for sending, as they are written.
 pub struct Templates<'a> {
@@ -28,8 +28,8 @@ impl<'a> Templates<'a> {
         let mut pieces = Vec::new();
         for setting in run.settings.iter() {
             let texts = match (&setting.key, &setting.form) {
-                (Key::Input(_), Form::Channel { text, .. }) => std::slice::from_ref(text),
-                (Key::Arguments, Form::Texts(texts)) => texts,
+                (Key::Input(_), SettingValue::Channel { text, .. }) => std::slice::from_ref(text),
+                (Key::Arguments, SettingValue::Texts(texts)) => texts,
                 _ => &[],
             };
             let texts = texts.iter().filter_map(|text| text.load(&run.assets.sources).ok());
@@ -60,11 +60,11 @@ impl<'a> Templates<'a> {
             }
             _ => [self.sends(Size::Width), self.sends(Size::Height)],
         };
-        let is_world = |field: &&Field| {
+        let is_world = |field: &&WrittenField| {
             matches!(self.run.settings.resolve(&field.expr).name(), Some("grid" | "edges" | "written_edges"))
         };
         let layout = match self.fields().into_iter().find(is_world) {
-            Some(Field { separator: None, .. }) => SentLayout::Lines,
+            Some(WrittenField { separator: None, .. }) => SentLayout::Lines,
             Some(_) => SentLayout::OneLine,
             None => SentLayout::Other,
         };
@@ -72,7 +72,7 @@ impl<'a> Templates<'a> {
     }
 
     /// With those inside an `{each …}`.
-    fn fields(&self) -> Vec<&Field> {
+    fn fields(&self) -> Vec<&WrittenField> {
         let (mut pending, mut fields) = (Vec::from_iter(&self.pieces), Vec::new());
         while let Some(piece) = pending.pop() {
             match piece {

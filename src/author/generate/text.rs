@@ -5,34 +5,34 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::model::Model;
-use super::plan::Plan;
+use super::generator::ProblemGenerator;
+use super::plan::SuitePlan;
 use crate::base::source::{Source, Text};
-use crate::check::compile::{Recipe, Suite};
+use crate::check::compile::{RunSpec, Suite};
 use crate::lang::syntax::{Block, BlockKind, Key, Setting, Settings, in_style, is_name, parse_file};
-use crate::solve::world::sketch::Line;
+use crate::solve::world::made_up::SettingText;
 
 /// One made-up run.
 #[derive(Clone)]
-pub struct Case {
-    pub lines: Vec<Line>,
+pub struct MadeUpCase {
+    pub lines: Vec<SettingText>,
     pub expects: Vec<String>,
 }
 
 /// What every made-up scenario takes over from its example.
-pub struct Setup {
+pub struct SharedSettings {
     /// The example's rules and settings, without its expectations.
-    base: Recipe,
+    base: RunSpec,
     /// The names after `use`, each with the file that has those rules.
     uses: Vec<(String, PathBuf)>,
     /// The settings of the scenario and the case themselves.
-    own: Vec<Line>,
+    own: Vec<SettingText>,
 }
 
-impl Setup {
-    pub fn new(recipe: &Recipe, settings: &Settings) -> Self {
+impl SharedSettings {
+    pub fn new(spec: &RunSpec, settings: &Settings) -> Self {
         let (rules, own): (Vec<&Arc<Block>>, Vec<_>) =
-            recipe.layers.iter().partition(|layer| layer.kind == BlockKind::Rules);
+            spec.layers.iter().partition(|layer| layer.kind == BlockKind::Rules);
         let is_in_force = |setting: &&Arc<Setting>| {
             let domain = if let Key::State(name) = &setting.key { Some(Key::Domain(name.clone())) } else { None };
             let keys = [&setting.key].into_iter().chain(&domain);
@@ -44,15 +44,15 @@ impl Setup {
         let mut lines = Vec::new();
         for setting in &kept {
             let text = setting.span.text().replace(&format!("\n{}", setting.span.indentation()), "\n");
-            put(&mut lines, Line { key: setting.key.clone(), text });
+            put(&mut lines, SettingText { key: setting.key.clone(), text });
         }
         let file_of =
             |name: &str| Some(rules.iter().find(|rules| rules.name.text == name)?.name.span.source.path.clone());
         let uses =
             own.iter().flat_map(|layer| &layer.uses).filter_map(|name| Some((name.text.clone(), file_of(&name.text)?)));
-        let block = Block::implied(BlockKind::Rules, recipe.scenario().name.clone(), kept, Vec::new());
+        let block = Block::implied(BlockKind::Rules, spec.scenario().name.clone(), kept, Vec::new());
         let layers = rules.iter().map(|&rules| rules.clone()).chain([block]).collect();
-        Self { base: Recipe { layers, has_expectations: true, ..recipe.clone() }, uses: uses.collect(), own: lines }
+        Self { base: RunSpec { layers, has_expectations: true, ..spec.clone() }, uses: uses.collect(), own: lines }
     }
 
     /// The example's file.
@@ -61,32 +61,28 @@ impl Setup {
     }
 
     /// One for each case. There are none if the text does not parse.
-    pub fn recipes(&self, name: &str, cases: &[Case]) -> Vec<Recipe> {
+    pub fn specs(&self, name: &str, cases: &[MadeUpCase]) -> Vec<RunSpec> {
         let file = parse_file(&Source::new(self.path(), scenario_text(name, &[], cases)));
         let Some(scenario) = file.blocks(BlockKind::Scenario).next() else { return Vec::new() };
-        let recipe = |case: Option<&Arc<Block>>| Recipe {
+        let spec = |case: Option<&Arc<Block>>| RunSpec {
             name: case.map_or(name.into(), |case| format!("{name} / {}", case.name.text)),
             span: case.unwrap_or(scenario).name.span.clone(),
             layers: self.base.layers.iter().chain([scenario]).chain(case).cloned().collect(),
             home: scenario.clone(),
             ..self.base.clone()
         };
-        if scenario.cases.is_empty() {
-            vec![recipe(None)]
-        } else {
-            scenario.cases.iter().map(Some).map(recipe).collect()
-        }
+        if scenario.cases.is_empty() { vec![spec(None)] } else { scenario.cases.iter().map(Some).map(spec).collect() }
     }
 
     /// `None` unless every case can be graded.
-    pub fn compiled(&self, name: &str, cases: &[Case]) -> Option<Suite> {
-        let suite = Suite::made_up(&self.base.span.source.name(), self.recipes(name, cases));
-        self.base.assets.forget(&suite.entries.first()?.recipe.span.source);
+    pub fn compiled(&self, name: &str, cases: &[MadeUpCase]) -> Option<Suite> {
+        let suite = Suite::made_up(&self.base.span.source.name(), self.specs(name, cases));
+        self.base.assets.forget(&suite.entries.first()?.spec.span.source);
         suite.entries.iter().all(|entry| entry.gradable().is_some()).then_some(suite)
     }
 
-    pub fn compiled_alone(&self, lines: &[Line]) -> Option<Suite> {
-        self.compiled("made up", &[Case { lines: lines.to_vec(), expects: Vec::new() }])
+    pub fn compiled_alone(&self, lines: &[SettingText]) -> Option<Suite> {
+        self.compiled("made up", &[MadeUpCase { lines: lines.to_vec(), expects: Vec::new() }])
     }
 
     fn use_lines(&self) -> Vec<String> {
@@ -95,7 +91,7 @@ impl Setup {
 }
 
 /// Adds `line`, or puts it in the place of the one with its key. A variable keeps its domain.
-fn put(lines: &mut Vec<Line>, line: Line) {
+fn put(lines: &mut Vec<SettingText>, line: SettingText) {
     let Some(old) = lines.iter_mut().find(|old| old.key == line.key) else { return lines.push(line) };
     old.text = match (&line.key, old.text.split_once(" = "), line.text.split_once(" = ")) {
         (Key::State(_), Some((heading, _)), Some((own, value))) if heading.len() > own.len() => {
@@ -113,8 +109,8 @@ fn block(heading: &str, statements: impl IntoIterator<Item = String>) -> String 
 }
 
 /// What the cases have in common stands in the scenario.
-fn scenario_text(name: &str, uses: &[String], cases: &[Case]) -> String {
-    let is_common = |line: &&Line| cases.iter().all(|case| case.lines.contains(line));
+fn scenario_text(name: &str, uses: &[String], cases: &[MadeUpCase]) -> String {
+    let is_common = |line: &&SettingText| cases.iter().all(|case| case.lines.contains(line));
     let mut statements = uses.to_vec();
     statements.extend(cases[0].lines.iter().filter(is_common).map(|line| line.text.clone()));
     if let [only] = cases {
@@ -129,25 +125,32 @@ fn scenario_text(name: &str, uses: &[String], cases: &[Case]) -> String {
 }
 
 /// Scenarios, each with its model and its name, compiled as if a file had them.
-pub fn made_up_suite<'a>(scenarios: impl IntoIterator<Item = (&'a Model, String, &'a [Case])>) -> Suite {
-    let recipes: Vec<Recipe> =
-        scenarios.into_iter().flat_map(|(model, name, cases)| model.setup.recipes(&name, cases)).collect();
-    let suite = Suite::made_up(&recipes.first().map_or(String::new(), |first| first.span.source.name()), recipes);
-    suite.entries.iter().for_each(|entry| entry.recipe.assets.forget(&entry.recipe.span.source));
+pub fn made_up_suite<'a>(
+    scenarios: impl IntoIterator<Item = (&'a ProblemGenerator, String, &'a [MadeUpCase])>,
+) -> Suite {
+    let specs: Vec<RunSpec> =
+        scenarios.into_iter().flat_map(|(model, name, cases)| model.setup.specs(&name, cases)).collect();
+    let suite = Suite::made_up(&specs.first().map_or(String::new(), |first| first.span.source.name()), specs);
+    suite.entries.iter().for_each(|entry| entry.spec.assets.forget(&entry.spec.span.source));
     suite
 }
 
 /// A scenario that can stand beside the example.
-pub fn pasted_scenario(name: &str, model: &Model, case: &Case) -> String {
+pub fn pasted_scenario(name: &str, model: &ProblemGenerator, case: &MadeUpCase) -> String {
     let mut lines = model.setup.own.clone();
     lines.retain(|line| line.key != Key::Points);
     case.lines.iter().for_each(|line| put(&mut lines, line.clone()));
-    let text = scenario_text(name, &model.setup.use_lines(), &[Case { lines, expects: case.expects.clone() }]);
+    let text = scenario_text(name, &model.setup.use_lines(), &[MadeUpCase { lines, expects: case.expects.clone() }]);
     in_style(text).trim_end().into()
 }
 
 /// All of `plan`. Its paths are those of the example's file, but `import_path` gives the way to a file with rules.
-pub fn file_text(models: &[Model], plan: &Plan, stem: &str, import_path: impl Fn(&Path) -> String) -> String {
+pub fn file_text(
+    models: &[ProblemGenerator],
+    plan: &SuitePlan,
+    stem: &str,
+    import_path: impl Fn(&Path) -> String,
+) -> String {
     let used: IndexSet<usize> = plan.tests.iter().map(|test| test.model).collect();
     let files = used.iter().flat_map(|&model| &models[model].setup.uses).map(|(_, file)| import_path(file));
     let imports: String =
@@ -157,7 +160,7 @@ pub fn file_text(models: &[Model], plan: &Plan, stem: &str, import_path: impl Fn
     for (number, &index) in (1..).zip(&used) {
         let replaced: Vec<Key> = models[index].parts.lines().into_iter().map(|line| line.key).collect();
         // A variable stays, as the order of the declarations matters.
-        let is_shared = |line: &&Line| line.key.is_declaration() || !replaced.contains(&line.key);
+        let is_shared = |line: &&SettingText| line.key.is_declaration() || !replaced.contains(&line.key);
         let shared: Vec<String> =
             models[index].setup.own.iter().filter(is_shared).map(|line| line.text.clone()).collect();
         if !shared.is_empty() {

@@ -1,13 +1,13 @@
 //! A whole made-up problem: a sketch for each part of it that varies.
 
-use crate::solve::world::sketch::{Dice, Extreme, Line, Sizes, Sketched};
+use crate::solve::world::made_up::{EdgeCase, SeededRng, SettingText, SharedPart, Sizes};
 
 /// The world comes first, if it varies.
 #[derive(Clone)]
-pub struct Variation(pub Vec<Sketched>);
+pub struct ProblemParts(pub Vec<SharedPart>);
 
-impl Variation {
-    pub fn lines(&self) -> Vec<Line> {
+impl ProblemParts {
+    pub fn lines(&self) -> Vec<SettingText> {
         self.0.iter().flat_map(|part| part.lines()).collect()
     }
 
@@ -15,11 +15,11 @@ impl Variation {
         self.0.iter().find_map(|part| part.sizes())
     }
 
-    pub fn drawn(&self, size: usize, dice: &mut Dice) -> Self {
-        Self(self.0.iter().map(|part| part.drawn(size, dice)).collect())
+    pub fn drawn(&self, size: usize, rng: &mut SeededRng) -> Self {
+        Self(self.0.iter().map(|part| part.drawn(size, rng)).collect())
     }
 
-    fn with(&self, index: usize, part: Sketched) -> Self {
+    fn with(&self, index: usize, part: SharedPart) -> Self {
         let mut parts = self.0.clone();
         parts[index] = part;
         Self(parts)
@@ -29,9 +29,9 @@ impl Variation {
         Some(self.with(0, self.0[0].after_example()?))
     }
 
-    pub fn changed(&self, dice: &mut Dice) -> Self {
-        let index = if dice.one_in(2) { 0 } else { dice.below(self.0.len()) };
-        self.with(index, self.0[index].changed(dice))
+    pub fn changed(&self, rng: &mut SeededRng) -> Self {
+        let index = if rng.one_in(2) { 0 } else { rng.below(self.0.len()) };
+        self.with(index, self.0[index].changed(rng))
     }
 
     pub fn smaller(&self) -> Vec<Self> {
@@ -40,10 +40,10 @@ impl Variation {
     }
 
     /// Chance alone may well give a problem without a path, but hardly one of the other two.
-    pub fn extreme(&self, extreme: Extreme, size: usize, dice: &mut Dice) -> Option<Self> {
-        let drawn = self.drawn(size, dice);
+    pub fn extreme(&self, extreme: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<Self> {
+        let drawn = self.drawn(size, rng);
         let made =
-            (0..self.0.len()).find_map(|index| Some(drawn.with(index, self.0[index].extreme(extreme, size, dice)?)));
-        made.or((extreme == Extreme::NoPath).then_some(drawn))
+            (0..self.0.len()).find_map(|index| Some(drawn.with(index, self.0[index].extreme(extreme, size, rng)?)));
+        made.or((extreme == EdgeCase::NoPath).then_some(drawn))
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::suite::CompiledRun;
 use crate::base::source::Diagnostic;
-use crate::check::model::{Batch, Run};
+use crate::check::model::{CaseBatch, Run};
 
 const MOST_CASES: usize = 10_000;
 
@@ -15,7 +15,7 @@ pub fn batches(entries: &[CompiledRun]) -> Vec<Vec<usize>> {
     let (mut batches, mut of_scenario) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
     for (index, entry) in entries.iter().enumerate() {
         let batch = match entry.is_of_batch() {
-            true => *of_scenario.entry(Arc::as_ptr(entry.recipe.scenario())).or_insert(batches.len()),
+            true => *of_scenario.entry(Arc::as_ptr(entry.spec.scenario())).or_insert(batches.len()),
             false => batches.len(),
         };
         batches.resize(batches.len().max(batch + 1), Vec::new());
@@ -28,13 +28,13 @@ pub fn batches(entries: &[CompiledRun]) -> Vec<Vec<usize>> {
 pub fn check_batches(entries: &mut [CompiledRun]) {
     for members in batches(entries).into_iter().filter(|members| members.len() > 1) {
         let cases = members.iter().filter_map(|&index| entries[index].gradable());
-        if let Err(error) = check(&Batch(cases.collect())) {
+        if let Err(error) = check(&CaseBatch(cases.collect())) {
             members.iter().for_each(|&index| entries[index].protocol = Err(vec![error.clone()]));
         }
     }
 }
 
-fn check(batch: &Batch) -> Result<(), Diagnostic> {
+fn check(batch: &CaseBatch) -> Result<(), Diagnostic> {
     let (first, first_protocol) = batch.0[0];
     if batch.0.len() > MOST_CASES {
         return Err(Diagnostic::at(

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Source, Sources, Span};
 use crate::lang::syntax::{
-    BinaryOp, Block, BlockKind, Comparison, Expectation, Expr, ExprKind, FilePart, Form, GridForm, Key, Quantifier,
-    Selection, Setting, TextSource, Word, parse_file,
+    BinaryOp, Block, BlockKind, Comparison, DataSelection, Expectation, Expr, ExprKind, FilePart, GridForm, Key,
+    Quantifier, Setting, SettingValue, TextSource, Word, parse_file,
 };
 use crate::solve::world::{BenchmarkRow, benchmark_rows};
 
@@ -29,7 +29,7 @@ pub fn rules() -> Arc<Block> {
         .clone()
 }
 
-pub struct Case {
+pub struct BenchmarkCase {
     pub block: Arc<Block>,
     /// The width and height that the row gives its map.
     pub size: ([u32; 2], Span),
@@ -42,7 +42,7 @@ pub fn cases(
     with_maps: bool,
     sources: &Sources,
     errors: &mut Diagnostics,
-) -> Vec<Case> {
+) -> Vec<BenchmarkCase> {
     let names = Span::whole(&Source::new("the Moving AI rules", "cost solved".into()));
     let name =
         |name: &str| ExprKind::Name(names.narrow(&names.text()[names.text().find(name).unwrap_or(0)..][..name.len()]));
@@ -52,7 +52,7 @@ pub fn cases(
             let states = vec![Expr::new(ExprKind::MapCell { col: *col, row: *row }, span.clone())];
             Arc::new(Setting {
                 key,
-                form: Form::States { quantifier: Quantifier::Unstated, states, condition: None },
+                form: SettingValue::States { quantifier: Quantifier::Unstated, states, condition: None },
                 span: span.clone(),
             })
         };
@@ -72,7 +72,7 @@ pub fn cases(
             both(BinaryOp::Within, equation, here(ExprKind::Number(row.tolerance)))
         };
         let name = Word { text: format!("{prefix}row {number}"), span: row.span };
-        Case {
+        BenchmarkCase {
             block: Block::implied(
                 BlockKind::Case,
                 name,
@@ -95,7 +95,10 @@ fn grid(written: &Span, sources: &Sources) -> Arc<Setting> {
     let path = Word { text: found.unwrap_or_else(|| base_name.into()), span: written.clone() };
     Arc::new(Setting {
         key: Key::World,
-        form: Form::Grid(GridForm::Characters(TextSource::File(FilePart { path, selection: Selection::default() }))),
+        form: SettingValue::Grid(GridForm::Characters(TextSource::File(FilePart {
+            path,
+            selection: DataSelection::default(),
+        }))),
         span: written.clone(),
     })
 }

@@ -1,8 +1,8 @@
 //! Compiles `expect` lines.
 
-use super::outcomes::{Outcomes, listing};
+use super::result_scope::{ResultScope, listing};
 use crate::base::source::Diagnostics;
-use crate::check::model::{Clause, Listing, Measure, Probe, Subject};
+use crate::check::model::{Clause, ListResult, Measure, Query, Subject};
 use crate::lang::expr::{Environment, Lowering, Term, Type};
 use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind};
 use crate::solve::search::Strategy;
@@ -17,7 +17,7 @@ pub fn lower_expectations<'e>(
     errors: &mut Diagnostics,
 ) -> Vec<Vec<Clause>> {
     let lower_line = |line: &Expr| {
-        let mut lowering = Lowering::new(Outcomes { problem, strategy, environment }, environment, errors);
+        let mut lowering = Lowering::new(ResultScope { problem, strategy, environment }, environment, errors);
         let (mut clauses, mut pending) = (Vec::new(), vec![line]);
         while let Some(expr) = pending.pop() {
             match expr.sides(BinaryOp::And) {
@@ -30,7 +30,7 @@ pub fn lower_expectations<'e>(
     lines.map(lower_line).collect()
 }
 
-fn clause(lowering: &mut Lowering<Outcomes>, expr: &Expr) -> Clause {
+fn clause(lowering: &mut Lowering<ResultScope>, expr: &Expr) -> Clause {
     let within = expr.sides(BinaryOp::Within);
     let equation = within.map_or(expr, |[equation, _]| equation);
     let sides = match &equation.kind {
@@ -44,8 +44,8 @@ fn clause(lowering: &mut Lowering<Outcomes>, expr: &Expr) -> Clause {
         return Clause { span, term: lowering.expect(expr, &Type::Bool), sides, hole: None };
     };
     if let Some(listing) = listing(lowering, asked) {
-        let listing = lowering.errors.keep(listing).unwrap_or(Listing::Result(Measure::Path));
-        let probe = listing.measure().map_or_else(|| Probe::Same(listing.clone(), listing.clone()), Probe::Result);
+        let listing = lowering.errors.keep(listing).unwrap_or(ListResult::Result(Measure::Path));
+        let probe = listing.measure().map_or_else(|| Query::Same(listing.clone(), listing.clone()), Query::Result);
         return Clause { span, term: Term::Input(probe), sides, hole: Some(Subject::List(listing)) };
     }
     let (value, zero) = (lowering.lower(asked).0, Term::Number(crate::base::number::Number::ZERO));

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use crate::base::number::Number;
 use crate::base::source::wording::{one_of, quote};
 use crate::base::source::{Diagnostic, Diagnostics, Span, Text};
-use crate::base::words::{Kind, Tokens};
-use crate::check::model::{AnswerForm, Measure, Part, Run, StepField, Surroundings, Wording};
+use crate::base::words::{TokenKind, Tokens};
+use crate::check::model::{AnswerForm, FormPart, FormText, Measure, Run, StepField, TextAroundCases};
 use crate::lang::expr::{WrittenPiece, parse_template};
-use crate::lang::syntax::{Expr, Field, FieldKind, Unit, Word};
+use crate::lang::syntax::{EachUnit, Expr, FieldKind, Word, WrittenField};
 
 pub fn answer_form(run: &Run, text: &Text, otherwise: &[Text], errors: &mut Diagnostics) -> AnswerForm {
     let pieces = parse_template(text, errors);
@@ -17,7 +17,7 @@ pub fn answer_form(run: &Run, text: &Text, otherwise: &[Text], errors: &mut Diag
     let (mut main, mut around_cases) = (&pieces[..], None);
     let mut no_path: Vec<_> = outer_else.iter().map(|(span, pieces)| (*span, &pieces[..])).collect();
     if let Some((at, body)) = each_case(&pieces) {
-        around_cases = Some(Surroundings {
+        around_cases = Some(TextAroundCases {
             before: reader.outside_cases(&pieces[..at]),
             after: reader.outside_cases(&pieces[at + 1..]),
         });
@@ -38,7 +38,7 @@ pub fn answer_form(run: &Run, text: &Text, otherwise: &[Text], errors: &mut Diag
 /// The index and the body of the first `{each case}`.
 fn each_case(pieces: &[WrittenPiece]) -> Option<(usize, &[WrittenPiece])> {
     pieces.iter().enumerate().find_map(|(at, piece)| match piece {
-        WrittenPiece::Each(Field { kind: FieldKind::EachOf(Unit::Case), .. }, body) => Some((at, &body[..])),
+        WrittenPiece::Each(WrittenField { kind: FieldKind::EachOf(EachUnit::Case), .. }, body) => Some((at, &body[..])),
         _ => None,
     })
 }
@@ -46,25 +46,25 @@ fn each_case(pieces: &[WrittenPiece]) -> Option<(usize, &[WrittenPiece])> {
 /// The index and the place of the first `{else}`.
 fn else_mark(pieces: &[WrittenPiece]) -> Option<(usize, &Span)> {
     pieces.iter().enumerate().find_map(|(at, piece)| match piece {
-        WrittenPiece::Field(Field { kind: FieldKind::Else, expr, .. }) => Some((at, &expr.span)),
+        WrittenPiece::Field(WrittenField { kind: FieldKind::Else, expr, .. }) => Some((at, &expr.span)),
         _ => None,
     })
 }
 
-fn trimmed(parts: &[Part]) -> Vec<Part> {
-    let is_kept = |part: &Part| *part != Part::LineEnd;
+fn trimmed(parts: &[FormPart]) -> Vec<FormPart> {
+    let is_kept = |part: &FormPart| *part != FormPart::LineEnd;
     let kept = parts.iter().position(is_kept).zip(parts.iter().rposition(is_kept));
     kept.map_or(Vec::new(), |(first, last)| parts[first..=last].to_vec())
 }
 
-fn add_literal(parts: &mut Vec<Part>, literal: &str) {
+fn add_literal(parts: &mut Vec<FormPart>, literal: &str) {
     let (tokens, mut at) = (Tokens::new(literal), 0);
     while at < tokens.len() {
-        let text_end = tokens.skip(at, &[Kind::Word, Kind::Suffix, Kind::Sign]);
+        let text_end = tokens.skip(at, &[TokenKind::Word, TokenKind::Suffix, TokenKind::Sign]);
         parts.push(match Number::parse(tokens.at(at).text) {
-            _ if text_end > at => Part::Text(Wording::new(tokens.text_of(at..text_end))),
-            Some(number) => Part::Number(number),
-            None => Part::LineEnd,
+            _ if text_end > at => FormPart::Text(FormText::new(tokens.text_of(at..text_end))),
+            Some(number) => FormPart::Number(number),
+            None => FormPart::LineEnd,
         });
         at = text_end.max(at + 1);
     }
@@ -84,8 +84,8 @@ impl FormReader<'_> {
     fn parts(
         &mut self,
         pieces: &[WrittenPiece],
-        other: impl Fn(&mut Self, &Field, &[WrittenPiece]) -> Result<Part, Diagnostic>,
-    ) -> Vec<Part> {
+        other: impl Fn(&mut Self, &WrittenField, &[WrittenPiece]) -> Result<FormPart, Diagnostic>,
+    ) -> Vec<FormPart> {
         let mut parts = Vec::new();
         for piece in pieces {
             let part = match piece {
@@ -101,35 +101,37 @@ impl FormReader<'_> {
         trimmed(&parts)
     }
 
-    fn answer(&mut self, pieces: &[WrittenPiece], span: &Span) -> Vec<Part> {
+    fn answer(&mut self, pieces: &[WrittenPiece], span: &Span) -> Vec<FormPart> {
         let parts = self.parts(pieces, |reader, field, body| match field.kind {
             FieldKind::Value => reader.result(&field.expr),
             FieldKind::AsGrid => reader.grid(field),
-            FieldKind::EachOf(Unit::Step) => reader.steps(field, body, &StepField::OF_STEP),
-            FieldKind::EachOf(Unit::State) => reader.steps(field, body, &StepField::OF_STATE),
-            FieldKind::EachOf(Unit::Case) => Err(Diagnostic::at(&field.expr.span, "an `output` has one `{each case}`")),
+            FieldKind::EachOf(EachUnit::Step) => reader.steps(field, body, &StepField::OF_STEP),
+            FieldKind::EachOf(EachUnit::State) => reader.steps(field, body, &StepField::OF_STATE),
+            FieldKind::EachOf(EachUnit::Case) => {
+                Err(Diagnostic::at(&field.expr.span, "an `output` has one `{each case}`"))
+            }
             FieldKind::Each(_) => Err(Diagnostic::at(&field.expr.span, "`output` cannot go through a collection")
                 .help("it has `{each step}`, `{each state}` and `{each case}`")),
             FieldKind::Else => Err(field.misplaced()),
         });
-        let (steps, others): (Vec<&Part>, Vec<&Part>) =
-            parts.iter().partition(|part| matches!(part, Part::Steps { .. }));
-        let is_read_too = |measure: &Measure| others.contains(&&Part::Result(*measure));
+        let (steps, others): (Vec<&FormPart>, Vec<&FormPart>) =
+            parts.iter().partition(|part| matches!(part, FormPart::Steps { .. }));
+        let is_read_too = |measure: &Measure| others.contains(&&FormPart::Result(*measure));
         if steps.len() > 1 || steps.iter().flat_map(|steps| steps.measures()).any(|measure| is_read_too(&measure)) {
             self.errors.push(Diagnostic::at(span, "this form reads the path twice").help("`{_}` skips a line"));
         }
         parts
     }
 
-    fn no_path_forms(&mut self, written: &[(&Span, &[WrittenPiece])]) -> Vec<Vec<Part>> {
-        let measures = |parts: &[Part]| parts.iter().flat_map(Part::measures).collect::<BTreeSet<_>>();
-        let mut forms: Vec<Vec<Part>> = Vec::new();
+    fn no_path_forms(&mut self, written: &[(&Span, &[WrittenPiece])]) -> Vec<Vec<FormPart>> {
+        let measures = |parts: &[FormPart]| parts.iter().flat_map(FormPart::measures).collect::<BTreeSet<_>>();
+        let mut forms: Vec<Vec<FormPart>> = Vec::new();
         for (span, pieces) in written {
             let parts = self.answer(pieces, span);
             if forms.len() == MOST_ELSE_FORMS {
                 self.errors.push(Diagnostic::at(span, format!("`else` takes at most {MOST_ELSE_FORMS} forms")));
                 break;
-            } else if !parts.iter().any(Part::is_literal) {
+            } else if !parts.iter().any(FormPart::is_literal) {
                 let error = Diagnostic::at(span, "this form would match any answer");
                 self.errors.push(error.help("give the words for \"no path\""));
             } else if forms.first().is_some_and(|first| measures(first) != measures(&parts)) {
@@ -140,10 +142,10 @@ impl FormReader<'_> {
         forms
     }
 
-    fn outside_cases(&mut self, pieces: &[WrittenPiece]) -> Vec<Part> {
+    fn outside_cases(&mut self, pieces: &[WrittenPiece]) -> Vec<FormPart> {
         self.parts(pieces, |_, field, _| match (&field.kind, field.expr.span.text()) {
-            (FieldKind::Value, "_" | "len(cases)") => Ok(Part::Skip),
-            (FieldKind::EachOf(Unit::Case), _) => {
+            (FieldKind::Value, "_" | "len(cases)") => Ok(FormPart::Skip),
+            (FieldKind::EachOf(EachUnit::Case), _) => {
                 Err(Diagnostic::at(&field.expr.span, "an `output` has one `{each case}`"))
             }
             (FieldKind::Else, _) => Err(field.misplaced()),
@@ -152,13 +154,13 @@ impl FormReader<'_> {
         })
     }
 
-    fn result(&self, expr: &Expr) -> Result<Part, Diagnostic> {
+    fn result(&self, expr: &Expr) -> Result<FormPart, Diagnostic> {
         let name = self.run.settings.resolve(expr).span.text();
         let is_of_step = StepField::OF_STEP.iter().chain(&StepField::OF_STATE).any(|(own, _)| *own == name);
         match Measure::readable().find(|measure| measure.name() == name) {
-            Some(measure) if measure.why_lacking(&self.run.strategy).is_some() => Ok(Part::Skip),
-            Some(measure) => Ok(Part::Result(measure)),
-            None if name == "_" => Ok(Part::Skip),
+            Some(measure) if measure.why_lacking(&self.run.strategy).is_some() => Ok(FormPart::Skip),
+            Some(measure) => Ok(FormPart::Result(measure)),
+            None if name == "_" => Ok(FormPart::Skip),
             None if Measure::named(name).is_some() => {
                 Err(Diagnostic::at(&expr.span, format!("{} is worked out here, not read from a program", quote(name))))
             }
@@ -174,30 +176,35 @@ impl FormReader<'_> {
         }
     }
 
-    fn grid(&self, field: &Field) -> Result<Part, Diagnostic> {
+    fn grid(&self, field: &WrittenField) -> Result<FormPart, Diagnostic> {
         let problem = &self.run.problem;
         match self.result(&field.expr)? {
             _ if problem.space.geometry().map().is_none() => {
                 Err(Diagnostic::at(&field.expr.span, "`as grid` needs states that are cells of a `grid`"))
             }
-            Part::Result(measure @ (Measure::Order | Measure::Discovery)) => Ok(Part::Grid(measure)),
-            Part::Skip => Ok(Part::Skip),
+            FormPart::Result(measure @ (Measure::Order | Measure::Discovery)) => Ok(FormPart::Grid(measure)),
+            FormPart::Skip => Ok(FormPart::Skip),
             _ => Err(field.misplaced()),
         }
     }
 
-    fn steps(&mut self, each: &Field, body: &[WrittenPiece], known: &[(&str, StepField)]) -> Result<Part, Diagnostic> {
+    fn steps(
+        &mut self,
+        each: &WrittenField,
+        body: &[WrittenPiece],
+        known: &[(&str, StepField)],
+    ) -> Result<FormPart, Diagnostic> {
         let errors_before = self.errors.0.len();
         let body = self.parts(body, |_, field, _| {
             let name = Word { text: field.expr.span.text().into(), span: field.expr.span.clone() };
             match field.kind {
-                FieldKind::Value if name.text == "_" => Ok(Part::Skip),
-                FieldKind::Value => name.choose("field", known).map(Part::OfStep),
+                FieldKind::Value if name.text == "_" => Ok(FormPart::Skip),
+                FieldKind::Value => name.choose("field", known).map(FormPart::OfStep),
                 _ => Err(field.misplaced()),
             }
         });
         let is_repeated =
-            |(_, field): &&(&str, StepField)| body.iter().filter(|part| **part == Part::OfStep(*field)).count() > 1;
+            |(_, field): &&(&str, StepField)| body.iter().filter(|part| **part == FormPart::OfStep(*field)).count() > 1;
         if let Some((name, _)) = known.iter().find(is_repeated) {
             return Err(
                 Diagnostic::at(&each.expr.span, format!("this reads `{{{name}}}` twice")).help("`{_}` skips one")
@@ -214,6 +221,6 @@ impl FormReader<'_> {
         let mut separator = Vec::new();
         let words = each.separator.as_ref().filter(|text| text.contains(char::is_alphanumeric));
         add_literal(&mut separator, words.map_or("", |text| text));
-        Ok(Part::Steps { body, separator })
+        Ok(FormPart::Steps { body, separator })
     }
 }

@@ -2,19 +2,19 @@
 
 mod batches;
 mod benchmark;
+mod cursor_scope;
 mod expectation;
 mod form;
-mod outcomes;
+mod input_templates;
 mod protocol;
-mod recipe;
-mod rulebook;
-mod sending;
+mod result_scope;
+mod run_spec;
 mod strategy;
 mod suite;
-mod surroundings;
+mod visible_rules;
 
 pub use batches::batches;
 
-pub use recipe::{Patch, Recipe};
+pub use cursor_scope::{CursorScope, OfferedNames};
+pub use run_spec::{Patch, RunSpec};
 pub use suite::{CompiledRun, Compiler, Suite};
-pub use surroundings::{Offered, Surroundings};

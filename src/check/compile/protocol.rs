@@ -4,24 +4,24 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::form::answer_form;
-use super::recipe::Recipe;
-use super::sending::sending;
+use super::input_templates::sending;
+use super::run_spec::RunSpec;
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Text};
-use crate::check::model::{AnswerForm, Batch, Measure, Protocol, Reward, Run};
+use crate::check::model::{AnswerForm, CaseBatch, Measure, PartPoints, Protocol, Run};
 use crate::lang::expr::Environment;
-use crate::lang::syntax::{Expectation, Expr, ExprKind, Form, Key, Setting, Settings, TextSource, Word};
-use crate::solve::world::Built;
+use crate::lang::syntax::{Expectation, Expr, ExprKind, Key, Setting, SettingValue, Settings, TextSource, Word};
+use crate::solve::world::PartialProblem;
 
 /// The errors are warnings to `scn check`, and stop `scn grade`.
-pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, Vec<Diagnostic>> {
+pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Protocol, Vec<Diagnostic>> {
     let (settings, errors) = (&run.settings, &mut Diagnostics::default());
     let environment = world.environment(settings, &run.assets.sources);
     let load = |text: &TextSource, errors: &mut Diagnostics| errors.keep(text.load(&run.assets.sources));
     let template =
         |text: &TextSource, errors: &mut Diagnostics| load(text, errors).map(|text| sending(run, world, &text, errors));
     let accepted = errors.keep(accepted(settings)).unwrap_or_default();
-    let rewards = rewards(recipe, environment, errors);
+    let rewards = rewards(spec, environment, errors);
     let usual_points = if rewards.is_empty() { Number::ONE } else { Number::ZERO };
     let mut protocol = Protocol {
         arguments: settings.texts(&Key::Arguments).iter().filter_map(|text| template(text, errors)).collect(),
@@ -40,7 +40,7 @@ pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, V
         hint: settings.texts(&Key::Hint).first().and_then(|text| load(text, errors)).map(|text| text.value()),
     };
     for setting in (0..).map_while(|line| settings.get(&Key::Input(line))) {
-        let Form::Channel { file, text, .. } = &setting.form else { continue };
+        let SettingValue::Channel { file, text, .. } = &setting.form else { continue };
         let file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
         if file.is_some() && protocol.inputs.iter().any(|(other, _)| *other == file) {
             errors.push(Diagnostic::at(&setting.span, "another `input` goes to this file too"));
@@ -49,12 +49,12 @@ pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, V
     }
     protocol.inputs.sort_by(|(file, _), (other, _)| file.cmp(other));
     match settings.form(&Key::Output) {
-        Some(Form::Channel { file, text, otherwise }) => {
+        Some(SettingValue::Channel { file, text, otherwise }) => {
             let otherwise: Vec<Text> = otherwise.iter().filter_map(|text| load(text, errors)).collect();
             protocol.form = load(text, errors).map(|text| answer_form(run, &text, &otherwise, errors));
             protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
         }
-        Some(Form::Json { file }) => {
+        Some(SettingValue::Json { file }) => {
             protocol.form = Some(AnswerForm { is_json: true, ..AnswerForm::named_lines() });
             protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
         }
@@ -62,9 +62,9 @@ pub fn protocol(recipe: &Recipe, run: &Run, world: &Built) -> Result<Protocol, V
     }
     if errors.is_empty() {
         errors.keep(fit_form_to_batch(&mut protocol, run));
-        errors.keep(Batch::of_one(run, &protocol).rehearse().map_err(|error| *error));
+        errors.keep(CaseBatch::of_one(run, &protocol).rehearse().map_err(|error| *error));
     }
-    errors.0.extend(faults_of_mistakes(recipe, run));
+    errors.0.extend(faults_of_mistakes(spec, run));
     if errors.is_empty() { Ok(protocol) } else { Err(std::mem::take(&mut errors.0)) }
 }
 
@@ -91,9 +91,9 @@ fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnosti
     }
 }
 
-fn faults_of_mistakes(recipe: &Recipe, run: &Run) -> Vec<Diagnostic> {
+fn faults_of_mistakes(spec: &RunSpec, run: &Run) -> Vec<Diagnostic> {
     let faults = |mistake: &Arc<Setting>| {
-        let bare = Recipe { has_expectations: false, ..recipe.clone() };
+        let bare = RunSpec { has_expectations: false, ..spec.clone() };
         let mut faults = bare.lower(&[bare.patch(mistake)]).err().unwrap_or_default();
         faults.extend(mistake.hint().and_then(|hint| hint.load(&run.assets.sources).err()));
         faults.into_iter().map(|fault| fault.note(format!("that is under `{}`", mistake.line()))).collect::<Vec<_>>()
@@ -101,12 +101,12 @@ fn faults_of_mistakes(recipe: &Recipe, run: &Run) -> Vec<Diagnostic> {
     run.settings.mistakes().flat_map(faults).collect()
 }
 
-fn rewards(recipe: &Recipe, environment: Environment, errors: &mut Diagnostics) -> Vec<Reward> {
+fn rewards(spec: &RunSpec, environment: Environment, errors: &mut Diagnostics) -> Vec<PartPoints> {
     let reward = |(line, expectation): (usize, &Expectation)| {
         let points = errors.keep(points(expectation.points.as_ref()?, environment))?;
-        Some(Reward { line, condition: expectation.condition.span.clone(), points })
+        Some(PartPoints { line, condition: expectation.condition.span.clone(), points })
     };
-    recipe.expectations().enumerate().filter_map(reward).collect()
+    spec.expectations().enumerate().filter_map(reward).collect()
 }
 
 /// What is wrong with the grading settings of some `rules`, whatever run uses them.
@@ -130,7 +130,7 @@ enum Accepted {
 
 fn accepted(settings: &Settings) -> Result<Vec<Accepted>, Diagnostic> {
     use Accepted::*;
-    let Some(Setting { form: Form::Words(words), span, .. }) = settings.get(&Key::Accept) else {
+    let Some(Setting { form: SettingValue::Words(words), span, .. }) = settings.get(&Key::Accept) else {
         return Ok(Vec::new());
     };
     let choices =

@@ -5,15 +5,19 @@ use std::sync::Arc;
 use crate::base::source::{Diagnostic, Diagnostics};
 use crate::check::model::OwnLimits;
 use crate::lang::expr::{Environment, Lowering, Term, Type};
-use crate::lang::syntax::{self, Expr, ExprKind, Form, Key, Keyword, LimitKind, Settings, Word};
-use crate::solve::search::{Algorithm, Duplicates, Stop, Strategy, Tie, TieKey, Visit};
-use crate::solve::world::{Built, Context, Formula, Input, Moment};
+use crate::lang::syntax::{self, Expr, ExprKind, Key, Keyword, LimitKind, SettingValue, Settings, Word};
+use crate::solve::search::{Algorithm, Duplicates, StopRule, Strategy, TieBreak, TieKey, Visit};
+use crate::solve::world::{EvalContext, Formula, Input, PartialProblem, SettingKind};
 
 /// `None` if a setting is wrong. Without a world, what may need its names is not looked into.
-pub fn strategy(environment: Environment, world: Option<&Built>, errors: &mut Diagnostics) -> Option<Strategy> {
+pub fn strategy(
+    environment: Environment,
+    world: Option<&PartialProblem>,
+    errors: &mut Diagnostics,
+) -> Option<Strategy> {
     let settings = environment.settings;
     let algorithm = errors.keep(settings.choice(&Key::Search, &Algorithm::NAMED));
-    let stop = errors.keep(settings.choice(&Key::Stop, &Stop::NAMED));
+    let stop = errors.keep(settings.choice(&Key::Stop, &StopRule::NAMED));
     let mut switch = |key| errors.keep(settings.switch(&key));
     let (count_goal, count_start) = (switch(Key::CountGoal), switch(Key::CountStart));
     let duplicates = errors.keep(duplicates(settings));
@@ -26,7 +30,7 @@ pub fn strategy(environment: Environment, world: Option<&Built>, errors: &mut Di
 
     Some(Strategy {
         algorithm,
-        ties: if algorithm == Algorithm::IdaStar { Vec::new() } else { ties },
+        ties: if !algorithm.keeps_frontier() { Vec::new() } else { ties },
         lifo,
         duplicates: duplicates?.unwrap_or(algorithm.default_duplicates()),
         stop: stop?.unwrap_or(default.stop),
@@ -46,9 +50,9 @@ fn depth_limit(expr: &Expr, environment: Environment) -> Result<u32, Diagnostic>
 /// What the searches in rounds cannot be combined with.
 pub fn check_conflicts(strategy: &Strategy, starts: usize, settings: &Settings, errors: &mut Diagnostics) {
     let Some(search) = settings.get(&Key::Search) else { return };
-    let is_ida = strategy.algorithm == Algorithm::IdaStar;
+    let is_ida = !strategy.algorithm.keeps_frontier();
     let conflicts = [
-        (is_ida && strategy.stop != Stop::AtExpansion, Key::Stop, "`ida_star` needs `stop at_expansion`"),
+        (is_ida && strategy.stop != StopRule::AtExpansion, Key::Stop, "`ida_star` needs `stop at_expansion`"),
         (
             is_ida && !strategy.duplicates.is_tree_search(),
             Key::Duplicates,
@@ -56,7 +60,7 @@ pub fn check_conflicts(strategy: &Strategy, starts: usize, settings: &Settings, 
         ),
         (is_ida && starts > 1, Key::Start, "`ida_star` searches from one start"),
         (
-            strategy.algorithm == Algorithm::IterativeDeepening && strategy.stop == Stop::AfterTies,
+            strategy.algorithm.deepens_by_depth() && strategy.stop == StopRule::AfterTies,
             Key::Stop,
             "`iterative_deepening` needs `stop at_expansion` or `stop at_generation`",
         ),
@@ -70,7 +74,7 @@ pub fn check_conflicts(strategy: &Strategy, starts: usize, settings: &Settings, 
 }
 
 fn duplicates(settings: &Settings) -> Result<Option<Duplicates>, Diagnostic> {
-    let Some(Form::Duplicates { rule, except }) = settings.form(&Key::Duplicates) else { return Ok(None) };
+    let Some(SettingValue::Duplicates { rule, except }) = settings.form(&Key::Duplicates) else { return Ok(None) };
     let whole = match except {
         Some(except) => {
             Word { text: format!("{} except {}", rule.text, except.text), span: rule.span.to(&except.span) }
@@ -83,21 +87,23 @@ fn duplicates(settings: &Settings) -> Result<Option<Duplicates>, Diagnostic> {
         .map_err(|error| Keyword::explain("duplicates", error))
 }
 
-fn ties(environment: Environment, world: Option<&Built>, errors: &mut Diagnostics) -> (Vec<Tie>, bool) {
+fn ties(environment: Environment, world: Option<&PartialProblem>, errors: &mut Diagnostics) -> (Vec<TieBreak>, bool) {
     let settings = environment.settings;
-    let Some(Form::Ties(written)) = settings.form(&Key::Ties) else { return (Vec::new(), false) };
+    let Some(SettingValue::Ties(written)) = settings.form(&Key::Ties) else { return (Vec::new(), false) };
     let (mut ties, mut lifo) = (Vec::new(), false);
     for (index, tie) in written.iter().enumerate() {
         match tie {
-            syntax::Tie::Word(word) => lifo = errors.keep(age_order(word, index + 1 == written.len())).unwrap_or(false),
-            syntax::Tie::Key { high, value, span } => {
+            syntax::WrittenTie::Word(word) => {
+                lifo = errors.keep(age_order(word, index + 1 == written.len())).unwrap_or(false)
+            }
+            syntax::WrittenTie::Key { high, value, span } => {
                 let key = match settings.resolve(value).name().filter(|name| !settings.declares_variable(name)) {
                     Some("state") => Some(TieKey::State),
                     Some("path") => Some(TieKey::Path),
                     Some("move") => Some(TieKey::Move),
                     _ => world.and_then(|world| formula_key(value, world, environment, errors)),
                 };
-                ties.extend(key.map(|key| Tie { key, high: *high, text: span.text().into() }));
+                ties.extend(key.map(|key| TieBreak { key, high: *high, text: span.text().into() }));
             }
         }
     }
@@ -106,18 +112,18 @@ fn ties(environment: Environment, world: Option<&Built>, errors: &mut Diagnostic
 
 fn formula_key(
     value: &syntax::Expr,
-    world: &Built,
+    world: &PartialProblem,
     environment: Environment,
     errors: &mut Diagnostics,
 ) -> Option<TieKey> {
-    Some(match Lowering::new(world.names(Context::Tie), environment, errors).expect(value, &Type::Number) {
+    Some(match Lowering::new(world.names(SettingKind::Tie), environment, errors).expect(value, &Type::Number) {
         Term::Input(Input::G) => TieKey::G,
         Term::Input(Input::H) => TieKey::H,
         term => {
             let (space, span) = (world.space()?.clone(), value.span.clone());
             let (key, goals) = (Formula::new(term, None), world.problem.as_ref()?.goal.states.clone());
             TieKey::Formula(Arc::new(move |visit: &Visit| {
-                key.least_over(&goals, &Moment::of_visit(&*space, visit), &*space).map_err(|mut error| {
+                key.least_over(&goals, &EvalContext::of_visit(&*space, visit), &*space).map_err(|mut error| {
                     error.message += &format!(" in the tie key of {}", space.show(&visit.state));
                     if error.labels.is_empty() { Box::new(error.label(&span, "")) } else { error }
                 })

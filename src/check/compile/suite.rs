@@ -10,15 +10,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::batches::check_batches;
 use super::benchmark::{self, check_size};
 use super::protocol::{faults_of_rules, protocol};
-use super::recipe::{Recipe, check_binding_names};
-use super::rulebook::{Importer, Rulebook};
+use super::run_spec::{RunSpec, check_binding_names};
 use super::strategy::strategy;
+use super::visible_rules::{Importer, VisibleRules};
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Diagnostics, Source, Span};
 use crate::check::model::{Protocol, Run};
-use crate::lang::expr::{Allowance, Environment, Inference};
+use crate::lang::expr::{Environment, Fuel, Inference};
 use crate::lang::syntax::{Block, BlockKind, FilePart, Key, Setting, Settings, Word, parse_file};
-use crate::solve::world::{Assets, Heritage};
+use crate::solve::world::{Assets, FormulaCache};
 
 /// One file, compiled.
 pub struct Suite {
@@ -45,8 +45,8 @@ impl Suite {
     }
 
     /// Of runs that were made up, and stand in no file.
-    pub fn made_up(file: &str, recipes: Vec<Recipe>) -> Self {
-        let mut entries: Vec<CompiledRun> = recipes.into_iter().map(|recipe| CompiledRun::new(recipe, None)).collect();
+    pub fn made_up(file: &str, specs: Vec<RunSpec>) -> Self {
+        let mut entries: Vec<CompiledRun> = specs.into_iter().map(|spec| CompiledRun::new(spec, None)).collect();
         check_batches(&mut entries);
         Self { file: file.into(), source: None, entries, errors: Vec::new(), warnings: Vec::new() }
     }
@@ -63,13 +63,13 @@ impl Suite {
     }
 
     /// The runs that compiled.
-    pub fn runs(&self) -> impl Iterator<Item = (&Recipe, &Run)> {
-        self.entries.iter().filter_map(|entry| Some((&entry.recipe, entry.run.as_ref().ok()?)))
+    pub fn runs(&self) -> impl Iterator<Item = (&RunSpec, &Run)> {
+        self.entries.iter().filter_map(|entry| Some((&entry.spec, entry.run.as_ref().ok()?)))
     }
 }
 
 pub struct CompiledRun {
-    pub recipe: Recipe,
+    pub spec: RunSpec,
     pub run: Result<Run, Vec<Diagnostic>>,
     /// It has no errors of its own if the run has some.
     pub protocol: Result<Protocol, Vec<Diagnostic>>,
@@ -82,13 +82,13 @@ pub struct CompiledRun {
 }
 
 impl CompiledRun {
-    fn new(recipe: Recipe, heritage: Option<&Heritage>) -> Self {
-        let lowered = recipe.lower_with_world(&[], heritage);
+    fn new(spec: RunSpec, formula_cache: Option<&FormulaCache>) -> Self {
+        let lowered = spec.lower_with_world(&[], formula_cache);
         let protocol = lowered
             .as_ref()
-            .map_or(Err(Vec::new()), |(run, world)| Allowance::FIXED.grant(|| protocol(&recipe, run, world)).0);
+            .map_or(Err(Vec::new()), |(run, world)| Fuel::FIXED.grant(|| protocol(&spec, run, world)).0);
         let warnings = lowered.as_ref().map_or(Vec::new(), |(_, world)| world.warnings.clone());
-        Self { recipe, run: lowered.map(|(run, _)| run), protocol, warnings, is_chosen: true, has_all_settings: true }
+        Self { spec, run: lowered.map(|(run, _)| run), protocol, warnings, is_chosen: true, has_all_settings: true }
     }
 
     /// Unless it has errors of either kind.
@@ -119,8 +119,8 @@ pub struct Compiler {
 }
 
 /// A run that has been found, and what is known to be wrong with it before it is lowered.
-struct Draft {
-    recipe: Recipe,
+struct FoundRun {
+    spec: RunSpec,
     errors: Vec<Diagnostic>,
     /// Its `use`s could not be followed, so lowering would only report what they would have set.
     is_incomplete: bool,
@@ -153,10 +153,10 @@ impl Compiler {
             self.drafts(source, &mut errors, &mut grading_faults)
         };
         let mut first_named: FxHashMap<String, Span> = FxHashMap::default();
-        for Draft { recipe, errors, .. } in &mut drafts {
-            if let Some(first) = first_named.insert(recipe.name.clone(), recipe.span.clone()) {
-                let error = Diagnostic::error(format!("there are two runs named {}", quote(&recipe.name)));
-                errors.push(error.label(&recipe.span, "again here").label(&first, "first here"));
+        for FoundRun { spec, errors, .. } in &mut drafts {
+            if let Some(first) = first_named.insert(spec.name.clone(), spec.span.clone()) {
+                let error = Diagnostic::error(format!("there are two runs named {}", quote(&spec.name)));
+                errors.push(error.label(&spec.span, "again here").label(&first, "first here"));
             }
         }
         let mut entries = self.lower_chosen(drafts);
@@ -174,25 +174,29 @@ impl Compiler {
         Suite { file: source.name(), source: Some(source.clone()), errors, entries, warnings }
     }
 
-    fn is_chosen(&self, recipe: &Recipe) -> bool {
-        self.filter.as_ref().is_none_or(|filter| recipe.name.contains(filter))
+    fn is_chosen(&self, spec: &RunSpec) -> bool {
+        self.filter.as_ref().is_none_or(|filter| spec.name.contains(filter))
     }
 
-    fn lower_chosen(&self, drafts: Vec<Draft>) -> Vec<CompiledRun> {
+    fn lower_chosen(&self, drafts: Vec<FoundRun>) -> Vec<CompiledRun> {
         // The blocks are held, so that no address in the heritage comes to mean something else.
-        let (_blocks, heritage): (Vec<_>, _) =
-            (drafts.iter().map(|draft| draft.recipe.layers.clone()).collect(), Heritage::default());
-        let heritage = (drafts.len() > 1).then_some(&heritage);
-        let lower_all = |drafts: Vec<(usize, Draft)>| -> Vec<(usize, CompiledRun)> {
-            drafts.into_par_iter().with_min_len(16).map(|(place, draft)| (place, self.lower(draft, heritage))).collect()
+        let (_blocks, formula_cache): (Vec<_>, _) =
+            (drafts.iter().map(|draft| draft.spec.layers.clone()).collect(), FormulaCache::default());
+        let formula_cache = (drafts.len() > 1).then_some(&formula_cache);
+        let lower_all = |drafts: Vec<(usize, FoundRun)>| -> Vec<(usize, CompiledRun)> {
+            drafts
+                .into_par_iter()
+                .with_min_len(16)
+                .map(|(place, draft)| (place, self.lower(draft, formula_cache)))
+                .collect()
         };
         let (chosen, mut others): (Vec<_>, Vec<_>) =
-            drafts.into_iter().enumerate().partition(|(_, draft)| self.is_chosen(&draft.recipe));
+            drafts.into_iter().enumerate().partition(|(_, draft)| self.is_chosen(&draft.spec));
         let mut entries = lower_all(chosen);
         if self.keeps_batches {
             let in_batches = entries.iter().filter(|(_, entry)| entry.is_of_batch());
-            let scenarios: FxHashSet<_> = in_batches.map(|(_, entry)| Arc::as_ptr(entry.recipe.scenario())).collect();
-            others.retain(|(_, draft)| scenarios.contains(&Arc::as_ptr(draft.recipe.scenario())));
+            let scenarios: FxHashSet<_> = in_batches.map(|(_, entry)| Arc::as_ptr(entry.spec.scenario())).collect();
+            others.retain(|(_, draft)| scenarios.contains(&Arc::as_ptr(draft.spec.scenario())));
             // A case with an error stays, as the batch cannot be sent without it.
             let is_needed = |(_, entry): &(usize, CompiledRun)| entry.is_of_batch() || entry.protocol.is_err();
             entries.extend(lower_all(others).into_iter().filter(is_needed));
@@ -203,27 +207,27 @@ impl Compiler {
 
     fn lower(
         &self,
-        Draft { mut recipe, mut errors, is_incomplete, benchmark_size }: Draft,
-        heritage: Option<&Heritage>,
+        FoundRun { mut spec, mut errors, is_incomplete, benchmark_size }: FoundRun,
+        formula_cache: Option<&FormulaCache>,
     ) -> CompiledRun {
-        recipe.layers.extend(self.overrides.clone());
-        let CompiledRun { recipe, mut run, protocol, warnings, .. } = CompiledRun::new(recipe, heritage);
+        spec.layers.extend(self.overrides.clone());
+        let CompiledRun { spec, mut run, protocol, warnings, .. } = CompiledRun::new(spec, formula_cache);
         if let (Some(size), Ok(run)) = (&benchmark_size, &run) {
             errors.extend(
                 check_size(size, run.problem.space.geometry().frame().map(|frame| [frame.width, frame.height])).err(),
             );
         }
         if let Err(more) = &mut run {
-            let is_own = |error: &Diagnostic| recipe.layers.iter().any(|layer| layer.errors.contains(error));
+            let is_own = |error: &Diagnostic| spec.layers.iter().any(|layer| layer.errors.contains(error));
             errors.extend(more.drain(..).filter(|error| !is_incomplete || is_own(error)));
         }
-        let is_chosen = self.is_chosen(&recipe);
-        let has_all_settings = !is_incomplete && recipe.layers.iter().all(|layer| layer.errors.is_empty());
+        let is_chosen = self.is_chosen(&spec);
+        let has_all_settings = !is_incomplete && spec.layers.iter().all(|layer| layer.errors.is_empty());
         CompiledRun {
             is_chosen,
             has_all_settings,
             run: if errors.is_empty() { run } else { Err(errors) },
-            recipe,
+            spec,
             protocol,
             warnings,
         }
@@ -234,11 +238,11 @@ impl Compiler {
         source: &Arc<Source>,
         errors: &mut Diagnostics,
         grading_faults: &mut Vec<Diagnostic>,
-    ) -> Vec<Draft> {
+    ) -> Vec<FoundRun> {
         let (file, sources) = (parse_file(source), &self.assets.sources);
         let mut book =
             Importer::new(sources, sources.identity(&source.path).filter(|_| file.imports().next().is_some()))
-                .rulebook(&file, errors);
+                .visible_rules(&file, errors);
         for rules in file.blocks(BlockKind::Rules) {
             // What can be checked without a world is checked even if no run uses these rules.
             let (settings, types) = (Settings::from_iter(&rules.settings), Inference::default());
@@ -268,7 +272,7 @@ impl Compiler {
                 if cases.is_empty() {
                     errors.push(Diagnostic::at(&path.span, "this file has no rows"));
                 }
-                drafts.extend(cases.into_iter().map(|case| Draft {
+                drafts.extend(cases.into_iter().map(|case| FoundRun {
                     benchmark_size: Some(case.size),
                     ..self.draft(&mut book, scenario, Some(&case.block))
                 }));
@@ -280,7 +284,7 @@ impl Compiler {
         drafts
     }
 
-    fn draft(&self, book: &mut Rulebook, scenario: &Arc<Block>, case: Option<&Arc<Block>>) -> Draft {
+    fn draft(&self, book: &mut VisibleRules, scenario: &Arc<Block>, case: Option<&Arc<Block>>) -> FoundRun {
         let (mut layers, mut errors) = (Vec::new(), Vec::new());
         for block in [scenario].into_iter().chain(case) {
             layers.extend(book.layers(block).unwrap_or_else(|more| {
@@ -293,8 +297,8 @@ impl Compiler {
         let name = case
             .map_or_else(|| scenario.name.text.clone(), |case| format!("{} / {}", scenario.name.text, case.name.text));
         let span = case.unwrap_or(scenario).name.span.clone();
-        Draft {
-            recipe: Recipe {
+        FoundRun {
+            spec: RunSpec {
                 name,
                 span,
                 layers,
@@ -308,15 +312,15 @@ impl Compiler {
         }
     }
 
-    fn benchmark_drafts(&self, source: &Arc<Source>, errors: &mut Diagnostics) -> Vec<Draft> {
+    fn benchmark_drafts(&self, source: &Arc<Source>, errors: &mut Diagnostics) -> Vec<FoundRun> {
         let name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let settings = benchmark::rules().settings.clone();
         let name = Word { text: name, span: Span::new(source, 0..0) };
         let scenario = Block::implied(BlockKind::Scenario, name, settings, Vec::new());
         let cases = benchmark::cases(source, "", true, &self.assets.sources, errors);
-        let draft = |case: benchmark::Case| Draft {
+        let draft = |case: benchmark::BenchmarkCase| FoundRun {
             benchmark_size: Some(case.size),
-            ..self.draft(&mut Rulebook::default(), &scenario, Some(&case.block))
+            ..self.draft(&mut VisibleRules::default(), &scenario, Some(&case.block))
         };
         cases.into_iter().map(draft).collect()
     }

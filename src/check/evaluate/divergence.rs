@@ -3,8 +3,8 @@
 use super::evaluation::Evaluation;
 use crate::base::source::wording::count;
 use crate::check::matching::StepReader;
-use crate::check::model::{Item, Listing, Measure, Run, Sequence};
-use crate::solve::search::{Algorithm, Decider, Event, History, Limits, NONE, State, Visit};
+use crate::check::model::{ExpectedItem, ExpectedList, ListResult, Measure, Run};
+use crate::solve::search::{DecidingRule, Event, History, Limits, NONE, State, Visit};
 use crate::solve::world::Problem;
 
 const ROLES: [&str; 2] = ["taken", "left waiting"];
@@ -21,13 +21,13 @@ pub struct Divergence {
 
 impl Divergence {
     /// `None` if the lists agree, or the search is too large to go through again within the limits.
-    pub fn find(evaluation: &Evaluation, measure: Measure, list: &Sequence) -> Option<Self> {
+    pub fn find(evaluation: &Evaluation, measure: Measure, list: &ExpectedList) -> Option<Self> {
         let (run, limits) = (evaluation.run, evaluation.limits);
-        let at = evaluation.first_difference(&Listing::Result(measure), list).ok()??;
+        let at = evaluation.first_difference(&ListResult::Result(measure), list).ok()??;
         let listed = list
             .items
             .get(at)
-            .and_then(|(item, _)| if let Item::State(state) = item { Some(state.clone()) } else { None });
+            .and_then(|(item, _)| if let ExpectedItem::State(state) = item { Some(state.clone()) } else { None });
         match measure {
             Measure::Order => Self::of_expansions(run, at, listed, ROLES, limits),
             Measure::Trace => {
@@ -47,8 +47,8 @@ impl Divergence {
             }
             Measure::Discovery => Self::of_discoveries(run, at, listed, limits),
             _ => {
-                let path = evaluation.datum(Measure::Path).ok()?.states();
-                let Some((Item::Word(word), _)) = list.items.get(at) else {
+                let path = evaluation.result_value(Measure::Path).ok()?.states();
+                let Some((ExpectedItem::Word(word), _)) = list.items.get(at) else {
                     return Self::of_paths(run, path, at + usize::from(measure == Measure::Moves), listed, limits);
                 };
                 let (here, space) = (path.get(at)?, &run.problem.space);
@@ -102,7 +102,7 @@ impl Divergence {
         let earlier = expansions[..step].iter().rposition(|(_, entry)| is_expected(entry));
         let waiting = history.frontier_before(moment).into_iter().find(is_expected);
         match (waiting, earlier) {
-            _ if run.strategy.algorithm == Algorithm::IdaStar => {
+            _ if !run.strategy.algorithm.keeps_frontier() => {
                 divergence.notes.push(depth_first_reason(run, &history, (moment, taken), expected))
             }
             (Some(rival), _)
@@ -113,14 +113,12 @@ impl Divergence {
                 divergence.notes.push(format!("{}: {}", roles[1], describe_visit(run, history.visit(rival))));
                 divergence.notes.push(why_first(run, &history, taken, rival));
             }
-            (_, Some(earlier)) if run.strategy.algorithm != Algorithm::IterativeDeepening => {
-                divergence.notes.push(format!(
-                    "{} was expanded already, at step {}, and is not waiting under `duplicates {}`",
-                    describe_visit(run, history.visit(expansions[earlier].1)),
-                    earlier + 1,
-                    run.strategy.duplicates.name()
-                ))
-            }
+            (_, Some(earlier)) if !run.strategy.algorithm.deepens_by_depth() => divergence.notes.push(format!(
+                "{} was expanded already, at step {}, and is not waiting under `duplicates {}`",
+                describe_visit(run, history.visit(expansions[earlier].1)),
+                earlier + 1,
+                run.strategy.duplicates.name()
+            )),
             _ => divergence.notes.push(format!("{name} is not in the frontier at this step")),
         }
         Some(divergence)
@@ -160,7 +158,8 @@ impl Divergence {
             Self { shared: path.get(..at)?.to_vec(), actual: path.get(at).cloned(), expected, notes: Vec::new() };
         let (history, result) = run.history(u64::MAX, limits);
         let answer = history.answer().filter(|_| result.is_ok());
-        let Some(&own) = answer.map(|answer| history.lineage(answer)).as_ref().and_then(|lineage| lineage.get(at))
+        let Some(&own) =
+            answer.map(|answer| history.formula_key(answer)).as_ref().and_then(|formula_key| formula_key.get(at))
         else {
             return Some(divergence);
         };
@@ -198,7 +197,7 @@ pub fn describe_visit(run: &Run, visit: &Visit) -> String {
 
 /// Why one of two entries comes before the other, whichever it is.
 fn precedence(run: &Run, history: &Recorded, a: u32, b: u32) -> String {
-    if run.strategy.algorithm == Algorithm::IdaStar {
+    if !run.strategy.algorithm.keeps_frontier() {
         return "`ida_star` tries the moves in their order, and keeps the first path within its bound".into();
     } else if history.compare(a, b).0.is_le() {
         return why_first(run, history, a, b);
@@ -215,16 +214,18 @@ fn why_first(run: &Run, history: &Recorded, first: u32, second: u32) -> String {
 }
 
 /// What it means that `decider` put an entry before another.
-pub fn reason(run: &Run, decider: Decider) -> String {
+pub fn reason(run: &Run, decider: DecidingRule) -> String {
     let strategy = &run.strategy;
     let rank = strategy.algorithm.measure();
     let better = if strategy.algorithm.takes_deepest() { "greater" } else { "lower" };
     let tied = if strategy.ties.is_empty() { rank.into() } else { format!("{rank} and on every tie key") };
     match decider {
-        Decider::Search => format!("it has the {better} {rank}"),
-        Decider::Tie(key) => format!("they tie on {rank}, and the tie key `{}` prefers it", strategy.ties[key].text),
-        Decider::Age if strategy.lifo => format!("they tie on {tied}, and `lifo` takes the newer"),
-        Decider::Age => format!("they tie on {tied}, and `fifo` takes the older"),
+        DecidingRule::Search => format!("it has the {better} {rank}"),
+        DecidingRule::Tie(key) => {
+            format!("they tie on {rank}, and the tie key `{}` prefers it", strategy.ties[key].text)
+        }
+        DecidingRule::Age if strategy.lifo => format!("they tie on {tied}, and `lifo` takes the newer"),
+        DecidingRule::Age => format!("they tie on {tied}, and `fifo` takes the older"),
     }
 }
 

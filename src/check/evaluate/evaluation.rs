@@ -3,25 +3,27 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
-use super::exploration::{Exploration, Flaw};
+use super::heuristic_check::{HeuristicCheck, HeuristicFlaw};
 use super::needs::{Needs, results_of};
 use super::range::expanded_range;
+use super::reachability::Reachability;
 use super::recorder::Recorder;
-use super::replay::Itinerary;
-use super::survey::Survey;
+use super::replay::GivenRoute;
 use crate::base::source::Diagnostic;
-use crate::check::model::{Clause, Datum, Item, Listing, Measure, Probe, Results, Run, SEARCH, Sequence};
+use crate::check::model::{
+    Clause, ExpectedItem, ExpectedList, ListResult, Measure, Query, ResultValue, Results, Run, SEARCH,
+};
 use crate::lang::expr::{Fault, Term, Value, fault};
 use crate::solve::engine::{Engine, solve};
 use crate::solve::search::{
-    Algorithm, Counts, Duplicates, Halt, Limit, Limits, Meter, Route, Strategy, Tie, TieKey, World,
+    Algorithm, Counts, Duplicates, Halt, Limit, Limits, Meter, Route, Strategy, TieBreak, TieKey, World,
 };
 
 type Lazy<T> = OnceCell<Result<T, Fault>>;
 
 /// What has been worked out about a scenario itself, whoever searches it.
 #[derive(Default)]
-pub struct Facts {
+pub struct ProblemFacts {
     pub best: Option<Option<Route>>,
     pub range: Option<(u64, u64)>,
 }
@@ -36,8 +38,8 @@ pub struct Evaluation<'a> {
     is_foreign: bool,
     best: Lazy<Option<Route>>,
     range: Lazy<(u64, u64)>,
-    overestimate: Lazy<Option<Flaw>>,
-    inconsistency: Lazy<Option<Flaw>>,
+    overestimate: Lazy<Option<HeuristicFlaw>>,
+    inconsistency: Lazy<Option<HeuristicFlaw>>,
     reachable: Lazy<u64>,
     signs: Lazy<()>,
     work: Cell<u64>,
@@ -71,7 +73,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// `run` with another program's answer.
-    pub fn of_answer(run: &'a Run, results: Results, facts: &Facts, limits: Limits) -> Self {
+    pub fn of_answer(run: &'a Run, results: Results, facts: &ProblemFacts, limits: Limits) -> Self {
         fn known<T: Clone>(fact: &Option<T>) -> Lazy<T> {
             fact.clone().map_or_else(Lazy::new, |fact| Ok(fact).into())
         }
@@ -79,8 +81,8 @@ impl<'a> Evaluation<'a> {
         Self { is_foreign: true, best, range, ..Self::resumed(run, Some(results), limits) }
     }
 
-    pub fn facts(&self) -> Facts {
-        Facts {
+    pub fn facts(&self) -> ProblemFacts {
+        ProblemFacts {
             best: self.best.get().and_then(|best| best.clone().ok()),
             range: self.range.get().and_then(|range| range.clone().ok()),
         }
@@ -136,9 +138,9 @@ impl<'a> Evaluation<'a> {
     /// Every result that has been worked out in full.
     pub fn findings(&self) -> Results {
         let mut found = self.known_results().cloned().unwrap_or_default();
-        found.retain(|measure, datum| match measure {
-            Measure::Order => datum.states().len() < self.needs.order,
-            Measure::Discovery => datum.states().len() < self.needs.discovery,
+        found.retain(|measure, result_value| match measure {
+            Measure::Order => result_value.states().len() < self.needs.order,
+            Measure::Discovery => result_value.states().len() < self.needs.discovery,
             _ => *measure != Measure::Trace,
         });
         let is_known = [
@@ -152,8 +154,8 @@ impl<'a> Evaluation<'a> {
         ];
         for (measure, _) in is_known.into_iter().filter(|(_, is_known)| *is_known) {
             match self.scalar(measure) {
-                Ok(Value::Bool(truth)) => found.insert(measure, Datum::Bool(truth)),
-                Ok(Value::Number(number)) => found.insert(measure, Datum::Number(number)),
+                Ok(Value::Bool(truth)) => found.insert(measure, ResultValue::Bool(truth)),
+                Ok(Value::Number(number)) => found.insert(measure, ResultValue::Number(number)),
                 _ => None,
             };
         }
@@ -177,7 +179,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// A result of the search itself. With no path, those that need one are a mismatch.
-    pub fn datum(&self, measure: Measure) -> Result<&Datum, Fault> {
+    pub fn result_value(&self, measure: Measure) -> Result<&ResultValue, Fault> {
         let why_unsolvable = self.run.problem.space.why_unsolvable().filter(|_| !self.is_foreign);
         let is_unsolvable = why_unsolvable.is_some();
         let no_path = || {
@@ -186,7 +188,7 @@ impl<'a> Evaluation<'a> {
             Box::new(note.into_iter().fold(error, Diagnostic::note))
         };
         match measure {
-            Measure::Solved if is_unsolvable => Ok(&Datum::Bool(false)),
+            Measure::Solved if is_unsolvable => Ok(&ResultValue::Bool(false)),
             _ if is_unsolvable && measure.needs_path() => Err(no_path()),
             _ => self.results()?.get(&measure).ok_or_else(|| {
                 if measure.needs_path() { no_path() } else { fault(format!("`{}` was not recorded", measure.name())) }
@@ -200,7 +202,7 @@ impl<'a> Evaluation<'a> {
             if self.run.problem.is_unsolvable() {
                 return (Ok(None), 0);
             }
-            let ties = vec![Tie { key: TieKey::H, high: false, text: String::new() }];
+            let ties = vec![TieBreak { key: TieKey::H, high: false, text: String::new() }];
             let strategy = Strategy {
                 algorithm: Algorithm::AStar,
                 duplicates: Duplicates::SkipExpanded,
@@ -221,7 +223,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// What shows that the heuristic is not `Admissible` or not `Consistent`, if anything does.
-    pub fn flaw(&self, property: Measure) -> Result<Option<&Flaw>, Fault> {
+    pub fn flaw(&self, property: Measure) -> Result<Option<&HeuristicFlaw>, Fault> {
         let is_admissible = property == Measure::Admissible;
         let cell = if is_admissible { &self.overestimate } else { &self.inconsistency };
         if is_admissible && matches!(self.inconsistency.get(), Some(Ok(None))) {
@@ -229,7 +231,7 @@ impl<'a> Evaluation<'a> {
         }
         let flaw = self.lazily(cell, &format!("checking `{}` on every state", property.name()), || {
             self.metered(|meter, counts| {
-                let mut exploration = Exploration::new(&self.run.problem, meter, counts);
+                let mut exploration = HeuristicCheck::new(&self.run.problem, meter, counts);
                 if is_admissible { exploration.overestimate() } else { exploration.inconsistency() }
             })
         });
@@ -248,14 +250,14 @@ impl<'a> Evaluation<'a> {
     }
 
     fn reachable(&self) -> Result<u64, Fault> {
-        let count = || self.metered(|meter, counts| Survey::new(&self.run.problem, false).walk(meter, counts));
+        let count = || self.metered(|meter, counts| Reachability::new(&self.run.problem, false).walk(meter, counts));
         self.lazily(&self.reachable, "counting the reachable states", count).copied()
     }
 
     pub fn scalar(&self, measure: Measure) -> Result<Value, Fault> {
         Ok(match measure {
             Measure::Optimal => {
-                let cost = self.datum(Measure::Cost).map_err(|mut error| {
+                let cost = self.result_value(Measure::Cost).map_err(|mut error| {
                     error.message = error.message.replace("there is no `cost`", "none is `optimal`");
                     error
                 })?;
@@ -273,41 +275,41 @@ impl<'a> Evaluation<'a> {
             Measure::MostExpanded => Value::number(self.range()?.1),
             Measure::Reachable => Value::number(self.reachable()?),
             Measure::Admissible | Measure::Consistent => Value::Bool(self.flaw(measure)?.is_none()),
-            _ => match self.datum(measure)? {
-                Datum::Bool(truth) => Value::Bool(*truth),
+            _ => match self.result_value(measure)? {
+                ResultValue::Bool(truth) => Value::Bool(*truth),
                 other => Value::Number(other.number().unwrap_or_default()),
             },
         })
     }
 
-    pub fn probe(&self, probe: &Probe) -> Result<Value, Fault> {
+    pub fn probe(&self, probe: &Query) -> Result<Value, Fault> {
         let problem = &self.run.problem;
         match probe {
-            Probe::Result(measure) => self.scalar(*measure),
-            Probe::Matches(listing, sequence) => Ok(Value::Bool(self.first_difference(listing, sequence)?.is_none())),
-            Probe::Same(a, b) => Ok(Value::Bool(self.list(a)? == self.list(b)?)),
-            Probe::Estimate { state, tile: Some(tile), .. } => problem.share_in(state, *tile).map(Value::Number),
-            Probe::Estimate { state, tile: None, .. } => {
+            Query::Result(measure) => self.scalar(*measure),
+            Query::Matches(listing, sequence) => Ok(Value::Bool(self.first_difference(listing, sequence)?.is_none())),
+            Query::Same(a, b) => Ok(Value::Bool(self.list(a)? == self.list(b)?)),
+            Query::Estimate { state, tile: Some(tile), .. } => problem.share_in(state, *tile).map(Value::Number),
+            Query::Estimate { state, tile: None, .. } => {
                 let (h, _) = self.metered(|_, _| problem.estimate(state));
                 h.map(Value::Number).map_err(|halt| self.run.halted(halt, "working out `h`", self.limits))
             }
-            Probe::CostOf(route) => self.cost_of(
+            Query::CostOf(route) => self.cost_of(
                 route,
-                &Itinerary { states: Some(&route.states().into_iter().collect()), ..Itinerary::default() },
+                &GivenRoute { states: Some(&route.states().into_iter().collect()), ..GivenRoute::default() },
             ),
-            Probe::CostOfMoves(route) => self.cost_of(
+            Query::CostOfMoves(route) => self.cost_of(
                 route,
-                &Itinerary {
+                &GivenRoute {
                     moves: Some(&route.words().into_iter().collect()),
                     means_first_of_name: true,
-                    ..Itinerary::default()
+                    ..GivenRoute::default()
                 },
             ),
         }
     }
 
-    fn cost_of(&self, written: &Sequence, itinerary: &Itinerary) -> Result<Value, Fault> {
-        itinerary.replay(&self.run.problem)?.map(|route| Value::Number(route.cost)).map_err(|illegal| {
+    fn cost_of(&self, written: &ExpectedList, given_route: &GivenRoute) -> Result<Value, Fault> {
+        given_route.replay(&self.run.problem)?.map(|route| Value::Number(route.cost)).map_err(|illegal| {
             let span = written.items.get(illegal.item).map_or(&written.span, |(_, span)| span);
             Box::new(illegal.point_at_bar(
                 Diagnostic::mismatch(format!("this route is not legal: {}", illegal.why)).label(span, ""),
@@ -315,36 +317,38 @@ impl<'a> Evaluation<'a> {
         })
     }
 
-    pub fn list(&self, listing: &Listing) -> Result<Cow<'_, Datum>, Fault> {
+    pub fn list(&self, listing: &ListResult) -> Result<Cow<'_, ResultValue>, Fault> {
         match listing {
-            Listing::Result(measure) => self.datum(*measure).map(Cow::Borrowed),
-            Listing::Children(state) => Ok(Cow::Owned(Datum::States(
+            ListResult::Result(measure) => self.result_value(*measure).map(Cow::Borrowed),
+            ListResult::Children(state) => Ok(Cow::Owned(ResultValue::States(
                 self.run.problem.children(state)?.into_iter().map(|child| child.state).collect(),
             ))),
         }
     }
 
-    pub fn value(&self, term: &Term<Probe>) -> Result<Value, Fault> {
+    pub fn value(&self, term: &Term<Query>) -> Result<Value, Fault> {
         term.evaluate(&|probe| self.probe(probe))
     }
 
     /// The lines of the trace as they are compared, each with the index of its step.
     pub fn trace_lines(&self) -> Result<Vec<(usize, String)>, Fault> {
-        let steps = self.datum(Measure::Trace)?.words().iter().enumerate();
-        let lines = steps.flat_map(|(step, text)| text.lines().map(move |line| (step, Sequence::tidy(line))));
+        let steps = self.result_value(Measure::Trace)?.words().iter().enumerate();
+        let lines = steps.flat_map(|(step, text)| text.lines().map(move |line| (step, ExpectedList::tidy(line))));
         Ok(lines.filter(|(_, line)| !line.is_empty()).collect())
     }
 
     /// The index of the first item at which a list or the trace differs from what is expected.
-    pub fn first_difference(&self, listing: &Listing, expected: &Sequence) -> Result<Option<usize>, Fault> {
-        let (datum, space, is_trace) = (self.list(listing)?, &self.run.problem.space, listing.is_trace());
+    pub fn first_difference(&self, listing: &ListResult, expected: &ExpectedList) -> Result<Option<usize>, Fault> {
+        let (result_value, space, is_trace) = (self.list(listing)?, &self.run.problem.space, listing.is_trace());
         let lines = if is_trace { self.trace_lines()? } else { Vec::new() };
-        let length = if is_trace { lines.len() } else { datum.states().len() + datum.words().len() };
-        let agrees = |at: usize, item: &Item| match item {
-            Item::State(written) => datum.states().get(at).is_some_and(|state| state.matches(written)),
-            Item::Word(line) if is_trace => lines.get(at).is_some_and(|(_, actual)| actual == line),
-            Item::Word(word) => datum.words().get(at).is_some_and(|name| space.is_spelling_of(word, name)),
-            Item::OffMap => false,
+        let length = if is_trace { lines.len() } else { result_value.states().len() + result_value.words().len() };
+        let agrees = |at: usize, item: &ExpectedItem| match item {
+            ExpectedItem::State(written) => result_value.states().get(at).is_some_and(|state| state.matches(written)),
+            ExpectedItem::Word(line) if is_trace => lines.get(at).is_some_and(|(_, actual)| actual == line),
+            ExpectedItem::Word(word) => {
+                result_value.words().get(at).is_some_and(|name| space.is_spelling_of(word, name))
+            }
+            ExpectedItem::OffMap => false,
         };
         let differing = expected.items.iter().enumerate().position(|(at, (item, _))| !agrees(at, item));
         Ok(differing.or((!expected.open && length > expected.items.len()).then_some(expected.items.len())))

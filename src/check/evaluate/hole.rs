@@ -3,7 +3,7 @@
 use super::evaluation::Evaluation;
 use crate::base::number::Number;
 use crate::base::source::{Span, Text};
-use crate::check::model::{Clause, Datum, Probe, Sequence, Subject};
+use crate::check::model::{Clause, ExpectedList, Query, ResultValue, Subject};
 use crate::lang::expr::{Fault, Term, Value, fault};
 use crate::lang::syntax::{Comparison, comments_in};
 
@@ -17,7 +17,7 @@ pub struct Rewrite<'a> {
     pub subject: Subject,
     /// How many items to give before `...`.
     pub beginning: Option<usize>,
-    tolerance: Option<&'a Term<Probe>>,
+    tolerance: Option<&'a Term<Query>>,
     /// It stands before the `==`, where no `within` can follow it.
     is_on_left: bool,
 }
@@ -80,7 +80,7 @@ impl Rewrite<'_> {
 
 /// A trace, or a list with at most its `beginning`. Later lines have `indentation`.
 pub fn written_list(
-    list: &Datum,
+    list: &ResultValue,
     is_trace: bool,
     space: &dyn Space,
     beginning: Option<usize>,
@@ -128,11 +128,11 @@ fn list_literal(items: Vec<String>, indentation: &str) -> String {
     format!("[\n{}\n{}]", lines.join(",\n"), &indentation[..indentation.len() - 2])
 }
 
-fn trace_literal(steps: &Datum, indentation: &str) -> String {
+fn trace_literal(steps: &ResultValue, indentation: &str) -> String {
     let text = steps.words().join("\n");
     let lines: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
     if lines.iter().any(|line| line.contains("\"\"\"")) {
-        return Text::literal(&lines.iter().map(|line| Sequence::tidy(line)).collect::<Vec<_>>().join("\n"));
+        return Text::literal(&lines.iter().map(|line| ExpectedList::tidy(line)).collect::<Vec<_>>().join("\n"));
     }
     let indented: String =
         lines.iter().map(|line| if line.is_empty() { "\n".into() } else { format!("{indentation}{line}\n") }).collect();

@@ -1,10 +1,10 @@
 //! Puts a failed expectation into words.
 
 use super::evaluation::Evaluation;
-use super::exploration::Flaw;
+use super::heuristic_check::HeuristicFlaw;
 use crate::base::source::wording::{count, quote, series, shorten};
 use crate::base::source::{Diagnostic, Span};
-use crate::check::model::{Clause, Datum, Item, Listing, Measure, Probe, Sequence, Subject};
+use crate::check::model::{Clause, ExpectedItem, ExpectedList, ListResult, Measure, Query, ResultValue, Subject};
 use crate::lang::expr::{Fault, Term, Value};
 use crate::lang::syntax::Comparison;
 use crate::solve::search::State;
@@ -36,7 +36,7 @@ impl Evaluation<'_> {
                 );
                 Ok(Diagnostic::mismatch(message).label(&clause.span, ""))
             }
-            (Term::Input(Probe::Result(measure)), _) => self.property(*measure, &clause.span),
+            (Term::Input(Query::Result(measure)), _) => self.property(*measure, &clause.span),
             _ => Ok(self.with_values(
                 Diagnostic::mismatch(format!("{} is false", quote(clause.span.text())))
                     .label(&clause.span, "this does not hold"),
@@ -50,7 +50,7 @@ impl Evaluation<'_> {
         let actual = match &clause.hole {
             Some(Subject::Value(term)) => self.value(term)?.to_string(),
             Some(Subject::List(listing)) if listing.is_trace() => {
-                let steps = self.datum(Measure::Trace)?.words();
+                let steps = self.result_value(Measure::Trace)?.words();
                 let text = steps
                     .iter()
                     .take(20)
@@ -74,7 +74,7 @@ impl Evaluation<'_> {
     fn comparison(
         &self,
         comparison: Comparison,
-        parts: &[Term<Probe>],
+        parts: &[Term<Query>],
         sides: &[Span; 2],
     ) -> Result<Diagnostic, Fault> {
         let subject = usize::from(parts[0].is_constant());
@@ -119,37 +119,38 @@ impl Evaluation<'_> {
                     (self.scalar(Measure::Cost)?, self.best()?.map(|best| best.cost).unwrap_or_default());
                 (format!("the path is not optimal: it costs {cost}, and the best costs {best}"), None)
             }
-            _ => {
-                (format!("the heuristic is not {}", measure.name()), self.flaw(measure)?.map(|Flaw(flaw)| flaw.clone()))
-            }
+            _ => (
+                format!("the heuristic is not {}", measure.name()),
+                self.flaw(measure)?.map(|HeuristicFlaw(flaw)| flaw.clone()),
+            ),
         };
         Ok(note.into_iter().fold(Diagnostic::mismatch(message).label(span, "this is false"), Diagnostic::note))
     }
 
     /// Adds the values that are known already of what `term` reads. Nothing new is searched for.
-    fn with_values(&self, error: Diagnostic, term: &Term<Probe>) -> Diagnostic {
+    fn with_values(&self, error: Diagnostic, term: &Term<Query>) -> Diagnostic {
         let space = &*self.run.problem.space;
         let mut values: Vec<String> = Vec::new();
         let only = term.inputs().len() == 1;
         for probe in term.inputs().into_iter().take(20) {
             let (what, value) = match probe {
-                Probe::Result(measure) if only && measure.scalar_type().is_some() => {
+                Query::Result(measure) if only && measure.scalar_type().is_some() => {
                     (measure.name().into(), self.probe(probe).ok().map(|value| value.to_string()))
                 }
-                Probe::Result(measure)
-                | Probe::Matches(Listing::Result(measure), _)
-                | Probe::Same(Listing::Result(measure), _)
+                Query::Result(measure)
+                | Query::Matches(ListResult::Result(measure), _)
+                | Query::Same(ListResult::Result(measure), _)
                     if *measure != Measure::Trace =>
                 {
                     (
                         measure.name().into(),
                         self.known_results()
                             .and_then(|results| results.get(measure))
-                            .map(|datum| datum.show(space, 12)),
+                            .map(|result_value| result_value.show(space, 12)),
                     )
                 }
-                Probe::Estimate { span, .. } => (name(span), self.probe(probe).ok().map(|value| value.to_string())),
-                Probe::CostOf(_) | Probe::CostOfMoves(_) => {
+                Query::Estimate { span, .. } => (name(span), self.probe(probe).ok().map(|value| value.to_string())),
+                Query::CostOf(_) | Query::CostOfMoves(_) => {
                     ("the route's cost".into(), self.probe(probe).ok().map(|value| value.to_string()))
                 }
                 _ => continue,
@@ -159,26 +160,26 @@ impl Evaluation<'_> {
         if values.is_empty() { error } else { error.note(series(&values, "and")) }
     }
 
-    fn sequence_mismatch(&self, listing: &Listing, expected: &Sequence) -> Result<Diagnostic, Fault> {
+    fn sequence_mismatch(&self, listing: &ListResult, expected: &ExpectedList) -> Result<Diagnostic, Fault> {
         let at = self.first_difference(listing, expected)?.unwrap_or(0);
-        let (datum, space, is_trace) = (self.list(listing)?, &self.run.problem.space, listing.is_trace());
+        let (result_value, space, is_trace) = (self.list(listing)?, &self.run.problem.space, listing.is_trace());
         let lines = if is_trace { self.trace_lines()? } else { Vec::new() };
         // A `show` may leave out the very part that differs.
-        let look_alike = matches!((datum.states().get(at), expected.items.get(at)), (Some(actual), Some((Item::State(wanted), _))) if space.show(actual) == space.show(wanted));
+        let look_alike = matches!((result_value.states().get(at), expected.items.get(at)), (Some(actual), Some((ExpectedItem::State(wanted), _))) if space.show(actual) == space.show(wanted));
         let show = |state: &State| if look_alike { space.literal(state) } else { space.show(state) };
-        let (actual, place) = match &*datum {
+        let (actual, place) = match &*result_value {
             _ if is_trace => {
-                let step = lines.get(at).map_or(datum.words().len(), |(step, _)| *step);
+                let step = lines.get(at).map_or(result_value.words().len(), |(step, _)| *step);
                 (lines.get(at).map(|(_, line)| quote(line)), format!("step {}", step + 1))
             }
-            Datum::States(states) => (states.get(at).map(show), format!("item {}", at + 1)),
-            _ => (datum.words().get(at).cloned(), format!("item {}", at + 1)),
+            ResultValue::States(states) => (states.get(at).map(show), format!("item {}", at + 1)),
+            _ => (result_value.words().get(at).cloned(), format!("item {}", at + 1)),
         };
         let wanted = expected.items.get(at).map(|(item, span)| match item {
-            Item::State(state) => (show(state), span),
-            Item::Word(line) if is_trace => (quote(line), span),
-            Item::Word(word) => (word.clone(), span),
-            Item::OffMap => (span.text().into(), span),
+            ExpectedItem::State(state) => (show(state), span),
+            ExpectedItem::Word(line) if is_trace => (quote(line), span),
+            ExpectedItem::Word(word) => (word.clone(), span),
+            ExpectedItem::OffMap => (span.text().into(), span),
         });
         let list = listing.name();
         let mut error = match (wanted, actual) {
@@ -202,7 +203,7 @@ impl Evaluation<'_> {
         if expected.is_in_file {
             error = error.label(&expected.span, "expected here");
         }
-        if let (Some((Item::OffMap, span)), Some(frame)) = (expected.items.get(at), space.geometry().frame()) {
+        if let (Some((ExpectedItem::OffMap, span)), Some(frame)) = (expected.items.get(at), space.geometry().frame()) {
             error = error.note(format!("{} is off the map; {}", span.text(), frame.extent()));
         }
         Ok(error)
@@ -210,5 +211,5 @@ impl Evaluation<'_> {
 }
 
 fn name(span: &Span) -> String {
-    shorten(&Sequence::tidy(span.text()), 60).into_owned()
+    shorten(&ExpectedList::tidy(span.text()), 60).into_owned()
 }

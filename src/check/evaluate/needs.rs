@@ -1,9 +1,9 @@
 //! What a search has to record, and the results that follow from its outcome.
 
 use crate::base::number::Number;
-use crate::check::model::{Datum, Listing, Measure, Probe, Results, Run};
+use crate::check::model::{ListResult, Measure, Query, ResultValue, Results, Run};
 use crate::lang::expr::Fault;
-use crate::solve::search::Outcome;
+use crate::solve::search::SearchOutcome;
 
 /// What a search has to record, beyond its answer and its plain counts.
 #[derive(Clone, Copy, Default)]
@@ -23,14 +23,15 @@ impl Needs {
         let mut needs = Self::default();
         for probe in run.clauses().flat_map(|clause| clause.term.inputs()) {
             match probe {
-                Probe::Result(measure) => needs.add(*measure, usize::MAX),
-                Probe::Matches(listing, sequence) => {
+                Query::Result(measure) => needs.add(*measure, usize::MAX),
+                Query::Matches(listing, sequence) => {
                     listing.measure().into_iter().for_each(|measure| needs.add(measure, sequence.items.len() + 1))
                 }
-                Probe::Same(a, b) => {
-                    [a, b].into_iter().filter_map(Listing::measure).for_each(|measure| needs.add(measure, usize::MAX))
-                }
-                Probe::Estimate { .. } | Probe::CostOf(_) | Probe::CostOfMoves(_) => {}
+                Query::Same(a, b) => [a, b]
+                    .into_iter()
+                    .filter_map(ListResult::measure)
+                    .for_each(|measure| needs.add(measure, usize::MAX)),
+                Query::Estimate { .. } | Query::CostOf(_) | Query::CostOfMoves(_) => {}
             }
         }
         needs
@@ -60,10 +61,10 @@ impl Needs {
     }
 }
 
-pub fn results_of(run: &Run, outcome: &Outcome, needs: Needs) -> Result<Results, Fault> {
-    let (counts, count) = (outcome.counts, |count: u64| Datum::Number(Number::from(count)));
+pub fn results_of(run: &Run, outcome: &SearchOutcome, needs: Needs) -> Result<Results, Fault> {
+    let (counts, count) = (outcome.counts, |count: u64| ResultValue::Number(Number::from(count)));
     let mut results = Results::from([
-        (Measure::Solved, Datum::Bool(outcome.route.is_some())),
+        (Measure::Solved, ResultValue::Bool(outcome.route.is_some())),
         (Measure::Expanded, count(counts.expanded)),
         (Measure::Generated, count(counts.generated)),
     ]);
@@ -79,11 +80,13 @@ pub fn results_of(run: &Run, outcome: &Outcome, needs: Needs) -> Result<Results,
         }
     }
     if let Some(route) = &outcome.route {
-        results
-            .extend([(Measure::Cost, Datum::Number(route.cost)), (Measure::Length, count(route.moves.len() as u64))]);
+        results.extend([
+            (Measure::Cost, ResultValue::Number(route.cost)),
+            (Measure::Length, count(route.moves.len() as u64)),
+        ]);
         if needs.path {
-            results.insert(Measure::Path, Datum::States(run.problem.states_along(route)?));
-            results.insert(Measure::Moves, Datum::Words(run.problem.moves_along(route)?));
+            results.insert(Measure::Path, ResultValue::States(run.problem.states_along(route)?));
+            results.insert(Measure::Moves, ResultValue::Words(run.problem.moves_along(route)?));
         }
     }
     Ok(results)

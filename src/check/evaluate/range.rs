@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::exploration::Flaw;
+use super::heuristic_check::HeuristicFlaw;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::check::model::{Run, range_obstacle};
 use crate::lang::expr::fault;
 use crate::solve::engine::{Engine, solve};
-use crate::solve::search::{Duplicates, Halt, Limits, Observer, State, Stop, Strategy, Visit, World};
+use crate::solve::search::{Duplicates, Halt, Limits, Observer, State, StopRule, Strategy, Visit, World};
 use crate::solve::world::{Child, Problem};
 
 /// Every state with f up to the best cost, with its g and h.
@@ -39,12 +39,12 @@ pub fn expanded_range(run: &Run, limits: Limits) -> (Result<(u64, u64), Halt>, u
         return (Err(fault(format!("the range of `expanded` needs {need}")).into()), 0);
     }
     let mut contour = Contour::default();
-    let strategy = Strategy { duplicates: Duplicates::Replace, stop: Stop::AfterTies, ..Strategy::default() };
+    let strategy = Strategy { duplicates: Duplicates::Replace, stop: StopRule::AfterTies, ..Strategy::default() };
     // Going over the contour again costs as much as a plain search, however it was found.
     let engine = if limits.work == u64::MAX { Engine::Quick } else { Engine::Plain };
     let solved = solve(&run.problem, &strategy, limits, engine, Some(&mut contour));
     let range = solved.result.and_then(|outcome| {
-        if let Some(Flaw(flaw)) = contour.inconsistency(&run.problem)? {
+        if let Some(HeuristicFlaw(flaw)) = contour.inconsistency(&run.problem)? {
             let error =
                 Diagnostic::error("`least_expanded` and `most_expanded` need a consistent heuristic").note(flaw);
             return Err(Box::new(error).into());
@@ -52,7 +52,7 @@ pub fn expanded_range(run: &Run, limits: Limits) -> (Result<(u64, u64), Halt>, u
         let (all, goal) = (contour.0.len() as u64, u64::from(run.strategy.count_goal));
         match outcome.route {
             None => Ok((all, all)),
-            Some(_) if run.strategy.stop == Stop::AfterTies => Ok((all - 1 + goal, all - 1 + goal)),
+            Some(_) if run.strategy.stop == StopRule::AfterTies => Ok((all - 1 + goal, all - 1 + goal)),
             Some(route) => contour.non_goals(&run.problem, route.cost).map(|(least, most)| (least + goal, most + goal)),
         }
     });
@@ -60,12 +60,12 @@ pub fn expanded_range(run: &Run, limits: Limits) -> (Result<(u64, u64), Halt>, u
 }
 
 impl Contour {
-    fn inconsistency(&self, problem: &Problem) -> Result<Option<Flaw>, Halt> {
+    fn inconsistency(&self, problem: &Problem) -> Result<Option<HeuristicFlaw>, Halt> {
         for (state, &(_, h)) in &self.0 {
-            let mut flaw = if problem.is_goal(state)? { Flaw::of_goal(problem, state, h) } else { None };
+            let mut flaw = if problem.is_goal(state)? { HeuristicFlaw::of_goal(problem, state, h) } else { None };
             for Child { state: child, cost, .. } in problem.children(state)? {
                 let child_h = problem.estimate(&child)?;
-                flaw = flaw.or_else(|| Flaw::of_move(problem, (state, h), (&child, child_h), cost));
+                flaw = flaw.or_else(|| HeuristicFlaw::of_move(problem, (state, h), (&child, child_h), cost));
             }
             if flaw.is_some() {
                 return Ok(flaw);

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::needs::Needs;
-use crate::check::model::{Datum, Measure, Results, Run};
+use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::solve::search::{Arrival, Halt, Observer, State, Visit};
 
 /// Keeps as much of `order`, `discovery` and `trace` as is needed.
@@ -37,9 +37,9 @@ impl<'a> Recorder<'a> {
 
     pub fn add_to(self, results: &mut Results) {
         let lists = [
-            (self.needs.order, Measure::Order, Datum::States(self.order)),
-            (self.needs.discovery, Measure::Discovery, Datum::States(self.discovery.into_iter().collect())),
-            (self.needs.trace_lines, Measure::Trace, Datum::Words(self.trace)),
+            (self.needs.order, Measure::Order, ResultValue::States(self.order)),
+            (self.needs.discovery, Measure::Discovery, ResultValue::States(self.discovery.into_iter().collect())),
+            (self.needs.trace_lines, Measure::Trace, ResultValue::Words(self.trace)),
         ];
         results.extend(lists.into_iter().filter(|(needed, ..)| *needed > 0).map(|(_, measure, list)| (measure, list)));
     }

@@ -13,13 +13,13 @@ use crate::base::words::is_rounding;
 use crate::check::matching::{Interned, StatedCosts};
 use crate::lang::expr::{Fault, fault};
 use crate::solve::search::{Cost, Route, State};
-use crate::solve::world::{Action, Bar, Child, Choice, Problem};
+use crate::solve::world::{Action, Blocker, Child, Choice, Problem};
 
 const MOST_TRACKS: usize = 2_000_000;
 
 /// A route by its states, by its moves, or by both with one state more than moves.
 #[derive(Default)]
-pub struct Itinerary<'a> {
+pub struct GivenRoute<'a> {
     /// `None` is a cell off the map.
     pub states: Option<&'a Interned<Option<State>>>,
     pub moves: Option<&'a Interned<String>>,
@@ -34,7 +34,7 @@ pub struct Itinerary<'a> {
     pub costs: Option<&'a StatedCosts>,
 }
 
-pub struct Illegal {
+pub struct IllegalStep {
     /// The index of the item at fault.
     pub item: usize,
     pub why: String,
@@ -44,7 +44,7 @@ pub struct Illegal {
     bar: Option<Span>,
 }
 
-impl Illegal {
+impl IllegalStep {
     fn new(item: usize, why: String) -> Self {
         Self { item, why, stops_short: false, bar: None }
     }
@@ -55,14 +55,14 @@ impl Illegal {
 }
 
 /// The cheapest way to one state after some steps.
-struct Track {
+struct PartialRoute {
     cost: Number,
-    link: Link,
+    link: BackLink,
 }
 
 /// How a track continues one of those that have one step fewer.
 #[derive(Clone, Copy, Default)]
-struct Link {
+struct BackLink {
     /// The index of that track.
     before: usize,
     via: u32,
@@ -70,15 +70,15 @@ struct Link {
 
 /// The moves that all tracks share, and the links of each step since they parted.
 #[derive(Default)]
-struct History {
+struct RouteHistory {
     /// The index of the start, once the tracks share one.
     start: Option<usize>,
     moves: Vec<u32>,
-    links: Vec<Vec<Link>>,
+    links: Vec<Vec<BackLink>>,
     count: usize,
 }
 
-impl History {
+impl RouteHistory {
     /// Forgets all but the way to the last step's track with this index.
     fn settle(&mut self, mut index: usize) {
         let known = self.moves.len();
@@ -91,18 +91,21 @@ impl History {
     }
 }
 
-type Tracks = IndexMap<State, Track, FxBuildHasher>;
+type PartialRoutes = IndexMap<State, PartialRoute, FxBuildHasher>;
 
-impl Itinerary<'_> {
+impl GivenRoute<'_> {
     /// The cheapest route that fits, and of several the first.
-    pub fn replay(&self, problem: &Problem) -> Result<Result<Route, Illegal>, Fault> {
+    pub fn replay(&self, problem: &Problem) -> Result<Result<Route, IllegalStep>, Fault> {
         let starts = problem.starts.iter().filter(|start| self.has_state(problem, 0, start));
-        let first_track = |start: &State| (start.clone(), Track { cost: Number::ZERO, link: Link::default() });
-        let (mut tracks, mut earlier): (Tracks, _) = (starts.map(first_track).collect(), Tracks::default());
+        let first_track =
+            |start: &State| (start.clone(), PartialRoute { cost: Number::ZERO, link: BackLink::default() });
+        let (mut tracks, mut earlier): (PartialRoutes, _) =
+            (starts.map(first_track).collect(), PartialRoutes::default());
         if tracks.is_empty() {
-            return Ok(Err(Illegal::new(0, self.why_not_begun(problem))));
+            return Ok(Err(IllegalStep::new(0, self.why_not_begun(problem))));
         }
-        let (starts, steps, mut history) = (Vec::from_iter(tracks.keys().cloned()), self.steps(), History::default());
+        let (starts, steps, mut history) =
+            (Vec::from_iter(tracks.keys().cloned()), self.steps(), RouteHistory::default());
         for step in 1..=steps {
             let next = self.continued(problem, step, &tracks)?;
             history.links.push(next.values().map(|track| track.link).collect());
@@ -121,12 +124,12 @@ impl Itinerary<'_> {
             ends.extend((self.is_beginning || problem.checked_is_goal(state)?).then_some((track.cost, index)));
         }
         let Some((cost, index)) = ends.into_iter().min() else {
-            let last = |tracks: &Tracks| problem.space.show(first_state(tracks));
+            let last = |tracks: &PartialRoutes| problem.space.show(first_state(tracks));
             let why = match self.omitted {
                 Omitted::Last if self.moves.is_none() => format!("no move from {} reaches a goal", last(&earlier)),
                 _ => format!("it ends at {}, which is not a goal", last(&tracks)),
             };
-            return Ok(Err(Illegal { stops_short: true, ..Illegal::new(self.item_of(steps), why) }));
+            return Ok(Err(IllegalStep { stops_short: true, ..IllegalStep::new(self.item_of(steps), why) }));
         };
         history.settle(index);
         Ok(Ok(Route { start: starts[history.start.unwrap_or(index)].clone(), moves: history.moves, cost }))
@@ -166,8 +169,8 @@ impl Itinerary<'_> {
         Ok(problem.space.is_spelling_of(word, &problem.space.move_name(from, choice)?))
     }
 
-    fn continued(&self, problem: &Problem, step: usize, tracks: &Tracks) -> Result<Tracks, Fault> {
-        let mut next = Tracks::default();
+    fn continued(&self, problem: &Problem, step: usize, tracks: &PartialRoutes) -> Result<PartialRoutes, Fault> {
+        let mut next = PartialRoutes::default();
         for (before, (here, track)) in tracks.iter().enumerate() {
             let mut first = None;
             for Child { choice, state, cost } in problem.children(here)? {
@@ -183,7 +186,7 @@ impl Itinerary<'_> {
                 let total = Cost::plus(track.cost, cost)
                     .ok_or_else(|| fault("the cost of this route is too large (beyond 2^53)"))?;
                 if self.has_cost(step, cost, total) && next.get(&state).is_none_or(|known| total < known.cost) {
-                    next.insert(state, Track { cost: total, link: Link { before, via: choice.via } });
+                    next.insert(state, PartialRoute { cost: total, link: BackLink { before, via: choice.via } });
                 }
             }
         }
@@ -201,7 +204,7 @@ impl Itinerary<'_> {
         }
     }
 
-    fn why_stuck(&self, problem: &Problem, step: usize, tracks: &Tracks) -> Result<Illegal, Fault> {
+    fn why_stuck(&self, problem: &Problem, step: usize, tracks: &PartialRoutes) -> Result<IllegalStep, Fault> {
         let (space, here) = (&problem.space, first_state(tracks));
         let (from, barred) = (space.show(here), self.barred_move(problem, step, here)?);
         let why = match (self.given(step), &barred) {
@@ -229,7 +232,7 @@ impl Itinerary<'_> {
                 format!("step {step}, from {from} to {}, {reason}", space.show(next))
             }
         };
-        Ok(Illegal { bar: barred.and_then(|(_, bar)| bar.span()), ..Illegal::new(self.item_of(step), why) })
+        Ok(IllegalStep { bar: barred.and_then(|(_, bar)| bar.span()), ..IllegalStep::new(self.item_of(step), why) })
     }
 
     /// A move from `here` that would fit `step`, if nothing barred it.
@@ -238,7 +241,7 @@ impl Itinerary<'_> {
         problem: &'p Problem,
         step: usize,
         here: &State,
-    ) -> Result<Option<(Choice, Bar<'p>)>, Fault> {
+    ) -> Result<Option<(Choice, Blocker<'p>)>, Fault> {
         let space = &problem.space;
         for choice in space.moves(here)? {
             let Err(bar) = problem.attempt(here, choice.clone())? else { continue };
@@ -254,6 +257,6 @@ impl Itinerary<'_> {
     }
 }
 
-fn first_state(tracks: &Tracks) -> &State {
+fn first_state(tracks: &PartialRoutes) -> &State {
     tracks.first().expect("a route is followed only while it has a track").0
 }

@@ -16,19 +16,19 @@ pub enum Status {
     Error,
 }
 
-pub struct Failure {
+pub struct FailedClause {
     /// The index of the clause among the run's clauses.
     pub clause: usize,
     pub diagnostic: Diagnostic,
 }
 
 pub struct Verdict {
-    pub failures: Vec<Failure>,
+    pub failures: Vec<FailedClause>,
 }
 
 impl Verdict {
     pub fn status(&self) -> Status {
-        let of = |failure: &Failure| {
+        let of = |failure: &FailedClause| {
             if failure.diagnostic.severity == Severity::Error { Status::Error } else { Status::Failed }
         };
         self.failures.iter().map(of).max().unwrap_or(Status::Passed)
@@ -42,7 +42,7 @@ impl Evaluation<'_> {
 
     /// Checks the clauses that are `wanted`. As with `and`, a line ends at the first that fails.
     pub fn verdict_on(&self, wanted: impl Fn(&Clause) -> bool) -> Verdict {
-        let (mut failures, mut first) = (Vec::<Failure>::new(), 0);
+        let (mut failures, mut first) = (Vec::<FailedClause>::new(), 0);
         for line in &self.run.expectations {
             for (index, clause) in (first..).zip(line).filter(|(_, clause)| wanted(clause)) {
                 let diagnostic = match self.holds(clause) {
@@ -54,7 +54,7 @@ impl Evaluation<'_> {
                     if diagnostic.labels.is_empty() { diagnostic.label(&clause.span, "") } else { diagnostic };
                 // One search that gives up is one error, however many lines need it.
                 if failures.iter().rev().take(20).all(|known| known.diagnostic != diagnostic) {
-                    failures.push(Failure { clause: index, diagnostic });
+                    failures.push(FailedClause { clause: index, diagnostic });
                 }
                 if clause.hole.is_none() {
                     break;

@@ -1,6 +1,6 @@
 //! Effort is counted in steps of search, not in time, so that output is the same on every machine.
 
-use crate::check::compile::{Patch, Recipe};
+use crate::check::compile::{Patch, RunSpec};
 use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::model::{Measure, Run};
 use crate::lang::syntax::Key;
@@ -10,7 +10,7 @@ use crate::solve::search::{Limit, Limits};
 const MEGABYTES: f64 = 128.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trial {
+pub enum TrialResult {
     Passes,
     Fails,
     /// It would take more effort than it was given.
@@ -68,27 +68,27 @@ impl Budget {
     }
 
     /// `recipe` under `patches`, unless they do not go with its other settings.
-    pub fn lower(&mut self, recipe: &Recipe, patches: &[Patch]) -> Option<Run> {
-        let run = recipe.lower(patches).ok();
+    pub fn lower(&mut self, spec: &RunSpec, patches: &[Patch]) -> Option<Run> {
+        let run = spec.lower(patches).ok();
         self.spend(run.as_ref().map_or(200, Self::overhead));
         run
     }
 
     /// Whether `recipe` passes under `patches`, by at most `most` work.
-    pub fn trial(&mut self, recipe: &Recipe, patches: &[Patch], most: u64) -> Trial {
+    pub fn trial(&mut self, spec: &RunSpec, patches: &[Patch], most: u64) -> TrialResult {
         if self.left() == 0 {
-            return Trial::Undecided;
+            return TrialResult::Undecided;
         }
-        let Some(run) = self.lower(recipe, patches) else { return Trial::Fails };
+        let Some(run) = self.lower(spec, patches) else { return TrialResult::Fails };
         // A search that goes past the expected count has failed, however it would end.
         let evaluation = Evaluation::new(&run, Needs::of(&run), self.limits(&run, most))
             .expanding_at_most(expected_expansions(&run));
         let passes = evaluation.passes();
         self.spend(evaluation.work());
         match evaluation.gave_up() {
-            _ if passes => Trial::Passes,
-            None | Some(Limit::Expanded) => Trial::Fails,
-            Some(_) => Trial::Undecided,
+            _ if passes => TrialResult::Passes,
+            None | Some(Limit::Expanded) => TrialResult::Fails,
+            Some(_) => TrialResult::Undecided,
         }
     }
 

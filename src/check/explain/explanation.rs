@@ -14,23 +14,23 @@ const MOST_NAMED: usize = 6;
 #[derive(Default)]
 pub struct Explanation {
     /// The smallest changes under which it passes, the best first.
-    pub fits: Vec<Fit>,
+    pub fits: Vec<FittingChange>,
     pub conventions: Vec<Convention>,
     /// How many were decided, of how many there are.
     pub singles: (usize, usize),
     pub pairs: (usize, usize),
 }
 
-pub struct Fit {
+pub struct FittingChange {
     pub change: Change,
     /// Where each of its lines goes.
     pub blocks: Vec<Arc<Block>>,
-    pub effect: Effect,
+    pub effect: ChangeEffect,
 }
 
 /// What a change does to the runs that it reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Effect {
+pub struct ChangeEffect {
     pub mends: usize,
     /// Of those on which it was tried.
     pub failing: usize,
@@ -38,7 +38,7 @@ pub struct Effect {
     pub untried: usize,
 }
 
-impl Effect {
+impl ChangeEffect {
     /// `None` if there is nothing to say beyond this run.
     fn describe(self) -> Option<String> {
         let tried = if self.untried > 0 { " that it was tried on" } else { "" };
@@ -55,7 +55,7 @@ impl Effect {
 }
 
 impl Explanation {
-    pub fn into_named(self) -> Vec<Fit> {
+    pub fn into_named(self) -> Vec<FittingChange> {
         self.fits.into_iter().take(MOST_NAMED).collect()
     }
 
@@ -66,7 +66,8 @@ impl Explanation {
         let mut places: Vec<String> = best.blocks.iter().map(|block| format!("`{}`", block.heading())).collect();
         places.dedup();
         let mut help = format!("passes with {} in {}", best.change.quoted(), series(&places, "and"));
-        let (equals, lesser): (Vec<&Fit>, Vec<&Fit>) = others.iter().partition(|fit| fit.effect == best.effect);
+        let (equals, lesser): (Vec<&FittingChange>, Vec<&FittingChange>) =
+            others.iter().partition(|fit| fit.effect == best.effect);
         let list =
             |names: Vec<String>| if best.change.0.len() > 1 { names.join("; or ") } else { series(&names, "or") };
         if let Some(effect) = best.effect.describe() {
@@ -75,7 +76,7 @@ impl Explanation {
         if !equals.is_empty() {
             help += &format!("; {} does too", list(equals.iter().map(|fit| fit.change.quoted()).collect()));
         }
-        let with_effect = |fit: &&Fit| match fit.effect.describe() {
+        let with_effect = |fit: &&FittingChange| match fit.effect.describe() {
             Some(effect) => format!("{} ({effect})", fit.change.quoted()),
             None => fit.change.quoted(),
         };

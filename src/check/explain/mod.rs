@@ -4,13 +4,13 @@
 //! here searches or checks in a way of its own.
 
 mod budget;
-mod diagnosis;
+mod change_search;
 mod explanation;
-mod inquiry;
+mod hints;
 mod rivals;
 
-pub use budget::{Budget, Trial, expected_expansions};
-pub use diagnosis::diagnose;
-pub use explanation::{Explanation, Fit};
-pub use inquiry::{Standing, explain};
+pub use budget::{Budget, TrialResult, expected_expansions};
+pub use change_search::{CheckedRun, explain};
+pub use explanation::{Explanation, FittingChange};
+pub use hints::diagnose;
 pub use rivals::{Change, Convention, Rival, Rivals};

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::base::source::wording::series;
-use crate::check::compile::{Patch, Recipe};
+use crate::check::compile::{Patch, RunSpec};
 use crate::check::model::{Measure, Run};
 use crate::lang::syntax::{Key, Setting, parse_setting};
-use crate::solve::search::{Algorithm, Duplicates, Stop};
-use crate::solve::world::Aspect;
+use crate::solve::search::{Algorithm, Duplicates, StopRule};
+use crate::solve::world::WorldConvention;
 
 /// Something on which programs differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,7 +98,7 @@ impl Convention {
 
     /// Whether it decides no more than which of two equal entries comes first.
     pub fn only_breaks_ties(self, run: &Run) -> bool {
-        self == Self::Ties || (self == Self::MoveOrder && run.strategy.algorithm != Algorithm::IdaStar)
+        self == Self::Ties || (self == Self::MoveOrder && run.strategy.algorithm.keeps_frontier())
     }
 
     /// The convention as a sentence names it.
@@ -123,12 +123,12 @@ impl Convention {
                 strategy.ties.iter().map(|tie| tie.text.as_str()).chain(age).collect::<Vec<_>>().join(", ")
             }
             Self::Duplicates => strategy.duplicates.name().into(),
-            Self::Mover | Self::MoveOrder => of_world(Aspect::MoveOrder),
-            Self::Coordinates => of_world(Aspect::Coordinates),
-            Self::Corners => of_world(Aspect::Corners),
-            Self::Walls => of_world(Aspect::Walls),
+            Self::Mover | Self::MoveOrder => of_world(WorldConvention::MoveOrder),
+            Self::Coordinates => of_world(WorldConvention::Coordinates),
+            Self::Corners => of_world(WorldConvention::Corners),
+            Self::Walls => of_world(WorldConvention::Walls),
             Self::Search => strategy.algorithm.name().into(),
-            Self::CountBlank => of_world(Aspect::CountBlank),
+            Self::CountBlank => of_world(WorldConvention::CountBlank),
             Self::Heuristic | Self::Cost | Self::Mistake => written(run, &self.key()).into(),
         };
         format!("{} {value}", self.keyword())
@@ -143,8 +143,8 @@ impl Convention {
         match self {
             Self::CountStart if !run.expects(Measure::Generated) => Vec::new(),
             Self::CountGoal | Self::CountStart => vec!["true".into(), "false".into()],
-            Self::Stop | Self::Ties if algorithm == Algorithm::IdaStar => Vec::new(),
-            Self::Stop => names(&Stop::NAMED),
+            Self::Stop | Self::Ties if !algorithm.keeps_frontier() => Vec::new(),
+            Self::Stop => names(&StopRule::NAMED),
             Self::Ties => {
                 // Entries that tie are equal in the search's own measure.
                 let keys = TIE_KEYS.into_iter().filter(|key| *key != algorithm.measure());
@@ -162,7 +162,7 @@ impl Convention {
                     Duplicates::SkipWhenTaken
                 };
                 let is_possible = |rule: Duplicates| {
-                    (algorithm != Algorithm::IdaStar || rule.is_tree_search()) && (counts_waiting || rule != twin)
+                    (algorithm.keeps_frontier() || rule.is_tree_search()) && (counts_waiting || rule != twin)
                 };
                 Duplicates::NAMED
                     .iter()
@@ -170,15 +170,15 @@ impl Convention {
                     .map(|(name, _)| name.to_string())
                     .collect()
             }
-            Self::Mover => space.rivals(Aspect::Mover),
-            Self::MoveOrder => space.rivals(Aspect::MoveOrder),
-            Self::Coordinates => space.rivals(Aspect::Coordinates),
-            Self::Corners => space.rivals(Aspect::Corners),
+            Self::Mover => space.rivals(WorldConvention::Mover),
+            Self::MoveOrder => space.rivals(WorldConvention::MoveOrder),
+            Self::Coordinates => space.rivals(WorldConvention::Coordinates),
+            Self::Corners => space.rivals(WorldConvention::Corners),
             Self::Walls if run.settings.get(&Key::Walls).is_some() => Vec::new(),
-            Self::Walls => space.rivals(Aspect::Walls),
+            Self::Walls => space.rivals(WorldConvention::Walls),
             Self::Search => names(&Algorithm::NAMED),
             Self::CountBlank | Self::Heuristic if !algorithm.needs_heuristic() => Vec::new(),
-            Self::CountBlank => space.rivals(Aspect::CountBlank),
+            Self::CountBlank => space.rivals(WorldConvention::CountBlank),
             Self::Heuristic => with_other_distances(run),
             Self::Cost => vec!["1".into()],
             Self::Mistake => Vec::new(),
@@ -193,7 +193,7 @@ fn written<'a>(run: &'a Run, key: &Key) -> &'a str {
 
 /// The heuristic with each built-in distance in the place of its own, or else each distance alone.
 fn with_other_distances(run: &Run) -> Vec<String> {
-    let offered = run.problem.space.rivals(Aspect::Distance);
+    let offered = run.problem.space.rivals(WorldConvention::Distance);
     let heuristic = written(run, &Key::Heuristic);
     let is_named =
         |distance: &&&str| heuristic.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == **distance);
@@ -249,17 +249,12 @@ impl Rival {
     pub fn line(&self) -> &str {
         self.setting.line()
     }
-
-    /// Whether the audit only remarks on it. Its exit status depends on the rivals of version 1 alone.
-    pub fn is_advisory(&self) -> bool {
-        self.convention == Convention::CountStart || self.line() == "duplicates skip_when_taken"
-    }
 }
 
 impl Change {
     /// The change as it would be pasted for this run.
-    pub fn patches(&self, recipe: &Recipe) -> Vec<Patch> {
-        self.0.iter().map(|rival| recipe.patch(&rival.setting)).collect()
+    pub fn patches(&self, spec: &RunSpec) -> Vec<Patch> {
+        self.0.iter().map(|rival| spec.patch(&rival.setting)).collect()
     }
 
     pub fn lines(&self) -> Vec<String> {

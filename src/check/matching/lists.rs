@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::page::Unreadable;
-use super::vocabulary::{Item, Vocabulary};
-use crate::base::words::{Kind, Token};
+use super::items::{ItemReader, PrintedItem};
+use super::printout::Unreadable;
+use crate::base::words::{Token, TokenKind};
 use crate::check::model::Measure;
 
 /// Words that may stand before a list with its own sign between, as in `Path -> S -> G`.
@@ -18,7 +18,7 @@ const MOST_BESIDE: usize = 200;
 
 /// How a list is laid out. Its first two items settle that.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layout {
+pub enum ListLayout {
     /// It has one item so far.
     Unknown,
     /// On one line, or carried on by a comma or an arrow.
@@ -33,13 +33,13 @@ pub enum Layout {
     Labelled,
 }
 
-impl Layout {
+impl ListLayout {
     pub const ALL: [Self; 6] = [Self::Unknown, Self::Row, Self::Brackets, Self::Column, Self::Headed, Self::Labelled];
 }
 
 /// The punctuation between two items, or beside one.
 #[derive(Default)]
-struct Joint {
+struct ItemGap {
     /// Without brackets and quotes.
     separator: String,
     openers: i32,
@@ -51,14 +51,14 @@ pub fn is_among(token: Token, words: &[&str]) -> bool {
     words.iter().any(|word| token.text.eq_ignore_ascii_case(word))
 }
 
-impl Vocabulary<'_> {
-    fn joint(&self, signs: Range<usize>) -> Joint {
-        let mut joint = Joint::default();
-        for token in self.page.range(signs) {
+impl ItemReader<'_> {
+    fn joint(&self, signs: Range<usize>) -> ItemGap {
+        let mut joint = ItemGap::default();
+        for token in self.printout.range(signs) {
             match token.nesting() {
                 1 => joint.openers += 1,
                 -1 => joint.closers += 1,
-                _ if token.kind == Kind::LineEnd => joint.has_line_end = true,
+                _ if token.kind == TokenKind::LineEnd => joint.has_line_end = true,
                 _ if matches!(token.text, "'" | "\"" | "array" | "deque") => {}
                 _ => joint.separator += token.text,
             }
@@ -67,128 +67,141 @@ impl Vocabulary<'_> {
     }
 
     /// The first item from `at` on that has only punctuation before it.
-    fn item_from(&self, list: Measure, at: usize) -> Option<Item> {
-        (at..=self.page.signs_from(at).end).find_map(|at| self.item(list, at))
+    fn item_from(&self, list: Measure, at: usize) -> Option<PrintedItem> {
+        (at..=self.printout.signs_from(at).end).find_map(|at| self.item(list, at))
     }
 
     /// The first item of a list, if a heading or a label stands before it, from the token `at` on.
-    pub fn introduced_item(&self, list: Measure, at: usize) -> Option<Item> {
-        let first = self.page.signs_from(at).end;
+    pub fn introduced_item(&self, list: Measure, at: usize) -> Option<PrintedItem> {
+        let first = self.printout.signs_from(at).end;
         let after_label = || {
-            let label = (first..first + MOST_IN_LABEL).take_while(|&at| self.page.kind(at) != Kind::LineEnd);
+            let label = (first..first + MOST_IN_LABEL).take_while(|&at| self.printout.kind(at) != TokenKind::LineEnd);
             let item = label.into_iter().find_map(|at| self.item(list, at)).filter(|item| item.tokens.start > first)?;
-            let is_only_move = list == Measure::Moves && is_among(self.page.at(first), &["move", "go"]);
-            (is_only_move || self.next_item(list, &item.tokens, Layout::Labelled).is_some()).then_some(item)
+            let is_only_move = list == Measure::Moves && is_among(self.printout.at(first), &["move", "go"]);
+            (is_only_move || self.next_item(list, &item.tokens, ListLayout::Labelled).is_some()).then_some(item)
         };
         self.after_heading(list, first).or_else(after_label)
     }
 
     /// The item that follows `last` in a list of this `layout`, and the layout from then on.
-    pub fn next_item(&self, list: Measure, last: &Range<usize>, layout: Layout) -> Option<(Item, Layout)> {
-        let (page, signs) = (self.page, self.page.signs_from(last.end));
-        if page.has_line_end(signs.clone()) && !page.is_of_cases {
-            let may_be = |own: Layout| layout == own || layout == Layout::Unknown;
-            let headed = may_be(Layout::Headed).then(|| self.after_heading(list, signs.end)).flatten();
-            let labelled = || may_be(Layout::Labelled).then(|| self.after_same_label(list, last, signs.end)).flatten();
-            let next = headed.map(|item| (item, Layout::Headed)).or_else(|| Some((labelled()?, Layout::Labelled)));
+    pub fn next_item(
+        &self,
+        list: Measure,
+        last: &Range<usize>,
+        layout: ListLayout,
+    ) -> Option<(PrintedItem, ListLayout)> {
+        let (printout, signs) = (self.printout, self.printout.signs_from(last.end));
+        if printout.has_line_end(signs.clone()) && !printout.is_of_cases {
+            let may_be = |own: ListLayout| layout == own || layout == ListLayout::Unknown;
+            let headed = may_be(ListLayout::Headed).then(|| self.after_heading(list, signs.end)).flatten();
+            let labelled =
+                || may_be(ListLayout::Labelled).then(|| self.after_same_label(list, last, signs.end)).flatten();
+            let next =
+                headed.map(|item| (item, ListLayout::Headed)).or_else(|| Some((labelled()?, ListLayout::Labelled)));
             // A start after the first heading begins a list of its own.
-            let is_new_list = |item: &Item| layout == Layout::Unknown && self.is_start(item);
+            let is_new_list = |item: &PrintedItem| layout == ListLayout::Unknown && self.is_start(item);
             if let Some(next) = next.filter(|(item, _)| self.is_last_on_line(list, item) && !is_new_list(item)) {
                 return Some(next);
             }
         }
-        let item = self.item_from(list, last.end).filter(|_| !matches!(layout, Layout::Headed | Layout::Labelled))?;
+        let item =
+            self.item_from(list, last.end).filter(|_| !matches!(layout, ListLayout::Headed | ListLayout::Labelled))?;
         let joint = self.joint_in_list(last, &item)?;
         let is_carried = joint.separator.contains([',', ';', '>', '→']);
-        let is_tall = self.are_boards || page.has_line_end(last.clone());
+        let is_tall = self.are_boards || printout.has_line_end(last.clone());
         let is_in_brackets =
-            || self.joint(page.signs_before(last.start)).openers > joint.closers.max(self.nesting(last));
+            || self.joint(printout.signs_before(last.start)).openers > joint.closers.max(self.nesting(last));
         let layout = match layout {
-            _ if joint.has_line_end && page.is_of_cases => return None,
-            Layout::Brackets => layout,
-            Layout::Unknown if is_in_brackets() => Layout::Brackets,
-            _ if !joint.has_line_end || is_carried || is_tall => Layout::Row,
-            Layout::Row => return None,
+            _ if joint.has_line_end && printout.is_of_cases => return None,
+            ListLayout::Brackets => layout,
+            ListLayout::Unknown if is_in_brackets() => ListLayout::Brackets,
+            _ if !joint.has_line_end || is_carried || is_tall => ListLayout::Row,
+            ListLayout::Row => return None,
             _ if !self.is_last_on_line(list, &item) || self.item(list, last.start).as_ref().is_some_and(is_run) => {
                 return None;
             }
-            _ => Layout::Column,
+            _ => ListLayout::Column,
         };
         Some((item, layout))
     }
 
     fn nesting(&self, item: &Range<usize>) -> i32 {
-        self.page.range(item.clone()).map(|token| token.nesting()).sum()
+        self.printout.range(item.clone()).map(|token| token.nesting()).sum()
     }
 
     /// What stands between two items, unless that ends a list: a colon, a number's full stop, or a bracket that is not their own.
-    fn joint_in_list(&self, last: &Range<usize>, item: &Item) -> Option<Joint> {
-        let (page, joint, inside) = (self.page, self.joint(last.end..item.tokens.start), self.nesting(last));
+    fn joint_in_list(&self, last: &Range<usize>, item: &PrintedItem) -> Option<ItemGap> {
+        let (printout, joint, inside) = (self.printout, self.joint(last.end..item.tokens.start), self.nesting(last));
         let are_own = || {
-            joint.closers <= self.joint(page.signs_before(last.start)).openers
-                && joint.openers <= self.joint(page.signs_from(item.tokens.end)).closers
+            joint.closers <= self.joint(printout.signs_before(last.start)).openers
+                && joint.openers <= self.joint(printout.signs_from(item.tokens.end)).closers
         };
         let is_balanced = joint.openers + inside == joint.closers && (joint.closers == 0 || inside != 0 || are_own());
-        let is_full_stop = joint.separator == "." && page.kind(last.end - 1) == Kind::Number && !joint.has_line_end;
+        let is_full_stop =
+            joint.separator == "." && printout.kind(last.end - 1) == TokenKind::Number && !joint.has_line_end;
         // In `E E, seen: 4` and `S A G, g=2`, the last word is a label.
-        let is_upper = |at: usize| page.at(at).text.starts_with(char::is_uppercase);
+        let is_upper = |at: usize| printout.at(at).text.starts_with(char::is_uppercase);
         let is_label = is_upper(last.start) != is_upper(item.tokens.start)
-            && page.kind(item.tokens.start) == Kind::Word
-            && (is_run(item) || matches!(page.at(item.tokens.end).text, ":" | "="));
+            && printout.kind(item.tokens.start) == TokenKind::Word
+            && (is_run(item) || matches!(printout.at(item.tokens.end).text, ":" | "="));
         (is_balanced && !joint.separator.contains(':') && !is_full_stop && !is_label).then_some(joint)
     }
 
-    fn is_last_on_line(&self, list: Measure, item: &Item) -> bool {
-        let (page, end) = (self.page, item.tokens.end);
+    fn is_last_on_line(&self, list: Measure, item: &PrintedItem) -> bool {
+        let (printout, end) = (self.printout, item.tokens.end);
         let goes_on = |next: usize| {
-            let are_numbers = page.kind(next) == Kind::Number && page.kind(end - 1) == Kind::Number;
-            let has_joint = |next: Item| self.joint_in_list(&item.tokens, &next).is_some();
+            let are_numbers = printout.kind(next) == TokenKind::Number && printout.kind(end - 1) == TokenKind::Number;
+            let has_joint = |next: PrintedItem| self.joint_in_list(&item.tokens, &next).is_some();
             (are_numbers && next == end) || self.item_from(list, end).is_some_and(has_joint)
         };
-        !is_run(item) && !page.next_on_line(end).is_some_and(goes_on)
+        !is_run(item) && !printout.next_on_line(end).is_some_and(goes_on)
     }
 
     /// The `s` of `time 0.25 s` begins no list, though it is a move or a node.
     pub fn is_unit(&self, at: usize) -> bool {
-        let is_number = |at: usize| self.page.kind(at) == Kind::Number && self.page.previous_on_line(at).is_some();
-        at > 0 && is_number(at - 1) && self.page.at(at).text == "s"
+        let is_number =
+            |at: usize| self.printout.kind(at) == TokenKind::Number && self.printout.previous_on_line(at).is_some();
+        at > 0 && is_number(at - 1) && self.printout.at(at).text == "s"
     }
 
     /// The item after a heading that begins with the token `first`: `Step 2:`, `--- Move 2 ---`, `#2` or `2.`
-    fn after_heading(&self, list: Measure, first: usize) -> Option<Item> {
-        let page = self.page;
-        let words = (first..first + 3).take_while(|&at| page.kind(at) == Kind::Word).count();
-        let number = first + words + usize::from(page.at(first + words).text == "#");
-        page.at(number).text.parse::<u64>().ok().filter(|_| page.kind(number) == Kind::Number)?;
-        let (before, after) = (page.at(number.saturating_sub(1)), page.at(number + 1));
+    fn after_heading(&self, list: Measure, first: usize) -> Option<PrintedItem> {
+        let printout = self.printout;
+        let words = (first..first + 3).take_while(|&at| printout.kind(at) == TokenKind::Word).count();
+        let number = first + words + usize::from(printout.at(first + words).text == "#");
+        printout.at(number).text.parse::<u64>().ok().filter(|_| printout.kind(number) == TokenKind::Number)?;
+        let (before, after) = (printout.at(number.saturating_sub(1)), printout.at(number + 1));
         let is_named = words > 0 || before.text == "#";
         let is_closed = matches!(after.text, ":" | "." | ")") && before.text != "(";
-        let is_set_apart = page.next_on_line(number + 1).is_none() || (after.nesting() > 0 && !after.is_glued);
+        let is_set_apart = printout.next_on_line(number + 1).is_none() || (after.nesting() > 0 && !after.is_glued);
         // `Pour 1` may be a move, and `City 2` a node.
         let is_item = words > 0 && self.item(list, first).is_some_and(|item| item.tokens.end > number);
         if is_item || !(is_closed || (is_named && is_set_apart)) {
             return None;
         }
         // In `Step 1: slide 5 up`, above a board, the whole line is the heading.
-        let line_end = (number..number + MOST_IN_LABEL).find(|&at| page.kind(at) == Kind::LineEnd).filter(|_| is_named);
+        let line_end =
+            (number..number + MOST_IN_LABEL).find(|&at| printout.kind(at) == TokenKind::LineEnd).filter(|_| is_named);
         self.item_from(list, number + 1 + usize::from(is_closed)).or_else(|| self.item_from(list, line_end?))
     }
 
     /// The item after the words from `first` on, if they are those before `last` on its line, but for their numbers.
-    fn after_same_label(&self, list: Measure, last: &Range<usize>, first: usize) -> Option<Item> {
-        let page = self.page;
-        let before = (0..last.start).rev().take_while(|&at| page.kind(at) != Kind::LineEnd).take(MOST_IN_LABEL).count();
+    fn after_same_label(&self, list: Measure, last: &Range<usize>, first: usize) -> Option<PrintedItem> {
+        let printout = self.printout;
+        let before =
+            (0..last.start).rev().take_while(|&at| printout.kind(at) != TokenKind::LineEnd).take(MOST_IN_LABEL).count();
         let label: Vec<Token> =
-            page.range(last.start - before..last.start).filter(|token| !token.is_punctuation()).collect();
+            printout.range(last.start - before..last.start).filter(|token| !token.is_punctuation()).collect();
         let repeats = |label: &[Token]| {
             let mut end = first;
             for word in label {
-                let at = page.next_on_line(end)?;
-                let token = page.at(at);
-                (token.kind == word.kind && (word.kind != Kind::Word || is_among(token, &[word.text]))).then_some(())?;
+                let at = printout.next_on_line(end)?;
+                let token = printout.at(at);
+                (token.kind == word.kind && (word.kind != TokenKind::Word || is_among(token, &[word.text])))
+                    .then_some(())?;
                 end = at + 1;
             }
-            label.iter().any(|word| word.kind == Kind::Word).then(|| self.item_from(list, end))?
+            label.iter().any(|word| word.kind == TokenKind::Word).then(|| self.item_from(list, end))?
         };
         // A prompt may stand before the first label.
         (0..label.len()).find_map(|skipped| repeats(&label[skipped..]))
@@ -202,42 +215,45 @@ impl Vocabulary<'_> {
         end: usize,
         room: &Range<usize>,
     ) -> Option<Unreadable> {
-        let (page, before, after) = (self.page, self.page.signs_before(first.start), self.page.signs_from(end));
+        let (printout, before, after) =
+            (self.printout, self.printout.signs_before(first.start), self.printout.signs_from(end));
         let own = second.map(|second| self.joint(first.end..second));
         let brackets = own.as_ref().map_or(i32::from(first.len() > 1), |own| own.openers);
         // `opened` says whether a bracket holds the list and the word.
-        let joins = |joint: Joint, word: usize, opened: bool| {
+        let joins = |joint: ItemGap, word: usize, opened: bool| {
             let is_own_sign = match (&own, &*joint.separator) {
                 (Some(own), sign) => sign == own.separator && (opened || !sign.is_empty()),
-                (None, ",") => opened && page.kind(word) != Kind::Number,
+                (None, ",") => opened && printout.kind(word) != TokenKind::Number,
                 (None, sign) => matches!(sign, "->" | "=>" | "→"),
             };
             is_own_sign && joint.openers.max(joint.closers) <= brackets && (opened || !joint.has_line_end)
         };
         let earlier = before.start.checked_sub(1).filter(|word| room.contains(word)).map(|word| self.word_start(word));
         let earlier = earlier.filter(|&word| {
-            let is_in_sentence = word > 0 && page.kind(word) == Kind::Word && page.kind(word - 1) == Kind::Word;
-            let is_title = is_among(page.at(word), &TITLES) || (is_in_sentence && !is_among(page.at(word), &NOTHINGS));
-            !is_title && joins(self.joint(before.clone()), word, self.joint(page.signs_before(word)).openers > 0)
+            let is_in_sentence =
+                word > 0 && printout.kind(word) == TokenKind::Word && printout.kind(word - 1) == TokenKind::Word;
+            let is_title =
+                is_among(printout.at(word), &TITLES) || (is_in_sentence && !is_among(printout.at(word), &NOTHINGS));
+            !is_title && joins(self.joint(before.clone()), word, self.joint(printout.signs_before(word)).openers > 0)
         });
         let later = Some(after.end).filter(|&word| {
             let opened = self.joint(before.clone()).openers > brackets;
             room.contains(&word) && !self.is_remark(word) && joins(self.joint(after.clone()), word, opened)
         });
-        Some(page.stop(earlier.or(later)?, ", which is in the list, but is no state or move of this problem"))
+        Some(printout.stop(earlier.or(later)?, ", which is in the list, but is no state or move of this problem"))
     }
 
     fn word_start(&self, at: usize) -> usize {
-        let is_inside = |&at: &usize| self.page.at(at).is_glued && !self.page.is_punctuation(at - 1);
+        let is_inside = |&at: &usize| self.printout.at(at).is_glued && !self.printout.is_punctuation(at - 1);
         at - (1..=at).rev().take(MOST_IN_LABEL).take_while(is_inside).count()
     }
 
     /// Whether something like `cost 2` or `cost: high` begins at `at`.
     fn is_remark(&self, at: usize) -> bool {
         let goes_on = |token: &Token| !token.is_punctuation() || matches!(token.text, ":" | "=" | "_");
-        let phrase = self.page.range(at..at + MOST_IN_LABEL).take_while(goes_on);
-        let has = |kind: Kind| phrase.clone().any(|token| token.kind == kind);
-        phrase.clone().any(|token| matches!(token.text, ":" | "=")) || (has(Kind::Word) && has(Kind::Number))
+        let phrase = self.printout.range(at..at + MOST_IN_LABEL).take_while(goes_on);
+        let has = |kind: TokenKind| phrase.clone().any(|token| token.kind == kind);
+        phrase.clone().any(|token| matches!(token.text, ":" | "=")) || (has(TokenKind::Word) && has(TokenKind::Number))
     }
 
     /// Where items that were not read stand before and after a list. A list on one line can only go on there.
@@ -248,26 +264,26 @@ impl Vocabulary<'_> {
         room: &Range<usize>,
         is_row: bool,
     ) -> [Option<Unreadable>; 2] {
-        let page = self.page;
-        let is_near = |at: &usize| room.contains(at) && !(is_row && page.kind(*at) == Kind::LineEnd);
+        let printout = self.printout;
+        let is_near = |at: &usize| room.contains(at) && !(is_row && printout.kind(*at) == TokenKind::LineEnd);
         let is_item = |at: usize, limit: usize| self.item(list, at).is_some_and(|item| item.tokens.end <= limit);
         let has_earlier = (0..read.start).rev().take(MOST_BESIDE).take_while(is_near).any(|at| is_item(at, read.start));
         let has_later = (read.end..).take(MOST_BESIDE).take_while(is_near).any(|at| is_item(at, room.end));
         // A lone item may be a word in a sentence.
         let is_lone = self.item(list, read.start).is_some_and(|item| item.tokens.end == read.end);
         let is_in_sentence = |word: Option<usize>| is_lone && word.is_some_and(|word| room.contains(&word));
-        let before = (has_earlier || is_in_sentence(page.previous_on_line(read.start))).then(|| {
-            let word = self.word_start(page.signs_before(read.start).start.saturating_sub(1));
-            page.stop(word, ": what follows has the form, but is only the end of an answer")
+        let before = (has_earlier || is_in_sentence(printout.previous_on_line(read.start))).then(|| {
+            let word = self.word_start(printout.signs_before(read.start).start.saturating_sub(1));
+            printout.stop(word, ": what follows has the form, but is only the end of an answer")
         });
-        let after = (has_later || is_in_sentence(page.next_on_line(read.end))).then(|| {
-            let word = page.signs_from(read.end).end;
-            page.stop(word, ": what comes before has the form, but is only the beginning of an answer")
+        let after = (has_later || is_in_sentence(printout.next_on_line(read.end))).then(|| {
+            let word = printout.signs_from(read.end).end;
+            printout.stop(word, ": what comes before has the form, but is only the beginning of an answer")
         });
         [before, after]
     }
 }
 
-fn is_run(item: &Item) -> bool {
+fn is_run(item: &PrintedItem) -> bool {
     item.moves.as_ref().is_some_and(|moves| moves.is_run)
 }

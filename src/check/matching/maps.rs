@@ -1,18 +1,18 @@
 //! Reads a map that a program printed with a number on some of its cells.
 
-use super::vocabulary::Vocabulary;
+use super::items::ItemReader;
 use crate::base::number::Number;
-use crate::base::words::Kind;
+use crate::base::words::TokenKind;
 use crate::solve::search::State;
 
 /// The cells of the map that begins with the line of the token `at`, and the index of the token after it.
 /// Lines without a letter or a digit, such as rules, may stand between its rows.
-fn cells<'a>(vocabulary: &Vocabulary<'a>, at: usize) -> Option<(Vec<&'a str>, usize)> {
-    let (page, frame) = (vocabulary.page, vocabulary.problem.space.geometry().frame()?);
+fn cells<'a>(item_reader: &ItemReader<'a>, at: usize) -> Option<(Vec<&'a str>, usize)> {
+    let (printout, frame) = (item_reader.printout, item_reader.problem.space.geometry().frame()?);
     let (width, mut cells) = (frame.width as usize, Vec::new());
-    (at == 0 || page.kind(at - 1) == Kind::LineEnd).then_some(())?;
-    for line in page.lines(at..page.len()).take(3 * frame.height as usize) {
-        let text = page.text_of(line.clone());
+    (at == 0 || printout.kind(at - 1) == TokenKind::LineEnd).then_some(())?;
+    for line in printout.lines(at..printout.len()).take(3 * frame.height as usize) {
+        let text = printout.text_of(line.clone());
         // A list of lists may have the whole map on one line.
         let whole_map = || cells_in(text, frame.cells()).filter(|_| cells.is_empty() && text.contains("[["));
         match cells_in(text, width).or_else(whole_map) {
@@ -27,15 +27,15 @@ fn cells<'a>(vocabulary: &Vocabulary<'a>, at: usize) -> Option<(Vec<&'a str>, us
     None
 }
 
-pub fn map_end(vocabulary: &Vocabulary, at: usize) -> Option<usize> {
-    cells(vocabulary, at).map(|(_, end)| end)
+pub fn map_end(item_reader: &ItemReader, at: usize) -> Option<usize> {
+    cells(item_reader, at).map(|(_, end)| end)
 }
 
 /// The cells of a map in the order of their numbers. The error says how those fail to count up from 0 or 1.
 ///
 /// A start or a goal that is in the search's `own` list may show its mark in place of its number.
-pub fn numbered_cells(vocabulary: &Vocabulary, at: usize, own: &[State]) -> Result<Vec<u32>, String> {
-    let (problem, cells) = (vocabulary.problem, cells(vocabulary, at).map_or(Vec::new(), |(cells, _)| cells));
+pub fn numbered_cells(item_reader: &ItemReader, at: usize, own: &[State]) -> Result<Vec<u32>, String> {
+    let (problem, cells) = (item_reader.problem, cells(item_reader, at).map_or(Vec::new(), |(cells, _)| cells));
     let mut numbered: Vec<(u64, u32)> =
         (0..).zip(&cells).filter_map(|(cell, text)| Some((label(text)?, cell))).collect();
     numbered.sort_unstable();

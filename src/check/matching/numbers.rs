@@ -2,34 +2,34 @@
 
 use std::ops::Range;
 
-use super::page::Page;
+use super::printout::Printout;
 use crate::base::number::Number;
-use crate::base::words::Kind;
+use crate::base::words::TokenKind;
 
 /// No number has more pieces.
 const MOST_PIECES: usize = 8;
 
 /// If the number at `at` is joined to a later one: what stands between them, and the index of that one.
-pub fn joined_to_next<'a>(page: &Page<'a>, at: usize) -> Option<(&'a str, usize)> {
-    let next = (at + 1..at + 4).find(|&next| page.kind(next) != Kind::Sign)?;
-    let (first, second) = (page.at(at), page.at(next));
-    if first.is_punctuation() || first.kind == Kind::Word || !second.is_number() {
+pub fn joined_to_next<'a>(printout: &Printout<'a>, at: usize) -> Option<(&'a str, usize)> {
+    let next = (at + 1..at + 4).find(|&next| printout.kind(next) != TokenKind::Sign)?;
+    let (first, second) = (printout.at(at), printout.at(next));
+    if first.is_punctuation() || first.kind == TokenKind::Word || !second.is_number() {
         return None;
     }
-    let joint = &page.text[page.offset(at) + first.text.len()..page.offset(next)];
+    let joint = &printout.text[printout.offset(at) + first.text.len()..printout.offset(next)];
     let is_joint = match joint {
         "," | "_" | "'" | "/" | " / " | "-" | ":" | "." | ".." | "+" | "*" | "^" => true,
         // The answers to cases may stand side by side.
-        " " | "\u{a0}" | "\u{202f}" => !page.is_of_cases && is_first_group(first.text) && is_group(second.text),
+        " " | "\u{a0}" | "\u{202f}" => !printout.is_of_cases && is_first_group(first.text) && is_group(second.text),
         _ => false,
     };
     is_joint.then_some((joint, next))
 }
 
 /// What joins the number at `at` to an earlier one.
-pub fn joined_to_previous<'a>(page: &Page<'a>, at: usize) -> Option<&'a str> {
-    let previous = (at.saturating_sub(3)..at).rfind(|&previous| page.kind(previous) != Kind::Sign)?;
-    joined_to_next(page, previous).map(|(joint, _)| joint)
+pub fn joined_to_previous<'a>(printout: &Printout<'a>, at: usize) -> Option<&'a str> {
+    let previous = (at.saturating_sub(3)..at).rfind(|&previous| printout.kind(previous) != TokenKind::Sign)?;
+    joined_to_next(printout, previous).map(|(joint, _)| joint)
 }
 
 fn is_digits(text: &str) -> bool {
@@ -47,10 +47,10 @@ fn is_group(text: &str) -> bool {
 }
 
 /// The number at `at` with all that is joined to it, as plain digits, and the index of the token after it.
-pub fn whole_number(page: &Page, mut at: usize) -> Option<(String, usize)> {
-    let (first, mut rest) = (page.at(at).text, Vec::new());
-    while let Some((joint, next)) = joined_to_next(page, at) {
-        (rest.len() < MOST_PIECES).then(|| rest.push((joint, page.at(next).text)))?;
+pub fn whole_number(printout: &Printout, mut at: usize) -> Option<(String, usize)> {
+    let (first, mut rest) = (printout.at(at).text, Vec::new());
+    while let Some((joint, next)) = joined_to_next(printout, at) {
+        (rest.len() < MOST_PIECES).then(|| rest.push((joint, printout.at(next).text)))?;
         at = next;
     }
     let is_whole = is_digits(first.trim_start_matches('-'));
@@ -75,14 +75,14 @@ pub fn whole_number(page: &Page, mut at: usize) -> Option<(String, usize)> {
 }
 
 /// The number that a field has read: one piece, or all of them.
-pub fn written(page: &Page, read: &Range<usize>) -> String {
-    let whole = (read.len() > 1).then(|| whole_number(page, read.start)).flatten();
-    whole.map_or(page.at(read.start).text.into(), |(number, _)| number)
+pub fn written(printout: &Printout, read: &Range<usize>) -> String {
+    let whole = (read.len() > 1).then(|| whole_number(printout, read.start)).flatten();
+    whole.map_or(printout.at(read.start).text.into(), |(number, _)| number)
 }
 
 /// `12 345` may be two numbers, but `3 000` is one. These are the numbers that `read` could be apart from its whole.
-pub fn other_meanings<'a>(page: &Page<'a>, read: &Range<usize>) -> Vec<&'a str> {
-    let are_numbers = read.len() > 1 && page.range(read.clone()).all(|token| token.is_number());
-    let pieces = page.range(read.clone()).map(|token| token.text);
+pub fn other_meanings<'a>(printout: &Printout<'a>, read: &Range<usize>) -> Vec<&'a str> {
+    let are_numbers = read.len() > 1 && printout.range(read.clone()).all(|token| token.is_number());
+    let pieces = printout.range(read.clone()).map(|token| token.text);
     if are_numbers && pieces.clone().all(|piece| !piece.starts_with('0')) { pieces.collect() } else { Vec::new() }
 }

@@ -1,14 +1,14 @@
 //! Compiles a form to a pattern: a row of nodes, each of which reads a few tokens and leads on to a few others.
 //!
-//! `cost: {cost}\n{path}` becomes `Words`, `Number`, `List`, a `NextItem` for each layout, and `Accept`.
+//! `cost: {cost}\n{path}` becomes `Words`, `Number`, `SymbolicList`, a `NextItem` for each layout, and `Accept`.
 
-use super::lists::Layout;
+use super::lists::ListLayout;
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
-use crate::check::model::{Measure, Part, StepField, Wording};
+use crate::check::model::{FormPart, FormText, Measure, StepField};
 
-pub struct Node<'p> {
-    pub op: Op<'p>,
+pub struct PatternNode<'p> {
+    pub op: PatternOp<'p>,
     /// What it reads may begin on a later line.
     pub crosses_lines: bool,
     /// The form has a line end before it.
@@ -18,14 +18,14 @@ pub struct Node<'p> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Op<'p> {
-    Words(&'p Wording),
+pub enum PatternOp<'p> {
+    Words(&'p FormText),
     /// Signs that alone tell this form from another, as in `else "[]"`.
     Signs(&'p str),
     /// A number of the form itself.
     Constant(Number),
     /// A result, a `{step_cost}` or a `{g}`.
-    Number(&'p Part),
+    Number(&'p FormPart),
     Solved,
     Map(Measure),
     /// A state or a move of a step.
@@ -33,7 +33,7 @@ pub enum Op<'p> {
     /// The first item of a list, or `[]`.
     List(Measure),
     /// One more item, or the end of the list.
-    NextItem(Measure, Layout),
+    NextItem(Measure, ListLayout),
     /// Begins a `{_}`.
     BeginSkip,
     /// One more token of a `{_}`, or its end.
@@ -60,13 +60,13 @@ pub enum Op<'p> {
     Accept,
 }
 
-impl Node<'_> {
-    pub fn new(op: Op, crosses_lines: bool) -> Node {
-        Node { op, crosses_lines, begins_line: false, sign: "" }
+impl PatternNode<'_> {
+    pub fn new(op: PatternOp, crosses_lines: bool) -> PatternNode {
+        PatternNode { op, crosses_lines, begins_line: false, sign: "" }
     }
 }
 
-impl Op<'_> {
+impl PatternOp<'_> {
     pub fn is_words(self) -> bool {
         matches!(self, Self::Words(_))
     }
@@ -91,7 +91,7 @@ impl Op<'_> {
 
 /// What a pattern depends on, beside its form.
 #[derive(Clone, Copy, Default)]
-pub struct Setup {
+pub struct PatternOptions {
     pub is_of_cases: bool,
     /// A state takes several lines.
     pub has_tall_states: bool,
@@ -99,84 +99,88 @@ pub struct Setup {
     pub needs_signs: bool,
 }
 
-struct Builder<'p> {
-    nodes: Vec<Node<'p>>,
-    setup: Setup,
+struct PatternBuilder<'p> {
+    nodes: Vec<PatternNode<'p>>,
+    setup: PatternOptions,
     begins_line: bool,
     sign: &'p str,
 }
 
-pub fn pattern(mut parts: &[Part], setup: Setup) -> Vec<Node<'_>> {
+pub fn pattern(mut parts: &[FormPart], setup: PatternOptions) -> Vec<PatternNode<'_>> {
     // What a form begins by skipping need not be found, unless a line of it could pass for a case's answer.
-    while let [Part::Skip | Part::LineEnd, next, ..] = parts
-        && !(setup.is_of_cases && *next == Part::LineEnd)
+    while let [FormPart::Skip | FormPart::LineEnd, next, ..] = parts
+        && !(setup.is_of_cases && *next == FormPart::LineEnd)
     {
         parts = &parts[1..];
     }
-    let mut builder = Builder { nodes: Vec::new(), setup, begins_line: true, sign: "" };
+    let mut builder = PatternBuilder { nodes: Vec::new(), setup, begins_line: true, sign: "" };
     builder.add(parts, false);
-    builder.push(Op::Accept, false);
+    builder.push(PatternOp::Accept, false);
     builder.nodes
 }
 
-impl<'p> Builder<'p> {
-    fn push(&mut self, op: Op<'p>, crosses_lines: bool) {
+impl<'p> PatternBuilder<'p> {
+    fn push(&mut self, op: PatternOp<'p>, crosses_lines: bool) {
         let (begins_line, sign) = (std::mem::take(&mut self.begins_line), std::mem::take(&mut self.sign));
-        self.nodes.push(Node { op, crosses_lines, begins_line, sign });
+        self.nodes.push(PatternNode { op, crosses_lines, begins_line, sign });
     }
 
     /// In a step, a part stays on its line unless the form has a line end before it.
-    fn add(&mut self, parts: &'p [Part], is_step: bool) {
+    fn add(&mut self, parts: &'p [FormPart], is_step: bool) {
         for (index, part) in parts.iter().enumerate() {
-            let follows_state = matches!(self.nodes.last(), Some(Node { op: Op::Item(_), .. }));
+            let follows_state = matches!(self.nodes.last(), Some(PatternNode { op: PatternOp::Item(_), .. }));
             let crosses = self.begins_line || !is_step || (follows_state && self.setup.has_tall_states);
             match part {
-                Part::LineEnd => self.begins_line = true,
-                Part::Text(wording) => self.add_text(wording, crosses),
-                Part::Number(number) => self.push(Op::Constant(*number), crosses),
-                Part::Skip => {
+                FormPart::LineEnd => self.begins_line = true,
+                FormPart::Text(wording) => self.add_text(wording, crosses),
+                FormPart::Number(number) => self.push(PatternOp::Constant(*number), crosses),
+                FormPart::Skip => {
                     let may_wait = crosses && index + 1 < parts.len() && !self.setup.is_of_cases;
-                    self.push(Op::BeginSkip, self.begins_line || may_wait);
-                    self.push(Op::Skip, false);
+                    self.push(PatternOp::BeginSkip, self.begins_line || may_wait);
+                    self.push(PatternOp::Skip, false);
                 }
-                Part::Result(Measure::Solved) => self.push(Op::Solved, true),
-                &Part::Result(list) if list.scalar_type().is_none() => {
-                    self.push(Op::List(list), true);
-                    Layout::ALL.into_iter().for_each(|layout| self.push(Op::NextItem(list, layout), false));
+                FormPart::Result(Measure::Solved) => self.push(PatternOp::Solved, true),
+                &FormPart::Result(list) if list.scalar_type().is_none() => {
+                    self.push(PatternOp::List(list), true);
+                    ListLayout::ALL.into_iter().for_each(|layout| self.push(PatternOp::NextItem(list, layout), false));
                 }
-                Part::Grid(list) => self.push(Op::Map(*list), true),
-                &Part::OfStep(field) if field.listed_in().is_some() => {
-                    self.push(Op::Item(field), crosses || (self.setup.has_tall_states && field != StepField::Move));
+                FormPart::Grid(list) => self.push(PatternOp::Map(*list), true),
+                &FormPart::OfStep(field) if field.listed_in().is_some() => {
+                    self.push(
+                        PatternOp::Item(field),
+                        crosses || (self.setup.has_tall_states && field != StepField::Move),
+                    );
                 }
-                Part::Result(_) | Part::OfStep(_) => self.push(Op::Number(part), crosses),
-                Part::Steps { body, separator } => self.add_steps(body, separator),
+                FormPart::Result(_) | FormPart::OfStep(_) => self.push(PatternOp::Number(part), crosses),
+                FormPart::Steps { body, separator } => self.add_steps(body, separator),
             }
         }
     }
 
-    fn add_text(&mut self, wording: &'p Wording, crosses: bool) {
+    fn add_text(&mut self, wording: &'p FormText, crosses: bool) {
         if !wording.letters.is_empty() {
-            self.push(Op::Words(wording), crosses);
+            self.push(PatternOp::Words(wording), crosses);
         }
         self.sign = &wording.sign;
         let after_words = wording.written.rsplit(char::is_alphanumeric).next().unwrap_or_default();
         let signs = after_words.trim_start_matches([':', '=', ' ']);
         if self.setup.needs_signs && !signs.is_empty() {
-            self.push(Op::Signs(signs), crosses);
+            self.push(PatternOp::Signs(signs), crosses);
         }
     }
 
-    fn add_steps(&mut self, body: &'p [Part], separator: &'p [Part]) {
+    fn add_steps(&mut self, body: &'p [FormPart], separator: &'p [FormPart]) {
         let entrance = self.nodes.len();
-        self.push(Op::Accept, true);
+        self.push(PatternOp::Accept, true);
         self.begins_line = true;
         self.add(body, true);
         let end = self.nodes.len();
-        self.push(Op::Accept, false);
+        self.push(PatternOp::Accept, false);
         self.add(separator, false);
-        self.push(Op::Jump(entrance + 1), false);
+        self.push(PatternOp::Jump(entrance + 1), false);
         let exit = self.nodes.len();
-        self.nodes[entrance].op = Op::Steps { exit, has_start: body.contains(&Part::OfStep(StepField::State)) };
-        self.nodes[end].op = Op::EndStep { exit };
+        self.nodes[entrance].op =
+            PatternOp::Steps { exit, has_start: body.contains(&FormPart::OfStep(StepField::State)) };
+        self.nodes[end].op = PatternOp::EndStep { exit };
     }
 }

@@ -7,13 +7,13 @@ use crate::base::number::Number;
 /// The costs of one path, in the order of its steps. Copies share their memory.
 #[derive(Clone, Default)]
 pub struct StatedCosts {
-    entries: Arc<Vec<Entry>>,
+    entries: Arc<Vec<CostEntry>>,
     /// All the numbers as they were printed, one after another.
     digits: Arc<String>,
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct CostEntry {
     step: u32,
     is_total: bool,
     /// Where its number ends in `digits`.
@@ -43,7 +43,7 @@ impl StatedCosts {
 
     pub fn push(&mut self, StatedCost { step, is_total, written }: StatedCost) {
         Arc::make_mut(&mut self.digits).push_str(written);
-        Arc::make_mut(&mut self.entries).push(Entry { step: step as u32, is_total, end: self.digits.len() as u32 });
+        Arc::make_mut(&mut self.entries).push(CostEntry { step: step as u32, is_total, end: self.digits.len() as u32 });
     }
 
     /// Takes in those of another list of the same path's steps.
@@ -68,7 +68,7 @@ impl StatedCosts {
     }
 
     fn get(&self, index: usize) -> StatedCost<'_> {
-        let Entry { step, is_total, end } = self.entries[index];
+        let CostEntry { step, is_total, end } = self.entries[index];
         let start = index.checked_sub(1).map_or(0, |before| self.entries[before].end);
         StatedCost { step: step as usize, is_total, written: &self.digits[start as usize..end as usize] }
     }

@@ -16,7 +16,7 @@ type States = Interned<Option<State>>;
 
 /// How well some lists of states were read.
 #[derive(Clone, Copy)]
-struct Sense {
+struct StyleScore {
     /// How many items, from the first on, are each a start or a child of an earlier one.
     connected: usize,
     items: usize,
@@ -30,19 +30,19 @@ pub fn likeliest<T>(problem: &Problem, mut readings: Vec<T>, lists: impl Fn(&T) 
     }
     let sense_of = |reading: &T| {
         let lists = lists(reading);
-        Sense {
+        StyleScore {
             connected: lists.iter().map(|list| connected(problem, list)).sum(),
             items: lists.iter().map(States::len).sum(),
             has_lists: !lists.is_empty(),
         }
     };
-    let senses: Vec<Sense> = readings.iter().map(sense_of).collect();
+    let senses: Vec<StyleScore> = readings.iter().map(sense_of).collect();
     let best = (0..senses.len())
         .min_by_key(|&style| Reverse((senses[style].connected, senses[style].items > 0, senses[style].has_lists)))
         .unwrap_or_default();
     // Whole states with a wrong variable must not pass as their places.
     let is_same_list =
-        |sense: &Sense| best == senses.len() - 1 && sense.connected > 0 && sense.items == senses[best].items;
+        |sense: &StyleScore| best == senses.len() - 1 && sense.connected > 0 && sense.items == senses[best].items;
     readings.swap_remove(senses.iter().position(is_same_list).unwrap_or(best))
 }
 

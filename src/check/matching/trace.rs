@@ -6,18 +6,18 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use super::interned::Interned;
+use super::items::{ItemReader, PrintedItem};
 use super::matcher::{Match, Matcher, Tolerance};
 use super::numbers::written;
-use super::page::{Excerpt, Page};
-use super::pattern::{Node, Op};
+use super::pattern::{PatternNode, PatternOp};
+use super::printout::{OutputText, Printout};
 use super::styles::likeliest;
-use super::vocabulary::{Item, Vocabulary};
 use crate::base::number::Number;
-use crate::base::words::{Kind, Token, Tokens, agrees, is_infinity};
+use crate::base::words::{Token, TokenKind, Tokens, agrees, is_infinity};
 use crate::check::model::{Measure, Run};
-use crate::lang::expr::{Fault, Piece, Slot, Term, Type};
+use crate::lang::expr::{Fault, TemplateField, TemplatePiece, Term, Type};
 use crate::solve::search::{State, Visit};
-use crate::solve::world::{Input, Moment};
+use crate::solve::world::{EvalContext, Input};
 
 /// The values of one expansion.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -43,7 +43,7 @@ pub struct Trace {
 /// A run's `print`, as a pattern.
 pub struct StepReader<'a> {
     run: &'a Run,
-    nodes: Vec<Node<'a>>,
+    nodes: Vec<PatternNode<'a>>,
     /// For each number of a step, up to the first text or collection: the input that it is, if it is just one.
     numbers: Vec<Option<&'a Input>>,
     /// A field may print any count of numbers.
@@ -52,7 +52,7 @@ pub struct StepReader<'a> {
     has_words: bool,
 }
 
-fn is_state(field: &Slot<Input>) -> bool {
+fn is_state(field: &TemplateField<Input>) -> bool {
     matches!(field.term, Term::Input(Input::StateText))
 }
 
@@ -94,23 +94,29 @@ impl PrintedStep {
 
     fn last_word(&self) -> String {
         let rest = self.rest();
-        Tokens::new(&rest).iter().rfind(|token| token.kind == Kind::Word).map_or("", |word| word.text).to_lowercase()
+        Tokens::new(&rest)
+            .iter()
+            .rfind(|token| token.kind == TokenKind::Word)
+            .map_or("", |word| word.text)
+            .to_lowercase()
     }
 }
 
-impl Vocabulary<'_> {
+impl ItemReader<'_> {
     /// In `#1 S: g 0`, the `g` is a label even if a node is called G. So of the names up to the next number, the likeliest is the state.
-    pub fn step_state(&self, at: usize) -> Option<Item> {
-        let (page, item) = (self.page, self.item(Measure::Path, at)?);
-        let doubt = |item: &Item| {
-            let (word, next) = (page.at(item.tokens.start), page.at(item.tokens.end));
+    pub fn step_state(&self, at: usize) -> Option<PrintedItem> {
+        let (printout, item) = (self.printout, self.item(Measure::Path, at)?);
+        let doubt = |item: &PrintedItem| {
+            let (word, next) = (printout.at(item.tokens.start), printout.at(item.tokens.end));
             let has_other_case =
                 item.state.as_ref().is_some_and(|node| !self.problem.space.show(node).starts_with(word.text));
             (has_other_case, matches!(next.text, "=" | ":") || (next.text == "(" && next.is_glued))
         };
-        let rest = (item.tokens.end..).take(32).take_while(|&at| matches!(page.kind(at), Kind::Word | Kind::Sign));
+        let rest = (item.tokens.end..)
+            .take(32)
+            .take_while(|&at| matches!(printout.kind(at), TokenKind::Word | TokenKind::Sign));
         let mut names = rest.filter_map(|at| self.item(Measure::Path, at));
-        let is_label = page.kind(at) == Kind::Word && names.any(|other| doubt(&other) < doubt(&item));
+        let is_label = printout.kind(at) == TokenKind::Word && names.any(|other| doubt(&other) < doubt(&item));
         let is_misprint = self.are_boards && item.state.is_none();
         (!is_label && !is_misprint).then_some(item)
     }
@@ -118,57 +124,65 @@ impl Vocabulary<'_> {
 
 impl<'a> StepReader<'a> {
     pub fn new(run: &'a Run) -> Self {
-        let is_closed = |piece: &Piece<Input>| match piece {
-            Piece::Field(field) => is_state(field) || matches!(field.kind, Type::Number | Type::Cell | Type::Bool),
-            Piece::Each { .. } => false,
-            Piece::Literal(_) => true,
+        let is_closed = |piece: &TemplatePiece<Input>| match piece {
+            TemplatePiece::Field(field) => {
+                is_state(field) || matches!(field.kind, Type::Number | Type::Cell | Type::Bool)
+            }
+            TemplatePiece::Each { .. } => false,
+            TemplatePiece::Literal(_) => true,
         };
-        let is_truth = |piece: &Piece<Input>| matches!(piece, Piece::Field(field) if field.kind == Type::Bool);
+        let is_truth =
+            |piece: &TemplatePiece<Input>| matches!(piece, TemplatePiece::Field(field) if field.kind == Type::Bool);
         let is_open = !run.print.pieces.iter().all(is_closed);
         let has_words = is_open || run.print.pieces.iter().any(is_truth);
         let mut reader = Self { run, nodes: Vec::new(), numbers: Vec::new(), is_open, has_words };
-        let mut lines: Vec<Vec<Op>> = vec![Vec::new()];
+        let mut lines: Vec<Vec<PatternOp>> = vec![Vec::new()];
         let mut has_opened = false;
         for piece in &run.print.pieces {
             let (ops, input) = match piece {
-                Piece::Literal(text) => {
-                    let constant = if is_open { Op::TraceNumber } else { Op::TraceConstant };
+                TemplatePiece::Literal(text) => {
+                    let constant = if is_open { PatternOp::TraceNumber } else { PatternOp::TraceConstant };
                     let op = |token: Token| {
                         if token.is_number() {
                             Some(constant)
                         } else {
-                            (token.kind == Kind::LineEnd).then_some(Op::LineEnd)
+                            (token.kind == TokenKind::LineEnd).then_some(PatternOp::LineEnd)
                         }
                     };
                     (Tokens::new(text).iter().filter_map(op).collect(), None)
                 }
-                Piece::Field(field) if is_state(field) => (vec![Op::TraceState], None),
-                Piece::Field(Slot { kind: Type::Number, term: Term::Input(input), .. }) => {
-                    (vec![Op::TraceNumber], Some(input))
+                TemplatePiece::Field(field) if is_state(field) => (vec![PatternOp::TraceState], None),
+                TemplatePiece::Field(TemplateField { kind: Type::Number, term: Term::Input(input), .. }) => {
+                    (vec![PatternOp::TraceNumber], Some(input))
                 }
-                Piece::Field(Slot { kind: Type::Number, .. }) => (vec![Op::TraceNumber], None),
-                Piece::Field(Slot { kind: Type::Cell, .. }) => (vec![Op::TraceNumber; 2], None),
-                Piece::Field(Slot { kind: Type::Bool, .. }) => (vec![Op::Label], None),
+                TemplatePiece::Field(TemplateField { kind: Type::Number, .. }) => (vec![PatternOp::TraceNumber], None),
+                TemplatePiece::Field(TemplateField { kind: Type::Cell, .. }) => (vec![PatternOp::TraceNumber; 2], None),
+                TemplatePiece::Field(TemplateField { kind: Type::Bool, .. }) => (vec![PatternOp::Label], None),
                 // The first such field has the lines that the template and the state do not account for.
-                _ if !has_opened => (vec![vec![Op::AnyValues]; 1 + reader.lines_in_fields()].join(&Op::LineEnd), None),
-                _ => (vec![Op::AnyValues], None),
+                _ if !has_opened => {
+                    (vec![vec![PatternOp::AnyValues]; 1 + reader.lines_in_fields()].join(&PatternOp::LineEnd), None)
+                }
+                _ => (vec![PatternOp::AnyValues], None),
             };
             for op in ops {
-                has_opened |= op == Op::AnyValues;
-                reader.numbers.extend((op == Op::TraceNumber && !has_opened).then_some(input));
+                has_opened |= op == PatternOp::AnyValues;
+                reader.numbers.extend((op == PatternOp::TraceNumber && !has_opened).then_some(input));
                 match lines.last_mut() {
-                    Some(line) if op != Op::LineEnd => line.push(op),
+                    Some(line) if op != PatternOp::LineEnd => line.push(op),
                     _ => lines.push(Vec::new()),
                 }
             }
         }
-        for line in lines.into_iter().filter(|line| line.iter().any(|op| *op != Op::TraceConstant)) {
+        for line in lines.into_iter().filter(|line| line.iter().any(|op| *op != PatternOp::TraceConstant)) {
             let is_first_line = reader.nodes.is_empty();
-            for (index, op) in line.into_iter().chain([Op::LineEnd]).enumerate() {
-                reader.nodes.extend([Node::new(Op::Label, index == 0 && !is_first_line), Node::new(op, false)]);
+            for (index, op) in line.into_iter().chain([PatternOp::LineEnd]).enumerate() {
+                reader.nodes.extend([
+                    PatternNode::new(PatternOp::Label, index == 0 && !is_first_line),
+                    PatternNode::new(op, false),
+                ]);
             }
         }
-        reader.nodes.push(Node::new(Op::Accept, false));
+        reader.nodes.push(PatternNode::new(PatternOp::Accept, false));
         reader
     }
 
@@ -191,24 +205,26 @@ impl<'a> StepReader<'a> {
     }
 
     pub fn has_states(&self) -> bool {
-        self.run.print.pieces.iter().any(|piece| matches!(piece, Piece::Field(field) if is_state(field)))
+        self.run.print.pieces.iter().any(|piece| matches!(piece, TemplatePiece::Field(field) if is_state(field)))
     }
 
     /// The words of the template's own text.
     fn labels(&self) -> Vec<String> {
-        let words = |piece: &Piece<Input>| match piece {
-            Piece::Literal(text) => words_of(Tokens::new(text).iter().filter(|token| token.kind == Kind::Word)),
+        let words = |piece: &TemplatePiece<Input>| match piece {
+            TemplatePiece::Literal(text) => {
+                words_of(Tokens::new(text).iter().filter(|token| token.kind == TokenKind::Word))
+            }
             _ => Vec::new(),
         };
         self.run.print.pieces.iter().flat_map(words).collect()
     }
 
     pub fn read(&self, text: &str) -> Interned<PrintedStep> {
-        let page = Page::new(Excerpt::whole(text), false);
-        self.read_page(&Vocabulary::styles(&page, &self.run.problem)).steps
+        let printout = Printout::new(OutputText::whole(text), false);
+        self.read_printout(&ItemReader::styles(&printout, &self.run.problem)).steps
     }
 
-    pub fn read_page(&self, styles: &[Vocabulary]) -> Trace {
+    pub fn read_printout(&self, styles: &[ItemReader]) -> Trace {
         let traces =
             styles.iter().take(if self.has_states() { usize::MAX } else { 1 }).map(|style| self.read_in(style));
         let states = |trace: &Trace| vec![trace.steps.iter().map(|step| step.state.clone()).collect()];
@@ -217,19 +233,20 @@ impl<'a> StepReader<'a> {
         trace
     }
 
-    fn read_in(&self, vocabulary: &Vocabulary) -> Trace {
-        let (page, mut matcher) = (vocabulary.page, Matcher::new(vocabulary, &self.nodes, Tolerance::SameWords));
+    fn read_in(&self, item_reader: &ItemReader) -> Trace {
+        let (printout, mut matcher) =
+            (item_reader.printout, Matcher::new(item_reader, &self.nodes, Tolerance::SameWords));
         matcher.allows_infinity = self.run.problem.has_infinite_estimate();
         // With neither a state nor a count of numbers to go by, only the labels tell a step from another line.
         let labels = if self.is_open && !self.has_states() { self.labels() } else { Vec::new() };
         let is_bare_state = self.has_states() && self.run.print.pieces.len() == 1;
         let (mut trace, mut in_sentences, mut end) = (Trace::default(), Trace::default(), 0);
-        for line in page.lines(0..page.len()) {
+        for line in printout.lines(0..printout.len()) {
             let Some(found) = (line.start >= end && !line.is_empty()).then(|| matcher.match_at(line.start)).flatten()
             else {
                 continue;
             };
-            let (step, words) = (self.step(vocabulary, &found), || words_of(page.range(found.span.clone())));
+            let (step, words) = (self.step(item_reader, &found), || words_of(printout.range(found.span.clone())));
             if found.span.is_empty() || !(labels.is_empty() || has_in_order(&words(), &labels)) {
                 continue;
             }
@@ -243,21 +260,21 @@ impl<'a> StepReader<'a> {
         if trace.spans.is_empty() { in_sentences } else { trace }
     }
 
-    fn step(&self, vocabulary: &Vocabulary, found: &Match) -> PrintedStep {
-        let (page, text) = (vocabulary.page, vocabulary.page.text_of(found.span.clone()));
+    fn step(&self, item_reader: &ItemReader, found: &Match) -> PrintedStep {
+        let (printout, text) = (item_reader.printout, item_reader.printout.text_of(found.span.clone()));
         let mut step =
             PrintedStep { state: None, text: text.into(), state_bytes: 0..0, numbers: CompactString::default() };
         for capture in &found.captures {
             let tokens = capture.tokens();
-            match (self.nodes[capture.node()].op, page.kind(tokens.start)) {
+            match (self.nodes[capture.node()].op, printout.kind(tokens.start)) {
                 _ if tokens.is_empty() => {}
-                (Op::TraceNumber, _) | (Op::AnyValues, Kind::Number) => {
-                    step.numbers.extend([&written(page, &tokens), " "])
+                (PatternOp::TraceNumber, _) | (PatternOp::AnyValues, TokenKind::Number) => {
+                    step.numbers.extend([&written(printout, &tokens), " "])
                 }
-                (Op::TraceState, _) => {
-                    step.state = vocabulary.item(Measure::Path, tokens.start).and_then(|item| item.state);
-                    let start = page.offset(tokens.start) - page.offset(found.span.start);
-                    step.state_bytes = start as u32..(start + page.text_of(tokens).len()) as u32;
+                (PatternOp::TraceState, _) => {
+                    step.state = item_reader.item(Measure::Path, tokens.start).and_then(|item| item.state);
+                    let start = printout.offset(tokens.start) - printout.offset(found.span.start);
+                    step.state_bytes = start as u32..(start + printout.text_of(tokens).len()) as u32;
                 }
                 _ => {}
             }
@@ -268,8 +285,8 @@ impl<'a> StepReader<'a> {
     /// What `print` gives but for the state, with every digit, and then what its fields alone give.
     fn expected(&self, visit: &Visit, count: u64) -> Result<(String, String), Fault> {
         let (space, mut fields) = (&*self.run.problem.space, String::new());
-        let moment = Moment { count, state_text: " ", ..Moment::of_visit(space, visit) };
-        let text = self.run.print.fill(&|input| moment.read(space, input), &mut |value, _| {
+        let context = EvalContext { count, state_text: " ", ..EvalContext::of_visit(space, visit) };
+        let text = self.run.print.fill(&|input| context.read(space, input), &mut |value, _| {
             let words = format!(" {} ", value.words().join(" "));
             fields += &words;
             Ok(words)
@@ -284,7 +301,7 @@ impl<'a> StepReader<'a> {
             return false;
         };
         let value = |token: Token| match token.kind {
-            Kind::Number => Number::parse(token.text),
+            TokenKind::Number => Number::parse(token.text),
             _ => is_infinity(token.text).then_some(Number::INFINITY),
         };
         let numbers: Vec<Number> =

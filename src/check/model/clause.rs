@@ -6,12 +6,12 @@ use super::measure::Measure;
 use crate::base::source::Span;
 use crate::lang::expr::Term;
 use crate::lang::syntax::Comparison;
-use crate::solve::search::{Algorithm, State, Stop, Strategy};
+use crate::solve::search::{Algorithm, State, StopRule, Strategy};
 
 /// A condition that holds or fails on its own: an `expect` line, or a part of one between `and`s.
 pub struct Clause {
     pub span: Span,
-    pub term: Term<Probe>,
+    pub term: Term<Query>,
     /// The two sides, if it is written as a comparison.
     pub sides: Option<[Span; 2]>,
     /// What is asked for, if the right side is `?`. The term then compares it with 0.
@@ -20,7 +20,7 @@ pub struct Clause {
 
 /// Something that an expectation asks of a run.
 #[derive(Clone)]
-pub enum Probe {
+pub enum Query {
     Result(Measure),
     /// h at a state, or one tile's share of it.
     Estimate {
@@ -28,20 +28,20 @@ pub enum Probe {
         tile: Option<u8>,
         span: Span,
     },
-    CostOf(Arc<Sequence>),
-    CostOfMoves(Arc<Sequence>),
-    Matches(Listing, Arc<Sequence>),
-    Same(Listing, Listing),
+    CostOf(Arc<ExpectedList>),
+    CostOfMoves(Arc<ExpectedList>),
+    Matches(ListResult, Arc<ExpectedList>),
+    Same(ListResult, ListResult),
 }
 
 /// A result that can be compared with a list, but is no value.
 #[derive(Clone, PartialEq)]
-pub enum Listing {
+pub enum ListResult {
     Result(Measure),
     Children(State),
 }
 
-impl Listing {
+impl ListResult {
     pub fn measure(&self) -> Option<Measure> {
         if let Self::Result(measure) = self { Some(*measure) } else { None }
     }
@@ -56,15 +56,15 @@ impl Listing {
 }
 
 /// No table is worth switching on a probe.
-impl PartialEq for Probe {
+impl PartialEq for Query {
     fn eq(&self, _: &Self) -> bool {
         false
     }
 }
 
 /// A list as it is expected, or the lines of an expected trace.
-pub struct Sequence {
-    pub items: Vec<(Item, Span)>,
+pub struct ExpectedList {
+    pub items: Vec<(ExpectedItem, Span)>,
     /// It ends in `...`.
     pub open: bool,
     pub span: Span,
@@ -72,24 +72,24 @@ pub struct Sequence {
 }
 
 #[derive(Clone)]
-pub enum Item {
+pub enum ExpectedItem {
     State(State),
     OffMap,
     Word(String),
 }
 
-impl Sequence {
+impl ExpectedList {
     pub fn states(&self) -> Vec<Option<State>> {
         self.items
             .iter()
-            .map(|(item, _)| if let Item::State(state) = item { Some(state.clone()) } else { None })
+            .map(|(item, _)| if let ExpectedItem::State(state) = item { Some(state.clone()) } else { None })
             .collect()
     }
 
     pub fn words(&self) -> Vec<String> {
         self.items
             .iter()
-            .filter_map(|(item, _)| if let Item::Word(word) = item { Some(word.clone()) } else { None })
+            .filter_map(|(item, _)| if let ExpectedItem::Word(word) = item { Some(word.clone()) } else { None })
             .collect()
     }
 
@@ -104,10 +104,10 @@ impl Clause {
         let mut measures = Vec::new();
         for probe in self.term.inputs() {
             match probe {
-                Probe::Result(measure) => measures.push(*measure),
-                Probe::Matches(listing, _) => measures.extend(listing.measure()),
-                Probe::Same(a, b) => measures.extend([a, b].into_iter().filter_map(Listing::measure)),
-                Probe::Estimate { .. } | Probe::CostOf(_) | Probe::CostOfMoves(_) => {}
+                Query::Result(measure) => measures.push(*measure),
+                Query::Matches(listing, _) => measures.extend(listing.measure()),
+                Query::Same(a, b) => measures.extend([a, b].into_iter().filter_map(ListResult::measure)),
+                Query::Estimate { .. } | Query::CostOf(_) | Query::CostOfMoves(_) => {}
             }
         }
         measures
@@ -119,15 +119,15 @@ impl Clause {
     }
 
     /// The list or trace, if the clause is just `RESULT == [...]`.
-    pub fn listing(&self) -> Option<(&Listing, &Sequence)> {
+    pub fn listing(&self) -> Option<(&ListResult, &ExpectedList)> {
         match &self.term {
-            Term::Input(Probe::Matches(listing, sequence)) if self.hole.is_none() => Some((listing, sequence)),
+            Term::Input(Query::Matches(listing, sequence)) if self.hole.is_none() => Some((listing, sequence)),
             _ => None,
         }
     }
 
     /// The same, for a result of the search.
-    pub fn sequence(&self) -> Option<(Measure, &Sequence)> {
+    pub fn sequence(&self) -> Option<(Measure, &ExpectedList)> {
         self.listing().and_then(|(listing, sequence)| Some((listing.measure()?, sequence)))
     }
 
@@ -135,8 +135,8 @@ impl Clause {
     pub fn exact_number(&self) -> Option<(Measure, crate::base::number::Number)> {
         let Term::Compare(Comparison::Equal, sides) = &self.term else { return None };
         match &**sides {
-            [Term::Input(Probe::Result(measure)), Term::Number(value)]
-            | [Term::Number(value), Term::Input(Probe::Result(measure))] => {
+            [Term::Input(Query::Result(measure)), Term::Number(value)]
+            | [Term::Number(value), Term::Input(Query::Result(measure))] => {
                 self.hole.is_none().then_some((*measure, *value))
             }
             _ => None,
@@ -147,8 +147,8 @@ impl Clause {
 /// What a hole or a value stands for.
 #[derive(Clone)]
 pub enum Subject {
-    Value(Term<Probe>),
-    List(Listing),
+    Value(Term<Query>),
+    List(ListResult),
 }
 
 /// What `least_expanded` and `most_expanded` need that `strategy` lacks.
@@ -160,6 +160,6 @@ pub fn range_obstacle(strategy: &Strategy) -> Option<&'static str> {
     } else if strategy.depth_limit.is_some() {
         Some("a search without a `depth_limit`")
     } else {
-        (strategy.stop == Stop::AtGeneration).then_some("`stop at_expansion` or `stop after_ties`")
+        (strategy.stop == StopRule::AtGeneration).then_some("`stop at_expansion` or `stop after_ties`")
     }
 }

@@ -5,8 +5,8 @@ use crate::base::number::Number;
 use crate::base::words::Tokens;
 
 #[derive(Clone, PartialEq)]
-pub enum Part {
-    Text(Wording),
+pub enum FormPart {
+    Text(FormText),
     Number(Number),
     LineEnd,
     Result(Measure),
@@ -14,8 +14,8 @@ pub enum Part {
     Grid(Measure),
     /// `{each step}` or `{each state}`, and what stands between two of them.
     Steps {
-        body: Vec<Part>,
-        separator: Vec<Part>,
+        body: Vec<FormPart>,
+        separator: Vec<FormPart>,
     },
     OfStep(StepField),
     /// `{_}`.
@@ -24,7 +24,7 @@ pub enum Part {
 
 /// The words and signs that a form has between two of its values, on one line.
 #[derive(Clone, Default, PartialEq)]
-pub struct Wording {
+pub struct FormText {
     pub written: String,
     /// Its words, run together and in lower case: `totalcost` for `Total cost:`. It has none if it is all signs.
     pub letters: String,
@@ -46,25 +46,25 @@ pub enum StepField {
 #[derive(Clone, PartialEq)]
 pub struct AnswerForm {
     /// Without a template, every result that a program can state.
-    pub main: Vec<Part>,
+    pub main: Vec<FormPart>,
     /// The wordings that mean that there is no path. All read the same results.
-    pub otherwise: Vec<Vec<Part>>,
+    pub otherwise: Vec<Vec<FormPart>>,
     /// The template, to show beside what could not be read. Without one, the answer names its results.
     pub written: Option<String>,
     /// Whether it names them in a JSON object, and not in lines such as `cost: 8`.
     pub is_json: bool,
     /// If the output has an answer for each case. The fields above are then those of one answer.
-    pub around_cases: Option<Surroundings>,
+    pub around_cases: Option<TextAroundCases>,
 }
 
 /// What stands before `{each case}`, and after its `{end}`.
 #[derive(Clone, Default, PartialEq)]
-pub struct Surroundings {
-    pub before: Vec<Part>,
-    pub after: Vec<Part>,
+pub struct TextAroundCases {
+    pub before: Vec<FormPart>,
+    pub after: Vec<FormPart>,
 }
 
-impl Part {
+impl FormPart {
     /// The results that it states.
     pub fn measures(&self) -> Vec<Measure> {
         match self {
@@ -80,7 +80,7 @@ impl Part {
     }
 }
 
-impl Wording {
+impl FormText {
     pub fn new(text: &str) -> Self {
         let mut wording = Self { written: text.trim().into(), ..Self::default() };
         for token in Tokens::new(text).iter() {
@@ -112,7 +112,7 @@ impl StepField {
 
 impl AnswerForm {
     pub fn named_lines() -> Self {
-        let main = Measure::readable().map(Part::Result).collect();
+        let main = Measure::readable().map(FormPart::Result).collect();
         Self { main, otherwise: Vec::new(), written: None, is_json: false, around_cases: None }
     }
 
@@ -121,12 +121,12 @@ impl AnswerForm {
     }
 
     /// The parts of an answer that has a path, or of one that has none.
-    pub fn parts(&self, has_path: bool) -> &[Part] {
+    pub fn parts(&self, has_path: bool) -> &[FormPart] {
         self.otherwise.first().filter(|_| !has_path).unwrap_or(&self.main)
     }
 
     /// The results that such an answer states.
     pub fn measures(&self, has_path: bool) -> Vec<Measure> {
-        self.parts(has_path).iter().flat_map(Part::measures).collect()
+        self.parts(has_path).iter().flat_map(FormPart::measures).collect()
     }
 }

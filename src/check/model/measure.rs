@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::number::Number;
 use crate::lang::expr::Type;
-use crate::solve::search::{Algorithm, State, Strategy};
+use crate::solve::search::{State, Strategy};
 use crate::solve::world::{Space, word_literal};
 
 /// A result that has a plain name.
@@ -108,8 +108,8 @@ impl Measure {
     /// Why a search by `strategy` does not have this result, if it does not.
     pub fn why_lacking(self, strategy: &Strategy) -> Option<&'static str> {
         match strategy.algorithm {
-            Algorithm::IdaStar if self.is_of_frontier() => Some("`ida_star` keeps no frontier"),
-            Algorithm::IterativeDeepening if matches!(self, Self::Discovered | Self::Discovery) => {
+            algorithm if !algorithm.keeps_frontier() && self.is_of_frontier() => Some("`ida_star` keeps no frontier"),
+            algorithm if algorithm.deepens_by_depth() && matches!(self, Self::Discovered | Self::Discovery) => {
                 Some("`iterative_deepening` finds each state anew in every round")
             }
             _ => None,
@@ -118,7 +118,7 @@ impl Measure {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Datum {
+pub enum ResultValue {
     Bool(bool),
     Number(Number),
     States(Vec<State>),
@@ -126,7 +126,7 @@ pub enum Datum {
     Words(Vec<String>),
 }
 
-impl Datum {
+impl ResultValue {
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(number) => Some(*number),
@@ -179,4 +179,4 @@ impl Datum {
 }
 
 /// What one search, or one program, gave.
-pub type Results = BTreeMap<Measure, Datum>;
+pub type Results = BTreeMap<Measure, ResultValue>;

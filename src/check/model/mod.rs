@@ -3,23 +3,23 @@
 mod clause;
 mod form;
 mod measure;
-mod message;
+mod program_input;
 mod protocol;
 
 use std::sync::Arc;
 
-pub use clause::{Clause, Item, Listing, Probe, Sequence, Subject, range_obstacle};
-pub use form::{AnswerForm, Part, StepField, Surroundings, Wording};
-pub use measure::{Datum, Measure, Results};
-pub use message::{Batch, Message, Section, Sending};
-pub use protocol::{Protocol, Reward};
+pub use clause::{Clause, ExpectedItem, ExpectedList, ListResult, Query, Subject, range_obstacle};
+pub use form::{AnswerForm, FormPart, FormText, StepField, TextAroundCases};
+pub use measure::{Measure, ResultValue, Results};
+pub use program_input::{CaseBatch, InputSection, InputTemplate, ProgramInput};
+pub use protocol::{PartPoints, Protocol};
 
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::{Fault, Template};
 use crate::lang::syntax::{Key, Settings};
 use crate::solve::engine::{Engine, solve};
 use crate::solve::search::{GaveUp, Halt, History, Limit, Limits, Strategy, Visit};
-use crate::solve::world::{Assets, Input, Moment, Problem};
+use crate::solve::world::{Assets, EvalContext, Input, Problem};
 
 /// What messages call a run's own search.
 pub const SEARCH: &str = "the search";
@@ -81,8 +81,8 @@ impl Run {
     pub fn print_step(&self, visit: &Visit, count: u64) -> Result<String, Fault> {
         let space = &*self.problem.space;
         let state_text = space.print(&visit.state)?;
-        let moment = Moment { count, state_text: &state_text, ..Moment::of_visit(space, visit) };
-        let text = self.print.print(&|input| moment.read(space, input));
+        let context = EvalContext { count, state_text: &state_text, ..EvalContext::of_visit(space, visit) };
+        let text = self.print.print(&|input| context.read(space, input));
         text.map_err(|mut error: Fault| {
             error.message += &format!(" when {} is printed", space.show(&visit.state));
             error
@@ -94,7 +94,7 @@ impl Run {
         &self,
         expansions: u64,
         limits: Limits,
-    ) -> (History<'_, Problem>, Result<crate::solve::search::Outcome, Halt>) {
+    ) -> (History<'_, Problem>, Result<crate::solve::search::SearchOutcome, Halt>) {
         let mut history = History::new(&self.problem, &self.strategy, expansions);
         let result = solve(&self.problem, &self.strategy, limits, Engine::Plain, Some(&mut history)).result;
         (history, result)

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use super::form::AnswerForm;
-use super::message::Sending;
+use super::program_input::InputTemplate;
 use crate::base::number::Number;
 use crate::base::source::Span;
 
 pub struct Protocol {
-    pub arguments: Vec<Sending>,
+    pub arguments: Vec<InputTemplate>,
     /// Each with its file, unless it goes to standard input.
-    pub inputs: Vec<(Option<PathBuf>, Sending)>,
+    pub inputs: Vec<(Option<PathBuf>, InputTemplate)>,
     /// If not, the answer is in named lines.
     pub form: Option<AnswerForm>,
     /// If not, the answer is on standard output.
@@ -21,13 +21,13 @@ pub struct Protocol {
     pub accepts_any_wording: bool,
     /// For the expectations that have no points of their own.
     pub points: Number,
-    pub rewards: Vec<Reward>,
+    pub rewards: Vec<PartPoints>,
     pub is_hidden: bool,
     pub hint: Option<String>,
 }
 
 /// The points of one `expect` line.
-pub struct Reward {
+pub struct PartPoints {
     /// Its index among the run's expectations.
     pub line: usize,
     pub condition: Span,
@@ -53,7 +53,7 @@ impl Protocol {
         self.rewards.iter().fold(self.points, |sum, reward| sum + reward.points)
     }
 
-    pub fn sendings(&self) -> impl Iterator<Item = &Sending> {
+    pub fn sendings(&self) -> impl Iterator<Item = &InputTemplate> {
         self.arguments.iter().chain(self.inputs.iter().map(|(_, sending)| sending))
     }
 }

@@ -2,7 +2,7 @@
 
 use miette::{GraphicalReportHandler, GraphicalTheme, ThemeCharacters, ThemeStyles};
 
-use super::excerpt::Excerpt;
+use super::excerpt::SourceExcerpt;
 use super::palette::Palette;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{safe_line, safe_text, shorten};
@@ -16,7 +16,7 @@ pub fn render(diagnostic: &Diagnostic, palette: Palette) -> String {
         .with_links(false)
         .with_context_lines(1);
     let mut text = format!("{}: {}\n", palette.severity(diagnostic.severity), palette.bold(&message(diagnostic)));
-    for excerpt in Excerpt::all(&diagnostic.labels) {
+    for excerpt in SourceExcerpt::all(&diagnostic.labels) {
         let mut drawn = String::new();
         // Writing to a string cannot fail, and an excerpt can always be read.
         let _ = handler.render_report(&mut drawn, &excerpt);

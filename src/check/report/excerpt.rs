@@ -16,7 +16,7 @@ const WIDTH: usize = 160;
 const NEAR: usize = 3;
 
 #[derive(Debug)]
-pub struct Excerpt {
+pub struct SourceExcerpt {
     name: String,
     text: String,
     lines: Range<usize>,
@@ -29,7 +29,7 @@ fn is_on_long_line(span: &Span) -> bool {
     span.source.line_range(span.line_index()).is_some_and(|line| line.len() > WIDTH)
 }
 
-impl Excerpt {
+impl SourceExcerpt {
     /// An excerpt for each group of labels that stand together, that of the first label first.
     pub fn all(labels: &[Label]) -> Vec<Self> {
         let are_near = |a: &Span, b: &Span| {
@@ -87,7 +87,7 @@ impl Excerpt {
     }
 }
 
-impl SourceCode for Excerpt {
+impl SourceCode for SourceExcerpt {
     /// Asked for no context, miette wants the position for its heading. Otherwise it gets it all.
     fn read_span<'a>(
         &'a self,
@@ -102,15 +102,15 @@ impl SourceCode for Excerpt {
     }
 }
 
-impl std::fmt::Display for Excerpt {
+impl std::fmt::Display for SourceExcerpt {
     fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
         Ok(())
     }
 }
 
-impl std::error::Error for Excerpt {}
+impl std::error::Error for SourceExcerpt {}
 
-impl miette::Diagnostic for Excerpt {
+impl miette::Diagnostic for SourceExcerpt {
     fn source_code(&self) -> Option<&dyn SourceCode> {
         Some(self)
     }

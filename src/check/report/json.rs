@@ -7,8 +7,8 @@ use super::model::{Report, RunReport, Tally};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Span};
 use crate::check::evaluate::Status;
-use crate::check::explain::Fit;
-use crate::check::model::Datum;
+use crate::check::explain::FittingChange;
+use crate::check::model::ResultValue;
 
 pub const VERSION: u32 = 1;
 
@@ -18,34 +18,34 @@ struct Document<'a> {
     passed: usize,
     failed: usize,
     errors: usize,
-    runs: Vec<Run<'a>>,
+    runs: Vec<JsonRun<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<Failure<'a>>,
+    warnings: Vec<JsonFailure<'a>>,
 }
 
 #[derive(Serialize)]
-struct Run<'a> {
+struct JsonRun<'a> {
     file: &'a str,
     name: &'a str,
     line: Option<usize>,
     status: &'static str,
     results: Map<String, Value>,
-    failures: Vec<Failure<'a>>,
-    explanations: Vec<Explanation>,
+    failures: Vec<JsonFailure<'a>>,
+    explanations: Vec<JsonExplanation>,
 }
 
 #[derive(Serialize)]
-pub struct Failure<'a> {
+pub struct JsonFailure<'a> {
     severity: &'static str,
     message: &'a str,
     #[serde(flatten)]
-    place: Place,
+    place: JsonPlace,
     notes: Vec<&'a str>,
 }
 
 /// Lines and columns count from 1, in characters. The end is just after the last character.
 #[derive(Serialize)]
-pub struct Place {
+pub struct JsonPlace {
     file: String,
     line: Option<usize>,
     column: Option<usize>,
@@ -54,7 +54,7 @@ pub struct Place {
 }
 
 #[derive(Serialize)]
-struct Explanation {
+struct JsonExplanation {
     changes: Vec<String>,
     blocks: Vec<String>,
     mends: usize,
@@ -63,9 +63,9 @@ struct Explanation {
 
 pub fn report(report: &Report) -> String {
     let tally = report.tally();
-    let runs = report.runs().map(Run::new).collect();
+    let runs = report.runs().map(JsonRun::new).collect();
     let warnings =
-        report.files.iter().flat_map(|file| file.warnings.iter().map(|warning| Failure::new(warning, &file.file)));
+        report.files.iter().flat_map(|file| file.warnings.iter().map(|warning| JsonFailure::new(warning, &file.file)));
     let Tally { passed, failed, errors } = tally;
     document(&Document { version: VERSION, passed, failed, errors, runs, warnings: warnings.collect() })
 }
@@ -92,10 +92,10 @@ pub fn status(status: Status) -> &'static str {
 }
 
 pub fn number(number: Number) -> Value {
-    Datum::Number(number).json(None)
+    ResultValue::Number(number).json(None)
 }
 
-impl<'a> Run<'a> {
+impl<'a> JsonRun<'a> {
     fn new(run: &'a RunReport) -> Self {
         let results =
             run.results.iter().map(|(measure, value)| (measure.name().into(), value.json(run.space.as_deref())));
@@ -105,26 +105,26 @@ impl<'a> Run<'a> {
             line: run.span.as_ref().map(|span| span.line_index() + 1),
             status: status(run.status),
             results: results.collect(),
-            failures: run.failures.iter().map(|failure| Failure::new(failure, &run.file)).collect(),
-            explanations: run.fits.iter().map(Explanation::new).collect(),
+            failures: run.failures.iter().map(|failure| JsonFailure::new(failure, &run.file)).collect(),
+            explanations: run.fits.iter().map(JsonExplanation::new).collect(),
         }
     }
 }
 
-impl<'a> Failure<'a> {
+impl<'a> JsonFailure<'a> {
     /// `file` stands in if the diagnostic points at no place.
     pub fn new(diagnostic: &'a Diagnostic, file: &str) -> Self {
-        let nowhere = || Place { file: file.into(), line: None, column: None, end_line: None, end_column: None };
+        let nowhere = || JsonPlace { file: file.into(), line: None, column: None, end_line: None, end_column: None };
         Self {
             severity: diagnostic.severity.name(),
             message: &diagnostic.message,
-            place: diagnostic.span().map_or_else(nowhere, Place::new),
+            place: diagnostic.span().map_or_else(nowhere, JsonPlace::new),
             notes: diagnostic.notes.iter().map(|(_, note)| note.as_str()).collect(),
         }
     }
 }
 
-impl Place {
+impl JsonPlace {
     pub fn new(span: &Span) -> Self {
         let ((line, column), (end_line, end_column)) =
             (Some(span.position()).unzip(), Some(span.end_position()).unzip());
@@ -132,8 +132,8 @@ impl Place {
     }
 }
 
-impl Explanation {
-    fn new(fit: &Fit) -> Self {
+impl JsonExplanation {
+    fn new(fit: &FittingChange) -> Self {
         let blocks = fit.blocks.iter().map(|block| block.heading()).collect();
         Self { changes: fit.change.lines(), blocks, mends: fit.effect.mends, breaks: fit.effect.breaks }
     }

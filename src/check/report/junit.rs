@@ -11,7 +11,7 @@ use crate::base::source::Diagnostic;
 use crate::base::source::wording::{safe_line, safe_text};
 use crate::check::evaluate::Status;
 
-pub struct Case<'a> {
+pub struct JunitCase<'a> {
     pub file: &'a str,
     pub name: &'a str,
     pub status: Status,
@@ -21,9 +21,9 @@ pub struct Case<'a> {
     pub score: Option<[Number; 2]>,
 }
 
-pub struct Suite<'a> {
+pub struct JunitSuite<'a> {
     pub name: &'a str,
-    pub cases: Vec<Case<'a>>,
+    pub cases: Vec<JunitCase<'a>>,
     pub warnings: &'a [Diagnostic],
 }
 
@@ -33,7 +33,7 @@ fn rendered(diagnostics: &[Diagnostic]) -> String {
 
 pub fn report(report: &Report) -> String {
     let suites = report.files.iter().map(|file| {
-        let cases = file.runs.iter().map(|run| Case {
+        let cases = file.runs.iter().map(|run| JunitCase {
             file: &run.file,
             name: &run.name,
             status: run.status,
@@ -41,14 +41,14 @@ pub fn report(report: &Report) -> String {
             body: rendered(&run.failures),
             score: None,
         });
-        Suite { name: &file.file, cases: cases.collect(), warnings: &file.warnings }
+        JunitSuite { name: &file.file, cases: cases.collect(), warnings: &file.warnings }
     });
     document("scn check", suites)
 }
 
-pub fn document<'a>(title: &str, suites: impl Iterator<Item = Suite<'a>>) -> String {
+pub fn document<'a>(title: &str, suites: impl Iterator<Item = JunitSuite<'a>>) -> String {
     let mut report = quick_junit::Report::new(title);
-    for Suite { name, cases, warnings } in suites {
+    for JunitSuite { name, cases, warnings } in suites {
         let mut suite = TestSuite::new(safe_line(name));
         if !warnings.is_empty() {
             suite.set_system_out(safe_text(&rendered(warnings)));
@@ -57,14 +57,14 @@ pub fn document<'a>(title: &str, suites: impl Iterator<Item = Suite<'a>>) -> Str
         for case in cases {
             let copy = copies.entry((case.file, case.name)).and_modify(|count| *count += 1).or_insert(1);
             let name = if *copy == 1 { case.name.into() } else { format!("{} ({copy})", case.name) };
-            suite.add_test_case(test_case(Case { name: &name, ..case }));
+            suite.add_test_case(test_case(JunitCase { name: &name, ..case }));
         }
         report.add_test_suite(suite);
     }
     report.to_string().expect("writing to a string cannot fail")
 }
 
-fn test_case(case: Case) -> TestCase {
+fn test_case(case: JunitCase) -> TestCase {
     let mut status = match case.status {
         Status::Passed => TestCaseStatus::success(),
         Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),

@@ -8,8 +8,8 @@ use super::palette::Palette;
 use super::terminal;
 use crate::base::source::{Diagnostic, Span};
 use crate::check::evaluate::Status;
-use crate::check::explain::Fit;
-use crate::check::model::{Datum, Measure, Results};
+use crate::check::explain::FittingChange;
+use crate::check::model::{Measure, ResultValue, Results};
 use crate::solve::search::Limit;
 use crate::solve::world::Space;
 
@@ -35,7 +35,7 @@ pub struct RunReport {
     /// How to write the results, if some are lists of states.
     pub(crate) space: Option<Arc<dyn Space>>,
     pub(crate) failures: Vec<Diagnostic>,
-    pub(crate) fits: Vec<Fit>,
+    pub(crate) fits: Vec<FittingChange>,
     pub(crate) gave_up: Option<Limit>,
 }
 
@@ -119,7 +119,7 @@ impl RunReport {
 
     /// A numeric result, such as `"cost"` or `"expanded"`, if checking the run worked it out.
     pub fn number(&self, result: &str) -> Option<f64> {
-        self.results.get(&Measure::named(result)?).and_then(Datum::number).map(|number| number.key())
+        self.results.get(&Measure::named(result)?).and_then(ResultValue::number).map(|number| number.key())
     }
 
     /// What went wrong, in words. The wording may change between releases.

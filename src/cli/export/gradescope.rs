@@ -18,10 +18,10 @@ use crate::check::evaluate::Status;
 use crate::cli::arguments::GradescopeArguments;
 use crate::cli::config::{Config, FILE_NAME, GradeConfig, Language, without_dots};
 use crate::cli::console::Console;
-use crate::cli::grade::Extras;
+use crate::cli::grade::MadeUpRuns;
 use crate::cli::languages::Languages;
-use crate::cli::output::{Kind, has_extension, unwritable};
-use crate::cli::{Job, Outcome};
+use crate::cli::output::{OutputKind, has_extension, unwritable};
+use crate::cli::{CommandResult, Job};
 use crate::grade::{Exam, Overlay};
 use crate::host::Disk;
 use crate::lang::syntax::{files_named, parse_file};
@@ -52,16 +52,22 @@ const PACKAGES: [(&str, &str); 14] = [
 /// By the name in the archive: the content, and whether it is a program.
 type Archive = IndexMap<String, (Vec<u8>, bool)>;
 
-pub fn export(job: &Job, suites: &[Suite], exam: &Exam, arguments: &GradescopeArguments, console: &Console) -> Outcome {
+pub fn export(
+    job: &Job,
+    suites: &[Suite],
+    exam: &Exam,
+    arguments: &GradescopeArguments,
+    console: &Console,
+) -> CommandResult {
     let (config, output) = (&job.config, &arguments.output);
     if !has_extension(output, "zip") {
         return Err(unwritable(output, "its name must end in `.zip`").into());
     }
     let mut guard = job.guard(suites, arguments.force);
     guard.inputs.extend(arguments.binary.clone());
-    guard.check(output, Kind::Autograder)?;
+    guard.check(output, OutputKind::Autograder)?;
     Languages::new(&config.grade)?;
-    Extras::new(suites, &config.grade, true)?;
+    MadeUpRuns::new(suites, &config.grade, true)?;
     let (needs, mut warnings) = needs(&config.grade)?;
     warnings.extend(readable(config).iter().map(|path| {
         let warning = Diagnostic::error(format!("`readable` names {}, which is not in the zip", quote(path)));
@@ -92,7 +98,7 @@ pub fn export(job: &Job, suites: &[Suite], exam: &Exam, arguments: &GradescopeAr
         }
         add_file(&mut archive, name, path, output)?;
     }
-    guard.write(output, Kind::Autograder, zipped(&archive).map_err(|error| unwritable(output, error))?)?;
+    guard.write(output, OutputKind::Autograder, zipped(&archive).map_err(|error| unwritable(output, error))?)?;
 
     warnings.iter().try_for_each(|warning| console.show(warning))?;
     let runs = suites.iter().map(|suite| suite.entries.len()).sum::<usize>();

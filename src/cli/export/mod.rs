@@ -5,18 +5,18 @@ mod gradescope;
 mod plain;
 mod solution;
 
-use super::arguments::{Common, Export, Selection};
+use super::arguments::{Common, Export, RunSelection};
 use super::console::Console;
-use super::{Abort, Job, Outcome};
+use super::{Abort, CommandResult, Job};
 use crate::check::compile::Suite;
 use crate::grade::Exam;
 
-pub fn export(common: &Common, what: &Export, console: &Console) -> Outcome {
+pub fn export(common: &Common, what: &Export, console: &Console) -> CommandResult {
     let (paths, filter) = match what {
         Export::Tests { paths, filter, .. } => (paths, filter.clone()),
         Export::Gradescope(arguments) => (&arguments.paths, None),
     };
-    let mut job = Job::of_course(common, paths, &Selection { filter, set: Vec::new() })?;
+    let mut job = Job::of_course(common, paths, &RunSelection { filter, set: Vec::new() })?;
     if let Export::Gradescope(arguments) = what {
         job.config.grade.take_in(&arguments.marking)?;
         job.config.grade.draw_missing_seed();

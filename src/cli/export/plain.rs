@@ -9,9 +9,9 @@ use walkdir::WalkDir;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, safe_line};
 use crate::check::evaluate::Status;
-use crate::cli::Outcome;
+use crate::cli::CommandResult;
 use crate::cli::console::Console;
-use crate::cli::output::{Guard, Kind, checksum, unwritable};
+use crate::cli::output::{OutputGuard, OutputKind, checksum, unwritable};
 use crate::grade::{Exam, Task};
 
 const FOLDERS: [&str; 2] = ["visible", "hidden"];
@@ -19,7 +19,7 @@ const FOLDERS: [&str; 2] = ["visible", "hidden"];
 const CHECKSUMS: &str = ".scn-checksums";
 const LONGEST_NAME: usize = 40;
 
-pub fn export(exam: &Exam, output: &Path, guard: &Guard, console: &Console) -> Outcome {
+pub fn export(exam: &Exam, output: &Path, guard: &OutputGuard, console: &Console) -> CommandResult {
     let (mut files, mut counts) = (IndexMap::<PathBuf, String>::new(), [0; 2]);
     let width = exam.tasks.len().to_string().len().max(2);
     for task in &exam.tasks {
@@ -53,19 +53,19 @@ pub fn export(exam: &Exam, output: &Path, guard: &Guard, console: &Console) -> O
 }
 
 /// Writes nothing, unless every file may be written.
-fn write_all(files: &IndexMap<PathBuf, String>, output: &Path, guard: &Guard) -> Result<(), Diagnostic> {
+fn write_all(files: &IndexMap<PathBuf, String>, output: &Path, guard: &OutputGuard) -> Result<(), Diagnostic> {
     let old_list = std::fs::read_to_string(output.join(CHECKSUMS)).unwrap_or_default();
     let lines = old_list.lines().filter_map(|line| line.split_once(' '));
     let old: HashMap<PathBuf, u32> =
         lines.filter_map(|(sum, name)| Some((output.join(name), u32::from_str_radix(sum, 16).ok()?))).collect();
-    let kind = |path: &PathBuf, text: &String| Kind::Test { new: checksum(text), old: old.get(path).copied() };
+    let kind = |path: &PathBuf, text: &String| OutputKind::Test { new: checksum(text), old: old.get(path).copied() };
     files.iter().try_for_each(|(path, text)| guard.check(path, kind(path, text)))?;
     let mut list = String::new();
     for (path, text) in files {
         guard.write(path, kind(path, text), text)?;
         list += &format!("{:08x} {}\n", checksum(text), path.strip_prefix(output).unwrap_or(path).display());
     }
-    guard.write(&output.join(CHECKSUMS), Kind::Checksums, list)
+    guard.write(&output.join(CHECKSUMS), OutputKind::Checksums, list)
 }
 
 /// The run's name, or that of the scenario whose cases are sent together, as every system can spell it.

@@ -13,20 +13,20 @@ use super::arguments::{Common, GradeArguments, GradeFormat};
 use super::config::GradeConfig;
 use super::console::Console;
 use super::languages::{Languages, check_installed};
-use super::output::{Guard, Kind};
-use super::{Abort, Job, Outcome, solution};
-use crate::author::generate::Model;
+use super::output::{OutputGuard, OutputKind};
+use super::{Abort, CommandResult, Job, solution};
+use crate::author::generate::ProblemGenerator;
 use crate::base::source::Diagnostic;
 use crate::check::compile::{CompiledRun, Suite};
 use crate::check::report::Palette;
 use crate::grade::report::{self, Grades};
 use crate::grade::{
-    Confinement, Exam, Fresh, Grader, Overlay, ProbeStock, Probes, Program, SpotChecks, Submission, Terms, Veto,
-    is_interrupted, paths_named, probe_models, watch_for_interruption, watch_for_termination,
+    ClassSettings, Confinement, Exam, Fresh, Grader, Overlay, ProbeSuite, Probes, ProgramCommands, SpotChecks,
+    Submission, Veto, is_interrupted, paths_named, probe_models, watch_for_interruption, watch_for_termination,
 };
 use crate::host::Checker;
 
-pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> Outcome {
+pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> CommandResult {
     let unwatched = |error| Diagnostic::error(format!("cannot watch for signals: {error}"));
     watch_for_termination().map_err(unwatched)?;
     // Whatever goes wrong goes into the report, as Gradescope needs one in any case.
@@ -37,11 +37,11 @@ pub fn grade(common: &Common, arguments: &GradeArguments, console: &Console) -> 
     let (mut job, suites, distrust) = match load(common, arguments, console) {
         Ok(loaded) => loaded,
         // What the scenarios read is not known, so not even `--force` replaces a file.
-        Err(abort) => return publish(&of_errors(abort)?, "hidden", &Guard::default(), arguments, console),
+        Err(abort) => return publish(&of_errors(abort)?, "hidden", &OutputGuard::default(), arguments, console),
     };
     let guard = guard(&job, &suites, arguments);
     if let Some(path) = &arguments.output {
-        guard.check(path, Kind::Report(arguments.format))?;
+        guard.check(path, OutputKind::Report(arguments.format))?;
     }
     let is_seed_drawn = job.config.grade.draw_missing_seed();
     let graded = job.perform(console, || grade_all(&job, arguments, &suites, &guard.inputs));
@@ -76,7 +76,7 @@ fn load(
     Ok((job, suites, distrust))
 }
 
-fn guard(job: &Job, suites: &[Suite], arguments: &GradeArguments) -> Guard {
+fn guard(job: &Job, suites: &[Suite], arguments: &GradeArguments) -> OutputGuard {
     let mut guard = job.guard(suites, arguments.force);
     let submission = arguments.submission.as_deref().unwrap_or(Path::new("."));
     let words = job.config.grade.commands().flatten();
@@ -91,10 +91,10 @@ fn guard(job: &Job, suites: &[Suite], arguments: &GradeArguments) -> Guard {
 fn publish(
     grades: &Grades,
     hidden_visibility: &'static str,
-    guard: &Guard,
+    guard: &OutputGuard,
     arguments: &GradeArguments,
     console: &Console,
-) -> Outcome {
+) -> CommandResult {
     let usual = |palette| report::terminal::report(grades, arguments.verbose, palette);
     let report = match arguments.format {
         GradeFormat::Terminal => usual(if arguments.output.is_some() { Palette::PLAIN } else { console.palette }),
@@ -110,7 +110,8 @@ fn publish(
     let is_withheld = is_csv && grades.submissions.is_empty();
     match &arguments.output {
         Some(path) => {
-            let written = if is_withheld { Ok(()) } else { guard.write(path, Kind::Report(arguments.format), report) };
+            let written =
+                if is_withheld { Ok(()) } else { guard.write(path, OutputKind::Report(arguments.format), report) };
             let printed = console.print(&usual(console.palette));
             written?;
             printed?;
@@ -135,11 +136,11 @@ fn grade_all(job: &Job, arguments: &GradeArguments, suites: &[Suite], own_files:
     };
     let mut terms = terms(config, arguments, trust::confinement(job, arguments, suites)?)?;
     let exam = Exam::new(suites, compiler, runner, arguments.show_hidden).map_err(Abort::Errors)?;
-    let Extras { fresh, probe_models } = Extras::new(suites, config, arguments.show_hidden)?;
+    let MadeUpRuns { fresh, probe_models } = MadeUpRuns::new(suites, config, arguments.show_hidden)?;
     terms.fresh = fresh;
     watch_for_ctrl_c()?;
     terms.veto = solution::veto(config, &Vec::from_iter(others_folder(arguments).cloned()), &exam)?;
-    let stock = probe_models.as_ref().map(|models| ProbeStock::new(models, config.probe, &config.seed, &terms.veto));
+    let stock = probe_models.as_ref().map(|models| ProbeSuite::new(models, config.probe, &config.seed, &terms.veto));
     let stock = stock.transpose()?;
     let probe_exam = stock.as_ref().map(|stock| Exam::made_up(&stock.suite, true)).transpose()?;
     let probes = stock.as_ref().zip(probe_exam.as_ref()).map(|(stock, exam)| Probes::new(stock, exam, &terms.veto));
@@ -172,7 +173,7 @@ fn find_programs(
     config: &GradeConfig,
     arguments: &GradeArguments,
     own_files: &[PathBuf],
-) -> Result<(Vec<Result<Program, String>>, Submissions), Diagnostic> {
+) -> Result<(Vec<Result<ProgramCommands, String>>, Submissions), Diagnostic> {
     let (languages, submissions) = (Languages::new(config)?, Submissions::find(arguments, own_files)?);
     let program_in = |folder| languages.of(folder).cloned().map_err(String::from);
     let programs: Vec<_> = submissions.folders.iter().map(|(_, folder)| program_in(folder)).collect();
@@ -182,12 +183,12 @@ fn find_programs(
 }
 
 /// What made-up problems add to the written runs.
-pub struct Extras {
+pub struct MadeUpRuns {
     fresh: Option<Fresh>,
-    probe_models: Option<Vec<Model>>,
+    probe_models: Option<Vec<ProblemGenerator>>,
 }
 
-impl Extras {
+impl MadeUpRuns {
     pub fn new(suites: &[Suite], config: &GradeConfig, shows_hidden: bool) -> Result<Self, Abort> {
         let entries: Vec<&CompiledRun> = suites.iter().flat_map(|suite| &suite.entries).collect();
         let chosen: Vec<&CompiledRun> = entries.iter().copied().filter(|entry| entry.is_chosen).collect();
@@ -204,8 +205,8 @@ fn terms(
     config: &GradeConfig,
     arguments: &GradeArguments,
     confinement: Option<Confinement>,
-) -> Result<Terms, Diagnostic> {
-    Ok(Terms {
+) -> Result<ClassSettings, Diagnostic> {
+    Ok(ClassSettings {
         overlay: Overlay::new(&config.files)?,
         timeout: config.time_for_run(),
         deadline: config.time_for_submission(),

@@ -11,13 +11,13 @@ use crate::base::source::{Loader, with_plain_line_ends};
 use crate::cli::arguments::GradeFormat;
 use crate::grade::report as grades;
 use crate::host::Disk;
-use crate::picture::{self, Page};
+use crate::picture::{self, HtmlPage};
 
 /// What stands before the checksum in a generated file.
 const CHECKSUM_LINE: &str = "# Generating again replaces this file, unless it has been edited. Checksum: ";
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum OutputKind {
     Report(GradeFormat),
     Figure,
     Page,
@@ -33,7 +33,7 @@ pub enum Kind {
     Checksums,
 }
 
-impl Kind {
+impl OutputKind {
     /// Whether its name may be like that of a scenario or a map.
     pub(super) fn may_be_input(self) -> bool {
         matches!(self, Self::Scenarios | Self::Test { .. })
@@ -46,7 +46,7 @@ impl Kind {
         match self {
             Self::Report(format) => is_report(&text(), format),
             Self::Figure => picture::is_figure(&text()),
-            Self::Page => Page::is_in(&text()),
+            Self::Page => HtmlPage::is_in(&text()),
             Self::Autograder => is_autograder(path).unwrap_or(false),
             Self::Scenarios => has_own_checksum(&text()),
             Self::Test { new, old } => [Some(new), old].contains(&Some(checksum(bytes()))),

@@ -1,4 +1,4 @@
-//! The one way in which a command writes a file: [`Guard`] decides whether it may, and `atomic` does it.
+//! The one way in which a command writes a file: [`OutputGuard`] decides whether it may, and `atomic` does it.
 
 mod atomic;
 mod kind;
@@ -8,7 +8,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 pub use atomic::create_unless_present;
-pub use kind::{Kind, checksum, with_checksum};
+pub use kind::{OutputKind, checksum, with_checksum};
 pub use rewrite::{edited, rewrite};
 
 use crate::base::source::{Diagnostic, Sources};
@@ -19,7 +19,7 @@ const INPUT_EXTENSIONS: [&str; 4] = ["scn", "scen", "map", "toml"];
 
 /// Lets an output replace only an empty file, or an earlier output of its own kind.
 #[derive(Default)]
-pub struct Guard {
+pub struct OutputGuard {
     /// The files that the command reads. Nothing replaces them.
     pub inputs: Vec<PathBuf>,
     /// Whether part of a scenario file could not be read. That part may name any file.
@@ -30,15 +30,15 @@ pub struct Guard {
     pub is_forced: bool,
 }
 
-impl Guard {
+impl OutputGuard {
     /// Makes the folder too.
-    pub fn write(&self, path: &Path, kind: Kind, content: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
+    pub fn write(&self, path: &Path, kind: OutputKind, content: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
         self.check(path, kind)?;
         atomic::write(path, content.as_ref()).map_err(|error| unwritable(path, error))
     }
 
     /// Whether `write` would be allowed. A command asks this before long work.
-    pub fn check(&self, path: &Path, kind: Kind) -> Result<(), Diagnostic> {
+    pub fn check(&self, path: &Path, kind: OutputKind) -> Result<(), Diagnostic> {
         let target = atomic::target(path).map_err(|error| unwritable(path, error))?;
         let has_input_name = |name: &Path| INPUT_EXTENSIONS.iter().any(|extension| has_extension(name, extension));
         if !kind.may_be_input() && (has_input_name(path) || has_input_name(&target)) {

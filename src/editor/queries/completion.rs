@@ -2,15 +2,15 @@
 
 use indexmap::IndexMap;
 
-use super::cursor::{Cursor, Medium};
+use super::cursor::{Cursor, Region};
 use super::hover::about_keyword;
 use crate::base::source::Span;
 use crate::base::source::wording::shorten;
-use crate::check::compile::{Compiler, Offered};
+use crate::check::compile::{Compiler, OfferedNames};
 use crate::check::model::Measure;
-use crate::lang::syntax::{KEYWORDS, Key, Keyword, Place, first_word};
-use crate::solve::search::{Algorithm, Duplicates, Stop};
-use crate::solve::world::{Context, Direction, System};
+use crate::lang::syntax::{KEYWORDS, Key, Keyword, Placement, first_word};
+use crate::solve::search::{Algorithm, Duplicates, StopRule};
+use crate::solve::world::{CoordinateSystem, Direction, SettingKind};
 
 pub struct Suggestion {
     pub text: String,
@@ -40,15 +40,15 @@ pub fn completions(cursor: &Cursor, compiler: &Compiler) -> (Span, Vec<Suggestio
     let before = cursor.statement_before(typed.range().start);
     let keyword = first_word(before);
     let suggestions = match cursor.medium {
-        Medium::Comment => Vec::new(),
-        Medium::Text(start) => {
+        Region::Comment => Vec::new(),
+        Region::Text(start) => {
             let text = &cursor.source.text[start..cursor.offset];
             let is_in_field = text.rfind('{') > text.rfind('}');
             if is_in_field { in_template(cursor, compiler, before) } else { Vec::new() }
         }
-        Medium::Code if cursor.block_keyword() == "graph" && !before.contains(':') => nodes(cursor, compiler),
-        Medium::Code if before.is_empty() => keywords(cursor.block_keyword()),
-        Medium::Code => match values(keyword, before[keyword.len()..].trim()) {
+        Region::Code if cursor.block_keyword() == "graph" && !before.contains(':') => nodes(cursor, compiler),
+        Region::Code if before.is_empty() => keywords(cursor.block_keyword()),
+        Region::Code => match values(keyword, before[keyword.len()..].trim()) {
             Some(values) => plain(SuggestionKind::Value, values),
             None => in_statement(cursor, compiler, before),
         },
@@ -60,8 +60,8 @@ pub fn completions(cursor: &Cursor, compiler: &Compiler) -> (Span, Vec<Suggestio
 
 fn keywords(block: &str) -> Vec<Suggestion> {
     let fits = |keyword: &&Keyword| match (block, keyword.word) {
-        ("", _) => keyword.place == Place::File,
-        _ if keyword.place != Place::Block => false,
+        ("", _) => keyword.place == Placement::File,
+        _ if keyword.place != Placement::Block => false,
         ("move", word) => ["allow", "cost", "next", "let"].contains(&word),
         ("mistake", "hint") => true,
         ("mistake", "use" | "mistake") | ("mistake" | "rules", "expect") => false,
@@ -86,8 +86,8 @@ fn values(keyword: &str, written: &str) -> Option<Vec<&'static str>> {
     let in_item = written.rsplit(',').next().unwrap_or("").trim();
     Some(match (keyword, written) {
         ("search", "") => names(&Algorithm::NAMED),
-        ("stop", "") => names(&Stop::NAMED),
-        ("coordinates", "") => names(&System::NAMED),
+        ("stop", "") => names(&StopRule::NAMED),
+        ("coordinates", "") => names(&CoordinateSystem::NAMED),
         ("coordinates", _) => vec!["from"],
         ("duplicates", _) => {
             let rests = Duplicates::NAMED.iter().filter_map(|(name, _)| name.strip_prefix(written));
@@ -111,8 +111,8 @@ fn values(keyword: &str, written: &str) -> Option<Vec<&'static str>> {
 }
 
 fn in_statement(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Suggestion> {
-    let of_moves = if cursor.block_keyword() == "move" { Context::State } else { Context::Move };
-    let in_contexts = |contexts: &[Option<Context>]| names(cursor, compiler, before, contexts);
+    let of_moves = if cursor.block_keyword() == "move" { SettingKind::State } else { SettingKind::Move };
+    let in_contexts = |contexts: &[Option<SettingKind>]| names(cursor, compiler, before, contexts);
     match (first_word(before), before.contains('=')) {
         ("use", _) => {
             let surroundings = cursor.surroundings(compiler);
@@ -123,29 +123,31 @@ fn in_statement(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Sugge
             plain(SuggestionKind::Rules, others.map(|rules| &rules.name.text))
         }
         ("moves", _) => plain(SuggestionKind::Value, moves(cursor, compiler, before)),
-        ("goal", _) if before.split_whitespace().any(|word| word == "when") => in_contexts(&[Some(Context::State)]),
+        ("goal", _) if before.split_whitespace().any(|word| word == "when") => in_contexts(&[Some(SettingKind::State)]),
         ("goal", _) if before.trim() == "goal" => {
             nodes(cursor, compiler).into_iter().chain(plain(SuggestionKind::Value, ["any", "all", "when"])).collect()
         }
         ("start" | "goal", _) => nodes(cursor, compiler),
         ("expect", _) => in_contexts(&[None]),
         ("cost" | "allow" | "next", _) => in_contexts(&[Some(of_moves)]),
-        ("heuristic", _) if before.contains("sum(") => in_contexts(&[Some(Context::Tile), Some(Context::Heuristic)]),
-        ("heuristic", _) => in_contexts(&[Some(Context::Heuristic)]),
-        ("ties", _) => in_contexts(&[Some(Context::Tie)]),
-        ("require" | "move", _) => in_contexts(&[Some(Context::State)]),
-        ("state", true) | ("depth_limit" | "points" | "limit", _) => in_contexts(&[Some(Context::FirstValue)]),
+        ("heuristic", _) if before.contains("sum(") => {
+            in_contexts(&[Some(SettingKind::Tile), Some(SettingKind::Heuristic)])
+        }
+        ("heuristic", _) => in_contexts(&[Some(SettingKind::Heuristic)]),
+        ("ties", _) => in_contexts(&[Some(SettingKind::Tie)]),
+        ("require" | "move", _) => in_contexts(&[Some(SettingKind::State)]),
+        ("state", true) | ("depth_limit" | "points" | "limit", _) => in_contexts(&[Some(SettingKind::FirstValue)]),
         // A `let` means what its place of use gives it.
-        ("let", true) => in_contexts(&[Some(of_moves), Some(Context::Heuristic)]),
+        ("let", true) => in_contexts(&[Some(of_moves), Some(SettingKind::Heuristic)]),
         _ => Vec::new(),
     }
 }
 
 fn in_template(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Suggestion> {
     let context = match first_word(before) {
-        "input" | "arguments" => Context::Sending,
-        "print" => Context::Print,
-        "show" | "move" => Context::State,
+        "input" | "arguments" => SettingKind::Sending,
+        "print" => SettingKind::Print,
+        "show" | "move" => SettingKind::State,
         "output" => return plain(SuggestionKind::Name, Measure::readable().map(Measure::name)),
         _ => return Vec::new(),
     };
@@ -163,16 +165,16 @@ fn moves(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<&'static str
 }
 
 fn nodes(cursor: &Cursor, compiler: &Compiler) -> Vec<Suggestion> {
-    let recipe = cursor.surroundings(compiler).recipe;
-    plain(SuggestionKind::Node, recipe.map_or(Vec::new(), |recipe| recipe.offered(None).nodes))
+    let spec = cursor.surroundings(compiler).spec;
+    plain(SuggestionKind::Node, spec.map_or(Vec::new(), |spec| spec.offered(None).nodes))
 }
 
 /// The context `None` is that of an `expect` line.
-fn names(cursor: &Cursor, compiler: &Compiler, before: &str, contexts: &[Option<Context>]) -> Vec<Suggestion> {
+fn names(cursor: &Cursor, compiler: &Compiler, before: &str, contexts: &[Option<SettingKind>]) -> Vec<Suggestion> {
     let surroundings = cursor.surroundings(compiler);
-    let mut offered = Offered::default();
-    for (recipe, &context) in surroundings.recipe.iter().flat_map(|recipe| std::iter::repeat(recipe).zip(contexts)) {
-        let own = recipe.offered(context);
+    let mut offered = OfferedNames::default();
+    for (spec, &context) in surroundings.spec.iter().flat_map(|spec| std::iter::repeat(spec).zip(contexts)) {
+        let own = spec.offered(context);
         offered.names.extend(own.names);
         offered.nodes = own.nodes;
     }

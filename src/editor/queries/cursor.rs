@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::source::{Source, Span};
-use crate::check::compile::{Compiler, Surroundings};
-use crate::lang::syntax::{Form, Setting, first_word};
+use crate::check::compile::{Compiler, CursorScope};
+use crate::lang::syntax::{Setting, SettingValue, first_word};
 
 const FENCE: &str = "\"\"\"";
 
@@ -13,19 +13,19 @@ pub struct Cursor<'a> {
     pub source: &'a Arc<Source>,
     pub offset: usize,
     /// The file, and then each block that is open here.
-    levels: Vec<Level<'a>>,
-    pub medium: Medium,
+    levels: Vec<Nesting<'a>>,
+    pub medium: Region,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Medium {
+pub enum Region {
     Code,
     Comment,
     /// A string or a text block, which begins at this offset.
     Text(usize),
 }
 
-struct Level<'a> {
+struct Nesting<'a> {
     /// Of the statement that opened it. Empty for the file.
     keyword: &'a str,
     statement_start: usize,
@@ -61,8 +61,8 @@ fn quoted_length(rest: &str) -> (usize, bool) {
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a Arc<Source>, offset: usize) -> Self {
-        let file = Level { keyword: "", statement_start: 0, brackets: Vec::new() };
-        let mut cursor = Self { source, offset, levels: vec![file], medium: Medium::Code };
+        let file = Nesting { keyword: "", statement_start: 0, brackets: Vec::new() };
+        let mut cursor = Self { source, offset, levels: vec![file], medium: Region::Code };
         let (text, mut at, mut last_sign) = (&source.text, 0, b';');
         while at < offset {
             let byte = text.as_bytes()[at];
@@ -71,7 +71,7 @@ impl<'a> Cursor<'a> {
                 let is_closed;
                 (length, is_closed) = quoted_length(&text[at..]);
                 if at + length + usize::from(!is_closed) > offset {
-                    cursor.medium = if byte == b'#' { Medium::Comment } else { Medium::Text(at) };
+                    cursor.medium = if byte == b'#' { Region::Comment } else { Region::Text(at) };
                 }
             } else {
                 cursor.pass(at, b",+-*/%^=<>".contains(&last_sign));
@@ -98,7 +98,7 @@ impl<'a> Cursor<'a> {
                 keyword @ ("scenario" | "rules" | "case" | "move" | "mistake" | "graph")
                     if level.brackets.is_empty() =>
                 {
-                    self.levels.push(Level { keyword, statement_start: at + 1, brackets: Vec::new() })
+                    self.levels.push(Nesting { keyword, statement_start: at + 1, brackets: Vec::new() })
                 }
                 _ => level.brackets.push(b'{'),
             },
@@ -118,7 +118,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn level(&self) -> &Level<'a> {
+    fn level(&self) -> &Nesting<'a> {
         &self.levels[self.levels.len() - 1]
     }
 
@@ -141,14 +141,14 @@ impl<'a> Cursor<'a> {
 
     /// The string that the cursor is in, with its quotes.
     pub fn string(&self) -> Option<Span> {
-        let Medium::Text(start) = self.medium else { return None };
+        let Region::Text(start) = self.medium else { return None };
         let (length, is_closed) = quoted_length(&self.source.text[start..]);
         let span = Span::new(self.source, start..start + length);
         (is_closed && !span.text().starts_with(FENCE)).then_some(span)
     }
 
     /// From the file as it is or, if that leaves the cursor in no block, without what is being written.
-    pub fn surroundings(&self, compiler: &Compiler) -> Surroundings {
+    pub fn surroundings(&self, compiler: &Compiler) -> CursorScope {
         let (text, start) = (&self.source.text, self.level().statement_start);
         let line_starts = || text[self.offset..].match_indices('\n').map(|(at, _)| self.offset + at + 1);
         let line_end = line_starts().next().map_or(text.len(), |next| next - 1);
@@ -170,14 +170,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// The `let`s, variables and so on that can be named here: those of a move around the cursor, and then the run's.
-    pub fn settings_in_reach(&self, surroundings: &Surroundings) -> Vec<Arc<Setting>> {
+    pub fn settings_in_reach(&self, surroundings: &CursorScope) -> Vec<Arc<Setting>> {
         let own = surroundings.block.iter().flat_map(|block| &block.settings);
         let of_move =
             own.filter(|setting| setting.span.range().contains(&self.offset)).flat_map(|setting| match &setting.form {
-                Form::Move(declared) => &declared.settings[..],
+                SettingValue::Move(declared) => &declared.settings[..],
                 _ => &[],
             });
-        let layers = surroundings.recipe.iter().flat_map(|recipe| recipe.layers.iter().rev());
+        let layers = surroundings.spec.iter().flat_map(|spec| spec.layers.iter().rev());
         of_move.chain(layers.flat_map(|layer| &layer.settings)).cloned().collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cursor::{Cursor, Medium};
+use super::cursor::{Cursor, Region};
 use crate::base::source::{Span, Text};
 use crate::check::compile::Compiler;
 use crate::lang::syntax::{Key, Setting};
@@ -16,7 +16,7 @@ pub fn definition(cursor: &Cursor, compiler: &Compiler) -> Option<Span> {
         return Some(Span::new(&file, 0..0));
     }
     let word = cursor.word();
-    if cursor.medium == Medium::Code && cursor.statement_before(word.range().start).trim() == "use" {
+    if cursor.medium == Region::Code && cursor.statement_before(word.range().start).trim() == "use" {
         let rules = cursor.surroundings(compiler).rules;
         return rules.iter().find(|rules| rules.name.text == word.text()).map(|rules| rules.name.span.clone());
     }
@@ -29,9 +29,9 @@ pub(super) fn declaration(cursor: &Cursor, compiler: &Compiler) -> Option<Arc<Se
     let word = cursor.word();
     let before = &cursor.source.text[..word.range().start];
     let is_name = match cursor.medium {
-        Medium::Code => true,
-        Medium::Comment => false,
-        Medium::Text(start) => before.get(start..).is_some_and(|text| text.rfind('{') > text.rfind('}')),
+        Region::Code => true,
+        Region::Comment => false,
+        Region::Text(start) => before.get(start..).is_some_and(|text| text.rfind('{') > text.rfind('}')),
     };
     let is_field = before.ends_with('.') && !before.ends_with("..");
     (is_name && !is_field).then_some(())?;

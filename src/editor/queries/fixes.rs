@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::base::source::wording::{count, quote, series, shorten};
 use crate::base::source::{Diagnostic, Severity, Span};
-use crate::check::explain::{Convention, Fit};
-use crate::check::model::Sequence;
+use crate::check::explain::{Convention, FittingChange};
+use crate::check::model::ExpectedList;
 use crate::check::report::FileReport;
-use crate::host::Filling;
+use crate::host::ValueEdit;
 use crate::lang::syntax::{Block, Content, Setting};
 
 pub struct Fix<'a> {
@@ -20,17 +20,19 @@ pub struct Fix<'a> {
 }
 
 /// Those for the lines that `selection` touches.
-pub fn fixes<'a>(selection: &Span, report: &'a FileReport, fillings: &[Filling]) -> Vec<Fix<'a>> {
+pub fn fixes<'a>(selection: &Span, report: &'a FileReport, value_edits: &[ValueEdit]) -> Vec<Fix<'a>> {
     let lines = |span: &Span| span.line_index()..=span.source.line_of(span.range().end);
     let is_touched = |span: &Span| {
         let (own, selected) = (lines(span), lines(selection));
         Arc::ptr_eq(&span.source, &selection.source) && own.start() <= selected.end() && selected.start() <= own.end()
     };
-    let holes: Vec<(Span, String)> =
-        fillings.iter().filter_map(|filling| Some((filling.span.clone(), filling.literal.clone().ok()?))).collect();
+    let holes: Vec<(Span, String)> = value_edits
+        .iter()
+        .filter_map(|value_edit| Some((value_edit.span.clone(), value_edit.literal.clone().ok()?)))
+        .collect();
     let mut fixes = Vec::new();
     for (span, literal) in holes.iter().filter(|(span, _)| is_touched(span)) {
-        let title = format!("Fill in {}", shorten(&Sequence::tidy(literal), 60));
+        let title = format!("Fill in {}", shorten(&ExpectedList::tidy(literal), 60));
         fixes.push(Fix { title, edits: vec![(span.clone(), literal.clone())], mends: None, is_best: true });
     }
     if !fixes.is_empty() && holes.len() > 1 {
@@ -58,7 +60,7 @@ pub fn fixes<'a>(selection: &Span, report: &'a FileReport, fillings: &[Filling])
     fixes
 }
 
-fn title(fit: &Fit) -> String {
+fn title(fit: &FittingChange) -> String {
     let mut places: Vec<String> = fit.blocks.iter().map(|block| quote(&block.heading())).collect();
     places.dedup();
     let harm = if fit.effect.breaks > 0 {

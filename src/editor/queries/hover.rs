@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cursor::{Cursor, Medium};
+use super::cursor::{Cursor, Region};
 use super::definition::declaration;
 use crate::base::source::Span;
 use crate::base::source::wording::{count, safe_text, shorten};
@@ -32,7 +32,7 @@ pub(super) fn about_keyword(keyword: &Keyword) -> String {
 /// Over a keyword, a setting's fixed value, or a name that the file declares.
 pub fn hover(cursor: &Cursor, compiler: &Compiler) -> Option<(Span, String)> {
     let word = Some(cursor.word()).filter(|word| !word.text().is_empty())?;
-    let is_statement = cursor.medium == Medium::Code && cursor.block_keyword() != "graph";
+    let is_statement = cursor.medium == Region::Code && cursor.block_keyword() != "graph";
     let keyword = match cursor.statement_before(word.range().start).trim() {
         "" => Keyword::named(word.text()),
         setting @ ("search" | "stop" | "duplicates" | "ties" | "corners" | "coordinates" | "accept") => {
@@ -54,8 +54,8 @@ pub fn runs_named_at(suite: &Suite, offset: usize) -> Option<(&Arc<Block>, Vec<&
             && block.name.span.range().contains(&offset)
             && suite.source.as_ref().is_some_and(|own| Arc::ptr_eq(own, &block.name.span.source))
     };
-    let block = suite.entries.iter().find_map(|entry| entry.recipe.layers.iter().find(is_it))?;
-    let takes_it_in = |entry: &&CompiledRun| entry.recipe.layers.iter().any(|layer| Arc::ptr_eq(layer, block));
+    let block = suite.entries.iter().find_map(|entry| entry.spec.layers.iter().find(is_it))?;
+    let takes_it_in = |entry: &&CompiledRun| entry.spec.layers.iter().any(|layer| Arc::ptr_eq(layer, block));
     Some((block, suite.entries.iter().filter(takes_it_in).collect()))
 }
 
@@ -65,7 +65,7 @@ pub fn hover_over_runs(block: &Arc<Block>, runs: &[&CompiledRun], report: &FileR
         report
             .runs
             .iter()
-            .find(|run| run.span.as_ref() == Some(&entry.recipe.span))
+            .find(|run| run.span.as_ref() == Some(&entry.spec.span))
             .map(|run| results(run, runs.len() == 1))
     });
     let more = (runs.len() > MOST_RUNS).then(|| format!("and {}", count(runs.len() - MOST_RUNS, "more run")));
@@ -80,8 +80,10 @@ fn results(run: &RunReport, has_lists: bool) -> String {
         Status::Failed => "fails",
         Status::Error => "cannot be checked",
     };
-    let numbers =
-        run.results.iter().filter_map(|(measure, datum)| Some(format!("{} {}", measure.name(), datum.number()?)));
+    let numbers = run
+        .results
+        .iter()
+        .filter_map(|(measure, result_value)| Some(format!("{} {}", measure.name(), result_value.number()?)));
     let has_no_path = run.results.contains_key(&Measure::Solved) && !run.results.contains_key(&Measure::Cost);
     let numbers: Vec<String> = has_no_path.then(|| "no path".into()).into_iter().chain(numbers).collect();
     let mut text = format!("{} {status}", shorten(&run.name, 100));
@@ -96,13 +98,13 @@ fn results(run: &RunReport, has_lists: bool) -> String {
 
 /// Each with the block that it comes from, and then the conventions that are left at their defaults.
 fn settings(block: &Arc<Block>, entry: &CompiledRun) -> String {
-    let mut recipe = entry.recipe.clone();
-    recipe.layers.truncate(1 + recipe.layers.iter().position(|layer| Arc::ptr_eq(layer, block)).unwrap_or(0));
-    let in_force = recipe.settings(&[]);
+    let mut spec = entry.spec.clone();
+    spec.layers.truncate(1 + spec.layers.iter().position(|layer| Arc::ptr_eq(layer, block)).unwrap_or(0));
+    let in_force = spec.settings(&[]);
     let mut lines: Vec<(String, String)> = Vec::new();
     for setting in in_force.iter().take(MOST_SETTINGS) {
         let words: Vec<&str> = setting.span.text().split_whitespace().take(60).collect();
-        let origin = recipe.owner(&setting.key).map_or(String::new(), |owner| owner.heading());
+        let origin = spec.owner(&setting.key).map_or(String::new(), |owner| owner.heading());
         lines.push((shorten(&words.join(" "), 60).into(), origin));
     }
     if let Ok(run) = &entry.run {

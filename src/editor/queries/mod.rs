@@ -12,4 +12,4 @@ pub use cursor::Cursor;
 pub use definition::definition;
 pub use fixes::{Fix, fixes};
 pub use hover::{hover, hover_over_runs, runs_named_at};
-pub use symbols::{Symbol, SymbolKind, symbols};
+pub use symbols::{OutlineSymbol, SymbolKind, symbols};

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::definition::declared_name;
 use crate::base::source::{Source, Span};
-use crate::lang::syntax::{Block, BlockKind, Content, Form, Item, Key, Word, parse_file};
+use crate::lang::syntax::{Block, BlockKind, Content, Key, SettingValue, TopLevelItem, Word, parse_file};
 
-pub struct Symbol {
+pub struct OutlineSymbol {
     pub name: Word,
     pub kind: SymbolKind,
     pub span: Span,
-    pub children: Vec<Symbol>,
+    pub children: Vec<OutlineSymbol>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,15 +25,15 @@ pub enum SymbolKind {
     Mistake,
 }
 
-pub fn symbols(source: &Arc<Source>) -> Vec<Symbol> {
+pub fn symbols(source: &Arc<Source>) -> Vec<OutlineSymbol> {
     let file = parse_file(source);
     file.items
         .iter()
-        .filter_map(|item| if let Item::Block(block) = item { Some(of_block(block)) } else { None })
+        .filter_map(|item| if let TopLevelItem::Block(block) = item { Some(of_block(block)) } else { None })
         .collect()
 }
 
-fn of_block(block: &Block) -> Symbol {
+fn of_block(block: &Block) -> OutlineSymbol {
     let kind = match block.kind {
         BlockKind::Rules => SymbolKind::Rules,
         BlockKind::Case => SymbolKind::Case,
@@ -51,10 +51,10 @@ fn of_block(block: &Block) -> Symbol {
             (Key::Function(name), _) => (named(name), SymbolKind::Function),
             (Key::State(name), _) => (named(name), SymbolKind::Variable),
             (Key::Move(name), _) => (named(name), SymbolKind::Move),
-            (_, Form::Mistake { name, .. }) => (name.clone(), SymbolKind::Mistake),
+            (_, SettingValue::Mistake { name, .. }) => (name.clone(), SymbolKind::Mistake),
             _ => return None,
         };
-        Some(Symbol { name, kind, span: statement.span.clone(), children: Vec::new() })
+        Some(OutlineSymbol { name, kind, span: statement.span.clone(), children: Vec::new() })
     });
-    Symbol { name: block.name.clone(), kind, span: block.span.clone(), children: children.collect() }
+    OutlineSymbol { name: block.name.clone(), kind, span: block.span.clone(), children: children.collect() }
 }

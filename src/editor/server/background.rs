@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
-use super::Event;
+use super::ServerEvent;
 use crate::check::compile::Suite;
 use crate::check::explain::Budget;
 use crate::check::report::FileReport;
-use crate::host::{Checker, Filling, clock, fillings};
+use crate::host::{Checker, ValueEdit, clock, value_edits};
 use crate::solve::search::Limits;
 
 /// The work for all of a file's runs, and the most and the least that one gets.
@@ -20,24 +20,24 @@ const LEAST_WORK: u64 = Budget::SECOND / 200;
 
 static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 
-pub struct Checked {
+pub struct CheckedFile {
     pub suite: Arc<Suite>,
     pub report: FileReport,
-    pub holes: Vec<Filling>,
+    pub holes: Vec<ValueEdit>,
 }
 
-pub struct Background {
+pub struct BackgroundChecker {
     suites: Sender<Arc<Suite>>,
     pub is_busy: bool,
 }
 
-impl Background {
-    pub fn start(events: Sender<Event>) -> std::io::Result<Self> {
+impl BackgroundChecker {
+    pub fn start(events: Sender<ServerEvent>) -> std::io::Result<Self> {
         let (suites, offered) = channel::<Arc<Suite>>();
         let work = move || {
             for suite in offered {
                 let checked = check(suite);
-                let _ = events.send(Event::Checked((!IS_CANCELLED.load(Ordering::Relaxed)).then_some(checked)));
+                let _ = events.send(ServerEvent::Checked((!IS_CANCELLED.load(Ordering::Relaxed)).then_some(checked)));
             }
         };
         std::thread::Builder::new().spawn(work).map(|_| Self { suites, is_busy: false })
@@ -63,14 +63,14 @@ fn cancellable_clock() -> Duration {
     clock() + AGE * AGES.fetch_add(IS_CANCELLED.load(Ordering::Relaxed).into(), Ordering::Relaxed)
 }
 
-fn check(suite: Arc<Suite>) -> Checked {
+fn check(suite: Arc<Suite>) -> CheckedFile {
     let mut checker = Checker::new();
     let work = (WORK_PER_FILE / suite.entries.len().max(1) as u64).clamp(LEAST_WORK, MOST_WORK);
     checker.runner.limits = Limits { work, clock: cancellable_clock, ..Limits::default() };
-    let search = || (checker.judge(std::slice::from_ref(&suite)).pop(), fillings(&suite, false, &checker.runner));
+    let search = || (checker.judge(std::slice::from_ref(&suite)).pop(), value_edits(&suite, false, &checker.runner));
     let found = catch_unwind(AssertUnwindSafe(|| checker.on_threads(search).ok()));
     let (report, holes) = found.ok().flatten().unwrap_or_default();
     let report =
         report.unwrap_or_else(|| FileReport::broken(&suite.file, suite.all_errors().into_iter().cloned().collect()));
-    Checked { suite, report, holes }
+    CheckedFile { suite, report, holes }
 }

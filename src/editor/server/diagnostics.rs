@@ -6,7 +6,7 @@ use gen_lsp_types::{self as protocol, DiagnosticSeverity, Location, PublishDiagn
 use indexmap::IndexSet;
 use lsp_server::Notification;
 
-use super::documents::{Compiled, Documents};
+use super::documents::{CompiledFile, Documents};
 use super::places::range_of;
 use super::transport;
 use crate::base::source::wording::{quote, safe_line};
@@ -22,14 +22,14 @@ pub fn publish(documents: &Documents, uri: &Uri) {
     let document = documents.get(uri);
     let mut diagnostics = Vec::new();
     if let Some((document, compiled)) = document.and_then(|own| Some((own, own.compiled.as_ref()?))) {
-        let placer = Placer::new(documents, &document.source);
+        let placer = DiagnosticPlacer::new(documents, &document.source);
         diagnostics.extend(found(compiled).iter().take(MOST_DIAGNOSTICS).map(|own| placer.placed(own)));
     }
     let params = PublishDiagnosticsParams { uri: uri.clone(), version: document.map(|own| own.version), diagnostics };
     transport::send(Notification::new("textDocument/publishDiagnostics".into(), params).into());
 }
 
-fn found(Compiled { suite, checked, .. }: &Compiled) -> IndexSet<Diagnostic> {
+fn found(CompiledFile { suite, checked, .. }: &CompiledFile) -> IndexSet<Diagnostic> {
     let mut all: IndexSet<Diagnostic> = suite.all_errors().into_iter().chain(&suite.warnings).cloned().collect();
     if let Some(checked) = checked {
         // The report lists the errors of compiling too, and names the run in those that runs share.
@@ -51,14 +51,14 @@ fn failures(run: &RunReport) -> Vec<Diagnostic> {
 }
 
 /// Finds each diagnostic a place in one open file.
-pub struct Placer<'a> {
+pub struct DiagnosticPlacer<'a> {
     documents: &'a Documents,
     source: &'a Arc<Source>,
     /// The paths after `import` and `file`.
     names: std::cell::OnceCell<Vec<crate::lang::syntax::Word>>,
 }
 
-impl<'a> Placer<'a> {
+impl<'a> DiagnosticPlacer<'a> {
     pub fn new(documents: &'a Documents, source: &'a Arc<Source>) -> Self {
         Self { documents, source, names: Default::default() }
     }

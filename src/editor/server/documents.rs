@@ -7,7 +7,7 @@ use gen_lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, Text
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::background::Checked;
+use super::background::CheckedFile;
 use super::places::{path_of, span_of, uri_of};
 use crate::base::source::{Loader, Source};
 use crate::check::compile::{Compiler, Suite};
@@ -28,14 +28,14 @@ pub struct Document {
     has_carriage_returns: bool,
     identity: PathBuf,
     /// `None` until it has been compiled since the last change.
-    pub compiled: Option<Compiled>,
+    pub compiled: Option<CompiledFile>,
 }
 
-pub struct Compiled {
+pub struct CompiledFile {
     /// It remembers the files that were read.
     pub compiler: Compiler,
     pub suite: Arc<Suite>,
-    pub checked: Option<Checked>,
+    pub checked: Option<CheckedFile>,
 }
 
 struct Unsaved(FxHashMap<PathBuf, Arc<Source>>);
@@ -127,7 +127,7 @@ impl Documents {
     /// A file with errors may be one that has not found `file` so far.
     fn forget_readers_of(&mut self, file: &Path) {
         for document in self.0.values_mut() {
-            document.compiled.take_if(|Compiled { compiler, suite, .. }| {
+            document.compiled.take_if(|CompiledFile { compiler, suite, .. }| {
                 compiler.assets.sources.paths_read().iter().any(|path| identity(path) == file)
                     || !suite.all_errors().is_empty()
             });
@@ -145,7 +145,7 @@ impl Documents {
         for (uri, document) in self.0.iter_mut().rev().filter(|(_, document)| document.compiled.is_none()) {
             let compiler = Compiler::new(Assets::new(unsaved.clone()));
             let suite = Arc::new(compiler.source(&document.source));
-            document.compiled = Some(Compiled { compiler, suite, checked: None });
+            document.compiled = Some(CompiledFile { compiler, suite, checked: None });
             compiled.push(uri.clone());
         }
         compiled
@@ -158,7 +158,7 @@ impl Documents {
     }
 
     /// Returns the document that it belongs to, unless that has changed since.
-    pub fn take_in(&mut self, checked: Checked) -> Option<Uri> {
+    pub fn take_in(&mut self, checked: CheckedFile) -> Option<Uri> {
         let mut compiled = self.0.iter_mut().filter_map(|(uri, document)| Some((uri, document.compiled.as_mut()?)));
         let (uri, own) = compiled.find(|(_, compiled)| Arc::ptr_eq(&compiled.suite, &checked.suite))?;
         own.checked = Some(checked);

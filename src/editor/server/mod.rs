@@ -20,22 +20,22 @@ use serde_json::{Value, from_value, json};
 use crate::base::source::Diagnostic;
 use crate::check::evaluate::Status;
 use crate::host::Checker;
-use background::{Background, Checked};
+use background::{BackgroundChecker, CheckedFile};
 use documents::Documents;
 use requests::Unanswered;
 
-enum Event {
+enum ServerEvent {
     Message(Message),
     /// With the reason.
     Unreadable(String),
     /// The background is free again. There is no result if it was cancelled.
-    Checked(Option<Checked>),
+    Checked(Option<CheckedFile>),
     InputClosed,
 }
 
 struct Server {
     documents: Documents,
-    background: Background,
+    background: BackgroundChecker,
     /// Requests for what the background has not found yet.
     waiting: Vec<Request>,
     is_shut_down: bool,
@@ -45,7 +45,7 @@ struct Server {
 pub fn serve() -> Result<Status, Diagnostic> {
     let (sender, events) = channel();
     let unstarted = |error: std::io::Error| Diagnostic::error(format!("cannot start threads: {error}"));
-    let background = Background::start(sender.clone()).map_err(unstarted)?;
+    let background = BackgroundChecker::start(sender.clone()).map_err(unstarted)?;
     std::thread::Builder::new().spawn(move || transport::listen(&sender)).map_err(unstarted)?;
     let mut server = Server { documents: Documents::default(), background, waiting: Vec::new(), is_shut_down: false };
     Checker::new().on_threads(move || {
@@ -59,24 +59,24 @@ fn refuse(id: RequestId, code: ErrorCode, why: String) {
 }
 
 impl Server {
-    fn run(&mut self, events: &Receiver<Event>) {
+    fn run(&mut self, events: &Receiver<ServerEvent>) {
         loop {
             let event = events.try_recv().or_else(|_| {
                 self.guarded(Self::catch_up);
                 events.recv()
             });
-            match event.unwrap_or(Event::InputClosed) {
-                Event::InputClosed => return,
-                Event::Message(Message::Notification(notification)) if notification.method == "exit" => return,
-                Event::Message(Message::Notification(notification)) => self.guarded(|server| {
+            match event.unwrap_or(ServerEvent::InputClosed) {
+                ServerEvent::InputClosed => return,
+                ServerEvent::Message(Message::Notification(notification)) if notification.method == "exit" => return,
+                ServerEvent::Message(Message::Notification(notification)) => self.guarded(|server| {
                     if let Err(error) = server.notice(notification) {
                         transport::log(&format!("a notification was not understood: {error}"));
                     }
                 }),
-                Event::Message(Message::Request(request)) => self.answer(request),
-                Event::Message(Message::Response(_)) => {}
-                Event::Unreadable(why) => transport::log(&why),
-                Event::Checked(checked) => self.guarded(|server| server.take_in(checked)),
+                ServerEvent::Message(Message::Request(request)) => self.answer(request),
+                ServerEvent::Message(Message::Response(_)) => {}
+                ServerEvent::Unreadable(why) => transport::log(&why),
+                ServerEvent::Checked(checked) => self.guarded(|server| server.take_in(checked)),
             }
         }
     }
@@ -95,7 +95,7 @@ impl Server {
         }
     }
 
-    fn take_in(&mut self, checked: Option<Checked>) {
+    fn take_in(&mut self, checked: Option<CheckedFile>) {
         self.background.is_busy = false;
         if let Some(uri) = checked.and_then(|checked| self.documents.take_in(checked)) {
             diagnostics::publish(&self.documents, &uri);

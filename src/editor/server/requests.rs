@@ -7,15 +7,15 @@ use lsp_server::{ErrorCode, Request};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::background::Checked;
-use super::diagnostics::Placer;
-use super::documents::{Compiled, Document, Documents};
+use super::background::CheckedFile;
+use super::diagnostics::DiagnosticPlacer;
+use super::documents::{CompiledFile, Document, Documents};
 use super::places::{offset_of, position_of, range_of, span_of};
 use crate::base::source::Span;
 use crate::base::source::wording::{safe_line, shorten};
-use crate::check::model::Sequence;
-use crate::editor::queries::{self, Cursor, Fix, Suggestion, SuggestionKind, Symbol, SymbolKind};
-use crate::host::Filling;
+use crate::check::model::ExpectedList;
+use crate::editor::queries::{self, Cursor, Fix, OutlineSymbol, Suggestion, SuggestionKind, SymbolKind};
+use crate::host::ValueEdit;
 use crate::lang::syntax::formatted;
 
 pub enum Unanswered {
@@ -24,18 +24,18 @@ pub enum Unanswered {
     Refused(ErrorCode, String),
 }
 
-type Answer = Result<Value, Unanswered>;
+type Reply = Result<Value, Unanswered>;
 
 /// A request about an open file.
-struct Question<'a> {
+struct FileRequest<'a> {
     documents: &'a Documents,
     document: &'a Document,
-    compiled: &'a Compiled,
+    compiled: &'a CompiledFile,
     params: &'a Value,
 }
 
-pub fn answer(documents: &Documents, Request { method, params, .. }: &Request) -> Answer {
-    let answer: fn(&Question) -> Answer = match method.as_str() {
+pub fn answer(documents: &Documents, Request { method, params, .. }: &Request) -> Reply {
+    let answer: fn(&FileRequest) -> Reply = match method.as_str() {
         "initialize" => return Ok(introduction()),
         "textDocument/completion" => completion,
         "textDocument/hover" => hover,
@@ -53,7 +53,7 @@ pub fn answer(documents: &Documents, Request { method, params, .. }: &Request) -
     };
     let document = documents.get(&parameter(&params["textDocument"]["uri"])?);
     match document.and_then(|document| Some((document, document.compiled.as_ref()?))) {
-        Some((document, compiled)) => answer(&Question { documents, document, compiled, params }),
+        Some((document, compiled)) => answer(&FileRequest { documents, document, compiled, params }),
         None => Ok(Value::Null),
     }
 }
@@ -83,7 +83,7 @@ fn markdown(value: String) -> MarkupContent {
     MarkupContent { kind: MarkupKind::Markdown, value }
 }
 
-impl Question<'_> {
+impl FileRequest<'_> {
     fn cursor(&self) -> Result<Cursor<'_>, Unanswered> {
         let source = &self.document.source;
         Ok(Cursor::new(source, offset_of(source, parameter(&self.params["position"])?)))
@@ -93,7 +93,7 @@ impl Question<'_> {
         Ok(span_of(&self.document.source, parameter(&self.params["range"])?))
     }
 
-    fn checked(&self) -> Result<&Checked, Unanswered> {
+    fn checked(&self) -> Result<&CheckedFile, Unanswered> {
         self.compiled.checked.as_ref().ok_or(Unanswered::NotChecked)
     }
 
@@ -105,7 +105,7 @@ impl Question<'_> {
     }
 }
 
-fn completion(question: &Question) -> Answer {
+fn completion(question: &FileRequest) -> Reply {
     let (typed, suggestions) = queries::completions(&question.cursor()?, &question.compiled.compiler);
     let range = range_of(&typed);
     let item = |(index, Suggestion { text, kind, detail, about }): (usize, Suggestion)| protocol::CompletionItem {
@@ -127,7 +127,7 @@ fn completion(question: &Question) -> Answer {
     Ok(json!(suggestions.into_iter().enumerate().map(item).collect::<Vec<_>>()))
 }
 
-fn hover(question: &Question) -> Answer {
+fn hover(question: &FileRequest) -> Reply {
     let cursor = question.cursor()?;
     let found = match queries::runs_named_at(&question.compiled.suite, cursor.offset) {
         Some((block, runs)) => {
@@ -142,18 +142,18 @@ fn hover(question: &Question) -> Answer {
     Ok(json!(found.map(hover)))
 }
 
-fn definition(question: &Question) -> Answer {
+fn definition(question: &FileRequest) -> Reply {
     let found = queries::definition(&question.cursor()?, &question.compiled.compiler);
     let location =
         |span: Span| protocol::Location { uri: question.documents.uri_of(&span.source.path), range: range_of(&span) };
     Ok(json!(found.map(location)))
 }
 
-fn outline(question: &Question) -> Answer {
+fn outline(question: &FileRequest) -> Reply {
     Ok(json!(queries::symbols(&question.document.source).iter().map(symbol).collect::<Vec<_>>()))
 }
 
-fn symbol(Symbol { name, kind, span, children }: &Symbol) -> protocol::DocumentSymbol {
+fn symbol(OutlineSymbol { name, kind, span, children }: &OutlineSymbol) -> protocol::DocumentSymbol {
     let (detail, kind) = match kind {
         SymbolKind::Rules => ("rules", protocol::SymbolKind::Module),
         SymbolKind::Scenario => ("scenario", protocol::SymbolKind::Class),
@@ -178,16 +178,16 @@ fn symbol(Symbol { name, kind, span, children }: &Symbol) -> protocol::DocumentS
     }
 }
 
-fn formatting(question: &Question) -> Answer {
+fn formatting(question: &FileRequest) -> Reply {
     let source = &question.document.source;
     let text = formatted(source).ok().filter(|text| *text != source.text);
     Ok(json!(Vec::from_iter(text.map(|text| question.edit(&Span::whole(source), &text).1))))
 }
 
-fn inlay_hints(question: &Question) -> Answer {
+fn inlay_hints(question: &FileRequest) -> Reply {
     let shown = question.selection()?.range();
-    let hint = |Filling { span, literal, values }: &Filling| {
-        let values: Vec<String> = values.iter().take(10).map(|value| Sequence::tidy(value)).collect();
+    let hint = |ValueEdit { span, literal, values }: &ValueEdit| {
+        let values: Vec<String> = values.iter().take(10).map(|value| ExpectedList::tidy(value)).collect();
         protocol::InlayHint {
             position: position_of(&span.source, span.range().end),
             label: protocol::Label::String(safe_line(&shorten(&values.join(" | "), 80))),
@@ -200,13 +200,13 @@ fn inlay_hints(question: &Question) -> Answer {
         }
     };
     let is_shown =
-        |hole: &&Filling| !hole.values.is_empty() && (shown.start..=shown.end).contains(&hole.span.range().start);
+        |hole: &&ValueEdit| !hole.values.is_empty() && (shown.start..=shown.end).contains(&hole.span.range().start);
     Ok(json!(question.checked()?.holes.iter().filter(is_shown).map(hint).collect::<Vec<_>>()))
 }
 
-fn code_actions(question: &Question) -> Answer {
+fn code_actions(question: &FileRequest) -> Reply {
     let (selection, checked) = (question.selection()?, question.checked()?);
-    let placer = Placer::new(question.documents, &question.document.source);
+    let placer = DiagnosticPlacer::new(question.documents, &question.document.source);
     let action = |Fix { title, edits, mends, is_best }: Fix| {
         let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
         for (uri, edit) in edits.iter().map(|(span, text)| question.edit(span, text)) {

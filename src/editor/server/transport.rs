@@ -6,22 +6,22 @@ use std::sync::mpsc::Sender;
 use lsp_server::{Message, Notification};
 use serde_json::json;
 
-use super::Event;
+use super::ServerEvent;
 
 const MOST_MESSAGE_BYTES: u64 = 64 << 20;
 const MOST_HEADER_BYTES: u64 = 4096;
 
 /// Until the input ends, or nobody listens.
-pub fn listen(events: &Sender<Event>) {
+pub fn listen(events: &Sender<ServerEvent>) {
     let mut input = io::stdin().lock();
     while let Ok(Some(event)) = read(&mut input)
         && events.send(event).is_ok()
     {}
-    let _ = events.send(Event::InputClosed);
+    let _ = events.send(ServerEvent::InputClosed);
 }
 
 /// `Message::read` would allocate whatever length a header claims, and give up at a stray line.
-fn read(input: &mut impl BufRead) -> io::Result<Option<Event>> {
+fn read(input: &mut impl BufRead) -> io::Result<Option<ServerEvent>> {
     let mut claimed: Option<u64> = None;
     let length = loop {
         let mut line = Vec::new();
@@ -37,12 +37,15 @@ fn read(input: &mut impl BufRead) -> io::Result<Option<Event>> {
     };
     if length > MOST_MESSAGE_BYTES {
         io::copy(&mut input.take(length), &mut io::sink())?;
-        return Ok(Some(Event::Unreadable(format!("a message is over the limit of {} MB", MOST_MESSAGE_BYTES >> 20))));
+        return Ok(Some(ServerEvent::Unreadable(format!(
+            "a message is over the limit of {} MB",
+            MOST_MESSAGE_BYTES >> 20
+        ))));
     }
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body)?;
-    let unreadable = |error| Event::Unreadable(format!("a message was not understood: {error}"));
-    Ok(Some(serde_json::from_slice(&body).map_or_else(unreadable, Event::Message)))
+    let unreadable = |error| ServerEvent::Unreadable(format!("a message was not understood: {error}"));
+    Ok(Some(serde_json::from_slice(&body).map_or_else(unreadable, ServerEvent::Message)))
 }
 
 /// If the editor has gone, so has the input, which ends the server.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::evidence::{OF_LIST, Testimony, weights};
+use super::evidence::{OF_LIST, ObservedAnswer, weights};
 use super::prediction::Predictions;
 use crate::answer::mark::{Question, Response};
 use crate::author::generate::RulesId;
@@ -52,8 +52,8 @@ impl<'a> Answers<'a> {
         wrong.map(move |(index, _)| self.predictions.rules[*index])
     }
 
-    fn testimonies(self, rules: Option<RulesId>) -> impl Iterator<Item = Testimony<'a>> {
-        self.evidence(rules).map(move |(index, response)| Testimony::new(self.predictions, *index, response))
+    fn testimonies(self, rules: Option<RulesId>) -> impl Iterator<Item = ObservedAnswer<'a>> {
+        self.evidence(rules).map(move |(index, response)| ObservedAnswer::new(self.predictions, *index, response))
     }
 
     pub fn are_given_by(self, change: &Change) -> bool {
@@ -70,7 +70,7 @@ impl<'a> Diagnosis<'a> {
     /// Of the answers to the questions with `rules`, or to all. `None` if none is wrong.
     pub fn new(answers: &[Answers<'a>], rules: Option<RulesId>, effort: u64) -> Option<Self> {
         answers.iter().flat_map(|own| own.failed_rules()).find(|own| rules.is_none_or(|rules| *own == rules))?;
-        let mut testimonies: Vec<Testimony> = answers.iter().flat_map(|own| own.testimonies(rules)).collect();
+        let mut testimonies: Vec<ObservedAnswer> = answers.iter().flat_map(|own| own.testimonies(rules)).collect();
         // The failing ones go first, as they rule out the most.
         testimonies.sort_by_key(|testimony| (testimony.passes, testimony.question.work));
         let (weights, failed) = (weights(&testimonies), testimonies[0].question);
@@ -95,7 +95,7 @@ impl<'a> Diagnosis<'a> {
 }
 
 /// Those of `changes` that give every answer, as far as the budget goes.
-fn fitting(mut changes: Vec<Change>, testimonies: &[Testimony], budget: &mut Budget) -> Vec<Change> {
+fn fitting(mut changes: Vec<Change>, testimonies: &[ObservedAnswer], budget: &mut Budget) -> Vec<Change> {
     changes.retain(|change| {
         // A change that has begun well is followed to the end, however many runs there are.
         budget.left() > 0

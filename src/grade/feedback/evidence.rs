@@ -10,7 +10,7 @@ use crate::base::number::Number;
 use crate::base::words::agrees;
 use crate::check::explain::Change;
 use crate::check::matching::{Interned, StepReader};
-use crate::check::model::{Clause, Datum, Measure, Results};
+use crate::check::model::{Clause, Measure, ResultValue, Results};
 use crate::solve::search::{State, Visit};
 
 /// What a wrong value weighs that a rival gives too: the more values it could have had, the more.
@@ -25,7 +25,7 @@ const LARGE_COUNT: f64 = 100.0;
 const SHORTEST_TELLING_LIST: usize = 4;
 
 /// An answer, ready to be compared with many predictions.
-pub struct Testimony<'a> {
+pub struct ObservedAnswer<'a> {
     pub predictions: &'a Predictions<'a>,
     pub index: usize,
     pub question: &'a Question<'a>,
@@ -38,7 +38,7 @@ pub struct Testimony<'a> {
     reader: OnceCell<StepReader<'a>>,
 }
 
-impl<'a> Testimony<'a> {
+impl<'a> ObservedAnswer<'a> {
     pub fn new(predictions: &'a Predictions<'a>, index: usize, Response { answer, marking }: &'a Response) -> Self {
         let question = &predictions.exam.questions[index];
         let (run, gives) = (question.run, answer.gives(question.run));
@@ -94,7 +94,7 @@ impl<'a> Testimony<'a> {
             _ => self.graded.contains(measure) || (measure.needs_path() && self.results.is_none()),
         };
         let has_number = |(measure, written): (&Measure, &String)| {
-            results.get(measure).and_then(Datum::number).is_some_and(|value| agrees(written, value))
+            results.get(measure).and_then(ResultValue::number).is_some_and(|value| agrees(written, value))
         };
         let has_states = |(measure, printed): (&Measure, &Interned<Option<State>>)| {
             let omitted = if *measure == Measure::Path { answer.omitted } else { Omitted::Neither };
@@ -119,7 +119,7 @@ impl<'a> Testimony<'a> {
         // The costs of single steps are not predicted, so a wrong one has no rival.
         let is_predictable = answer.contradiction.is_none() && (answer.costs.is_empty() || self.results.is_some());
         is_predictable
-            && (!says_whether || results.get(&Measure::Solved) == Some(&Datum::Bool(has_path)))
+            && (!says_whether || results.get(&Measure::Solved) == Some(&ResultValue::Bool(has_path)))
             && answer.numbers.iter().filter(|(measure, _)| is_stated(measure)).all(has_number)
             && answer.states.iter().filter(|(measure, _)| is_stated(measure)).all(has_states)
             && answer.moves.iter().filter(|_| is_stated(&Measure::Moves)).all(has_moves)
@@ -140,7 +140,7 @@ impl<'a> Testimony<'a> {
         let mut values: Vec<(String, usize)> = answer.trace.iter().map(|steps| of_list(steps.len())).collect();
         let mut is_route_wrong = self.results.is_none();
         for measure in self.graded.iter().filter(is_wrong) {
-            let right = reference.get(measure).and_then(Datum::number);
+            let right = reference.get(measure).and_then(ResultValue::number);
             match (
                 answer.states.get(measure),
                 answer.numbers.get(measure).and_then(|written| Number::parse(written)).zip(right),
@@ -168,8 +168,8 @@ impl<'a> Testimony<'a> {
 }
 
 /// The weight of each different wrong value.
-pub fn weights(testimonies: &[Testimony]) -> Vec<usize> {
+pub fn weights(testimonies: &[ObservedAnswer]) -> Vec<usize> {
     let failing = testimonies.iter().filter(|testimony| !testimony.passes);
-    let values: BTreeMap<String, usize> = failing.flat_map(Testimony::wrong_values).collect();
+    let values: BTreeMap<String, usize> = failing.flat_map(ObservedAnswer::wrong_values).collect();
     values.into_values().collect()
 }

@@ -12,6 +12,6 @@ mod spot_checks;
 pub use diagnosis::Answers;
 pub use message::{Feedback, Observations};
 pub use prediction::Predictions;
-pub use probes::{ProbeStock, Probes, probe_models, usable_models};
-pub use probing::{Counterexample, Prober, Probing};
+pub use probes::{ProbeSuite, Probes, probe_models, usable_models};
+pub use probing::{Counterexample, ProbeResults, Prober};
 pub use spot_checks::{SpotChecker, SpotChecks};

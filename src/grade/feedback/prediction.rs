@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 
 use crate::answer::mark::Question;
 use crate::author::generate::RulesId;
-use crate::check::compile::{Patch, Recipe};
+use crate::check::compile::{Patch, RunSpec};
 use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::explain::{Budget, Change, Convention, Rivals};
-use crate::check::model::{Clause, Datum, Measure, Results, Run};
+use crate::check::model::{Clause, Measure, ResultValue, Results, Run};
 use crate::grade::exam::Exam;
 use crate::lang::syntax::{Key, parse_setting};
 use crate::solve::engine::{Engine, solve};
 use crate::solve::search::{Halt, Limits, Observer, State, Visit};
-use crate::solve::world::Aspect;
+use crate::solve::world::WorldConvention;
 /// Beyond this, predictions are made anew each time.
 const MOST_BYTES: usize = 128 << 20;
 
@@ -23,13 +23,13 @@ pub struct Predictions<'a> {
     pub exam: &'a Exam<'a>,
     /// By the index of the question. A made-up one has those of its example.
     pub rules: Vec<RulesId>,
-    known: Mutex<Known>,
+    known: Mutex<PredictionCache>,
 }
 
 #[derive(Default)]
-struct Known {
+struct PredictionCache {
     /// By the index of the question, and the lines of the change.
-    forecasts: FxHashMap<(usize, Vec<String>), Arc<Forecast>>,
+    forecasts: FxHashMap<(usize, Vec<String>), Arc<RivalPredictions>>,
     bytes: usize,
     /// By the index of the question.
     singles: FxHashMap<usize, Vec<Change>>,
@@ -37,7 +37,7 @@ struct Known {
 }
 
 #[derive(Default)]
-pub struct Forecast {
+pub struct RivalPredictions {
     /// Whether the change goes with the run's other settings.
     pub applies: bool,
     /// One for each way to take the change whose search has ended.
@@ -59,12 +59,12 @@ impl<'a> Predictions<'a> {
         Self { exam, rules, known: Mutex::default() }
     }
 
-    fn known(&self) -> MutexGuard<'_, Known> {
+    fn known(&self) -> MutexGuard<'_, PredictionCache> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn singles(&self, index: usize) -> Vec<Change> {
-        let Known { singles, rivals, .. } = &mut *self.known();
+        let PredictionCache { singles, rivals, .. } = &mut *self.known();
         let run = self.exam.questions[index].run;
         let with_bugs = || {
             let mut changes = rivals.singles(run);
@@ -79,12 +79,12 @@ impl<'a> Predictions<'a> {
         self.known().rivals.pairs(singles)
     }
 
-    pub fn forecast(&self, index: usize, change: &Change) -> Arc<Forecast> {
+    pub fn forecast(&self, index: usize, change: &Change) -> Arc<RivalPredictions> {
         let key = (index, change.lines());
         if let Some(forecast) = self.known().forecasts.get(&key) {
             return forecast.clone();
         }
-        let forecast = Arc::new(Forecast::new(&self.exam.questions[index], change));
+        let forecast = Arc::new(RivalPredictions::new(&self.exam.questions[index], change));
         let mut known = self.known();
         if known.bytes < MOST_BYTES {
             known.bytes += 200 + forecast.predictions.iter().map(Prediction::bytes).sum::<usize>();
@@ -94,19 +94,19 @@ impl<'a> Predictions<'a> {
     }
 }
 
-impl Forecast {
+impl RivalPredictions {
     fn new(question: &Question, change: &Change) -> Self {
-        let (run, recipe) = (question.run, Recipe { has_expectations: false, ..question.recipe.clone() });
-        let mut variants = vec![change.patches(&recipe)];
+        let (run, spec) = (question.run, RunSpec { has_expectations: false, ..question.spec.clone() });
+        let mut variants = vec![change.patches(&spec)];
         let has_plain_ends = run.problem.goal.is_at_states && run.problem.goal.condition.is_none();
         let reads_otherwise = change.0.iter().any(|rival| rival.convention == Convention::Coordinates);
-        if reads_otherwise && has_plain_ends && run.problem.space.stated(Aspect::Coordinates).is_some() {
+        if reads_otherwise && has_plain_ends && run.problem.space.stated(WorldConvention::Coordinates).is_some() {
             // The program may have been sent as numbers what the file marks on the map.
-            variants.push([variants[0].clone(), ends_as_pairs(run, &recipe)].concat());
+            variants.push([variants[0].clone(), ends_as_pairs(run, &spec)].concat());
         }
         let (mut forecast, mut budget) = (Self::default(), Budget::new(u64::MAX, question.limits));
         for patches in variants {
-            let Some(rival) = budget.lower(&recipe, &patches) else { continue };
+            let Some(rival) = budget.lower(&spec, &patches) else { continue };
             forecast.applies = true;
             let most = Budget::ample(run, question.work).saturating_mul(4).min(Budget::SECOND);
             forecast.predictions.extend(Prediction::new(question, &rival, budget.limits(&rival, most), &mut budget));
@@ -126,7 +126,7 @@ impl Prediction {
         let evaluation = Evaluation::new(rival, Needs::whole(recorded), limits);
         let results = evaluation.results().cloned();
         budget.spend(evaluation.work());
-        let (results, mut visits) = (results.ok()?, Visits(Vec::new()));
+        let (results, mut visits) = (results.ok()?, VisitLog(Vec::new()));
         if has_trace {
             budget.spend(solve(&rival.problem, &rival.strategy, limits, Engine::Quick, Some(&mut visits)).work);
         }
@@ -144,8 +144,9 @@ impl Prediction {
     }
 
     fn bytes(&self) -> usize {
-        let states = self.results.values().flat_map(Datum::states).chain(self.visits.iter().map(|visit| &visit.state));
-        let words: usize = self.results.values().map(|datum| datum.words().len()).sum();
+        let states =
+            self.results.values().flat_map(ResultValue::states).chain(self.visits.iter().map(|visit| &visit.state));
+        let words: usize = self.results.values().map(|result_value| result_value.words().len()).sum();
         500 + 50 * words + states.map(|state| size_of::<Visit>() + state.heap_bytes()).sum::<usize>()
     }
 }
@@ -157,9 +158,9 @@ fn as_read(state: &State, rival: &Run, run: &Run) -> Option<State> {
     space.state_from_words(&words.iter().map(String::as_str).collect::<Vec<_>>()).state()
 }
 
-struct Visits(Vec<Visit>);
+struct VisitLog(Vec<Visit>);
 
-impl Observer for Visits {
+impl Observer for VisitLog {
     fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
         self.0.extend(counted.then_some(visit));
         Ok(())
@@ -170,12 +171,12 @@ impl Observer for Visits {
     }
 }
 
-fn ends_as_pairs(run: &Run, recipe: &Recipe) -> Vec<Patch> {
+fn ends_as_pairs(run: &Run, spec: &RunSpec) -> Vec<Patch> {
     let line = |keyword: &str, states: Vec<&State>| {
         let pairs: Vec<String> =
             states.into_iter().take(100).map(|state| run.problem.space.literal(&state.bare())).collect();
         let setting = parse_setting("a rival convention", &format!("{keyword} {}", pairs.join(", ")));
-        setting.ok().map(|setting| recipe.patch(&setting))
+        setting.ok().map(|setting| spec.patch(&setting))
     };
     let (starts, goals) = (run.problem.starts.iter().collect(), run.problem.goal.states.iter().collect());
     [line("start", starts), line("goal any", goals)].into_iter().flatten().collect()

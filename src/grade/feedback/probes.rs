@@ -5,7 +5,8 @@ use indexmap::IndexSet;
 use super::prediction::Predictions;
 use crate::answer::mark::Question;
 use crate::author::generate::{
-    Candidate, Case, Model, Order, Plan, RulesId, Unstated, Visibility, made_up_suite, models, ordinary,
+    MadeUpCase, MadeUpProblem, ProblemGenerator, RulesId, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility,
+    made_up_suite, models, ordinary,
 };
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::series;
@@ -13,22 +14,22 @@ use crate::check::compile::{CompiledRun, Suite};
 use crate::check::explain::Budget;
 use crate::grade::exam::{Exam, Task};
 use crate::grade::veto::{Veto, all_vetoed};
-use crate::solve::world::sketch::Dice;
+use crate::solve::world::made_up::SeededRng;
 
 /// Among so many more, one is looked for that tells apart the rivals which fit a program.
 const SPARES: usize = 60;
 
-pub struct ProbeStock<'m> {
+pub struct ProbeSuite<'m> {
     pub suite: Suite,
     /// By entry of the suite.
-    candidates: Vec<Candidate<'m>>,
+    candidates: Vec<MadeUpProblem<'m>>,
     /// How many scenarios come before the spares, and how many a program may be run on.
     planned: usize,
     most: usize,
 }
 
 pub struct Probes<'a> {
-    stock: &'a ProbeStock<'a>,
+    stock: &'a ProbeSuite<'a>,
     pub exam: &'a Exam<'a>,
     pub predictions: Predictions<'a>,
     pub veto: &'a Veto,
@@ -39,16 +40,17 @@ pub fn usable_models(
     what: &str,
     examples: &[&CompiledRun],
     avoided: &[&CompiledRun],
-    unstated: Unstated,
+    unstated: UnstatedPolicy,
     visibility: Visibility,
     is_shown: bool,
-) -> Result<Vec<Model>, Vec<Diagnostic>> {
+) -> Result<Vec<ProblemGenerator>, Vec<Diagnostic>> {
     let (mut usable, mut refusals, mut omissions) = (Vec::new(), Vec::new(), IndexSet::new());
     for model in models(examples, avoided, unstated, visibility) {
         match model {
             Ok(model) if !model.to_be_stated.is_empty() => _ = omissions.insert(unstated_error(what, &model)),
             Ok(model)
-                if model.is_sent && ordinary(&model, model.sizes(None).small, &[], &mut Dice::new("")).is_some() =>
+                if model.is_sent
+                    && ordinary(&model, model.sizes(None).small, &[], &mut SeededRng::new("")).is_some() =>
             {
                 usable.push(model)
             }
@@ -68,7 +70,7 @@ pub fn usable_models(
     if usable.is_empty() { Err(refusals) } else { Ok(usable) }
 }
 
-fn unstated_error(what: &str, model: &Model) -> Diagnostic {
+fn unstated_error(what: &str, model: &ProblemGenerator) -> Diagnostic {
     let names: Vec<String> = model.to_be_stated.iter().map(|(convention, _)| convention.noun()).collect();
     let lines: Vec<&str> = model.to_be_stated.iter().map(|(_, line)| line.as_str()).collect();
     let (names, file) = (series(&names, "and"), model.setup.path().display());
@@ -79,7 +81,7 @@ fn unstated_error(what: &str, model: &Model) -> Diagnostic {
 }
 
 /// Hidden runs are no examples, and no probe will be one of them by chance.
-pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<Model>, Vec<Diagnostic>> {
+pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<ProblemGenerator>, Vec<Diagnostic>> {
     let (others, visible): (Vec<&CompiledRun>, Vec<&CompiledRun>) =
         entries.iter().partition(|entry| entry.is_hidden() || !entry.is_chosen);
     if visible.is_empty() {
@@ -90,28 +92,28 @@ pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<
         "probes",
         &visible,
         &others,
-        Unstated::Forgiven,
+        UnstatedPolicy::Forgiven,
         Visibility::AsExamples,
         shows_hidden || others.is_empty(),
     )
 }
 
-impl<'m> ProbeStock<'m> {
+impl<'m> ProbeSuite<'m> {
     pub const MOST: usize = 200;
 
-    pub fn new(models: &'m [Model], count: usize, seed: &str, veto: &Veto) -> Result<Self, Diagnostic> {
+    pub fn new(models: &'m [ProblemGenerator], count: usize, seed: &str, veto: &Veto) -> Result<Self, Diagnostic> {
         let seed = &format!("probes\n{seed}");
-        let is_vetoed = &|model: &Model, cases: &[Case]| veto.rejects(model, cases);
-        let order = Order { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true, is_vetoed };
-        let Plan { tests, vetoed, .. } = Plan::new(models, &order);
+        let is_vetoed = &|model: &ProblemGenerator, cases: &[MadeUpCase]| veto.rejects(model, cases);
+        let order = SuiteRequest { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true, is_vetoed };
+        let SuitePlan { tests, vetoed, .. } = SuitePlan::new(models, &order);
         if tests.is_empty() && vetoed > 0 {
             return Err(all_vetoed("probe"));
         }
         let planned = tests.len();
         let mut scenarios: Vec<_> = tests.into_iter().map(|test| (test.candidates, test.cases)).collect();
-        let mut dice = Dice::new(seed);
+        let mut rng = SeededRng::new(seed);
         for model in models.iter().cycle().take(SPARES) {
-            let spare = ordinary(model, model.sizes(None).small, &[], &mut dice);
+            let spare = ordinary(model, model.sizes(None).small, &[], &mut rng);
             let spare = spare.map(|(candidate, fair)| (vec![candidate], vec![fair.case]));
             scenarios.extend(spare.filter(|(_, cases)| !is_vetoed(model, cases)));
         }
@@ -128,15 +130,15 @@ impl<'m> ProbeStock<'m> {
         })
     }
 
-    fn candidate(&self, question: &Question) -> Option<&Candidate<'m>> {
-        let is_it = |entry: &CompiledRun| std::ptr::eq(&entry.recipe, question.recipe);
+    fn candidate(&self, question: &Question) -> Option<&MadeUpProblem<'m>> {
+        let is_it = |entry: &CompiledRun| std::ptr::eq(&entry.spec, question.spec);
         self.candidates.get(self.suite.entries.iter().position(is_it)?)
     }
 }
 
 impl<'a> Probes<'a> {
     /// `exam` is that of the stock's suite.
-    pub fn new(stock: &'a ProbeStock<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
+    pub fn new(stock: &'a ProbeSuite<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
         let rules_of =
             |question: &Question| stock.candidate(question).map_or(RulesId::of(question.run), |own| own.model.rules);
         Self { stock, exam, predictions: Predictions::new(exam, exam.questions.iter().map(rules_of).collect()), veto }
@@ -152,7 +154,7 @@ impl<'a> Probes<'a> {
     }
 
     /// What the question with this index was made from.
-    pub fn candidate(&self, question: usize) -> Option<&'a Candidate<'a>> {
+    pub fn candidate(&self, question: usize) -> Option<&'a MadeUpProblem<'a>> {
         self.stock.candidate(&self.exam.questions[question])
     }
 }

@@ -6,13 +6,13 @@ use super::diagnosis::{Answers, Diagnosis};
 use super::message::EFFORT;
 use super::probes::Probes;
 use crate::answer::mark::Response;
-use crate::author::generate::{Candidate, made_up_suite};
+use crate::author::generate::{MadeUpProblem, made_up_suite};
 use crate::base::source::Diagnostic;
 use crate::check::explain::{Budget, Change};
 use crate::check::model::Measure;
-use crate::grade::attempt::{Runnable, Sitting};
+use crate::grade::attempt::{Runnable, TaskOutcome};
 use crate::grade::exam::{Exam, Task};
-use crate::grade::marks::Recital;
+use crate::grade::marks::Invocation;
 use crate::grade::programs::is_stopped;
 use crate::picture::contrast_picture;
 use crate::solve::search::{Limits, State};
@@ -22,7 +22,7 @@ const MOST_SHRINKING_RUNS: usize = 100;
 
 /// How a submission did on the probes.
 #[derive(Default)]
-pub struct Probing {
+pub struct ProbeResults {
     pub tried: usize,
     pub failed: usize,
     pub smallest: Option<Counterexample>,
@@ -31,14 +31,14 @@ pub struct Probing {
 /// A problem that a program fails.
 pub struct Counterexample {
     pub failures: Vec<Diagnostic>,
-    pub recital: Recital,
+    pub invocation: Invocation,
     pub right_answer: Option<String>,
     pub their_answer: Option<String>,
     pub picture: Option<String>,
 }
 
 /// The first failing case of one start of a program.
-struct Failure {
+struct FailedProbe {
     question: usize,
     /// A smaller problem must fail in the same way.
     kind: &'static str,
@@ -53,8 +53,8 @@ pub struct Prober<'a> {
     ends: Instant,
     starts_left: usize,
     responses: Vec<(usize, Response)>,
-    first_failure: Option<(&'a Task<'a>, Failure)>,
-    probing: Probing,
+    first_failure: Option<(&'a Task<'a>, FailedProbe)>,
+    probing: ProbeResults,
 }
 
 impl<'a> Prober<'a> {
@@ -68,12 +68,12 @@ impl<'a> Prober<'a> {
             starts_left,
             responses: Vec::new(),
             first_failure: None,
-            probing: Probing::default(),
+            probing: ProbeResults::default(),
         }
     }
 
     /// Also returns the answers. `visible` are those to the marked runs, if a diagnosis is wanted.
-    pub fn probe(mut self, visible: Option<Answers>) -> (Probing, Vec<(usize, Response)>) {
+    pub fn probe(mut self, visible: Option<Answers>) -> (ProbeResults, Vec<(usize, Response)>) {
         let (planned, spares) = self.probes.tasks();
         // The last third give way to probes that tell apart the rivals which fit by then.
         let (early, late) = planned.split_at(planned.len() - planned.len() / 3);
@@ -102,18 +102,18 @@ impl<'a> Prober<'a> {
     }
 
     fn sit(&mut self, task: &'a Task<'a>) {
-        let Some(sitting) = self.start(self.probes.exam, task) else { return };
+        let Some(task_outcome) = self.start(self.probes.exam, task) else { return };
         self.probing.tried += 1;
-        if let Some(failure) = self.failure(self.probes.exam, task, &sitting) {
+        if let Some(failure) = self.failure(self.probes.exam, task, &task_outcome) {
             self.probing.failed += 1;
             self.first_failure.get_or_insert((task, failure));
         }
-        let responses = sitting.attempts.into_iter().filter_map(|(index, response)| Some((index, response.ok()?)));
+        let responses = task_outcome.attempts.into_iter().filter_map(|(index, response)| Some((index, response.ok()?)));
         self.responses.extend(responses);
     }
 
     /// `None` if it is too late, or if the machine is at fault.
-    fn start(&mut self, exam: &Exam, task: &Task) -> Option<Sitting> {
+    fn start(&mut self, exam: &Exam, task: &Task) -> Option<TaskOutcome> {
         self.can_go_on().then(|| self.starts_left -= 1)?;
         self.runnable.limit.retries.run(|| self.runnable.attempt(exam, task)).ok().filter(|_| !is_stopped())
     }
@@ -132,7 +132,7 @@ impl<'a> Prober<'a> {
                     .results
                     .iter()
                     .filter(|(measure, _)| is_printed(measure))
-                    .map(|(_, datum)| datum.clone())
+                    .map(|(_, result_value)| result_value.clone())
                     .collect();
                 let answer = (
                     results,
@@ -148,9 +148,9 @@ impl<'a> Prober<'a> {
         counted.max_by_key(|(answers, _)| *answers).filter(|(answers, _)| *answers > 1).map(|(_, task)| task)
     }
 
-    fn failure(&self, exam: &Exam, task: &Task, sitting: &Sitting) -> Option<Failure> {
+    fn failure(&self, exam: &Exam, task: &Task, task_outcome: &TaskOutcome) -> Option<FailedProbe> {
         let (question, kind, mut failures, path) =
-            sitting.attempts.iter().find_map(|(index, response)| match response {
+            task_outcome.attempts.iter().find_map(|(index, response)| match response {
                 Ok(Response { marking, .. }) if marking.failures.is_empty() => None,
                 Ok(response) => {
                     Some((*index, "", response.marking.failures.clone(), their_path(exam, *index, response)))
@@ -160,36 +160,40 @@ impl<'a> Prober<'a> {
         failures.iter_mut().for_each(|failure| failure.labels.clear());
         let counterexample = Counterexample {
             failures,
-            recital: Recital::new(self.runnable.command, &task.message),
+            invocation: Invocation::new(self.runnable.command, &task.message),
             right_answer: exam.model_answer(task).ok(),
-            their_answer: sitting.text.clone(),
+            their_answer: task_outcome.text.clone(),
             picture: contrast_picture(exam.questions[question].run, &path, exam.questions[question].limits),
         };
-        Some(Failure { question, kind, counterexample })
+        Some(FailedProbe { question, kind, counterexample })
     }
 
     /// How the program fails on `candidate` alone, if that is in the way of `kind`.
-    fn failure_on(&mut self, candidate: &Candidate, kind: &str) -> Option<Counterexample> {
+    fn failure_on(&mut self, candidate: &MadeUpProblem, kind: &str) -> Option<Counterexample> {
         let fair = candidate.fair(&mut Budget::new(0, Limits::default()))?;
         let cases = Some([fair.case]).filter(|cases| !self.probes.veto.rejects(candidate.model, cases))?;
         let suite = made_up_suite([(candidate.model, "probe".into(), &cases[..])]);
         let exam = Exam::made_up(&suite, true).ok()?;
         let task = exam.tasks.first()?;
-        let sitting = self.start(&exam, task)?;
-        self.failure(&exam, task, &sitting).filter(|failure| failure.kind == kind).map(|failure| failure.counterexample)
+        let task_outcome = self.start(&exam, task)?;
+        self.failure(&exam, task, &task_outcome)
+            .filter(|failure| failure.kind == kind)
+            .map(|failure| failure.counterexample)
     }
 
-    fn shrunk(&mut self, task: &Task, Failure { question, kind, counterexample }: Failure) -> Counterexample {
+    fn shrunk(&mut self, task: &Task, FailedProbe { question, kind, counterexample }: FailedProbe) -> Counterexample {
         (self.ends, self.starts_left) = (Instant::now() + self.time, MOST_SHRINKING_RUNS);
-        let Some(candidate) = self.probes.candidate(question).and_then(Candidate::again) else { return counterexample };
+        let Some(candidate) = self.probes.candidate(question).and_then(MadeUpProblem::again) else {
+            return counterexample;
+        };
         // A case may fail only after those that come before it.
         let alone = if task.questions.len() > 1 { self.failure_on(&candidate, kind) } else { None };
         if task.questions.len() > 1 && alone.is_none() {
             return counterexample;
         }
         let still_fails =
-            |prober: &mut Self, smaller: Candidate<'a>| Some((prober.failure_on(&smaller, kind)?, smaller));
-        Candidate::shrink(
+            |prober: &mut Self, smaller: MadeUpProblem<'a>| Some((prober.failure_on(&smaller, kind)?, smaller));
+        MadeUpProblem::shrink(
             (alone.unwrap_or(counterexample), candidate),
             self,
             |(_, own)| own,

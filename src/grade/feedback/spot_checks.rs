@@ -7,16 +7,18 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use super::evidence::Testimony;
+use super::evidence::ObservedAnswer;
 use super::prediction::Predictions;
-use crate::author::generate::{Case, Model, RulesId, Unstated, Visibility, made_up_suite, models, ordinary};
+use crate::author::generate::{
+    MadeUpCase, ProblemGenerator, RulesId, UnstatedPolicy, Visibility, made_up_suite, models, ordinary,
+};
 use crate::check::compile::{CompiledRun, Suite};
 use crate::check::explain::Change;
 use crate::grade::attempt::Runnable;
 use crate::grade::exam::{Exam, Task};
 use crate::grade::programs::{Retries, TimeLimit, Workspace, is_stopped};
 use crate::grade::veto::Veto;
-use crate::solve::world::sketch::Dice;
+use crate::solve::world::made_up::SeededRng;
 
 /// For one set of rules: how many problems are drawn, and on how many of those a program is run.
 const DRAWN: usize = 24;
@@ -25,13 +27,13 @@ const TRIED: usize = 8;
 const MOST_MODELS: usize = 3;
 
 pub struct SpotChecks<'a> {
-    groups: FxHashMap<RulesId, Group<'a>>,
+    groups: FxHashMap<RulesId, SpotCheckGroup<'a>>,
     veto: &'a Veto,
 }
 
 /// The runs with one set of rules. Each later field is made from the one before it.
 #[derive(Default)]
-struct Group<'a> {
+struct SpotCheckGroup<'a> {
     examples: Vec<&'a CompiledRun>,
     suite: OnceLock<Suite>,
     exam: OnceLock<Exam<'a>>,
@@ -41,7 +43,7 @@ struct Group<'a> {
 impl<'a> SpotChecks<'a> {
     /// Nothing is learnt from a run that students may not see.
     pub fn new(suites: &'a [Suite], shows_hidden: bool, veto: &'a Veto) -> Self {
-        let mut groups: FxHashMap<RulesId, Group> = FxHashMap::default();
+        let mut groups: FxHashMap<RulesId, SpotCheckGroup> = FxHashMap::default();
         let entries = suites.iter().flat_map(|suite| &suite.entries);
         for entry in entries.filter(|entry| entry.is_chosen && (shows_hidden || !entry.is_hidden())) {
             let Some((run, _)) = entry.gradable().filter(|(_, own)| own.sendings().next().is_some()) else { continue };
@@ -60,13 +62,13 @@ impl<'a> SpotChecks<'a> {
 }
 
 fn make_up(examples: &[&CompiledRun], veto: &Veto) -> Suite {
-    let models: Vec<Model> =
-        models(examples, &[], Unstated::Forgiven, Visibility::Hidden).take(MOST_MODELS).flatten().collect();
-    let (mut dice, mut taken) = (Dice::new("spot checks"), Vec::new());
-    let mut scenarios: Vec<(&Model, [Case; 1])> = Vec::new();
+    let models: Vec<ProblemGenerator> =
+        models(examples, &[], UnstatedPolicy::Forgiven, Visibility::Hidden).take(MOST_MODELS).flatten().collect();
+    let (mut rng, mut taken) = (SeededRng::new("spot checks"), Vec::new());
+    let mut scenarios: Vec<(&ProblemGenerator, [MadeUpCase; 1])> = Vec::new();
     for model in &models {
         for _ in 0..DRAWN / models.len() {
-            let drawn = ordinary(model, model.sizes(None).small, &taken, &mut dice);
+            let drawn = ordinary(model, model.sizes(None).small, &taken, &mut rng);
             let Some((_, fair)) = drawn.filter(|(_, fair)| !taken.contains(&fair.identity)) else { break };
             taken.push(fair.identity);
             scenarios.push((model, [fair.case]));
@@ -108,10 +110,10 @@ impl SpotChecker<'_, '_> {
                 break;
             }
             let (begun, excused) = (Instant::now(), retries.excused());
-            let Ok(sitting) = retries.run(|| runnable.attempt(predictions.exam, task)) else { break };
+            let Ok(task_outcome) = retries.run(|| runnable.attempt(predictions.exam, task)) else { break };
             self.time_left = (self.time_left + (retries.excused() - excused)).saturating_sub(begun.elapsed());
-            for (index, response) in &sitting.attempts {
-                let answer = response.as_ref().ok().map(|response| Testimony::new(predictions, *index, response));
+            for (index, response) in &task_outcome.attempts {
+                let answer = response.as_ref().ok().map(|response| ObservedAnswer::new(predictions, *index, response));
                 // Where a change gives no answer, as when it puts the start off the map, the program may do anything.
                 let has_answer = |change: &Change| !predictions.forecast(*index, change).predictions.is_empty();
                 let is_given = |change: &Change| answer.as_ref().is_some_and(|own| own.is_explained_by(change).0);

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use super::confinement::Sandbox;
-use super::mishap::Mishap;
+use super::failure::ProgramFailure;
 use super::process::{Execution, TimeLimit, spawn, watch};
 use crate::base::source::wording::quote;
 
@@ -29,7 +29,7 @@ pub struct Launch<'a> {
 
 impl Launch<'_> {
     /// `watched` is a file that the program may flood.
-    pub fn run(&self, input: Option<String>, watched: Option<&Path>) -> Result<Execution, Mishap> {
+    pub fn run(&self, input: Option<String>, watched: Option<&Path>) -> Result<Execution, ProgramFailure> {
         let words = self.anchored_words();
         let mut command = match self.sandbox {
             Some(sandbox) => sandbox.command(&words, self.folder, self.is_build),
@@ -74,12 +74,12 @@ impl Launch<'_> {
         words
     }
 
-    fn unstarted(&self, error: &io::Error) -> Mishap {
+    fn unstarted(&self, error: &io::Error) -> ProgramFailure {
         let message = |why: &str| format!("{} could not be started: {why}", quote(&self.words[0].to_string_lossy()));
         match error.kind() {
-            io::ErrorKind::ArgumentListTooLong => Mishap::of_setup(message("its `arguments` are too long")),
-            io::ErrorKind::NotFound => Mishap::new(UNSTARTED, message("there is no such program")),
-            _ => Mishap::new(UNSTARTED, message(&error.to_string())),
+            io::ErrorKind::ArgumentListTooLong => ProgramFailure::of_setup(message("its `arguments` are too long")),
+            io::ErrorKind::NotFound => ProgramFailure::new(UNSTARTED, message("there is no such program")),
+            _ => ProgramFailure::new(UNSTARTED, message(&error.to_string())),
         }
     }
 }

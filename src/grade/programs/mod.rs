@@ -2,8 +2,8 @@
 
 mod confinement;
 mod cpu_usage;
+mod failure;
 mod launch;
-mod mishap;
 mod process;
 mod retry;
 mod signals;
@@ -11,8 +11,8 @@ mod solution;
 mod workspace;
 
 pub use confinement::{Confinement, Restrictions, Sandbox, paths_named, run_as_launcher};
+pub use failure::{ProgramFailure, STANDARD_ERROR, UNREAD, catch_panic};
 pub use launch::Launch;
-pub use mishap::{Mishap, STANDARD_ERROR, UNREAD, catch_panic};
 pub use process::{Ending, Execution, MOST_OUTPUT, TimeLimit};
 pub use retry::Retries;
 pub use signals::{is_interrupted, is_stopped, watch_for_interruption, watch_for_termination};

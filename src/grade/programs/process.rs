@@ -86,11 +86,11 @@ pub struct Execution {
 }
 
 /// What has come from a pipe so far. The thread may outlive us, if an escaped process holds the pipe.
-struct Drain {
+struct PipeReader {
     bytes: Arc<Mutex<Vec<u8>>>,
 }
 
-impl Drain {
+impl PipeReader {
     fn new(pipe: Option<impl Read + Send + 'static>, keeps_only_ends: bool) -> io::Result<Self> {
         let (bytes, mut pipe) = (Arc::new(Mutex::new(Vec::new())), pipe.ok_or(io::ErrorKind::BrokenPipe)?);
         let (shared, waiter) = (bytes.clone(), thread::current());
@@ -159,7 +159,8 @@ pub fn watch(
     limit: TimeLimit,
 ) -> io::Result<Execution> {
     let child = &mut running.child;
-    let (output, errors) = (Drain::new(child.stdout().take(), false)?, Drain::new(child.stderr().take(), true)?);
+    let (output, errors) =
+        (PipeReader::new(child.stdout().take(), false)?, PipeReader::new(child.stderr().take(), true)?);
     let pipe = child.stdin().take().zip(input);
     let feeder =
         thread::Builder::new().spawn(|| pipe.is_none_or(|(mut pipe, text)| pipe.write_all(text.as_bytes()).is_ok()))?;

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::mishap::Mishap;
+use super::failure::ProgramFailure;
 use super::process::MOST_OUTPUT;
 use crate::base::source::Diagnostic;
 
@@ -73,16 +73,19 @@ impl Overlay {
 }
 
 /// A copy can fail through what the student handed in, or through the machine.
-pub fn uncopied(error: io::Error) -> Mishap {
+pub fn uncopied(error: io::Error) -> ProgramFailure {
     use io::ErrorKind::*;
     match error.kind() {
         StorageFull | QuotaExceeded | FileTooLarge | ReadOnlyFilesystem | OutOfMemory => no_room(&error),
-        _ => Mishap::new("the submission could not be copied", format!("the submission could not be copied: {error}")),
+        _ => ProgramFailure::new(
+            "the submission could not be copied",
+            format!("the submission could not be copied: {error}"),
+        ),
     }
 }
 
-fn no_room(error: &io::Error) -> Mishap {
-    let mut mishap = Mishap::of_setup(format!(
+fn no_room(error: &io::Error) -> ProgramFailure {
+    let mut mishap = ProgramFailure::of_setup(format!(
         "cannot copy a submission into `{}`: {}",
         std::env::temp_dir().display(),
         error.kind()
@@ -113,7 +116,7 @@ fn only_for_owner() -> fs::Permissions {
 }
 
 impl Workspace {
-    pub fn empty() -> Result<Self, Mishap> {
+    pub fn empty() -> Result<Self, ProgramFailure> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(only_for_owner());
@@ -122,21 +125,22 @@ impl Workspace {
     }
 
     /// `secrets` are canonical paths, and are left out.
-    pub fn copy_of(original: &Path, secrets: &[PathBuf]) -> Result<Self, Mishap> {
+    pub fn copy_of(original: &Path, secrets: &[PathBuf]) -> Result<Self, ProgramFailure> {
         let workspace = Self::empty()?;
         copy_all(original, &workspace.root, secrets).map_err(uncopied)?;
         Ok(workspace)
     }
 
     /// Makes `folder`, as a copy of this.
-    pub fn copy_to(&self, folder: &Path) -> Result<(), Mishap> {
+    pub fn copy_to(&self, folder: &Path) -> Result<(), ProgramFailure> {
         fs::create_dir(folder).and_then(|()| copy_all(&self.root, folder, &[])).map_err(uncopied)
     }
 
-    pub fn cover_with(&self, overlay: &Overlay) -> Result<(), Mishap> {
+    pub fn cover_with(&self, overlay: &Overlay) -> Result<(), ProgramFailure> {
         for (original, name) in &overlay.0 {
-            let failed =
-                |error| Mishap::of_setup(format!("cannot lay `{}` over a submission: {error}", original.display()));
+            let failed = |error| {
+                ProgramFailure::of_setup(format!("cannot lay `{}` over a submission: {error}", original.display()))
+            };
             fs::copy(original, self.cleared(name).map_err(uncopied)?).map_err(failed)?;
         }
         Ok(())

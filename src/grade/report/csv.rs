@@ -60,7 +60,7 @@ pub fn report(grades: &Grades) -> String {
 /// What needs a look comes first, so that a spreadsheet can sort by it. Then every lost mark has its reason.
 fn feedback(grade: &Grade) -> String {
     let first_line = |text: &str| text.lines().next().unwrap_or("").to_string();
-    let probes = grade.probing.iter().filter(|probing| probing.failed > 0 && grade.suspect_probes().is_none());
+    let probes = grade.probing.iter().filter(|probing| probing.failed > 0 && grade.probes_to_review().is_none());
     let parts = [
         review(grade).map(|why| format!("to review: {why}")),
         grade.trouble.as_ref().map(gist),

@@ -10,7 +10,7 @@ use crate::check::report::json::{document, number, status};
 pub const VISIBILITIES: [&str; 4] = ["hidden", "after_due_date", "after_published", "visible"];
 
 #[derive(Serialize)]
-struct Results {
+struct GradescopeResults {
     score: Value,
     output: String,
     output_format: &'static str,
@@ -49,7 +49,7 @@ pub fn report(grades: &Grades, hidden_visibility: &'static str) -> String {
         output: grades.errors_as_text(),
         visibility: "hidden",
     });
-    document(&Results {
+    document(&GradescopeResults {
         score: grade.map_or(0.into(), |grade| number(grade.score().0)),
         output: grade.map_or(BROKEN.into(), overview),
         output_format: "text",

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Grades, review};
-use crate::check::report::json::{self, Failure, Place, number};
+use crate::check::report::json::{self, JsonFailure, JsonPlace, number};
 use crate::check::report::plain_text;
-use crate::grade::marks::{Grade, Recital};
+use crate::grade::marks::{Grade, Invocation};
 
 /// One submission's fields stand at the top; those of a class stand under `submissions`.
 pub fn report(grades: &Grades) -> String {
@@ -13,14 +13,14 @@ pub fn report(grades: &Grades) -> String {
     let ungraded = grades
         .all_ungraded()
         .into_iter()
-        .map(|ungraded| json!({ "place": Place::new(&ungraded.span), "why": ungraded.why }));
+        .map(|ungraded| json!({ "place": JsonPlace::new(&ungraded.span), "why": ungraded.why }));
     let mut document = json!({
         "version": json::VERSION,
         "passed": tally.passed,
         "failed": tally.failed,
         "errors": tally.errors,
-        "failures": grades.errors.iter().map(|error| Failure::new(error, "")).collect::<Vec<_>>(),
-        "warnings": grades.warnings.iter().map(|warning| Failure::new(warning, "")).collect::<Vec<_>>(),
+        "failures": grades.errors.iter().map(|error| JsonFailure::new(error, "")).collect::<Vec<_>>(),
+        "warnings": grades.warnings.iter().map(|warning| JsonFailure::new(warning, "")).collect::<Vec<_>>(),
         "ungraded": ungraded.collect::<Vec<_>>(),
         "config": grades.config.as_ref().map(|path| path.to_string_lossy()),
     });
@@ -35,13 +35,13 @@ pub fn report(grades: &Grades) -> String {
     json::document(&document)
 }
 
-fn recital(recital: &Recital) -> Value {
-    match recital {
-        Recital::Own { command, inputs } => {
+fn invocation(invocation: &Invocation) -> Value {
+    match invocation {
+        Invocation::Own { command, inputs } => {
             let inputs = inputs.iter().map(|(file, text)| json!({ "file": file, "text": text }));
             json!({ "command": command, "inputs": inputs.collect::<Vec<_>>() })
         }
-        Recital::With(first) => json!({ "sent_with": first }),
+        Invocation::With(first) => json!({ "sent_with": first }),
     }
 }
 
@@ -59,17 +59,17 @@ fn submission(grade: &Grade) -> Value {
             "review": mark.would_earn.is_some(),
             "would_earn": mark.would_earn.map(number),
             "hidden": mark.is_hidden,
-            "failures": mark.failures.iter().map(|failure| Failure::new(failure, &mark.file)).collect::<Vec<_>>(),
+            "failures": mark.failures.iter().map(|failure| JsonFailure::new(failure, &mark.file)).collect::<Vec<_>>(),
             "hint": mark.hint,
             "parts": parts.collect::<Vec<_>>(),
-            "repeat": mark.recital.as_ref().map(recital),
+            "repeat": mark.invocation.as_ref().map(invocation),
         })
     });
     let probes = grade.probing.as_ref().map(|probing| {
         let smallest = probing.smallest.as_ref().map(|case| {
             json!({
-                "failures": case.failures.iter().map(|failure| Failure::new(failure, "")).collect::<Vec<_>>(),
-                "repeat": recital(&case.recital),
+                "failures": case.failures.iter().map(|failure| JsonFailure::new(failure, "")).collect::<Vec<_>>(),
+                "repeat": invocation(&case.invocation),
                 "right_answer": case.right_answer,
                 "answer": case.their_answer,
                 "picture": case.picture,

@@ -13,12 +13,12 @@ use indexmap::IndexMap;
 
 use super::exam::Ungraded;
 use super::feedback::Counterexample;
-use super::marks::{Grade, Mark, Recital};
+use super::marks::{Grade, Invocation, Mark};
 use super::programs::STANDARD_ERROR;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote, safe_line, safe_text, series_of_first, shorten};
 use crate::check::evaluate::Status;
-use crate::check::report::junit::{self, Case};
+use crate::check::report::junit::{self, JunitCase};
 use crate::check::report::{Tally, plain_text};
 
 /// What a student is told if there are instructor's errors.
@@ -72,13 +72,19 @@ fn comments(mark: &Mark) -> String {
     let held =
         mark.would_earn.map(|points| format!("it earns nothing yet, and would earn {points} of {}", mark.points));
     let failures = mark.failures.iter().map(plain_text);
-    failures.chain(held).chain(parts).chain(hint).chain(mark.recital.iter().map(recital)).collect::<Vec<_>>().join("\n")
+    failures
+        .chain(held)
+        .chain(parts)
+        .chain(hint)
+        .chain(mark.invocation.iter().map(invocation))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
-fn recital(recital: &Recital) -> String {
-    let (command, inputs) = match recital {
-        Recital::Own { command, inputs } => (command, inputs),
-        Recital::With(first) => {
+fn invocation(invocation: &Invocation) -> String {
+    let (command, inputs) = match invocation {
+        Invocation::Own { command, inputs } => (command, inputs),
+        Invocation::With(first) => {
             return safe_line(&format!("it was sent together with {first}, whose command and input it shares"));
         }
     };
@@ -93,7 +99,7 @@ fn recital(recital: &Recital) -> String {
 
 /// Why a person should look at a submission, if one should.
 fn review(grade: &Grade) -> Option<String> {
-    if let Some(probing) = grade.suspect_probes() {
+    if let Some(probing) = grade.probes_to_review() {
         return Some(format!("it has full marks, but fails {} of {}", probing.failed, count(probing.tried, "probe")));
     }
     let (runs, points) = grade.held();
@@ -151,8 +157,12 @@ fn smallest(tried: usize, failed: usize, case: &Counterexample) -> String {
         section("your answer", &case.their_answer),
         section("picture", &case.picture),
     ];
-    let parts =
-        case.failures.iter().map(plain_text).chain([recital(&case.recital)]).chain(sections.into_iter().flatten());
+    let parts = case
+        .failures
+        .iter()
+        .map(plain_text)
+        .chain([invocation(&case.invocation)])
+        .chain(sections.into_iter().flatten());
     let body: String = parts
         .collect::<Vec<_>>()
         .join("\n")
@@ -166,7 +176,7 @@ fn smallest(tried: usize, failed: usize, case: &Counterexample) -> String {
 }
 
 pub fn junit(grades: &Grades) -> String {
-    let errors = grades.errors.iter().map(|error| Case {
+    let errors = grades.errors.iter().map(|error| JunitCase {
         file: "scenarios",
         name: &error.message,
         status: Status::Error,
@@ -174,12 +184,15 @@ pub fn junit(grades: &Grades) -> String {
         body: plain_text(error),
         score: None,
     });
-    let errors =
-        (!grades.errors.is_empty()).then(|| junit::Suite { name: "scenarios", cases: errors.collect(), warnings: &[] });
+    let errors = (!grades.errors.is_empty()).then(|| junit::JunitSuite {
+        name: "scenarios",
+        cases: errors.collect(),
+        warnings: &[],
+    });
     // In a class, a case's file is its submission, so the name alone has to tell runs apart.
     let titles = grades.submissions.first().map(Grade::titles).unwrap_or_default();
     let suites = grades.submissions.iter().map(|grade| {
-        let cases = grade.marks.iter().zip(&titles).map(|(mark, title)| Case {
+        let cases = grade.marks.iter().zip(&titles).map(|(mark, title)| JunitCase {
             file: if grades.is_class { &grade.name } else { &mark.file },
             name: if grades.is_class { title } else { &mark.name },
             score: Some([mark.score, mark.points]),
@@ -187,9 +200,9 @@ pub fn junit(grades: &Grades) -> String {
             message: mark.failures.first().map_or("", |first| &first.message),
             body: format!("{}\n{}", comments(mark), overview(grade)).trim().into(),
         });
-        junit::Suite { name: &grade.name, cases: cases.collect(), warnings: &[] }
+        junit::JunitSuite { name: &grade.name, cases: cases.collect(), warnings: &[] }
     });
     let warning = [Diagnostic::error(SKIPPED).warning()];
-    let skipped = grades.skipped.iter().map(|name| junit::Suite { name, cases: Vec::new(), warnings: &warning });
+    let skipped = grades.skipped.iter().map(|name| junit::JunitSuite { name, cases: Vec::new(), warnings: &warning });
     junit::document("scn grade", errors.into_iter().chain(suites).chain(skipped))
 }

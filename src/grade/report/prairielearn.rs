@@ -14,7 +14,7 @@ const SHORTEST_TEXT: usize = 200;
 
 pub fn report(grades: &Grades) -> String {
     let mut room =
-        Room { characters: MOST_BYTES, runs: grades.submissions.first().map_or(0, |grade| grade.marks.len()) };
+        SizeBudget { characters: MOST_BYTES, runs: grades.submissions.first().map_or(0, |grade| grade.marks.len()) };
     loop {
         let text = report_within(grades, room);
         if text.len() <= MOST_BYTES {
@@ -29,13 +29,13 @@ pub fn report(grades: &Grades) -> String {
 
 /// How much a report may hold. The score is that of all runs in any case.
 #[derive(Clone, Copy)]
-struct Room {
+struct SizeBudget {
     /// In each text.
     characters: usize,
     runs: usize,
 }
 
-impl Room {
+impl SizeBudget {
     fn cut(self, text: String) -> String {
         match text.char_indices().nth(self.characters) {
             Some((end, _)) => format!("{}\n… cut to fit", &text[..end]),
@@ -44,7 +44,7 @@ impl Room {
     }
 }
 
-fn report_within(grades: &Grades, room: Room) -> String {
+fn report_within(grades: &Grades, room: SizeBudget) -> String {
     let Some(grade) = grades.submissions.first() else {
         // An ungradable submission costs the student no attempt.
         return document(&json!({ "gradable": false, "message": BROKEN, "output": room.cut(grades.errors_as_text()) }));

@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 use super::lower::{MAX_DEPTH, MAX_SIZE};
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Diagnostics};
-use crate::lang::syntax::{Clause, Expr, ExprKind, Form, Key, Setting, Settings};
+use crate::lang::syntax::{Expr, ExprKind, Key, LoopClause, Setting, SettingValue, Settings};
 
 /// Reports each `let` that needs itself or is too large when written out, used or not, and
 /// disables it so that no further error follows from it.
 ///
 /// Where `names_are_nodes`, a name in a list may be a node, and only lowering can tell.
 pub fn check_bindings(settings: &mut Settings, names_are_nodes: bool, errors: &mut Diagnostics) {
-    let mut walk = Walk {
+    let mut walk = ExpansionCheck {
         settings,
         names_are_nodes,
         sizes: FxHashMap::default(),
@@ -42,7 +42,7 @@ struct Binding<'a> {
     is_function: bool,
 }
 
-struct Walk<'a> {
+struct ExpansionCheck<'a> {
     settings: &'a Settings,
     names_are_nodes: bool,
     sizes: FxHashMap<Binding<'a>, usize>,
@@ -52,7 +52,7 @@ struct Walk<'a> {
     faulty: Vec<(Arc<Setting>, Diagnostic)>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> ExpansionCheck<'a> {
     fn binding_size(&mut self, binding: Binding<'a>, depth: usize) -> usize {
         let Binding { name, is_function } = binding;
         let defined = if is_function {
@@ -92,8 +92,8 @@ impl<'a> Walk<'a> {
     fn disable(&mut self, binding: Binding<'a>, body: &Expr, error: Diagnostic) -> usize {
         let (name, invalid) = (binding.name.into(), Expr::new(ExprKind::Invalid, body.span.clone()));
         let (key, form) = match binding.is_function {
-            true => (Key::Function(name), Form::Function { parameters: Vec::new(), body: invalid }),
-            false => (Key::Let(name), Form::Expr(invalid)),
+            true => (Key::Function(name), SettingValue::Function { parameters: Vec::new(), body: invalid }),
+            false => (Key::Let(name), SettingValue::Expr(invalid)),
         };
         self.faulty.push((Arc::new(Setting { key, form, span: body.span.clone() }), error));
         self.sizes.insert(binding, 0);
@@ -121,7 +121,7 @@ impl<'a> Walk<'a> {
             ExprKind::Comprehension { item, clauses } => {
                 for clause in clauses {
                     size += self.size(clause.expr(), depth + 1);
-                    if let Clause::For(member) = clause {
+                    if let LoopClause::For(member) = clause {
                         self.locals.push(&member.name.text);
                     }
                 }

@@ -148,18 +148,18 @@ impl Bounds {
 
 impl<I> Term<I> {
     pub fn bounds(&self, known: &impl KnownBounds<I>) -> Bounds {
-        Analysis { known, slots: Vec::new() }.bounds(self)
+        BoundsAnalysis { known, slots: Vec::new() }.bounds(self)
     }
 }
 
 /// An evaluation that has bounds in the place of values.
-struct Analysis<'a, K> {
+struct BoundsAnalysis<'a, K> {
     known: &'a K,
     /// The bounds of the `for` names and parameters.
     slots: Vec<Bounds>,
 }
 
-impl<K> Analysis<'_, K> {
+impl<K> BoundsAnalysis<'_, K> {
     fn fill(&mut self, slot: usize, bounds: Bounds) {
         self.slots.resize(self.slots.len().max(slot + 1), Bounds::ANY);
         self.slots[slot] = bounds;

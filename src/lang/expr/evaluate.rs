@@ -4,37 +4,37 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::allowance;
+use super::fuel;
 use super::operation::TOO_LARGE;
-use super::term::{Fault, Function, Loop, Stage, Term, fault};
-use super::value::{Gathered, Value};
+use super::term::{Fault, Function, Loop, LoopStage, Term, fault};
+use super::value::{ItemsBuilder, Value};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Severity, Span};
 use crate::lang::syntax::Operator;
 
-pub trait Read<I>: Fn(&I) -> Result<Value, Fault> {}
+pub trait ReadInput<I>: Fn(&I) -> Result<Value, Fault> {}
 
-impl<I, R: Fn(&I) -> Result<Value, Fault>> Read<I> for R {}
+impl<I, R: Fn(&I) -> Result<Value, Fault>> ReadInput<I> for R {}
 
 impl<I> Term<I> {
     #[inline]
     pub fn number(&self, read: &impl Fn(&I) -> Result<Value, Fault>) -> Result<Number, Fault> {
-        Machine::new(read).number(self)
+        Evaluator::new(read).number(self)
     }
 
     #[inline]
     pub fn truth(&self, read: &impl Fn(&I) -> Result<Value, Fault>) -> Result<bool, Fault> {
-        Machine::new(read).truth(self)
+        Evaluator::new(read).truth(self)
     }
 
     #[inline]
     pub fn evaluate(&self, read: &impl Fn(&I) -> Result<Value, Fault>) -> Result<Value, Fault> {
-        Machine::new(read).value(self)
+        Evaluator::new(read).value(self)
     }
 }
 
 /// One evaluation: how it reads its inputs, and the values of its `for` names and parameters.
-pub(super) struct Machine<'a, R> {
+pub(super) struct Evaluator<'a, R> {
     read: &'a R,
     slots: Vec<Value>,
 }
@@ -50,7 +50,7 @@ pub(super) fn with_call(error: Diagnostic, call: &Span) -> Diagnostic {
     if error.labels.len() < 5 { error.label(call, "in this call") } else { error }
 }
 
-impl<'a, R> Machine<'a, R> {
+impl<'a, R> Evaluator<'a, R> {
     #[inline]
     pub fn new(read: &'a R) -> Self {
         Self { read, slots: Vec::new() }
@@ -67,7 +67,7 @@ impl<'a, R> Machine<'a, R> {
     #[inline]
     fn number<I>(&mut self, term: &Term<I>) -> Result<Number, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
         match term {
             Term::Number(number) => Ok(*number),
@@ -79,7 +79,7 @@ impl<'a, R> Machine<'a, R> {
 
     fn arithmetic<I>(&mut self, op: Operator, sides: &[Term<I>; 2], span: &Span) -> Result<Number, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
         in_range(apply(op, self.number(&sides[0])?, self.number(&sides[1])?), span)
     }
@@ -87,7 +87,7 @@ impl<'a, R> Machine<'a, R> {
     #[inline]
     fn truth<I>(&mut self, term: &Term<I>) -> Result<bool, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
         match term {
             Term::Bool(truth) => Ok(*truth),
@@ -101,7 +101,7 @@ impl<'a, R> Machine<'a, R> {
     #[inline]
     fn connective<I>(&mut self, [left, right]: &[Term<I>; 2], deciding: bool) -> Result<bool, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
         match self.truth(left) {
             Ok(truth) if truth == deciding => Ok(deciding),
@@ -113,7 +113,7 @@ impl<'a, R> Machine<'a, R> {
 
     pub fn value<I>(&mut self, term: &Term<I>) -> Result<Value, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
         Ok(match term {
             Term::Number(number) => Value::Number(*number),
@@ -128,7 +128,7 @@ impl<'a, R> Machine<'a, R> {
             Term::Compare(comparison, sides) => {
                 let (left, right) = (self.value(&sides[0])?, self.value(&sides[1])?);
                 if let Value::List(_) | Value::Set(_) = left {
-                    allowance::spend(left.steps())?;
+                    fuel::spend(left.steps())?;
                 }
                 Value::Bool(comparison.holds(left.cmp(&right)))
             }
@@ -156,9 +156,9 @@ impl<'a, R> Machine<'a, R> {
                 }
                 self.value(body).map_err(|error| with_call(*error, span))?
             }
-            Term::Loop(repeated) => allowance::bounded(|| self.repeat(repeated))?,
+            Term::Loop(repeated) => fuel::bounded(|| self.repeat(repeated))?,
             Term::SpanningTree { first_slot, parts } => {
-                Value::Number(allowance::bounded(|| self.spanning_tree(*first_slot, parts))?)
+                Value::Number(fuel::bounded(|| self.spanning_tree(*first_slot, parts))?)
             }
             Term::Table(arms, span) => {
                 for [condition, value] in arms {
@@ -179,7 +179,7 @@ impl<'a, R> Machine<'a, R> {
 
     fn values<I>(&mut self, terms: &[Term<I>]) -> Result<SmallVec<[Value; 3]>, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
         let mut values = SmallVec::new();
         for term in terms {
@@ -190,7 +190,7 @@ impl<'a, R> Machine<'a, R> {
 
     fn call<I>(&mut self, function: Function, arguments: &[Term<I>], span: &Span) -> Result<Number, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
         let better = if function == Function::Min { Ordering::Less } else { Ordering::Greater };
         let mut value = self.number(&arguments[0])?;
@@ -212,9 +212,9 @@ impl<'a, R> Machine<'a, R> {
 
     fn repeat<I>(&mut self, repeated: &Loop<I>) -> Result<Value, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
-        let mut gathered = Gathered::default();
+        let mut gathered = ItemsBuilder::default();
         let is_decided =
             self.stages(repeated, &repeated.stages, &mut gathered).map_err(|error| located(error, &repeated.span))?;
         Ok(match repeated.decided_by {
@@ -224,11 +224,16 @@ impl<'a, R> Machine<'a, R> {
     }
 
     /// Returns whether an item has decided.
-    fn stages<I>(&mut self, repeated: &Loop<I>, stages: &[Stage<I>], gathered: &mut Gathered) -> Result<bool, Fault>
+    fn stages<I>(
+        &mut self,
+        repeated: &Loop<I>,
+        stages: &[LoopStage<I>],
+        gathered: &mut ItemsBuilder,
+    ) -> Result<bool, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
-        let Some((Stage { slot, term }, inner)) = stages.split_first() else {
+        let Some((LoopStage { slot, term }, inner)) = stages.split_first() else {
             return match repeated.decided_by {
                 Some(deciding) => Ok(self.truth(&repeated.item)? == deciding),
                 None => gathered.push(self.value(&repeated.item)?).map(|()| false),
@@ -236,7 +241,7 @@ impl<'a, R> Machine<'a, R> {
         };
         let Some(slot) = *slot else { return Ok(self.truth(term)? && self.stages(repeated, inner, gathered)?) };
         for item in self.value(term)?.items()?.iter() {
-            allowance::spend(repeated.steps)?;
+            fuel::spend(repeated.steps)?;
             self.fill(slot, item.clone());
             if self.stages(repeated, inner, gathered)? {
                 return Ok(true);
@@ -248,15 +253,15 @@ impl<'a, R> Machine<'a, R> {
     /// By Prim's method, which asks for each pair's weight once.
     fn spanning_tree<I>(&mut self, first_slot: usize, [items, weight]: &[Term<I>; 2]) -> Result<Number, Fault>
     where
-        R: Read<I>,
+        R: ReadInput<I>,
     {
-        let (items, steps) = (self.value(items)?.items()?, allowance::PER_ITEM + weight.size());
+        let (items, steps) = (self.value(items)?.items()?, fuel::PER_ITEM + weight.size());
         // Each item outside the tree, with its lightest edge into it.
         let mut outside: Vec<(Option<Number>, usize)> = (1..items.len()).map(|index| (None, index)).collect();
         let (mut total, mut newest) = (Number::ZERO, 0);
         loop {
             for (lightest, index) in &mut outside {
-                allowance::spend(steps)?;
+                fuel::spend(steps)?;
                 self.fill(first_slot, items[newest.min(*index)].clone());
                 self.fill(first_slot + 1, items[newest.max(*index)].clone());
                 let weight = self.number(weight)?;

@@ -1,8 +1,8 @@
 //! What the operators and functions of collections and texts do.
 
-use super::allowance;
+use super::fuel;
 use super::term::{Fault, fault};
-use super::value::{Gathered, Items, Value};
+use super::value::{Items, ItemsBuilder, Value};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote};
@@ -52,7 +52,7 @@ impl Operation {
                 | (Self::In, [_, Value::Set(_)])
         );
         if !is_quick {
-            allowance::spend(arguments.iter().map(Value::steps).sum())?;
+            fuel::spend(arguments.iter().map(Value::steps).sum())?;
         }
         let is_true = |item: &&Value| **item == Value::Bool(true);
         Ok(match self {
@@ -115,9 +115,9 @@ impl Operation {
 
 /// A list that is held to the allowance while it is made, as it may be far larger than what it is made from.
 fn pieces(values: impl Iterator<Item = Value>) -> Result<Value, Fault> {
-    let mut gathered = Gathered::default();
+    let mut gathered = ItemsBuilder::default();
     for value in values {
-        allowance::spend(allowance::PER_ITEM)?;
+        fuel::spend(fuel::PER_ITEM)?;
         gathered.push(value)?;
     }
     Ok(Value::List(gathered.finish()))
@@ -165,7 +165,7 @@ fn range(first: &Value, last: &Value) -> Result<Value, Fault> {
 }
 
 fn plus(left: &Value, right: &Value) -> Result<Value, Fault> {
-    allowance::make_room(left.bytes() + right.bytes())?;
+    fuel::make_room(left.bytes() + right.bytes())?;
     match (left, right) {
         (Value::Text(left), Value::Text(right)) => Ok(Value::text(&[&**left, right].concat())),
         (Value::List(left), Value::List(right)) => Value::list([&**left, right].concat()),
@@ -203,7 +203,7 @@ fn all_orders(items: &[Value]) -> Result<Value, Fault> {
     if items.len() > MOST_PERMUTED {
         return Err(fault(format!("`permutations` is limited to {MOST_PERMUTED} items, and this has {}", items.len())));
     }
-    let mut orders = Gathered::default();
+    let mut orders = ItemsBuilder::default();
     for order in permutations(&items.iter().collect::<Vec<_>>()) {
         orders.push(Value::list(order.into_iter().cloned())?)?;
     }
@@ -223,7 +223,7 @@ pub fn permutations<T: Copy>(items: &[T]) -> Vec<Vec<T>> {
 }
 
 fn numbers_in_text(text: &str) -> Result<Value, Fault> {
-    let (mut numbers, mut rest) = (Gathered::default(), text);
+    let (mut numbers, mut rest) = (ItemsBuilder::default(), text);
     while let Some(first_digit) = rest.find(|c: char| c.is_ascii_digit()) {
         let is_apart = |lead: &str| {
             lead.ends_with([' ', '\t', '\n', '-', '=', '(']) || (lead.is_empty() && rest.len() == text.len())

@@ -50,7 +50,7 @@ pub trait Scope: Sized {
 
 /// What a world has for a name.
 #[derive(Clone)]
-pub enum Offer<T> {
+pub enum Resolution<T> {
     Given(T),
     /// With the reason.
     Refused(&'static str),
@@ -59,7 +59,7 @@ pub enum Offer<T> {
 }
 
 /// A function of the world's.
-pub struct Native {
+pub struct WorldFunction {
     pub parameters: Parameters,
     pub result: Type,
     pub function: NativeFunction,
@@ -72,7 +72,7 @@ pub enum Parameters {
     Texts,
 }
 
-impl Native {
+impl WorldFunction {
     pub fn new(
         kinds: &[Type],
         result: Type,
@@ -87,9 +87,9 @@ impl Native {
 }
 
 /// What a world adds to every expression, whatever the state: its places, and the functions of them.
-pub trait Atlas {
+pub trait WorldBuiltins {
     /// `width` and its like.
-    fn constant(&self, _name: &str) -> Option<Offer<(Value, Type)>> {
+    fn constant(&self, _name: &str) -> Option<Resolution<(Value, Type)>> {
         None
     }
 
@@ -97,17 +97,17 @@ pub trait Atlas {
         None
     }
 
-    fn function(&self, _name: &str) -> Option<Offer<Native>> {
+    fn function(&self, _name: &str) -> Option<Resolution<WorldFunction>> {
         None
     }
 
     /// What makes a cell of two numbers.
-    fn pair(&self) -> Option<Offer<Native>> {
+    fn pair(&self) -> Option<Resolution<WorldFunction>> {
         None
     }
 
     /// A field of a place.
-    fn member(&self, _name: &str) -> Option<Offer<Native>> {
+    fn member(&self, _name: &str) -> Option<Resolution<WorldFunction>> {
         None
     }
 
@@ -123,18 +123,18 @@ pub trait Atlas {
 }
 
 /// For expressions that are worked out before there is a world.
-pub struct NoWorld;
+pub struct NoBuiltins;
 
-impl Atlas for NoWorld {}
+impl WorldBuiltins for NoBuiltins {}
 
 /// All that a run's expressions share.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
     pub settings: &'a Settings,
     pub sources: &'a Sources,
-    pub atlas: &'a dyn Atlas,
+    pub builtins: &'a dyn WorldBuiltins,
     /// The place of the first start.
-    pub start: &'a Offer<(Value, Type)>,
+    pub start: &'a Resolution<(Value, Type)>,
     pub types: &'a Inference,
 }
 
@@ -162,7 +162,7 @@ impl Scope for NoInputs<'_> {
 
 impl<'a> Environment<'a> {
     pub fn without_world(settings: &'a Settings, sources: &'a Sources, types: &'a Inference) -> Self {
-        Self { settings, sources, atlas: &NoWorld, start: &Offer::Refused("there is no start yet"), types }
+        Self { settings, sources, builtins: &NoBuiltins, start: &Resolution::Refused("there is no start yet"), types }
     }
 
     /// The value of an expression that no state changes, as `lower` lowers it. `None` if it rests on

@@ -1,54 +1,54 @@
 //! Text with expressions in braces.
 
-use super::allowance;
-use super::evaluate::{Machine, Read};
+use super::evaluate::{Evaluator, ReadInput};
+use super::fuel;
 use super::lower::Lowering;
 use super::scope::Scope;
 use super::term::{Fault, Term};
 use super::types::Type;
 use super::value::{Value, joined};
 use crate::base::source::{Diagnostic, Diagnostics, Source, Span, Text};
-use crate::lang::syntax::{Field, FieldKind, parse_field};
+use crate::lang::syntax::{FieldKind, WrittenField, parse_field};
 
 const MAX_NESTING: usize = 100;
 
 pub enum WrittenPiece {
     Literal(String),
-    Field(Field),
+    Field(WrittenField),
     /// `{each …}`, and what stands before its `{end}`.
-    Each(Field, Vec<WrittenPiece>),
+    Each(WrittenField, Vec<WrittenPiece>),
 }
 
 pub struct Template<I> {
-    pub pieces: Vec<Piece<I>>,
+    pub pieces: Vec<TemplatePiece<I>>,
 }
 
-pub enum Piece<I> {
+pub enum TemplatePiece<I> {
     Literal(String),
-    Field(Slot<I>),
+    Field(TemplateField<I>),
     /// The body for each item of the collection in `over`, which is given in `slot`.
     Each {
-        over: Slot<I>,
+        over: TemplateField<I>,
         slot: usize,
         body: Template<I>,
     },
 }
 
 /// A field, compiled.
-pub struct Slot<I> {
+pub struct TemplateField<I> {
     pub term: Term<I>,
     pub kind: Type,
     pub separator: Option<String>,
 }
 
 /// The pieces that have been read, within each `{each …}` that is open.
-struct Parser {
-    open: Vec<(Field, Vec<WrittenPiece>)>,
+struct TemplateParser {
+    open: Vec<(WrittenField, Vec<WrittenPiece>)>,
     pieces: Vec<WrittenPiece>,
 }
 
 pub fn parse_template(text: &Text, errors: &mut Diagnostics) -> Vec<WrittenPiece> {
-    let mut parser = Parser { open: Vec::new(), pieces: Vec::new() };
+    let mut parser = TemplateParser { open: Vec::new(), pieces: Vec::new() };
     for (index, mut rest) in text.pieces().into_iter().enumerate() {
         if index > 0 {
             parser.literal("\n");
@@ -77,7 +77,7 @@ pub fn parse_template(text: &Text, errors: &mut Diagnostics) -> Vec<WrittenPiece
     parser.pieces
 }
 
-impl Parser {
+impl TemplateParser {
     fn literal(&mut self, text: &str) {
         match self.pieces.last_mut() {
             Some(WrittenPiece::Literal(last)) => last.push_str(text),
@@ -86,7 +86,7 @@ impl Parser {
         }
     }
 
-    fn field(&mut self, field: Field) -> Result<(), Diagnostic> {
+    fn field(&mut self, field: WrittenField) -> Result<(), Diagnostic> {
         let is_end = matches!(field.kind, FieldKind::Value) && field.expr.name() == Some("end");
         if field.opens_body() && self.open.len() == MAX_NESTING {
             return Err(Diagnostic::at(
@@ -109,31 +109,31 @@ impl<S: Scope> Lowering<'_, S> {
     /// A template whose values are printed.
     pub fn printed_template(&mut self, text: &Text) -> Template<S::Input> {
         let pieces = parse_template(text, self.errors);
-        self.template(&pieces, &|lowering, Field { expr, separator, .. }| {
+        self.template(&pieces, &|lowering, WrittenField { expr, separator, .. }| {
             let value = lowering.typed(expr);
             if separator.is_some() {
                 lowering.item_of(&value);
             }
-            Slot { term: value.term, kind: value.kind, separator: separator.clone() }
+            TemplateField { term: value.term, kind: value.kind, separator: separator.clone() }
         })
     }
 
     pub fn template(
         &mut self,
         pieces: &[WrittenPiece],
-        field: &impl Fn(&mut Self, &Field) -> Slot<S::Input>,
+        field: &impl Fn(&mut Self, &WrittenField) -> TemplateField<S::Input>,
     ) -> Template<S::Input> {
         let piece = |piece: &WrittenPiece| match piece {
-            WrittenPiece::Literal(text) => Piece::Literal(text.clone()),
-            WrittenPiece::Field(written @ Field { kind: FieldKind::Value, .. }) => {
+            WrittenPiece::Literal(text) => TemplatePiece::Literal(text.clone()),
+            WrittenPiece::Field(written @ WrittenField { kind: FieldKind::Value, .. }) => {
                 let slot = field(self, written);
-                Piece::Field(Slot { kind: self.resolved(&slot.kind), ..slot })
+                TemplatePiece::Field(TemplateField { kind: self.resolved(&slot.kind), ..slot })
             }
-            WrittenPiece::Each(Field { kind: FieldKind::Each(name), expr, separator }, body) => {
+            WrittenPiece::Each(WrittenField { kind: FieldKind::Each(name), expr, separator }, body) => {
                 let collection = self.typed(expr);
                 let item = self.item_of(&collection);
-                let over = Slot { term: collection.term, kind: collection.kind, separator: separator.clone() };
-                self.with_local(&name.text, item, |lowering, slot| Piece::Each {
+                let over = TemplateField { term: collection.term, kind: collection.kind, separator: separator.clone() };
+                self.with_local(&name.text, item, |lowering, slot| TemplatePiece::Each {
                     over,
                     slot,
                     body: lowering.template(body, field),
@@ -141,7 +141,7 @@ impl<S: Scope> Lowering<'_, S> {
             }
             WrittenPiece::Field(written) | WrittenPiece::Each(written, _) => {
                 self.errors.push(written.misplaced());
-                Piece::Literal(String::new())
+                TemplatePiece::Literal(String::new())
             }
         };
         Template { pieces: pieces.iter().map(piece).collect() }
@@ -163,26 +163,26 @@ impl<I> Template<I> {
         write: &mut impl FnMut(&Value, Option<&str>) -> Result<String, Fault>,
     ) -> Result<String, Fault> {
         let mut text = String::new();
-        allowance::bounded(|| self.fill_into(&mut text, &mut Machine::new(read), write))?;
+        fuel::bounded(|| self.fill_into(&mut text, &mut Evaluator::new(read), write))?;
         Ok(text)
     }
 
     fn fill_into(
         &self,
         text: &mut String,
-        machine: &mut Machine<impl Read<I>>,
+        machine: &mut Evaluator<impl ReadInput<I>>,
         write: &mut impl FnMut(&Value, Option<&str>) -> Result<String, Fault>,
     ) -> Result<(), Fault> {
         for piece in &self.pieces {
             match piece {
-                Piece::Literal(literal) => *text += literal,
-                Piece::Field(Slot { term, separator, .. }) => {
+                TemplatePiece::Literal(literal) => *text += literal,
+                TemplatePiece::Field(TemplateField { term, separator, .. }) => {
                     *text += &write(&machine.value(term)?, separator.as_deref())?
                 }
-                Piece::Each { over, slot, body } => {
+                TemplatePiece::Each { over, slot, body } => {
                     for (index, item) in machine.value(&over.term)?.items()?.iter().enumerate() {
-                        allowance::spend(10 * (1 + body.pieces.len()))?;
-                        allowance::make_room(text.len())?;
+                        fuel::spend(10 * (1 + body.pieces.len()))?;
+                        fuel::make_room(text.len())?;
                         *text += if index > 0 { over.separator.as_deref().unwrap_or("\n") } else { "" };
                         machine.fill(*slot, item.clone());
                         body.fill_into(text, machine, write)?;

@@ -89,7 +89,7 @@ pub enum Function {
 /// `[item for … if …]`.
 #[derive(Clone)]
 pub struct Loop<I> {
-    pub stages: Vec<Stage<I>>,
+    pub stages: Vec<LoopStage<I>>,
     pub item: Term<I>,
     /// Under `any` or `all`, the item that decides. Otherwise the loop gives a list.
     pub decided_by: Option<bool>,
@@ -99,7 +99,7 @@ pub struct Loop<I> {
 }
 
 #[derive(Clone)]
-pub struct Stage<I> {
+pub struct LoopStage<I> {
     /// Of a `for`, whose term is a collection. The term of an `if` is a condition.
     pub slot: Option<usize>,
     pub term: Term<I>,

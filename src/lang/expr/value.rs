@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::allowance;
+use super::fuel;
 use super::term::{Fault, fault};
 use crate::base::number::Number;
 use crate::base::source::Text;
@@ -19,21 +19,21 @@ pub enum Value {
     Text(Arc<str>),
     /// Its two numbers as `coordinates` writes them. It may be off the map.
     Cell(i64, i64),
-    Node(Arc<Node>),
+    Node(Arc<NodeValue>),
     List(Items),
     /// Ascending, and each item once.
     Set(Items),
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Node {
+pub struct NodeValue {
     /// Its place in alphabetical order, by which nodes are compared.
     pub rank: u32,
     pub index: u32,
     pub name: Arc<str>,
 }
 
-impl Hash for Node {
+impl Hash for NodeValue {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.index.hash(hasher);
     }
@@ -41,11 +41,11 @@ impl Hash for Node {
 
 /// The items of a list or a set, shared by all its copies.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Items(Arc<Gathered>);
+pub struct Items(Arc<ItemsBuilder>);
 
 /// Items as they are gathered, held to the allowance as they grow.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Gathered {
+pub struct ItemsBuilder {
     values: Vec<Value>,
     /// As if nothing were shared, which is also what comparing or printing them takes.
     bytes: usize,
@@ -54,11 +54,11 @@ pub struct Gathered {
 /// What an allocation takes beyond its content.
 const OVERHEAD: usize = 80;
 
-impl Gathered {
+impl ItemsBuilder {
     pub fn push(&mut self, value: Value) -> Result<(), Fault> {
         self.bytes += value.bytes();
         self.values.push(value);
-        allowance::make_room(self.bytes)
+        fuel::make_room(self.bytes)
     }
 
     pub fn finish(self) -> Items {
@@ -69,14 +69,14 @@ impl Gathered {
 impl Items {
     pub fn new(values: Vec<Value>) -> Result<Self, Fault> {
         let items = Self::unpaid(values);
-        allowance::make_room(items.0.bytes)?;
-        allowance::spend(allowance::PER_ITEM * items.len())?;
+        fuel::make_room(items.0.bytes)?;
+        fuel::spend(fuel::PER_ITEM * items.len())?;
         Ok(items)
     }
 
     /// Outside the allowance, for what is known to be small.
     pub fn unpaid(values: Vec<Value>) -> Self {
-        Gathered { bytes: values.iter().map(Value::bytes).sum(), values }.finish()
+        ItemsBuilder { bytes: values.iter().map(Value::bytes).sum(), values }.finish()
     }
 }
 
@@ -146,7 +146,7 @@ impl Value {
         match self {
             Self::List(items) | Self::Set(items) => Ok(items.clone()),
             Self::Text(text) => {
-                allowance::make_room(text.len() * (size_of::<Self>() + OVERHEAD / 2))?;
+                fuel::make_room(text.len() * (size_of::<Self>() + OVERHEAD / 2))?;
                 Items::new(text.split_inclusive(|_| true).map(Self::text).collect())
             }
             _ => Err(self.is_not("a list, a set or text")),

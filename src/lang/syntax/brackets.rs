@@ -16,20 +16,20 @@ const MAX_BLOCK_CODE: usize = 4 << 20;
 const MAX_ERRORS: usize = 20;
 const FENCE: &str = "\"\"\"";
 
-pub struct Division {
-    pub parts: Vec<Part>,
+pub struct SplitFile {
+    pub parts: Vec<Chunk>,
     pub comments: Vec<Span>,
 }
 
 /// A top-level block with the lines before it or, if it has errors, alone.
-pub struct Part {
+pub struct Chunk {
     pub span: Span,
     pub errors: Vec<Diagnostic>,
 }
 
-pub fn divide(span: &Span) -> Division {
+pub fn divide(span: &Span) -> SplitFile {
     let mut divider =
-        Divider { span, division: Division { parts: Vec::new(), comments: Vec::new() }, code: 0, is_wary: false };
+        Splitter { span, division: SplitFile { parts: Vec::new(), comments: Vec::new() }, code: 0, is_wary: false };
     let mut at = 0;
     while at < span.text().len() {
         at = divider.part_at(at);
@@ -41,23 +41,23 @@ pub fn comments_in(span: &Span) -> Vec<Span> {
     divide(span).comments
 }
 
-struct Divider<'a> {
+struct Splitter<'a> {
     span: &'a Span,
-    division: Division,
+    division: SplitFile,
     code: usize,
     /// A block has swallowed the next one. From then on a heading ends any block, which keeps the pass linear.
     is_wary: bool,
 }
 
-impl Divider<'_> {
+impl Splitter<'_> {
     /// Adds the part that begins at `start`, and returns where the next begins.
     fn part_at(&mut self, start: usize) -> usize {
         let text = self.span.text();
-        let mut scan = Scan::new(self.span, start, self.is_wary);
+        let mut scan = ChunkScan::new(self.span, start, self.is_wary);
         let mut result = scan.part();
         if result.is_err() && scan.has_swallowed_heading {
             self.is_wary = true;
-            scan = Scan::new(self.span, start, true);
+            scan = ChunkScan::new(self.span, start, true);
             result = scan.part();
         }
         self.code += scan.code;
@@ -76,11 +76,11 @@ impl Divider<'_> {
         let own_start =
             scan.heading.filter(|_| !scan.errors.is_empty() && scan.is_clean_before_heading).unwrap_or(start);
         if own_start > start {
-            parts.push(Part { span: scan.at(start..own_start), errors: Vec::new() });
+            parts.push(Chunk { span: scan.at(start..own_start), errors: Vec::new() });
         }
-        let mut part = Part { span: scan.at(own_start..end), errors: scan.errors };
+        let mut part = Chunk { span: scan.at(own_start..end), errors: scan.errors };
         if let Some(before) = parts.pop_if(|_| is_overclosed) {
-            part = Part { span: before.span.to(&part.span), errors: [before.errors, part.errors].concat() };
+            part = Chunk { span: before.span.to(&part.span), errors: [before.errors, part.errors].concat() };
         }
         parts.push(part);
         self.division.comments.extend(scan.comments);
@@ -110,14 +110,14 @@ fn next_heading(text: &str, from: usize, own: Option<usize>) -> usize {
 }
 
 /// The pass over one part.
-struct Scan<'a> {
+struct ChunkScan<'a> {
     span: &'a Span,
     text: &'a str,
     at: usize,
     /// Offsets of the brackets that are open.
     open: Vec<usize>,
     /// The first `{` whose `}` is indented less, and so may be another's.
-    suspect: Option<usize>,
+    mutant: Option<usize>,
     /// The offset of the last heading outside any bracket.
     heading: Option<usize>,
     is_clean_before_heading: bool,
@@ -129,14 +129,14 @@ struct Scan<'a> {
     errors: Vec<Diagnostic>,
 }
 
-impl<'a> Scan<'a> {
+impl<'a> ChunkScan<'a> {
     fn new(span: &'a Span, at: usize, ends_at_heading: bool) -> Self {
         Self {
             span,
             text: span.text(),
             at,
             open: Vec::new(),
-            suspect: None,
+            mutant: None,
             heading: None,
             is_clean_before_heading: true,
             ends_at_heading,
@@ -201,7 +201,7 @@ impl<'a> Scan<'a> {
                 break;
             }
         }
-        self.open.last().map_or(Ok(()), |&innermost| Err(self.unclosed(self.suspect.unwrap_or(innermost))))
+        self.open.last().map_or(Ok(()), |&innermost| Err(self.unclosed(self.mutant.unwrap_or(innermost))))
     }
 
     fn too_much_code(&self, what: &str, limit: usize) -> Diagnostic {
@@ -224,9 +224,9 @@ impl<'a> Scan<'a> {
             return Err(self.unclosed(opening).label(&self.at(at..at + 1), "reached first"));
         }
         let begins_line = || self.text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
-        if bracket == "}" && self.suspect.is_none() && !self.open.is_empty() && begins_line() {
+        if bracket == "}" && self.mutant.is_none() && !self.open.is_empty() && begins_line() {
             let depth = |offset: usize| self.at(offset..offset).indentation().len();
-            self.suspect = (depth(at) < depth(opening)).then_some(opening);
+            self.mutant = (depth(at) < depth(opening)).then_some(opening);
         }
         Ok(())
     }

@@ -40,7 +40,7 @@ pub enum ExprKind {
     Member(Box<Expr>, Span),
     Comprehension {
         item: Box<Expr>,
-        clauses: Vec<Clause>,
+        clauses: Vec<LoopClause>,
     },
     /// `open` if it ends in `...`.
     List {
@@ -61,7 +61,7 @@ pub enum ExprKind {
 }
 
 #[derive(Debug)]
-pub enum Clause {
+pub enum LoopClause {
     For(MemberOf),
     If(Expr),
 }
@@ -73,7 +73,7 @@ pub struct MemberOf {
     pub collection: Expr,
 }
 
-impl Clause {
+impl LoopClause {
     pub fn expr(&self) -> &Expr {
         match self {
             Self::For(member) => &member.collection,
@@ -190,7 +190,9 @@ impl Expr {
             ExprKind::Not(only) | ExprKind::Negate(only) | ExprKind::Member(only, _) => vec![only],
             ExprKind::Binary(_, sides) | ExprKind::Pair(sides) | ExprKind::Index(sides) => sides.iter().collect(),
             ExprKind::Slice { of, from, to } => [of].into_iter().chain(from).chain(to).map(Box::as_ref).collect(),
-            ExprKind::Comprehension { item, clauses } => clauses.iter().map(Clause::expr).chain([&**item]).collect(),
+            ExprKind::Comprehension { item, clauses } => {
+                clauses.iter().map(LoopClause::expr).chain([&**item]).collect()
+            }
             ExprKind::Table(arms) => arms.iter().flat_map(|arm| arm.condition.iter().chain([&arm.value])).collect(),
             ExprKind::Number(_)
             | ExprKind::Bool(_)

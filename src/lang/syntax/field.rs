@@ -1,14 +1,14 @@
 //! What stands between a template's braces.
 
+use super::errors::from_pest;
 use super::expr::{Expr, ExprKind, MemberOf};
-use super::grammar::{Node, Rule};
-use super::mistakes::from_pest;
+use super::grammar::{ParseNode, Rule};
 use super::parser::check_brackets;
 use super::read_expr::{read_expr, read_member_of};
 use super::word::Word;
 use crate::base::source::{Diagnostic, Span};
 
-pub struct Field {
+pub struct WrittenField {
     pub kind: FieldKind,
     /// The value, or the collection of an `each`. Of the other kinds, only its span counts.
     pub expr: Expr,
@@ -20,7 +20,7 @@ pub enum FieldKind {
     Value,
     /// `each NAME in EXPR`.
     Each(Word),
-    EachOf(Unit),
+    EachOf(EachUnit),
     Else,
     /// `EXPR as grid`.
     AsGrid,
@@ -28,15 +28,16 @@ pub enum FieldKind {
 
 /// What `{each step}` and its like go through.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
+pub enum EachUnit {
     Step,
     State,
     Case,
 }
 
-pub fn parse_field(span: &Span) -> Result<Field, Diagnostic> {
+pub fn parse_field(span: &Span) -> Result<WrittenField, Diagnostic> {
     check_brackets(span)?;
-    let parts: Vec<Node> = Node::parse(Rule::lone_field, span).map_err(|error| from_pest(span, &error))?.collect();
+    let parts: Vec<ParseNode> =
+        ParseNode::parse(Rule::lone_field, span).map_err(|error| from_pest(span, &error))?.collect();
     let (first, last) = (&parts[0], &parts[parts.len() - 1]);
     let no_value = Expr::new(ExprKind::Invalid, first.span());
     let (kind, expr) = match (first.rule(), last.rule()) {
@@ -47,16 +48,16 @@ pub fn parse_field(span: &Span) -> Result<Field, Diagnostic> {
             (FieldKind::Each(name), collection)
         }
         (Rule::each_of, _) => {
-            let units = [("step", Unit::Step), ("state", Unit::State), ("case", Unit::Case)];
+            let units = [("step", EachUnit::Step), ("state", EachUnit::State), ("case", EachUnit::Case)];
             (FieldKind::EachOf(first.child().word().choose("unit", &units)?), no_value)
         }
         (Rule::else_mark, _) => (FieldKind::Else, no_value),
         _ => (FieldKind::Value, read_expr(first)?),
     };
-    Ok(Field { kind, expr, separator: parts.get(2).map(|separator| separator.word().text) })
+    Ok(WrittenField { kind, expr, separator: parts.get(2).map(|separator| separator.word().text) })
 }
 
-impl Field {
+impl WrittenField {
     /// Whether an `{end}` has to follow it.
     pub fn opens_body(&self) -> bool {
         matches!(self.kind, FieldKind::Each(_) | FieldKind::EachOf(_))
@@ -65,7 +66,7 @@ impl Field {
     /// The error for a field that only grading has, where it does not belong.
     pub fn misplaced(&self) -> Diagnostic {
         let message = match self.kind {
-            FieldKind::EachOf(Unit::Case) => {
+            FieldKind::EachOf(EachUnit::Case) => {
                 "`{each case}` belongs in `arguments`, `input` or `output`, outside any other `{each …}`"
             }
             FieldKind::EachOf(_) => "`{each step}` and `{each state}` belong in `output`, outside one another",

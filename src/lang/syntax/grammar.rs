@@ -3,7 +3,7 @@
 use pest::Parser as _;
 use pest::iterators::{Pair, Pairs};
 
-use super::word::{Column, Columns, FilePart, Selection, TextSource, Word};
+use super::word::{DataSelection, FilePart, TextSource, Word, WrittenColumn, WrittenColumns};
 use crate::base::source::{Span, Text};
 
 #[derive(pest_derive::Parser)]
@@ -11,15 +11,15 @@ use crate::base::source::{Span, Text};
 pub(super) struct Grammar;
 
 /// A pair of the parse tree that knows which part of which source was parsed.
-pub(super) struct Node<'a> {
+pub(super) struct ParseNode<'a> {
     pair: Pair<'a, Rule>,
     within: &'a Span,
 }
 
-impl<'a> Node<'a> {
-    pub fn parse(rule: Rule, span: &'a Span) -> Result<impl Iterator<Item = Node<'a>>, pest::error::Error<Rule>> {
+impl<'a> ParseNode<'a> {
+    pub fn parse(rule: Rule, span: &'a Span) -> Result<impl Iterator<Item = ParseNode<'a>>, pest::error::Error<Rule>> {
         let pairs = Grammar::parse(rule, span.text())?;
-        Ok(pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| Node { pair, within: span }))
+        Ok(pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| ParseNode { pair, within: span }))
     }
 
     pub fn beside(&self, pair: Pair<'a, Rule>) -> Self {
@@ -47,7 +47,7 @@ impl<'a> Node<'a> {
     }
 
     /// The parts that carry meaning, without punctuation.
-    pub fn children(&self) -> impl Iterator<Item = Node<'a>> {
+    pub fn children(&self) -> impl Iterator<Item = ParseNode<'a>> {
         use Rule::*;
         let is_punctuation = |rule| {
             matches!(
@@ -58,7 +58,7 @@ impl<'a> Node<'a> {
         self.pairs().filter(move |pair| !is_punctuation(pair.as_rule())).map(|pair| self.beside(pair))
     }
 
-    pub fn child(&self) -> Node<'a> {
+    pub fn child(&self) -> ParseNode<'a> {
         self.children().next().expect("the grammar gives this rule a part")
     }
 
@@ -84,18 +84,22 @@ impl<'a> Node<'a> {
         FilePart { path: self.child().word(), selection: self.selection() }
     }
 
-    fn selection(&self) -> Selection {
+    fn selection(&self) -> DataSelection {
         let part = |rule| self.children().find(|part| part.rule() == rule);
         let lines = part(Rule::line_range).map(|range| {
             let mut ends = range.children().filter(|part| part.rule() == Rule::number).map(|number| number.word());
             Box::new((ends.next().expect("the grammar gives a range its first line"), ends.next()))
         });
-        let column = |own: Node| {
-            if own.rule() == Rule::string { Column::Headed(own.word()) } else { Column::Numbered(own.word()) }
+        let column = |own: ParseNode| {
+            if own.rule() == Rule::string {
+                WrittenColumn::Headed(own.word())
+            } else {
+                WrittenColumn::Numbered(own.word())
+            }
         };
         let columns = part(Rule::columns)
-            .map(|own| Box::new(Columns { list: own.children().map(column).collect(), span: own.span() }));
-        Selection { lines, columns }
+            .map(|own| Box::new(WrittenColumns { list: own.children().map(column).collect(), span: own.span() }));
+        DataSelection { lines, columns }
     }
 }
 

@@ -58,7 +58,7 @@ pub enum LimitKind {
 
 /// Where a statement stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Placement {
     File,
     Block,
     Graph,
@@ -66,7 +66,7 @@ pub enum Place {
 
 pub struct Keyword {
     pub word: &'static str,
-    pub place: Place,
+    pub place: Placement,
     /// What it sets, if the word alone says.
     pub key: Option<Key>,
     pub examples: &'static [&'static str],
@@ -74,29 +74,30 @@ pub struct Keyword {
     pub default: Option<&'static str>,
 }
 
-const fn other(word: &'static str, place: Place, examples: &'static [&'static str]) -> Keyword {
+const fn other(word: &'static str, place: Placement, examples: &'static [&'static str]) -> Keyword {
     Keyword { word, place, key: None, examples, meaning: "", default: None }
 }
 
 const fn setting(word: &'static str, key: Key, examples: &'static [&'static str]) -> Keyword {
-    Keyword { word, place: Place::Block, key: Some(key), examples, meaning: "", default: None }
+    Keyword { word, place: Placement::Block, key: Some(key), examples, meaning: "", default: None }
 }
 
 pub static KEYWORDS: &[Keyword] = &[
-    other("scenario", Place::File, &["scenario \"name\" { … }"])
+    other("scenario", Placement::File, &["scenario \"name\" { … }"])
         .means("A problem, its settings, and what a search of it must give."),
-    other("rules", Place::File, &["rules name { … }"]).means("Settings that scenarios share, by `use`."),
-    other("import", Place::File, &["import \"other.scn\""])
+    other("rules", Placement::File, &["rules name { … }"]).means("Settings that scenarios share, by `use`."),
+    other("import", Placement::File, &["import \"other.scn\""])
         .means("Makes another file's `rules` visible. Its scenarios are not run."),
-    other("case", Place::Block, &["case \"name\" { … }"])
+    other("case", Placement::Block, &["case \"name\" { … }"])
         .means("One run of a scenario, with settings and expectations of its own."),
-    other("cases", Place::Block, &["cases file \"arena.map.scen\""])
+    other("cases", Placement::Block, &["cases file \"arena.map.scen\""])
         .means("A case for each row of a Moving AI benchmark."),
-    other("use", Place::Block, &["use name"])
+    other("use", Placement::Block, &["use name"])
         .means("Brings in the settings of some `rules`. The block's own settings win over them."),
-    other("expect", Place::Block, &["expect cost == 8"])
+    other("expect", Placement::Block, &["expect cost == 8"])
         .means("A condition that the search's results must meet. `RESULT == ?` shows the value."),
-    other("let", Place::Block, &["let name = 3", "let twice(x) = 2 * x"]).means("Names an expression, or a function."),
+    other("let", Placement::Block, &["let name = 3", "let twice(x) = 2 * x"])
+        .means("Names an expression, or a function."),
     setting(
         "grid",
         Key::World,
@@ -138,12 +139,12 @@ pub static KEYWORDS: &[Keyword] = &[
     setting("heuristic", Key::Heuristic, &["heuristic manhattan"])
         .means("The estimate h of the cost that is left. `astar`, `greedy` and `ida_star` need one.")
         .by_default("0"),
-    other("state", Place::Block, &["state level = [0, 0]", "state fuel in 0..9 = 9"])
+    other("state", Placement::Block, &["state level = [0, 0]", "state fuel in 0..9 = 9"])
         .means("A variable that is part of every state, with its first value and maybe a domain."),
-    other("next", Place::Block, &["next fuel = fuel - 1", "next level[i] = 0 when i > 0"])
+    other("next", Placement::Block, &["next fuel = fuel - 1", "next level[i] = 0 when i > 0"])
         .means("A variable's value after a move.")
         .by_default("it keeps its value"),
-    other("move", Place::Block, &["move rest { cost 2 }", "move fill(i in 0..1) as \"Fill {i}\" { … }"])
+    other("move", Placement::Block, &["move rest { cost 2 }", "move fill(i in 0..1) as \"Fill {i}\" { … }"])
         .means("Declares a move, with its own `allow`, `next` and `cost`."),
     setting("require", Key::Require, &["require fuel > 0"])
         .means("A move exists only if this is true of the state that it leads to.")
@@ -173,7 +174,7 @@ pub static KEYWORDS: &[Keyword] = &[
     setting("depth_limit", Key::DepthLimit, &["depth_limit 10"])
         .means("An entry at this depth is expanded, but has no children.")
         .by_default("none"),
-    other("limit", Place::Block, &["limit seconds 120"])
+    other("limit", Placement::Block, &["limit seconds 120"])
         .means("When a search gives up: after so many `expanded`, `seconds` or `megabytes`.")
         .by_default("60 seconds and 2048 megabytes"),
     setting("print", Key::Print, &["print \"{state} {g}\""])
@@ -198,7 +199,7 @@ pub static KEYWORDS: &[Keyword] = &[
         .means("Whether a student is kept from seeing the run.")
         .by_default("false"),
     setting("hint", Key::Hint, &["hint \"Is the goal counted?\""]).means("What a student is told if the run fails."),
-    other("mistake", Place::Block, &["mistake \"name\" { … }"])
+    other("mistake", Placement::Block, &["mistake \"name\" { … }"])
         .means("The settings that a wrong program behaves as, with a `hint` for its author."),
 ];
 

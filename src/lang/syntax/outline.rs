@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use super::grammar::Rule;
-use super::tokens::Token;
+use super::tokens::SourceToken;
 
 /// What stands between `{` and `}`, or in the whole file.
 pub(super) struct Braces<'a> {
@@ -12,26 +12,26 @@ pub(super) struct Braces<'a> {
     pub is_on_one_line: bool,
     /// On the line of the `{`.
     pub comment: Option<&'a str>,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<OutlineEntry<'a>>,
 }
 
 /// A statement, an edge or an arm; or a comment alone.
 #[derive(Default)]
-pub(super) struct Entry<'a> {
+pub(super) struct OutlineEntry<'a> {
     pub follows_empty_line: bool,
-    pub pieces: Vec<Piece<'a>>,
+    pub pieces: Vec<OutlinePiece<'a>>,
     pub comment: Option<&'a str>,
 }
 
-pub(super) enum Piece<'a> {
+pub(super) enum OutlinePiece<'a> {
     /// Within an entry, a comment and a line end are tokens too.
-    Token(Token<'a>),
+    Token(SourceToken<'a>),
     Braces(Braces<'a>),
 }
 
 impl<'a> Braces<'a> {
     /// Reads up to the `}` or the end. `rule` is that of the braces themselves.
-    pub fn read(tokens: &mut Peekable<impl Iterator<Item = Token<'a>>>, rule: Rule) -> Self {
+    pub fn read(tokens: &mut Peekable<impl Iterator<Item = SourceToken<'a>>>, rule: Rule) -> Self {
         let is_table = matches!(rule, Rule::table | Rule::values);
         let mut braces = Self { is_table, is_on_one_line: true, comment: None, entries: Vec::new() };
         // Since the last entry or the `{`.
@@ -47,8 +47,8 @@ impl<'a> Braces<'a> {
                 tokens.next();
             } else {
                 let follows_empty_line = std::mem::take(&mut line_ends) > 1 && !braces.entries.is_empty();
-                let entry = Entry { follows_empty_line, ..Entry::read(tokens, rule) };
-                braces.is_on_one_line &= entry.pieces.iter().all(Piece::is_on_one_line);
+                let entry = OutlineEntry { follows_empty_line, ..OutlineEntry::read(tokens, rule) };
+                braces.is_on_one_line &= entry.pieces.iter().all(OutlinePiece::is_on_one_line);
                 braces.entries.push(entry);
             }
         }
@@ -57,16 +57,17 @@ impl<'a> Braces<'a> {
     }
 }
 
-impl<'a> Entry<'a> {
-    fn read(tokens: &mut Peekable<impl Iterator<Item = Token<'a>>>, braces: Rule) -> Self {
-        let mut entry = Self { comment: tokens.next_if(Token::is_comment).map(|token| token.text), ..Self::default() };
+impl<'a> OutlineEntry<'a> {
+    fn read(tokens: &mut Peekable<impl Iterator<Item = SourceToken<'a>>>, braces: Rule) -> Self {
+        let mut entry =
+            Self { comment: tokens.next_if(SourceToken::is_comment).map(|token| token.text), ..Self::default() };
         // Whatever stands between two entries belongs to the rule of their braces.
         while let Some(token) = tokens.next_if(|token| token.rule != braces || token.text == "{") {
             if token.text != "{" {
-                entry.pieces.push(Piece::Token(token));
+                entry.pieces.push(OutlinePiece::Token(token));
                 continue;
             }
-            entry.pieces.push(Piece::Braces(Braces::read(tokens, token.rule)));
+            entry.pieces.push(OutlinePiece::Braces(Braces::read(tokens, token.rule)));
             // Nothing need separate a block from what follows it.
             if token.rule == Rule::block {
                 break;
@@ -76,7 +77,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-impl Piece<'_> {
+impl OutlinePiece<'_> {
     pub fn is_on_one_line(&self) -> bool {
         match self {
             Self::Token(token) => !token.text.contains('\n'),

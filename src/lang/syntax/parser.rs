@@ -5,35 +5,35 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::brackets::{Division, Part, divide};
+use super::brackets::{Chunk, SplitFile, divide};
+use super::errors::{explain, pasted_edge};
 use super::expr::{Expr, ExprKind};
-use super::grammar::{Node, Rule};
-use super::keywords::{Key, Place, first_word};
-use super::mistakes::{explain, pasted_edge};
+use super::grammar::{ParseNode, Rule};
+use super::keywords::{Key, Placement, first_word};
 use super::read_expr::{read_expr, read_member_of};
 use super::read_setting::{read_edge, read_setting};
-use super::setting::{DataForm, Direction, Edge, Form, GraphForm, MoveDeclaration, Setting};
-use super::tree::{Block, BlockKind, Content, Expectation, File, Item, Statement};
+use super::setting::{DataForm, Directedness, GraphForm, MoveDeclaration, Setting, SettingValue, WrittenEdge};
+use super::tree::{Block, BlockKind, Content, Expectation, File, Statement, TopLevelItem};
 use super::word::Word;
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Source, Span};
 
 /// Never fails: what cannot be read stays in the tree, with its errors.
 pub fn parse_file(source: &Arc<Source>) -> File {
-    let Division { parts, comments } = divide(&Span::whole(source));
+    let SplitFile { parts, comments } = divide(&Span::whole(source));
     File { items: parts.into_par_iter().flat_map_iter(items).collect(), comments }
 }
 
-fn items(Part { span, errors }: Part) -> Vec<Item> {
-    let unreadable = |span: Span| Item::Unreadable { errors: vec![explain(&span, Place::File)], span };
+fn items(Chunk { span, errors }: Chunk) -> Vec<TopLevelItem> {
+    let unreadable = |span: Span| TopLevelItem::Unreadable { errors: vec![explain(&span, Placement::File)], span };
     if !errors.is_empty() {
-        return vec![Item::Unreadable { span, errors }];
+        return vec![TopLevelItem::Unreadable { span, errors }];
     }
-    let Ok(nodes) = Node::parse(Rule::file, &span) else { return vec![unreadable(span.clone())] };
-    let item = |node: Node| match node.rule() {
-        Rule::import => Item::Import { path: node.child().word(), span: node.span() },
-        Rule::rules => Item::Block(block(&node, BlockKind::Rules)),
-        Rule::scenario => Item::Block(block(&node, BlockKind::Scenario)),
+    let Ok(nodes) = ParseNode::parse(Rule::file, &span) else { return vec![unreadable(span.clone())] };
+    let item = |node: ParseNode| match node.rule() {
+        Rule::import => TopLevelItem::Import { path: node.child().word(), span: node.span() },
+        Rule::rules => TopLevelItem::Block(block(&node, BlockKind::Rules)),
+        Rule::scenario => TopLevelItem::Block(block(&node, BlockKind::Scenario)),
         _ => unreadable(node.span()),
     };
     nodes.map(item).collect()
@@ -47,8 +47,8 @@ pub(super) fn check_brackets(span: &Span) -> Result<(), Diagnostic> {
 pub fn parse_setting(origin: &str, text: &str) -> Result<Arc<Setting>, Diagnostic> {
     let span = Span::whole(&Source::new(origin, text.trim().into()));
     check_brackets(&span)?;
-    let parsed = Node::parse(Rule::lone_statement, &span).ok().and_then(|mut nodes| nodes.next());
-    let node = parsed.ok_or_else(|| explain(&span, Place::Block))?;
+    let parsed = ParseNode::parse(Rule::lone_statement, &span).ok().and_then(|mut nodes| nodes.next());
+    let node = parsed.ok_or_else(|| explain(&span, Placement::Block))?;
     let rest = span.text()[node.text().len()..].trim_start_matches([' ', ';']);
     if matches!(node.rule(), Rule::expect | Rule::use_rules | Rule::case | Rule::cases) {
         return Err(Diagnostic::at(&span, "this is not a setting"));
@@ -60,8 +60,8 @@ pub fn parse_setting(origin: &str, text: &str) -> Result<Arc<Setting>, Diagnosti
     errors.into_iter().next().map_or(setting, Err).map(Arc::new)
 }
 
-fn block(node: &Node, kind: BlockKind) -> Arc<Block> {
-    let parts: Vec<Node> = node.children().collect();
+fn block(node: &ParseNode, kind: BlockKind) -> Arc<Block> {
+    let parts: Vec<ParseNode> = node.children().collect();
     let mut block = Block::new(kind, parts[0].word(), node.span());
     // How many lines have come with each key that several lines share.
     let mut lines_so_far: FxHashMap<Key, usize> = FxHashMap::default();
@@ -84,7 +84,9 @@ fn block(node: &Node, kind: BlockKind) -> Arc<Block> {
     for setting in &block.settings {
         // There may be an `input` for each file, and one for standard input.
         let what = match (&setting.key, &setting.form) {
-            (Key::Input(_), Form::Channel { file, .. }) => (&Key::Input(0), file.as_ref().map(|file| &*file.text)),
+            (Key::Input(_), SettingValue::Channel { file, .. }) => {
+                (&Key::Input(0), file.as_ref().map(|file| &*file.text))
+            }
             (key, _) => (key, None),
         };
         let first = *first_of.entry(what).or_insert(&setting.span);
@@ -109,10 +111,10 @@ fn set_twice(setting: &Setting, first: &Span) -> Diagnostic {
     error
 }
 
-fn content(node: &Node, within: BlockKind, errors: &mut Vec<Diagnostic>) -> Result<Content, Diagnostic> {
+fn content(node: &ParseNode, within: BlockKind, errors: &mut Vec<Diagnostic>) -> Result<Content, Diagnostic> {
     let misplaced = |message: &str| Err(Diagnostic::at(&node.span(), message));
     match (node.rule(), within) {
-        (Rule::unreadable, _) => Err(explain(&node.span(), Place::Block)),
+        (Rule::unreadable, _) => Err(explain(&node.span(), Placement::Block)),
         (_, BlockKind::Move) if !["allow", "cost", "next", "let"].contains(&first_word(node.text())) => {
             let error = Diagnostic::at(&node.span(), format!("a move takes no `{}`", first_word(node.text())));
             Err(error.help("its block has `allow`, `cost`, `next` and `let`"))
@@ -132,7 +134,7 @@ fn content(node: &Node, within: BlockKind, errors: &mut Vec<Diagnostic>) -> Resu
     }
 }
 
-fn setting_of_mistake(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
+fn setting_of_mistake(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
     let is_setting = !matches!(node.rule(), Rule::expect | Rule::use_rules | Rule::case | Rule::cases);
     let setting = is_setting.then(|| setting(node, errors)).transpose()?;
     setting.filter(|setting| setting.key == Key::Hint || !setting.key.is_of_grading()).ok_or_else(|| {
@@ -142,21 +144,21 @@ fn setting_of_mistake(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setti
 }
 
 /// A graph survives its bad edges, and a move or a mistake its bad statements, which go to `errors`.
-fn setting(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
+fn setting(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
     match node.rule() {
         Rule::graph => Ok(graph(node, errors)),
         Rule::declared_move => declared_move(node, errors),
         Rule::mistake => {
             let body = block(node, BlockKind::Mistake);
             errors.extend(body.errors.iter().cloned());
-            let form = Form::Mistake { name: body.name.clone(), settings: body.settings.clone() };
+            let form = SettingValue::Mistake { name: body.name.clone(), settings: body.settings.clone() };
             Ok(Setting { key: Key::Mistake(body.name.text.clone()), form, span: node.span() })
         }
         _ => read_setting(node),
     }
 }
 
-fn declared_move(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
+fn declared_move(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
     let (body, mut parameters, mut label) = (block(node, BlockKind::Move), Vec::new(), None);
     errors.extend(body.errors.iter().cloned());
     for part in node.children() {
@@ -169,21 +171,21 @@ fn declared_move(node: &Node, errors: &mut Vec<Diagnostic>) -> Result<Setting, D
         }
     }
     let declaration = MoveDeclaration { name: body.name.clone(), parameters, label, settings: body.settings.clone() };
-    Ok(Setting { key: Key::Move(body.name.text.clone()), form: Form::Move(declaration), span: node.span() })
+    Ok(Setting { key: Key::Move(body.name.text.clone()), form: SettingValue::Move(declaration), span: node.span() })
 }
 
-fn graph(node: &Node, errors: &mut Vec<Diagnostic>) -> Setting {
+fn graph(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Setting {
     let form = match &node.children().collect::<Vec<_>>()[..] {
         [form, text] => GraphForm::Data(data_form(form), text.text_source()),
         _ => GraphForm::Written(edges(&node.child(), errors)),
     };
-    Setting { key: Key::World, form: Form::Graph(form), span: node.span() }
+    Setting { key: Key::World, form: SettingValue::Graph(form), span: node.span() }
 }
 
-fn data_form(form: &Node) -> DataForm {
+fn data_form(form: &ParseNode) -> DataForm {
     let direction = match form.child().text() {
-        "directed" => Some(Direction::Directed),
-        "undirected" => Some(Direction::Undirected),
+        "directed" => Some(Directedness::Directed),
+        "undirected" => Some(Directedness::Undirected),
         _ => None,
     };
     match direction {
@@ -192,7 +194,7 @@ fn data_form(form: &Node) -> DataForm {
     }
 }
 
-fn edges(block: &Node, errors: &mut Vec<Diagnostic>) -> Vec<Edge> {
+fn edges(block: &ParseNode, errors: &mut Vec<Diagnostic>) -> Vec<WrittenEdge> {
     let (mut edges, mut has_pasted_lines) = (Vec::new(), false);
     for line in block.children() {
         if line.rule() == Rule::edge {
@@ -201,7 +203,7 @@ fn edges(block: &Node, errors: &mut Vec<Diagnostic>) -> Vec<Edge> {
             errors.extend((!has_pasted_lines).then_some(error));
             has_pasted_lines = true;
         } else {
-            errors.push(explain(&line.span(), Place::Graph));
+            errors.push(explain(&line.span(), Placement::Graph));
         }
     }
     edges
@@ -210,8 +212,8 @@ fn edges(block: &Node, errors: &mut Vec<Diagnostic>) -> Vec<Edge> {
 /// The paths after `file`, whether or not any run needs them.
 pub fn files_named(source: &Arc<Source>) -> Vec<Word> {
     let mut paths = Vec::new();
-    for Part { span, .. } in divide(&Span::whole(source)).parts.into_iter().filter(|part| part.errors.is_empty()) {
-        for item in Node::parse(Rule::file, &span).into_iter().flatten() {
+    for Chunk { span, .. } in divide(&Span::whole(source)).parts.into_iter().filter(|part| part.errors.is_empty()) {
+        for item in ParseNode::parse(Rule::file, &span).into_iter().flatten() {
             let named = item.pairs().flatten().filter(|pair| pair.as_rule() == Rule::file_text);
             paths.extend(named.map(|pair| item.beside(pair).child().word()));
         }
@@ -228,13 +230,13 @@ fn invalid_declaration(statement: &Span) -> Option<Arc<Setting>> {
     let invalid = Expr::new(ExprKind::Invalid, statement.clone());
     let (key, form) = match keyword {
         "let" if rest[text.len()..].starts_with('(') => {
-            (Key::Function(name.text), Form::Function { parameters: Vec::new(), body: invalid })
+            (Key::Function(name.text), SettingValue::Function { parameters: Vec::new(), body: invalid })
         }
-        "let" => (Key::Let(name.text), Form::Expr(invalid)),
-        "state" => (Key::State(text.into()), Form::Variable { name, domain: None, first: invalid }),
+        "let" => (Key::Let(name.text), SettingValue::Expr(invalid)),
+        "state" => (Key::State(text.into()), SettingValue::Variable { name, domain: None, first: invalid }),
         "move" => (
             Key::Move(text.into()),
-            Form::Move(MoveDeclaration { name, parameters: Vec::new(), label: None, settings: Vec::new() }),
+            SettingValue::Move(MoveDeclaration { name, parameters: Vec::new(), label: None, settings: Vec::new() }),
         ),
         _ => return None,
     };

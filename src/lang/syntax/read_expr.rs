@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
-use super::expr::{Arm, BinaryOp, Clause, Comparison, Expr, ExprKind, MemberOf, Operator};
-use super::grammar::{Node, Rule};
+use super::expr::{Arm, BinaryOp, Comparison, Expr, ExprKind, LoopClause, MemberOf, Operator};
+use super::grammar::{ParseNode, Rule};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 
@@ -28,7 +28,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::postfix(Rule::subscript) | Op::postfix(Rule::member))
 });
 
-pub(super) fn read_expr(node: &Node) -> Result<Expr, Diagnostic> {
+pub(super) fn read_expr(node: &ParseNode) -> Result<Expr, Diagnostic> {
     let too_long = || {
         Diagnostic::at(&node.span(), format!("this expression is more than {MAX_HEIGHT} operators deep"))
             .help("use a table, or group its parts with brackets")
@@ -51,7 +51,7 @@ pub(super) fn read_expr(node: &Node) -> Result<Expr, Diagnostic> {
         .parse(pairs)
 }
 
-fn infix(left: Expr, op: &Node, right: Expr) -> Result<Expr, Diagnostic> {
+fn infix(left: Expr, op: &ParseNode, right: Expr) -> Result<Expr, Diagnostic> {
     use BinaryOp::*;
     let binary = match op.text() {
         "and" => And,
@@ -83,16 +83,16 @@ fn infix(left: Expr, op: &Node, right: Expr) -> Result<Expr, Diagnostic> {
     Ok(Expr::binary(binary, left, right))
 }
 
-fn postfix(operand: Expr, op: &Node) -> Result<Expr, Diagnostic> {
+fn postfix(operand: Expr, op: &ParseNode) -> Result<Expr, Diagnostic> {
     let span = operand.span.to(&op.span());
     if op.rule() == Rule::member {
         return Ok(Expr::new(ExprKind::Member(Box::new(operand), op.span().narrow(&op.text()[1..])), span));
     }
-    let parts: Vec<Node> = op.children().collect();
+    let parts: Vec<ParseNode> = op.children().collect();
     let Some(colon) = parts.iter().position(|part| part.rule() == Rule::slice) else {
         return Ok(Expr::new(ExprKind::Index(Box::new([operand, read_index(op)?])), span));
     };
-    let end = |parts: &[Node]| parts.first().map(|end| read_expr(end).map(Box::new)).transpose();
+    let end = |parts: &[ParseNode]| parts.first().map(|end| read_expr(end).map(Box::new)).transpose();
     Ok(Expr::new(
         ExprKind::Slice { of: Box::new(operand), from: end(&parts[..colon])?, to: end(&parts[colon + 1..])? },
         span,
@@ -100,36 +100,36 @@ fn postfix(operand: Expr, op: &Node) -> Result<Expr, Diagnostic> {
 }
 
 /// The `i` of `[i]`.
-pub(super) fn read_index(subscript: &Node) -> Result<Expr, Diagnostic> {
+pub(super) fn read_index(subscript: &ParseNode) -> Result<Expr, Diagnostic> {
     match &subscript.children().collect::<Vec<_>>()[..] {
         [index] if index.rule() == Rule::inner => read_expr(index),
         _ => Err(Diagnostic::at(&subscript.span(), "expected one index here, such as `[0]`")),
     }
 }
 
-pub(super) fn read_member_of(node: &Node) -> Result<MemberOf, Diagnostic> {
-    let parts: Vec<Node> = node.children().collect();
+pub(super) fn read_member_of(node: &ParseNode) -> Result<MemberOf, Diagnostic> {
+    let parts: Vec<ParseNode> = node.children().collect();
     Ok(MemberOf { name: parts[0].word(), collection: read_expr(&parts[1])? })
 }
 
 /// What a list or a call has between its brackets, if that is `ITEM for …`.
-fn comprehension(node: &Node) -> Result<Option<Expr>, Diagnostic> {
+fn comprehension(node: &ParseNode) -> Result<Option<Expr>, Diagnostic> {
     let Some(clauses) = node.children().find(|part| part.rule() == Rule::clauses) else { return Ok(None) };
-    let items: Vec<Node> = node.children().filter(|part| part.rule() == Rule::inner).collect();
+    let items: Vec<ParseNode> = node.children().filter(|part| part.rule() == Rule::inner).collect();
     let [item] = &items[..] else {
         return Err(Diagnostic::at(&clauses.span(), "a `for` follows one item, not several")
             .help("join two lists: `[a] + [x for x in xs]`"));
     };
-    let clause = |clause: Node| match clause.rule() {
-        Rule::for_clause => read_member_of(&clause.child()).map(Clause::For),
-        _ => read_expr(&clause.child()).map(Clause::If),
+    let clause = |clause: ParseNode| match clause.rule() {
+        Rule::for_clause => read_member_of(&clause.child()).map(LoopClause::For),
+        _ => read_expr(&clause.child()).map(LoopClause::If),
     };
     let span = if node.rule() == Rule::list { node.span() } else { item.span().to(&clauses.span()) };
     let clauses = clauses.children().map(clause).collect::<Result<_, _>>()?;
     Ok(Some(Expr::new(ExprKind::Comprehension { item: Box::new(read_expr(item)?), clauses }, span)))
 }
 
-fn primary_expr(node: &Node) -> Result<Expr, Diagnostic> {
+fn primary_expr(node: &ParseNode) -> Result<Expr, Diagnostic> {
     if let Some(list) = comprehension(node)? {
         let is_argument = node.rule() == Rule::named;
         return Ok(if is_argument {
@@ -163,7 +163,7 @@ fn primary_expr(node: &Node) -> Result<Expr, Diagnostic> {
     Ok(Expr::new(kind, node.span()))
 }
 
-fn arms(table: &Node) -> Result<Vec<Arm>, Diagnostic> {
+fn arms(table: &ParseNode) -> Result<Vec<Arm>, Diagnostic> {
     let mut arms: Vec<Arm> = Vec::new();
     for arm in table.children() {
         if arms.last().is_some_and(|last| last.condition.is_none()) {
@@ -171,7 +171,7 @@ fn arms(table: &Node) -> Result<Vec<Arm>, Diagnostic> {
                 Diagnostic::at(&arm.span(), "this arm comes after `else`, so it is never used").help("put `else` last")
             );
         }
-        let parts: Vec<Node> = arm.children().collect();
+        let parts: Vec<ParseNode> = arm.children().collect();
         let condition = (parts[0].rule() == Rule::expr).then(|| read_expr(&parts[0])).transpose()?;
         arms.push(Arm { condition, value: read_expr(&parts[1])? });
     }
@@ -181,14 +181,14 @@ fn arms(table: &Node) -> Result<Vec<Arm>, Diagnostic> {
     Ok(arms)
 }
 
-fn number(node: &Node) -> Result<Number, Diagnostic> {
+fn number(node: &ParseNode) -> Result<Number, Diagnostic> {
     Number::parse(&node.text().replace('_', "")).filter(|number| number.in_range()).ok_or_else(|| {
         Diagnostic::at(&node.span(), "this number is too large").note("numbers are exact up to 2^53, and end there")
     })
 }
 
 /// A number in a place that takes no expression.
-pub(super) fn constant_whole(node: &Node) -> Result<u32, Diagnostic> {
+pub(super) fn constant_whole(node: &ParseNode) -> Result<u32, Diagnostic> {
     let whole = number(node)?.as_whole().ok_or_else(|| Diagnostic::at(&node.span(), "this must be a whole number"))?;
     u32::try_from(whole).map_err(|_| Diagnostic::at(&node.span(), "this number is too large"))
 }

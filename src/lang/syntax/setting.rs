@@ -10,13 +10,13 @@ use crate::base::source::Span;
 #[derive(Debug)]
 pub struct Setting {
     pub key: Key,
-    pub form: Form,
+    pub form: SettingValue,
     pub span: Span,
 }
 
 /// What follows a setting's keyword.
 #[derive(Debug)]
-pub enum Form {
+pub enum SettingValue {
     Expr(Expr),
     Word(Word),
     Words(Vec<Word>),
@@ -53,7 +53,7 @@ pub enum Form {
         mover: Option<Word>,
         steps: Vec<ListedMove>,
     },
-    Ties(Vec<Tie>),
+    Ties(Vec<WrittenTie>),
     Duplicates {
         rule: Word,
         except: Option<Word>,
@@ -104,26 +104,26 @@ pub enum GridForm {
 
 #[derive(Debug)]
 pub enum GraphForm {
-    Written(Vec<Edge>),
+    Written(Vec<WrittenEdge>),
     Data(DataForm, TextSource),
 }
 
 /// How a text holds a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DataForm {
-    EdgeList(Direction),
-    Matrix(Option<Direction>),
+    EdgeList(Directedness),
+    Matrix(Option<Directedness>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
+pub enum Directedness {
     Directed,
     Undirected,
 }
 
 /// A line of a `graph`: an edge, or a node alone.
 #[derive(Debug)]
-pub struct Edge {
+pub struct WrittenEdge {
     pub from: Word,
     pub to: Option<Word>,
     pub both_ways: bool,
@@ -147,7 +147,7 @@ pub struct ListedMove {
 }
 
 #[derive(Debug)]
-pub enum Tie {
+pub enum WrittenTie {
     Key { high: bool, value: Expr, span: Span },
     Word(Word),
 }
@@ -160,7 +160,7 @@ impl Setting {
     /// As it is written, but of a `mistake` only its keyword and its name.
     pub fn line(&self) -> &str {
         match &self.form {
-            Form::Mistake { name, .. } => &self.span.text()[..name.span.range().end - self.span.range().start],
+            SettingValue::Mistake { name, .. } => &self.span.text()[..name.span.range().end - self.span.range().start],
             _ => self.span.text(),
         }
     }
@@ -168,30 +168,32 @@ impl Setting {
     /// The expressions that stand in it, and in the settings of its block.
     pub fn exprs(&self) -> Vec<&Expr> {
         match &self.form {
-            Form::Expr(expr) | Form::Function { body: expr, .. } => vec![expr],
-            Form::States { states, condition, .. } => states.iter().chain(condition).collect(),
-            Form::Variable { domain, first, .. } => domain.iter().chain([first]).collect(),
-            Form::Next(next) => next.indices.iter().chain([&next.value]).chain(&next.condition).collect(),
-            Form::Move(declared) => {
+            SettingValue::Expr(expr) | SettingValue::Function { body: expr, .. } => vec![expr],
+            SettingValue::States { states, condition, .. } => states.iter().chain(condition).collect(),
+            SettingValue::Variable { domain, first, .. } => domain.iter().chain([first]).collect(),
+            SettingValue::Next(next) => next.indices.iter().chain([&next.value]).chain(&next.condition).collect(),
+            SettingValue::Move(declared) => {
                 let collections = declared.parameters.iter().map(|parameter| &parameter.collection);
                 collections.chain(declared.settings.iter().flat_map(|setting| setting.exprs())).collect()
             }
-            Form::Mistake { settings, .. } => settings.iter().flat_map(|setting| setting.exprs()).collect(),
-            Form::Values(arms) => arms.iter().map(|arm| &arm.value).collect(),
-            Form::Ties(ties) => ties
+            SettingValue::Mistake { settings, .. } => settings.iter().flat_map(|setting| setting.exprs()).collect(),
+            SettingValue::Values(arms) => arms.iter().map(|arm| &arm.value).collect(),
+            SettingValue::Ties(ties) => ties
                 .iter()
-                .filter_map(|tie| if let Tie::Key { value, .. } = tie { Some(value) } else { None })
+                .filter_map(|tie| if let WrittenTie::Key { value, .. } = tie { Some(value) } else { None })
                 .collect(),
-            Form::Graph(GraphForm::Written(edges)) => edges.iter().filter_map(|edge| edge.weight.as_ref()).collect(),
+            SettingValue::Graph(GraphForm::Written(edges)) => {
+                edges.iter().filter_map(|edge| edge.weight.as_ref()).collect()
+            }
             _ => Vec::new(),
         }
     }
 
     /// The `hint` of a `mistake`.
     pub fn hint(&self) -> Option<&TextSource> {
-        let Form::Mistake { settings, .. } = &self.form else { return None };
+        let SettingValue::Mistake { settings, .. } = &self.form else { return None };
         settings.iter().find_map(|setting| match (&setting.key, &setting.form) {
-            (Key::Hint, Form::Texts(texts)) => texts.first(),
+            (Key::Hint, SettingValue::Texts(texts)) => texts.first(),
             _ => None,
         })
     }

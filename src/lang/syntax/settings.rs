@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::expr::{Expr, ExprKind};
 use super::keywords::{Key, Keyword};
-use super::setting::{Form, Setting};
+use super::setting::{Setting, SettingValue};
 use super::word::{TextSource, Word};
 use crate::base::source::Diagnostic;
 
@@ -53,7 +53,7 @@ impl Settings {
                 let mut weaker_lines = (1..).map_while(|index| first.of_line(index));
                 while weaker_lines.next().and_then(|key| self.by_key.remove(&key)).is_some() {}
             }
-            (Key::State(name), Form::Variable { domain: Some(_), .. }) => {
+            (Key::State(name), SettingValue::Variable { domain: Some(_), .. }) => {
                 self.by_key.insert(Key::Domain(name.clone()), setting.clone());
             }
             _ => {}
@@ -116,25 +116,25 @@ impl Settings {
     /// The parameters and the body of `let name(…)`.
     pub fn function(&self, name: &str) -> Option<(&[Word], &Expr)> {
         match self.form(&Key::Function(name.into()))? {
-            Form::Function { parameters, body } => Some((parameters, body)),
+            SettingValue::Function { parameters, body } => Some((parameters, body)),
             _ => None,
         }
     }
 
-    pub fn form(&self, key: &Key) -> Option<&Form> {
+    pub fn form(&self, key: &Key) -> Option<&SettingValue> {
         self.get(key).map(|setting| &setting.form)
     }
 
     pub fn expr(&self, key: &Key) -> Option<&Expr> {
         match self.form(key)? {
-            Form::Expr(expr) => Some(expr),
+            SettingValue::Expr(expr) => Some(expr),
             _ => None,
         }
     }
 
     pub fn texts(&self, key: &Key) -> &[TextSource] {
         match self.form(key) {
-            Some(Form::Texts(texts)) => texts,
+            Some(SettingValue::Texts(texts)) => texts,
             _ => &[],
         }
     }
@@ -142,7 +142,7 @@ impl Settings {
     /// The value that a one-word setting selects, if it is set.
     pub fn choice<T: Copy>(&self, key: &Key, choices: &[(&str, T)]) -> Result<Option<T>, Diagnostic> {
         match self.get(key) {
-            Some(setting @ Setting { form: Form::Word(word), .. }) => {
+            Some(setting @ Setting { form: SettingValue::Word(word), .. }) => {
                 let chosen = word.choose(&format!("`{}` value", setting.keyword()), choices);
                 chosen.map(Some).map_err(|error| Keyword::explain(setting.keyword(), error))
             }

@@ -1,8 +1,8 @@
 //! What the tree keeps, and that the grammar and the keywords agree.
 
-use super::keywords::{KEYWORDS, Place};
+use super::keywords::{KEYWORDS, Placement};
 use super::parser::parse_file;
-use super::tree::{BlockKind, Content, File, Item};
+use super::tree::{BlockKind, Content, File, TopLevelItem};
 use crate::base::source::{Source, Span};
 
 fn parse(text: &str) -> File {
@@ -15,8 +15,11 @@ fn the_tree_keeps_comments_order_brackets_and_what_is_unreadable() {
         "scenario \"a#\" { # two\n  expect ((1 + 2)) * 3; oops\n  use b\n  case \"c\" { cost 1 }\n  search astar\n}";
     let file = parse(&format!("# one\nimport \"b.scn\"\n{scenario}\nrules c {{ cost (1 }}\n"));
     assert_eq!(file.comments.iter().map(Span::text).collect::<Vec<_>>(), ["# one", "# two"]);
-    let [Item::Import { span: import, .. }, Item::Block(block), Item::Unreadable { span: broken, .. }] =
-        &file.items[..]
+    let [
+        TopLevelItem::Import { span: import, .. },
+        TopLevelItem::Block(block),
+        TopLevelItem::Unreadable { span: broken, .. },
+    ] = &file.items[..]
     else {
         panic!("the items are not those that are written")
     };
@@ -35,7 +38,7 @@ fn the_tree_keeps_comments_order_brackets_and_what_is_unreadable() {
 fn the_grammar_reads_each_keywords_examples_as_the_table_says() {
     for keyword in KEYWORDS {
         for example in keyword.examples.iter().map(|example| example.replace('…', "")) {
-            let file = parse(&if keyword.place == Place::File {
+            let file = parse(&if keyword.place == Placement::File {
                 example.clone()
             } else {
                 format!("scenario \"a\" {{ {example} }}")

@@ -3,17 +3,17 @@
 use pest::iterators::Pair;
 
 use super::brackets::divide;
-use super::grammar::{Node, Rule};
+use super::grammar::{ParseNode, Rule};
 use crate::base::source::Span;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
+pub(super) struct SourceToken<'a> {
     pub text: &'a str,
     /// The innermost rule that it is, or stands in.
     pub rule: Rule,
 }
 
-impl Token<'_> {
+impl SourceToken<'_> {
     /// Whether it only stands between two statements, edges or arms, or breaks a line.
     pub fn is_separator(&self) -> bool {
         matches!((self.text, self.rule), ("\n" | ";", _) | (",", Rule::table | Rule::values))
@@ -24,11 +24,11 @@ impl Token<'_> {
 }
 
 /// `None` if anything in `file` does not parse.
-pub(super) fn tokens(file: &Span) -> Option<Vec<Token<'_>>> {
+pub(super) fn tokens(file: &Span) -> Option<Vec<SourceToken<'_>>> {
     let mut lexer = Lexer { text: file.text(), at: 0, tokens: Vec::new() };
     for part in divide(file).parts {
         part.errors.is_empty().then_some(())?;
-        for item in Node::parse(Rule::file, &part.span).ok()? {
+        for item in ParseNode::parse(Rule::file, &part.span).ok()? {
             lexer.pair(item.pair(), part.span.range().start - file.range().start, Rule::file);
         }
     }
@@ -39,7 +39,7 @@ pub(super) fn tokens(file: &Span) -> Option<Vec<Token<'_>>> {
 struct Lexer<'a> {
     text: &'a str,
     at: usize,
-    tokens: Vec<Token<'a>>,
+    tokens: Vec<SourceToken<'a>>,
 }
 
 impl Lexer<'_> {
@@ -78,7 +78,7 @@ impl Lexer<'_> {
     }
 
     fn take(&mut self, length: usize, rule: Rule) {
-        self.tokens.push(Token { text: &self.text[self.at..self.at + length], rule });
+        self.tokens.push(SourceToken { text: &self.text[self.at..self.at + length], rule });
         self.at += length;
     }
 }

@@ -9,14 +9,14 @@ use super::word::{FilePart, Word};
 use crate::base::source::{Diagnostic, Span, Text};
 
 pub struct File {
-    pub items: Vec<Item>,
+    pub items: Vec<TopLevelItem>,
     /// Each from its `#` to the end of its line, in written order.
     #[cfg_attr(not(test), expect(dead_code, reason = "checking a file needs only its meaning"))]
     pub comments: Vec<Span>,
 }
 
 /// What stands outside any block.
-pub enum Item {
+pub enum TopLevelItem {
     Import {
         path: Word,
         #[cfg_attr(not(test), expect(dead_code, reason = "checking a file needs only its meaning"))]
@@ -32,21 +32,25 @@ pub enum Item {
 
 impl File {
     pub fn imports(&self) -> impl Iterator<Item = &Word> {
-        self.items.iter().filter_map(|item| if let Item::Import { path, .. } = item { Some(path) } else { None })
+        self.items
+            .iter()
+            .filter_map(|item| if let TopLevelItem::Import { path, .. } = item { Some(path) } else { None })
     }
 
     pub fn blocks(&self, kind: BlockKind) -> impl Iterator<Item = &Arc<Block>> {
         let blocks =
-            self.items.iter().filter_map(|item| if let Item::Block(block) = item { Some(block) } else { None });
+            self.items.iter().filter_map(|item| if let TopLevelItem::Block(block) = item { Some(block) } else { None });
         blocks.filter(move |block| block.kind == kind)
     }
 
     /// Of every item, block and case, in order.
     pub fn all_errors(&self) -> Vec<Diagnostic> {
-        let of_item = |item: &Item| match item {
-            Item::Import { .. } => Vec::new(),
-            Item::Block(block) => [block].into_iter().chain(&block.cases).flat_map(|own| own.errors.clone()).collect(),
-            Item::Unreadable { errors, .. } => errors.clone(),
+        let of_item = |item: &TopLevelItem| match item {
+            TopLevelItem::Import { .. } => Vec::new(),
+            TopLevelItem::Block(block) => {
+                [block].into_iter().chain(&block.cases).flat_map(|own| own.errors.clone()).collect()
+            }
+            TopLevelItem::Unreadable { errors, .. } => errors.clone(),
         };
         self.items.iter().flat_map(of_item).collect()
     }
@@ -54,7 +58,7 @@ impl File {
     /// The errors of what is unreadable and is plainly a scenario, or else of the rest, which may hold `rules`.
     pub fn errors(&self, of_scenarios: bool) -> impl Iterator<Item = &Diagnostic> {
         self.items.iter().flat_map(move |item| match item {
-            Item::Unreadable { span, errors } if is_one_scenario(span.text()) == of_scenarios => &errors[..],
+            TopLevelItem::Unreadable { span, errors } if is_one_scenario(span.text()) == of_scenarios => &errors[..],
             _ => &[],
         })
     }

@@ -24,39 +24,39 @@ impl Word {
 /// TEXT in the language: a string, a text block or `file "path"`, maybe with `lines` and `columns`.
 #[derive(Clone, Debug)]
 pub enum TextSource {
-    Inline(Text, Selection),
+    Inline(Text, DataSelection),
     File(FilePart),
 }
 
 #[derive(Clone, Debug)]
 pub struct FilePart {
     pub path: Word,
-    pub selection: Selection,
+    pub selection: DataSelection,
 }
 
 /// The `lines` and `columns` after a text.
 #[derive(Clone, Debug, Default)]
-pub struct Selection {
+pub struct DataSelection {
     /// The first line, and the last unless it goes to the end. They count from 1.
     pub lines: Option<Box<(Word, Option<Word>)>>,
-    pub columns: Option<Box<Columns>>,
+    pub columns: Option<Box<WrittenColumns>>,
 }
 
 /// The columns of a data file, in the order of their roles.
 #[derive(Clone, Debug)]
-pub struct Columns {
-    pub list: Vec<Column>,
+pub struct WrittenColumns {
+    pub list: Vec<WrittenColumn>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Column {
+pub enum WrittenColumn {
     Headed(Word),
     /// From 1.
     Numbered(Word),
 }
 
-impl Selection {
+impl DataSelection {
     pub fn is_all(&self) -> bool {
         self.lines.is_none() && self.columns.is_none()
     }
@@ -105,12 +105,12 @@ impl FilePart {
 }
 
 impl TextSource {
-    fn selection(&self) -> &Selection {
+    fn selection(&self) -> &DataSelection {
         let (Self::Inline(_, selection) | Self::File(FilePart { selection, .. })) = self;
         selection
     }
 
-    pub fn columns(&self) -> Option<&Columns> {
+    pub fn columns(&self) -> Option<&WrittenColumns> {
         self.selection().columns.as_deref()
     }
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::canvas::*;
-use super::network::Search;
+use super::network::GraphSearch;
 use super::search_tree::badge;
 use crate::base::number::Number;
 use crate::base::source::wording::shorten;
 use crate::check::model::Run;
 use crate::lang::expr::{Fault, fault};
 use crate::lang::syntax::Key;
-use crate::picture::coverage::Footprint;
+use crate::picture::coverage::CellStatus;
 use crate::picture::road_map::RoadMap;
 use crate::solve::search::{State, World};
 use crate::solve::world::{Graph, Problem};
@@ -18,7 +18,7 @@ use crate::solve::world::{Graph, Problem};
 const MOST_NODES: usize = 100;
 
 /// Without a `map`, the nodes are laid out here.
-pub fn draw(run: &Run, graph: &Graph, map: Option<&RoadMap>, search: Option<&Search>) -> Result<String, Fault> {
+pub fn draw(run: &Run, graph: &Graph, map: Option<&RoadMap>, search: Option<&GraphSearch>) -> Result<String, Fault> {
     let (problem, count) = (&run.problem, graph.nodes.len());
     if count > MOST_NODES {
         return Err(fault(format!("a figure of a graph is limited to {MOST_NODES} nodes, and this has {count}")));
@@ -77,8 +77,8 @@ pub fn draw(run: &Run, graph: &Graph, map: Option<&RoadMap>, search: Option<&Sea
         let role = match search.map(|search| search.visits.footprints[node]) {
             _ if problem.starts.iter().any(|start| start.matches(&state)) => 0,
             _ if problem.goal.states.contains(&state) => 1,
-            Some(Footprint::Expanded) => 3,
-            Some(Footprint::Frontier) => 4,
+            Some(CellStatus::Expanded) => 3,
+            Some(CellStatus::Frontier) => 4,
             _ => 2,
         };
         let ink = if role == 1 { PAPER } else { INK };

@@ -2,18 +2,18 @@
 
 use super::canvas::*;
 use crate::check::model::Run;
-use crate::picture::coverage::{Coverage, Footprint};
-use crate::picture::terrain::{DARKEST, Ground, Terrain, caption};
+use crate::picture::coverage::{CellStatus, Coverage};
+use crate::picture::terrain::{DARKEST, Terrain, TerrainBlock, caption};
 use crate::picture::window::Window;
 use crate::solve::search::State;
-use crate::solve::world::{Grid, System};
+use crate::solve::world::{CoordinateSystem, Grid};
 
 const MOST_BLOCKS: [u32; 2] = [300, 300];
 /// Cells of this size have room for text and symbols.
 const ROOMY: f64 = 20.0;
 const WALL: &str = "#39434e";
 
-struct Map<'a> {
+struct MapFigure<'a> {
     canvas: Canvas,
     grid: &'a Grid,
     window: Window,
@@ -24,22 +24,22 @@ struct Map<'a> {
     inset: f64,
 }
 
-pub struct Solution<'a> {
+pub struct MapSearch<'a> {
     pub coverage: &'a Coverage,
     pub path: &'a [State],
     pub summary: String,
 }
 
-pub fn draw(run: &Run, grid: &Grid, solution: Option<Solution>) -> String {
+pub fn draw(run: &Run, grid: &Grid, solution: Option<MapSearch>) -> String {
     let window = match &solution {
         Some(solution) => solution.coverage.window(grid, MOST_BLOCKS),
         None => Window::holding(&grid.frame, [0, grid.frame.cells() as u32 - 1], MOST_BLOCKS),
     };
     let side = (880.0 / window.width().max(window.height()) as f64).floor().clamp(3.0, 56.0);
     let (terrain, inset) = (Terrain::new(grid, &window), if side >= ROOMY { 22.0 } else { 0.0 });
-    let mut map = Map { canvas: Canvas::default(), grid, window, terrain, side, inset };
+    let mut map = MapFigure { canvas: Canvas::default(), grid, window, terrain, side, inset };
     map.ground();
-    if let Some(Solution { coverage, path, .. }) = solution {
+    if let Some(MapSearch { coverage, path, .. }) = solution {
         map.search(coverage);
         map.path(path);
         map.crowding(coverage);
@@ -55,15 +55,15 @@ pub fn draw(run: &Run, grid: &Grid, solution: Option<Solution>) -> String {
     map.canvas.finish(&run.name, &solution.map_or(String::new(), |solution| solution.summary), size)
 }
 
-fn colour(ground: Ground) -> String {
-    let Ground::Open { shade } = ground else { return WALL.into() };
+fn colour(ground: TerrainBlock) -> String {
+    let TerrainBlock::Open { shade } = ground else { return WALL.into() };
     let part = f64::from(shade) / f64::from(DARKEST);
     let [red, green, blue] =
         [(253.0, 172.0), (252.0, 160.0), (247.0, 132.0)].map(|(low, high)| (low + (high - low) * part) as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-impl Map<'_> {
+impl MapFigure<'_> {
     fn corner(&self, block: usize) -> Point {
         let width = self.window.width();
         (self.inset + self.side * (block % width) as f64, self.inset + self.side * (block / width) as f64)
@@ -89,7 +89,7 @@ impl Map<'_> {
     }
 
     fn ground(&mut self) {
-        for ground in (0..=DARKEST).map(|shade| Ground::Open { shade }).chain([Ground::Wall]) {
+        for ground in (0..=DARKEST).map(|shade| TerrainBlock::Open { shade }).chain([TerrainBlock::Wall]) {
             let blocks: Vec<usize> =
                 self.window.blocks().filter(|&block| self.terrain.blocks[block] == ground).collect();
             self.cover(&blocks, &fill(&colour(ground)));
@@ -110,20 +110,20 @@ impl Map<'_> {
             }
         };
         if let Some((least, most)) = self.terrain.heights {
-            self.canvas.key(&format!("lowest, {least}"), swatch(Ground::Open { shade: 0 }));
-            self.canvas.key(&format!("highest, {most}"), swatch(Ground::Open { shade: DARKEST }));
+            self.canvas.key(&format!("lowest, {least}"), swatch(TerrainBlock::Open { shade: 0 }));
+            self.canvas.key(&format!("highest, {most}"), swatch(TerrainBlock::Open { shade: DARKEST }));
         }
-        if self.terrain.blocks.contains(&Ground::Wall) {
-            self.canvas.key("wall", swatch(Ground::Wall));
+        if self.terrain.blocks.contains(&TerrainBlock::Wall) {
+            self.canvas.key("wall", swatch(TerrainBlock::Wall));
         }
     }
 
     fn search(&mut self, coverage: &Coverage) {
         for (mark, colour, meaning) in
-            [(Footprint::Expanded, BLUE, "expanded"), (Footprint::Frontier, ORANGE, "frontier")]
+            [(CellStatus::Expanded, BLUE, "expanded"), (CellStatus::Frontier, ORANGE, "frontier")]
         {
             let is_marked = |&block: &usize| {
-                coverage.mark_of(&self.window, block) == mark && self.terrain.blocks[block] != Ground::Wall
+                coverage.mark_of(&self.window, block) == mark && self.terrain.blocks[block] != TerrainBlock::Wall
             };
             let blocks: Vec<usize> = self.window.blocks().filter(is_marked).collect();
             if blocks.is_empty() {
@@ -131,14 +131,14 @@ impl Map<'_> {
             } else if self.side < ROOMY {
                 let style = format!(
                     r#"fill="{colour}" fill-opacity="{}""#,
-                    if mark == Footprint::Expanded { 0.3 } else { 0.9 }
+                    if mark == CellStatus::Expanded { 0.3 } else { 0.9 }
                 );
                 self.cover(&blocks, &style);
                 self.canvas.key(meaning, |canvas| canvas.rectangle((-7.0, -7.0), (14.0, 14.0), 0.0, &style));
                 continue;
             }
             let style =
-                if mark == Footprint::Expanded { outlined(colour, PAPER, 1.0) } else { outlined(PAPER, colour, 2.5) };
+                if mark == CellStatus::Expanded { outlined(colour, PAPER, 1.0) } else { outlined(PAPER, colour, 2.5) };
             for block in blocks {
                 self.canvas.circle(self.within(block, 0.5, 0.5), (self.side * 0.12).max(3.5), &style);
             }
@@ -215,7 +215,7 @@ impl Map<'_> {
             let (_, y) = self.within(block, 0.0, 0.5);
             self.canvas.text((10.0, y), 11.0, GREY, "", &frame.x_y(self.window.first_cell_of(block)).1.to_string());
         }
-        let order = if frame.coordinates.system == System::RowCol { "row, column" } else { "column, row" };
+        let order = if frame.coordinates.system == CoordinateSystem::RowCol { "row, column" } else { "column, row" };
         self.canvas.remark(Some(format!("cells are written ({order})")));
     }
 }

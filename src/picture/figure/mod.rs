@@ -11,12 +11,12 @@ pub use canvas::is_figure;
 
 use super::coverage::Coverage;
 use super::replay::Replay;
-use super::road_map::{RoadMap, Visits};
+use super::road_map::{NodeStatuses, RoadMap};
 use crate::base::source::wording::count;
 use crate::check::model::{Run, SEARCH};
 use crate::lang::expr::Fault;
 use crate::solve::engine::{Engine, solve};
-use crate::solve::search::{Limits, Outcome, State};
+use crate::solve::search::{Limits, SearchOutcome, State};
 use crate::solve::world::Geometry;
 
 /// A tree of more expansions is no use on a page.
@@ -28,11 +28,11 @@ pub fn solved_figure(run: &Run, limits: Limits) -> Result<String, Fault> {
     if let Geometry::Nodes(nodes) = run.problem.space.geometry()
         && let Some(map) = RoadMap::of(nodes, MOST_ON_MAP)
     {
-        let mut visits = Visits::new(map.places.len());
+        let mut visits = NodeStatuses::new(map.places.len());
         let solved = solve(&run.problem, &run.strategy, limits, Engine::Plain, Some(&mut visits));
         let outcome = solved.result.map_err(|halt| run.halted(halt, SEARCH, limits))?;
         let path = outcome.route.as_ref().map_or(Ok(Vec::new()), |route| run.problem.states_along(route))?;
-        let search = network::Search {
+        let search = network::GraphSearch {
             visits,
             path: path.iter().filter_map(State::place).collect(),
             summary: summary(&outcome),
@@ -52,7 +52,7 @@ pub fn solved_figure(run: &Run, limits: Limits) -> Result<String, Fault> {
     let outcome = solved.result.map_err(|halt| run.halted(halt, SEARCH, limits))?;
     let path = outcome.route.as_ref().map_or(Ok(Vec::new()), |route| run.problem.states_along(route))?;
     coverage.finish(&run.problem, &path);
-    Ok(map::draw(run, grid, Some(map::Solution { coverage: &coverage, path: &path, summary: summary(&outcome) })))
+    Ok(map::draw(run, grid, Some(map::MapSearch { coverage: &coverage, path: &path, summary: summary(&outcome) })))
 }
 
 /// The problem alone.
@@ -68,7 +68,7 @@ pub fn unsolved_figure(run: &Run) -> Result<String, Fault> {
     }
 }
 
-fn summary(outcome: &Outcome) -> String {
+fn summary(outcome: &SearchOutcome) -> String {
     let answer = outcome
         .route
         .as_ref()

@@ -2,28 +2,28 @@
 
 use super::canvas::*;
 use crate::check::model::Run;
-use crate::picture::coverage::Footprint;
-use crate::picture::road_map::{RoadMap, Visits};
+use crate::picture::coverage::CellStatus;
+use crate::picture::road_map::{NodeStatuses, RoadMap};
 
 const INSET: f64 = 12.0;
 
-pub struct Search {
-    pub visits: Visits,
+pub struct GraphSearch {
+    pub visits: NodeStatuses,
     /// Its nodes.
     pub path: Vec<u32>,
     pub summary: String,
 }
 
-pub fn draw(run: &Run, map: &RoadMap, search: Option<&Search>) -> String {
+pub fn draw(run: &Run, map: &RoadMap, search: Option<&GraphSearch>) -> String {
     let (mut canvas, place) =
         (Canvas::default(), |node: u32| (INSET + map.places[node as usize].0, INSET + map.places[node as usize].1));
     let point = |node: u32| format!("{:.1} {:.1}", place(node).0, place(node).1);
     let roads: String = map.roads.iter().map(|&[from, to]| format!("M{}L{}", point(from), point(to))).collect();
     canvas.element(format!(r#"<path d="{roads}" stroke="{RULE}" fill="none"/>"#));
-    if let Some(Search { visits, path, .. }) = search {
+    if let Some(GraphSearch { visits, path, .. }) = search {
         let size = (300.0 / (map.places.len() as f64).sqrt()).clamp(1.5, 9.0);
         for (footprint, colour, meaning) in
-            [(Footprint::Expanded, BLUE, "expanded"), (Footprint::Frontier, ORANGE, "frontier")]
+            [(CellStatus::Expanded, BLUE, "expanded"), (CellStatus::Frontier, ORANGE, "frontier")]
         {
             let dots: String = (0..)
                 .zip(&visits.footprints)

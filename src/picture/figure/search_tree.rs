@@ -15,32 +15,32 @@ const GAPS: Point = (16.0, 34.0);
 const INSET: f64 = 11.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum EntryStatus {
     Waiting,
     /// With its number, unless it is a goal that does not count.
     Expanded(Option<usize>),
     Discarded,
 }
 
-fn style(fate: Fate, is_on_path: bool) -> String {
+fn style(fate: EntryStatus, is_on_path: bool) -> String {
     match fate {
-        Fate::Expanded(_) if is_on_path => outlined(PALE_BLUE, VERMILION, 2.6),
+        EntryStatus::Expanded(_) if is_on_path => outlined(PALE_BLUE, VERMILION, 2.6),
         _ if is_on_path => outlined(PAPER, VERMILION, 2.6),
-        Fate::Expanded(_) => outlined(PALE_BLUE, BLUE, 1.3),
-        Fate::Waiting => outlined(PAPER, ORANGE, 1.6) + r#" stroke-dasharray="5 3""#,
-        Fate::Discarded => outlined("#f3f5f7", RULE, 1.0),
+        EntryStatus::Expanded(_) => outlined(PALE_BLUE, BLUE, 1.3),
+        EntryStatus::Waiting => outlined(PAPER, ORANGE, 1.6) + r#" stroke-dasharray="5 3""#,
+        EntryStatus::Discarded => outlined("#f3f5f7", RULE, 1.0),
     }
 }
 
-fn fates(replay: &Replay) -> Vec<Fate> {
-    let (mut fates, mut count) = (vec![Fate::Waiting; replay.history.entries.len()], 0);
+fn fates(replay: &Replay) -> Vec<EntryStatus> {
+    let (mut fates, mut count) = (vec![EntryStatus::Waiting; replay.history.entries.len()], 0);
     for &event in &replay.history.events {
         match event {
             Event::Added(_) | Event::Refused(_) | Event::Round(_) => {}
-            Event::Removed(entry) | Event::Dropped(entry) => fates[entry as usize] = Fate::Discarded,
+            Event::Removed(entry) | Event::Dropped(entry) => fates[entry as usize] = EntryStatus::Discarded,
             Event::Expanded { entry, counted } => {
                 count += usize::from(counted);
-                fates[entry as usize] = Fate::Expanded(counted.then_some(count));
+                fates[entry as usize] = EntryStatus::Expanded(counted.then_some(count));
             }
         }
     }
@@ -94,14 +94,14 @@ pub fn draw(run: &Run, replay: &Replay) -> String {
     }
     for (index, lines) in states.iter().enumerate() {
         let ((x, y), fate) = (top_middle(index), fates[index]);
-        let ink = if fate == Fate::Discarded { GREY } else { INK };
+        let ink = if fate == EntryStatus::Discarded { GREY } else { INK };
         canvas.rectangle((x - node.0 / 2.0, y), node, 6.0, &style(fate, is_on_path(index)));
         for (row, line) in lines.iter().enumerate() {
             canvas.text((x, y + 14.0 + LINE * row as f64), 13.0, ink, if is_board { MONOSPACE } else { BOLD }, line);
         }
         canvas.text((x, y + node.1 - 23.0), 11.0, ink, "", &numbers[index][0]);
         canvas.text((x, y + node.1 - 10.0), 11.0, ink, BOLD, &numbers[index][1]);
-        if let Fate::Expanded(Some(number)) = fate {
+        if let EntryStatus::Expanded(Some(number)) = fate {
             badge(&mut canvas, (x - node.0 / 2.0, y), &number.to_string());
         }
     }
@@ -109,9 +109,9 @@ pub fn draw(run: &Run, replay: &Replay) -> String {
     canvas.key("order of expansion", |canvas| badge(canvas, (0.0, 0.0), "n"));
     let discarded = if replay.is_depth_first() { "over the bound" } else { "replaced or dropped" };
     let keys = [
-        (!path.is_empty(), style(Fate::Expanded(None), true), "path"),
-        (fates.contains(&Fate::Waiting), style(Fate::Waiting, false), "frontier"),
-        (fates.contains(&Fate::Discarded), style(Fate::Discarded, false), discarded),
+        (!path.is_empty(), style(EntryStatus::Expanded(None), true), "path"),
+        (fates.contains(&EntryStatus::Waiting), style(EntryStatus::Waiting, false), "frontier"),
+        (fates.contains(&EntryStatus::Discarded), style(EntryStatus::Discarded, false), discarded),
     ];
     for (_, style, meaning) in keys.iter().filter(|(is_used, ..)| *is_used) {
         canvas.key(meaning, |canvas| canvas.rectangle((-9.0, -7.0), (18.0, 14.0), 3.0, style));

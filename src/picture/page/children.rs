@@ -4,15 +4,15 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::recording::{Texts, or_never};
+use super::recording::{NumberTexts, or_never};
 use crate::base::source::wording::shorten;
 use crate::check::model::Run;
-use crate::solve::search::{Algorithm, Duplicates, Event, History, NONE, State};
+use crate::solve::search::{Duplicates, Event, History, NONE, State};
 use crate::solve::world::{Choice, Problem};
 
 /// `timeline.js` has the same list.
 #[derive(Clone, Copy)]
-enum Fate {
+enum ChildStatus {
     Added,
     Refused,
     /// The waiting entry of its state is removed for it.
@@ -26,7 +26,7 @@ enum Fate {
 
 /// Each list but `first` is by child, in the order of generation.
 #[derive(Default, Serialize)]
-pub struct Children {
+pub struct RecordedChildren {
     /// By step, and once more for the end: the index of its first child.
     first: Vec<usize>,
     /// An index into `moves`.
@@ -42,33 +42,33 @@ pub struct Children {
 
 /// What one round has done to each state so far.
 #[derive(Default)]
-struct Ledger<'a> {
+struct RoundRecord<'a> {
     latest: FxHashMap<&'a State, u32>,
     expanded: FxHashMap<&'a State, u32>,
     gone: FxHashSet<u32>,
 }
 
-impl Ledger<'_> {
-    fn fate_of_added(&self, state: &State, replaced: Option<u32>, run: &Run) -> (Fate, Option<u32>) {
+impl RoundRecord<'_> {
+    fn fate_of_added(&self, state: &State, replaced: Option<u32>, run: &Run) -> (ChildStatus, Option<u32>) {
         let duplicates = run.strategy.duplicates;
         let waiting = self.latest.get(state).copied().filter(|entry| !self.gone.contains(entry));
         match (replaced, waiting, self.expanded.get(state).copied()) {
-            _ if run.strategy.algorithm == Algorithm::IdaStar => (Fate::Added, None),
-            (Some(_), ..) => (Fate::Replaces, replaced),
-            (_, _, expanded @ Some(_)) if duplicates.drops_copies() => (Fate::Repeats, expanded),
-            (_, Some(_), _) => (Fate::Joins, waiting),
-            (_, _, expanded @ Some(_)) if duplicates.is_tree_search() => (Fate::Repeats, expanded),
+            _ if !run.strategy.algorithm.keeps_frontier() => (ChildStatus::Added, None),
+            (Some(_), ..) => (ChildStatus::Replaces, replaced),
+            (_, _, expanded @ Some(_)) if duplicates.drops_copies() => (ChildStatus::Repeats, expanded),
+            (_, Some(_), _) => (ChildStatus::Joins, waiting),
+            (_, _, expanded @ Some(_)) if duplicates.is_tree_search() => (ChildStatus::Repeats, expanded),
             // Under `reached`, an older and dearer entry may have been expanded since.
-            (_, _, Some(_)) => (Fate::Reopens, self.latest.get(state).copied()),
-            (None, None, None) => (Fate::Added, None),
+            (_, _, Some(_)) => (ChildStatus::Reopens, self.latest.get(state).copied()),
+            (None, None, None) => (ChildStatus::Added, None),
         }
     }
 }
 
-impl Children {
-    pub fn new(run: &Run, history: &History<Problem>, steps: usize, numbers: &mut Texts) -> Self {
-        let (mut all, mut ledger) = (Self { first: vec![0], ..Self::default() }, Ledger::default());
-        let (mut taken, mut replaced, mut namer) = (NONE, None, Namer { run, parent: NONE, choices: Vec::new() });
+impl RecordedChildren {
+    pub fn new(run: &Run, history: &History<Problem>, steps: usize, numbers: &mut NumberTexts) -> Self {
+        let (mut all, mut ledger) = (Self { first: vec![0], ..Self::default() }, RoundRecord::default());
+        let (mut taken, mut replaced, mut namer) = (NONE, None, MoveNamer { run, parent: NONE, choices: Vec::new() });
         for &event in &history.events {
             let (parent, via, g, own, (fate, other)) = match event {
                 Event::Added(entry) => {
@@ -81,7 +81,7 @@ impl Children {
                     let refusal = &history.refusals[index as usize];
                     let expanded = ledger.expanded.get(&history.visit(refusal.known).state).copied();
                     let cause = expanded.filter(|_| run.strategy.duplicates == Duplicates::SkipExpanded);
-                    (taken, refusal.via, refusal.g, None, (Fate::Refused, cause.or(Some(refusal.known))))
+                    (taken, refusal.via, refusal.g, None, (ChildStatus::Refused, cause.or(Some(refusal.known))))
                 }
                 Event::Removed(entry) | Event::Dropped(entry) => {
                     ledger.gone.insert(entry);
@@ -96,7 +96,7 @@ impl Children {
                     continue;
                 }
                 Event::Round(_) => {
-                    ledger = Ledger::default();
+                    ledger = RoundRecord::default();
                     continue;
                 }
             };
@@ -114,13 +114,13 @@ impl Children {
 }
 
 /// Names moves. It keeps one parent's choices, as listing those can take as long as expanding it.
-struct Namer<'a> {
+struct MoveNamer<'a> {
     run: &'a Run,
     parent: u32,
     choices: Vec<Choice>,
 }
 
-impl Namer<'_> {
+impl MoveNamer<'_> {
     fn name(&mut self, history: &History<Problem>, parent: u32, via: u32) -> String {
         let (space, state) = (&self.run.problem.space, &history.visit(parent).state);
         if self.parent != parent {

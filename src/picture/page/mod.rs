@@ -1,9 +1,9 @@
 //! One self-contained page that replays recorded searches. Its script has no search of its own.
 
+mod backdrop;
 mod children;
 mod recording;
 mod rules;
-mod scenery;
 
 use recording::Recording;
 use serde::Serialize;
@@ -40,14 +40,14 @@ const SCRIPTS: [&str; 12] = [
 ];
 
 #[derive(Serialize)]
-pub struct Page {
+pub struct HtmlPage {
     title: String,
     runs: Vec<Recording>,
     /// How many runs the file has.
     total: usize,
 }
 
-impl Page {
+impl HtmlPage {
     pub fn new(title: &str, total: usize) -> Self {
         Self { title: title.into(), runs: Vec::new(), total }
     }
@@ -75,7 +75,7 @@ impl Page {
         let shown: u64 = self.runs.iter().map(Recording::steps).sum();
         let blocks: usize = self.runs.iter().map(Recording::blocks).sum();
         if self.runs.len() < MOST_RUNS && blocks < MOST_BLOCKS {
-            let has_map = run.problem.space.geometry().map().is_some() || scenery::road_map(run).is_some();
+            let has_map = run.problem.space.geometry().map().is_some() || backdrop::road_map(run).is_some();
             let most = if has_map { MOST_ON_GRID } else { MOST_IN_TREE };
             self.runs.push(Recording::new(run, most.min(MOST_IN_ALL.saturating_sub(shown)).max(MOST_IN_TREE), limits)?);
         }

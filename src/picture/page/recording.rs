@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::children::Children;
+use super::backdrop::Backdrop;
+use super::children::RecordedChildren;
 use super::rules::{Rules, level};
-use super::scenery::Scenery;
 use crate::base::number::Number;
 use crate::check::model::Run;
 use crate::lang::expr::Fault;
@@ -27,22 +27,22 @@ pub struct Recording {
     /// Why there is no path, if that is known without a search.
     hopeless: Option<&'static str>,
     states: Vec<String>,
-    numbers: Texts,
+    numbers: NumberTexts,
     /// Of each round, if the search has rounds.
     bounds: Vec<String>,
     entries: Entries,
     steps: Steps,
-    children: Children,
+    children: RecordedChildren,
     in_order: Vec<u32>,
     /// For each of `in_order` but the last: which of the rules' deciders puts it before the next.
     decided_by: Vec<usize>,
     #[serde(flatten)]
-    scenery: Scenery,
+    scenery: Backdrop,
 }
 
 /// Numbers as the engine prints them. Each g, h and f is an index into these.
 #[derive(Default, Serialize)]
-pub struct Texts(IndexSet<String>);
+pub struct NumberTexts(IndexSet<String>);
 
 #[derive(Serialize)]
 struct Summary {
@@ -76,7 +76,7 @@ struct Steps {
     round: Vec<u32>,
 }
 
-impl Texts {
+impl NumberTexts {
     pub fn index_of(&mut self, number: Number) -> usize {
         self.0.insert_full(number.to_string()).0
     }
@@ -90,7 +90,8 @@ impl Recording {
     pub fn new(run: &Run, expansions: u64, limits: Limits) -> Result<Self, Fault> {
         let replay = Replay::new(run, expansions, limits)?;
         let (history, space) = (&replay.history, &*run.problem.space);
-        let (mut states, mut numbers, mut entries) = (IndexSet::<&State>::new(), Texts::default(), Entries::default());
+        let (mut states, mut numbers, mut entries) =
+            (IndexSet::<&State>::new(), NumberTexts::default(), Entries::default());
         for record in &history.entries {
             entries.state.push(states.insert_full(&record.visit.state).0);
             entries.parent.push(or_never(Some(record.parent)));
@@ -127,14 +128,14 @@ impl Recording {
             hopeless: space.why_unsolvable(),
             states: states.iter().map(|state| space.show(state)).collect(),
             bounds: history.bounds.iter().map(Number::to_string).collect(),
-            children: Children::new(run, history, replay.steps.len(), &mut numbers),
+            children: RecordedChildren::new(run, history, replay.steps.len(), &mut numbers),
             decided_by: replay
                 .in_order
                 .windows(2)
                 .map(|pair| level(run, history.compare(pair[0], pair[1]).1))
                 .collect(),
             in_order: replay.in_order.clone(),
-            scenery: Scenery::new(run, &states),
+            scenery: Backdrop::new(run, &states),
             numbers,
             entries,
             steps,

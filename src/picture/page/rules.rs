@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::check::evaluate::reason;
 use crate::check::explain::Convention;
 use crate::check::model::Run;
-use crate::solve::search::{Algorithm, Decider, Duplicates, TieKey};
+use crate::solve::search::{DecidingRule, Duplicates, TieKey};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,7 +17,7 @@ pub struct Rules {
     /// Those that are worth showing, the measure last.
     columns: Vec<&'static str>,
     /// What can put one entry before another: the measure, each tie key, and then age.
-    deciders: Vec<Deciding>,
+    deciders: Vec<DecidingReason>,
     is_depth_first: bool,
     is_lifo: bool,
     inherits_age: bool,
@@ -28,33 +28,37 @@ pub struct Rules {
 }
 
 #[derive(Serialize)]
-struct Deciding {
+struct DecidingReason {
     reason: String,
     /// The number that it goes by, if an entry has that one.
     measure: Option<&'static str>,
 }
 
 /// The index of `decider` in `Rules::deciders`.
-pub fn level(run: &Run, decider: Decider) -> usize {
+pub fn level(run: &Run, decider: DecidingRule) -> usize {
     match decider {
-        Decider::Search => 0,
-        Decider::Tie(key) => 1 + key,
-        Decider::Age => 1 + run.strategy.ties.len(),
+        DecidingRule::Search => 0,
+        DecidingRule::Tie(key) => 1 + key,
+        DecidingRule::Age => 1 + run.strategy.ties.len(),
     }
 }
 
 impl Rules {
     pub fn new(run: &Run) -> Self {
         let strategy = &run.strategy;
-        let (measure, is_depth_first) = (strategy.algorithm.measure(), strategy.algorithm == Algorithm::IdaStar);
-        let measure_of = |decider: Decider| match decider {
-            Decider::Tie(key) if matches!(strategy.ties[key].key, TieKey::G) => Some("g"),
-            Decider::Tie(key) if matches!(strategy.ties[key].key, TieKey::H) => Some("h"),
+        let (measure, is_depth_first) = (strategy.algorithm.measure(), !strategy.algorithm.keeps_frontier());
+        let measure_of = |decider: DecidingRule| match decider {
+            DecidingRule::Tie(key) if matches!(strategy.ties[key].key, TieKey::G) => Some("g"),
+            DecidingRule::Tie(key) if matches!(strategy.ties[key].key, TieKey::H) => Some("h"),
             _ => None,
         };
-        let all = [Decider::Search].into_iter().chain((0..strategy.ties.len()).map(Decider::Tie)).chain([Decider::Age]);
-        let deciders: Vec<Deciding> =
-            all.map(|own| Deciding { reason: reason(run, own).replace('`', ""), measure: measure_of(own) }).collect();
+        let all = [DecidingRule::Search]
+            .into_iter()
+            .chain((0..strategy.ties.len()).map(DecidingRule::Tie))
+            .chain([DecidingRule::Age]);
+        let deciders: Vec<DecidingReason> = all
+            .map(|own| DecidingReason { reason: reason(run, own).replace('`', ""), measure: measure_of(own) })
+            .collect();
         let has_h = measure == "f" || deciders.iter().any(|decider| decider.measure == Some("h"));
         let others = ["g"].into_iter().chain(has_h.then_some("h")).filter(|column| *column != measure);
         let conventions = [Convention::Search, Convention::Ties, Convention::Duplicates, Convention::Stop];

@@ -1,9 +1,9 @@
 //! The bits of a number, one by one.
 
 /// The places of those that are set, lowest first.
-pub struct Bits(pub u32);
+pub struct SetBits(pub u32);
 
-impl Iterator for Bits {
+impl Iterator for SetBits {
     type Item = u32;
 
     #[inline]

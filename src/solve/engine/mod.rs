@@ -1,15 +1,15 @@
 //! Runs a search on a problem by the fastest plan that gives the plain one's results.
 
-mod account;
 mod bits;
 mod fast;
 mod general;
+mod lazy_compiler;
 mod plan;
 #[cfg(test)]
 mod plan_tests;
+mod plan_used;
 mod scale;
-mod scout;
 mod solver;
 
-pub use account::Plan;
+pub use plan_used::EnginePlan;
 pub use solver::{Engine, solve, solve_without_warm_up};

@@ -1,14 +1,15 @@
 //! Every combination of a world, a frontier and a store that is instantiated, and when each applies.
 
+use crate::solve::search::{Objective, Ranking};
 use std::any::Any;
 use std::rc::Rc;
 
 use super::fast::{Bands, FastGrid, FastPuzzle};
-use super::general::{Currency, Machine, Packed};
+use super::general::{CompiledProblem, CostType, PackedWorld};
 use super::solver::Engine;
 use crate::solve::search::{
-    Algorithm, Arena, BucketOrder, Buckets, Dense, Duplicates, Halt, Heap, MEGABYTE, Meter, Outcome, Paged, Strategy,
-    Table, Watcher, best_first, ida_star, search_in_rounds,
+    ArenaStore, BucketFrontier, BucketOrder, DenseStore, Duplicates, Halt, HashStore, HeapFrontier, MEGABYTE, Meter,
+    PagedStore, SearchHooks, SearchOutcome, Strategy, best_first, ida_star, search_in_rounds,
 };
 use crate::solve::world::{Grid, Problem};
 
@@ -17,57 +18,73 @@ const MOST_DIRECT_BITS: u32 = 26;
 
 /// Each way to run it halts as unfit if it does not apply.
 #[derive(Clone, Copy)]
-pub struct Search<'a> {
+pub struct SearchJob<'a> {
     pub problem: &'a Problem,
     pub strategy: &'a Strategy,
     pub engine: Engine,
     pub megabytes: f64,
 }
 
-impl Search<'_> {
-    pub fn plain(self, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
+impl SearchJob<'_> {
+    pub fn plain(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
         let Self { problem, strategy, .. } = self;
         if self.is_ida() {
-            return ida_star(problem, strategy, watcher, meter);
+            return ida_star(problem, strategy, hooks, meter);
         }
-        search_in_rounds(problem, strategy, || Heap::new(strategy), Arena::default(), watcher, meter)
+        search_in_rounds(problem, strategy, || HeapFrontier::new(strategy), ArenaStore::default(), hooks, meter)
     }
 
-    pub fn fast_puzzle(self, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
+    pub fn fast_puzzle(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
         let Self { problem, strategy, .. } = self;
         let world = || FastPuzzle::new(problem, problem.space.geometry().board()?);
         if self.is_ida() {
-            return ida_star(&world().ok_or(Halt::Unfit)?, strategy, watcher, meter);
+            return ida_star(&world().ok_or(Halt::Unfit)?, strategy, hooks, meter);
         }
-        let mut frontier = Buckets::new(self.order_for_one_way_back()?);
+        let mut frontier = BucketFrontier::new(self.order_for_one_way_back()?);
         let lazy = self.engine == Engine::Quick && strategy.duplicates == Duplicates::SkipExpanded;
-        best_first(&world().ok_or(Halt::Unfit)?, strategy, &mut frontier, &mut Table::new(lazy), watcher, meter)
+        best_first(&world().ok_or(Halt::Unfit)?, strategy, &mut frontier, &mut HashStore::new(lazy), hooks, meter)
     }
 
-    pub fn fast_grid(self, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
+    pub fn fast_grid(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
         let grid: &Grid = (&*self.problem.space as &dyn Any).downcast_ref().ok_or(Halt::Unfit)?;
         let (order, cells) = (self.order_for_one_way_back()?, Bands::count(&grid.frame));
-        let world = self.has_room(Dense::<u32>::bytes_for(cells)).then(|| FastGrid::new(self.problem, grid));
+        let world = self.has_room(DenseStore::<u32>::bytes_for(cells)).then(|| FastGrid::new(self.problem, grid));
         let world = world.flatten().ok_or(Halt::Unfit)?;
-        best_first(&world, &self.without_copies(), &mut Buckets::new(order), &mut Dense::new(cells), watcher, meter)
+        best_first(
+            &world,
+            &self.without_copies(),
+            &mut BucketFrontier::new(order),
+            &mut DenseStore::new(cells),
+            hooks,
+            meter,
+        )
     }
 
-    pub fn packed_world<C: Currency>(self, machine: &Rc<Machine>) -> Option<Packed<C>> {
+    pub fn packed_world<C: CostType>(self, machine: &Rc<CompiledProblem>) -> Option<PackedWorld<C>> {
         let is_direct = match machine.packing.words[..] {
             [_] if self.is_ida() => true,
-            [bits] => bits <= MOST_DIRECT_BITS && self.has_room(Paged::<C>::bytes_for(1 << bits)),
+            [bits] => bits <= MOST_DIRECT_BITS && self.has_room(PagedStore::<C>::bytes_for(1 << bits)),
             _ => false,
         };
-        Packed::new(machine.clone(), is_direct, self.is_ida())
+        PackedWorld::new(machine.clone(), is_direct, self.is_ida())
     }
 
-    pub fn general<C: Currency>(self, world: &Packed<C>, watcher: Watcher, meter: &mut Meter) -> Result<Outcome, Halt> {
+    pub fn general<C: CostType>(
+        self,
+        world: &PackedWorld<C>,
+        hooks: SearchHooks,
+        meter: &mut Meter,
+    ) -> Result<SearchOutcome, Halt> {
         let strategy = &self.without_copies();
         match BucketOrder::of(strategy).filter(|_| self.need_of_heap().is_none()) {
-            _ if self.is_ida() => ida_star(world, strategy, watcher, meter),
-            Some(order) => search_in_rounds(world, strategy, || Buckets::new(order), Paged::default(), watcher, meter),
+            _ if self.is_ida() => ida_star(world, strategy, hooks, meter),
+            Some(order) => {
+                search_in_rounds(world, strategy, || BucketFrontier::new(order), PagedStore::default(), hooks, meter)
+            }
             None if C::IS_WHOLE => Err(Halt::Unfit),
-            None => search_in_rounds(world, strategy, || Heap::new(strategy), Paged::default(), watcher, meter),
+            None => {
+                search_in_rounds(world, strategy, || HeapFrontier::new(strategy), PagedStore::default(), hooks, meter)
+            }
         }
     }
 
@@ -78,7 +95,7 @@ impl Search<'_> {
     }
 
     fn is_ida(self) -> bool {
-        self.strategy.algorithm == Algorithm::IdaStar
+        !self.strategy.algorithm.keeps_frontier()
     }
 
     /// An array for all states is worth its place only well within the limit.
@@ -87,14 +104,14 @@ impl Search<'_> {
     }
 
     fn is_ranked_by_cost(self) -> bool {
-        matches!(self.strategy.algorithm, Algorithm::AStar | Algorithm::UniformCost)
+        self.strategy.algorithm.objective() == Objective::Cheapest && !self.is_ida()
     }
 
     /// For a store that keeps one way back for each state, which is enough if none is expanded twice.
     /// `reopen` is tried too, as it seldom reopens anything. If it does, the store says so.
     fn order_for_one_way_back(self) -> Result<BucketOrder, Halt> {
         let expands_once = match self.strategy.duplicates {
-            _ if self.is_ida() || self.strategy.algorithm == Algorithm::IterativeDeepening => false,
+            _ if self.is_ida() || self.strategy.algorithm.deepens_by_depth() => false,
             Duplicates::SkipExpanded | Duplicates::KeepFirst | Duplicates::Replace => true,
             Duplicates::Reopen => self.is_ranked_by_cost(),
             _ => false,
@@ -107,11 +124,9 @@ impl Search<'_> {
     fn without_copies(self) -> Strategy {
         let strategy = self.strategy;
         let takes_oldest = self.engine == Engine::Quick && !strategy.lifo && BucketOrder::of(strategy).is_some();
-        let duplicates = match (strategy.duplicates, strategy.algorithm) {
+        let duplicates = match (strategy.duplicates, strategy.algorithm.ranking()) {
             (Duplicates::SkipExpanded, _) if takes_oldest && self.is_ranked_by_cost() => Duplicates::Replace,
-            (Duplicates::SkipExpanded, Algorithm::BreadthFirst | Algorithm::Greedy) if takes_oldest => {
-                Duplicates::KeepFirst
-            }
+            (Duplicates::SkipExpanded, Ranking::Shallowest | Ranking::LeastH) if takes_oldest => Duplicates::KeepFirst,
             (duplicates, _) => duplicates,
         };
         Strategy { duplicates, ..strategy.clone() }

@@ -5,13 +5,15 @@ use std::sync::{Arc, LazyLock};
 
 use fastrand::Rng;
 
-use super::account::Plan;
+use super::plan_used::EnginePlan;
 use super::solver::{Engine, solve, solve_without_warm_up};
 use crate::base::source::Source;
 use crate::check::compile::Compiler;
 use crate::check::model::Run;
 use crate::host::Disk;
-use crate::solve::search::{Algorithm, Counts, Duplicates, Halt, Limits, Observer, Outcome, Stop, Strategy, Visit};
+use crate::solve::search::{
+    Algorithm, Counts, Duplicates, Halt, Limits, Observer, SearchOutcome, StopRule, Strategy, Visit,
+};
 use crate::solve::world::Assets;
 
 #[derive(Default)]
@@ -51,7 +53,9 @@ static COMBINATIONS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let mut all = Vec::new();
     for (search, _) in Algorithm::NAMED {
         for (duplicates, _) in Duplicates::NAMED {
-            all.extend(Stop::NAMED.map(|(stop, _)| format!("search {search}; duplicates {duplicates}; stop {stop}")));
+            all.extend(
+                StopRule::NAMED.map(|(stop, _)| format!("search {search}; duplicates {duplicates}; stop {stop}")),
+            );
         }
     }
     all.retain(|rules| try_to_compile(&format!("grid \"SG\"; heuristic 0; {rules}")).is_ok());
@@ -169,7 +173,12 @@ fn graph(random: &mut Rng) -> String {
     )
 }
 
-fn search(run: &Run, engine: Engine, is_observed: bool, expanded: u64) -> (Result<Outcome, String>, Expansions, Plan) {
+fn search(
+    run: &Run,
+    engine: Engine,
+    is_observed: bool,
+    expanded: u64,
+) -> (Result<SearchOutcome, String>, Expansions, EnginePlan) {
     let (mut expansions, limits) = (Expansions::default(), Limits { expanded, ..Limits::default() });
     // As `scn check` has it, once in the four ways in which each search is run.
     let solve = if engine == Engine::Quick && is_observed { solve } else { solve_without_warm_up };
@@ -177,12 +186,12 @@ fn search(run: &Run, engine: Engine, is_observed: bool, expanded: u64) -> (Resul
     (solved.result.map_err(|halt| format!("{:?}", run.halted(halt, "it", limits))), expansions, solved.plan)
 }
 
-pub fn plan_of(settings: &str) -> Plan {
+pub fn plan_of(settings: &str) -> EnginePlan {
     search(&compile(settings), Engine::Quick, false, 100_000).2
 }
 
 /// Holds each way to run it to the plain search. Returns the plan that a long search would get, and what it expanded.
-pub fn compare_engines(run: &Run, settings: &str, most_expanded: u64) -> (Plan, usize) {
+pub fn compare_engines(run: &Run, settings: &str, most_expanded: u64) -> (EnginePlan, usize) {
     let (plain, plain_expansions, mut last_plan) = search(run, Engine::Plain, true, most_expanded);
     // Without an observer, other copies of the loops run: those that the benchmark times.
     for (engine, is_observed) in

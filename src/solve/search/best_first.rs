@@ -1,18 +1,20 @@
 //! The five steps of "The search" in docs/language.md.
 
 use super::limits::Meter;
-use super::outcome::{Counts, Halt, Outcome, Route};
-use super::strategy::{Duplicates, Stop, Strategy};
-use super::traits::{Arrival, Cost, Entry, Frontier, NONE, Numbered, Outlook, Stage, Store, Watcher, World};
+use super::outcome::{Counts, Halt, Route, SearchOutcome};
+use super::strategy::{Duplicates, StopRule, Strategy};
+use super::traits::{
+    Arrival, Cost, Entry, Frontier, Lookahead, NONE, NumberedMove, SearchHooks, StateStatus, Store, World,
+};
 
 pub fn best_first<W: World, F: Frontier<W>>(
     world: &W,
     strategy: &Strategy,
     frontier: &mut F,
     store: &mut impl Store<W>,
-    watcher: Watcher,
+    hooks: SearchHooks,
     meter: &mut Meter,
-) -> Result<Outcome, Halt> {
+) -> Result<SearchOutcome, Halt> {
     let mut round = Round {
         duplicates: strategy.duplicates,
         depth_limit: strategy.depth_limit,
@@ -20,20 +22,20 @@ pub fn best_first<W: World, F: Frontier<W>>(
         is_cut_off: false,
     };
     // The commonest searches are compiled once more with their rules as constants.
-    match (strategy.duplicates, F::IS_QUICK && watcher.is_idle() && strategy.depth_limit.is_none()) {
+    match (strategy.duplicates, F::IS_QUICK && hooks.is_idle() && strategy.depth_limit.is_none()) {
         (Duplicates::Replace, true) => {
             (round.duplicates, round.depth_limit) = (Duplicates::Replace, None);
-            round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)
+            round.search(world, strategy, frontier, store, SearchHooks::NOBODY, meter)
         }
         (Duplicates::SkipExpanded, true) => {
             (round.duplicates, round.depth_limit) = (Duplicates::SkipExpanded, None);
-            round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)
+            round.search(world, strategy, frontier, store, SearchHooks::NOBODY, meter)
         }
         (Duplicates::KeepFirst, true) => {
             (round.duplicates, round.depth_limit) = (Duplicates::KeepFirst, None);
-            round.search(world, strategy, frontier, store, Watcher::NOBODY, meter)
+            round.search(world, strategy, frontier, store, SearchHooks::NOBODY, meter)
         }
-        _ => round.search(world, strategy, frontier, store, watcher, meter),
+        _ => round.search(world, strategy, frontier, store, hooks, meter),
     }
 }
 
@@ -55,18 +57,18 @@ impl Round {
         strategy: &Strategy,
         frontier: &mut impl Frontier<W>,
         store: &mut impl Store<W>,
-        watcher: Watcher,
+        hooks: SearchHooks,
         meter: &mut Meter,
-    ) -> Result<Outcome, Halt> {
+    ) -> Result<SearchOutcome, Halt> {
         let Self { duplicates, depth_limit, counts, .. } = *self;
-        let mut search = Search {
+        let mut search = BestFirst {
             world,
             duplicates,
             depth_limit,
             stop: strategy.stop,
             frontier,
             store,
-            watcher,
+            hooks,
             counts,
             waiting: 0,
             is_cut_off: false,
@@ -77,26 +79,26 @@ impl Round {
             Route { start: world.exact_state(&start), moves, cost: world.exact_cost(answer.g) }
         });
         self.is_cut_off = search.is_cut_off;
-        Ok(Outcome { route, counts: search.counts })
+        Ok(SearchOutcome { route, counts: search.counts })
     }
 }
 
-struct Search<'a, 'w, W: World, F, S> {
+struct BestFirst<'a, 'w, W: World, F, S> {
     world: &'a W,
     duplicates: Duplicates,
     depth_limit: Option<u32>,
     is_cut_off: bool,
-    stop: Stop,
+    stop: StopRule,
     frontier: &'a mut F,
     store: &'a mut S,
-    watcher: Watcher<'w>,
+    hooks: SearchHooks<'w>,
     counts: Counts,
     /// A removed entry stays in the frontier until it surfaces, and is not counted here.
     waiting: u64,
 }
 
 /// What a search tells its world.
-struct Prospects<'a, F, S> {
+struct BestFirstLookahead<'a, F, S> {
     duplicates: Duplicates,
     depth_limit: Option<u32>,
     /// Not if the search may end between two children.
@@ -105,7 +107,7 @@ struct Prospects<'a, F, S> {
     store: &'a S,
 }
 
-impl<W: World, F: Frontier<W>, S: Store<W>> Outlook<W> for Prospects<'_, F, S> {
+impl<W: World, F: Frontier<W>, S: Store<W>> Lookahead<W> for BestFirstLookahead<'_, F, S> {
     #[inline(always)]
     fn is_hopeless(&self, child: &W::State, g: W::Cost) -> bool {
         // The first test is quicker, and misses only what an inconsistent heuristic brings.
@@ -139,10 +141,10 @@ struct Admitted<W: World> {
     state: W::State,
     g: W::Cost,
     slot: usize,
-    stage: Stage,
+    stage: StateStatus,
 }
 
-impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
+impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
     /// Returns the goal that is the answer.
     #[inline(always)]
     fn run(&mut self, strategy: &Strategy, meter: &mut Meter) -> Result<Option<Entry<W>>, Halt> {
@@ -164,10 +166,10 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
             {
                 break;
             }
-            self.waiting -= u64::from(self.watcher.counts_frontier);
-            self.counts.popped += u64::from(self.watcher.counts_frontier);
+            self.waiting -= u64::from(self.hooks.counts_frontier);
+            self.counts.popped += u64::from(self.hooks.counts_frontier);
             if self.duplicates.drops(known) {
-                self.watcher.dropped(entry.link);
+                self.hooks.dropped(entry.link);
                 continue;
             }
 
@@ -178,15 +180,15 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
                 meter.admit(
                     &self.counts,
                     #[inline(always)]
-                    || world.bytes() + self.frontier.bytes() + self.store.bytes() + self.watcher.bytes(),
+                    || world.bytes() + self.frontier.bytes() + self.store.bytes() + self.hooks.bytes(),
                 )?;
                 self.counts.expanded += 1;
             }
             self.store.expand(world, slot, &entry);
-            self.watcher.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
+            self.hooks.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
             if is_answer {
                 answer = Some(entry.clone());
-                if self.stop != Stop::AfterTies {
+                if self.stop != StopRule::AfterTies {
                     break;
                 }
             }
@@ -206,7 +208,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
                 let child = match self.admit(child, g) {
                     Ok(admitted) => admitted,
                     Err(refused) => {
-                        self.watcher.refused(world, refused, g, step.via());
+                        self.hooks.refused(world, refused, g, step.via());
                         continue;
                     }
                 };
@@ -221,10 +223,10 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
     /// Children that are sure to be turned away are counted here, and not looked at again.
     #[inline(always)]
     fn moves(&mut self, entry: &Entry<W>) -> Result<W::Moves, Halt> {
-        let prospects = Prospects {
+        let prospects = BestFirstLookahead {
             duplicates: self.duplicates,
             depth_limit: self.depth_limit,
-            counts_ahead: self.stop != Stop::AtGeneration,
+            counts_ahead: self.stop != StopRule::AtGeneration,
             frontier: &*self.frontier,
             store: &*self.store,
         };
@@ -253,7 +255,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
     #[inline(always)]
     fn add(&mut self, admitted: Admitted<W>, origin: Option<(&Entry<W>, &W::Move)>) -> Result<Option<Entry<W>>, Halt> {
         let (world, Admitted { state, g, slot, stage }) = (self.world, admitted);
-        if self.duplicates == Duplicates::Reopen && stage == Stage::Expanded && !S::REOPENS {
+        if self.duplicates == Duplicates::Reopen && stage == StateStatus::Expanded && !S::REOPENS {
             return Err(Halt::Unfit);
         }
         let (h, depth, parent_link, via) = match origin {
@@ -265,14 +267,14 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
         g.plus(h).ok_or_else(|| world.overflow(&state))?;
         let entry = Entry { state, g, h, depth, link: self.store.add(slot, g, parent_link, via) };
 
-        if self.duplicates == Duplicates::SkipWhenTaken && stage == Stage::Expanded {
+        if self.duplicates == Duplicates::SkipWhenTaken && stage == StateStatus::Expanded {
             // Its state stays expanded, so that step 3 drops it.
             self.store.expand(world, slot, &entry);
         }
-        let replaces = self.duplicates.removes() && stage == Stage::Waiting;
-        if self.watcher.counts_frontier {
+        let replaces = self.duplicates.removes() && stage == StateStatus::Waiting;
+        if self.hooks.counts_frontier {
             self.waiting += u64::from(!replaces);
-            self.counts.discovered += u64::from(stage == Stage::Unseen);
+            self.counts.discovered += u64::from(stage == StateStatus::Unseen);
             self.counts.max_frontier = self.counts.max_frontier.max(self.waiting);
             self.counts.max_depth = self.counts.max_depth.max(depth);
         }
@@ -281,9 +283,9 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Search<'_, '_, W, F, S> {
             _ => None,
         };
         let arrival = Arrival { via, age };
-        self.watcher.tell(world, &entry, |observer, visit| observer.added(visit, parent_link, arrival, replaces))?;
+        self.hooks.tell(world, &entry, |observer, visit| observer.added(visit, parent_link, arrival, replaces))?;
 
-        if self.stop == Stop::AtGeneration && world.is_goal(&entry.state)? {
+        if self.stop == StopRule::AtGeneration && world.is_goal(&entry.state)? {
             return Ok(Some(entry));
         }
         self.frontier.push(world, entry, arrival)?;

@@ -5,13 +5,13 @@ use std::cmp::Ordering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outcome::Halt;
-use super::priority::{Decider, Priority, Sortable};
+use super::priority::{DecidingRule, Priority, Sortable};
 use super::state::State;
-use super::strategy::{Stop, Strategy};
+use super::strategy::{StopRule, Strategy};
 use super::traits::{Arrival, Entry, NONE, Observer, Visit};
 use crate::base::number::Number;
 
-pub struct Record {
+pub struct RecordedEntry {
     pub visit: Visit,
     pub parent: u32,
     /// The move from its parent.
@@ -20,7 +20,7 @@ pub struct Record {
 }
 
 /// A child that was not added.
-pub struct Refusal {
+pub struct RejectedChild {
     /// The entry that was last added for its state.
     pub known: u32,
     pub g: Number,
@@ -48,8 +48,8 @@ pub enum Event {
 pub struct History<'a, W> {
     world: &'a W,
     pub strategy: &'a Strategy,
-    pub entries: Vec<Record>,
-    pub refusals: Vec<Refusal>,
+    pub entries: Vec<RecordedEntry>,
+    pub refusals: Vec<RejectedChild>,
     /// Of each round, if the search has rounds.
     pub bounds: Vec<Number>,
     pub events: Vec<Event>,
@@ -77,7 +77,7 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
     }
 
     /// Which of two entries is taken first, and by which rule.
-    pub fn compare(&self, a: u32, b: u32) -> (Ordering, Decider) {
+    pub fn compare(&self, a: u32, b: u32) -> (Ordering, DecidingRule) {
         self.entries[a as usize].priority.compare(&self.entries[b as usize].priority)
     }
 
@@ -117,7 +117,7 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
     /// The goal that is the answer, once the search has ended with one.
     pub fn answer(&self) -> Option<u32> {
         let candidates =
-            self.events.iter().filter_map(|event| match (*event, self.strategy.stop == Stop::AtGeneration) {
+            self.events.iter().filter_map(|event| match (*event, self.strategy.stop == StopRule::AtGeneration) {
                 (Event::Added(entry), true) | (Event::Expanded { entry, .. }, false) => Some(entry),
                 _ => None,
             });
@@ -125,11 +125,11 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
     }
 
     /// The entries from a start down to `entry`.
-    pub fn lineage(&self, entry: u32) -> Vec<u32> {
+    pub fn formula_key(&self, entry: u32) -> Vec<u32> {
         let parent = |&entry: &u32| Some(self.entries[entry as usize].parent).filter(|&parent| parent != NONE);
-        let mut lineage: Vec<u32> = std::iter::successors(Some(entry), parent).collect();
-        lineage.reverse();
-        lineage
+        let mut formula_key: Vec<u32> = std::iter::successors(Some(entry), parent).collect();
+        formula_key.reverse();
+        formula_key
     }
 }
 
@@ -149,7 +149,7 @@ impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
             let earlier = self.latest.insert(visit.state.clone(), entry);
             self.events.extend(earlier.filter(|_| replaces).map(Event::Removed));
         }
-        self.entries.push(Record { visit, parent, via, priority });
+        self.entries.push(RecordedEntry { visit, parent, via, priority });
         self.events.push(Event::Added(entry));
         Ok(())
     }
@@ -161,7 +161,7 @@ impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
     fn refused(&mut self, state: State, g: Number, via: u32) {
         if let Some(&known) = self.latest.get(&state) {
             self.events.push(Event::Refused(self.refusals.len() as u32));
-            self.refusals.push(Refusal { known, g, via });
+            self.refusals.push(RejectedChild { known, g, via });
         }
     }
 
@@ -182,6 +182,7 @@ impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
 
     fn bytes(&self) -> usize {
         let outside = self.entries.last().map_or(0, |record| record.visit.state.heap_bytes());
-        self.entries.len() * (2 * size_of::<Record>() + outside) + self.refusals.len() * 2 * size_of::<Refusal>()
+        self.entries.len() * (2 * size_of::<RecordedEntry>() + outside)
+            + self.refusals.len() * 2 * size_of::<RejectedChild>()
     }
 }

@@ -1,12 +1,12 @@
 //! `ida_star`, as docs/language.md has it.
 
 use super::limits::Meter;
-use super::outcome::{Counts, Halt, Outcome, Route};
+use super::outcome::{Counts, Halt, Route, SearchOutcome};
 use super::strategy::{Duplicates, Strategy};
-use super::traits::{Arrival, Blind, Cost, Entry, NONE, Numbered, Watcher, World};
+use super::traits::{Arrival, Cost, Entry, NONE, NoLookahead, NumberedMove, SearchHooks, World};
 
 /// An entry on the current path. The stack is explicit, so that depth is bounded by the memory limit.
-struct Level<W: World> {
+struct StackFrame<W: World> {
     entry: Entry<W>,
     /// The move by which the path goes on.
     via: u32,
@@ -16,18 +16,18 @@ struct Level<W: World> {
 pub fn ida_star<W: World>(
     world: &W,
     strategy: &Strategy,
-    watcher: Watcher,
+    hooks: SearchHooks,
     meter: &mut Meter,
-) -> Result<Outcome, Halt> {
+) -> Result<SearchOutcome, Halt> {
     // The commonest search is compiled once more with its rule as a constant.
-    let (outcome, rounds) = match (strategy.duplicates, watcher.is_idle() && strategy.depth_limit.is_none()) {
+    let (outcome, rounds) = match (strategy.duplicates, hooks.is_idle() && strategy.depth_limit.is_none()) {
         (Duplicates::AllowExceptParent, true) => {
-            search(world, strategy, Duplicates::AllowExceptParent, None, Watcher::NOBODY, meter)?
+            search(world, strategy, Duplicates::AllowExceptParent, None, SearchHooks::NOBODY, meter)?
         }
-        (duplicates, _) => search(world, strategy, duplicates, strategy.depth_limit, watcher, meter)?,
+        (duplicates, _) => search(world, strategy, duplicates, strategy.depth_limit, hooks, meter)?,
     };
     let generated = outcome.counts.generated + if strategy.count_start { rounds } else { 0 };
-    Ok(Outcome { counts: Counts { generated, ..outcome.counts }, ..outcome })
+    Ok(SearchOutcome { counts: Counts { generated, ..outcome.counts }, ..outcome })
 }
 
 /// Also returns the number of rounds.
@@ -37,23 +37,23 @@ fn search<W: World>(
     strategy: &Strategy,
     duplicates: Duplicates,
     depth_limit: Option<u32>,
-    mut watcher: Watcher,
+    mut hooks: SearchHooks,
     meter: &mut Meter,
-) -> Result<(Outcome, u64), Halt> {
+) -> Result<(SearchOutcome, u64), Halt> {
     let start = &world.starts()[0];
     let start_h = world.estimate(start)?;
 
     let mut counts = Counts::default();
-    let mut above: Vec<Level<W>> = Vec::new();
+    let mut above: Vec<StackFrame<W>> = Vec::new();
     let mut next_bound = Some(start_h);
     let mut rounds = 0;
 
     'rounds: while let Some(bound) = next_bound.take() {
         let link = counts.generated.wrapping_add(rounds) as u32;
         rounds += 1;
-        watcher.began_round(|| world.exact_cost(bound));
+        hooks.began_round(|| world.exact_cost(bound));
         let mut entry = Entry { state: start.clone(), g: W::Cost::default(), h: start_h, depth: 0, link };
-        watcher.tell(world, &entry, |observer, visit| {
+        hooks.tell(world, &entry, |observer, visit| {
             observer.added(visit, NONE, Arrival { via: NONE, age: None }, false)
         })?;
         loop {
@@ -65,17 +65,17 @@ fn search<W: World>(
                     #[inline(always)]
                     || {
                         world.bytes()
-                            + above.len() * (size_of::<Level<W>>() + W::heap_bytes(&entry.state))
-                            + watcher.bytes()
+                            + above.len() * (size_of::<StackFrame<W>>() + W::heap_bytes(&entry.state))
+                            + hooks.bytes()
                     },
                 )?;
                 counts.expanded += 1;
             }
-            watcher.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
+            hooks.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
             if is_goal {
                 let moves = above.iter().map(|level| level.via).collect();
                 let route = Route { start: world.exact_state(start), moves, cost: world.exact_cost(entry.g) };
-                return Ok((Outcome { route: Some(route), counts }, rounds));
+                return Ok((SearchOutcome { route: Some(route), counts }, rounds));
             }
 
             // Generate children, backing up when there are none, until one is within the bound.
@@ -86,7 +86,7 @@ fn search<W: World>(
             }
             let mut untried = match resumed {
                 Some(untried) => untried,
-                None => world.moves(&entry, &Blind)?.0,
+                None => world.moves(&entry, &NoLookahead)?.0,
             };
             loop {
                 let Some(step) = untried.next() else {
@@ -110,24 +110,24 @@ fn search<W: World>(
                 let g = entry.g.plus(cost).ok_or_else(|| world.overflow(&state))?;
                 let h = world.estimate_after(&entry, &step, &state)?;
                 let f = g.plus(h).ok_or_else(|| world.overflow(&state))?;
-                let link = if watcher.is_idle() { 0 } else { counts.generated.wrapping_add(rounds) as u32 };
+                let link = if hooks.is_idle() { 0 } else { counts.generated.wrapping_add(rounds) as u32 };
                 let (child, parent) = (Entry { state, g, h, depth: entry.depth + 1, link }, entry.link);
                 counts.generated += 1;
-                if watcher.counts_frontier {
+                if hooks.counts_frontier {
                     counts.max_depth = counts.max_depth.max(child.depth);
                 }
-                watcher.tell(world, &child, |observer, visit| {
+                hooks.tell(world, &child, |observer, visit| {
                     observer.added(visit, parent, Arrival { via, age: None }, false)
                 })?;
                 if f <= bound {
-                    above.push(Level { entry, via, untried });
+                    above.push(StackFrame { entry, via, untried });
                     entry = child;
                     break;
                 }
-                watcher.dropped(link);
+                hooks.dropped(link);
                 next_bound = Some(next_bound.map_or(f, |least| least.min(f)));
             }
         }
     }
-    Ok((Outcome { route: None, counts }, rounds))
+    Ok((SearchOutcome { route: None, counts }, rounds))
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::outcome::{Counts, Halt};
-use crate::lang::expr::{Allowance, Excess, allowance};
+use crate::lang::expr::{Exhausted, Fuel, fuel};
 
 pub const MEGABYTE: f64 = 1024.0 * 1024.0;
 
@@ -62,11 +62,11 @@ pub struct GaveUp {
 const STRIDE: u64 = 2048;
 
 /// It is told a search's work now and then, expressions included, and says whether another engine takes over.
-pub type Handover<'a> = &'a mut dyn FnMut(u64) -> bool;
+pub type EngineSwitch<'a> = &'a mut dyn FnMut(u64) -> bool;
 
 /// Holds one search to its limits.
 pub struct Meter<'a> {
-    handover: Option<Handover<'a>>,
+    handover: Option<EngineSwitch<'a>>,
     next_offer: u64,
     limits: Limits,
     started: Duration,
@@ -97,7 +97,7 @@ impl Meter<'_> {
     }
 
     /// A meter for another search that shares this one's time.
-    pub fn restarted<'a>(&self, work: u64, handover: Option<Handover<'a>>) -> Meter<'a> {
+    pub fn restarted<'a>(&self, work: u64, handover: Option<EngineSwitch<'a>>) -> Meter<'a> {
         let next_offer = if handover.is_some() { 0 } else { u64::MAX };
         Meter { started: self.started, handover, next_offer, ..Meter::new(Limits { work, ..self.limits }) }
     }
@@ -110,19 +110,19 @@ impl Meter<'_> {
     pub fn over<T>(&mut self, search: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
         let Limits { seconds, megabytes, work, clock, .. } = self.limits;
         let deadline = self.started.saturating_add(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        let allowance = Allowance {
+        let fuel = Fuel {
             steps: work.saturating_mul(STEPS_PER_WORK),
             bytes: (megabytes * MEGABYTE) as usize,
             clock,
             deadline,
         };
-        let (result, spent) = allowance.grant(|| search(self));
+        let (result, spent) = fuel.grant(|| search(self));
         self.work_in_expressions += spent.steps / STEPS_PER_WORK;
         let limit = match spent.excess {
             None => return result,
-            Some(Excess::Steps) => Limit::Work,
-            Some(Excess::Bytes) => Limit::Megabytes,
-            Some(Excess::Time) => Limit::Seconds,
+            Some(Exhausted::Steps) => Limit::Work,
+            Some(Exhausted::Bytes) => Limit::Megabytes,
+            Some(Exhausted::Time) => Limit::Seconds,
         };
 
         Err(Halt::GaveUp(Box::new(GaveUp { limit, expanded: 0, generated: 0, is_inside_step: true })))
@@ -168,7 +168,7 @@ impl Meter<'_> {
             return give_up(Limit::Work);
         } else if work >= self.next_memory_look {
             self.next_memory_look = work + STRIDE;
-            allowance::hold(bytes);
+            fuel::hold(bytes);
             if bytes as f64 > self.limits.megabytes * MEGABYTE {
                 return give_up(Limit::Megabytes);
             }
@@ -179,7 +179,7 @@ impl Meter<'_> {
         if let Some(handover) = self.handover.as_mut().filter(|_| work >= self.next_offer) {
             // The offers come at the same places on every machine.
             self.next_offer = work + 8 + work / 8;
-            if handover(work + allowance::steps_spent() / STEPS_PER_WORK) {
+            if handover(work + fuel::steps_spent() / STEPS_PER_WORK) {
                 self.next_look = work;
                 return Err(Halt::Unfit);
             }

@@ -1,5 +1,6 @@
 //! The search rules of the language, written once, over any [`World`].
 
+mod algorithm;
 mod best_first;
 mod frontier;
 mod history;
@@ -14,16 +15,17 @@ mod store;
 mod strategy;
 mod traits;
 
+pub use algorithm::{Algorithm, Objective, Ranking};
 pub use best_first::best_first;
-pub use frontier::{BucketOrder, Buckets, Heap};
+pub use frontier::{BucketFrontier, BucketOrder, HeapFrontier};
 pub use history::{Event, History};
 pub use ida_star::ida_star;
-pub use limits::{GaveUp, Handover, Limit, Limits, MEGABYTE, Meter};
-pub use outcome::{Counts, Halt, Outcome, Route};
-pub use priority::{Decider, Sortable};
+pub use limits::{EngineSwitch, GaveUp, Limit, Limits, MEGABYTE, Meter};
+pub use outcome::{Counts, Halt, Route, SearchOutcome};
+pub use priority::{DecidingRule, Sortable};
 pub use recycled::{Recycled, Reusable, release_recycled};
 pub use rounds::search_in_rounds;
 pub use state::State;
-pub use store::{Arena, Dense, Indexed, Paged, Reversible, Table};
-pub use strategy::{Algorithm, Duplicates, Stop, Strategy, Tie, TieKey};
-pub use traits::{Arrival, Cost, Entry, Frontier, NONE, Numbered, Observer, Outlook, Visit, Watcher, World};
+pub use store::{ArenaStore, DenseStore, HashStore, Indexed, PagedStore, Reversible};
+pub use strategy::{Duplicates, StopRule, Strategy, TieBreak, TieKey};
+pub use traits::{Arrival, Cost, Entry, Frontier, Lookahead, NONE, NumberedMove, Observer, SearchHooks, Visit, World};

@@ -7,7 +7,7 @@ use crate::lang::expr::Fault;
 
 /// A search that ran to its end, with a path or without.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcome {
+pub struct SearchOutcome {
     pub route: Option<Route>,
     pub counts: Counts,
 }

@@ -20,19 +20,19 @@ pub trait Sortable: World {
 #[derive(Clone)]
 pub struct Priority {
     rank: f64,
-    keys: SmallVec<[Key; 1]>,
+    keys: SmallVec<[PriorityKey; 1]>,
     age: i64,
 }
 
 #[derive(Clone)]
-enum Key {
+enum PriorityKey {
     Number(f64),
-    States { last: Rc<Trail>, high: bool },
+    States { last: Rc<SharedPath>, high: bool },
 }
 
 /// The rule that puts one entry before another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decider {
+pub enum DecidingRule {
     Search,
     /// The tie key with this index.
     Tie(usize),
@@ -50,11 +50,11 @@ impl Priority {
     ) -> Result<Self, Halt> {
         let (g, h, mut keys) = (world.exact_cost(entry.g), world.exact_cost(entry.h), SmallVec::new());
         for (index, tie) in strategy.ties.iter().enumerate() {
-            let number = |value: Number| Key::Number(if tie.high { -value } else { value }.key());
-            let states = |before: Option<Rc<Trail>>| {
+            let number = |value: Number| PriorityKey::Number(if tie.high { -value } else { value }.key());
+            let states = |before: Option<Rc<SharedPath>>| {
                 let length = before.as_ref().map_or(1, |before| before.length + 1);
-                Key::States {
-                    last: Rc::new(Trail { state: world.sort_key(&entry.state), before, length }),
+                PriorityKey::States {
+                    last: Rc::new(SharedPath { state: world.sort_key(&entry.state), before, length }),
                     high: tie.high,
                 }
             };
@@ -65,7 +65,7 @@ impl Priority {
                 TieKey::Move => number(if via == NONE { Number::ZERO } else { (via + 1).into() }),
                 TieKey::State => states(None),
                 TieKey::Path => states(match parent.map(|parent| &parent.keys[index]) {
-                    Some(Key::States { last, .. }) => Some(last.clone()),
+                    Some(PriorityKey::States { last, .. }) => Some(last.clone()),
                     _ => None,
                 }),
             });
@@ -76,28 +76,34 @@ impl Priority {
 
     /// What a state that a key holds takes outside itself.
     pub fn state_bytes(&self) -> usize {
-        let held =
-            self.keys.iter().filter_map(|key| if let Key::States { last, .. } = key { Some(last) } else { None });
+        let held = self
+            .keys
+            .iter()
+            .filter_map(|key| if let PriorityKey::States { last, .. } = key { Some(last) } else { None });
         held.map(|last| last.state.heap_bytes()).max().unwrap_or(0)
     }
 
     #[inline]
-    pub fn compare(&self, other: &Self) -> (Ordering, Decider) {
+    pub fn compare(&self, other: &Self) -> (Ordering, DecidingRule) {
         if self.rank != other.rank {
-            return (if self.rank < other.rank { Ordering::Less } else { Ordering::Greater }, Decider::Search);
+            return (if self.rank < other.rank { Ordering::Less } else { Ordering::Greater }, DecidingRule::Search);
         }
         for (index, pair) in self.keys.iter().zip(&other.keys).enumerate() {
             let ordering = match pair {
-                (Key::Number(own), Key::Number(other)) => own.total_cmp(other),
-                (Key::States { last: own, high: false }, Key::States { last: other, .. }) => own.compare(other),
-                (Key::States { last: own, high: true }, Key::States { last: other, .. }) => other.compare(own),
+                (PriorityKey::Number(own), PriorityKey::Number(other)) => own.total_cmp(other),
+                (PriorityKey::States { last: own, high: false }, PriorityKey::States { last: other, .. }) => {
+                    own.compare(other)
+                }
+                (PriorityKey::States { last: own, high: true }, PriorityKey::States { last: other, .. }) => {
+                    other.compare(own)
+                }
                 _ => Ordering::Equal,
             };
             if ordering.is_ne() {
-                return (ordering, Decider::Tie(index));
+                return (ordering, DecidingRule::Tie(index));
             }
         }
-        (self.age.cmp(&other.age), Decider::Age)
+        (self.age.cmp(&other.age), DecidingRule::Age)
     }
 }
 
@@ -115,13 +121,13 @@ impl PartialOrd for Priority {
 }
 
 /// A path's last state, sharing the rest with the other paths that begin the same way.
-struct Trail {
+struct SharedPath {
     state: State,
-    before: Option<Rc<Trail>>,
+    before: Option<Rc<SharedPath>>,
     length: u32,
 }
 
-impl Trail {
+impl SharedPath {
     fn compare(&self, other: &Self) -> Ordering {
         let shared = self.length.min(other.length);
         let mut ordering = self.length.cmp(&other.length);
@@ -141,7 +147,7 @@ impl Trail {
 }
 
 /// A long path must not be freed by recursion.
-impl Drop for Trail {
+impl Drop for SharedPath {
     fn drop(&mut self) {
         let mut next = self.before.take();
         while let Some(mut trail) = next.and_then(Rc::into_inner) {

@@ -3,32 +3,32 @@
 use super::best_first;
 use super::best_first::Round;
 use super::limits::Meter;
-use super::outcome::{Counts, Halt, Outcome};
-use super::strategy::{Algorithm, Strategy};
-use super::traits::{Frontier, Renewable, Store, Watcher, World};
+use super::outcome::{Counts, Halt, SearchOutcome};
+use super::strategy::Strategy;
+use super::traits::{Frontier, ResettableStore, SearchHooks, Store, World};
 
 /// `iterative_deepening` asks for a `new_frontier` in each round, and any other search once.
 pub fn search_in_rounds<W: World, F: Frontier<W>>(
     world: &W,
     strategy: &Strategy,
     mut new_frontier: impl FnMut() -> F,
-    mut store: impl Store<W> + Renewable,
-    mut watcher: Watcher,
+    mut store: impl Store<W> + ResettableStore,
+    mut hooks: SearchHooks,
     meter: &mut Meter,
-) -> Result<Outcome, Halt> {
-    if strategy.algorithm != Algorithm::IterativeDeepening {
-        return best_first(world, strategy, &mut new_frontier(), &mut store, watcher, meter);
+) -> Result<SearchOutcome, Halt> {
+    if !strategy.algorithm.deepens_by_depth() {
+        return best_first(world, strategy, &mut new_frontier(), &mut store, hooks, meter);
     }
     let (mut depth, mut counts) = (0, Counts::default());
     loop {
-        watcher.began_round(|| depth.into());
+        hooks.began_round(|| depth.into());
         let mut round = Round { duplicates: strategy.duplicates, depth_limit: Some(depth), counts, is_cut_off: false };
-        let outcome = round.search(world, strategy, &mut new_frontier(), &mut store, watcher.again(), meter)?;
+        let outcome = round.search(world, strategy, &mut new_frontier(), &mut store, hooks.again(), meter)?;
         if outcome.route.is_some() || !round.is_cut_off || strategy.depth_limit == Some(depth) {
             return Ok(outcome);
         }
         (depth, counts) = (depth + 1, outcome.counts);
         // An observer knows entries by their links, which must not repeat from round to round.
-        store.renew(watcher.observer.is_some());
+        store.renew(hooks.observer.is_some());
     }
 }

@@ -12,11 +12,11 @@ pub enum State {
     /// Tiles in reading order, each by its rank among the tiles. The blank is 0.
     Board(Arc<[u8]>),
     /// A state that has variables.
-    Parts(Arc<Parts>),
+    Parts(Arc<StateParts>),
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Parts {
+pub struct StateParts {
     pub place: Option<u32>,
     /// In the order of the variables.
     pub values: Box<[Value]>,
@@ -28,7 +28,7 @@ impl State {
     pub fn new(place: Option<u32>, values: Vec<Value>) -> Self {
         match place {
             Some(place) if values.is_empty() => Self::Place(place),
-            _ => Self::Parts(Arc::new(Parts { place, values: values.into() })),
+            _ => Self::Parts(Arc::new(StateParts { place, values: values.into() })),
         }
     }
     pub fn place(&self) -> Option<u32> {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::traits::{Cost, Entry, Known, Stage, Visit, World};
+use super::algorithm::{Algorithm, Deepening};
+use super::traits::{Cost, StateRecord, StateStatus, Visit};
 use crate::base::number::Number;
 use crate::lang::expr::Fault;
 
@@ -10,11 +11,11 @@ use crate::lang::expr::Fault;
 #[derive(Clone)]
 pub struct Strategy {
     pub algorithm: Algorithm,
-    pub ties: Vec<Tie>,
+    pub ties: Vec<TieBreak>,
     /// Whether the newest entry wins when the keys do not decide.
     pub lifo: bool,
     pub duplicates: Duplicates,
-    pub stop: Stop,
+    pub stop: StopRule,
     pub count_goal: bool,
     pub count_start: bool,
     /// An entry at this depth is expanded, but gets no children.
@@ -28,7 +29,7 @@ impl Default for Strategy {
             ties: Vec::new(),
             lifo: false,
             duplicates: Duplicates::SkipExpanded,
-            stop: Stop::AtExpansion,
+            stop: StopRule::AtExpansion,
             count_goal: true,
             count_start: false,
             depth_limit: None,
@@ -36,80 +37,18 @@ impl Default for Strategy {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Algorithm {
-    AStar,
-    UniformCost,
-    Greedy,
-    BreadthFirst,
-    DepthFirst,
-    IdaStar,
-    IterativeDeepening,
-}
-
 impl Algorithm {
-    pub const NAMED: [(&str, Self); 7] = [
-        ("astar", Self::AStar),
-        ("uniform_cost", Self::UniformCost),
-        ("greedy", Self::Greedy),
-        ("breadth_first", Self::BreadthFirst),
-        ("depth_first", Self::DepthFirst),
-        ("ida_star", Self::IdaStar),
-        ("iterative_deepening", Self::IterativeDeepening),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
-    }
-
-    pub fn needs_heuristic(self) -> bool {
-        matches!(self, Self::AStar | Self::Greedy | Self::IdaStar)
-    }
-
-    pub fn takes_deepest(self) -> bool {
-        matches!(self, Self::DepthFirst | Self::IterativeDeepening)
-    }
-
     pub fn default_duplicates(self) -> Duplicates {
-        match self {
-            Self::IdaStar => Duplicates::AllowExceptParent,
-            Self::IterativeDeepening => Duplicates::AllowExceptPath,
-            Self::AStar | Self::UniformCost | Self::Greedy | Self::BreadthFirst | Self::DepthFirst => {
-                Duplicates::SkipExpanded
-            }
+        match self.deepening() {
+            Deepening::F => Duplicates::AllowExceptParent,
+            Deepening::Depth => Duplicates::AllowExceptPath,
+            Deepening::None => Duplicates::SkipExpanded,
         }
-    }
-
-    /// The name of what entries are ordered by.
-    pub fn measure(self) -> &'static str {
-        match self {
-            Self::AStar | Self::IdaStar => "f",
-            Self::UniformCost => "g",
-            Self::Greedy => "h",
-            Self::BreadthFirst | Self::DepthFirst | Self::IterativeDeepening => "depth",
-        }
-    }
-
-    /// The number by which entries are ordered: the least comes first.
-    pub fn rank(self, g: Number, h: Number, depth: u32) -> Number {
-        match self {
-            Self::AStar | Self::IdaStar => g + h,
-            Self::UniformCost => g,
-            Self::Greedy => h,
-            Self::BreadthFirst => depth.into(),
-            Self::DepthFirst | Self::IterativeDeepening => -Number::from(depth),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn comes_later<W: World>(self, world: &W, entry: &Entry<W>, other: &Entry<W>) -> bool {
-        let rank = |g, h, depth| self.rank(world.exact_cost(g), world.exact_cost(h), depth);
-        rank(entry.g, entry.h, entry.depth) > rank(other.g, other.h, other.depth)
     }
 }
 
 #[derive(Clone)]
-pub struct Tie {
+pub struct TieBreak {
     pub key: TieKey,
     pub high: bool,
     /// As the file writes it: `low h`.
@@ -164,11 +103,11 @@ impl Duplicates {
     ///
     /// `|` and `&` leave one branch that cannot be predicted, where `||` and `&&` would leave three.
     #[inline(always)]
-    pub(super) fn admits<C: Cost>(self, known: Known<C>, g: C) -> bool {
-        let is_new = known.stage == Stage::Unseen;
+    pub(super) fn admits<C: Cost>(self, known: StateRecord<C>, g: C) -> bool {
+        let is_new = known.stage == StateStatus::Unseen;
         match self {
-            Self::Replace | Self::ReplaceInPlace => is_new | ((known.stage == Stage::Waiting) & (g < known.g)),
-            Self::SkipExpanded => known.stage != Stage::Expanded,
+            Self::Replace | Self::ReplaceInPlace => is_new | ((known.stage == StateStatus::Waiting) & (g < known.g)),
+            Self::SkipExpanded => known.stage != StateStatus::Expanded,
             Self::KeepFirst => is_new,
             Self::Reopen | Self::Reached => is_new | (g < known.g),
             Self::Allow | Self::AllowExceptParent | Self::AllowExceptPath | Self::SkipWhenTaken => true,
@@ -177,14 +116,14 @@ impl Duplicates {
 
     /// Whether a waiting entry with cost `g` has been removed for a cheaper one.
     #[inline(always)]
-    pub(super) fn has_removed<C: Cost>(self, known: Known<C>, g: C) -> bool {
+    pub(super) fn has_removed<C: Cost>(self, known: StateRecord<C>, g: C) -> bool {
         self.removes() && g != known.g
     }
 
     /// Whether an entry is dropped when it is taken, given what is known of its state.
     #[inline(always)]
-    pub(super) fn drops<C>(self, known: Known<C>) -> bool {
-        self.drops_copies() && known.stage == Stage::Expanded
+    pub(super) fn drops<C>(self, known: StateRecord<C>) -> bool {
+        self.drops_copies() && known.stage == StateStatus::Expanded
     }
 
     /// Whether adding a child removes the waiting entry of its state.
@@ -205,13 +144,13 @@ impl Duplicates {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum StopRule {
     AtExpansion,
     AtGeneration,
     AfterTies,
 }
 
-impl Stop {
+impl StopRule {
     pub const NAMED: [(&str, Self); 3] =
         [("at_expansion", Self::AtExpansion), ("at_generation", Self::AtGeneration), ("after_ties", Self::AfterTies)];
 

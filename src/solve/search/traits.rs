@@ -78,12 +78,12 @@ macro_rules! whole_cost {
 whole_cost!(u16, u32);
 
 /// A move from some state.
-pub trait Numbered {
+pub trait NumberedMove {
     /// Its place among all the moves from that state, barred or not.
     fn via(&self) -> u32;
 }
 
-impl Numbered for u32 {
+impl NumberedMove for u32 {
     #[inline(always)]
     fn via(&self) -> u32 {
         *self
@@ -94,7 +94,7 @@ impl Numbered for u32 {
 pub trait World {
     type State: Clone + Eq + 'static;
     type Cost: Cost;
-    type Move: Numbered;
+    type Move: NumberedMove;
     type Moves: Iterator<Item = Self::Move>;
     /// How many entries it would like to see coming.
     const BATCH: usize = 0;
@@ -103,7 +103,7 @@ pub trait World {
     fn is_goal(&self, state: &Self::State) -> Result<bool, Halt>;
     /// The moves to try from `entry`, in order. It may leave out those whose children are hopeless,
     /// and says how many. A world can look at many children at once, without a branch for each.
-    fn moves(&self, entry: &Entry<Self>, outlook: &impl Outlook<Self>) -> Result<(Self::Moves, u64), Halt>;
+    fn moves(&self, entry: &Entry<Self>, lookahead: &impl Lookahead<Self>) -> Result<(Self::Moves, u64), Halt>;
 
     /// Where a move leads, unless something is in the way.
     fn target(&self, state: &Self::State, step: &Self::Move) -> Result<Option<Self::State>, Halt>;
@@ -144,7 +144,7 @@ pub trait World {
 }
 
 /// What a search knows that lets a world work ahead. By default it knows nothing.
-pub trait Outlook<W: World + ?Sized> {
+pub trait Lookahead<W: World + ?Sized> {
     /// Whether hopeless children may be left out.
     #[inline(always)]
     fn allows_sifting(&self) -> bool {
@@ -169,9 +169,9 @@ pub trait Outlook<W: World + ?Sized> {
 }
 
 /// The outlook of a search that keeps no frontier.
-pub struct Blind;
+pub struct NoLookahead;
 
-impl<W: World> Outlook<W> for Blind {}
+impl<W: World> Lookahead<W> for NoLookahead {}
 
 pub struct Entry<W: World + ?Sized> {
     pub state: W::State,
@@ -218,7 +218,7 @@ pub trait Frontier<W: World> {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Stage {
+pub enum StateStatus {
     #[default]
     Unseen,
     Waiting,
@@ -227,8 +227,8 @@ pub enum Stage {
 
 /// What is known of a state: `g` is that of the entry last added for it.
 #[derive(Clone, Copy, Default)]
-pub struct Known<C> {
-    pub stage: Stage,
+pub struct StateRecord<C> {
+    pub stage: StateStatus,
     pub g: C,
 }
 
@@ -238,24 +238,24 @@ pub trait Store<W: World> {
     const REOPENS: bool = false;
 
     /// The slot and record of a start or a child.
-    fn meet(&mut self, state: &W::State) -> (usize, Known<W::Cost>);
+    fn meet(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>);
 
     /// The record of a state, without making one. A store may say that it is unseen.
     #[inline(always)]
-    fn peek(&self, _state: &W::State) -> Known<W::Cost> {
-        Known::default()
+    fn peek(&self, _state: &W::State) -> StateRecord<W::Cost> {
+        StateRecord::default()
     }
 
     /// Whether `state` is known to have been added with `g` or less.
     #[inline(always)]
     fn has_as_cheap(&self, state: &W::State, g: W::Cost) -> bool {
         let known = self.peek(state);
-        (known.stage != Stage::Unseen) & (known.g <= g)
+        (known.stage != StateStatus::Unseen) & (known.g <= g)
     }
 
     /// The slot and record of an entry taken from the frontier.
     #[inline]
-    fn recall(&mut self, entry: &Entry<W>) -> (usize, Known<W::Cost>) {
+    fn recall(&mut self, entry: &Entry<W>) -> (usize, StateRecord<W::Cost>) {
         self.meet(&entry.state)
     }
 
@@ -281,7 +281,7 @@ pub trait Store<W: World> {
 }
 
 /// A store that can serve the rounds of `iterative_deepening`.
-pub trait Renewable {
+pub trait ResettableStore {
     /// Forgets everything. With `continues_links`, no link is given out a second time.
     fn renew(&mut self, continues_links: bool);
 }
@@ -334,18 +334,18 @@ pub trait Observer {
 }
 
 /// An observer or none. With none, each event costs one predictable branch.
-pub struct Watcher<'a> {
+pub struct SearchHooks<'a> {
     pub observer: Option<&'a mut dyn Observer>,
     /// Whether `discovered`, `popped`, `max_frontier` and `max_depth` are wanted.
     pub counts_frontier: bool,
 }
 
-impl Watcher<'_> {
+impl SearchHooks<'_> {
     pub const NOBODY: Self = Self { observer: None, counts_frontier: false };
 
-    pub fn again(&mut self) -> Watcher<'_> {
+    pub fn again(&mut self) -> SearchHooks<'_> {
         let observer = self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
-        Watcher { observer, counts_frontier: self.counts_frontier }
+        SearchHooks { observer, counts_frontier: self.counts_frontier }
     }
 
     #[inline(always)]

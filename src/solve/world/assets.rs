@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::graph::{DataKey, GraphKey, Loaded};
+use super::graph::{DataKey, GraphKey, LoadedGraph};
 use super::grid::{Map, MapForm};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Loader, Memo, Source, Sources, Span};
@@ -15,7 +15,7 @@ pub struct Assets {
     pub sources: Sources,
     /// By the place of the text, and how it is read.
     pub(super) maps: Memo<(Span, MapForm), Result<Arc<Map>, Diagnostic>>,
-    pub(super) graphs: Memo<GraphKey, Loaded>,
+    pub(super) graphs: Memo<GraphKey, LoadedGraph>,
     /// By the graph and the table.
     pub(super) estimates: Memo<(GraphKey, DataKey), Result<Estimates, Diagnostic>>,
 }

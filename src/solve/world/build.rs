@@ -3,32 +3,32 @@
 use std::sync::{Arc, OnceLock};
 
 use super::assets::Assets;
-use super::ends::Ends;
-use super::heritage::{Heirloom, Heritage, Lineage};
+use super::endpoints::Endpoints;
+use super::formula_cache::{CachedFormula, FormulaCache, FormulaKey};
 use super::input::Input;
-use super::names::{Context, Names, Shape, Vocabulary};
-use super::nothing::{BrokenAtlas, NoWorld};
+use super::names::{NameScope, RunFeatures, SettingKind, WorldNames};
+use super::no_world::{BrokenBuiltins, NoWorldNames};
 use super::problem::{Formula, Goal, Problem};
 use super::puzzle::Puzzle;
-use super::space::{Places, Space};
+use super::space::{PlaceSpace, Space};
 use super::{graph, grid, puzzle, variables};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Sources, Span};
-use crate::lang::expr::{Allowance, Atlas, Environment, Inference, Lowering, Offer, Term, Type, Value};
-use crate::lang::syntax::{Expr, Form, Key, Setting, Settings};
+use crate::lang::expr::{Environment, Fuel, Inference, Lowering, Resolution, Term, Type, Value, WorldBuiltins};
+use crate::lang::syntax::{Expr, Key, Setting, SettingValue, Settings};
 
 /// What a world's folder makes of the settings.
-pub struct Foundation {
-    pub vocabulary: Box<dyn Vocabulary>,
-    pub atlas: Box<dyn Atlas>,
-    pub ground: Ground,
+pub struct BaseWorld {
+    pub vocabulary: Box<dyn WorldNames>,
+    pub builtins: Box<dyn WorldBuiltins>,
+    pub ground: WorldKind,
     /// The heuristic, if the world has read it from a table.
     pub estimates: Option<Term<Input>>,
     pub warnings: Vec<Diagnostic>,
 }
 
-pub enum Ground {
-    Places(Arc<dyn Places>),
+pub enum WorldKind {
+    Places(Arc<dyn PlaceSpace>),
     Board(Arc<Puzzle>),
     /// A scenario with variables needs no world.
     Nothing,
@@ -36,36 +36,40 @@ pub enum Ground {
     Broken,
 }
 
-impl Foundation {
-    pub fn new(vocabulary: Box<dyn Vocabulary>, atlas: Box<dyn Atlas>, ground: Ground) -> Self {
-        Self { vocabulary, atlas, ground, estimates: None, warnings: Vec::new() }
+impl BaseWorld {
+    pub fn new(vocabulary: Box<dyn WorldNames>, builtins: Box<dyn WorldBuiltins>, ground: WorldKind) -> Self {
+        Self { vocabulary, builtins, ground, estimates: None, warnings: Vec::new() }
     }
 
-    pub fn broken(vocabulary: Box<dyn Vocabulary>) -> Self {
-        Self::new(vocabulary, Box::new(BrokenAtlas), Ground::Broken)
+    pub fn broken(vocabulary: Box<dyn WorldNames>) -> Self {
+        Self::new(vocabulary, Box::new(BrokenBuiltins), WorldKind::Broken)
     }
 
     /// `None` if there is neither a world nor a variable.
     fn of_settings(environment: Environment, assets: &Assets, errors: &mut Diagnostics) -> Option<Self> {
         let settings = environment.settings;
         let foundation = match settings.get(&Key::World) {
-            Some(Setting { form: Form::Grid(form), span, .. }) => grid::build(form, span, environment, assets, errors),
-            Some(Setting { form: Form::Graph(lines), span, .. }) => {
+            Some(Setting { form: SettingValue::Grid(form), span, .. }) => {
+                grid::build(form, span, environment, assets, errors)
+            }
+            Some(Setting { form: SettingValue::Graph(lines), span, .. }) => {
                 graph::build(lines, span, environment, assets, errors)
             }
-            Some(Setting { form: Form::Puzzle, span, .. }) => puzzle::build(span, settings, &assets.sources, errors),
+            Some(Setting { form: SettingValue::Puzzle, span, .. }) => {
+                puzzle::build(span, settings, &assets.sources, errors)
+            }
             Some(other) => unreachable!("{:?} sets no world", other.form),
             None if settings.declarations().any(|setting| matches!(setting.key, Key::State(_))) => {
-                Self::new(Box::new(NoWorld), Box::new(NoWorld), Ground::Nothing)
+                Self::new(Box::new(NoWorldNames), Box::new(NoWorldNames), WorldKind::Nothing)
             }
             None => return None,
         };
         let (name, form) = (foundation.vocabulary.world(), settings.form(&Key::World));
         let is_foreign = |key: &Key| match key {
-            Key::Walls | Key::Values | Key::Coordinates | Key::Corners => !matches!(form, Some(Form::Grid(_))),
+            Key::Walls | Key::Values | Key::Coordinates | Key::Corners => !matches!(form, Some(SettingValue::Grid(_))),
             Key::Positions => !has_nodes(settings),
-            Key::CountBlank => !matches!(form, Some(Form::Puzzle)),
-            _ => matches!(form, Some(Form::Puzzle)) && variables::needs_variables(key),
+            Key::CountBlank => !matches!(form, Some(SettingValue::Puzzle)),
+            _ => matches!(form, Some(SettingValue::Puzzle)) && variables::needs_variables(key),
         };
         for setting in settings.all_but_definitions().filter(|setting| is_foreign(&setting.key)) {
             let error = Diagnostic::at(&setting.span, format!("a {name} takes no `{}`", setting.keyword()));
@@ -81,10 +85,10 @@ impl Foundation {
 }
 
 /// As much of a world as could be built. With errors, there is still enough to check names.
-pub struct Built {
-    foundation: Foundation,
-    shape: Shape,
-    start: Offer<(Value, Type)>,
+pub struct PartialProblem {
+    foundation: BaseWorld,
+    shape: RunFeatures,
+    start: Resolution<(Value, Type)>,
     types: Inference,
     space: Option<Arc<dyn Space>>,
     pub problem: Option<Problem>,
@@ -97,38 +101,43 @@ pub struct Built {
 fn heirloom<'a>(
     environment: Environment<'a>,
     lower: impl FnOnce(Environment<'a>, &mut Diagnostics) -> Formula,
-) -> Option<Heirloom> {
+) -> Option<CachedFormula> {
     let (environment, mut errors) =
-        (Environment { start: &Offer::Refused("it is shared"), ..environment }, Diagnostics::default());
-    let (formula, spent) = Allowance::FIXED.grant(|| lower(environment, &mut errors));
-    (errors.is_empty() && !formula.term.calls("distance")).then_some(Heirloom { formula, steps: spent.steps })
+        (Environment { start: &Resolution::Refused("it is shared"), ..environment }, Diagnostics::default());
+    let (formula, spent) = Fuel::FIXED.grant(|| lower(environment, &mut errors));
+    (errors.is_empty() && !formula.term.calls("distance")).then_some(CachedFormula { formula, steps: spent.steps })
 }
 
 /// Whether a name that a list or a table's condition has may be a node.
 pub fn has_nodes(settings: &Settings) -> bool {
-    matches!(settings.form(&Key::World), Some(Form::Graph(_)))
+    matches!(settings.form(&Key::World), Some(SettingValue::Graph(_)))
 }
 
-impl Built {
+impl PartialProblem {
     /// `None` if there is neither a world nor a variable. `name` is where the run is named.
     pub fn new(
         settings: &Settings,
         name: &Span,
         assets: &Assets,
-        heritage: Option<&Heritage>,
+        formula_cache: Option<&FormulaCache>,
         errors: &mut Diagnostics,
     ) -> Option<Self> {
         let types = Inference::default();
         let bare = Environment::without_world(settings, &assets.sources, &types);
-        let mut foundation = Foundation::of_settings(bare, assets, errors)?;
+        let mut foundation = BaseWorld::of_settings(bare, assets, errors)?;
         let warnings = std::mem::take(&mut foundation.warnings);
-        let ends =
-            Ends::new(&foundation.ground, settings, name, Environment { atlas: &*foundation.atlas, ..bare }, errors);
-        let shape = Shape { variables: Vec::new(), has_place: ends.has_place, has_goal_places: ends.is_at_goals };
+        let ends = Endpoints::new(
+            &foundation.ground,
+            settings,
+            name,
+            Environment { builtins: &*foundation.builtins, ..bare },
+            errors,
+        );
+        let shape = RunFeatures { variables: Vec::new(), has_place: ends.has_place, has_goal_places: ends.is_at_goals };
         let space: Option<Arc<dyn Space>> = match &foundation.ground {
-            Ground::Places(places) => Some(places.clone()),
-            Ground::Board(puzzle) => Some(puzzle.clone()),
-            Ground::Nothing | Ground::Broken => None,
+            WorldKind::Places(places) => Some(places.clone()),
+            WorldKind::Board(puzzle) => Some(puzzle.clone()),
+            WorldKind::Nothing | WorldKind::Broken => None,
         };
         let mut built = Self {
             foundation,
@@ -140,32 +149,36 @@ impl Built {
             inherited_steps: 0,
             warnings,
         };
-        built.problem = built.problem(ends, settings, &assets.sources, heritage, errors);
+        built.problem = built.problem(ends, settings, &assets.sources, formula_cache, errors);
         Some(built)
     }
 
     fn problem(
         &mut self,
-        ends: Ends,
+        ends: Endpoints,
         settings: &Settings,
         sources: &Sources,
-        heritage: Option<&Heritage>,
+        formula_cache: Option<&FormulaCache>,
         errors: &mut Diagnostics,
     ) -> Option<Problem> {
-        let places = if let Ground::Places(places) = &self.foundation.ground { Some(places.clone()) } else { None };
-        let is_multiplied = !matches!(self.foundation.ground, Ground::Board(_))
+        let places = if let WorldKind::Places(places) = &self.foundation.ground { Some(places.clone()) } else { None };
+        let is_multiplied = !matches!(self.foundation.ground, WorldKind::Board(_))
             && (!ends.has_place
                 || !ends.is_at_goals
                 || ends.condition.is_some()
                 || settings.all_but_definitions().any(|setting| variables::needs_variables(&setting.key)));
         let mut starts = ends.starts.clone();
         if is_multiplied {
-            self.shape.variables =
-                variables::declare(&ends, self.names(Context::FirstValue), self.environment(settings, sources), errors);
+            self.shape.variables = variables::declare(
+                &ends,
+                self.names(SettingKind::FirstValue),
+                self.environment(settings, sources),
+                errors,
+            );
             let made = variables::build(
                 places.clone(),
                 &ends,
-                self.names(Context::State),
+                self.names(SettingKind::State),
                 self.environment(settings, sources),
                 errors,
             );
@@ -174,7 +187,7 @@ impl Built {
             self.space = made.space;
         }
         // A board, and maybe a domain, depend on the start.
-        let heritage = heritage
+        let formula_cache = formula_cache
             .filter(|_| places.is_some() && self.shape.variables.iter().all(|variable| variable.domain.is_none()));
         let (environment, mut inherited_steps) = (self.environment(settings, sources), 0);
         let mut formula = |expr: Option<&Expr>, context, wanted: Type| {
@@ -183,26 +196,29 @@ impl Built {
                 let term = Lowering::new(self.names(context), environment, errors).expect(expr, &wanted);
                 Formula::new(term, Some(expr.span.clone()))
             };
-            let lineage = || Lineage::of(expr, settings, [ends.has_place, ends.is_at_goals, ends.visits_all.is_some()]);
-            let inherited = heritage
+            let formula_key =
+                || FormulaKey::of(expr, settings, [ends.has_place, ends.is_at_goals, ends.visits_all.is_some()]);
+            let inherited = formula_cache
                 .filter(|_| errors.is_empty())
-                .and_then(|heritage| heritage.get(lineage(), || heirloom(environment, lower)));
+                .and_then(|formula_cache| formula_cache.get(formula_key(), || heirloom(environment, lower)));
             inherited_steps += inherited.as_ref().map_or(0, |inherited| inherited.steps);
             Some(inherited.map_or_else(|| lower(environment, errors), |inherited| inherited.formula))
         };
         let unwritten = |term| Formula::new(term, None);
-        let cost = formula(settings.expr(&Key::Cost).filter(|_| ends.has_place), Context::Move, Type::Number);
+        let cost = formula(settings.expr(&Key::Cost).filter(|_| ends.has_place), SettingKind::Move, Type::Number);
         // With variables, `allow` comes before `next`, and so belongs to the space.
-        let allow = formula(settings.expr(&Key::Allow).filter(|_| !is_multiplied), Context::Move, Type::Bool);
+        let allow = formula(settings.expr(&Key::Allow).filter(|_| !is_multiplied), SettingKind::Move, Type::Bool);
         let heuristic = settings.expr(&Key::Heuristic);
         let heuristic = match &self.foundation.estimates {
             Some(estimates) => Some(Formula::new(estimates.clone(), heuristic.map(|table| table.span.clone()))),
-            None if matches!(self.foundation.ground, Ground::Broken) && graph::estimates_text(settings).is_some() => {
+            None if matches!(self.foundation.ground, WorldKind::Broken)
+                && graph::estimates_text(settings).is_some() =>
+            {
                 None
             }
-            None => formula(heuristic, Context::Heuristic, Type::Number),
+            None => formula(heuristic, SettingKind::Heuristic, Type::Number),
         };
-        let mut condition = formula(ends.condition, Context::State, Type::Bool);
+        let mut condition = formula(ends.condition, SettingKind::State, Type::Bool);
         self.inherited_steps = inherited_steps;
         if ends.visits_all.is_some() {
             condition = Some(variables::and_none_remains(condition, self.shape.variables.len() - 1));
@@ -223,9 +239,9 @@ impl Built {
         self.space.as_ref()
     }
 
-    pub fn names(&self, context: Context) -> Names<'_> {
-        let problem = self.problem.as_ref().filter(|_| context == Context::Sending);
-        Names {
+    pub fn names(&self, context: SettingKind) -> NameScope<'_> {
+        let problem = self.problem.as_ref().filter(|_| context == SettingKind::Sending);
+        NameScope {
             vocabulary: &*self.foundation.vocabulary,
             context,
             shape: &self.shape,
@@ -235,6 +251,6 @@ impl Built {
     }
 
     pub fn environment<'a>(&'a self, settings: &'a Settings, sources: &'a Sources) -> Environment<'a> {
-        Environment { settings, sources, atlas: &*self.foundation.atlas, start: &self.start, types: &self.types }
+        Environment { settings, sources, builtins: &*self.foundation.builtins, start: &self.start, types: &self.types }
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::compass;
 use super::direction::Direction;
-use super::frame::{Frame, System};
-use super::input::{Distance, Field};
-use crate::lang::expr::{Fault, Native, Parameters, Type, Value, fault};
+use super::frame::{CoordinateFrame, CoordinateSystem};
+use super::input::{CellField, Distance};
+use crate::lang::expr::{Fault, Parameters, Type, Value, WorldFunction, fault};
 
 pub const NAMES: [&str; 12] = [
     "width",
@@ -23,7 +23,7 @@ pub const NAMES: [&str; 12] = [
     "octile(",
 ];
 
-pub fn constant(frame: &Frame, name: &str) -> Option<(Value, Type)> {
+pub fn constant(frame: &CoordinateFrame, name: &str) -> Option<(Value, Type)> {
     let side = match name {
         "width" => frame.width,
         "height" => frame.height,
@@ -32,19 +32,20 @@ pub fn constant(frame: &Frame, name: &str) -> Option<(Value, Type)> {
     Some((Value::number(side), Type::Number))
 }
 
-pub fn pair() -> Native {
-    Native::new(&[Type::Number, Type::Number], Type::Cell, |numbers| {
+pub fn pair() -> WorldFunction {
+    WorldFunction::new(&[Type::Number, Type::Number], Type::Cell, |numbers| {
         let whole = |number: &Value| number.as_number()?.as_whole().ok_or_else(|| fault("a cell's numbers are whole"));
         Ok(Value::Cell(whole(&numbers[0])?, whole(&numbers[1])?))
     })
 }
 
-pub fn member(frame: Frame, name: &str) -> Option<Native> {
-    let field = [Field::X, Field::Y, Field::Row, Field::Col].into_iter().find(|field| field.name() == name)?;
-    Some(Native::new(&[Type::Cell], Type::Number, move |cell| {
+pub fn member(frame: CoordinateFrame, name: &str) -> Option<WorldFunction> {
+    let field =
+        [CellField::X, CellField::Y, CellField::Row, CellField::Col].into_iter().find(|field| field.name() == name)?;
+    Some(WorldFunction::new(&[Type::Cell], Type::Number, move |cell| {
         let (Direction { right, down }, origin) = (frame.offset_of(&cell[0])?, i64::from(frame.coordinates.origin));
-        let counts_up = field == Field::Y && frame.coordinates.system == System::XyUp;
-        let along = if matches!(field, Field::X | Field::Col) {
+        let counts_up = field == CellField::Y && frame.coordinates.system == CoordinateSystem::XyUp;
+        let along = if matches!(field, CellField::X | CellField::Col) {
             right
         } else if counts_up {
             i64::from(frame.height) - 1 - down
@@ -55,10 +56,10 @@ pub fn member(frame: Frame, name: &str) -> Option<Native> {
     }))
 }
 
-pub fn function(frame: Frame, name: &str) -> Option<Native> {
+pub fn function(frame: CoordinateFrame, name: &str) -> Option<WorldFunction> {
     if name == "step" {
         let parameters = Parameters::Listed { kinds: vec![Type::Cell, Type::Text, Type::Number], optional: 1 };
-        return Some(Native {
+        return Some(WorldFunction {
             parameters,
             result: Type::Cell,
             function: Arc::new(move |arguments| step(&frame, arguments)),
@@ -67,7 +68,7 @@ pub fn function(frame: Frame, name: &str) -> Option<Native> {
     let Some(&(_, distance)) = Distance::NAMED[..4].iter().find(|(known, _)| *known == name) else {
         return compass::function(name);
     };
-    Some(Native::new(&[Type::Cell, Type::Cell], Type::Number, move |cells| {
+    Some(WorldFunction::new(&[Type::Cell, Type::Cell], Type::Number, move |cells| {
         let (from, to) = (frame.offset_of(&cells[0])?, frame.offset_of(&cells[1])?);
         let distance = distance.of(Direction { right: to.right - from.right, down: to.down - from.down });
         if distance.in_range() {
@@ -78,7 +79,7 @@ pub fn function(frame: Frame, name: &str) -> Option<Native> {
     }))
 }
 
-fn step(frame: &Frame, arguments: &[Value]) -> Result<Value, Fault> {
+fn step(frame: &CoordinateFrame, arguments: &[Value]) -> Result<Value, Fault> {
     let (from, way) = (frame.offset_of(&arguments[0])?, compass::direction(&arguments[1])?);
     let steps = arguments.get(2).map_or(Ok(1), Value::as_whole)?;
     let (first, second) =

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::source::Span;
 use crate::base::source::wording::quote;
 use crate::lang::expr::Items;
-use crate::solve::search::{Numbered, State};
+use crate::solve::search::{NumberedMove, State};
 
 /// One of the moves from a state.
 #[derive(Clone)]
@@ -35,7 +35,7 @@ impl Choice {
     }
 }
 
-impl Numbered for Choice {
+impl NumberedMove for Choice {
     fn via(&self) -> u32 {
         self.via
     }
@@ -79,12 +79,12 @@ impl Iterator for Choices {
 
 pub enum Target<'a> {
     State(State),
-    Barred(Bar<'a>),
+    Barred(Blocker<'a>),
 }
 
 /// What keeps a move from being made.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bar<'a> {
+pub enum Blocker<'a> {
     /// A wall, a corner or the edge of the map.
     Ground,
     /// Each of the others has the place where it is written.
@@ -99,7 +99,7 @@ pub enum Bar<'a> {
 impl Target<'_> {
     #[inline]
     pub fn unless_blocked(state: Option<State>) -> Self {
-        state.map_or(Self::Barred(Bar::Ground), Self::State)
+        state.map_or(Self::Barred(Blocker::Ground), Self::State)
     }
 
     #[inline]
@@ -108,7 +108,7 @@ impl Target<'_> {
     }
 }
 
-impl Bar<'_> {
+impl Blocker<'_> {
     /// What is said of a move that it bars.
     pub fn phrase(self) -> String {
         let written = |span: &Span| quote(&span.text().split_whitespace().collect::<Vec<_>>().join(" "));

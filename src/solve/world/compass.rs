@@ -2,35 +2,35 @@
 
 use std::sync::LazyLock;
 
-use super::direction::{Direction, Move};
+use super::direction::{CompassMove, Direction};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
-use crate::base::words::{Kind, Lexicon, MoveReader, PrintedMove, Tokens};
-use crate::lang::expr::{Fault, Native, Type, Value, fault, permutations};
+use crate::base::words::{Lexicon, MoveReader, PrintedMove, TokenKind, Tokens};
+use crate::lang::expr::{Fault, Type, Value, WorldFunction, fault, permutations};
 
 /// The value of a `moves` line that lists `order`.
-pub fn listed<'a>(order: impl IntoIterator<Item = &'a Move>) -> String {
-    order.into_iter().map(Move::written).collect::<Vec<_>>().join(", ")
+pub fn listed<'a>(order: impl IntoIterator<Item = &'a CompassMove>) -> String {
+    order.into_iter().map(CompassMove::written).collect::<Vec<_>>().join(", ")
 }
 
 /// Whether `word`, in a list of moves, stands for the move called `name`.
-pub fn is_spelling_of(moves: &[Move], word: &str, name: &str) -> bool {
+pub fn is_spelling_of(moves: &[CompassMove], word: &str, name: &str) -> bool {
     let is_jump = || moves.iter().any(|step| step.is_jump && step.name == word);
     word == name || (!is_jump() && Direction::spelled(word).is_some_and(|way| Some(way) == Direction::named(name)))
 }
 
-fn is_move_word(moves: &[Move], word: &str) -> bool {
+fn is_move_word(moves: &[CompassMove], word: &str) -> bool {
     Direction::spelled(word).is_some() || moves.iter().any(|step| step.name == word)
 }
 
 /// The names to suggest for `word`, if it can stand for no move.
-pub fn instead_of(moves: &[Move], word: &str) -> Option<Vec<String>> {
+pub fn instead_of(moves: &[CompassMove], word: &str) -> Option<Vec<String>> {
     let names = moves.iter().map(|step| step.name.as_str()).chain(Direction::NAMED.iter().map(|(name, _)| *name));
     (!is_move_word(moves, word)).then(|| names.map(String::from).collect())
 }
 
 /// A move may also be `south-east` or `Move.UP`, and initials may be run together, as in `UULD`.
-pub fn move_reader<'a>(moves: &'a [Move], tokens: &'a Tokens) -> MoveReader<'a> {
+pub fn move_reader<'a>(moves: &'a [CompassMove], tokens: &'a Tokens) -> MoveReader<'a> {
     let jumps: Vec<&str> = moves.iter().filter(|step| step.is_jump).map(|step| step.name.as_str()).collect();
     let lexicon = Lexicon::new(jumps.iter().copied());
     let has_diagonals = moves.iter().any(|step| step.is_diagonal());
@@ -40,7 +40,7 @@ pub fn move_reader<'a>(moves: &'a [Move], tokens: &'a Tokens) -> MoveReader<'a> 
         (signs.contains(sign.text) && sign.is_glued && next.is_glued && next.text.len() > 1).then_some(next.text)
     };
     Box::new(move |first| {
-        let is_qualified = tokens.kind(first) == Kind::Word
+        let is_qualified = tokens.kind(first) == TokenKind::Word
             && !is_move_word(moves, tokens.at(first).text)
             && joined(first, ".").is_some();
         let at = if is_qualified { first + 2 } else { first };
@@ -49,8 +49,8 @@ pub fn move_reader<'a>(moves: &'a [Move], tokens: &'a Tokens) -> MoveReader<'a> 
         }
         let word = tokens.at(at);
         // The `s` of `0.01s` is no move.
-        let is_unit = word.is_glued && tokens.kind(at - 1) == Kind::Number;
-        if word.kind != Kind::Word || is_unit {
+        let is_unit = word.is_glued && tokens.kind(at - 1) == TokenKind::Number;
+        if word.kind != TokenKind::Word || is_unit {
             return None;
         }
         let diagonal = joined(at, "-_").filter(|_| has_diagonals).map(|second| [word.text, second].concat());
@@ -67,8 +67,8 @@ pub fn move_reader<'a>(moves: &'a [Move], tokens: &'a Tokens) -> MoveReader<'a> 
 }
 
 /// Every order of up to four moves. Of more: the orders in which people list them.
-pub fn orders(moves: &[Move]) -> Vec<Vec<&Move>> {
-    let listed: Vec<&Move> = moves.iter().collect();
+pub fn orders(moves: &[CompassMove]) -> Vec<Vec<&CompassMove>> {
+    let listed: Vec<&CompassMove> = moves.iter().collect();
     if moves.len() <= 4 {
         return permutations(&listed);
     }
@@ -90,12 +90,12 @@ pub fn orders(moves: &[Move]) -> Vec<Vec<&Move>> {
 }
 
 /// `turn(D, degrees)`, which every world has.
-pub fn function(name: &str) -> Option<Native> {
+pub fn function(name: &str) -> Option<WorldFunction> {
     (name == "turn").then(turn)
 }
 
-fn turn() -> Native {
-    Native::new(&[Type::Text, Type::Number], Type::Text, |arguments| {
+fn turn() -> WorldFunction {
+    WorldFunction::new(&[Type::Text, Type::Number], Type::Text, |arguments| {
         let (way, degrees) = (direction(&arguments[0])?, arguments[1].as_number()?);
         let degrees = degrees
             .as_whole()

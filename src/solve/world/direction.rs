@@ -85,13 +85,13 @@ impl Neg for Direction {
 
 /// A move on a grid or a board. On a board, `step` is that of what `moves` names: blank or tile.
 #[derive(Clone, Debug)]
-pub struct Move {
+pub struct CompassMove {
     pub name: String,
     pub step: Direction,
     pub is_jump: bool,
 }
 
-impl Move {
+impl CompassMove {
     pub fn defaults() -> Vec<Self> {
         Direction::defaults().iter().map(|&(name, step)| Self { name: name.into(), step, is_jump: false }).collect()
     }

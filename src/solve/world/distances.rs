@@ -13,17 +13,17 @@ const MOST_BYTES: usize = 128 << 20;
 pub type Lengths<T> = Arc<[Option<T>]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Sweep {
+pub enum DistanceSource {
     From(u32),
     To(u32),
 }
 
 #[derive(Default)]
-pub struct Distances<T>(Mutex<Kept<T>>);
+pub struct Distances<T>(Mutex<DistanceCache<T>>);
 
 #[derive(Default)]
-struct Kept<T> {
-    sweeps: FxHashMap<Sweep, Lengths<T>>,
+struct DistanceCache<T> {
+    sweeps: FxHashMap<DistanceSource, Lengths<T>>,
     /// Where the last way began that was not known.
     last_origin: Option<u32>,
 }
@@ -33,10 +33,10 @@ impl<T: Copy> Distances<T> {
         &self,
         from: u32,
         to: u32,
-        sweep: impl FnOnce(Sweep) -> Result<Lengths<T>, Fault>,
+        sweep: impl FnOnce(DistanceSource) -> Result<Lengths<T>, Fault>,
     ) -> Result<Option<T>, Fault> {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let ways = [(Sweep::To(to), from), (Sweep::From(from), to)];
+        let ways = [(DistanceSource::To(to), from), (DistanceSource::From(from), to)];
         if let Some(known) = ways.iter().find_map(|(sweep, other)| Some(kept.sweeps.get(sweep)?[*other as usize])) {
             return Ok(known);
         }

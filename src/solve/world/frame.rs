@@ -3,11 +3,11 @@
 use super::direction::Direction;
 use crate::base::source::Diagnostic;
 use crate::lang::expr::{Fault, Value};
-use crate::lang::syntax::{Form, Key, Settings};
+use crate::lang::syntax::{Key, SettingValue, Settings};
 
 /// A rectangle of cells, numbered in reading order, and how its pairs are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Frame {
+pub struct CoordinateFrame {
     pub width: u32,
     pub height: u32,
     pub coordinates: Coordinates,
@@ -15,38 +15,38 @@ pub struct Frame {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Coordinates {
-    pub system: System,
+    pub system: CoordinateSystem,
     pub origin: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum System {
+pub enum CoordinateSystem {
     #[default]
     Xy,
     XyUp,
     RowCol,
 }
 
-impl System {
+impl CoordinateSystem {
     pub const NAMED: [(&str, Self); 3] = [("xy", Self::Xy), ("row_col", Self::RowCol), ("xy_up", Self::XyUp)];
 }
 
 impl Coordinates {
     /// The value of a `coordinates` line.
     pub fn written(self) -> String {
-        let name = System::NAMED.iter().find(|(_, named)| *named == self.system).map_or("", |(name, _)| name);
+        let name = CoordinateSystem::NAMED.iter().find(|(_, named)| *named == self.system).map_or("", |(name, _)| name);
         if self.origin == 0 { name.into() } else { format!("{name} from {}", self.origin) }
     }
 
     pub fn of(settings: &Settings) -> Result<Self, Diagnostic> {
-        let Some(Form::Coordinates { system, origin }) = settings.form(&Key::Coordinates) else {
+        let Some(SettingValue::Coordinates { system, origin }) = settings.form(&Key::Coordinates) else {
             return Ok(Self::default());
         };
-        Ok(Self { system: system.choose("`coordinates` value", &System::NAMED)?, origin: *origin })
+        Ok(Self { system: system.choose("`coordinates` value", &CoordinateSystem::NAMED)?, origin: *origin })
     }
 }
 
-impl Frame {
+impl CoordinateFrame {
     pub fn cells(&self) -> usize {
         self.width as usize * self.height as usize
     }
@@ -72,14 +72,14 @@ impl Frame {
     /// `.x` and `.y` of a cell.
     pub fn x_y(&self, cell: u32) -> (u32, u32) {
         let (col, row) = self.col_row(cell);
-        let y = if self.coordinates.system == System::XyUp { self.height - 1 - row } else { row };
+        let y = if self.coordinates.system == CoordinateSystem::XyUp { self.height - 1 - row } else { row };
         (col + self.coordinates.origin, y + self.coordinates.origin)
     }
 
     /// A cell's two numbers in the order in which they are written.
     pub fn pair(&self, cell: u32) -> (u32, u32) {
         let (x, y) = self.x_y(cell);
-        if self.coordinates.system == System::RowCol { (y, x) } else { (x, y) }
+        if self.coordinates.system == CoordinateSystem::RowCol { (y, x) } else { (x, y) }
     }
 
     pub fn value_of(&self, cell: u32) -> Value {
@@ -91,9 +91,9 @@ impl Frame {
     pub fn offset_of_pair(&self, first: i64, second: i64) -> Direction {
         let [first, second] = [first, second].map(|number| number - i64::from(self.coordinates.origin));
         match self.coordinates.system {
-            System::Xy => Direction { right: first, down: second },
-            System::XyUp => Direction { right: first, down: i64::from(self.height) - 1 - second },
-            System::RowCol => Direction { right: second, down: first },
+            CoordinateSystem::Xy => Direction { right: first, down: second },
+            CoordinateSystem::XyUp => Direction { right: first, down: i64::from(self.height) - 1 - second },
+            CoordinateSystem::RowCol => Direction { right: second, down: first },
         }
     }
 
@@ -109,9 +109,9 @@ impl Frame {
     pub fn pair_at(&self, Direction { right, down }: Direction) -> (i64, i64) {
         let origin = i64::from(self.coordinates.origin);
         match self.coordinates.system {
-            System::Xy => (right + origin, down + origin),
-            System::XyUp => (right + origin, i64::from(self.height) - 1 - down + origin),
-            System::RowCol => (down + origin, right + origin),
+            CoordinateSystem::Xy => (right + origin, down + origin),
+            CoordinateSystem::XyUp => (right + origin, i64::from(self.height) - 1 - down + origin),
+            CoordinateSystem::RowCol => (down + origin, right + origin),
         }
     }
 
@@ -133,9 +133,9 @@ impl Frame {
     /// Says which pairs are on the map.
     pub fn extent(&self) -> String {
         let order = match self.coordinates.system {
-            System::Xy => "(column, row)",
-            System::XyUp => "(column, row from the bottom)",
-            System::RowCol => "(row, column)",
+            CoordinateSystem::Xy => "(column, row)",
+            CoordinateSystem::XyUp => "(column, row from the bottom)",
+            CoordinateSystem::RowCol => "(row, column)",
         };
         let (first, last) = (self.show(0), self.show(self.cells() as u32 - 1));
         format!("pairs are {order}: the top left cell is {first}, and the bottom right is {last}")

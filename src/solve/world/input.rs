@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::direction::Direction;
-use super::frame::Frame;
+use super::frame::CoordinateFrame;
 use super::space::Space;
 use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Type, Value, fault};
@@ -11,7 +11,7 @@ use crate::solve::search::{State, Visit};
 
 #[derive(Clone)]
 pub enum Input {
-    Cell(Role, Field),
+    Cell(CellRole, CellField),
     /// From `here` to `goal`.
     Distance(Distance),
     /// Whether the move is a step in this direction. On a board, it is the blank's.
@@ -29,7 +29,7 @@ pub enum Input {
     /// A declared move's parameter, by its index.
     Parameter(usize),
     /// What only `arguments` and `input` have.
-    Sent(Sent),
+    Sent(SentValue),
     /// A term added up over the tiles.
     Sum(Arc<Term<Input>>),
     Conflicts,
@@ -44,7 +44,7 @@ pub enum Input {
 }
 
 #[derive(Clone)]
-pub enum Sent {
+pub enum SentValue {
     Starts,
     Goals,
     /// The names of the cases that are sent together.
@@ -53,12 +53,12 @@ pub enum Sent {
         as_written: bool,
     },
     /// Text in lines or, if there is a separator, on one.
-    LaidOut(Layout, Option<String>),
+    LaidOut(SentText, Option<String>),
 }
 
 /// What is sent in a layout of its own.
 #[derive(Clone)]
-pub enum Layout {
+pub enum SentText {
     /// The map, or the edges.
     World,
     Estimates,
@@ -78,7 +78,7 @@ impl PartialEq for Input {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum CellRole {
     From,
     To,
     Here,
@@ -86,7 +86,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
+pub enum CellField {
     X,
     Y,
     Row,
@@ -111,7 +111,7 @@ pub enum Distance {
 
 /// The move, state or expansion that an expression is evaluated on. Each fills in what it has.
 #[derive(Clone, Copy, Default)]
-pub struct Moment<'a> {
+pub struct EvalContext<'a> {
     /// A move's ends; for a state, `here` and `goal`.
     pub places: [u32; 2],
     pub via: u32,
@@ -132,7 +132,7 @@ impl Input {
     }
 }
 
-impl Field {
+impl CellField {
     /// Those that are written after a point.
     pub const NAMED: [Self; 6] = [Self::X, Self::Y, Self::Row, Self::Col, Self::Value, Self::Text];
     pub fn name(self) -> &'static str {
@@ -152,16 +152,16 @@ impl Field {
     }
 }
 
-impl<'a> Moment<'a> {
+impl<'a> EvalContext<'a> {
     pub fn of_visit(space: &dyn Space, visit: &'a Visit) -> Self {
-        Self { visit: Some(visit), ..space.moment_of_state(&visit.state) }
+        Self { visit: Some(visit), ..space.context_of_state(&visit.state) }
     }
 
     #[inline]
-    pub fn place(&self, role: Role) -> u32 {
+    pub fn place(&self, role: CellRole) -> u32 {
         match role {
-            Role::From | Role::Here => self.places[0],
-            Role::To | Role::Goal => self.places[1],
+            CellRole::From | CellRole::Here => self.places[0],
+            CellRole::To | CellRole::Goal => self.places[1],
         }
     }
 
@@ -186,14 +186,14 @@ impl<'a> Moment<'a> {
 
     /// What a map and a board have in common.
     #[inline]
-    pub(super) fn read_in_frame(&self, frame: &Frame, input: &Input) -> Result<Value, Fault> {
+    pub(super) fn read_in_frame(&self, frame: &CoordinateFrame, input: &Input) -> Result<Value, Fault> {
         let origin = frame.coordinates.origin;
         Ok(Value::Number(match *input {
-            Input::Cell(role, Field::X) => frame.x_y(self.place(role)).0.into(),
-            Input::Cell(role, Field::Y) => frame.x_y(self.place(role)).1.into(),
-            Input::Cell(role, Field::Col) => (frame.col_row(self.place(role)).0 + origin).into(),
-            Input::Cell(role, Field::Row) => (frame.col_row(self.place(role)).1 + origin).into(),
-            Input::Cell(role, Field::Whole) => return Ok(frame.value_of(self.place(role))),
+            Input::Cell(role, CellField::X) => frame.x_y(self.place(role)).0.into(),
+            Input::Cell(role, CellField::Y) => frame.x_y(self.place(role)).1.into(),
+            Input::Cell(role, CellField::Col) => (frame.col_row(self.place(role)).0 + origin).into(),
+            Input::Cell(role, CellField::Row) => (frame.col_row(self.place(role)).1 + origin).into(),
+            Input::Cell(role, CellField::Whole) => return Ok(frame.value_of(self.place(role))),
             Input::Distance(distance) => {
                 let ((col, row), (goal_col, goal_row)) = (frame.col_row(self.places[0]), frame.col_row(self.places[1]));
                 distance.of(Direction {

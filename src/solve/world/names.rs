@@ -4,7 +4,7 @@ use super::compass;
 use super::direction::Direction;
 use super::graph::GraphNames;
 use super::grid::{Grid, GridNames};
-use super::input::{Distance, Field, Input, Role, Sent};
+use super::input::{CellField, CellRole, Distance, Input, SentValue};
 use super::problem::Problem;
 use super::puzzle::PuzzleNames;
 use super::space::Space;
@@ -12,12 +12,12 @@ use super::variables::{Variable, parts_written};
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::{Lowered, Lowering, Offer, Scope, Term, Type, Value, joined};
+use crate::lang::expr::{Lowered, Lowering, Resolution, Scope, Term, Type, Value, joined};
 use crate::lang::syntax::{Comparison, Expr, ExprKind};
 
 /// The kind of setting that an expression stands in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Context {
+pub enum SettingKind {
     /// `cost`, `allow` and `next` of the world's own moves.
     Move,
     Heuristic,
@@ -34,16 +34,18 @@ pub enum Context {
 }
 
 /// A world's own names. It is known even if the world has errors, so that names are checked all the same.
-pub trait Vocabulary {
+pub trait WorldNames {
     fn world(&self) -> &'static str;
 
     /// The cells or nodes that have a name.
-    fn places(&self, context: Context) -> &'static [(&'static str, Role)] {
+    fn places(&self, context: SettingKind) -> &'static [(&'static str, CellRole)] {
         match context {
-            Context::Move => &[("from", Role::From), ("to", Role::To), ("here", Role::Here)],
-            Context::Heuristic | Context::Tie => &[("here", Role::Here), ("goal", Role::Goal)],
-            Context::Tile | Context::State | Context::FirstValue | Context::Print => &[("here", Role::Here)],
-            Context::Sending => &[("goal", Role::Goal)],
+            SettingKind::Move => &[("from", CellRole::From), ("to", CellRole::To), ("here", CellRole::Here)],
+            SettingKind::Heuristic | SettingKind::Tie => &[("here", CellRole::Here), ("goal", CellRole::Goal)],
+            SettingKind::Tile | SettingKind::State | SettingKind::FirstValue | SettingKind::Print => {
+                &[("here", CellRole::Here)]
+            }
+            SettingKind::Sending => &[("goal", CellRole::Goal)],
         }
     }
 
@@ -51,10 +53,10 @@ pub trait Vocabulary {
     fn place_type(&self) -> Option<Type>;
 
     /// What those places have.
-    fn fields(&self) -> &'static [Field];
+    fn fields(&self) -> &'static [CellField];
 
     /// The other names.
-    fn names(&self, context: Context) -> Vec<Name<'_>>;
+    fn names(&self, context: SettingKind) -> Vec<Name<'_>>;
 
     /// What `direction` can be.
     fn directions(&self) -> Vec<Value> {
@@ -66,17 +68,21 @@ pub trait Vocabulary {
     }
 
     /// A better message than "unknown name", if there is one.
-    fn misplaced(&self, _names: &Names, _name: &str, _span: &Span) -> Option<Diagnostic> {
+    fn misplaced(&self, _names: &NameScope, _name: &str, _span: &Span) -> Option<Diagnostic> {
         None
     }
 
     /// Lowers an expression that only this world understands.
-    fn special(&self, _lowering: &mut Lowering<Names>, _expr: &Expr) -> Option<Lowered<Input>> {
+    fn special(&self, _lowering: &mut Lowering<NameScope>, _expr: &Expr) -> Option<Lowered<Input>> {
         None
     }
 
     /// Lowers a condition of a heuristic's table that this world reads in a way of its own.
-    fn state_arm(&self, _lowering: &mut Lowering<Names>, _condition: &Expr) -> Option<Result<Term<Input>, Diagnostic>> {
+    fn state_arm(
+        &self,
+        _lowering: &mut Lowering<NameScope>,
+        _condition: &Expr,
+    ) -> Option<Result<Term<Input>, Diagnostic>> {
         None
     }
 }
@@ -116,7 +122,7 @@ impl<'a> Name<'a> {
 
 /// What a run has, of all that its world could offer.
 #[derive(Default)]
-pub struct Shape {
+pub struct RunFeatures {
     pub variables: Vec<Variable>,
     /// Not without a world, nor under `start none`.
     pub has_place: bool,
@@ -125,24 +131,24 @@ pub struct Shape {
 }
 
 #[derive(Clone, Copy)]
-pub struct Names<'a> {
-    pub vocabulary: &'a dyn Vocabulary,
-    pub context: Context,
-    pub shape: &'a Shape,
+pub struct NameScope<'a> {
+    pub vocabulary: &'a dyn WorldNames,
+    pub context: SettingKind,
+    pub shape: &'a RunFeatures,
     /// `None` if the world has errors, and for the expressions that it is made of.
     pub space: Option<&'a (dyn Space + 'static)>,
     /// For `h(PLACE)` in what is sent.
     pub problem: Option<&'a Problem>,
 }
 
-impl<'a> Names<'a> {
-    pub fn within(self, context: Context) -> Self {
+impl<'a> NameScope<'a> {
+    pub fn within(self, context: SettingKind) -> Self {
         Self { context, ..self }
     }
 
     /// For a default, which the run's own names do not reach into.
     pub fn without_variables(self) -> Self {
-        static PLAIN: Shape = Shape { variables: Vec::new(), has_place: true, has_goal_places: true };
+        static PLAIN: RunFeatures = RunFeatures { variables: Vec::new(), has_place: true, has_goal_places: true };
         Self { shape: &PLAIN, ..self }
     }
 
@@ -152,25 +158,25 @@ impl<'a> Names<'a> {
         for (&(place, role), kind) in
             self.vocabulary.places(self.context).iter().zip(self.vocabulary.place_type().iter().cycle())
         {
-            let with = |&field: &Field| Name::new(place, Input::Cell(role, field), field.kind()).dot(field.name());
-            names.push(Name::new(place, Input::Cell(role, Field::Whole), kind.clone()));
+            let with = |&field: &CellField| Name::new(place, Input::Cell(role, field), field.kind()).dot(field.name());
+            names.push(Name::new(place, Input::Cell(role, CellField::Whole), kind.clone()));
             names.extend(self.vocabulary.fields().iter().map(with));
         }
         if let Some(place) =
-            self.vocabulary.place_type().filter(|_| self.context == Context::Sending && self.shape.has_place)
+            self.vocabulary.place_type().filter(|_| self.context == SettingKind::Sending && self.shape.has_place)
         {
-            let ends = [("starts", Sent::Starts), ("goals", Sent::Goals)];
+            let ends = [("starts", SentValue::Starts), ("goals", SentValue::Goals)];
             names.extend(ends.map(|(name, ends)| Name::new(name, Input::Sent(ends), Type::list(place.clone()))));
         }
-        if self.context == Context::Sending {
-            names.push(Name::new("cases", Input::Sent(Sent::Cases), Type::list(Type::Text)));
+        if self.context == SettingKind::Sending {
+            names.push(Name::new("cases", Input::Sent(SentValue::Cases), Type::list(Type::Text)));
         }
         names.extend(self.vocabulary.names(self.context));
-        if matches!(self.context, Context::Tie | Context::Print) {
+        if matches!(self.context, SettingKind::Tie | SettingKind::Print) {
             let of_entry = [("g", Input::G), ("h", Input::H), ("f", Input::F), ("depth", Input::Depth)];
             names.extend(of_entry.map(|(name, input)| Name::number(name, input)));
         }
-        if self.context == Context::Print {
+        if self.context == SettingKind::Print {
             names.extend([Name::number("n", Input::Count), Name::new("state", Input::StateText, Type::Text)]);
         }
         names
@@ -184,10 +190,10 @@ impl<'a> Names<'a> {
     /// Why the run lacks something that its world has, if it does.
     fn lack(&self, name: &Name) -> Option<Diagnostic> {
         let Name { head, input, .. } = name;
-        let needs_goal = matches!(input, Input::Cell(Role::Goal, _) | Input::Distance(_));
-        if self.context == Context::Tile || !(needs_goal || matches!(input, Input::Cell(..))) {
+        let needs_goal = matches!(input, Input::Cell(CellRole::Goal, _) | Input::Distance(_));
+        if self.context == SettingKind::Tile || !(needs_goal || matches!(input, Input::Cell(..))) {
             None
-        } else if !self.shape.has_place && self.context != Context::Move {
+        } else if !self.shape.has_place && self.context != SettingKind::Move {
             Some(Diagnostic::error(format!("under `start none` a state has no place, so there is no `{head}`")))
         } else if needs_goal && !self.shape.has_goal_places {
             let function = if Distance::NAMED[..4].iter().any(|(name, _)| name == head) {
@@ -212,22 +218,22 @@ impl<'a> Names<'a> {
     }
 
     fn is_known_elsewhere(&self, name: &str) -> bool {
-        let vocabularies: [&dyn Vocabulary; 4] =
+        let vocabularies: [&dyn WorldNames; 4] =
             [self.vocabulary, &GridNames::default(), &PuzzleNames, &GraphNames::default()];
-        let contexts = [Context::Move, Context::Heuristic, Context::Print];
+        let contexts = [SettingKind::Move, SettingKind::Heuristic, SettingKind::Print];
         let knows = |vocabulary| {
-            contexts.iter().any(|&context| Names { vocabulary, context, ..*self }.find_built_in(name).is_some())
+            contexts.iter().any(|&context| NameScope { vocabulary, context, ..*self }.find_built_in(name).is_some())
         };
         vocabularies.into_iter().any(knows)
     }
 }
 
-impl Scope for Names<'_> {
+impl Scope for NameScope<'_> {
     type Input = Input;
 
     fn lookup(&self, name: &str) -> Option<(Input, Type)> {
         let head = name.split('.').next().unwrap_or(name);
-        match self.variable(head).filter(|_| self.context != Context::FirstValue) {
+        match self.variable(head).filter(|_| self.context != SettingKind::FirstValue) {
             Some((index, variable)) => (head == name).then(|| (Input::Variable(index), variable.kind.clone())),
             None => {
                 self.find_built_in(name).filter(|name| self.lack(name).is_none()).map(|name| (name.input, name.kind))
@@ -236,7 +242,7 @@ impl Scope for Names<'_> {
     }
 
     fn member(&self, input: &Input, field: &str) -> Option<(Input, Type)> {
-        let Input::Cell(role, Field::Whole) = *input else { return None };
+        let Input::Cell(role, CellField::Whole) = *input else { return None };
         let &field = self.vocabulary.fields().iter().find(|known| known.name() == field)?;
         Some((Input::Cell(role, field), field.kind()))
     }
@@ -264,13 +270,13 @@ impl Scope for Names<'_> {
             .shape
             .variables
             .iter()
-            .filter(|_| self.context != Context::FirstValue)
+            .filter(|_| self.context != SettingKind::FirstValue)
             .map(|variable| variable.name.clone());
         let mut names: Vec<String> =
             variables.chain(self.built_in().into_iter().filter(|name| self.lack(name).is_none()).map(whole)).collect();
         match (self.context, self.space) {
-            (Context::Tie, _) => names.extend(["state", "path", "move"].map(String::from)),
-            (Context::Sending, Some(space)) => {
+            (SettingKind::Tie, _) => names.extend(["state", "path", "move"].map(String::from)),
+            (SettingKind::Sending, Some(space)) => {
                 let estimates = space.named_states().map(|_| "estimates");
                 names
                     .extend(space.table_name().into_iter().chain(estimates).chain(["start", "goal"]).map(String::from));
@@ -297,14 +303,14 @@ impl Scope for Names<'_> {
             );
         }
         let setting = match self.context {
-            Context::Move => "`cost`, `allow` or `next`",
-            Context::Heuristic => "`heuristic`",
-            Context::Tile => "`sum( )`",
-            Context::State => "a declared move, `require`, `goal when` or `show`",
-            Context::FirstValue => "a `state` line",
-            Context::Tie => "`ties`",
-            Context::Print => "`print`",
-            Context::Sending => return None,
+            SettingKind::Move => "`cost`, `allow` or `next`",
+            SettingKind::Heuristic => "`heuristic`",
+            SettingKind::Tile => "`sum( )`",
+            SettingKind::State => "a declared move, `require`, `goal when` or `show`",
+            SettingKind::FirstValue => "a `state` line",
+            SettingKind::Tie => "`ties`",
+            SettingKind::Print => "`print`",
+            SettingKind::Sending => return None,
         };
         self.vocabulary.misplaced(self, name, span).or_else(|| {
             self.is_known_elsewhere(name).then(|| {
@@ -327,14 +333,14 @@ impl Scope for Names<'_> {
             {
                 let arguments = lowering
                     .preferring_nodes(|lowering| arguments.iter().map(|argument| lowering.typed(argument)).collect());
-                Some(lowering.native("h", Offer::Given(problem.estimate_function(place)), arguments, &expr.span))
+                Some(lowering.native("h", Resolution::Given(problem.estimate_function(place)), arguments, &expr.span))
             }
             _ => lowering.scope.vocabulary.special(lowering, expr),
         }
     }
 
     fn state_arm(lowering: &mut Lowering<Self>, condition: &Expr) -> Option<Result<Term<Input>, Diagnostic>> {
-        let Names { vocabulary, context: Context::Heuristic, .. } = lowering.scope else { return None };
+        let NameScope { vocabulary, context: SettingKind::Heuristic, .. } = lowering.scope else { return None };
         let is_of_world = lowering.scope.shape.has_place || lowering.scope.shape.variables.is_empty();
         let own = is_of_world.then(|| vocabulary.state_arm(lowering, condition)).flatten();
         Some(own.unwrap_or_else(|| condition_or_state(lowering, condition)))
@@ -342,10 +348,12 @@ impl Scope for Names<'_> {
 }
 
 /// In a heuristic's table a place stands for being there, and a whole state for being in it.
-fn condition_or_state(lowering: &mut Lowering<Names>, condition: &Expr) -> Result<Term<Input>, Diagnostic> {
-    let Names { shape, vocabulary, .. } = lowering.scope;
-    let place =
-        vocabulary.place_type().filter(|_| shape.has_place).map(|kind| (Input::Cell(Role::Here, Field::Whole), kind));
+fn condition_or_state(lowering: &mut Lowering<NameScope>, condition: &Expr) -> Result<Term<Input>, Diagnostic> {
+    let NameScope { shape, vocabulary, .. } = lowering.scope;
+    let place = vocabulary
+        .place_type()
+        .filter(|_| shape.has_place)
+        .map(|kind| (Input::Cell(CellRole::Here, CellField::Whole), kind));
     let variables =
         shape.variables.iter().enumerate().map(|(index, variable)| (Input::Variable(index), variable.kind.clone()));
     let parts: Vec<(Input, Type)> = place.into_iter().chain(variables).collect();

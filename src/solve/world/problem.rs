@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::choice::{Bar, Choice, Choices, Target};
-use super::input::{Input, Moment, Role};
-use super::space::{Places, Space};
+use super::choice::{Blocker, Choice, Choices, Target};
+use super::input::{CellRole, EvalContext, Input};
+use super::space::{PlaceSpace, Space};
 use crate::base::number::Number;
 use crate::base::source::Span;
-use crate::lang::expr::{Fault, Native, Term, Type, Value, fault};
-use crate::solve::search::{Entry, Halt, Outlook, Route, Sortable, State, World};
+use crate::lang::expr::{Fault, Term, Type, Value, WorldFunction, fault};
+use crate::solve::search::{Entry, Halt, Lookahead, Route, Sortable, State, World};
 
 /// A compiled setting, and where it is written unless it is the default.
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub struct Formula {
 impl Formula {
     pub fn new(term: Term<Input>, span: Option<Span>) -> Self {
         let reads_goal =
-            term.inputs().iter().any(|input| matches!(input, Input::Cell(Role::Goal, _) | Input::Distance(_)));
+            term.inputs().iter().any(|input| matches!(input, Input::Cell(CellRole::Goal, _) | Input::Distance(_)));
         Self { term: Arc::new(term), span, reads_goal }
     }
 
@@ -41,20 +41,20 @@ impl Formula {
     pub fn least_over<'g>(
         &self,
         goals: impl IntoIterator<Item = &'g State>,
-        moment: &Moment,
+        context: &EvalContext,
         space: &dyn Space,
     ) -> Result<Number, Fault> {
-        let at = |moment: &Moment| self.term.number(&|input| moment.read(space, input));
+        let at = |context: &EvalContext| self.term.number(&|input| context.read(space, input));
         let mut least: Option<Number> = None;
         for goal in goals.into_iter().filter_map(State::place).take_while(|_| self.reads_goal) {
-            let own = at(&Moment { places: [moment.place(Role::Here), goal], ..*moment })?;
+            let own = at(&EvalContext { places: [context.place(CellRole::Here), goal], ..*context })?;
             least = Some(least.map_or(own, |least| least.min(own)));
         }
-        least.map_or_else(|| at(moment), Ok)
+        least.map_or_else(|| at(context), Ok)
     }
 
-    pub fn is_true(&self, moment: &Moment, space: &dyn Space) -> Result<bool, Fault> {
-        self.term.truth(&|input| moment.read(space, input))
+    pub fn is_true(&self, context: &EvalContext, space: &dyn Space) -> Result<bool, Fault> {
+        self.term.truth(&|input| context.read(space, input))
     }
 
     /// Points `error` at this setting, unless it points into it already, and says where it was met.
@@ -100,7 +100,7 @@ pub struct Problem {
     pub starts: Vec<State>,
     pub goal: Goal,
     /// The world's places, if its states have one.
-    pub(super) places: Option<Arc<dyn Places>>,
+    pub(super) places: Option<Arc<dyn PlaceSpace>>,
     pub cost: Formula,
     pub allow: Formula,
     pub heuristic: Formula,
@@ -115,13 +115,17 @@ pub(super) const NEGATIVE_COST: &str = "the cost is negative";
 pub const TABLE_EFFORT: usize = 4_000_000;
 
 impl Problem {
-    pub fn price_at(&self, moment: &Moment) -> Result<Option<Number>, (Fault, &Formula)> {
-        self.price_by(&self.cost, moment)
+    pub fn price_at(&self, context: &EvalContext) -> Result<Option<Number>, (Fault, &Formula)> {
+        self.price_by(&self.cost, context)
     }
 
     #[inline]
-    fn price_by<'a>(&'a self, formula: &'a Formula, moment: &Moment) -> Result<Option<Number>, (Fault, &'a Formula)> {
-        let read = |input: &Input| moment.read(&*self.space, input);
+    fn price_by<'a>(
+        &'a self,
+        formula: &'a Formula,
+        context: &EvalContext,
+    ) -> Result<Option<Number>, (Fault, &'a Formula)> {
+        let read = |input: &Input| context.read(&*self.space, input);
         if !self.allow.term.truth(&read).map_err(|error| (error, &self.allow))? {
             return Ok(None);
         }
@@ -135,7 +139,7 @@ impl Problem {
     fn compute_estimate(&self, state: &State) -> Result<Number, Fault> {
         let h = match self.sum_of_shares(state) {
             Some(sum) => sum,
-            None => self.heuristic.least_over(&self.goal.states, &self.space.moment_of_state(state), &*self.space)?,
+            None => self.heuristic.least_over(&self.goal.states, &self.space.context_of_state(state), &*self.space)?,
         };
         match h {
             _ if h < Number::ZERO => Err(fault(format!("the heuristic is negative ({h})"))),
@@ -150,7 +154,7 @@ impl Problem {
             return Ok(false);
         }
         let Some(condition) = condition else { return Ok(true) };
-        let holds = condition.is_true(&self.space.moment_of_state(state), &*self.space);
+        let holds = condition.is_true(&self.space.context_of_state(state), &*self.space);
         holds.map_err(|error| condition.blame(error, format!("in the goal test of {}", self.space.show(state))))
     }
 
@@ -168,9 +172,9 @@ impl Problem {
     }
 
     /// `h(PLACE)`, where each variable has its first value.
-    pub(super) fn estimate_function(&self, place: Type) -> Native {
+    pub(super) fn estimate_function(&self, place: Type) -> WorldFunction {
         let problem = self.clone();
-        Native::new(&[place], Type::Number, move |place| {
+        WorldFunction::new(&[place], Type::Number, move |place| {
             let open = problem.places.as_ref().and_then(|places| places.open_place(&place[0]));
             let open = open.ok_or_else(|| fault(format!("{} is a wall or off the map, so it has no h", place[0])))?;
             problem.checked_estimate(&problem.space.first_state_at(open)).map(Value::Number)
@@ -199,12 +203,12 @@ impl Problem {
 
     fn checked_price(&self, state: &State, choice: &Choice, child: &State) -> Result<Option<Number>, Fault> {
         let formula = self.space.own_cost(choice).unwrap_or(&self.cost);
-        self.price_by(formula, &self.space.moment_of_move(state, choice, child))
+        self.price_by(formula, &self.space.context_of_move(state, choice, child))
             .map_err(|(error, formula)| formula.blame(error, self.space.on_move(state, choice, child)))
     }
 
     /// The child that `choice` gives, or what bars it.
-    pub fn attempt(&self, state: &State, choice: Choice) -> Result<Result<Child, Bar<'_>>, Fault> {
+    pub fn attempt(&self, state: &State, choice: Choice) -> Result<Result<Child, Blocker<'_>>, Fault> {
         let child = match self.space.target(state, &choice)? {
             Target::State(child) => child,
             Target::Barred(bar) => return Ok(Err(bar)),
@@ -212,7 +216,7 @@ impl Problem {
         let cost = self.checked_price(state, &choice, &child)?;
         Ok(cost
             .map(|cost| Child { choice, state: child, cost })
-            .ok_or_else(|| self.allow.span.as_ref().map_or(Bar::Ground, Bar::Allow)))
+            .ok_or_else(|| self.allow.span.as_ref().map_or(Blocker::Ground, Blocker::Allow)))
     }
 
     pub fn children(&self, state: &State) -> Result<Vec<Child>, Fault> {
@@ -245,7 +249,7 @@ impl Problem {
 
     /// About how many steps of evaluation one child takes.
     pub fn effort(&self) -> usize {
-        let tiles = self.space.moment_of_state(&self.starts[0]).board.len();
+        let tiles = self.space.context_of_state(&self.starts[0]).board.len();
         let estimate = if self.shares().is_some() {
             tiles
         } else {
@@ -269,7 +273,7 @@ impl World for Problem {
         Ok(self.checked_is_goal(state)?)
     }
 
-    fn moves(&self, entry: &Entry<Self>, _: &impl Outlook<Self>) -> Result<(Choices, u64), Halt> {
+    fn moves(&self, entry: &Entry<Self>, _: &impl Lookahead<Self>) -> Result<(Choices, u64), Halt> {
         Ok((self.space.moves(&entry.state)?, 0))
     }
 

@@ -4,7 +4,7 @@ use crate::base::source::wording::{count, lookalike, quote};
 use crate::base::source::{Diagnostic, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum RowFormat {
     Table,
     /// A table whose cells may have spaces in them, as commas, semicolons or tabs separate them.
     Phrases,
@@ -17,7 +17,7 @@ const CLOSING: [char; 3] = [']', '}', ')'];
 const QUOTES: [char; 2] = ['"', '\''];
 
 /// The text of each row that has cells.
-pub fn rows(text: &Text, layout: Layout) -> Vec<&str> {
+pub fn rows(text: &Text, layout: RowFormat) -> Vec<&str> {
     let whole = text.raw().trim_matches([' ', '\t', '\n']);
     let is_bracketed = whole.starts_with(OPENING)
         && whole.trim_end_matches([',', ';']).ends_with(CLOSING)
@@ -27,7 +27,7 @@ pub fn rows(text: &Text, layout: Layout) -> Vec<&str> {
     let is_matrix = is_bracketed && !is_nested && whole.split(';').all(|row| row.trim().contains([' ', ',']));
     let ends_row = |c: char| match c {
         '\n' => !is_nested,
-        '/' => layout == Layout::Board,
+        '/' => layout == RowFormat::Board,
         ';' => is_matrix,
         _ => is_bracketed && (OPENING.contains(&c) || CLOSING.contains(&c)),
     };
@@ -81,14 +81,14 @@ fn is_border(row: &str) -> bool {
 }
 
 /// Puts the cells of `row`, a slice of `text`, into `cells`.
-pub fn split_row<'a>(text: &Text, row: &'a str, layout: Layout, cells: &mut Vec<&'a str>) -> Result<(), Diagnostic> {
+pub fn split_row<'a>(text: &Text, row: &'a str, layout: RowFormat, cells: &mut Vec<&'a str>) -> Result<(), Diagnostic> {
     cells.clear();
-    let ends_cell = |c: char| is_separator(c) && !(c == ' ' && layout == Layout::Phrases);
+    let ends_cell = |c: char| is_separator(c) && !(c == ' ' && layout == RowFormat::Phrases);
     let (mut rest, mut tight_comma, mut other_gap) = (row, None, false);
     loop {
         let (gap, after) = rest.split_at(rest.find(|c| !is_separator(c)).unwrap_or(rest.len()));
         if gap != " " && holds_empty_cell(gap, cells.is_empty(), after.is_empty()) {
-            let help = if layout == Layout::Board {
+            let help = if layout == RowFormat::Board {
                 "the blank is written `-`, `_`, `.` or `0`"
             } else {
                 "give every cell a word or a number"
@@ -99,7 +99,7 @@ pub fn split_row<'a>(text: &Text, row: &'a str, layout: Layout, cells: &mut Vec<
         }
         // Quotes around a whole row are those of a program's list.
         let is_part = |&length: &usize| {
-            layout != Layout::Board && !(cells.is_empty() && after[length..].chars().all(is_separator))
+            layout != RowFormat::Board && !(cells.is_empty() && after[length..].chars().all(is_separator))
         };
         let length = quoted_length(after).filter(is_part).or_else(|| after.find(ends_cell));
         let (word, after) = after.split_at(after[..length.unwrap_or(after.len())].trim_end_matches(' ').len());
@@ -117,7 +117,7 @@ pub fn split_row<'a>(text: &Text, row: &'a str, layout: Layout, cells: &mut Vec<
         cells.push(word);
         rest = after;
     }
-    if let Some(comma) = tight_comma.filter(|_| other_gap && layout == Layout::Table) {
+    if let Some(comma) = tight_comma.filter(|_| other_gap && layout == RowFormat::Table) {
         return Err(Diagnostic::at(&text.span_of(comma), "this may be a decimal comma, or may separate two cells")
             .help("write decimals with a point, and separate all cells in the same way"));
     }

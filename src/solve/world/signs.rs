@@ -5,7 +5,7 @@ use std::any::Any;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::input::{Field, Input};
+use super::input::{CellField, Input};
 use super::problem::{NEGATIVE_COST, Problem};
 use super::space::Geometry;
 use super::variables::{Domain, Members, Variables};
@@ -113,9 +113,9 @@ impl KnownBounds<Input> for NameBounds<'_> {
         match (input, self.geometry.frame()) {
             (Input::Variable(index), _) => self.variables.get(*index).copied().unwrap_or(Bounds::ANY),
             (Input::Parameter(index), _) => self.parameters.get(*index).copied().unwrap_or(Bounds::ANY),
-            (Input::Cell(_, Field::Value), _) => self.cell_values(false),
+            (Input::Cell(_, CellField::Value), _) => self.cell_values(false),
             (Input::Cell(_, field), Some(frame)) => {
-                let side = if matches!(field, Field::X | Field::Col) { frame.width } else { frame.height };
+                let side = if matches!(field, CellField::X | CellField::Col) { frame.width } else { frame.height };
                 let first = frame.coordinates.origin;
                 Bounds::new(first.into(), (first + side - 1).into())
             }

@@ -3,15 +3,15 @@
 use std::any::Any;
 
 use super::choice::{Choice, Choices, Target};
-use super::direction::Move;
-use super::ends::End;
-use super::frame::Frame;
+use super::direction::CompassMove;
+use super::endpoints::Endpoint;
+use super::frame::CoordinateFrame;
 use super::graph::{Graph, is_whole_number};
 use super::grid::Grid;
-use super::input::{Input, Moment};
+use super::input::{EvalContext, Input};
+use super::made_up::{PartRequest, SharedPart};
 use super::problem::Formula;
 use super::puzzle::Puzzle;
-use super::sketch::{Brief, Sketched};
 use crate::base::source::{Diagnostic, Text};
 use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value};
@@ -19,14 +19,14 @@ use crate::lang::syntax::{Expr, is_name};
 use crate::solve::search::State;
 
 /// A world's states and moves, and how they are written, sent and drawn. Costs are the [`super::Problem`]'s.
-pub trait Space: Moving + Notation + Tools + Any + Send + Sync {
+pub trait Space: Successors + Notation + ToolSupport + Any + Send + Sync {
     /// What messages call it: "grid".
     fn name(&self) -> &'static str;
 
     fn geometry(&self) -> Geometry<'_>;
 
     /// The value of a name that this world's [`super::Vocabulary`] gave out.
-    fn read(&self, input: &Input, moment: &Moment) -> Result<Value, Fault>;
+    fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault>;
 
     /// What there is to draw of the problem itself, even if the states have no place in it.
     fn backdrop(&self) -> Geometry<'_> {
@@ -35,7 +35,7 @@ pub trait Space: Moving + Notation + Tools + Any + Send + Sync {
 }
 
 /// A world whose states are places, and which variables can therefore multiply.
-pub trait Places: Space {
+pub trait PlaceSpace: Space {
     /// `Cell` or `Node`.
     fn place_type(&self) -> Type;
 
@@ -45,13 +45,13 @@ pub trait Places: Space {
     fn open_place(&self, value: &Value) -> Option<u32>;
 
     /// The places that `start` or `goal` names.
-    fn ends(&self, end: &End, environment: Environment) -> Result<Vec<u32>, Diagnostic>;
+    fn ends(&self, end: &Endpoint, environment: Environment) -> Result<Vec<u32>, Diagnostic>;
 
     /// Its moves, if they are the same everywhere and so can be listed in `moves`.
-    fn listed_moves(&self) -> Option<&[Move]>;
+    fn listed_moves(&self) -> Option<&[CompassMove]>;
 }
 
-pub trait Moving: Notation {
+pub trait Successors: Notation {
     fn moves(&self, state: &State) -> Result<Choices, Fault>;
 
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault>;
@@ -87,13 +87,17 @@ pub trait Moving: Notation {
     fn sort_key(&self, state: &State) -> State;
 
     /// What `cost` and `allow` see of a move.
-    fn moment_of_move<'a>(&self, from: &'a State, choice: &'a Choice, to: &'a State) -> Moment<'a> {
-        Moment { places: [from.expect_place(), to.expect_place()], via: choice.expect_own(), ..Moment::default() }
+    fn context_of_move<'a>(&self, from: &'a State, choice: &'a Choice, to: &'a State) -> EvalContext<'a> {
+        EvalContext {
+            places: [from.expect_place(), to.expect_place()],
+            via: choice.expect_own(),
+            ..EvalContext::default()
+        }
     }
 
     /// What a heuristic, a tie key or `print` sees of a state.
-    fn moment_of_state<'a>(&self, state: &'a State) -> Moment<'a> {
-        Moment { places: [state.expect_place(); 2], ..Moment::default() }
+    fn context_of_state<'a>(&self, state: &'a State) -> EvalContext<'a> {
+        EvalContext { places: [state.expect_place(); 2], ..EvalContext::default() }
     }
 
     /// About how many moves a state has.
@@ -137,16 +141,16 @@ pub trait Notation {
     }
 
     /// The state, or the place alone, that `json` writes so.
-    fn state_from_json(&self, json: &serde_json::Value) -> Reading;
+    fn state_from_json(&self, json: &serde_json::Value) -> ParsedState;
 
     /// The words that a program is sent for a state, line by line.
     fn state_words(&self, state: &State) -> Vec<Vec<String>>;
 
     /// How a program prints a state, or its place alone. `None` if it has no place.
-    fn spelling(&self) -> Option<Spelling<'_>>;
+    fn spelling(&self) -> Option<PlaceNotation<'_>>;
 
     /// `words` are as many as `spelling` says.
-    fn state_from_words(&self, words: &[&str]) -> Reading;
+    fn state_from_words(&self, words: &[&str]) -> ParsedState;
 
     /// A reader for each other way in which a program may print a state, the likeliest first.
     fn state_readers(&self) -> Vec<Box<dyn StateReader + '_>> {
@@ -168,7 +172,7 @@ pub trait Notation {
     fn instead_of_move(&self, word: &str) -> Option<Vec<String>>;
 }
 
-pub trait Tools {
+pub trait ToolSupport {
     /// The name under which `input` can send the world whole: `grid` for `{grid}`.
     fn table_name(&self) -> Option<&'static str> {
         None
@@ -190,13 +194,13 @@ pub trait Tools {
     }
 
     /// A world like those of the examples, if one can be made up.
-    fn sketch(&self, brief: &Brief) -> Option<Sketched>;
+    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart>;
 
     /// The value of the line that states what this world does about `aspect`.
-    fn stated(&self, aspect: Aspect) -> Option<String>;
+    fn stated(&self, aspect: WorldConvention) -> Option<String>;
 
     /// Every value for that line that could make a difference, maybe with its own.
-    fn rivals(&self, aspect: Aspect) -> Vec<String>;
+    fn rivals(&self, aspect: WorldConvention) -> Vec<String>;
 }
 
 /// What a picture can draw a world as. A state's place in it is [`State::place`].
@@ -217,7 +221,7 @@ impl<'a> Geometry<'a> {
         if let Self::Board(board) = self { Some(board) } else { None }
     }
 
-    pub fn frame(self) -> Option<&'a Frame> {
+    pub fn frame(self) -> Option<&'a CoordinateFrame> {
         match self {
             Self::Map(Grid { frame, .. }) | Self::Board(Puzzle { frame, .. }) => Some(frame),
             Self::Nodes(_) | Self::None => None,
@@ -227,7 +231,7 @@ impl<'a> Geometry<'a> {
 
 /// A world's own conventions, on which programs differ.
 #[derive(Clone, Copy)]
-pub enum Aspect {
+pub enum WorldConvention {
     /// Whether `moves` names the blank's direction or the tile's.
     Mover,
     MoveOrder,
@@ -240,7 +244,7 @@ pub enum Aspect {
 }
 
 /// How a program prints a place or a board.
-pub enum Spelling<'a> {
+pub enum PlaceNotation<'a> {
     /// Two numbers.
     Cell,
     /// A number for each tile, row by row.
@@ -249,7 +253,7 @@ pub enum Spelling<'a> {
     Name(Vec<&'a str>),
 }
 
-impl Spelling<'_> {
+impl PlaceNotation<'_> {
     /// How many words a state has.
     pub fn words(&self) -> usize {
         match self {
@@ -261,14 +265,14 @@ impl Spelling<'_> {
 }
 
 /// What a program's words for a state come to.
-pub enum Reading {
+pub enum ParsedState {
     State(State),
     /// They have a state's form, but name none.
     Nowhere,
     Nonsense,
 }
 
-impl Reading {
+impl ParsedState {
     pub fn state(self) -> Option<State> {
         if let Self::State(state) = self { Some(state) } else { None }
     }

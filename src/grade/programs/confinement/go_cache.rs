@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::readable::paths_named;
 use super::sandbox::Sandbox;
-use crate::grade::programs::mishap::Mishap;
+use crate::grade::programs::failure::ProgramFailure;
 use crate::grade::programs::workspace::Workspace;
 
 /// The packages that a search is likely to import. Any others are compiled when they are needed.
@@ -28,8 +28,8 @@ impl GoCache {
         sandbox: &Sandbox,
         words: &[OsString],
         submission: &Path,
-        empty: impl FnOnce() -> Result<Sandbox<'a>, Mishap>,
-    ) -> Result<(), Mishap> {
+        empty: impl FnOnce() -> Result<Sandbox<'a>, ProgramFailure>,
+    ) -> Result<(), ProgramFailure> {
         let is_go = |name: &Path| name == Path::new("go") || (name.is_absolute() && name.ends_with("bin/go"));
         let has_source = || {
             let mut entries = WalkDir::new(submission).max_depth(2).into_iter().flatten();

@@ -18,10 +18,10 @@ use go_cache::GoCache;
 pub use launcher::run_as_launcher;
 use readable::Readable;
 pub use readable::{is_for_tools, paths_named};
-use request::{Method, Request};
+use request::{LaunchRequest, Method};
 pub use sandbox::Sandbox;
 
-use super::mishap::Mishap;
+use super::failure::ProgramFailure;
 use crate::base::source::Diagnostic;
 
 /// What the instructor's flags and files ask for.
@@ -67,7 +67,7 @@ impl Confinement {
     }
 
     /// `words` are those of a submission's build and command.
-    pub fn sandbox(&self, submission: &Path, words: &[OsString]) -> Result<Sandbox<'_>, Mishap> {
+    pub fn sandbox(&self, submission: &Path, words: &[OsString]) -> Result<Sandbox<'_>, ProgramFailure> {
         let empty = || Sandbox::new(self.method, &self.readable, self.megabytes);
         let sandbox = empty()?;
         self.go_cache.copy_into(&sandbox, words, submission, empty)?;
@@ -96,7 +96,7 @@ fn try_out(method: Method) -> Result<Method, String> {
     if !cfg!(target_os = "linux") {
         return Err("that needs Linux".into());
     }
-    let mut command = Request { method, ..Request::default() }.command();
+    let mut command = LaunchRequest { method, ..LaunchRequest::default() }.command();
     let ended = command.stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
     if ended.status.success() { Ok(method) } else { Err(String::from_utf8_lossy(&ended.stderr).trim().into()) }
 }

@@ -23,7 +23,7 @@ pub struct Method {
 }
 
 #[derive(Parser, Default)]
-pub struct Request {
+pub struct LaunchRequest {
     #[command(flatten)]
     pub method: Method,
     #[arg(long)]
@@ -48,19 +48,19 @@ pub struct Request {
 
 /// Why the launcher did not become the program.
 #[derive(Serialize, Deserialize)]
-pub enum Failure {
+pub enum LaunchFailure {
     Unconfined(String),
     /// The number of the system's error.
     Unstarted(i32),
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for LaunchFailure {
     fn from(error: io::Error) -> Self {
         Self::Unconfined(error.to_string())
     }
 }
 
-impl Request {
+impl LaunchRequest {
     pub fn command(&self) -> Command {
         let mut command = Command::new("/proc/self/exe");
         command.arg(LAUNCHER_FLAG);

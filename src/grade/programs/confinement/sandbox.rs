@@ -7,8 +7,8 @@ use std::process::Command;
 
 use super::environment;
 use super::readable::{Readable, paths_named};
-use super::request::{Failure, Method, Request};
-use crate::grade::programs::mishap::Mishap;
+use super::request::{LaunchFailure, LaunchRequest, Method};
+use crate::grade::programs::failure::ProgramFailure;
 use crate::grade::programs::workspace::{Workspace, uncopied};
 
 /// A compiler needs more memory than most programs do.
@@ -25,7 +25,7 @@ pub struct Sandbox<'a> {
 }
 
 impl<'a> Sandbox<'a> {
-    pub fn new(method: Method, readable: &'a Readable, megabytes: u64) -> Result<Self, Mishap> {
+    pub fn new(method: Method, readable: &'a Readable, megabytes: u64) -> Result<Self, ProgramFailure> {
         let home = Workspace::empty()?;
         environment::furnish(home.root()).map_err(uncopied)?;
         Ok(Self { method, readable, megabytes, home, private: Workspace::empty()? })
@@ -46,7 +46,7 @@ impl<'a> Sandbox<'a> {
     /// A command that runs `words`, and can write only to `folder` and to its home.
     pub fn command(&self, words: &[OsString], folder: &Path, is_build: bool) -> Command {
         let megabytes = self.megabytes.max(if is_build { LEAST_FOR_BUILD } else { 0 });
-        let request = Request {
+        let request = LaunchRequest {
             method: self.method,
             readable: self.readable.for_command(words),
             listable: self.readable.listable.clone(),
@@ -62,10 +62,12 @@ impl<'a> Sandbox<'a> {
     }
 
     /// The outer error is that the last command could not be confined, and the inner that it could not be started.
-    pub fn last_start(&self) -> Result<std::io::Result<()>, Mishap> {
+    pub fn last_start(&self) -> Result<std::io::Result<()>, ProgramFailure> {
         match serde_json::from_slice(&fs::read(self.failure_file()).unwrap_or_default()) {
-            Ok(Failure::Unconfined(why)) => Err(Mishap::of_setup(format!("a program could not be confined: {why}"))),
-            Ok(Failure::Unstarted(code)) => Ok(Err(std::io::Error::from_raw_os_error(code))),
+            Ok(LaunchFailure::Unconfined(why)) => {
+                Err(ProgramFailure::of_setup(format!("a program could not be confined: {why}")))
+            }
+            Ok(LaunchFailure::Unstarted(code)) => Ok(Err(std::io::Error::from_raw_os_error(code))),
             Err(_) => Ok(Ok(())),
         }
     }

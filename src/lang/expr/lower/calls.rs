@@ -1,13 +1,13 @@
 //! Calls: of a `let`, of a function of the language, or of one of the world's.
 
-use super::names::Definition;
+use super::names::LetBody;
 use super::{Local, Lowering, Typed};
 use crate::base::number::Number;
 use crate::base::source::wording::{count, quote, series};
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::evaluate::with_call;
 use crate::lang::expr::operation::Operation;
-use crate::lang::expr::scope::{Lowered, Native, Offer, Parameters, Scope};
+use crate::lang::expr::scope::{Lowered, Parameters, Resolution, Scope, WorldFunction};
 use crate::lang::expr::term::{Function, Term};
 use crate::lang::expr::types::Type;
 use crate::lang::expr::value::{Items, Value};
@@ -75,9 +75,9 @@ fn takes(name: &str, what: &str, span: &Span) -> Diagnostic {
 
 impl<'a, S: Scope> Lowering<'a, S> {
     /// The parameters and body of `let name(…)`.
-    pub(super) fn function(&self, name: &str) -> Option<(&'a [Word], Definition<'a>)> {
+    pub(super) fn function(&self, name: &str) -> Option<(&'a [Word], LetBody<'a>)> {
         let defined = |block: &'a Settings, is_in_move| {
-            block.function(name).map(|(parameters, body)| (parameters, Definition { body, is_in_move }))
+            block.function(name).map(|(parameters, body)| (parameters, LetBody { body, is_in_move }))
         };
         self.move_block.and_then(|block| defined(block, true)).or_else(|| defined(self.environment.settings, false))
     }
@@ -115,7 +115,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
             self.invoke(text, parameters, definition, arguments, span)
         } else if let Some(&(_, function)) = BUILT_IN.iter().find(|(known, _)| *known == text) {
             self.built_in_call(text, function, arguments, span)
-        } else if let Some(offer) = self.environment.atlas.function(text) {
+        } else if let Some(offer) = self.environment.builtins.function(text) {
             self.native(text, offer, arguments, span)
         } else {
             Err(self.unknown_function(name, span))
@@ -134,7 +134,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
                 error
             };
         }
-        let offered = [self.scope.names(), self.environment.atlas.names()].concat();
+        let offered = [self.scope.names(), self.environment.builtins.names()].concat();
         let defined = self.move_block.into_iter().chain([settings]).flat_map(Settings::iter);
         let defined = defined
             .filter_map(|setting| if let Key::Function(name) = &setting.key { Some(name.as_str()) } else { None });
@@ -151,7 +151,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         &mut self,
         name: &str,
         parameters: &[Word],
-        definition: Definition<'a>,
+        definition: LetBody<'a>,
         arguments: Vec<Typed<S::Input>>,
         span: &Span,
     ) -> Lowered<S::Input> {
@@ -189,14 +189,16 @@ impl<'a, S: Scope> Lowering<'a, S> {
     pub fn native(
         &mut self,
         name: &str,
-        offer: Offer<Native>,
+        offer: Resolution<WorldFunction>,
         arguments: Vec<Typed<S::Input>>,
         span: &Span,
     ) -> Lowered<S::Input> {
-        let Native { parameters, result, function } = match offer {
-            Offer::Given(native) => native,
-            Offer::Refused(why) => return Err(Diagnostic::at(span, format!("`{name}` cannot be used here: {why}"))),
-            Offer::Broken => return Ok(self.poison()),
+        let WorldFunction { parameters, result, function } = match offer {
+            Resolution::Given(native) => native,
+            Resolution::Refused(why) => {
+                return Err(Diagnostic::at(span, format!("`{name}` cannot be used here: {why}")));
+            }
+            Resolution::Broken => return Ok(self.poison()),
         };
         let kinds = match parameters {
             Parameters::Listed { kinds, optional }
@@ -256,11 +258,11 @@ impl<'a, S: Scope> Lowering<'a, S> {
                 ))
             }
             (BuiltIn::OfAngles(count, function), _) => {
-                let native = Native::new(&vec![Type::Number; count], Type::Number, move |values| {
+                let native = WorldFunction::new(&vec![Type::Number; count], Type::Number, move |values| {
                     let numbers: Vec<Number> = values.iter().map(Value::as_number).collect::<Result<_, _>>()?;
                     Ok(Value::Number(function(&numbers)))
                 });
-                self.native(name, Offer::Given(native), arguments, span)
+                self.native(name, Resolution::Given(native), arguments, span)
             }
             (BuiltIn::OfCollection(Operation::Set), 0) => {
                 Ok((Value::Set(Items::default()).into(), Type::set(self.environment.types.open())))

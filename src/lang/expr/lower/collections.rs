@@ -3,12 +3,12 @@
 use super::{Lowering, Typed};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::allowance;
+use crate::lang::expr::fuel;
 use crate::lang::expr::operation::Operation;
 use crate::lang::expr::scope::{Lowered, Scope};
-use crate::lang::expr::term::{Loop, Stage, Term};
+use crate::lang::expr::term::{Loop, LoopStage, Term};
 use crate::lang::expr::types::Type;
-use crate::lang::syntax::{Clause, Expr, MemberOf};
+use crate::lang::syntax::{Expr, LoopClause, MemberOf};
 
 impl<S: Scope> Lowering<'_, S> {
     pub(super) fn list(&mut self, items: &[Expr], span: &Span) -> (Term<S::Input>, Type) {
@@ -17,32 +17,31 @@ impl<S: Scope> Lowering<'_, S> {
         (Term::Apply(Operation::List, terms, span.clone()), Type::list(item))
     }
 
-    pub(super) fn comprehension(&mut self, item: &Expr, clauses: &[Clause], span: &Span) -> (Term<S::Input>, Type) {
+    pub(super) fn comprehension(&mut self, item: &Expr, clauses: &[LoopClause], span: &Span) -> (Term<S::Input>, Type) {
         let mut stages = Vec::new();
         let (item, kind) = self.within_clauses(item, clauses, &mut stages);
-        let steps =
-            allowance::PER_ITEM + item.size() + stages[1..].iter().map(|stage| stage.term.size()).sum::<usize>();
+        let steps = fuel::PER_ITEM + item.size() + stages[1..].iter().map(|stage| stage.term.size()).sum::<usize>();
         (Term::Loop(Box::new(Loop { stages, item, decided_by: None, steps, span: span.clone() })), Type::list(kind))
     }
 
     fn within_clauses(
         &mut self,
         item: &Expr,
-        clauses: &[Clause],
-        stages: &mut Vec<Stage<S::Input>>,
+        clauses: &[LoopClause],
+        stages: &mut Vec<LoopStage<S::Input>>,
     ) -> (Term<S::Input>, Type) {
         let Some((clause, inner)) = clauses.split_first() else { return self.lower(item) };
         self.depth += 1;
         let lowered = match clause {
-            Clause::If(condition) => {
-                stages.push(Stage { slot: None, term: self.expect(condition, &Type::Bool) });
+            LoopClause::If(condition) => {
+                stages.push(LoopStage { slot: None, term: self.expect(condition, &Type::Bool) });
                 self.within_clauses(item, inner, stages)
             }
-            Clause::For(MemberOf { name, collection }) => {
+            LoopClause::For(MemberOf { name, collection }) => {
                 let collection = self.typed(collection);
                 let kind = self.item_of(&collection);
                 self.with_local(&name.text, kind, |lowering, slot| {
-                    stages.push(Stage { slot: Some(slot), term: collection.term });
+                    stages.push(LoopStage { slot: Some(slot), term: collection.term });
                     lowering.within_clauses(item, inner, stages)
                 })
             }
@@ -87,7 +86,7 @@ impl<S: Scope> Lowering<'_, S> {
     }
 
     pub(super) fn pair(&mut self, numbers: &[Expr; 2], span: &Span) -> Lowered<S::Input> {
-        let Some(offer) = self.environment.atlas.pair() else {
+        let Some(offer) = self.environment.builtins.pair() else {
             return Err(Diagnostic::at(span, "a cell cannot be used here")
                 .note("a decimal is written with a point: `1.5`")
                 .help("without a grid, two values make a list: `[a, b]`"));

@@ -2,16 +2,16 @@
 
 mod calls;
 mod collections;
-mod fitting;
 mod names;
 mod operators;
+mod type_check;
 
 pub use calls::built_in_functions;
 
 use rustc_hash::FxHashMap;
 
-use super::allowance;
 use super::evaluate::located;
+use super::fuel;
 use super::operation::Operation;
 use super::scope::{Environment, Lowered, Scope};
 use super::term::{Term, fault};
@@ -170,11 +170,11 @@ impl<'a, S: Scope> Lowering<'a, S> {
         if !can_fold || self.is_poisoned {
             return (term, kind);
         }
-        let was_exceeded = allowance::is_exceeded();
+        let was_exceeded = fuel::is_exceeded();
         match term.evaluate(&|_| Err(fault("this is not constant"))) {
             Ok(value) => (value.into(), kind),
             Err(_) if was_exceeded => self.poison(),
-            Err(error) if allowance::is_exceeded() => {
+            Err(error) if fuel::is_exceeded() => {
                 self.errors.push(*located(error, span));
                 self.poison()
             }

@@ -5,14 +5,14 @@ use crate::base::number::Number;
 use crate::base::source::wording::one_of;
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::operation::Operation;
-use crate::lang::expr::scope::{Lowered, Offer, Scope};
+use crate::lang::expr::scope::{Lowered, Resolution, Scope};
 use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
 use crate::lang::syntax::{Expr, Settings, Word};
 
 /// The body of a `let`, and where it is written.
 #[derive(Clone, Copy)]
-pub(super) struct Definition<'a> {
+pub(super) struct LetBody<'a> {
     pub body: &'a Expr,
     pub is_in_move: bool,
 }
@@ -38,10 +38,10 @@ impl<'a, S: Scope> Lowering<'a, S> {
         }
     }
 
-    fn binding(&self, name: &str) -> Option<Definition<'a>> {
+    fn binding(&self, name: &str) -> Option<LetBody<'a>> {
         let in_move =
-            self.move_block.and_then(|block| block.binding(name)).map(|body| Definition { body, is_in_move: true });
-        in_move.or_else(|| Some(Definition { body: self.environment.settings.binding(name)?, is_in_move: false }))
+            self.move_block.and_then(|block| block.binding(name)).map(|body| LetBody { body, is_in_move: true });
+        in_move.or_else(|| Some(LetBody { body: self.environment.settings.binding(name)?, is_in_move: false }))
     }
 
     pub(super) fn name(&mut self, span: &Span) -> Lowered<S::Input> {
@@ -52,7 +52,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         let is_node_first = self.prefers_nodes && !self.is_bound_nearby(head);
         let (term, kind) = match (local, self.binding(head)) {
             (Some(local), _) => local,
-            _ if is_node_first && self.environment.atlas.node(name).is_some() => return self.node(name, span),
+            _ if is_node_first && self.environment.builtins.node(name).is_some() => return self.node(name, span),
             (None, Some(definition)) => {
                 // `let t = tile` makes `t.north` of a name that is nothing without its field.
                 let alias = self
@@ -86,19 +86,22 @@ impl<'a, S: Scope> Lowering<'a, S> {
         if let Some((input, kind)) = self.scope.lookup(name) {
             return Some(Ok((Term::Input(input), kind)));
         }
-        let node = self.environment.atlas.node(name).map(|node| Offer::Given((node, Type::Node)));
-        let offer =
-            if name == "start" { Some(self.environment.start.clone()) } else { self.environment.atlas.constant(name) };
+        let node = self.environment.builtins.node(name).map(|node| Resolution::Given((node, Type::Node)));
+        let offer = if name == "start" {
+            Some(self.environment.start.clone())
+        } else {
+            self.environment.builtins.constant(name)
+        };
         Some(match offer.or(node)? {
-            Offer::Given((value, kind)) => Ok((value.into(), kind)),
-            Offer::Refused(why) => Err(Diagnostic::at(span, format!("`{name}` cannot be used here: {why}"))),
-            Offer::Broken => Ok(self.poison()),
+            Resolution::Given((value, kind)) => Ok((value.into(), kind)),
+            Resolution::Refused(why) => Err(Diagnostic::at(span, format!("`{name}` cannot be used here: {why}"))),
+            Resolution::Broken => Ok(self.poison()),
         })
     }
 
     /// The last things that a name can be.
     fn node(&self, name: &str, span: &Span) -> Lowered<S::Input> {
-        match self.environment.atlas.node(name) {
+        match self.environment.builtins.node(name) {
             Some(node) => Ok((node.into(), Type::Node)),
             None if name == "pi" => Ok((Term::Number(Number::PI), Type::Number)),
             None => Err(self.unknown_name(name, span)),
@@ -118,7 +121,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
             names.extend(self.locals.iter().map(|local| local.name.clone()));
             let blocks = self.move_block.into_iter().chain([self.environment.settings]);
             names.extend(blocks.flat_map(Settings::bindings).map(|(name, _)| name.into()));
-            names.extend(self.environment.atlas.names());
+            names.extend(self.environment.builtins.names());
             let known: Vec<&str> = names
                 .iter()
                 .map(String::as_str)
@@ -128,7 +131,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         })
     }
 
-    fn written_out(&mut self, name: &str, definition: Definition<'a>, span: &Span) -> Lowered<S::Input> {
+    fn written_out(&mut self, name: &str, definition: LetBody<'a>, span: &Span) -> Lowered<S::Input> {
         let key = std::ptr::from_ref(definition.body);
         if let Some((value, kind)) = self.constants.get(&key).filter(|_| !self.prefers_nodes) {
             return Ok((value.clone().into(), kind.clone()));
@@ -144,11 +147,11 @@ impl<'a, S: Scope> Lowering<'a, S> {
     pub(super) fn body(
         &mut self,
         name: &str,
-        definition: Definition<'a>,
+        definition: LetBody<'a>,
         parameters: Vec<Local<S::Input>>,
         span: &Span,
     ) -> Lowered<S::Input> {
-        let Definition { body, is_in_move } = definition;
+        let LetBody { body, is_in_move } = definition;
         if self.active.contains(&std::ptr::from_ref(body)) {
             // Going on would report it again for each way into the circle.
             self.size = usize::MAX;
@@ -179,12 +182,12 @@ impl<'a, S: Scope> Lowering<'a, S> {
             let term = Term::Apply(Operation::Index, vec![owner.term, Term::Number(part.into())], span.clone());
             return Ok((term, if field == "weight" { Type::Number } else { Type::Node }));
         }
-        match self.environment.atlas.member(field).filter(|_| kind.is_place() || kind.is_vague()) {
+        match self.environment.builtins.member(field).filter(|_| kind.is_place() || kind.is_vague()) {
             Some(offer) => self.native(field, offer, vec![owner], span),
             None if kind == Type::Unknown => Ok(self.poison()),
             None => {
                 let error = Diagnostic::at(span, format!("{} has no `.{field}`", self.describe(&kind)));
-                let names = self.environment.atlas.names();
+                let names = self.environment.builtins.names();
                 let fields: Vec<&str> = names.iter().map(String::as_str).filter(|name| name.starts_with('.')).collect();
                 Err(if kind.is_place() { error.help(format!("use {}", one_of(&fields))) } else { error })
             }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::solve::world::{Direction, Frame};
+use crate::solve::world::{CoordinateFrame, Direction};
 
 pub const BAND: usize = 4;
 const ROWS: u32 = BAND as u32;
@@ -17,12 +17,12 @@ pub struct Bands {
 }
 
 impl Bands {
-    pub fn new(frame: &Frame) -> Self {
+    pub fn new(frame: &CoordinateFrame) -> Self {
         Self { cells_in_band: NonZeroU32::new(frame.width * ROWS).expect("a map has cells") }
     }
 
     /// How many numbers there are. The last band is filled up.
-    pub fn count(frame: &Frame) -> usize {
+    pub fn count(frame: &CoordinateFrame) -> usize {
         frame.width as usize * frame.height.next_multiple_of(ROWS) as usize
     }
 

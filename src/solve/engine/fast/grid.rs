@@ -7,10 +7,12 @@ use super::bands::{BAND, Bands};
 use super::octants::{linear_forms, octant};
 use super::squares::{Square, squares};
 use crate::base::number::Number;
-use crate::solve::engine::bits::Bits;
+use crate::solve::engine::bits::SetBits;
 use crate::solve::engine::scale::Scale;
-use crate::solve::search::{Entry, Halt, Outlook, Reversible, State, World};
-use crate::solve::world::{Cells, Direction, Field, Frame, Grid, Input, Moment, Problem, Role, TABLE_EFFORT};
+use crate::solve::search::{Entry, Halt, Lookahead, Reversible, State, World};
+use crate::solve::world::{
+    CellField, CellKinds, CellRole, CoordinateFrame, Direction, EvalContext, Grid, Input, Problem, TABLE_EFFORT,
+};
 
 const MOVES: usize = 8;
 const MOST_GOALS: usize = 16;
@@ -21,7 +23,7 @@ const FAILS: u32 = u32::MAX;
 /// A grid of up to eight moves, whose costs depend only on the move and the two cells' texts.
 pub struct FastGrid {
     squares: Rc<[Square]>,
-    frame: Frame,
+    frame: CoordinateFrame,
     /// A state is a cell's number in these.
     bands: Bands,
     steps: Vec<Direction>,
@@ -34,12 +36,12 @@ pub struct FastGrid {
     costs: Vec<[u32; MOVES]>,
     strides: [usize; 2],
     starts: Vec<u32>,
-    goal: Goal,
-    other_goals: Vec<Goal>,
+    goal: FastGoal,
+    other_goals: Vec<FastGoal>,
     scale: Scale,
 }
 
-struct Goal {
+struct FastGoal {
     cell: u32,
     col: i32,
     row: i32,
@@ -64,11 +66,11 @@ impl FastGrid {
         }
         // Any cell of a kind stands for all of them.
         let sample = |kind: usize| grid.map.kinds[kind].first;
-        let moments = (0..pairs).flat_map(|pair| {
+        let contexts = (0..pairs).flat_map(|pair| {
             let places = [sample(pair / to_kinds), sample(pair % to_kinds)];
-            (0..grid.moves.len() as u32).map(move |via| Moment { places, via, ..Moment::default() })
+            (0..grid.moves.len() as u32).map(move |via| EvalContext { places, via, ..EvalContext::default() })
         });
-        let prices: Vec<Option<Option<Number>>> = moments.map(|moment| problem.price_at(&moment).ok()).collect();
+        let prices: Vec<Option<Option<Number>>> = contexts.map(|context| problem.price_at(&context).ok()).collect();
         let scale = Scale::WHOLE
             .refined(prices.iter().flatten().flatten().chain(forms.as_flattened().as_flattened()).copied())?;
         let units = |value: Number| scale.units(value).filter(|&units| units < FORBIDDEN).unwrap_or(FAILS);
@@ -80,11 +82,11 @@ impl FastGrid {
                 .for_each(|(cost, price)| *cost = price.map_or(FAILS, |price| price.map_or(FORBIDDEN, units)));
         }
         let bands = Bands::new(&grid.frame);
-        let mut goals: Vec<Goal> = goal_cells
+        let mut goals: Vec<FastGoal> = goal_cells
             .zip(forms)
             .map(|(cell, forms)| {
                 let (col, row) = grid.frame.col_row(cell);
-                Goal {
+                FastGoal {
                     cell: bands.number((col, row)),
                     col: col as i32,
                     row: row as i32,
@@ -133,14 +135,14 @@ impl FastGrid {
         &self,
         entry: &Entry<Self>,
         cost: impl Fn(usize, u32) -> u32,
-        outlook: &impl Outlook<Self>,
+        lookahead: &impl Lookahead<Self>,
     ) -> u32 {
         let mut bits = 0;
         for via in 0..N {
             let child = entry.state.wrapping_add(self.offsets[entry.state as usize % BAND][via]);
             let cost = cost(via, child);
             // A sum that wraps is too low, which only keeps its move in.
-            bits |= u32::from((cost < FORBIDDEN) & outlook.is_hopeless(&child, entry.g.wrapping_add(cost))) << via;
+            bits |= u32::from((cost < FORBIDDEN) & lookahead.is_hopeless(&child, entry.g.wrapping_add(cost))) << via;
         }
         bits
     }
@@ -152,8 +154,8 @@ fn kinds_that_matter(problem: &Problem, grid: &Grid) -> Option<[usize; 2]> {
     for input in problem.cost.term.inputs().into_iter().chain(problem.allow.term.inputs()) {
         match input {
             Input::Heading(_) | Input::Jump(_) | Input::Diagonal | Input::Direction => {}
-            Input::Cell(role, Field::Text | Field::Value) if matches!(grid.map.cells, Cells::Narrow(_)) => {
-                kinds[usize::from(*role == Role::To)] = grid.map.kinds.len();
+            Input::Cell(role, CellField::Text | CellField::Value) if matches!(grid.map.cells, CellKinds::Narrow(_)) => {
+                kinds[usize::from(*role == CellRole::To)] = grid.map.kinds.len();
             }
             _ => return None,
         }
@@ -161,7 +163,7 @@ fn kinds_that_matter(problem: &Problem, grid: &Grid) -> Option<[usize; 2]> {
     Some(kinds)
 }
 
-impl Goal {
+impl FastGoal {
     #[inline(always)]
     fn estimate(&self, col: i32, row: i32) -> u64 {
         let (right, down) = (self.col - col, self.row - row);
@@ -175,7 +177,7 @@ impl World for FastGrid {
     type State = u32;
     type Cost = u32;
     type Move = u32;
-    type Moves = Bits;
+    type Moves = SetBits;
 
     fn starts(&self) -> &[u32] {
         &self.starts
@@ -187,22 +189,22 @@ impl World for FastGrid {
     }
 
     #[inline(always)]
-    fn moves(&self, entry: &Entry<Self>, outlook: &impl Outlook<Self>) -> Result<(Bits, u64), Halt> {
+    fn moves(&self, entry: &Entry<Self>, lookahead: &impl Lookahead<Self>) -> Result<(SetBits, u64), Halt> {
         let square = self.squares[entry.state as usize];
         let open = u32::from(square.moves);
-        if !outlook.allows_sifting() || !self.interior.contains(&entry.state) {
-            return Ok((Bits(open), 0));
+        if !lookahead.allows_sifting() || !self.interior.contains(&entry.state) {
+            return Ok((SetBits(open), 0));
         }
         let rows = &self.costs[usize::from(square.kind) * self.strides[0]..];
         let by_kind = |via: usize, child: u32| rows[usize::from(self.squares[child as usize].kind)][via];
         let hopeless = open
             & match (self.has_many_moves, self.strides[1], &rows[0]) {
-                (true, 0, row) => self.sift::<MOVES>(entry, |via, _| row[via], outlook),
-                (false, 0, row) => self.sift::<4>(entry, |via, _| row[via], outlook),
-                (true, ..) => self.sift::<MOVES>(entry, by_kind, outlook),
-                (false, ..) => self.sift::<4>(entry, by_kind, outlook),
+                (true, 0, row) => self.sift::<MOVES>(entry, |via, _| row[via], lookahead),
+                (false, 0, row) => self.sift::<4>(entry, |via, _| row[via], lookahead),
+                (true, ..) => self.sift::<MOVES>(entry, by_kind, lookahead),
+                (false, ..) => self.sift::<4>(entry, by_kind, lookahead),
             };
-        Ok((Bits(open & !hopeless), hopeless.count_ones().into()))
+        Ok((SetBits(open & !hopeless), hopeless.count_ones().into()))
     }
 
     #[inline(always)]

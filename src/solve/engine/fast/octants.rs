@@ -4,10 +4,10 @@
 use crate::base::number::Number;
 use crate::lang::expr::{Function, Term};
 use crate::lang::syntax::Operator;
-use crate::solve::world::{Distance, Field, Frame, Input, Role, System};
+use crate::solve::world::{CellField, CellRole, CoordinateFrame, CoordinateSystem, Distance, Input};
 
 /// A constant, and the price of each straight and each diagonal step of the octile way to the goal.
-pub type Linear = [Number; 3];
+pub type OctileFormula = [Number; 3];
 
 /// Bit 0: the goal is to the left. Bit 1: it is above. Bit 2: it is more rows away than columns.
 #[inline]
@@ -15,8 +15,8 @@ pub fn octant(right: i32, down: i32) -> usize {
     usize::from(right < 0) | usize::from(down < 0) << 1 | usize::from(down.abs() > right.abs()) << 2
 }
 
-pub fn linear_forms(term: &Term<Input>, frame: &Frame, goal: u32) -> Option<[Linear; 8]> {
-    let mut forms = [Linear::default(); 8];
+pub fn linear_forms(term: &Term<Input>, frame: &CoordinateFrame, goal: u32) -> Option<[OctileFormula; 8]> {
+    let mut forms = [OctileFormula::default(); 8];
     for (octant, form) in forms.iter_mut().enumerate() {
         let (long, short) = (whole([0, 1, 1]), whole([0, 0, 1]));
         let (dx, dy) = if octant & 4 == 0 { (long, short) } else { (short, long) };
@@ -27,17 +27,17 @@ pub fn linear_forms(term: &Term<Input>, frame: &Frame, goal: u32) -> Option<[Lin
 }
 
 struct Octant<'a> {
-    frame: &'a Frame,
+    frame: &'a CoordinateFrame,
     goal: u32,
-    dx: Linear,
-    dy: Linear,
+    dx: OctileFormula,
+    dy: OctileFormula,
     /// From here to the goal.
-    right: Linear,
-    down: Linear,
+    right: OctileFormula,
+    down: OctileFormula,
 }
 
 impl Octant<'_> {
-    fn of(&self, term: &Term<Input>) -> Option<Linear> {
+    fn of(&self, term: &Term<Input>) -> Option<OctileFormula> {
         let form = match term {
             Term::Number(number) => constant(*number),
             Term::Input(Input::Distance(distance)) => self.distance(*distance)?,
@@ -46,7 +46,7 @@ impl Octant<'_> {
             Term::Negate(term) => negated(self.of(term)?),
             Term::Arithmetic(op, sides, _) => {
                 let (a, b) = (self.of(&sides[0])?, self.of(&sides[1])?);
-                let is_constant = |form: Linear| form[1..] == [Number::ZERO; 2];
+                let is_constant = |form: OctileFormula| form[1..] == [Number::ZERO; 2];
                 match op {
                     Operator::Add => sum(a, b),
                     Operator::Subtract => sum(a, negated(b)),
@@ -74,13 +74,14 @@ impl Octant<'_> {
         form.iter().all(|part| part.key().abs() < 1e7).then_some(form)
     }
 
-    fn distance(&self, distance: Distance) -> Option<Linear> {
+    fn distance(&self, distance: Distance) -> Option<OctileFormula> {
         Some(match distance {
             Distance::Dx => self.dx,
             Distance::Dy => self.dy,
-            Distance::Steps(way) => {
-                greater(sum(times(self.right, way.right.into()), times(self.down, way.down.into())), Linear::default())?
-            }
+            Distance::Steps(way) => greater(
+                sum(times(self.right, way.right.into()), times(self.down, way.down.into())),
+                OctileFormula::default(),
+            )?,
             Distance::Manhattan => sum(self.dx, self.dy),
             Distance::Chebyshev => whole([0, 1, 1]),
             Distance::Octile => [Number::ZERO, Number::ONE, Number::ROOT_TWO],
@@ -88,41 +89,43 @@ impl Octant<'_> {
         })
     }
 
-    fn coordinate(&self, role: Role, field: Field) -> Option<Linear> {
+    fn coordinate(&self, role: CellRole, field: CellField) -> Option<OctileFormula> {
         let (x, y) = self.frame.x_y(self.goal);
         let (of_goal, towards_goal) = match field {
-            Field::X | Field::Col => (x, self.right),
-            Field::Y if self.frame.coordinates.system == System::XyUp => (y, negated(self.down)),
-            Field::Y | Field::Row => (self.frame.col_row(self.goal).1 + self.frame.coordinates.origin, self.down),
+            CellField::X | CellField::Col => (x, self.right),
+            CellField::Y if self.frame.coordinates.system == CoordinateSystem::XyUp => (y, negated(self.down)),
+            CellField::Y | CellField::Row => {
+                (self.frame.col_row(self.goal).1 + self.frame.coordinates.origin, self.down)
+            }
             _ => return None,
         };
         let of_goal = constant(of_goal.into());
-        Some(if role == Role::Goal { of_goal } else { sum(of_goal, negated(towards_goal)) })
+        Some(if role == CellRole::Goal { of_goal } else { sum(of_goal, negated(towards_goal)) })
     }
 }
 
-fn whole(parts: [u32; 3]) -> Linear {
+fn whole(parts: [u32; 3]) -> OctileFormula {
     parts.map(Number::from)
 }
 
-fn constant(number: Number) -> Linear {
+fn constant(number: Number) -> OctileFormula {
     [number, Number::ZERO, Number::ZERO]
 }
 
-fn sum(a: Linear, b: Linear) -> Linear {
+fn sum(a: OctileFormula, b: OctileFormula) -> OctileFormula {
     std::array::from_fn(|part| a[part] + b[part])
 }
 
-fn times(form: Linear, factor: Number) -> Linear {
+fn times(form: OctileFormula, factor: Number) -> OctileFormula {
     form.map(|part| part * factor)
 }
 
-fn negated(form: Linear) -> Linear {
+fn negated(form: OctileFormula) -> OctileFormula {
     form.map(|part| -part)
 }
 
 /// The one of the two that is the greater all over the octant, if one is.
-fn greater(a: Linear, b: Linear) -> Option<Linear> {
-    let covers = |a: Linear, b: Linear| a.iter().zip(b).all(|(a, b)| *a >= b);
+fn greater(a: OctileFormula, b: OctileFormula) -> Option<OctileFormula> {
+    let covers = |a: OctileFormula, b: OctileFormula| a.iter().zip(b).all(|(a, b)| *a >= b);
     [(a, b), (b, a)].into_iter().find(|&(a, b)| covers(a, b)).map(|(a, _)| a)
 }

@@ -1,10 +1,10 @@
 //! A puzzle whose board is one number.
 
 use crate::base::number::Number;
-use crate::solve::engine::bits::Bits;
+use crate::solve::engine::bits::SetBits;
 use crate::solve::engine::scale::Scale;
-use crate::solve::search::{Entry, Halt, Outlook, Reversible, State, World};
-use crate::solve::world::{Moment, Problem, Puzzle, TABLE_EFFORT, out_of_order};
+use crate::solve::search::{Entry, Halt, Lookahead, Reversible, State, World};
+use crate::solve::world::{EvalContext, Problem, Puzzle, TABLE_EFFORT, out_of_order};
 
 const PLACES: usize = 16;
 const FORBIDDEN: u16 = u16::MAX - 1;
@@ -25,18 +25,18 @@ pub struct FastPuzzle {
     goal: u64,
     scale: Scale,
     /// The rows, and then the columns. There are none if conflicts do not count.
-    lines: Vec<Line>,
+    lines: Vec<BoardLine>,
     per_conflict: u16,
 }
 
 /// A row or a column.
-struct Line {
+struct BoardLine {
     places: Vec<u32>,
     /// By tile: where along the line it belongs, if it does.
     homes: [Option<u8>; PLACES],
 }
 
-impl Line {
+impl BoardLine {
     fn all(puzzle: &Puzzle) -> Vec<Self> {
         let (width, height) = (puzzle.frame.width, puzzle.frame.height);
         let rows = (0..height).map(|row| (0..width).map(|col| row * width + col).collect());
@@ -83,9 +83,15 @@ impl FastPuzzle {
                 let Some(from) = puzzle.frame.beside(blank, puzzle.blank_step(via)) else { continue };
                 masks[blank as usize] |= 1 << via;
                 offsets[via as usize] = from.wrapping_sub(blank);
-                let moments =
-                    (1..cells as u8).map(|tile| Moment { places: [from, blank], via, tile, ..Moment::default() });
-                prices.extend(moments.map(|moment| (moment.places, via, moment.tile, problem.price_at(&moment).ok())));
+                let contexts = (1..cells as u8).map(|tile| EvalContext {
+                    places: [from, blank],
+                    via,
+                    tile,
+                    ..EvalContext::default()
+                });
+                prices.extend(
+                    contexts.map(|context| (context.places, via, context.tile, problem.price_at(&context).ok())),
+                );
             }
         }
         let costs = prices.iter().filter_map(|(.., price)| price.flatten());
@@ -93,7 +99,7 @@ impl FastPuzzle {
         let units = |value: Number| u16::try_from(scale.units(value)?).ok().filter(|&units| units < FORBIDDEN);
         let shares: Vec<u16> = shares.iter().map(|&share| units(share)).collect::<Option<_>>()?;
         let per_conflict = units(per_conflict)?;
-        let lines = if per_conflict == 0 { Vec::new() } else { Line::all(puzzle) };
+        let lines = if per_conflict == 0 { Vec::new() } else { BoardLine::all(puzzle) };
         // No board's h may wrap.
         shares
             .chunks(cells)
@@ -168,7 +174,7 @@ impl World for FastPuzzle {
     type State = u64;
     type Cost = u16;
     type Move = u32;
-    type Moves = Bits;
+    type Moves = SetBits;
 
     fn starts(&self) -> &[u64] {
         &self.start
@@ -180,8 +186,8 @@ impl World for FastPuzzle {
     }
 
     #[inline(always)]
-    fn moves(&self, entry: &Entry<Self>, _: &impl Outlook<Self>) -> Result<(Bits, u64), Halt> {
-        Ok((Bits(self.masks[blank_of(entry.state) as usize].into()), 0))
+    fn moves(&self, entry: &Entry<Self>, _: &impl Lookahead<Self>) -> Result<(SetBits, u64), Halt> {
+        Ok((SetBits(self.masks[blank_of(entry.state) as usize].into()), 0))
     }
 
     #[inline(always)]

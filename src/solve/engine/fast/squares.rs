@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::bands::{BAND, Bands};
 use crate::solve::search::{Recycled, Reusable};
-use crate::solve::world::{Cells, Direction, Grid, Obstacles};
+use crate::solve::world::{CellKinds, Direction, Grid, Obstacles};
 
 #[derive(Clone, Copy, Default)]
 pub struct Square {
@@ -16,12 +16,12 @@ pub struct Square {
 
 /// The squares that this thread made last.
 #[derive(Default)]
-struct Recent(Vec<(Subject, Rc<[Square]>)>);
+struct RecentSquares(Vec<(SquaresKey, Rc<[Square]>)>);
 
 /// Everything that squares depend on: the map, its obstacles, and each move with whether it jumps.
-type Subject = (u64, Obstacles, Vec<(Direction, bool)>);
+type SquaresKey = (u64, Obstacles, Vec<(Direction, bool)>);
 
-impl Reusable for Recent {
+impl Reusable for RecentSquares {
     fn held_bytes(&self) -> usize {
         self.0.iter().map(|(_, squares)| size_of_val(&squares[..])).sum()
     }
@@ -30,12 +30,12 @@ impl Reusable for Recent {
 pub fn squares(grid: &Grid) -> Rc<[Square]> {
     let subject =
         (grid.map.id, grid.obstacles.clone(), grid.moves.iter().map(|step| (step.step, step.is_jump)).collect());
-    let mut recent: Recycled<Recent> = Recycled::take();
+    let mut recent: Recycled<RecentSquares> = Recycled::take();
     if let Some((_, squares)) = recent.0.iter().find(|(known, _)| *known == subject) {
         return squares.clone();
     }
     let masks = match &grid.map.cells {
-        Cells::Narrow(kinds) if grid.obstacles.water.is_none() => by_rows(grid, kinds),
+        CellKinds::Narrow(kinds) if grid.obstacles.water.is_none() => by_rows(grid, kinds),
         _ => by_cells(grid),
     };
     let (width, count) = (grid.frame.width as usize, Bands::count(&grid.frame));

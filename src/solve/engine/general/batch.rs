@@ -3,21 +3,21 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::amounts::Currency;
-use super::registry::Id;
-use super::world::Packed;
-use crate::solve::search::{Entry, Numbered, Outlook};
+use super::costs::CostType;
+use super::state_table::StateId;
+use super::world::PackedWorld;
+use crate::solve::search::{Entry, Lookahead, NumberedMove};
 
 #[derive(Clone, Copy)]
-pub struct Child<C> {
-    pub state: Id,
+pub struct BatchChild<C> {
+    pub state: StateId,
     pub via: u32,
     pub cost: C,
     /// It may be `Currency::UNKNOWN`.
     pub h: C,
 }
 
-impl<C> Numbered for Child<C> {
+impl<C> NumberedMove for BatchChild<C> {
     #[inline(always)]
     fn via(&self) -> u32 {
         self.via
@@ -25,23 +25,23 @@ impl<C> Numbered for Child<C> {
 }
 
 /// One entry's children. They share the batch's list, so that nothing is copied.
-pub struct Children<C> {
-    pub all: Rc<Vec<Child<C>>>,
+pub struct BatchChildren<C> {
+    pub all: Rc<Vec<BatchChild<C>>>,
     pub own: Range<usize>,
 }
 
-impl<C: Copy> Iterator for Children<C> {
-    type Item = Child<C>;
+impl<C: Copy> Iterator for BatchChildren<C> {
+    type Item = BatchChild<C>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Child<C>> {
+    fn next(&mut self) -> Option<BatchChild<C>> {
         self.own.next().map(|index| self.all[index])
     }
 }
 
 /// Running totals, from the beginning of a batch.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct BatchTotals {
     pub generated: u32,
     /// Children that are not hopeless.
     pub kept: u32,
@@ -49,29 +49,29 @@ pub struct Tally {
 }
 
 /// Entries in the order in which they will be taken, with their children.
-pub struct Batch<C: Currency> {
-    pub parents: Vec<Entry<Packed<C>>>,
+pub struct ExpandedBatch<C: CostType> {
+    pub parents: Vec<Entry<PackedWorld<C>>>,
     /// Before each parent, and after the last.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<BatchTotals>,
     /// How many parents have had their turn.
     pub served: usize,
-    pub children: Rc<Vec<Child<C>>>,
+    pub children: Rc<Vec<BatchChild<C>>>,
 }
 
-impl<C: Currency> Default for Batch<C> {
+impl<C: CostType> Default for ExpandedBatch<C> {
     fn default() -> Self {
         Self { parents: Vec::new(), tallies: Vec::new(), served: 0, children: Rc::default() }
     }
 }
 
-impl<C: Currency> Batch<C> {
+impl<C: CostType> ExpandedBatch<C> {
     /// Passes over those that will never get children, and says whether `entry` is next.
     #[inline(always)]
-    pub fn goes_on_with(&mut self, entry: &Entry<Packed<C>>, outlook: &impl Outlook<Packed<C>>) -> bool {
+    pub fn goes_on_with(&mut self, entry: &Entry<PackedWorld<C>>, lookahead: &impl Lookahead<PackedWorld<C>>) -> bool {
         while let Some(next) = self.parents.get(self.served) {
             if next.link == entry.link {
                 return true;
-            } else if outlook.is_due(next) {
+            } else if lookahead.is_due(next) {
                 break;
             }
             self.served += 1;
@@ -85,11 +85,11 @@ impl<C: Currency> Batch<C> {
 
     /// The next parent's children, and how many more were hopeless. `None` if it has trouble.
     #[inline(always)]
-    pub fn serve(&mut self) -> Option<(Children<C>, u64)> {
+    pub fn serve(&mut self) -> Option<(BatchChildren<C>, u64)> {
         let (before, after) = (self.tallies[self.served], self.tallies[self.served + 1]);
         self.served += 1;
         let left_out = (after.generated - after.kept) - (before.generated - before.kept);
-        let children = || Children { all: self.children.clone(), own: before.kept as usize..after.kept as usize };
+        let children = || BatchChildren { all: self.children.clone(), own: before.kept as usize..after.kept as usize };
         (after.troubles == before.troubles).then(|| (children(), left_out.into()))
     }
 }

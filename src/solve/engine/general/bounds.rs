@@ -1,14 +1,14 @@
 //! The least and the most that a number can be.
 
-use super::program::Op;
+use super::program::Opcode;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Bounds {
+pub struct IntRange {
     pub low: i64,
     pub high: i64,
 }
 
-impl Bounds {
+impl IntRange {
     pub const CONDITION: Self = Self { low: 0, high: 1 };
 
     pub fn exactly(number: i64) -> Self {
@@ -56,33 +56,33 @@ impl Bounds {
     }
 
     /// Of what `op` gives, if nothing overflows. Bits are only taken of numbers that are not negative.
-    pub fn of(op: Op, [a, b, c]: [Self; 3]) -> Self {
+    pub fn of(op: Opcode, [a, b, c]: [Self; 3]) -> Self {
         let between = |low, high| Self { low, high };
         let condition = |is_sure: bool, is_possible: bool| between(is_sure.into(), is_possible.into());
         match op {
-            Op::Add => between(a.low + b.low, a.high + b.high),
-            Op::Subtract => between(a.low - b.high, a.high - b.low),
-            Op::Multiply => Self::around([a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high]),
-            Op::Divide if b.count() == 1 && b.low > 0 => between(a.low.div_euclid(b.low), a.high.div_euclid(b.low)),
-            Op::Divide => between(-a.magnitude(), a.magnitude()),
-            Op::Modulo if b.has(0) => between(b.low, b.high).with(a),
-            Op::Modulo => between((b.low + 1).min(0), (b.high - 1).max(0)),
-            Op::Min => between(a.low.min(b.low), a.high.min(b.high)),
-            Op::Max => between(a.low.max(b.low), a.high.max(b.high)),
-            Op::Apart => between((a.low - b.high).max(b.low - a.high).max(0), (a.high - b.low).max(b.high - a.low)),
-            Op::Hypotenuse => between(0, a.magnitude() + b.magnitude()),
-            Op::Equal => condition(false, a.within(b).count() > 0),
-            Op::Less => condition(a.high < b.low, a.low < b.high),
-            Op::And => between(0, a.high.min(b.high)),
-            Op::Or => between(a.low.max(b.low), a.all_bits() | b.all_bits()),
-            Op::Without => between(0, a.high),
-            Op::CountOnes => between(0, a.all_bits().count_ones().into()),
-            Op::Select => b.with(c),
-            Op::Extract(field) => {
+            Opcode::Add => between(a.low + b.low, a.high + b.high),
+            Opcode::Subtract => between(a.low - b.high, a.high - b.low),
+            Opcode::Multiply => Self::around([a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high]),
+            Opcode::Divide if b.count() == 1 && b.low > 0 => between(a.low.div_euclid(b.low), a.high.div_euclid(b.low)),
+            Opcode::Divide => between(-a.magnitude(), a.magnitude()),
+            Opcode::Modulo if b.has(0) => between(b.low, b.high).with(a),
+            Opcode::Modulo => between((b.low + 1).min(0), (b.high - 1).max(0)),
+            Opcode::Min => between(a.low.min(b.low), a.high.min(b.high)),
+            Opcode::Max => between(a.low.max(b.low), a.high.max(b.high)),
+            Opcode::Apart => between((a.low - b.high).max(b.low - a.high).max(0), (a.high - b.low).max(b.high - a.low)),
+            Opcode::Hypotenuse => between(0, a.magnitude() + b.magnitude()),
+            Opcode::Equal => condition(false, a.within(b).count() > 0),
+            Opcode::Less => condition(a.high < b.low, a.low < b.high),
+            Opcode::And => between(0, a.high.min(b.high)),
+            Opcode::Or => between(a.low.max(b.low), a.all_bits() | b.all_bits()),
+            Opcode::Without => between(0, a.high),
+            Opcode::CountOnes => between(0, a.all_bits().count_ones().into()),
+            Opcode::Select => b.with(c),
+            Opcode::Extract(field) => {
                 between(field.low.into(), i64::from(field.low) + (a.high >> field.shift).min(field.mask.into()))
             }
-            Op::Insert(field) => between(0, a.all_bits() | i64::from(field.mask) << field.shift),
-            Op::Lookup(_) => between(i32::MIN.into(), i32::MAX.into()),
+            Opcode::Insert(field) => between(0, a.all_bits() | i64::from(field.mask) << field.shift),
+            Opcode::Lookup(_) => between(i32::MIN.into(), i32::MAX.into()),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! What compiling may cost, and how long a program may be and still be a gain.
 
-use super::translate::{Stop, Translated};
-use super::{Obstacle, Refusal};
+use super::translate::{Translated, Untranslatable};
+use super::{Unsupported, UnsupportedReason};
 use crate::base::number::Number;
-use crate::lang::expr::{Allowance, Fault};
+use crate::lang::expr::{Fault, Fuel};
 use crate::solve::search::State;
 use crate::solve::world::Problem;
 
@@ -16,31 +16,31 @@ const STEPS_PER_PLAIN_STEP: usize = 8;
 
 /// The steps that compiling may take: for the moves, and as many again for the heuristic and for the goal.
 #[derive(Clone, Copy)]
-pub struct Budget {
+pub struct CompileBudget {
     pub steps: u64,
     /// If not, a part that takes more is tried again later, and not left to the plain evaluator.
     pub is_final: bool,
 }
 
-impl Budget {
+impl CompileBudget {
     /// Whether there is no use in trying again with more steps.
-    pub fn accepts(self, refusal: &Refusal) -> bool {
-        self.is_final || refusal.obstacle != Obstacle::Effort
+    pub fn accepts(self, refusal: &Unsupported) -> bool {
+        self.is_final || refusal.obstacle != UnsupportedReason::Effort
     }
     pub fn over<T>(self, translate: impl FnOnce() -> Translated<T>) -> Translated<T> {
-        match (Allowance { steps: self.steps, ..Allowance::FIXED }).grant(translate) {
-            (Err(Stop::Refused(refusal)), _) => Err(Stop::Refused(refusal)),
-            (_, spent) if spent.excess.is_some() => Err(Obstacle::Effort.into()),
+        match (Fuel { steps: self.steps, ..Fuel::FIXED }).grant(translate) {
+            (Err(Untranslatable::Refused(refusal)), _) => Err(Untranslatable::Refused(refusal)),
+            (_, spent) if spent.excess.is_some() => Err(UnsupportedReason::Effort.into()),
             (result, _) => result,
         }
     }
 }
 
 /// Refuses a program of so many `steps`, for what takes the plain evaluator `plain_steps`.
-pub fn check_gain(steps: usize, plain_steps: usize) -> Result<(), Obstacle> {
+pub fn check_gain(steps: usize, plain_steps: usize) -> Result<(), UnsupportedReason> {
     match steps {
-        _ if steps > MOST_STEPS => Err(Obstacle::Size),
-        _ if steps / STEPS_PER_PLAIN_STEP > plain_steps + STEPS_OF_ANY_STATE => Err(Obstacle::NoGain),
+        _ if steps > MOST_STEPS => Err(UnsupportedReason::Size),
+        _ if steps / STEPS_PER_PLAIN_STEP > plain_steps + STEPS_OF_ANY_STATE => Err(UnsupportedReason::NoGain),
         _ => Ok(()),
     }
 }
@@ -57,7 +57,7 @@ pub struct PlainSteps {
 impl PlainSteps {
     pub fn at(problem: &Problem, state: &State, budget: u64) -> Self {
         fn counted<T>(budget: u64, work: impl FnOnce() -> Result<T, Fault>) -> (Option<T>, usize) {
-            let (result, spent) = Allowance { steps: budget, ..Allowance::FIXED }.grant(work);
+            let (result, spent) = Fuel { steps: budget, ..Fuel::FIXED }.grant(work);
             (result.ok(), spent.steps as usize)
         }
         let (children, of_children) = counted(budget, || problem.children(state));

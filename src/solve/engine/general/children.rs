@@ -1,10 +1,10 @@
 //! The program that gives a state's children, and where in its columns each is.
 
-use super::amounts::{Output, Unit};
 use super::builder::{Register, ZERO};
+use super::costs::{CostOutput, CostUnit};
 use super::edges::BareEdges;
-use super::moves::Move;
-use super::program::{Column, Field, Op, Program};
+use super::moves::TranslatedMove;
+use super::program::{Column, Opcode, Program, WordBits};
 use super::translate::{Translated, Translator};
 
 pub const MOVES_IN_MASK: usize = 31;
@@ -28,19 +28,20 @@ pub struct MoveColumns {
     pub via: Column,
     pub child: Vec<Column>,
     pub cost: Column,
-    pub unit: Unit,
+    pub unit: CostUnit,
 }
 
 impl ChildProgram {
-    pub fn new(mut translator: Translator, moves: &[Move], costs: Vec<Output>) -> Translated<Self> {
+    pub fn new(mut translator: Translator, moves: &[TranslatedMove], costs: Vec<CostOutput>) -> Translated<Self> {
         let bare_edges = match (moves, &costs[..]) {
             ([step], [([cost, _], unit)]) => BareEdges::of(step, *cost, unit, &mut translator),
             _ => None,
         };
         let (code, trouble, exit) = (&mut translator.code, translator.trouble, translator.scene.exit);
-        let mask_of = |moves: &[Move]| {
-            let with_bit =
-                |mask, (bit, each): (usize, &Move)| code.binary(Op::Insert(Field::bit(bit)), mask, each.is_allowed);
+        let mask_of = |moves: &[TranslatedMove]| {
+            let with_bit = |mask, (bit, each): (usize, &TranslatedMove)| {
+                code.binary(Opcode::Insert(WordBits::bit(bit)), mask, each.is_allowed)
+            };
             let mask = moves.iter().enumerate().fold(ZERO, with_bit);
             code.select(trouble, ZERO, mask)
         };
@@ -50,7 +51,7 @@ impl ChildProgram {
         let of_moves = moves.iter().flat_map(|each| each.child.iter().chain([&each.via]));
         let outputs = of_moves.chain(costs.iter().map(|([cost, _], _)| cost)).chain(&masks).chain([&trouble]);
         let (program, column) = translator.code.finish(outputs.copied().collect::<Vec<_>>());
-        let columns = |(each, ([cost, _], unit)): (&Move, Output)| MoveColumns {
+        let columns = |(each, ([cost, _], unit)): (&TranslatedMove, CostOutput)| MoveColumns {
             via: column(each.via),
             child: each.child.iter().map(|&word| column(word)).collect(),
             cost: column(cost),

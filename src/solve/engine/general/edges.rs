@@ -3,32 +3,32 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::amounts::{Currency, Unit};
-use super::batch::{Batch, Child, Tally};
-use super::builder::{FALSE, Linear, Register, TRUE};
-use super::moves::Move;
-use super::registry::Id;
+use super::batch::{BatchChild, BatchTotals, ExpandedBatch};
+use super::builder::{Affine, FALSE, Register, TRUE};
+use super::costs::{CostType, CostUnit};
+use super::moves::TranslatedMove;
+use super::state_table::StateId;
 use super::translate::Translator;
-use crate::solve::world::{Geometry, Graph, Weights};
+use crate::solve::world::{EdgeWeights, Geometry, Graph};
 
 pub struct BareEdges {
     /// By exit.
     targets: Arc<[i32]>,
     weights: Arc<[i32]>,
     /// Of the weight.
-    cost: Linear,
-    unit: Unit,
+    cost: Affine,
+    unit: CostUnit,
 }
 
 impl BareEdges {
     /// `None` if `step` may be barred or fail, or its `cost` depends on more than the weight.
-    pub fn of(step: &Move, cost: Register, unit: &Unit, translator: &mut Translator) -> Option<Self> {
+    pub fn of(step: &TranslatedMove, cost: Register, unit: &CostUnit, translator: &mut Translator) -> Option<Self> {
         let Geometry::Nodes(graph) = translator.ground else { return None };
         if translator.problem.has_variables() || step.is_allowed != TRUE || translator.trouble != FALSE {
             return None;
         }
         let columns = graph.exit_columns();
-        let Weights::Fractions(weights) = &columns.weights else { return None };
+        let EdgeWeights::Fractions(weights) = &columns.weights else { return None };
         let weight = translator.column(weights, translator.scene.exit).top;
         Some(Self {
             targets: columns.targets.tops.clone(),
@@ -40,19 +40,19 @@ impl BareEdges {
 
     /// As `Workshop::run_moves`, where a state's number is its node.
     #[inline(never)]
-    pub fn follow<C: Currency>(&self, graph: &Graph, batch: &mut Batch<C>) {
+    pub fn follow<C: CostType>(&self, graph: &Graph, batch: &mut ExpandedBatch<C>) {
         let (children, cost_by_weight) = (Rc::make_mut(&mut batch.children), self.cost);
         for parent in &batch.parents {
             let exits = graph.exits_of(parent.state.number() as u32);
             let exits = exits.start as usize..exits.end as usize;
             let edges = self.targets[exits.clone()].iter().zip(&self.weights[exits]);
-            children.extend(edges.enumerate().map(|(via, (&target, &weight))| Child {
-                state: Id::new(target as usize, false),
+            children.extend(edges.enumerate().map(|(via, (&target, &weight))| BatchChild {
+                state: StateId::new(target as usize, false),
                 via: via as u32,
                 cost: C::of_outputs([cost_by_weight.at(weight), 0], &self.unit),
                 h: parent.g,
             }));
-            batch.tallies.push(Tally { generated: children.len() as u32, ..Tally::default() });
+            batch.tallies.push(BatchTotals { generated: children.len() as u32, ..BatchTotals::default() });
         }
     }
 }

@@ -1,47 +1,47 @@
 //! The general engine: any problem, with states packed into words and expressions compiled into programs.
 //!
 //! A [`Forecast`] guesses what the variables will hold. A [`Machine`] is the problem compiled for that
-//! guess, and [`Packed`] is the machine as a world. What a program cannot tell, the plain evaluator is asked.
+//! guess, and [`PackedWorld`] is the machine as a world. What a program cannot tell, the plain evaluator is asked.
 
-mod amounts;
-mod appraisal;
 mod batch;
+mod batch_runner;
 mod bounds;
 mod budget;
 mod builder;
 mod children;
+mod compiled;
+mod costs;
 mod edges;
-mod forecast;
-mod machine;
+mod heuristic;
 mod moves;
 mod packing;
 mod program;
-mod registry;
-mod shape;
-mod stowing;
+mod ranges;
+mod state_registers;
+mod state_table;
 #[cfg(test)]
 mod tests;
 mod translate;
-mod workshop;
+mod value_range;
 mod world;
 
-pub use amounts::Currency;
-pub use budget::Budget;
-pub use forecast::Forecast;
-pub use machine::{Machine, Part};
-pub use world::{Packed, Setback};
+pub use budget::CompileBudget;
+pub use compiled::{CompiledProblem, ProblemFunction};
+pub use costs::CostType;
+pub use ranges::VariableRanges;
+pub use world::{PackedWorld, RestartReason};
 
 use crate::base::source::Span;
 
 /// Why something is left to the plain engine, and where in the scenario.
 #[derive(Clone)]
-pub struct Refusal {
-    pub obstacle: Obstacle,
+pub struct Unsupported {
+    pub obstacle: UnsupportedReason,
     pub span: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
+pub enum UnsupportedReason {
     /// Compiling has used up its steps.
     Effort,
     /// The program would be too long to run.
@@ -59,13 +59,13 @@ pub enum Obstacle {
     Failure,
 }
 
-impl From<Obstacle> for Refusal {
-    fn from(obstacle: Obstacle) -> Self {
+impl From<UnsupportedReason> for Unsupported {
+    fn from(obstacle: UnsupportedReason) -> Self {
         Self { obstacle, span: None }
     }
 }
 
-impl Obstacle {
+impl UnsupportedReason {
     /// What is said of the expression or the variable that meets it.
     pub fn phrase(self) -> &'static str {
         match self {

@@ -1,29 +1,29 @@
 //! Writes out every move that a state may have, as `world/variables/moving.rs` and each world's `target` make them.
 
-use super::amounts::Amount;
-use super::bounds::Bounds;
+use super::bounds::IntRange;
 use super::builder::{Register, TRUE, ZERO};
-use super::program::Op;
-use super::stowing::Cargo;
-use super::translate::{Cell, Stop, Symbol, Translated, Translator};
+use super::costs::CostRegisters;
+use super::program::Opcode;
+use super::state_registers::StateRegisters;
+use super::translate::{Symbol, SymbolicCell, Translated, Translator, Untranslatable};
 use crate::base::number::Number;
 use crate::lang::expr::{Type, Value};
 use crate::solve::world::{
-    DeclaredMove, Domain, Effect, Formula, Geometry, Members, Moment, Puzzle, Turn, Update, Variables,
+    DeclaredMove, Domain, EvalContext, Formula, Geometry, Members, MoveEffect, Puzzle, Turn, Update, Variables,
 };
 
-pub struct Move {
+pub struct TranslatedMove {
     pub is_allowed: Register,
     /// Its place among the state's choices. On a graph it counts on from the lane's.
     pub via: Register,
     pub child: Vec<Register>,
-    pub cost: Amount,
+    pub cost: CostRegisters,
 }
 
-pub struct Moves<'a> {
-    parent: &'a Cargo<'a>,
+pub struct MoveTranslator<'a> {
+    parent: &'a StateRegisters<'a>,
     variables: Option<&'a Variables>,
-    pub all: Vec<Move>,
+    pub all: Vec<TranslatedMove>,
     /// What the moves put into variables, each by its index.
     pub changes: Vec<(usize, Symbol)>,
     /// The place of the next move among the choices.
@@ -31,13 +31,17 @@ pub struct Moves<'a> {
 }
 
 /// A child in the making.
-struct Child {
+struct PartialChild {
     place: Option<Symbol>,
     values: Vec<Symbol>,
 }
 
-impl<'a> Moves<'a> {
-    pub fn of(parent: &'a Cargo, variables: Option<&'a Variables>, translator: &mut Translator) -> Translated<Self> {
+impl<'a> MoveTranslator<'a> {
+    pub fn of(
+        parent: &'a StateRegisters,
+        variables: Option<&'a Variables>,
+        translator: &mut Translator,
+    ) -> Translated<Self> {
         let mut moves = Self { parent, variables, all: Vec::new(), changes: Vec::new(), via: ZERO };
         let geometry = translator.problem.space.geometry();
         let order = variables.map_or_else(
@@ -51,9 +55,9 @@ impl<'a> Moves<'a> {
         let mut is_for_choices = TRUE;
         if let Geometry::Nodes(graph) = geometry {
             let exits =
-                Bounds { low: if order.len() > 1 { -1 } else { 0 }, high: graph.exit_count().max(2) as i64 - 1 };
+                IntRange { low: if order.len() > 1 { -1 } else { 0 }, high: graph.exit_count().max(2) as i64 - 1 };
             translator.scene.exit = translator.code.input(exits);
-            is_for_choices = translator.code.binary(Op::Less, translator.scene.exit, ZERO);
+            is_for_choices = translator.code.binary(Opcode::Less, translator.scene.exit, ZERO);
         }
         for turn in order {
             match (turn, geometry, variables) {
@@ -78,12 +82,12 @@ impl<'a> Moves<'a> {
     }
 
     fn count_choice(&mut self, translator: &mut Translator) {
-        self.via = translator.code.binary(Op::Add, self.via, translator.guard);
+        self.via = translator.code.binary(Opcode::Add, self.via, translator.guard);
     }
 
     /// The grid's step or the graph's edge that the scene has.
     fn own_move(&mut self, translator: &mut Translator) -> Translated<()> {
-        let (problem, here) = (translator.problem, self.parent.place.clone().ok_or(Stop::Fails)?);
+        let (problem, here) = (translator.problem, self.parent.place.clone().ok_or(Untranslatable::Fails)?);
         let to = match (&here, translator.ground) {
             (Symbol::Cell(here), Geometry::Map(grid)) => {
                 Symbol::Cell(translator.beyond(grid, *here, translator.scene.via)?)
@@ -91,7 +95,7 @@ impl<'a> Moves<'a> {
             (_, Geometry::Nodes(graph)) if graph.exit_count() > 0 => {
                 Symbol::Node(translator.column(&graph.exit_columns().targets, translator.scene.exit).top)
             }
-            _ => return Err(Stop::Fails),
+            _ => return Err(Untranslatable::Fails),
         };
         self.make(Some([here, to]), self.variables.map(|variables| &variables.step), &problem.cost, translator)
     }
@@ -118,7 +122,7 @@ impl<'a> Moves<'a> {
     fn make(
         &mut self,
         places: Option<[Symbol; 2]>,
-        effect: Option<&Effect>,
+        effect: Option<&MoveEffect>,
         cost: &Formula,
         translator: &mut Translator,
     ) -> Translated<()> {
@@ -126,7 +130,7 @@ impl<'a> Moves<'a> {
             (translator.scene.places, translator.scene.variables) = (places.clone(), self.parent.variables.clone());
         };
         look_at_move(translator);
-        let mut child = Child { place: places.clone().map(|[_, to]| to), values: self.parent.variables.clone() };
+        let mut child = PartialChild { place: places.clone().map(|[_, to]| to), values: self.parent.variables.clone() };
         let mut changed = Vec::new();
         if let Some((effect, variables)) = effect.zip(self.variables) {
             changed = child.undergo(effect, variables, translator)?;
@@ -138,11 +142,11 @@ impl<'a> Moves<'a> {
             changed.into_iter().map(|index| (index, child.values[index].clone())).collect();
         let cost = translator
             .formula(cost)
-            .and_then(|value| Amount::of_cost(&value, translator))
+            .and_then(|value| CostRegisters::of_cost(&value, translator))
             .map_err(|stop| stop.at(cost.span.as_ref()))?;
         self.changes.extend(changed.iter().cloned());
         let child = self.parent.words_of_child(child.place.as_ref(), &changed, translator)?;
-        self.all.push(Move { is_allowed: translator.guard, via: self.via, child, cost });
+        self.all.push(TranslatedMove { is_allowed: translator.guard, via: self.via, child, cost });
         Ok(())
     }
 
@@ -157,22 +161,22 @@ impl<'a> Moves<'a> {
             let tile = [std::mem::replace(&mut tiles[from as usize], no_tile)];
             tiles[blank as usize] = tile[0].clone();
             let price = |tile: &[Value]| {
-                let moment = Moment {
+                let context = EvalContext {
                     places: [from, blank],
                     via,
                     tile: (tile[0].as_whole()? as u8).max(1),
-                    ..Moment::default()
+                    ..EvalContext::default()
                 };
-                problem.price_at(&moment).map_err(|(error, _)| error)
+                problem.price_at(&context).map_err(|(error, _)| error)
             };
             translator.guarded(is_blank, |translator| {
                 let is_allowed = translator.tabulate(&tile, |tile| Ok(Value::Bool(price(tile)?.is_some())))?;
                 translator.provided(is_allowed.as_condition())?;
                 let cost = translator.tabulate(&tile, |tile| Ok(Value::Number(price(tile)?.unwrap_or(Number::ONE))))?;
-                let cost = Amount::of_cost(&cost, translator)?;
+                let cost = CostRegisters::of_cost(&cost, translator)?;
                 let changed = [(0, Symbol::List(translator.full_list(tiles)))];
                 let child = self.parent.words_of_child(None, &changed, translator)?;
-                self.all.push(Move {
+                self.all.push(TranslatedMove {
                     is_allowed: translator.guard,
                     via: translator.code.constant(via.into()),
                     child,
@@ -185,9 +189,14 @@ impl<'a> Moves<'a> {
     }
 }
 
-impl Child {
+impl PartialChild {
     /// Returns the indices of the variables that may have changed. What follows is guarded by nothing having barred the move.
-    fn undergo(&mut self, effect: &Effect, rules: &Variables, translator: &mut Translator) -> Translated<Vec<usize>> {
+    fn undergo(
+        &mut self,
+        effect: &MoveEffect,
+        rules: &Variables,
+        translator: &mut Translator,
+    ) -> Translated<Vec<usize>> {
         if let Some(allow) = &effect.allow {
             let is_allowed = translator.holds(allow)?;
             translator.provided(is_allowed)?;
@@ -199,7 +208,7 @@ impl Child {
             let cell = translator.as_cell(place)?;
             let is_open = translator.is_open(grid, cell)?;
             translator.provided(is_open)?;
-            *place = Symbol::Cell(Cell { is_open: true, ..cell });
+            *place = Symbol::Cell(SymbolicCell { is_open: true, ..cell });
         }
         let mut changed: Vec<usize> = effect.updates.iter().filter_map(|update| update.variable).collect();
         changed.sort_unstable();
@@ -229,7 +238,7 @@ impl Child {
         let applies = update.condition.as_ref().map_or(Ok(TRUE), |condition| translator.truth(condition))?;
         let old = match update.variable {
             Some(index) => &mut self.values[index],
-            None => self.place.as_mut().ok_or(Stop::Fails)?,
+            None => self.place.as_mut().ok_or(Untranslatable::Fails)?,
         };
         let new = translator.guarded(applies, |translator| {
             let indices: Vec<Symbol> =
@@ -250,7 +259,7 @@ fn is_in_domain(value: &Symbol, kind: &Type, domain: &Domain, translator: &mut T
     let Some(item_kind) = kind.item().filter(|_| kind.depth() > domain.kind.depth()) else {
         return match &domain.members {
             &Members::Between(low, high) => {
-                translator.whole(value).map(|number| translator.code.is_within(number, Bounds { low, high }))
+                translator.whole(value).map(|number| translator.code.is_within(number, IntRange { low, high }))
             }
             Members::Listed(members) => translator.contains(&Symbol::Known(Value::Set(members.clone())), value),
         };
@@ -258,8 +267,8 @@ fn is_in_domain(value: &Symbol, kind: &Type, domain: &Domain, translator: &mut T
     let mut are_inside = TRUE;
     for item in &translator.as_list(value)?.items {
         let is_inside = is_in_domain(&item.value, item_kind, domain, translator)?;
-        let is_outside = translator.code.binary(Op::Without, item.is_there, is_inside);
-        are_inside = translator.code.binary(Op::Without, are_inside, is_outside);
+        let is_outside = translator.code.binary(Opcode::Without, item.is_there, is_inside);
+        are_inside = translator.code.binary(Opcode::Without, are_inside, is_outside);
     }
     Ok(are_inside)
 }

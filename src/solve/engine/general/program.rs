@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::solve::world::{Cells, Map};
+use crate::solve::world::{CellKinds, Map};
 
 /// The numbers of lanes that a program is run with.
 const WIDTHS: [usize; 4] = [1, 8, 32, MOST_LANES];
@@ -13,7 +13,7 @@ pub const MOST_LANES: usize = 64;
 
 /// What a step does with its operands a, b and c. A condition is 0 or 1.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Op {
+pub enum Opcode {
     Add,
     Subtract,
     Multiply,
@@ -37,22 +37,22 @@ pub enum Op {
     /// b if a holds, or else c.
     Select,
     /// The field of a.
-    Extract(Field),
+    Extract(WordBits),
     /// a with b in the field.
-    Insert(Field),
+    Insert(WordBits),
     /// Entry a of the table with this index, or its last if there is none.
     Lookup(u32),
 }
 
 /// Some bits of a word, which hold a number less `low`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Field {
+pub struct WordBits {
     pub shift: u32,
     pub mask: i32,
     pub low: i32,
 }
 
-impl Field {
+impl WordBits {
     pub fn bit(shift: usize) -> Self {
         Self { shift: shift as u32, mask: 1, low: 0 }
     }
@@ -70,15 +70,20 @@ impl Field {
 
 /// It is never empty.
 #[derive(Clone)]
-pub enum Table {
+pub enum LookupTable {
     Numbers(Arc<[i32]>),
     /// The kind of each cell.
     Kinds(Arc<Map>),
 }
 
-impl Op {
+impl Opcode {
     #[inline(always)]
-    pub fn apply<const LANES: usize>(self, to: &mut [i32; LANES], [a, b, c]: [&[i32; LANES]; 3], tables: &[Table]) {
+    pub fn apply<const LANES: usize>(
+        self,
+        to: &mut [i32; LANES],
+        [a, b, c]: [&[i32; LANES]; 3],
+        tables: &[LookupTable],
+    ) {
         let both = (a, b);
         match self {
             Self::Add => each(to, both, i32::wrapping_add),
@@ -100,10 +105,10 @@ impl Op {
             Self::Extract(field) => each(to, both, |a, _| field.of(a)),
             Self::Insert(field) => each(to, both, |a, b| field.put(a, b)),
             Self::Lookup(table) => match &tables[table as usize] {
-                Table::Numbers(numbers) => each(to, both, |a, _| entry(numbers, a)),
-                Table::Kinds(map) => match &map.cells {
-                    Cells::Narrow(kinds) => each(to, both, |a, _| entry(kinds, a).into()),
-                    Cells::Wide(kinds) => each(to, both, |a, _| entry(kinds, a) as i32),
+                LookupTable::Numbers(numbers) => each(to, both, |a, _| entry(numbers, a)),
+                LookupTable::Kinds(map) => match &map.cells {
+                    CellKinds::Narrow(kinds) => each(to, both, |a, _| entry(kinds, a).into()),
+                    CellKinds::Wide(kinds) => each(to, both, |a, _| entry(kinds, a) as i32),
                 },
             },
         }
@@ -136,8 +141,8 @@ fn entry<T: Copy>(table: &[T], index: i32) -> T {
 #[derive(Clone, Copy)]
 pub struct Column(pub u32);
 
-pub struct Step {
-    pub op: Op,
+pub struct Instruction {
+    pub op: Opcode,
     /// Each is before the step's own column.
     pub operands: [Column; 3],
 }
@@ -146,15 +151,15 @@ pub struct Step {
 pub struct Program {
     pub inputs: usize,
     pub constants: Vec<i32>,
-    pub steps: Vec<Step>,
-    pub tables: Vec<Table>,
+    pub steps: Vec<Instruction>,
+    pub tables: Vec<LookupTable>,
 }
 
 /// A program's columns, kept from one run to the next.
 #[derive(Default)]
-pub struct Sheets([Vec<i32>; WIDTHS.len()]);
+pub struct ColumnStorage([Vec<i32>; WIDTHS.len()]);
 
-pub struct Sheet<'a> {
+pub struct ColumnView<'a> {
     program: &'a Program,
     cells: &'a mut [i32],
     width: usize,
@@ -162,7 +167,7 @@ pub struct Sheet<'a> {
 
 impl Program {
     /// A sheet for up to `MOST_LANES` lanes.
-    pub fn sheet<'a>(&'a self, sheets: &'a mut Sheets, lanes: usize) -> Sheet<'a> {
+    pub fn sheet<'a>(&'a self, sheets: &'a mut ColumnStorage, lanes: usize) -> ColumnView<'a> {
         let size = WIDTHS.iter().filter(|&&width| width < lanes).count();
         let (cells, width) = (&mut sheets.0[size], WIDTHS[size]);
         if cells.is_empty() {
@@ -170,7 +175,7 @@ impl Program {
             cells.extend(self.constants.iter().flat_map(|&constant| std::iter::repeat_n(constant, width)));
             cells.resize(cells.len() + self.steps.len() * width, 0);
         }
-        Sheet { program: self, cells, width }
+        ColumnView { program: self, cells, width }
     }
 
     #[inline(never)]
@@ -185,7 +190,7 @@ impl Program {
     }
 }
 
-impl Sheet<'_> {
+impl ColumnView<'_> {
     #[inline(always)]
     pub fn set_input(&mut self, input: usize, lanes: impl Iterator<Item = i32>) {
         self.cells[input * self.width..][..self.width].iter_mut().zip(lanes).for_each(|(cell, number)| *cell = number);

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::solve::engine::account::Plan;
 use crate::solve::engine::plan_tests::{compare_engines, compile, conventions, pick, plan_of, try_to_compile};
+use crate::solve::engine::plan_used::EnginePlan;
 
 /// In a pattern, `$` and a capital stand for an expression of a type. Each type has its leaves, and then its other forms.
 const FORMS: [(char, &str, &str); 9] = [
@@ -180,8 +180,10 @@ fn the_general_engine_expands_what_the_plain_one_does() {
     for seed in 0..seeds {
         let settings = Author { random: Rng::with_seed(seed), setting: &SETTINGS[seed as usize % 3] }.scenario();
         match try_to_compile(&settings).map(|run| compare_engines(&run, &settings, 150)) {
-            Ok((Plan::General { .. }, 20..)) => compiled += 1,
-            Ok((Plan::Plain(Some(refusal)), _)) if refusal.obstacle == super::Obstacle::Failure => failing += 1,
+            Ok((EnginePlan::General { .. }, 20..)) => compiled += 1,
+            Ok((EnginePlan::Plain(Some(refusal)), _)) if refusal.obstacle == super::UnsupportedReason::Failure => {
+                failing += 1
+            }
             Ok(_) => {}
             Err(error) => faulty.push(error),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::current::Current;
+use super::current::CurrentBucket;
 use super::order::BucketOrder;
 use crate::solve::search::outcome::Halt;
 use crate::solve::search::recycled::{Recycled, Reusable};
@@ -12,10 +12,10 @@ use crate::solve::search::traits::{Arrival, Entry, Frontier, World};
 /// stably when its turn comes. What belongs in it or before it from then on is inserted in its place.
 ///
 /// Any ranks are kept in order. How fast that is depends on the [`Spacing`], which follows the search.
-pub struct Buckets<W: World + 'static> {
+pub struct BucketFrontier<W: World + 'static> {
     order: BucketOrder,
     spacing: Spacing,
-    current: Current<W>,
+    current: CurrentBucket<W>,
     /// The number of the current bucket: its ranks shifted.
     turn: u64,
     /// If not, age alone orders a bucket, so what joins the current one can wait for a second turn.
@@ -72,12 +72,12 @@ impl<W: World + 'static> Reusable for Ring<W> {
     }
 }
 
-impl<W: World> Buckets<W> {
+impl<W: World> BucketFrontier<W> {
     pub fn new(order: BucketOrder) -> Self {
         Self {
             order,
             spacing: Spacing { shift: 0, mask: FEWEST_BUCKETS as u8 - 1 },
-            current: Current::new(order),
+            current: CurrentBucket::new(order),
             turn: 0,
             joins_in_order: order.low_h || order.lifo,
             ring: Recycled::take(),
@@ -177,7 +177,7 @@ impl<W: World> Buckets<W> {
     }
 }
 
-impl<W: World> Frontier<W> for Buckets<W> {
+impl<W: World> Frontier<W> for BucketFrontier<W> {
     const IS_QUICK: bool = true;
     #[inline(always)]
     fn push(&mut self, _: &W, entry: Entry<W>, _: Arrival) -> Result<(), Halt> {
@@ -211,7 +211,7 @@ impl<W: World> Frontier<W> for Buckets<W> {
     }
 }
 
-impl<W: World> Drop for Buckets<W> {
+impl<W: World> Drop for BucketFrontier<W> {
     fn drop(&mut self) {
         for bucket in self.ring.0.iter_mut() {
             bucket.clear();

@@ -3,22 +3,22 @@
 use std::collections::binary_heap::PeekMut;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::heap::Waiting;
+use super::heap::HeapEntry;
 use super::order::BucketOrder;
 use crate::solve::search::traits::{Cost, Entry, World};
 
 /// An insertion may move this many entries. Beyond that, a heap is quicker.
 const MOST_MOVED: usize = 128;
 
-pub struct Current<W: World> {
+pub struct CurrentBucket<W: World> {
     order: BucketOrder,
     sorted: VecDeque<Entry<W>>,
     /// Entries that have joined since one could not be inserted. All are newer than those in `sorted`.
-    late: BinaryHeap<Waiting<(u128, i64), W>>,
+    late: BinaryHeap<HeapEntry<(u128, i64), W>>,
     latecomers: i64,
 }
 
-impl<W: World> Current<W> {
+impl<W: World> CurrentBucket<W> {
     pub fn new(order: BucketOrder) -> Self {
         Self { order, sorted: VecDeque::new(), late: BinaryHeap::new(), latecomers: 0 }
     }
@@ -97,7 +97,7 @@ impl<W: World> Current<W> {
     fn join_late(&mut self, entry: Entry<W>) {
         self.latecomers += 1;
         let age = if self.order.lifo { -self.latecomers } else { self.latecomers };
-        self.late.push(Waiting { priority: (self.order.key(&entry), age), entry });
+        self.late.push(HeapEntry { priority: (self.order.key(&entry), age), entry });
     }
 
     #[inline(always)]

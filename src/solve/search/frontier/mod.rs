@@ -5,6 +5,6 @@ mod current;
 mod heap;
 mod order;
 
-pub use buckets::Buckets;
-pub use heap::Heap;
+pub use buckets::BucketFrontier;
+pub use heap::HeapFrontier;
 pub use order::BucketOrder;

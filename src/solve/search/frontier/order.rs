@@ -1,6 +1,7 @@
 //! The orders that buckets can keep.
 
-use crate::solve::search::strategy::{Algorithm, Strategy, Tie, TieKey};
+use crate::solve::search::Ranking;
+use crate::solve::search::strategy::{Strategy, TieBreak, TieKey};
 use crate::solve::search::traits::{Cost, Entry, World};
 
 /// A rank, then maybe a low h, then age.
@@ -16,17 +17,17 @@ pub struct BucketOrder {
 
 impl BucketOrder {
     pub fn of(strategy: &Strategy) -> Option<Self> {
-        let is_low_h = |tie: &Tie| match tie.key {
+        let is_low_h = |tie: &TieBreak| match tie.key {
             TieKey::H => !tie.high,
-            TieKey::G => tie.high && strategy.algorithm == Algorithm::AStar,
+            TieKey::G => tie.high && strategy.algorithm.ranking() == Ranking::LeastF,
             _ => false,
         };
         const ALL: u32 = u32::MAX;
-        let masks = match strategy.algorithm {
-            Algorithm::AStar | Algorithm::IdaStar => [ALL, ALL, 0],
-            Algorithm::UniformCost => [ALL, 0, 0],
-            Algorithm::Greedy => [0, ALL, 0],
-            Algorithm::BreadthFirst | Algorithm::DepthFirst | Algorithm::IterativeDeepening => [0, 0, ALL],
+        let masks = match strategy.algorithm.ranking() {
+            Ranking::LeastF => [ALL, ALL, 0],
+            Ranking::LeastG => [ALL, 0, 0],
+            Ranking::LeastH => [0, ALL, 0],
+            Ranking::Shallowest | Ranking::Deepest => [0, 0, ALL],
         };
         let deepest = if strategy.algorithm.takes_deepest() { ALL } else { 0 };
         let order = Self { masks, deepest, low_h: !strategy.ties.is_empty(), lifo: strategy.lifo };

@@ -3,48 +3,48 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::tree::Tree;
+use super::tree::SearchTree;
 use crate::base::number::Number;
 use crate::solve::search::state::State;
-use crate::solve::search::traits::{Entry, Known, Renewable, Stage, Store, World};
+use crate::solve::search::traits::{Entry, ResettableStore, StateRecord, StateStatus, Store, World};
 
 /// The plain store: any world and any duplicate rule.
 #[derive(Default)]
-pub struct Arena {
-    states: IndexMap<State, Known<Number>, FxBuildHasher>,
-    tree: Tree,
+pub struct ArenaStore {
+    states: IndexMap<State, StateRecord<Number>, FxBuildHasher>,
+    tree: SearchTree,
     /// What the states hold outside themselves.
     heap_bytes: usize,
 }
 
-impl Renewable for Arena {
+impl ResettableStore for ArenaStore {
     fn renew(&mut self, continues_links: bool) {
         *self = Self { tree: self.tree.renewed(continues_links), ..Self::default() };
     }
 }
 
-impl<W: World<State = State, Cost = Number>> Store<W> for Arena {
+impl<W: World<State = State, Cost = Number>> Store<W> for ArenaStore {
     const REOPENS: bool = true;
 
-    fn meet(&mut self, state: &State) -> (usize, Known<Number>) {
+    fn meet(&mut self, state: &State) -> (usize, StateRecord<Number>) {
         let known = self.states.len();
         let entry = self.states.entry(state.clone());
         self.heap_bytes += if entry.index() == known { state.heap_bytes() } else { 0 };
         (entry.index(), *entry.or_default())
     }
 
-    fn recall(&mut self, entry: &Entry<W>) -> (usize, Known<Number>) {
+    fn recall(&mut self, entry: &Entry<W>) -> (usize, StateRecord<Number>) {
         let slot = self.tree.slot(entry.link);
         (slot, self.states[slot])
     }
 
     fn add(&mut self, slot: usize, g: Number, parent: u32, via: u32) -> u32 {
-        self.states[slot] = Known { stage: Stage::Waiting, g };
+        self.states[slot] = StateRecord { stage: StateStatus::Waiting, g };
         self.tree.add(slot, parent, via)
     }
 
     fn expand(&mut self, _: &W, slot: usize, _: &Entry<W>) {
-        self.states[slot].stage = Stage::Expanded;
+        self.states[slot].stage = StateStatus::Expanded;
     }
 
     fn way_back(&mut self, _: &W, entry: &Entry<W>) -> (State, Vec<u32>) {
@@ -64,6 +64,6 @@ impl<W: World<State = State, Cost = Number>> Store<W> for Arena {
     fn bytes(&self) -> usize {
         // A state's hash, and its share of an index that is growing.
         const INDEX: usize = 40;
-        self.states.len() * (size_of::<(State, Known<Number>)>() + INDEX) + self.heap_bytes + self.tree.bytes()
+        self.states.len() * (size_of::<(State, StateRecord<Number>)>() + INDEX) + self.heap_bytes + self.tree.bytes()
     }
 }

@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 
 use crate::solve::search::recycled::{Recycled, Reusable};
-use crate::solve::search::traits::{Cost, Entry, Known, NONE, Stage, Store, World};
+use crate::solve::search::traits::{Cost, Entry, NONE, StateRecord, StateStatus, Store, World};
 
 /// A world whose states are numbers, and in which a move can be undone. It has under 255 moves.
 pub trait Reversible: World {
@@ -32,58 +32,61 @@ fn way_back<W: Reversible>(
 }
 
 /// An array with a slot for every state.
-pub struct Dense<C: Cost> {
-    cells: Recycled<Cells<C>>,
+pub struct DenseStore<C: Cost> {
+    cells: Recycled<DenseSlots<C>>,
     count: usize,
 }
 
 #[derive(Default)]
-struct Cells<C> {
-    slots: Vec<Cell<C>>,
+struct DenseSlots<C> {
+    slots: Vec<DenseSlot<C>>,
     /// Slots of another search count as unseen, so nothing is cleared between searches.
     search: u16,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Cell<C> {
+struct DenseSlot<C> {
     g: C,
     search: u16,
-    stage: Stage,
+    stage: StateStatus,
     via: u8,
 }
 
-impl<C: Cost> Reusable for Cells<C> {
+impl<C: Cost> Reusable for DenseSlots<C> {
     fn held_bytes(&self) -> usize {
-        self.slots.capacity() * size_of::<Cell<C>>()
+        self.slots.capacity() * size_of::<DenseSlot<C>>()
     }
 }
 
-impl<C: Cost> Dense<C> {
+impl<C: Cost> DenseStore<C> {
     pub fn new(count: usize) -> Self {
-        let mut cells: Recycled<Cells<C>> = Recycled::take();
+        let mut cells: Recycled<DenseSlots<C>> = Recycled::take();
         if cells.search == u16::MAX || cells.slots.len() < count {
-            *cells = Cells::default();
-            cells.slots = vec![Cell::default(); count];
+            *cells = DenseSlots::default();
+            cells.slots = vec![DenseSlot::default(); count];
         }
         cells.search += 1;
         Self { cells, count }
     }
 
     pub fn bytes_for(count: usize) -> usize {
-        count * size_of::<Cell<C>>()
+        count * size_of::<DenseSlot<C>>()
     }
 }
 
-impl<W: Reversible> Store<W> for Dense<W::Cost> {
+impl<W: Reversible> Store<W> for DenseStore<W::Cost> {
     #[inline(always)]
-    fn meet(&mut self, state: &W::State) -> (usize, Known<W::Cost>) {
+    fn meet(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>) {
         (W::number(state) as usize, Store::<W>::peek(self, state))
     }
 
     #[inline(always)]
-    fn peek(&self, state: &W::State) -> Known<W::Cost> {
+    fn peek(&self, state: &W::State) -> StateRecord<W::Cost> {
         let cell = &self.cells.slots[W::number(state) as usize];
-        Known { stage: select_unpredictable(cell.search == self.cells.search, cell.stage, Stage::Unseen), g: cell.g }
+        StateRecord {
+            stage: select_unpredictable(cell.search == self.cells.search, cell.stage, StateStatus::Unseen),
+            g: cell.g,
+        }
     }
 
     #[inline(always)]
@@ -94,14 +97,14 @@ impl<W: Reversible> Store<W> for Dense<W::Cost> {
 
     #[inline(always)]
     fn add(&mut self, slot: usize, g: W::Cost, _: u32, via: u32) -> u32 {
-        self.cells.slots[slot] = Cell { g, search: self.cells.search, stage: Stage::Waiting, via: START };
+        self.cells.slots[slot] = DenseSlot { g, search: self.cells.search, stage: StateStatus::Waiting, via: START };
         via
     }
 
     #[inline(always)]
     fn expand(&mut self, _: &W, slot: usize, entry: &Entry<W>) {
         let cell = &mut self.cells.slots[slot];
-        (cell.stage, cell.via) = (Stage::Expanded, entry.link as u8);
+        (cell.stage, cell.via) = (StateStatus::Expanded, entry.link as u8);
     }
 
     fn way_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
@@ -114,8 +117,8 @@ impl<W: Reversible> Store<W> for Dense<W::Cost> {
 }
 
 /// An open-addressed hash table, for states whose numbers are never 0.
-pub struct Table {
-    slots: Vec<Slot>,
+pub struct HashStore {
+    slots: Vec<HashSlot>,
     filled: usize,
     /// Only expanded states are kept, and children are not looked up: a copy is dropped when it is
     /// taken instead. That serves `skip_expanded` when nothing looks at the frontier.
@@ -126,16 +129,16 @@ pub struct Table {
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed(4))]
-struct Slot {
+struct HashSlot {
     number: u64,
     g: u16,
-    stage: Stage,
+    stage: StateStatus,
     via: u8,
 }
 
-impl Table {
+impl HashStore {
     pub fn new(lazy: bool) -> Self {
-        Self { slots: vec![Slot::default(); 256], filled: 0, lazy, came_from: 0 }
+        Self { slots: vec![HashSlot::default(); 256], filled: 0, lazy, came_from: 0 }
     }
 
     /// Where `number` is, or the empty slot where it belongs.
@@ -150,7 +153,7 @@ impl Table {
     }
 
     #[inline(always)]
-    fn claim(&mut self, number: u64) -> (usize, Known<u16>) {
+    fn claim(&mut self, number: u64) -> (usize, StateRecord<u16>) {
         if self.is_full_at(self.filled) {
             self.grow();
         }
@@ -158,7 +161,7 @@ impl Table {
         let slot = &mut self.slots[index];
         self.filled += usize::from(slot.number == 0);
         slot.number = number;
-        (index, Known { stage: slot.stage, g: slot.g })
+        (index, StateRecord { stage: slot.stage, g: slot.g })
     }
 
     fn is_full_at(&self, filled: usize) -> bool {
@@ -167,7 +170,7 @@ impl Table {
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![Slot::default(); self.slots.len() * 2];
+        let larger = vec![HashSlot::default(); self.slots.len() * 2];
         for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.number != 0) {
             let index = self.probe(slot.number);
             self.slots[index] = slot;
@@ -175,32 +178,38 @@ impl Table {
     }
 }
 
-impl<W: Reversible<Cost = u16>> Store<W> for Table {
+impl<W: Reversible<Cost = u16>> Store<W> for HashStore {
     #[inline(always)]
-    fn meet(&mut self, state: &W::State) -> (usize, Known<u16>) {
+    fn meet(&mut self, state: &W::State) -> (usize, StateRecord<u16>) {
         let number = W::number(state);
         if self.lazy {
-            return (0, Known { stage: if number == self.came_from { Stage::Expanded } else { Stage::Unseen }, g: 0 });
+            return (
+                0,
+                StateRecord {
+                    stage: if number == self.came_from { StateStatus::Expanded } else { StateStatus::Unseen },
+                    g: 0,
+                },
+            );
         }
         self.claim(number)
     }
 
     #[inline(always)]
-    fn recall(&mut self, entry: &Entry<W>) -> (usize, Known<u16>) {
+    fn recall(&mut self, entry: &Entry<W>) -> (usize, StateRecord<u16>) {
         self.claim(W::number(&entry.state))
     }
 
     #[inline(always)]
     fn add(&mut self, slot: usize, g: u16, _: u32, via: u32) -> u32 {
         if !self.lazy {
-            (self.slots[slot].stage, self.slots[slot].g) = (Stage::Waiting, g);
+            (self.slots[slot].stage, self.slots[slot].g) = (StateStatus::Waiting, g);
         }
         via
     }
 
     #[inline(always)]
     fn expand(&mut self, world: &W, slot: usize, entry: &Entry<W>) {
-        (self.slots[slot].stage, self.slots[slot].via) = (Stage::Expanded, entry.link as u8);
+        (self.slots[slot].stage, self.slots[slot].via) = (StateStatus::Expanded, entry.link as u8);
         self.came_from = if entry.link == NONE { 0 } else { W::number(&world.origin(&entry.state, entry.link)) };
     }
 
@@ -210,6 +219,6 @@ impl<W: Reversible<Cost = u16>> Store<W> for Table {
 
     /// While it grows, the table stands beside one of twice its size.
     fn bytes(&self) -> usize {
-        self.slots.len() * size_of::<Slot>() * if self.is_full_at(self.filled + 4096) { 3 } else { 1 }
+        self.slots.len() * size_of::<HashSlot>() * if self.is_full_at(self.filled + 4096) { 3 } else { 1 }
     }
 }

@@ -5,6 +5,6 @@ mod by_state;
 mod paged;
 mod tree;
 
-pub use arena::Arena;
-pub use by_state::{Dense, Reversible, Table};
-pub use paged::{Indexed, Paged};
+pub use arena::ArenaStore;
+pub use by_state::{DenseStore, HashStore, Reversible};
+pub use paged::{Indexed, PagedStore};

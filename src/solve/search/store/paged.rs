@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tree::Tree;
-use crate::solve::search::traits::{Cost, Entry, Known, Renewable, Stage, Store, World};
+use super::tree::SearchTree;
+use crate::solve::search::traits::{Cost, Entry, ResettableStore, StateRecord, StateStatus, Store, World};
 
 /// A world in which every state has a number of its own.
 pub trait Indexed: World {
@@ -14,53 +14,53 @@ pub trait Indexed: World {
 const PAGE: usize = 128;
 
 /// An array with a slot for every state, whose pages are made as they are needed. It serves any duplicate rule.
-pub struct Paged<C: Cost> {
-    pages: Vec<Option<Box<Page<C>>>>,
+pub struct PagedStore<C: Cost> {
+    pages: Vec<Option<Box<SlotPage<C>>>>,
     /// It stands in for those that are not made yet.
-    unseen: Box<Page<C>>,
+    unseen: Box<SlotPage<C>>,
     made: usize,
-    tree: Tree,
+    tree: SearchTree,
     /// By slot. It is empty but under `replace_in_place`.
     ages: FxHashMap<u32, u32>,
 }
 
 #[derive(Clone)]
-struct Page<C: Copy>([Slot<C>; PAGE]);
+struct SlotPage<C: Copy>([PageSlot<C>; PAGE]);
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed)]
-struct Slot<C: Copy> {
+struct PageSlot<C: Copy> {
     g: C,
-    stage: Stage,
+    stage: StateStatus,
 }
 
-impl<C: Cost> Default for Paged<C> {
+impl<C: Cost> Default for PagedStore<C> {
     fn default() -> Self {
         Self {
             pages: Vec::new(),
-            unseen: Box::new(Page([Slot::default(); PAGE])),
+            unseen: Box::new(SlotPage([PageSlot::default(); PAGE])),
             made: 0,
-            tree: Tree::default(),
+            tree: SearchTree::default(),
             ages: FxHashMap::default(),
         }
     }
 }
 
-impl<C: Cost> Paged<C> {
+impl<C: Cost> PagedStore<C> {
     /// The most that the slots of `count` states can take.
     pub fn bytes_for(count: usize) -> usize {
-        count * size_of::<Slot<C>>()
+        count * size_of::<PageSlot<C>>()
     }
 
     #[inline(always)]
-    fn known(&self, index: usize) -> Known<C> {
+    fn known(&self, index: usize) -> StateRecord<C> {
         let page = self.pages.get(index / PAGE).and_then(Option::as_deref);
-        let Slot { g, stage } = page.unwrap_or(&self.unseen).0[index % PAGE];
-        Known { stage, g }
+        let PageSlot { g, stage } = page.unwrap_or(&self.unseen).0[index % PAGE];
+        StateRecord { stage, g }
     }
 
     #[inline(always)]
-    fn slot(&mut self, index: usize) -> &mut Slot<C> {
+    fn slot(&mut self, index: usize) -> &mut PageSlot<C> {
         if self.pages.len() <= index / PAGE {
             self.pages.resize(index / PAGE + 1, None);
         }
@@ -72,34 +72,34 @@ impl<C: Cost> Paged<C> {
     }
 }
 
-impl<C: Cost> Renewable for Paged<C> {
+impl<C: Cost> ResettableStore for PagedStore<C> {
     fn renew(&mut self, continues_links: bool) {
         *self = Self { tree: self.tree.renewed(continues_links), ..Self::default() };
     }
 }
 
-impl<W: Indexed> Store<W> for Paged<W::Cost> {
+impl<W: Indexed> Store<W> for PagedStore<W::Cost> {
     const REOPENS: bool = true;
 
     #[inline(always)]
-    fn meet(&mut self, state: &W::State) -> (usize, Known<W::Cost>) {
+    fn meet(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>) {
         (W::index(state), self.known(W::index(state)))
     }
 
     #[inline(always)]
-    fn peek(&self, state: &W::State) -> Known<W::Cost> {
+    fn peek(&self, state: &W::State) -> StateRecord<W::Cost> {
         self.known(W::index(state))
     }
 
     #[inline(always)]
     fn add(&mut self, slot: usize, g: W::Cost, parent: u32, via: u32) -> u32 {
-        *self.slot(slot) = Slot { g, stage: Stage::Waiting };
+        *self.slot(slot) = PageSlot { g, stage: StateStatus::Waiting };
         self.tree.add(slot, parent, via)
     }
 
     #[inline(always)]
     fn expand(&mut self, _: &W, slot: usize, _: &Entry<W>) {
-        self.slot(slot).stage = Stage::Expanded;
+        self.slot(slot).stage = StateStatus::Expanded;
     }
 
     fn way_back(&mut self, _: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
@@ -118,6 +118,6 @@ impl<W: Indexed> Store<W> for Paged<W::Cost> {
 
     fn bytes(&self) -> usize {
         let ages = self.ages.capacity() * size_of::<(u32, u32)>();
-        size_of_val(&self.pages[..]) + self.made * size_of::<Page<W::Cost>>() + self.tree.bytes() + ages
+        size_of_val(&self.pages[..]) + self.made * size_of::<SlotPage<W::Cost>>() + self.tree.bytes() + ages
     }
 }

@@ -5,23 +5,23 @@ use crate::solve::search::traits::NONE;
 const CHUNK: usize = 1 << 13;
 
 #[derive(Default)]
-pub struct Tree {
+pub struct SearchTree {
     /// In chunks, so that a large tree is never copied as it grows.
-    full: Vec<Vec<Node>>,
-    last: Vec<Node>,
+    full: Vec<Vec<TreeNode>>,
+    last: Vec<TreeNode>,
     /// The link of the first node.
     first_link: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct TreeNode {
     /// Of its state, in the store.
     slot: u32,
     parent: u32,
     via: u32,
 }
 
-impl Tree {
+impl SearchTree {
     /// An empty tree, whose links may go on from this one's.
     pub fn renewed(&self, continues_links: bool) -> Self {
         Self { first_link: if continues_links { self.next_link() } else { 0 }, ..Self::default() }
@@ -44,11 +44,11 @@ impl Tree {
         if self.last.len() == CHUNK {
             self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(CHUNK)));
         }
-        self.last.push(Node { slot: slot as u32, parent, via });
+        self.last.push(TreeNode { slot: slot as u32, parent, via });
         link
     }
 
-    fn node(&self, link: u32) -> Option<Node> {
+    fn node(&self, link: u32) -> Option<TreeNode> {
         let index = Some(link.wrapping_sub(self.first_link) as usize).filter(|&index| index < self.len())?;
         Some(self.full.get(index / CHUNK).unwrap_or(&self.last)[index % CHUNK])
     }
@@ -58,22 +58,22 @@ impl Tree {
     }
 
     /// The nodes from `link` up to its start.
-    fn lineage(&self, link: u32) -> impl Iterator<Item = Node> {
+    fn formula_key(&self, link: u32) -> impl Iterator<Item = TreeNode> {
         std::iter::successors(self.node(link), |child| self.node(child.parent))
     }
 
     /// The slot of the start that `link` comes from, and its moves from the last to the first.
     pub fn way_back(&self, link: u32) -> (usize, Vec<u32>) {
-        let start = self.lineage(link).last().expect("an entry's node exists");
-        (start.slot as usize, self.lineage(link).map(|node| node.via).take_while(|&via| via != NONE).collect())
+        let start = self.formula_key(link).last().expect("an entry's node exists");
+        (start.slot as usize, self.formula_key(link).map(|node| node.via).take_while(|&via| via != NONE).collect())
     }
 
     /// Whether `slot` is that of a node from `nearest` to `farthest` steps above `link`.
     pub fn is_above(&self, link: u32, slot: usize, nearest: usize, farthest: usize) -> bool {
-        self.lineage(link).take(farthest.saturating_add(1)).skip(nearest).any(|node| node.slot as usize == slot)
+        self.formula_key(link).take(farthest.saturating_add(1)).skip(nearest).any(|node| node.slot as usize == slot)
     }
 
     pub fn bytes(&self) -> usize {
-        self.len() * size_of::<Node>()
+        self.len() * size_of::<TreeNode>()
     }
 }

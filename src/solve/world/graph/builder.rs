@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::nodes::Nodes;
-use super::{Edge, Exit, Graph, is_whole_number};
+use super::{Edge, Graph, OutEdge, is_whole_number};
 use crate::base::number::Number;
 use crate::base::source::wording::{count, quote};
 use crate::base::source::{Diagnostic, Span};
@@ -14,7 +14,7 @@ pub const MAX_NODES: usize = 10_000_000;
 const MAX_EDGES: usize = 10_000_000;
 
 #[derive(Default)]
-pub struct Builder {
+pub struct GraphBuilder {
     pub nodes: Nodes,
     edges: Vec<Edge>,
     edge_names: FxHashMap<u32, String>,
@@ -22,7 +22,7 @@ pub struct Builder {
     pub warnings: Vec<Diagnostic>,
 }
 
-impl Builder {
+impl GraphBuilder {
     pub fn node(&mut self, name: &str) -> u32 {
         self.nodes.add(name)
     }
@@ -118,14 +118,14 @@ impl Builder {
 
         let directions = || {
             (0..).zip(&edges).flat_map(|(index, edge)| {
-                let back = edge.goes_both_ways.then_some((edge.to, Exit { to: edge.from, edge: index }));
-                [(edge.from, Exit { to: edge.to, edge: index })].into_iter().chain(back)
+                let back = edge.goes_both_ways.then_some((edge.to, OutEdge { to: edge.from, edge: index }));
+                [(edge.from, OutEdge { to: edge.to, edge: index })].into_iter().chain(back)
             })
         };
         let mut first_exits = vec![0u32; nodes.len() + 1];
         directions().for_each(|(from, _)| first_exits[from as usize + 1] += 1);
         (0..nodes.len()).for_each(|node| first_exits[node + 1] += first_exits[node]);
-        let (mut exits, mut next) = (vec![Exit::default(); first_exits[nodes.len()] as usize], first_exits.clone());
+        let (mut exits, mut next) = (vec![OutEdge::default(); first_exits[nodes.len()] as usize], first_exits.clone());
         for (from, exit) in directions() {
             exits[next[from as usize] as usize] = exit;
             next[from as usize] += 1;

@@ -8,18 +8,18 @@ use crate::base::number::Fractions;
 use crate::lang::expr::Value;
 
 #[derive(Default)]
-pub struct Columns {
-    exits: OnceLock<ExitColumns>,
+pub struct GraphColumns {
+    exits: OnceLock<OutEdgeColumns>,
     positions: OnceLock<Option<[Fractions; 2]>>,
 }
 
 /// By exit.
-pub struct ExitColumns {
+pub struct OutEdgeColumns {
     pub targets: Fractions,
-    pub weights: Weights,
+    pub weights: EdgeWeights,
 }
 
-pub enum Weights {
+pub enum EdgeWeights {
     Fractions(Fractions),
     Others(Arc<[Value]>),
 }
@@ -37,14 +37,14 @@ impl Graph {
     }
 
     /// For a graph that has an edge.
-    pub fn exit_columns(&self) -> &ExitColumns {
+    pub fn exit_columns(&self) -> &OutEdgeColumns {
         self.columns.exits.get_or_init(|| {
             let tops = self.exits.iter().map(|exit| exit.to as i32).collect();
             let weights = self.exits.iter().map(|&exit| self.weight(exit));
-            ExitColumns {
+            OutEdgeColumns {
                 targets: Fractions { tops, bottom: 1, least: 0, most: self.nodes.len() as i32 - 1 },
                 weights: Fractions::of(weights.clone())
-                    .map_or_else(|| Weights::Others(weights.map(Value::Number).collect()), Weights::Fractions),
+                    .map_or_else(|| EdgeWeights::Others(weights.map(Value::Number).collect()), EdgeWeights::Fractions),
             }
         })
     }

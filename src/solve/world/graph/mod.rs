@@ -1,31 +1,31 @@
 //! Named nodes, and the edges between them.
 
-mod atlas;
 mod builder;
+mod builtins;
 mod columns;
 mod data;
-mod habits;
+mod made_up;
 mod names;
 mod nodes;
+mod profile;
 mod settings;
-mod sketch;
 mod space;
 mod written;
 
 use std::sync::{Arc, OnceLock};
 
-pub use columns::Weights;
+pub use columns::EdgeWeights;
 use compact_str::CompactString;
 pub use data::DataKey;
 pub use names::GraphNames;
 use nodes::Nodes;
 use rustc_hash::FxHashMap;
-pub use settings::{GraphKey, Loaded, build, estimates_text};
+pub use settings::{GraphKey, LoadedGraph, build, estimates_text};
 
-use super::space::Places;
+use super::space::PlaceSpace;
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::{Environment, Node, Type, Value};
+use crate::lang::expr::{Environment, NodeValue, Type, Value};
 use crate::lang::syntax::{Expr, ExprKind, Settings};
 
 pub struct Graph {
@@ -33,7 +33,7 @@ pub struct Graph {
     /// As they are written, so one that goes both ways is here once.
     edges: Vec<Edge>,
     /// Node by node, each node's in the order of its children.
-    exits: Vec<Exit>,
+    exits: Vec<OutEdge>,
     /// Where each node's exits begin, and at last their number.
     first_exits: Vec<u32>,
     /// What `as` gives, by the index of the edge.
@@ -46,8 +46,8 @@ pub struct Graph {
     /// Each node's x and y.
     pub positions: Option<Vec<[Number; 2]>>,
     /// The nodes as expressions have them, each made when it is first asked for.
-    values: Vec<OnceLock<Arc<Node>>>,
-    columns: columns::Columns,
+    values: Vec<OnceLock<Arc<NodeValue>>>,
+    columns: columns::GraphColumns,
 }
 
 struct Edge {
@@ -59,7 +59,7 @@ struct Edge {
 
 /// An edge in one direction.
 #[derive(Clone, Copy, Default)]
-struct Exit {
+struct OutEdge {
     to: u32,
     edge: u32,
 }
@@ -69,15 +69,15 @@ impl Graph {
         &self.nodes[node as usize]
     }
 
-    fn exits(&self, from: u32) -> &[Exit] {
+    fn exits(&self, from: u32) -> &[OutEdge] {
         &self.exits[self.first_exits[from as usize] as usize..self.first_exits[from as usize + 1] as usize]
     }
 
-    fn weight(&self, exit: Exit) -> Number {
+    fn weight(&self, exit: OutEdge) -> Number {
         self.edges[exit.edge as usize].weight
     }
 
-    fn exit_name(&self, exit: Exit) -> &str {
+    fn exit_name(&self, exit: OutEdge) -> &str {
         self.edge_names.get(&exit.edge).map_or(self.node_name(exit.to), String::as_str)
     }
 

@@ -3,16 +3,16 @@
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::{Lowering, Scope, Term, Type};
 use crate::lang::syntax::Expr;
-use crate::solve::world::input::{Distance, Field, Input, Role, Sent};
-use crate::solve::world::names::{Context, Name, Names, Vocabulary, is_equal};
-use crate::solve::world::space::{Geometry, Places};
+use crate::solve::world::input::{CellField, CellRole, Distance, Input, SentValue};
+use crate::solve::world::names::{Name, NameScope, SettingKind, WorldNames, is_equal};
+use crate::solve::world::space::{Geometry, PlaceSpace};
 
 #[derive(Default)]
 pub struct GraphNames {
     pub has_positions: bool,
 }
 
-impl Vocabulary for GraphNames {
+impl WorldNames for GraphNames {
     fn world(&self) -> &'static str {
         "graph"
     }
@@ -21,22 +21,23 @@ impl Vocabulary for GraphNames {
         Some(Type::Node)
     }
 
-    fn fields(&self) -> &'static [Field] {
-        if self.has_positions { &[Field::Text, Field::X, Field::Y] } else { &[Field::Text] }
+    fn fields(&self) -> &'static [CellField] {
+        if self.has_positions { &[CellField::Text, CellField::X, CellField::Y] } else { &[CellField::Text] }
     }
 
-    fn names(&self, context: Context) -> Vec<Name<'_>> {
-        let edges = |name, as_written| Name::new(name, Input::Sent(Sent::Edges { as_written }), Type::list(Type::Edge));
+    fn names(&self, context: SettingKind) -> Vec<Name<'_>> {
+        let edges =
+            |name, as_written| Name::new(name, Input::Sent(SentValue::Edges { as_written }), Type::list(Type::Edge));
         match context {
-            Context::Move => vec![Name::number("weight", Input::Weight)],
-            Context::Heuristic | Context::Tie if self.has_positions => Name::distances(),
-            Context::Sending => vec![edges("edges", false), edges("written_edges", true)],
-            Context::Heuristic
-            | Context::Tile
-            | Context::State
-            | Context::FirstValue
-            | Context::Tie
-            | Context::Print => Vec::new(),
+            SettingKind::Move => vec![Name::number("weight", Input::Weight)],
+            SettingKind::Heuristic | SettingKind::Tie if self.has_positions => Name::distances(),
+            SettingKind::Sending => vec![edges("edges", false), edges("written_edges", true)],
+            SettingKind::Heuristic
+            | SettingKind::Tile
+            | SettingKind::State
+            | SettingKind::FirstValue
+            | SettingKind::Tie
+            | SettingKind::Print => Vec::new(),
         }
     }
 
@@ -44,16 +45,20 @@ impl Vocabulary for GraphNames {
         Term::Input(Input::Weight)
     }
 
-    fn misplaced(&self, names: &Names, name: &str, span: &Span) -> Option<Diagnostic> {
+    fn misplaced(&self, names: &NameScope, name: &str, span: &Span) -> Option<Diagnostic> {
         let is_distance = Distance::NAMED.iter().any(|(known, _)| *known == name) || name.starts_with("steps.");
-        (names.context == Context::Heuristic && is_distance).then(|| {
+        (names.context == SettingKind::Heuristic && is_distance).then(|| {
             Diagnostic::at(span, format!("a graph has no `{name}`"))
                 .help("give each node its estimate: `heuristic { A => 3, B => 1, else => 0 }`")
                 .help("or say where the nodes are, with a line `node x y` for each: `positions file \"name\"`")
         })
     }
 
-    fn state_arm(&self, lowering: &mut Lowering<Names>, condition: &Expr) -> Option<Result<Term<Input>, Diagnostic>> {
+    fn state_arm(
+        &self,
+        lowering: &mut Lowering<NameScope>,
+        condition: &Expr,
+    ) -> Option<Result<Term<Input>, Diagnostic>> {
         let graph = lowering
             .scope
             .space
@@ -61,7 +66,7 @@ impl Vocabulary for GraphNames {
         if condition.name().is_some_and(|name| lowering.is_bound_nearby(name)) {
             return None;
         } else if let Some(node) = graph.node_written(condition, lowering.environment.settings) {
-            return Some(Ok(is_equal(Input::Cell(Role::Here, Field::Whole), graph.value_of(node).into())));
+            return Some(Ok(is_equal(Input::Cell(CellRole::Here, CellField::Whole), graph.value_of(node).into())));
         }
         let resolved = lowering.resolve(condition);
         let has_meaning = |name: &str| {

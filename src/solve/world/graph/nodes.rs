@@ -9,20 +9,20 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Short names are kept inline, so that looking one up touches less memory.
-type Names = IndexSet<CompactString, FxBuildHasher>;
+type NodeNames = IndexSet<CompactString, FxBuildHasher>;
 
 #[derive(Default)]
 pub struct Nodes {
     /// In the order in which they are first written, and as they are first spelt.
-    names: Names,
+    names: NodeNames,
     /// Those whose first spelling is not the composed one, by that.
     by_composed: FxHashMap<CompactString, u32>,
 }
 
 impl Deref for Nodes {
-    type Target = Names;
+    type Target = NodeNames;
 
-    fn deref(&self) -> &Names {
+    fn deref(&self) -> &NodeNames {
         &self.names
     }
 }

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::atlas::GraphAtlas;
-use super::builder::Builder;
+use super::builder::GraphBuilder;
+use super::builtins::GraphBuiltins;
 use super::data::{DataFile, DataKey, edge_list, matrix, node_table};
 use super::names::GraphNames;
 use super::{Graph, written};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Span};
 use crate::lang::expr::{Environment, Term, Value};
-use crate::lang::syntax::{DataForm, ExprKind, Form, GraphForm, Key, Settings, TextSource};
+use crate::lang::syntax::{DataForm, ExprKind, GraphForm, Key, SettingValue, Settings, TextSource};
 use crate::solve::world::assets::Assets;
-use crate::solve::world::build::{Foundation, Ground};
-use crate::solve::world::input::{Field, Input, Role};
+use crate::solve::world::build::{BaseWorld, WorldKind};
+use crate::solve::world::input::{CellField, CellRole, Input};
 
 /// All that a graph is made from.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub struct GraphKey {
 }
 
 #[derive(Clone)]
-pub struct Loaded {
+pub struct LoadedGraph {
     graph: Option<Arc<Graph>>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
@@ -43,7 +43,7 @@ pub fn build(
     environment: Environment,
     assets: &Assets,
     errors: &mut Diagnostics,
-) -> Foundation {
+) -> BaseWorld {
     let (settings, sources) = (environment.settings, environment.sources);
     let vocabulary = Box::new(GraphNames { has_positions: settings.get(&Key::Positions).is_some() });
     let is_sorted = errors.keep(is_alphabetical(settings)).unwrap_or(false);
@@ -54,7 +54,7 @@ pub fn build(
     };
     let positions = settings.texts(&Key::Positions).first().map(|text| DataFile::load(text, sources));
     let (Some(data), Some(positions)) = (errors.keep(data.transpose()), errors.keep(positions.transpose())) else {
-        return Foundation::broken(vocabulary);
+        return BaseWorld::broken(vocabulary);
     };
     let key = GraphKey {
         place: data.as_ref().map_or(span, |(_, file)| &file.text.span).clone(),
@@ -75,25 +75,25 @@ pub fn build(
         finished(builder, is_sorted, positions.as_ref(), errors)
     });
     errors.0.extend(loaded.errors);
-    let Some(graph) = loaded.graph else { return Foundation::broken(vocabulary) };
+    let Some(graph) = loaded.graph else { return BaseWorld::broken(vocabulary) };
     let estimates = estimates_text(settings).map(|text| {
         let read = |file: DataFile| assets.estimates.get((key, file.key()), || node_table::estimates(&graph, &file));
         let table = DataFile::load(text, sources).and_then(read);
         errors.keep(table).map_or(Term::Number(Number::ZERO), |table| looked_up(table, span))
     });
-    Foundation {
+    BaseWorld {
         estimates,
         warnings: loaded.warnings,
-        ..Foundation::new(vocabulary, Box::new(GraphAtlas::new(&graph)), Ground::Places(graph))
+        ..BaseWorld::new(vocabulary, Box::new(GraphBuiltins::new(&graph)), WorldKind::Places(graph))
     }
 }
 
 fn finished(
-    builder: Option<Builder>,
+    builder: Option<GraphBuilder>,
     is_sorted: bool,
     positions: Option<&DataFile>,
     mut errors: Diagnostics,
-) -> Loaded {
+) -> LoadedGraph {
     let (mut graph, mut warnings) = builder
         .map(|builder| builder.finish(is_sorted))
         .map_or((None, Vec::new()), |(graph, warnings)| (Some(graph), warnings));
@@ -104,7 +104,7 @@ fn finished(
             Some(Graph { positions: Some(positions), ..graph })
         });
     }
-    Loaded { graph: graph.map(Arc::new), errors: errors.0, warnings }
+    LoadedGraph { graph: graph.map(Arc::new), errors: errors.0, warnings }
 }
 
 /// The entry of `table` for `here`.
@@ -113,14 +113,14 @@ fn looked_up(table: Arc<[Number]>, span: &Span) -> Term<Input> {
         Value::Node(node) => Ok(Value::Number(table[node.index as usize])),
         other => Err(other.is_not("a node")),
     };
-    let arguments = vec![Term::Input(Input::Cell(Role::Here, Field::Whole))];
+    let arguments = vec![Term::Input(Input::Cell(CellRole::Here, CellField::Whole))];
     Term::Native { name: "estimates".into(), function: Arc::new(look_up), arguments, span: span.clone() }
 }
 
 fn is_alphabetical(settings: &Settings) -> Result<bool, Diagnostic> {
     let Some(setting) = settings.get(&Key::Moves) else { return Ok(false) };
     match &setting.form {
-        Form::Moves { mover: None, steps } if steps.len() == 1 && steps[0].legs.is_empty() => {
+        SettingValue::Moves { mover: None, steps } if steps.len() == 1 && steps[0].legs.is_empty() => {
             steps[0].name.choose("order of a graph's moves", &[("alphabetical", true), ("as_written", false)])
         }
         _ => Err(Diagnostic::at(&setting.span, "a graph's moves are its edges")

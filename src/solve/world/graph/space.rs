@@ -7,15 +7,17 @@ use compact_str::CompactString;
 use super::Graph;
 use crate::base::source::Diagnostic;
 use crate::base::words::{Lexicon, MoveReader, PrintedMove, Tokens};
-use crate::lang::expr::{Environment, Fault, Node, Type, Value};
+use crate::lang::expr::{Environment, Fault, NodeValue, Type, Value};
 use crate::lang::syntax::Expr;
 use crate::solve::search::State;
 use crate::solve::world::choice::{Choice, Choices, Target};
-use crate::solve::world::direction::Move;
-use crate::solve::world::ends::End;
-use crate::solve::world::input::{Distance, Field, Input, Moment, Role};
-use crate::solve::world::sketch::{Brief, Sketched};
-use crate::solve::world::space::{Aspect, Geometry, Moving, Notation, Places, Reading, Rows, Space, Spelling, Tools};
+use crate::solve::world::direction::CompassMove;
+use crate::solve::world::endpoints::Endpoint;
+use crate::solve::world::input::{CellField, CellRole, Distance, EvalContext, Input};
+use crate::solve::world::made_up::{PartRequest, SharedPart};
+use crate::solve::world::space::{
+    Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport, WorldConvention,
+};
 
 impl Space for Graph {
     fn name(&self) -> &'static str {
@@ -26,32 +28,34 @@ impl Space for Graph {
         Geometry::Nodes(self)
     }
 
-    fn read(&self, input: &Input, moment: &Moment) -> Result<Value, Fault> {
-        let position = |role: Role| {
-            self.positions.as_ref().map(|all| all[moment.place(role) as usize]).ok_or_else(|| input.foreign())
+    fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault> {
+        let position = |role: CellRole| {
+            self.positions.as_ref().map(|all| all[context.place(role) as usize]).ok_or_else(|| input.foreign())
         };
         match input {
-            Input::Cell(role, Field::Text) => Ok(Value::text(self.node_name(moment.place(*role)))),
-            Input::Cell(role, Field::Whole) => Ok(self.value_of(moment.place(*role))),
-            Input::Weight => Ok(Value::Number(self.weight(self.exits(moment.place(Role::From))[moment.via as usize]))),
-            Input::Cell(role, Field::X) => Ok(Value::Number(position(*role)?[0])),
-            Input::Cell(role, Field::Y) => Ok(Value::Number(position(*role)?[1])),
+            Input::Cell(role, CellField::Text) => Ok(Value::text(self.node_name(context.place(*role)))),
+            Input::Cell(role, CellField::Whole) => Ok(self.value_of(context.place(*role))),
+            Input::Weight => {
+                Ok(Value::Number(self.weight(self.exits(context.place(CellRole::From))[context.via as usize])))
+            }
+            Input::Cell(role, CellField::X) => Ok(Value::Number(position(*role)?[0])),
+            Input::Cell(role, CellField::Y) => Ok(Value::Number(position(*role)?[1])),
             Input::Distance(distance) => {
-                Ok(Value::Number(distance.between(position(Role::Here)?, position(Role::Goal)?)))
+                Ok(Value::Number(distance.between(position(CellRole::Here)?, position(CellRole::Goal)?)))
             }
             other => Err(other.foreign()),
         }
     }
 }
 
-impl Places for Graph {
+impl PlaceSpace for Graph {
     fn place_type(&self) -> Type {
         Type::Node
     }
 
     fn value_of(&self, node: u32) -> Value {
         let make =
-            || Arc::new(Node { rank: self.ranks[node as usize], index: node, name: self.node_name(node).into() });
+            || Arc::new(NodeValue { rank: self.ranks[node as usize], index: node, name: self.node_name(node).into() });
         Value::Node(self.values[node as usize].get_or_init(make).clone())
     }
 
@@ -59,7 +63,11 @@ impl Places for Graph {
         if let Value::Node(node) = value { Some(node.index) } else { None }
     }
 
-    fn ends(&self, End { role, written, world }: &End, environment: Environment) -> Result<Vec<u32>, Diagnostic> {
+    fn ends(
+        &self,
+        Endpoint { role, written, world }: &Endpoint,
+        environment: Environment,
+    ) -> Result<Vec<u32>, Diagnostic> {
         if written.is_empty() {
             return Err(Diagnostic::at(world, format!("this graph has no {role}"))
                 .help(format!("add `{role} NODE`"))
@@ -70,12 +78,12 @@ impl Places for Graph {
         Ok(nodes?.concat())
     }
 
-    fn listed_moves(&self) -> Option<&[Move]> {
+    fn listed_moves(&self) -> Option<&[CompassMove]> {
         None
     }
 }
 
-impl Moving for Graph {
+impl Successors for Graph {
     fn moves(&self, state: &State) -> Result<Choices, Fault> {
         Ok(Choices::own(self.exits(state.expect_place()).len()))
     }
@@ -119,18 +127,18 @@ impl Notation for Graph {
         vec![vec![self.show(state)]]
     }
 
-    fn spelling(&self) -> Option<Spelling<'_>> {
-        Some(Spelling::Name(self.node_names()))
+    fn spelling(&self) -> Option<PlaceNotation<'_>> {
+        Some(PlaceNotation::Name(self.node_names()))
     }
 
     /// A node that has a number for its name may be written as that number.
-    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+    fn state_from_json(&self, json: &serde_json::Value) -> ParsedState {
         let name = json.as_str().map(String::from).or(json.as_u64().map(|number| number.to_string()));
-        name.map_or(Reading::Nonsense, |name| self.state_from_words(&[&name]))
+        name.map_or(ParsedState::Nonsense, |name| self.state_from_words(&[&name]))
     }
 
-    fn state_from_words(&self, words: &[&str]) -> Reading {
-        self.nodes.find(words[0]).map_or(Reading::Nowhere, |node| Reading::State(State::Place(node)))
+    fn state_from_words(&self, words: &[&str]) -> ParsedState {
+        self.nodes.find(words[0]).map_or(ParsedState::Nowhere, |node| ParsedState::State(State::Place(node)))
     }
 
     fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
@@ -148,7 +156,7 @@ impl Notation for Graph {
     }
 }
 
-impl Tools for Graph {
+impl ToolSupport for Graph {
     fn table_name(&self) -> Option<&'static str> {
         Some("edges")
     }
@@ -173,32 +181,32 @@ impl Tools for Graph {
         Some((0..self.nodes.len() as u32).map(State::Place).collect())
     }
 
-    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
-        super::sketch::sketch(brief)
+    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
+        super::made_up::sketch(brief)
     }
 
-    fn stated(&self, aspect: Aspect) -> Option<String> {
+    fn stated(&self, aspect: WorldConvention) -> Option<String> {
         match aspect {
-            Aspect::MoveOrder => Some(if self.is_sorted { "alphabetical" } else { "as_written" }.into()),
-            Aspect::Mover
-            | Aspect::Coordinates
-            | Aspect::Corners
-            | Aspect::Walls
-            | Aspect::CountBlank
-            | Aspect::Distance => None,
+            WorldConvention::MoveOrder => Some(if self.is_sorted { "alphabetical" } else { "as_written" }.into()),
+            WorldConvention::Mover
+            | WorldConvention::Coordinates
+            | WorldConvention::Corners
+            | WorldConvention::Walls
+            | WorldConvention::CountBlank
+            | WorldConvention::Distance => None,
         }
     }
 
-    fn rivals(&self, aspect: Aspect) -> Vec<String> {
+    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
         match aspect {
-            Aspect::MoveOrder => vec!["as_written".into(), "alphabetical".into()],
-            Aspect::Distance if self.positions.is_some() => Distance::of_places(),
-            Aspect::Mover
-            | Aspect::Coordinates
-            | Aspect::Corners
-            | Aspect::Walls
-            | Aspect::CountBlank
-            | Aspect::Distance => Vec::new(),
+            WorldConvention::MoveOrder => vec!["as_written".into(), "alphabetical".into()],
+            WorldConvention::Distance if self.positions.is_some() => Distance::of_places(),
+            WorldConvention::Mover
+            | WorldConvention::Coordinates
+            | WorldConvention::Corners
+            | WorldConvention::Walls
+            | WorldConvention::CountBlank
+            | WorldConvention::Distance => Vec::new(),
         }
     }
 }

@@ -2,15 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::builder::Builder;
+use super::builder::GraphBuilder;
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Diagnostics, Span};
 use crate::lang::expr::Environment;
-use crate::lang::syntax::Edge;
+use crate::lang::syntax::WrittenEdge;
 
-pub fn read(lines: &[Edge], environment: Environment, errors: &mut Diagnostics) -> Builder {
-    let mut graph = Builder::default();
+pub fn read(lines: &[WrittenEdge], environment: Environment, errors: &mut Diagnostics) -> GraphBuilder {
+    let mut graph = GraphBuilder::default();
     let mut spans: FxHashMap<(u32, u32, Option<&str>), &Span> = FxHashMap::default();
     for line in lines {
         let (from, to) = (graph.node(&line.from.text), line.to.as_ref().map(|to| graph.node(&to.text)));
@@ -35,7 +35,7 @@ pub fn read(lines: &[Edge], environment: Environment, errors: &mut Diagnostics) 
             Err(why) => errors.push(Diagnostic::at(&line.span, why)),
         }
     }
-    let edges: Vec<&Edge> = lines.iter().filter(|line| line.to.is_some()).collect();
+    let edges: Vec<&WrittenEdge> = lines.iter().filter(|line| line.to.is_some()).collect();
     graph.warn_of_lookalikes(|edge| edges.get(edge).map_or(&lines[0].span, |line| &line.span).clone());
     if graph.edge_count() == 0
         && lines.len() > 2

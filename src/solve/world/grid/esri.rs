@@ -1,6 +1,6 @@
 //! The ESRI ASCII grid: a header of keys and values, and then the cells from the top left.
 
-use super::map::{Builder, Map, Style};
+use super::map::{Map, MapBuilder, MapFormat};
 use crate::base::number::Number;
 use crate::base::source::wording::{count, quote};
 use crate::base::source::{Diagnostic, Text};
@@ -32,7 +32,7 @@ fn read(text: &Text) -> Result<Map, Diagnostic> {
             .ok_or_else(|| at(lines[0], format!("this ESRI header needs a line `{key} N`, with a whole number")))
     };
     let (width, height) = (size("ncols")?, size("nrows")?);
-    let mut map = Builder::new(width, height, &text.span_of(lines[0]))?;
+    let mut map = MapBuilder::new(width, height, &text.span_of(lines[0]))?;
     // The format lets a row run over several lines.
     let cells = || rows.iter().flat_map(|row| row.split_whitespace());
     if cells().count() != width * height {
@@ -43,7 +43,7 @@ fn read(text: &Text) -> Result<Map, Diagnostic> {
     }
     cells().try_for_each(|cell| map.push(cell))?;
     let are_whole_rows = rows.iter().all(|row| row.split_whitespace().count() == width);
-    let mut map = map.finish(Style::Table, are_whole_rows.then_some((text, rows)));
+    let mut map = map.finish(MapFormat::Table, are_whole_rows.then_some((text, rows)));
     let no_data = value("nodata_value").unwrap_or(USUAL_NO_DATA);
     let no_number = |word: &str| {
         let error = at(word, format!("{} is not a number", quote(word)));

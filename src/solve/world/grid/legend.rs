@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 
 use super::Grid;
-use super::map::Style;
+use super::map::MapFormat;
 use crate::base::number::Number;
 use crate::base::source::Text;
-use crate::lang::syntax::{Form, Key};
+use crate::lang::syntax::{Key, SettingValue};
 use crate::solve::search::State;
-use crate::solve::world::sketch::{Brief, Example, Line};
+use crate::solve::world::made_up::{Example, PartRequest, SettingText};
 
 /// So many cells of each example stand for all.
 const SAMPLES: usize = 400;
@@ -31,7 +31,7 @@ pub struct Legend {
     pub ring: Option<[String; 3]>,
     pub markers: Vec<Marker>,
     /// If the example's own would not do for another map.
-    pub walls_line: Option<Line>,
+    pub walls_line: Option<SettingText>,
 }
 
 /// A text that stands for something, such as the start, a key or a box.
@@ -52,7 +52,7 @@ impl Marker {
 }
 
 #[derive(Default)]
-struct Tally {
+struct CellCounts {
     value: Option<Number>,
     counts: Vec<usize>,
     marks_an_end: bool,
@@ -60,14 +60,14 @@ struct Tally {
 
 impl Legend {
     /// `grids` are those of the brief's examples.
-    pub fn new(grids: &[&Grid], brief: &Brief) -> Self {
+    pub fn new(grids: &[&Grid], brief: &PartRequest) -> Self {
         let tallies = tallies(grids, brief.examples);
         let plain = tallies.iter().filter(|(_, tally)| tally.value.is_none() && !tally.marks_an_end);
         let commonest = plain.min_by_key(|(_, tally)| std::cmp::Reverse(tally.counts.iter().sum::<usize>()));
         let has_values = tallies.values().any(|tally| tally.value.is_some() && !tally.marks_an_end);
         // Among numbers, a text that is rare is no floor.
         let floor = commonest.filter(|(_, tally)| !has_values || tally.counts[0] * 4 > grids[0].frame.cells());
-        let is_ground = |text: &str, tally: &Tally| {
+        let is_ground = |text: &str, tally: &CellCounts| {
             !tally.marks_an_end && (tally.value.is_some() || floor.is_some_and(|(floor, _)| *floor == text))
         };
         let markers = tallies.iter().filter(|(text, tally)| !is_ground(text, tally));
@@ -100,8 +100,8 @@ impl Legend {
 }
 
 /// Of the texts that are no walls.
-fn tallies<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str, Tally> {
-    let mut tallies: IndexMap<&str, Tally> = IndexMap::new();
+fn tallies<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str, CellCounts> {
+    let mut tallies: IndexMap<&str, CellCounts> = IndexMap::new();
     for (index, (grid, example)) in grids.iter().zip(examples).enumerate() {
         let is_open = |kind: usize| !grid.obstacles.is_wall[kind] && grid.obstacles.water != Some(kind);
         for (_, (text, kind)) in grid.map.kinds.iter().enumerate().filter(|(kind, _)| is_open(*kind)) {
@@ -128,12 +128,12 @@ fn tallies<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str, Ta
 }
 
 fn is_computed_pair(example: &Example, key: &Key) -> bool {
-    let Some(Form::States { states, .. }) = example.settings.form(key) else { return false };
+    let Some(SettingValue::States { states, .. }) = example.settings.form(key) else { return false };
     states.iter().all(|state| matches!(example.settings.resolve(state).kind, crate::lang::syntax::ExprKind::Pair(_)))
 }
 
 /// Where the cells are whole numbers, those between them are as good.
-fn with_gaps_filled(mut ground: BTreeSet<(Option<Number>, String)>, known: &IndexMap<&str, Tally>) -> Vec<String> {
+fn with_gaps_filled(mut ground: BTreeSet<(Option<Number>, String)>, known: &IndexMap<&str, CellCounts>) -> Vec<String> {
     let whole = |(value, text): &(Option<Number>, String)| {
         value.and_then(Number::as_whole).filter(|own| own.to_string() == *text)
     };
@@ -157,12 +157,12 @@ pub fn has_ring(grid: &Grid) -> bool {
 }
 
 /// A program knows of walls that no example has only if the rules name them.
-fn unused_wall(grid: &Grid, brief: &Brief, has_values: bool) -> Option<String> {
+fn unused_wall(grid: &Grid, brief: &PartRequest, has_values: bool) -> Option<String> {
     let settings = brief.lead().settings;
     let lacks_corners = settings.get(&Key::Corners).is_none() && grid.moves.iter().any(|step| step.is_diagonal());
     match settings.form(&Key::Walls) {
         _ if lacks_corners => None,
-        Some(Form::States { states, .. }) => {
+        Some(SettingValue::States { states, .. }) => {
             states.iter().filter(|state| state.name().is_none()).find_map(|state| state.word())
         }
         _ => (brief.sent.is_none() && !has_values).then(|| "#".into()),
@@ -170,11 +170,11 @@ fn unused_wall(grid: &Grid, brief: &Brief, has_values: bool) -> Option<String> {
 }
 
 /// Walls that are listed as pairs, or that come with a map's format, are drawn in.
-fn walls_line(grids: &[&Grid], brief: &Brief, wall: Option<&str>) -> Option<Line> {
-    let is_by_format = |grid: &&Grid| grid.map.style == Style::MovingAi || grid.map.no_data.is_some();
+fn walls_line(grids: &[&Grid], brief: &PartRequest, wall: Option<&str>) -> Option<SettingText> {
+    let is_by_format = |grid: &&Grid| grid.map.style == MapFormat::MovingAi || grid.map.no_data.is_some();
     let is_needed =
         grids.iter().any(is_by_format) || brief.examples.iter().any(|example| example.names_places(&Key::Walls));
     let named = grids[0].map.kinds.keys().zip(&grids[0].obstacles.is_wall).filter(|(_, is_wall)| **is_wall);
     let texts: BTreeSet<String> = named.map(|(text, _)| &**text).chain(wall.or(Some("#"))).map(Text::literal).collect();
-    is_needed.then(|| Line { key: Key::Walls, text: format!("walls {}", Vec::from_iter(texts).join(", ")) })
+    is_needed.then(|| SettingText { key: Key::Walls, text: format!("walls {}", Vec::from_iter(texts).join(", ")) })
 }

@@ -11,7 +11,7 @@ use super::margins::Margins;
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Span, Text};
 use crate::lang::expr::Value;
-use crate::solve::world::rows::{Layout, split_row};
+use crate::solve::world::rows::{RowFormat, split_row};
 
 const MAX_CELLS: usize = 8192 * 8192;
 const MAX_KINDS: usize = 1 << 20;
@@ -22,9 +22,9 @@ pub struct Map {
     pub id: u64,
     pub width: u32,
     pub height: u32,
-    pub style: Style,
-    pub cells: Cells,
-    pub kinds: IndexMap<Arc<str>, Kind, FxBuildHasher>,
+    pub style: MapFormat,
+    pub cells: CellKinds,
+    pub kinds: IndexMap<Arc<str>, CellKind, FxBuildHasher>,
     /// The value of each kind whose text is a number.
     pub numbers: Arc<[Option<Number>]>,
     /// Of an ESRI grid, the texts of the cells that have no data.
@@ -37,38 +37,38 @@ pub struct Map {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub enum MapFormat {
     Characters,
     Table,
     MovingAi,
 }
 
 #[derive(Clone, Copy)]
-pub struct Kind {
+pub struct CellKind {
     pub first: u32,
     pub count: u32,
 }
 
 /// The kind of each cell, in a byte while there are few kinds.
-pub enum Cells {
+pub enum CellKinds {
     Narrow(Vec<u8>),
     Wide(Vec<u32>),
 }
 
 impl Map {
     pub fn open(width: u32, height: u32, span: &Span) -> Result<Self, Diagnostic> {
-        let mut map = Builder::new(width as usize, height as usize, span)?;
+        let mut map = MapBuilder::new(width as usize, height as usize, span)?;
         let count = width * height;
-        map.kinds.insert(".".into(), Kind { first: 0, count });
-        map.cells = Cells::Narrow(vec![0; count as usize]);
-        Ok(map.finish(Style::Characters, None))
+        map.kinds.insert(".".into(), CellKind { first: 0, count });
+        map.cells = CellKinds::Narrow(vec![0; count as usize]);
+        Ok(map.finish(MapFormat::Characters, None))
     }
 
     #[inline]
     pub fn kind(&self, cell: u32) -> usize {
         match &self.cells {
-            Cells::Narrow(kinds) => kinds[cell as usize].into(),
-            Cells::Wide(kinds) => kinds[cell as usize] as usize,
+            CellKinds::Narrow(kinds) => kinds[cell as usize].into(),
+            CellKinds::Wide(kinds) => kinds[cell as usize] as usize,
         }
     }
 
@@ -101,9 +101,9 @@ impl Map {
         if *row == text.span {
             return Some(row.clone());
         }
-        let written = if self.style == Style::Table {
+        let written = if self.style == MapFormat::Table {
             let mut cells = Vec::new();
-            split_row(text, row.text(), Layout::Table, &mut cells).ok()?;
+            split_row(text, row.text(), RowFormat::Table, &mut cells).ok()?;
             *cells.get(col)?
         } else {
             row.text().graphemes(true).nth(col)?
@@ -112,16 +112,16 @@ impl Map {
     }
 }
 
-pub struct Builder {
+pub struct MapBuilder {
     width: usize,
     height: usize,
-    cells: Cells,
-    kinds: IndexMap<Arc<str>, Kind, FxBuildHasher>,
+    cells: CellKinds,
+    kinds: IndexMap<Arc<str>, CellKind, FxBuildHasher>,
     filled: u32,
     span: Span,
 }
 
-impl Builder {
+impl MapBuilder {
     pub fn new(width: usize, height: usize, span: &Span) -> Result<Self, Diagnostic> {
         if width == 0 || height == 0 {
             return Err(Diagnostic::at(span, "this map has no cells"));
@@ -131,14 +131,14 @@ impl Builder {
                 format!("a map of {width} by {height} has more than the limit of {MAX_CELLS} cells"),
             ));
         }
-        let cells = Cells::Narrow(Vec::with_capacity(width * height));
+        let cells = CellKinds::Narrow(Vec::with_capacity(width * height));
         Ok(Self { width, height, cells, kinds: IndexMap::default(), filled: 0, span: span.clone() })
     }
 
     fn kind_of(&mut self, text: &str, cell: u32) -> usize {
         self.kinds
             .get_index_of(text)
-            .unwrap_or_else(|| self.kinds.insert_full(text.into(), Kind { first: cell, count: 0 }).0)
+            .unwrap_or_else(|| self.kinds.insert_full(text.into(), CellKind { first: cell, count: 0 }).0)
     }
 
     pub fn push(&mut self, text: &str) -> Result<(), Diagnostic> {
@@ -149,11 +149,11 @@ impl Builder {
             _ if kind == MAX_KINDS => {
                 return Err(Diagnostic::at(&self.span, format!("this map has more than {MAX_KINDS} different cells")));
             }
-            (Cells::Narrow(kinds), Ok(kind)) => kinds.push(kind),
-            (Cells::Narrow(kinds), Err(_)) => {
-                self.cells = Cells::Wide(kinds.iter().map(|&kind| kind.into()).chain([kind as u32]).collect())
+            (CellKinds::Narrow(kinds), Ok(kind)) => kinds.push(kind),
+            (CellKinds::Narrow(kinds), Err(_)) => {
+                self.cells = CellKinds::Wide(kinds.iter().map(|&kind| kind.into()).chain([kind as u32]).collect())
             }
-            (Cells::Wide(kinds), _) => kinds.push(kind as u32),
+            (CellKinds::Wide(kinds), _) => kinds.push(kind as u32),
         }
         Ok(())
     }
@@ -174,10 +174,10 @@ impl Builder {
             }));
         }
         self.kinds.values_mut().zip(counts).for_each(|(kind, count)| kind.count = count);
-        self.cells = Cells::Narrow(kinds);
+        self.cells = CellKinds::Narrow(kinds);
     }
 
-    pub fn finish(self, style: Style, origin: Option<(&Text, &[&str])>) -> Map {
+    pub fn finish(self, style: MapFormat, origin: Option<(&Text, &[&str])>) -> Map {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Map {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),

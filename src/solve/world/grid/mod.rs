@@ -1,30 +1,30 @@
 //! A map of cells, with walls, values and moves.
 
-mod atlas;
+mod builtins;
 mod collection;
 mod corner_markers;
 mod esri;
 mod legend;
-mod manner;
+mod made_up;
 mod map;
 mod margins;
 mod moving_ai;
 mod names;
+mod profile;
 mod read;
 mod settings;
-mod shape;
-mod sketch;
+mod size_rule;
 mod space;
 
 use std::sync::Arc;
 
-pub use map::{Cells, Map, Style};
+pub use map::{CellKinds, Map, MapFormat};
 pub use moving_ai::{BenchmarkRow, benchmark_rows};
 pub use names::GridNames;
 pub use settings::{MapForm, build};
 
-use super::direction::{Direction, Move};
-use super::frame::Frame;
+use super::direction::{CompassMove, Direction};
+use super::frame::CoordinateFrame;
 use crate::base::number::Number;
 use crate::base::source::wording::{count, quote};
 use crate::base::source::{Diagnostic, Span, Text};
@@ -38,8 +38,8 @@ const MAX_CELLS_NAMED: usize = 1_000_000;
 #[derive(Clone)]
 pub struct Grid {
     pub map: Arc<Map>,
-    pub frame: Frame,
-    pub moves: Vec<Move>,
+    pub frame: CoordinateFrame,
+    pub moves: Vec<CompassMove>,
     pub obstacles: Obstacles,
     /// By kind.
     values: Arc<[Option<Number>]>,
@@ -59,7 +59,7 @@ pub struct Obstacles {
 }
 
 /// What a file may write where cells are expected.
-pub enum Cell {
+pub enum CellPattern {
     At(u32),
     OffMap,
     WithText(String),
@@ -114,7 +114,7 @@ impl Grid {
 
     /// On a map without walls, the text that nearly all of its border has, unless that is plain floor.
     fn ring(&self) -> Option<&str> {
-        let Frame { width, height, .. } = self.frame;
+        let CoordinateFrame { width, height, .. } = self.frame;
         (width > 2 && height > 2 && !self.obstacles.is_wall.contains(&true)).then_some(())?;
         let across = (0..width).flat_map(|col| [col, (height - 1) * width + col]);
         let border = across.chain((1..height - 1).flat_map(|row| [row * width, row * width + width - 1]));
@@ -126,7 +126,7 @@ impl Grid {
     }
 
     pub fn is_table(&self) -> bool {
-        self.map.style == Style::Table
+        self.map.style == MapFormat::Table
     }
 
     /// The cell that a move leads to, unless an edge or a wall is in the way.
@@ -147,12 +147,12 @@ impl Grid {
     }
 
     /// The cells and the texts that `expr` comes to: one, or a list or a set of them.
-    fn cells_written(&self, expr: &Expr, environment: Environment) -> Result<Vec<Cell>, Diagnostic> {
+    fn cells_written(&self, expr: &Expr, environment: Environment) -> Result<Vec<CellPattern>, Diagnostic> {
         let not_a_cell =
             |help: &str| Diagnostic::at(&expr.span, format!("{} is not a cell", quote(expr.span.text()))).help(help);
         const FORMS: &str = "write a pair in round brackets, such as `(3, 0)`, or a cell's text, such as `\"S\"`";
         if let ExprKind::MapCell { col, row } = expr.kind {
-            return Ok(vec![self.frame.cell_at(col.into(), row.into()).map_or(Cell::OffMap, Cell::At)]);
+            return Ok(vec![self.frame.cell_at(col.into(), row.into()).map_or(CellPattern::OffMap, CellPattern::At)]);
         }
         let is_unknown = |name: &&str| {
             *name != "start"
@@ -166,8 +166,8 @@ impl Grid {
         let (value, _) =
             environment.constant_by(|lowering| lowering.lower(expr))?.ok_or_else(|| not_a_cell(FORMS).omission())?;
         let cell = |value: &Value| match value {
-            Value::Cell(..) => Ok(self.frame.cell_of(value).map_or(Cell::OffMap, Cell::At)),
-            Value::Text(text) => Ok(Cell::WithText(text.to_string())),
+            Value::Cell(..) => Ok(self.frame.cell_of(value).map_or(CellPattern::OffMap, CellPattern::At)),
+            Value::Text(text) => Ok(CellPattern::WithText(text.to_string())),
             _ => Err(not_a_cell(FORMS)),
         };
         match &value {
@@ -176,16 +176,16 @@ impl Grid {
         }
     }
 
-    pub fn off_map(frame: &Frame, span: &Span) -> Diagnostic {
+    pub fn off_map(frame: &CoordinateFrame, span: &Span) -> Diagnostic {
         Diagnostic::at(span, format!("{} is off the map", quote(span.text()))).note(frame.extent())
     }
 
     /// The open cells that `cell`, written at `span`, names as the run's `role`: "start" or "goal".
-    fn open_cells(&self, cell: Cell, span: &Span, role: &str) -> Result<Vec<u32>, Diagnostic> {
+    fn open_cells(&self, cell: CellPattern, span: &Span, role: &str) -> Result<Vec<u32>, Diagnostic> {
         let cells: Vec<u32> = match cell {
-            Cell::At(cell) => vec![cell],
-            Cell::OffMap => return Err(Self::off_map(&self.frame, span)),
-            Cell::WithText(text) => {
+            CellPattern::At(cell) => vec![cell],
+            CellPattern::OffMap => return Err(Self::off_map(&self.frame, span)),
+            CellPattern::WithText(text) => {
                 let cells: Vec<u32> = self.map.cells_with(&text).take(MAX_CELLS_NAMED + 1).collect();
                 if let Some((margins, cell)) = self.map.margins.as_ref().and_then(|margins| {
                     Some((margins, *cells.iter().find(|&&cell| !margins.body.contains(&(cell / self.frame.width)))?))

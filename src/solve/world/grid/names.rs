@@ -4,16 +4,16 @@ use crate::base::source::Diagnostic;
 use crate::lang::expr::{Lowering, Term, Type, Value};
 use crate::lang::syntax::{Expr, ExprKind};
 use crate::solve::world::compass;
-use crate::solve::world::direction::{Direction, Move};
-use crate::solve::world::input::{Field, Input, Role};
-use crate::solve::world::names::{Context, Name, Names, Vocabulary, is_equal};
+use crate::solve::world::direction::{CompassMove, Direction};
+use crate::solve::world::input::{CellField, CellRole, Input};
+use crate::solve::world::names::{Name, NameScope, SettingKind, WorldNames, is_equal};
 
 #[derive(Default)]
 pub struct GridNames {
-    pub moves: Vec<Move>,
+    pub moves: Vec<CompassMove>,
 }
 
-impl Vocabulary for GridNames {
+impl WorldNames for GridNames {
     fn world(&self) -> &'static str {
         "grid"
     }
@@ -22,13 +22,13 @@ impl Vocabulary for GridNames {
         Some(Type::Cell)
     }
 
-    fn fields(&self) -> &'static [Field] {
-        &Field::NAMED
+    fn fields(&self) -> &'static [CellField] {
+        &CellField::NAMED
     }
 
-    fn names(&self, context: Context) -> Vec<Name<'_>> {
+    fn names(&self, context: SettingKind) -> Vec<Name<'_>> {
         match context {
-            Context::Move => {
+            SettingKind::Move => {
                 let headings = Direction::NAMED.iter().map(|&(way, step)| Name::condition(way, Input::Heading(step)));
                 let jumps = (0..).zip(&self.moves).filter(|(_, step)| step.is_jump);
                 let jumps = jumps.map(|(via, jump)| Name::condition(&jump.name, Input::Jump(via)));
@@ -40,8 +40,12 @@ impl Vocabulary for GridNames {
                     .chain(jumps)
                     .collect()
             }
-            Context::Heuristic | Context::Tie => Name::distances(),
-            Context::Tile | Context::State | Context::FirstValue | Context::Print | Context::Sending => Vec::new(),
+            SettingKind::Heuristic | SettingKind::Tie => Name::distances(),
+            SettingKind::Tile
+            | SettingKind::State
+            | SettingKind::FirstValue
+            | SettingKind::Print
+            | SettingKind::Sending => Vec::new(),
         }
     }
 
@@ -50,8 +54,14 @@ impl Vocabulary for GridNames {
         Direction::CLOCKWISE.into_iter().map(compass::name_of).chain(jumps).collect()
     }
 
-    fn state_arm(&self, lowering: &mut Lowering<Names>, condition: &Expr) -> Option<Result<Term<Input>, Diagnostic>> {
+    fn state_arm(
+        &self,
+        lowering: &mut Lowering<NameScope>,
+        condition: &Expr,
+    ) -> Option<Result<Term<Input>, Diagnostic>> {
         let is_text = matches!(lowering.resolve(condition).kind, ExprKind::Text(_));
-        is_text.then(|| Ok(is_equal(Input::Cell(Role::Here, Field::Text), lowering.expect(condition, &Type::Text))))
+        is_text.then(|| {
+            Ok(is_equal(Input::Cell(CellRole::Here, CellField::Text), lowering.expect(condition, &Type::Text)))
+        })
     }
 }

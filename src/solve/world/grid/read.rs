@@ -2,26 +2,26 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::map::{Builder, Map, Style};
+use super::map::{Map, MapBuilder, MapFormat};
 use super::margins::margins;
 use super::{collection, esri, moving_ai};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Text, TextForm};
-use crate::solve::world::rows::{Layout, TITLE_HELP, check_characters, common_width, rows, size_line, split_row};
+use crate::solve::world::rows::{RowFormat, TITLE_HELP, check_characters, common_width, rows, size_line, split_row};
 
 pub fn table(text: &Text) -> Result<Map, Diagnostic> {
     if let Some(map) = esri::map(text) {
         return map;
     }
     collection::refuse_image(text)?;
-    let rows = rows(text, Layout::Table);
+    let rows = rows(text, RowFormat::Table);
     if let Some(comment) = rows.first().filter(|first| is_comment(first, rows[rows.len() - 1])) {
         return Err(Diagnostic::at(&text.span_of(comment), "this line looks like a comment").help(TITLE_HELP));
     }
     let spaced = spaced_cell(&rows);
-    let layout = if spaced.is_some_and(has_word) { Layout::Phrases } else { Layout::Table };
+    let layout = if spaced.is_some_and(has_word) { RowFormat::Phrases } else { RowFormat::Table };
     let (mut cells, mut widths) = (Vec::new(), Vec::new());
-    let mut map: Option<Builder> = None;
+    let mut map: Option<MapBuilder> = None;
     for row in &rows {
         if row.len() > 64 << 20 {
             return Err(Diagnostic::at(&text.span_of(row), "a table's row is limited to 64 MB"));
@@ -30,20 +30,20 @@ pub fn table(text: &Text) -> Result<Map, Diagnostic> {
         widths.push(cells.len());
         let map = match &mut map {
             Some(map) => map,
-            None => map.insert(Builder::new(cells.len(), rows.len(), &text.span)?),
+            None => map.insert(MapBuilder::new(cells.len(), rows.len(), &text.span)?),
         };
         if cells.len() == widths[0] {
             cells.iter().try_for_each(|cell| map.push(cell))?;
         }
     }
     common_width(text, &rows, &widths, "cell")?;
-    let map = map.expect("a text without rows has no width").finish(Style::Table, Some((text, &rows)));
+    let map = map.expect("a text without rows has no width").finish(MapFormat::Table, Some((text, &rows)));
     if has_column_names(&map) {
         return Err(
             Diagnostic::at(&text.span_of(rows[0]), "this row looks like the names of the columns").help(TITLE_HELP)
         );
     }
-    if let Some(cell) = spaced.filter(|_| layout == Layout::Table && !rows[0].contains('\t')) {
+    if let Some(cell) = spaced.filter(|_| layout == RowFormat::Table && !rows[0].contains('\t')) {
         return Err(Diagnostic::at(&text.span_of(cell), "this may be one cell, or several")
             .help("separate all cells in the same way; a number has no spaces, and another cell may be in quotes"));
     }
@@ -107,7 +107,7 @@ pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     let lines = text.lines();
     let filled: Vec<&str> = lines.iter().copied().filter(|line| !line.is_empty()).collect();
     if let Some(rows) = moving_ai::map_rows(text, &filled)? {
-        return build(text, rows, rows[0].chars().count(), Style::MovingAi);
+        return build(text, rows, rows[0].chars().count(), MapFormat::MovingAi);
     }
     collection::refuse_image(text)?;
     collection::refuse_levels(text, &lines)?;
@@ -117,13 +117,13 @@ pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     let widths: Vec<usize> =
         filled.iter().map(|row| if row.is_ascii() { row.len() } else { row.graphemes(true).count() }).collect();
     if !filled.iter().any(|row| row.contains(' ')) {
-        return build(text, &filled, common_width(text, &filled, &widths, "cell")?, Style::Characters);
+        return build(text, &filled, common_width(text, &filled, &widths, "cell")?, MapFormat::Characters);
     }
     refuse_title(text, &filled, &widths)?;
     let width = widths.iter().copied().max().unwrap_or(0);
     let open_ended = filled.iter().zip(&widths).find(|(row, own)| row.starts_with(' ') || **own < width);
     let with_margins = |rows: &[&str]| {
-        let mut map = build(text, rows, width, Style::Characters)?;
+        let mut map = build(text, rows, width, MapFormat::Characters)?;
         (map.margins, map.warning) = margins(text, rows).unzip();
         Ok(map)
     };
@@ -139,8 +139,8 @@ pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     }
 }
 
-fn build(text: &Text, rows: &[&str], width: usize, style: Style) -> Result<Map, Diagnostic> {
-    let mut map = Builder::new(width, rows.len(), &text.span)?;
+fn build(text: &Text, rows: &[&str], width: usize, style: MapFormat) -> Result<Map, Diagnostic> {
+    let mut map = MapBuilder::new(width, rows.len(), &text.span)?;
     if rows.iter().all(|row| row.len() == width && row.is_ascii()) {
         map.push_ascii(rows);
     } else {

@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::atlas::GridAtlas;
-use super::map::{Map, Style};
+use super::builtins::GridBuiltins;
+use super::map::{Map, MapFormat};
 use super::names::GridNames;
-use super::{Cell, Grid, Obstacles, moving_ai, read};
+use super::{CellPattern, Grid, Obstacles, moving_ai, read};
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Diagnostics, Span, Text};
-use crate::lang::expr::{Environment, Offer, Type};
-use crate::lang::syntax::{Form, GridForm, Key, ListedMove, Settings, ValueArm, Word};
+use crate::lang::expr::{Environment, Resolution, Type};
+use crate::lang::syntax::{GridForm, Key, ListedMove, SettingValue, Settings, ValueArm, Word};
 use crate::solve::world::assets::Assets;
-use crate::solve::world::build::{Foundation, Ground};
-use crate::solve::world::direction::{Direction, Move};
-use crate::solve::world::ends::End;
-use crate::solve::world::frame::{Coordinates, Frame};
-use crate::solve::world::space::Places;
+use crate::solve::world::build::{BaseWorld, WorldKind};
+use crate::solve::world::direction::{CompassMove, Direction};
+use crate::solve::world::endpoints::Endpoint;
+use crate::solve::world::frame::{CoordinateFrame, Coordinates};
+use crate::solve::world::space::PlaceSpace;
 
 const MAX_MOVES: usize = 250;
 
@@ -28,16 +28,16 @@ pub fn build(
     environment: Environment,
     assets: &Assets,
     errors: &mut Diagnostics,
-) -> Foundation {
+) -> BaseWorld {
     let moves = moves_of(environment.settings, errors);
     let vocabulary = Box::new(GridNames { moves: moves.clone() });
     let mut warnings = Vec::new();
     match Grid::build(form, span, moves, environment, assets, errors, &mut warnings).map(Arc::new) {
-        Some(grid) => Foundation {
+        Some(grid) => BaseWorld {
             warnings,
-            ..Foundation::new(vocabulary, Box::new(GridAtlas::new(&grid, true)), Ground::Places(grid))
+            ..BaseWorld::new(vocabulary, Box::new(GridBuiltins::new(&grid, true)), WorldKind::Places(grid))
         },
-        None => Foundation::broken(vocabulary),
+        None => BaseWorld::broken(vocabulary),
     }
 }
 
@@ -45,7 +45,7 @@ impl Grid {
     fn build(
         form: &GridForm,
         span: &Span,
-        moves: Vec<Move>,
+        moves: Vec<CompassMove>,
         environment: Environment,
         assets: &Assets,
         errors: &mut Diagnostics,
@@ -57,7 +57,7 @@ impl Grid {
         let corners = errors.keep(settings.choice(&Key::Corners, &[("both_open", 2), ("one_open", 1), ("any", 0)]));
         let (map, coordinates) = map.zip(coordinates)?;
         warnings.extend(map.warning.clone());
-        let frame = Frame { width: map.width, height: map.height, coordinates };
+        let frame = CoordinateFrame { width: map.width, height: map.height, coordinates };
         let values = errors.keep(values(&map, environment)).unwrap_or_else(|| map.numbers.clone());
         let obstacles = Obstacles {
             is_wall: vec![false; map.kinds.len()],
@@ -69,7 +69,7 @@ impl Grid {
         let obstacles = self::obstacles(&without_walls, span, environment, errors, warnings);
         let has_walls =
             obstacles.is_wall.contains(&true) || !obstacles.wall_cells.is_empty() || obstacles.water.is_some();
-        if corners == Some(None) && has_walls && without_walls.moves.iter().any(Move::is_diagonal) {
+        if corners == Some(None) && has_walls && without_walls.moves.iter().any(CompassMove::is_diagonal) {
             let moves = settings.get(&Key::Moves).map_or(span, |moves| &moves.span);
             let error = Diagnostic::at(moves, "there are diagonal moves and walls, so `corners` must be set");
             errors.push(error.help("add `corners both_open`, `corners one_open` or `corners any`").omission());
@@ -99,8 +99,8 @@ fn map(form: &GridForm, span: &Span, assets: &Assets) -> Result<Arc<Map>, Diagno
     assets.maps.get((text.span.clone(), MapForm { is_table, is_part: text.is_part() }), || read(&text).map(Arc::new))
 }
 
-fn moves_of(settings: &Settings, errors: &mut Diagnostics) -> Vec<Move> {
-    let Some(Form::Moves { mover, steps }) = settings.form(&Key::Moves) else { return Move::defaults() };
+fn moves_of(settings: &Settings, errors: &mut Diagnostics) -> Vec<CompassMove> {
+    let Some(SettingValue::Moves { mover, steps }) = settings.form(&Key::Moves) else { return CompassMove::defaults() };
     if let Some(mover) = mover {
         errors.push(
             Diagnostic::at(&mover.span, format!("a grid has no {}", mover.text)).help("list the directions alone"),
@@ -118,7 +118,7 @@ fn moves_of(settings: &Settings, errors: &mut Diagnostics) -> Vec<Move> {
     moves
 }
 
-fn step_or_jump(ListedMove { name, legs }: &ListedMove, settings: &Settings) -> Result<Move, Diagnostic> {
+fn step_or_jump(ListedMove { name, legs }: &ListedMove, settings: &Settings) -> Result<CompassMove, Diagnostic> {
     if legs.is_empty() {
         let declared = settings
             .declarations()
@@ -127,7 +127,7 @@ fn step_or_jump(ListedMove { name, legs }: &ListedMove, settings: &Settings) -> 
         let what = if known.len() > Direction::NAMED.len() { "move" } else { "direction" };
         let step =
             Direction::named(&name.text).ok_or_else(|| Diagnostic::unknown(&name.span, what, &name.text, &known))?;
-        return Ok(Move { name: name.text.clone(), step, is_jump: false });
+        return Ok(CompassMove { name: name.text.clone(), step, is_jump: false });
     }
     let mut step = Direction { right: 0, down: 0 };
     for (length, direction) in legs {
@@ -144,7 +144,7 @@ fn step_or_jump(ListedMove { name, legs }: &ListedMove, settings: &Settings) -> 
             format!("`{}` already has a meaning, so a jump needs another name", name.text),
         ));
     }
-    Ok(Move { name: name.text.clone(), step, is_jump: true })
+    Ok(CompassMove { name: name.text.clone(), step, is_jump: true })
 }
 
 /// `grid` has no walls yet.
@@ -157,13 +157,14 @@ fn obstacles(
 ) -> Obstacles {
     let (map, mut texts, mut wall_cells, mut water) = (&grid.map, Vec::new(), Vec::new(), None);
     match environment.settings.form(&Key::Walls) {
-        Some(Form::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none") => {}
-        Some(Form::States { states, .. }) => {
-            let atlas = GridAtlas::new(grid, false);
-            let environment = Environment { atlas: &atlas, ..environment };
-            let start = match grid.ends(&End::of(Key::Start, environment.settings, world), environment).as_deref() {
-                Ok([first, ..]) => Offer::Given((grid.frame.value_of(*first), Type::Cell)),
-                _ => Offer::Refused("it is not known before the walls are"),
+        Some(SettingValue::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none") => {}
+        Some(SettingValue::States { states, .. }) => {
+            let builtins = GridBuiltins::new(grid, false);
+            let environment = Environment { builtins: &builtins, ..environment };
+            let start = match grid.ends(&Endpoint::of(Key::Start, environment.settings, world), environment).as_deref()
+            {
+                Ok([first, ..]) => Resolution::Given((grid.frame.value_of(*first), Type::Cell)),
+                _ => Resolution::Refused("it is not known before the walls are"),
             };
             for expr in states {
                 for cell in errors
@@ -172,12 +173,12 @@ fn obstacles(
                     .flatten()
                 {
                     match cell {
-                        Cell::At(cell) => wall_cells.push(cell),
-                        Cell::OffMap => {
+                        CellPattern::At(cell) => wall_cells.push(cell),
+                        CellPattern::OffMap => {
                             errors.push(Grid::off_map(&grid.frame, &expr.span));
                             break;
                         }
-                        Cell::WithText(text) => {
+                        CellPattern::WithText(text) => {
                             warnings.extend(near_miss(map, &text, &expr.span));
                             texts.extend(errors.keep(check_cell_text(map, &text, &expr.span)).map(|()| text))
                         }
@@ -185,7 +186,7 @@ fn obstacles(
                 }
             }
         }
-        _ if map.style == Style::MovingAi => {
+        _ if map.style == MapFormat::MovingAi => {
             texts.extend(moving_ai::WALLS.map(String::from));
             water = map.kinds.get_index_of(moving_ai::WATER);
         }
@@ -217,7 +218,7 @@ fn near_miss(map: &Map, text: &str, span: &Span) -> Option<Diagnostic> {
 
 /// A text that no cell of this sort of map could have is a mistake, not just unused.
 fn check_cell_text(map: &Map, text: &str, span: &Span) -> Result<(), Diagnostic> {
-    if map.style == Style::Table || text.graphemes(true).count() == 1 {
+    if map.style == MapFormat::Table || text.graphemes(true).count() == 1 {
         return Ok(());
     }
     Err(Diagnostic::at(span, format!("a cell of this map is one character, so none is {}", quote(text)))
@@ -225,7 +226,9 @@ fn check_cell_text(map: &Map, text: &str, span: &Span) -> Result<(), Diagnostic>
 }
 
 fn values(map: &Map, environment: Environment) -> Result<Arc<[Option<Number>]>, Diagnostic> {
-    let Some(Form::Values(arms)) = environment.settings.form(&Key::Values) else { return Ok(map.numbers.clone()) };
+    let Some(SettingValue::Values(arms)) = environment.settings.form(&Key::Values) else {
+        return Ok(map.numbers.clone());
+    };
     let character = |word: &Word| {
         word.text.parse::<char>().map_err(|_| Diagnostic::at(&word.span, "each end of a range is one character"))
     };

@@ -1,20 +1,22 @@
 //! A grid as a [`Space`].
 
-use super::{Cell, Grid};
+use super::{CellPattern, Grid};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Text};
 use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value};
-use crate::lang::syntax::{Expr, Form, Key, Quantifier};
+use crate::lang::syntax::{Expr, Key, Quantifier, SettingValue};
 use crate::solve::search::State;
 use crate::solve::world::choice::{Choice, Choices, Target};
 use crate::solve::world::compass;
-use crate::solve::world::direction::Move;
-use crate::solve::world::ends::End;
-use crate::solve::world::frame::{Coordinates, Frame, System};
-use crate::solve::world::input::{Distance, Field, Input, Moment};
-use crate::solve::world::sketch::{Brief, Sketched};
-use crate::solve::world::space::{Aspect, Geometry, Moving, Notation, Places, Reading, Rows, Space, Spelling, Tools};
+use crate::solve::world::direction::CompassMove;
+use crate::solve::world::endpoints::Endpoint;
+use crate::solve::world::frame::{CoordinateFrame, CoordinateSystem, Coordinates};
+use crate::solve::world::input::{CellField, Distance, EvalContext, Input};
+use crate::solve::world::made_up::{PartRequest, SharedPart};
+use crate::solve::world::space::{
+    Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport, WorldConvention,
+};
 
 const CORNERS: [&str; 3] = ["any", "one_open", "both_open"];
 
@@ -27,22 +29,22 @@ impl Space for Grid {
         Geometry::Map(self)
     }
 
-    fn read(&self, input: &Input, moment: &Moment) -> Result<Value, Fault> {
-        let step = || &self.moves[moment.via as usize];
+    fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault> {
+        let step = || &self.moves[context.via as usize];
         Ok(match input {
-            Input::Cell(role, Field::Value) => Value::Number(self.required_value(moment.place(*role))?),
-            Input::Cell(role, Field::Text) => self.map.text_value(moment.place(*role)),
+            Input::Cell(role, CellField::Value) => Value::Number(self.required_value(context.place(*role))?),
+            Input::Cell(role, CellField::Text) => self.map.text_value(context.place(*role)),
             Input::Direction if step().is_jump => Value::text(&step().name),
             Input::Direction => compass::name_of(step().step),
             Input::Heading(direction) => Value::Bool(step().step == *direction && !step().is_jump),
-            Input::Jump(jump) => Value::Bool(moment.via == *jump),
+            Input::Jump(jump) => Value::Bool(context.via == *jump),
             Input::Diagonal => Value::Bool(step().is_diagonal()),
-            other => return moment.read_in_frame(&self.frame, other),
+            other => return context.read_in_frame(&self.frame, other),
         })
     }
 }
 
-impl Places for Grid {
+impl PlaceSpace for Grid {
     fn place_type(&self) -> Type {
         Type::Cell
     }
@@ -55,18 +57,24 @@ impl Places for Grid {
         self.frame.cell_of(value).filter(|&cell| !self.is_wall(cell))
     }
 
-    fn ends(&self, End { role, written, world }: &End, environment: Environment) -> Result<Vec<u32>, Diagnostic> {
+    fn ends(
+        &self,
+        Endpoint { role, written, world }: &Endpoint,
+        environment: Environment,
+    ) -> Result<Vec<u32>, Diagnostic> {
         if written.is_empty() {
             let marker = if *role == "goal" { "G" } else { "S" };
-            return self.open_cells(Cell::WithText(marker.into()), world, role).map_err(Diagnostic::omission);
+            return self.open_cells(CellPattern::WithText(marker.into()), world, role).map_err(Diagnostic::omission);
         }
-        let visits_all =
-            matches!(environment.settings.form(&Key::Goal), Some(Form::States { quantifier: Quantifier::All, .. }));
+        let visits_all = matches!(
+            environment.settings.form(&Key::Goal),
+            Some(SettingValue::States { quantifier: Quantifier::All, .. })
+        );
         let may_be_absent = visits_all && *role == "goal";
         let mut cells = Vec::new();
         for expr in *written {
             for cell in self.cells_written(expr, environment)? {
-                if !matches!(&cell, Cell::WithText(text) if may_be_absent && !self.map.kinds.contains_key(text.as_str()))
+                if !matches!(&cell, CellPattern::WithText(text) if may_be_absent && !self.map.kinds.contains_key(text.as_str()))
                 {
                     cells.extend(self.open_cells(cell, &expr.span, role)?);
                 }
@@ -75,12 +83,12 @@ impl Places for Grid {
         Ok(cells)
     }
 
-    fn listed_moves(&self) -> Option<&[Move]> {
+    fn listed_moves(&self) -> Option<&[CompassMove]> {
         Some(&self.moves)
     }
 }
 
-impl Moving for Grid {
+impl Successors for Grid {
     fn moves(&self, _: &State) -> Result<Choices, Fault> {
         Ok(Choices::own(self.moves.len()))
     }
@@ -94,9 +102,9 @@ impl Moving for Grid {
     }
 
     fn sort_key(&self, state: &State) -> State {
-        let Frame { width, height, coordinates } = self.frame;
+        let CoordinateFrame { width, height, coordinates } = self.frame;
         let (first, second) = self.frame.pair(state.expect_place());
-        let seconds = if coordinates.system == System::RowCol { width } else { height };
+        let seconds = if coordinates.system == CoordinateSystem::RowCol { width } else { height };
         State::Place((first - coordinates.origin) * seconds + second - coordinates.origin)
     }
 
@@ -112,9 +120,9 @@ impl Moving for Grid {
 impl Notation for Grid {
     fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic> {
         Ok(match &self.cells_written(expr, environment)?[..] {
-            [Cell::At(cell)] => Some(State::Place(*cell)),
-            [Cell::OffMap] => None,
-            [Cell::WithText(text)] => Some(State::Place(self.only_cell_with(text, &expr.span)?)),
+            [CellPattern::At(cell)] => Some(State::Place(*cell)),
+            [CellPattern::OffMap] => None,
+            [CellPattern::WithText(text)] => Some(State::Place(self.only_cell_with(text, &expr.span)?)),
             _ => {
                 return Err(Diagnostic::at(&expr.span, "one cell is needed here")
                     .help("write a pair in round brackets, such as `(3, 0)`"));
@@ -139,21 +147,23 @@ impl Notation for Grid {
         vec![vec![first.to_string(), second.to_string()]]
     }
 
-    fn spelling(&self) -> Option<Spelling<'_>> {
-        Some(Spelling::Cell)
+    fn spelling(&self) -> Option<PlaceNotation<'_>> {
+        Some(PlaceNotation::Cell)
     }
 
-    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+    fn state_from_json(&self, json: &serde_json::Value) -> ParsedState {
         match json.as_array().map(Vec::as_slice) {
             Some([first, second]) => self.state_from_words(&[&first.to_string(), &second.to_string()]),
-            _ => Reading::Nonsense,
+            _ => ParsedState::Nonsense,
         }
     }
 
-    fn state_from_words(&self, words: &[&str]) -> Reading {
+    fn state_from_words(&self, words: &[&str]) -> ParsedState {
         let whole = |word: &str| Number::parse(word)?.as_whole();
-        let (Some(first), Some(second)) = (whole(words[0]), whole(words[1])) else { return Reading::Nonsense };
-        self.frame.cell_of_pair(first, second).map_or(Reading::Nowhere, |cell| Reading::State(State::Place(cell)))
+        let (Some(first), Some(second)) = (whole(words[0]), whole(words[1])) else { return ParsedState::Nonsense };
+        self.frame
+            .cell_of_pair(first, second)
+            .map_or(ParsedState::Nowhere, |cell| ParsedState::State(State::Place(cell)))
     }
 
     fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
@@ -169,44 +179,48 @@ impl Notation for Grid {
     }
 }
 
-impl Tools for Grid {
+impl ToolSupport for Grid {
     fn table_name(&self) -> Option<&'static str> {
         Some("grid")
     }
 
     fn table(&self) -> Rows {
-        let Frame { width, height, .. } = self.frame;
+        let CoordinateFrame { width, height, .. } = self.frame;
         let line = |row: u32| (row * width..(row + 1) * width).map(|cell| self.drawn(cell).to_string()).collect();
         Rows { lines: (0..height).map(line).collect(), gap: if self.is_table() { " " } else { "" } }
     }
 
-    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
-        super::sketch::sketch(brief)
+    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
+        super::made_up::sketch(brief)
     }
 
-    fn stated(&self, aspect: Aspect) -> Option<String> {
+    fn stated(&self, aspect: WorldConvention) -> Option<String> {
         match aspect {
-            Aspect::Mover | Aspect::Walls | Aspect::CountBlank | Aspect::Distance => None,
-            Aspect::MoveOrder => Some(compass::listed(&self.moves)),
-            Aspect::Coordinates => Some(self.frame.coordinates.written()),
-            Aspect::Corners => Some(CORNERS[usize::from(self.obstacles.open_corners)].into()),
+            WorldConvention::Mover
+            | WorldConvention::Walls
+            | WorldConvention::CountBlank
+            | WorldConvention::Distance => None,
+            WorldConvention::MoveOrder => Some(compass::listed(&self.moves)),
+            WorldConvention::Coordinates => Some(self.frame.coordinates.written()),
+            WorldConvention::Corners => Some(CORNERS[usize::from(self.obstacles.open_corners)].into()),
         }
     }
 
-    fn rivals(&self, aspect: Aspect) -> Vec<String> {
+    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
         match aspect {
-            Aspect::MoveOrder => compass::orders(&self.moves).into_iter().map(compass::listed).collect(),
-            Aspect::Coordinates => {
+            WorldConvention::MoveOrder => compass::orders(&self.moves).into_iter().map(compass::listed).collect(),
+            WorldConvention::Coordinates => {
                 let origins = [self.frame.coordinates.origin, 1 - self.frame.coordinates.origin];
-                let systems = |origin| System::NAMED.map(|(_, system)| Coordinates { system, origin }.written());
+                let systems =
+                    |origin| CoordinateSystem::NAMED.map(|(_, system)| Coordinates { system, origin }.written());
                 origins.into_iter().flat_map(systems).collect()
             }
-            Aspect::Corners if self.moves.iter().any(Move::is_diagonal) => {
+            WorldConvention::Corners if self.moves.iter().any(CompassMove::is_diagonal) => {
                 CORNERS.iter().rev().map(|name| name.to_string()).collect()
             }
-            Aspect::Distance => Distance::of_places(),
-            Aspect::Walls => self.ring().map(Text::literal).into_iter().collect(),
-            Aspect::Mover | Aspect::Corners | Aspect::CountBlank => Vec::new(),
+            WorldConvention::Distance => Distance::of_places(),
+            WorldConvention::Walls => self.ring().map(Text::literal).into_iter().collect(),
+            WorldConvention::Mover | WorldConvention::Corners | WorldConvention::CountBlank => Vec::new(),
         }
     }
 }

@@ -2,27 +2,27 @@
 
 mod names;
 mod read;
-mod shares;
 mod space;
+mod tile_sums;
 
 use std::sync::Arc;
 
-use names::PuzzleAtlas;
+use names::PuzzleBuiltins;
 pub use names::PuzzleNames;
 use read::WrittenBoard;
 
-use super::build::{Foundation, Ground};
-use super::direction::{Direction, Move};
-use super::frame::{Coordinates, Frame};
+use super::build::{BaseWorld, WorldKind};
+use super::direction::{CompassMove, Direction};
+use super::frame::{CoordinateFrame, Coordinates};
 use crate::base::source::{Diagnostic, Diagnostics, Sources, Span};
 use crate::lang::expr::{Fault, Value};
-use crate::lang::syntax::{Expr, ExprKind, Form, Key, Quantifier, Settings};
+use crate::lang::syntax::{Expr, ExprKind, Key, Quantifier, SettingValue, Settings};
 use crate::solve::search::State;
 
 /// A sliding-tile puzzle. Inside, a tile is its rank among the tiles, and the blank is 0.
 pub struct Puzzle {
-    pub frame: Frame,
-    pub moves: Vec<Move>,
+    pub frame: CoordinateFrame,
+    pub moves: Vec<CompassMove>,
     /// Whether `moves` names the blank's direction, not the tile's.
     pub names_blank: bool,
     /// Whether a sum over the tiles takes the blank as one.
@@ -36,17 +36,17 @@ pub struct Puzzle {
     pub goal: State,
 }
 
-pub fn build(span: &Span, settings: &Settings, sources: &Sources, errors: &mut Diagnostics) -> Foundation {
+pub fn build(span: &Span, settings: &Settings, sources: &Sources, errors: &mut Diagnostics) -> BaseWorld {
     let vocabulary = Box::new(PuzzleNames);
     match Puzzle::build(span, settings, sources, errors).map(Arc::new) {
-        Some(puzzle) => Foundation::new(vocabulary, Box::new(PuzzleAtlas(puzzle.clone())), Ground::Board(puzzle)),
-        None => Foundation::broken(vocabulary),
+        Some(puzzle) => BaseWorld::new(vocabulary, Box::new(PuzzleBuiltins(puzzle.clone())), WorldKind::Board(puzzle)),
+        None => BaseWorld::broken(vocabulary),
     }
 }
 
 impl Puzzle {
     fn build(span: &Span, settings: &Settings, sources: &Sources, errors: &mut Diagnostics) -> Option<Self> {
-        let (moves, names_blank) = errors.keep(moves(settings)).unwrap_or((Move::defaults(), true));
+        let (moves, names_blank) = errors.keep(moves(settings)).unwrap_or((CompassMove::defaults(), true));
         let [start, goal] = [(Key::Start, "start"), (Key::Goal, "goal")].map(|(key, role)| {
             let expr = errors.keep(only_board(settings, &key, role, span))?;
             Some((errors.keep(written(expr, settings, sources))?, &expr.span))
@@ -54,8 +54,11 @@ impl Puzzle {
         let ((start, start_span), (goal, goal_span)) = start.zip(goal)?;
         let mut labels: Vec<u64> = start.tiles.iter().map(|(tile, _)| *tile).collect();
         labels.sort_unstable();
-        let frame =
-            Frame { width: start.width as u32, height: start.height as u32, coordinates: Coordinates::default() };
+        let frame = CoordinateFrame {
+            width: start.width as u32,
+            height: start.height as u32,
+            coordinates: Coordinates::default(),
+        };
         let (empty, blank) = (State::Board([].into()), start.blank.clone());
         let counts_blank = errors.keep(settings.switch(&Key::CountBlank)).flatten().unwrap_or(false);
         let mut puzzle = Self {
@@ -80,7 +83,7 @@ impl Puzzle {
     }
 
     fn state_of(&self, board: &WrittenBoard, span: &Span) -> Result<State, Diagnostic> {
-        let Frame { width, height, .. } = self.frame;
+        let CoordinateFrame { width, height, .. } = self.frame;
         if (board.width, board.height) != (width as usize, height as usize) {
             let message =
                 format!("this board is {} by {}, but the start is {width} by {height}", board.width, board.height);
@@ -122,7 +125,7 @@ impl Puzzle {
 
     /// Over all rows and columns, the fewest tiles to take out so that those that belong there are in order.
     pub fn conflicts(&self, board: &[u8]) -> u32 {
-        let Frame { width, height, .. } = self.frame;
+        let CoordinateFrame { width, height, .. } = self.frame;
         let home = |col: u32, row: u32| {
             let tile = usize::from(board[(row * width + col) as usize]);
             (tile != 0).then(|| self.frame.col_row(self.homes[tile]))
@@ -167,15 +170,17 @@ pub fn out_of_order(places: impl Iterator<Item = u32>) -> u32 {
 
 fn only_board<'a>(settings: &'a Settings, key: &Key, role: &str, world: &Span) -> Result<&'a Expr, Diagnostic> {
     match settings.form(key) {
-        Some(Form::States { condition: Some(condition), .. }) => {
+        Some(SettingValue::States { condition: Some(condition), .. }) => {
             Err(Diagnostic::at(&condition.span, "a puzzle's goal is a board, and takes no `when`"))
         }
-        Some(Form::States { quantifier: Quantifier::All, states, .. }) => {
+        Some(SettingValue::States { quantifier: Quantifier::All, states, .. }) => {
             Err(Diagnostic::at(&states[0].span, "a puzzle's goal is a board, and takes no `all`"))
         }
-        Some(Form::States { states, .. }) if states.len() == 1 => Ok(&states[0]),
-        Some(Form::States { states, .. }) => Err(Diagnostic::at(&states[1].span, format!("a puzzle has one {role}"))
-            .help("a board goes in one pair of quotes: `\"1 2 3 / 4 5 6 / 7 8 -\"`")),
+        Some(SettingValue::States { states, .. }) if states.len() == 1 => Ok(&states[0]),
+        Some(SettingValue::States { states, .. }) => {
+            Err(Diagnostic::at(&states[1].span, format!("a puzzle has one {role}"))
+                .help("a board goes in one pair of quotes: `\"1 2 3 / 4 5 6 / 7 8 -\"`"))
+        }
         _ => Err(Diagnostic::at(world, format!("this puzzle has no {role}"))
             .help(format!("add `{role} \"1 2 3 / 4 5 6 / 7 8 -\"`"))
             .omission()),
@@ -190,15 +195,17 @@ fn written(expr: &Expr, settings: &Settings, sources: &Sources) -> Result<Writte
     }
 }
 
-fn moves(settings: &Settings) -> Result<(Vec<Move>, bool), Diagnostic> {
-    let Some(Form::Moves { mover, steps }) = settings.form(&Key::Moves) else { return Ok((Move::defaults(), true)) };
+fn moves(settings: &Settings) -> Result<(Vec<CompassMove>, bool), Diagnostic> {
+    let Some(SettingValue::Moves { mover, steps }) = settings.form(&Key::Moves) else {
+        return Ok((CompassMove::defaults(), true));
+    };
     let mut moves = Vec::new();
     for step in steps {
         if !step.legs.is_empty() {
             return Err(Diagnostic::at(&step.name.span, "a tile cannot jump"));
         }
         let direction = step.name.choose("direction", Direction::sides())?;
-        Move { name: step.name.text.clone(), step: direction, is_jump: false }.add_to(&mut moves, &step.name)?;
+        CompassMove { name: step.name.text.clone(), step: direction, is_jump: false }.add_to(&mut moves, &step.name)?;
     }
     let Some(mover) = mover else {
         let names = moves.iter().map(|step| step.name.as_str()).collect::<Vec<_>>().join(", ");

@@ -3,7 +3,7 @@
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Span, Text};
-use crate::solve::world::rows::{Layout, TITLE_HELP, common_width, rows, split_row};
+use crate::solve::world::rows::{RowFormat, TITLE_HELP, common_width, rows, split_row};
 
 const SIDES: std::ops::RangeInclusive<usize> = 2..=10;
 
@@ -19,10 +19,10 @@ pub fn board(text: &Text) -> Result<WrittenBoard, Diagnostic> {
     if text.raw().len() > 1 << 20 {
         return Err(Diagnostic::at(&text.span, "this text is far too long for a board"));
     }
-    let rows = rows(text, Layout::Board);
+    let rows = rows(text, RowFormat::Board);
     let (mut words, mut cells, mut widths) = (Vec::new(), Vec::new(), Vec::new());
     for row in &rows {
-        split_row(text, row, Layout::Board, &mut cells)?;
+        split_row(text, row, RowFormat::Board, &mut cells)?;
         widths.push(cells.len());
         words.extend(&cells);
     }

@@ -11,10 +11,12 @@ use crate::lang::syntax::Expr;
 use crate::solve::search::State;
 use crate::solve::world::choice::{Choice, Choices, Target};
 use crate::solve::world::compass;
-use crate::solve::world::direction::Move;
-use crate::solve::world::input::{Input, Moment};
-use crate::solve::world::sketch::{Brief, Sketched, Walk};
-use crate::solve::world::space::{Aspect, Geometry, Moving, Notation, Reading, Space, Spelling, Tools};
+use crate::solve::world::direction::CompassMove;
+use crate::solve::world::input::{EvalContext, Input};
+use crate::solve::world::made_up::{PartRequest, RandomWalk, SharedPart};
+use crate::solve::world::space::{
+    Geometry, Notation, ParsedState, PlaceNotation, Space, Successors, ToolSupport, WorldConvention,
+};
 
 impl Space for Puzzle {
     fn name(&self) -> &'static str {
@@ -25,15 +27,15 @@ impl Space for Puzzle {
         Geometry::Board(self)
     }
 
-    fn read(&self, input: &Input, moment: &Moment) -> Result<Value, Fault> {
+    fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault> {
         Ok(match input {
-            Input::Heading(direction) => Value::Bool(self.blank_step(moment.via) == *direction),
-            Input::TileValue => Value::number(self.labels[usize::from(moment.tile)]),
-            Input::Sum(term) => Value::Number(self.sum_over_tiles(term, moment.board)?),
-            Input::Board => self.numbers(moment.board)?,
-            Input::Conflicts => Value::number(self.conflicts(moment.board)),
-            Input::IsBoard(board) => Value::Bool(board.expect_board() == moment.board),
-            other => return moment.read_in_frame(&self.frame, other),
+            Input::Heading(direction) => Value::Bool(self.blank_step(context.via) == *direction),
+            Input::TileValue => Value::number(self.labels[usize::from(context.tile)]),
+            Input::Sum(term) => Value::Number(self.sum_over_tiles(term, context.board)?),
+            Input::Board => self.numbers(context.board)?,
+            Input::Conflicts => Value::number(self.conflicts(context.board)),
+            Input::IsBoard(board) => Value::Bool(board.expect_board() == context.board),
+            other => return context.read_in_frame(&self.frame, other),
         })
     }
 }
@@ -42,8 +44,9 @@ impl Puzzle {
     fn sum_over_tiles(&self, term: &Term<Input>, board: &[u8]) -> Result<Number, Fault> {
         let mut total = Number::ZERO;
         for (place, &tile) in (0..).zip(board).filter(|(_, tile)| **tile != 0 || self.counts_blank) {
-            let moment = Moment { places: [place, self.homes[usize::from(tile)]], tile, board, ..Moment::default() };
-            total = total + term.number(&|input| self.read(input, &moment))?;
+            let context =
+                EvalContext { places: [place, self.homes[usize::from(tile)]], tile, board, ..EvalContext::default() };
+            total = total + term.number(&|input| self.read(input, &context))?;
         }
         if total.in_range() { Ok(total) } else { Err(fault("a sum is too large (beyond 2^53)")) }
     }
@@ -56,12 +59,12 @@ impl Puzzle {
         Some(State::Board(child))
     }
 
-    fn moves_line<'a>(names_blank: bool, order: impl IntoIterator<Item = &'a Move>) -> String {
+    fn moves_line<'a>(names_blank: bool, order: impl IntoIterator<Item = &'a CompassMove>) -> String {
         format!("{} {}", if names_blank { "blank" } else { "tile" }, compass::listed(order))
     }
 }
 
-impl Moving for Puzzle {
+impl Successors for Puzzle {
     fn moves(&self, _: &State) -> Result<Choices, Fault> {
         Ok(Choices::own(self.moves.len()))
     }
@@ -79,18 +82,18 @@ impl Moving for Puzzle {
     }
 
     /// The move is the tile's: from where the blank will be, to where it was.
-    fn moment_of_move<'a>(&self, before: &'a State, choice: &'a Choice, after: &'a State) -> Moment<'a> {
+    fn context_of_move<'a>(&self, before: &'a State, choice: &'a Choice, after: &'a State) -> EvalContext<'a> {
         let (from, to) = (Self::blank_of(after.expect_board()), Self::blank_of(before.expect_board()));
-        Moment {
+        EvalContext {
             places: [from, to],
             via: choice.expect_own(),
             tile: before.expect_board()[from as usize],
-            ..Moment::default()
+            ..EvalContext::default()
         }
     }
 
-    fn moment_of_state<'a>(&self, state: &'a State) -> Moment<'a> {
-        Moment { board: state.expect_board(), ..Moment::default() }
+    fn context_of_state<'a>(&self, state: &'a State) -> EvalContext<'a> {
+        EvalContext { board: state.expect_board(), ..EvalContext::default() }
     }
 
     fn branching(&self) -> usize {
@@ -127,24 +130,24 @@ impl Notation for Puzzle {
         self.rows(state.expect_board())
     }
 
-    fn spelling(&self) -> Option<Spelling<'_>> {
-        Some(Spelling::Board { width: self.frame.width as usize, height: self.frame.height as usize })
+    fn spelling(&self) -> Option<PlaceNotation<'_>> {
+        Some(PlaceNotation::Board { width: self.frame.width as usize, height: self.frame.height as usize })
     }
 
-    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
+    fn state_from_json(&self, json: &serde_json::Value) -> ParsedState {
         let words = json.as_str().unwrap_or_default().split_whitespace().filter(|word| *word != "/");
         let words: Vec<&str> = words.collect();
-        if words.len() == self.labels.len() { self.state_from_words(&words) } else { Reading::Nonsense }
+        if words.len() == self.labels.len() { self.state_from_words(&words) } else { ParsedState::Nonsense }
     }
 
     /// The words must be this puzzle's tiles, each once.
-    fn state_from_words(&self, words: &[&str]) -> Reading {
+    fn state_from_words(&self, words: &[&str]) -> ParsedState {
         let board: Vec<u8> = words.iter().map_while(|word| self.tile(super::read::tile(word)?)).collect();
         let seen = board.iter().fold(0u128, |seen, tile| seen | 1 << tile);
         if seen.count_ones() as usize == self.labels.len() {
-            Reading::State(State::Board(board.into()))
+            ParsedState::State(State::Board(board.into()))
         } else {
-            Reading::Nonsense
+            ParsedState::Nonsense
         }
     }
 
@@ -161,36 +164,41 @@ impl Notation for Puzzle {
     }
 }
 
-impl Tools for Puzzle {
+impl ToolSupport for Puzzle {
     /// The goal stays, as a handout that sends it may still promise what it is.
-    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
         let with_two_tiles_swapped = |state: &State| {
             let mut board = state.expect_board().to_vec();
             let first = if Self::blank_of(&board) < 2 { 2 } else { 0 };
             board.swap(first, first + 1);
             State::Board(board.into())
         };
-        Some(Walk::of_boards(brief.examples, with_two_tiles_swapped))
+        Some(RandomWalk::of_boards(brief.examples, with_two_tiles_swapped))
     }
 
-    fn stated(&self, aspect: Aspect) -> Option<String> {
+    fn stated(&self, aspect: WorldConvention) -> Option<String> {
         match aspect {
-            Aspect::Mover | Aspect::MoveOrder => Some(Self::moves_line(self.names_blank, &self.moves)),
-            Aspect::CountBlank => Some(self.counts_blank.to_string()),
-            Aspect::Coordinates | Aspect::Corners | Aspect::Walls | Aspect::Distance => None,
+            WorldConvention::Mover | WorldConvention::MoveOrder => {
+                Some(Self::moves_line(self.names_blank, &self.moves))
+            }
+            WorldConvention::CountBlank => Some(self.counts_blank.to_string()),
+            WorldConvention::Coordinates
+            | WorldConvention::Corners
+            | WorldConvention::Walls
+            | WorldConvention::Distance => None,
         }
     }
 
-    fn rivals(&self, aspect: Aspect) -> Vec<String> {
+    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
         match aspect {
-            Aspect::Mover => vec![Self::moves_line(!self.names_blank, &self.moves)],
-            Aspect::MoveOrder => compass::orders(&self.moves)
+            WorldConvention::Mover => vec![Self::moves_line(!self.names_blank, &self.moves)],
+            WorldConvention::MoveOrder => compass::orders(&self.moves)
                 .into_iter()
                 .map(|order| Self::moves_line(self.names_blank, order))
                 .collect(),
-            Aspect::Distance => ["manhattan", "misplaced", "euclidean"].map(String::from).into(),
-            Aspect::CountBlank => vec![(!self.counts_blank).to_string()],
-            Aspect::Coordinates | Aspect::Corners | Aspect::Walls => Vec::new(),
+            WorldConvention::Distance => ["manhattan", "misplaced", "euclidean"].map(String::from).into(),
+            WorldConvention::CountBlank => vec![(!self.counts_blank).to_string()],
+            WorldConvention::Coordinates | WorldConvention::Corners | WorldConvention::Walls => Vec::new(),
         }
     }
 }

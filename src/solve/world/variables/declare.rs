@@ -3,16 +3,21 @@
 use super::variable::{Domain, Members, Variable};
 use crate::base::source::{Diagnostic, Diagnostics, Span};
 use crate::lang::expr::{Environment, Inference, Lowering, Operation, Term, Type, Typed, located};
-use crate::lang::syntax::{Form, Key, Settings, Word};
-use crate::solve::world::ends::Ends;
-use crate::solve::world::names::{Names, Shape};
+use crate::lang::syntax::{Key, SettingValue, Settings, Word};
+use crate::solve::world::endpoints::Endpoints;
+use crate::solve::world::names::{NameScope, RunFeatures};
 use crate::solve::world::problem::Formula;
 
 const MOST_DECLARATIONS: usize = 1000;
 const RESERVED: [&str; 7] = ["here", "from", "to", "direction", "start", "goal", "state"];
 
 /// `names` are those of a first value.
-pub fn declare(ends: &Ends, names: Names, environment: Environment, errors: &mut Diagnostics) -> Vec<Variable> {
+pub fn declare(
+    ends: &Endpoints,
+    names: NameScope,
+    environment: Environment,
+    errors: &mut Diagnostics,
+) -> Vec<Variable> {
     let settings = environment.settings;
     if let Some(excess) = settings.declarations().nth(MOST_DECLARATIONS) {
         errors.push(Diagnostic::at(
@@ -21,7 +26,7 @@ pub fn declare(ends: &Ends, names: Names, environment: Environment, errors: &mut
         ));
     }
     let written = settings.declarations().take(MOST_DECLARATIONS).filter_map(|setting| match &setting.form {
-        Form::Variable { name, first, .. } => Some((name, first)),
+        SettingValue::Variable { name, first, .. } => Some((name, first)),
         _ => None,
     });
     let untyped = |name: &str, span: &Span| Variable {
@@ -32,10 +37,12 @@ pub fn declare(ends: &Ends, names: Names, environment: Environment, errors: &mut
         span: span.clone(),
     };
     // The names come first, so that a first value that uses one gets a message about just that.
-    let mut shape =
-        Shape { variables: written.clone().map(|(name, _)| untyped(&name.text, &name.span)).collect(), ..*names.shape };
+    let mut shape = RunFeatures {
+        variables: written.clone().map(|(name, _)| untyped(&name.text, &name.span)).collect(),
+        ..*names.shape
+    };
     shape.variables.extend(ends.visits_all.map(|span| untyped("remaining", span)));
-    let names = Names { shape: &shape, ..names };
+    let names = NameScope { shape: &shape, ..names };
 
     let mut variables = shape.variables.clone();
     for (variable, (name, first)) in variables.iter_mut().zip(written) {
@@ -57,7 +64,7 @@ pub fn declare(ends: &Ends, names: Names, environment: Environment, errors: &mut
     variables
 }
 
-fn check_name(name: &Word, ends: &Ends, settings: &Settings) -> Result<(), Diagnostic> {
+fn check_name(name: &Word, ends: &Endpoints, settings: &Settings) -> Result<(), Diagnostic> {
     let taken =
         Diagnostic::at(&name.span, format!("`{}` already has a meaning, so a variable needs another name", name.text));
     match ends.visits_all {
@@ -78,7 +85,8 @@ pub(super) fn check_no_let(variable: &str, span: &Span, block: &Settings) -> Res
 }
 
 fn domain(name: &str, environment: Environment) -> Result<Option<Domain>, Diagnostic> {
-    let Some(Form::Variable { domain: Some(expr), .. }) = environment.settings.form(&Key::Domain(name.into())) else {
+    let Some(SettingValue::Variable { domain: Some(expr), .. }) = environment.settings.form(&Key::Domain(name.into()))
+    else {
         return Ok(None);
     };
     let mut is_range = false;

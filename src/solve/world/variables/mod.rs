@@ -1,26 +1,26 @@
 //! Variables and declared moves. They multiply a grid, a graph or nothing, and are no world of their own.
 
+mod compile;
 mod declare;
-mod make;
-mod moving;
 mod notation;
-mod parsed;
-mod phrasebook;
+mod partwise;
 mod recognised;
+mod successors;
+mod text_index;
 mod tools;
 mod variable;
 
 use std::sync::Arc;
 
+pub use compile::{and_none_remains, build};
 pub use declare::declare;
-pub use make::{and_none_remains, build};
 pub use notation::parts_written;
 pub use variable::{Domain, Members, Variable};
 
 use super::choice::Choice;
-use super::input::{Input, Moment};
+use super::input::{EvalContext, Input};
 use super::problem::Formula;
-use super::space::{Geometry, Places, Space};
+use super::space::{Geometry, PlaceSpace, Space};
 use crate::base::source::Span;
 use crate::lang::expr::{Fault, Template, Term, Value};
 use crate::lang::syntax::Key;
@@ -28,13 +28,13 @@ use crate::solve::search::State;
 
 pub struct Variables {
     /// The grid or the graph, which under `start none` is only there to look at.
-    world: Option<Arc<dyn Places>>,
+    world: Option<Arc<dyn PlaceSpace>>,
     has_place: bool,
     pub variables: Vec<Variable>,
     /// Whether the last variable is the `remaining` of `goal all`.
     pub tracks_remaining: bool,
     /// Of the world's own moves.
-    pub step: Effect,
+    pub step: MoveEffect,
     pub declared: Vec<DeclaredMove>,
     pub order: Vec<Turn>,
     /// The choices, if every state has the same.
@@ -46,7 +46,7 @@ pub struct Variables {
 
 /// Whether a move can be made, and what it changes.
 #[derive(Default)]
-pub struct Effect {
+pub struct MoveEffect {
     pub allow: Option<Formula>,
     pub updates: Vec<Update>,
     /// About how many steps trying it takes.
@@ -69,7 +69,7 @@ pub struct DeclaredMove {
     pub parameters: Vec<(String, Formula)>,
     /// The template after `as`.
     label: Option<Template<Input>>,
-    pub effect: Effect,
+    pub effect: MoveEffect,
     pub cost: Formula,
     pub span: Span,
 }
@@ -91,7 +91,7 @@ pub fn needs_variables(key: &Key) -> bool {
 
 impl Variables {
     /// The world, if states have a place in it.
-    fn places(&self) -> Option<&dyn Places> {
+    fn places(&self) -> Option<&dyn PlaceSpace> {
         self.world.as_deref().filter(|_| self.has_place)
     }
 }
@@ -109,7 +109,7 @@ impl Space for Variables {
         self.world.as_ref().map_or(Geometry::None, |world| world.geometry())
     }
 
-    fn read(&self, input: &Input, moment: &Moment) -> Result<Value, Fault> {
-        self.places().ok_or_else(|| input.foreign())?.read(input, moment)
+    fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault> {
+        self.places().ok_or_else(|| input.foreign())?.read(input, context)
     }
 }

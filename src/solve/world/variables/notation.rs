@@ -1,6 +1,6 @@
 //! How states with variables are written, printed and read.
 
-use super::parsed::ParsedStates;
+use super::partwise::PartwiseReader;
 use super::recognised::{ShownStates, declared_move_reader};
 use super::{DeclaredMove, Variables};
 use crate::base::number::Number;
@@ -10,11 +10,11 @@ use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value, located};
 use crate::lang::syntax::{Expr, ExprKind};
 use crate::solve::search::State;
-use crate::solve::world::names::Shape;
-use crate::solve::world::space::{Moving, Notation, Places, Reading, Spelling, StateReader};
+use crate::solve::world::names::RunFeatures;
+use crate::solve::world::space::{Notation, ParsedState, PlaceNotation, PlaceSpace, StateReader, Successors};
 
 /// The parts of a state that is written in round brackets, if `expr` is that and not a cell.
-pub fn parts_written<'e>(expr: &'e Expr, shape: &Shape, environment: Environment) -> Option<&'e [Expr]> {
+pub fn parts_written<'e>(expr: &'e Expr, shape: &RunFeatures, environment: Environment) -> Option<&'e [Expr]> {
     let written = match &expr.kind {
         ExprKind::Pair(parts) => &parts[..],
         ExprKind::Tuple(parts) => parts,
@@ -24,7 +24,8 @@ pub fn parts_written<'e>(expr: &'e Expr, shape: &Shape, environment: Environment
     let is_number = |part: &Expr| {
         matches!(environment.constant_by(|lowering| lowering.lower(part)), Ok(Some((Value::Number(_), _))))
     };
-    let is_cell = shape.has_place && written.len() == 2 && environment.atlas.pair().is_some() && is_number(&written[0]);
+    let is_cell =
+        shape.has_place && written.len() == 2 && environment.builtins.pair().is_some() && is_number(&written[0]);
     (!is_cell && written.len() == usize::from(shape.has_place) + shape.variables.len()).then_some(written)
 }
 
@@ -33,7 +34,7 @@ impl Variables {
     fn written(
         &self,
         state: &State,
-        place: impl Fn(&dyn Places, &State) -> String,
+        place: impl Fn(&dyn PlaceSpace, &State) -> String,
         value: impl Fn(&Value) -> String,
     ) -> String {
         let place = self.places().map(|places| place(places, &state.bare()));
@@ -117,11 +118,11 @@ fn json_of(value: &Value) -> serde_json::Value {
 impl Notation for Variables {
     fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic> {
         let (shape, resolved) = (
-            Shape { variables: self.variables.clone(), has_place: self.has_place, has_goal_places: false },
+            RunFeatures { variables: self.variables.clone(), has_place: self.has_place, has_goal_places: false },
             environment.settings.resolve(expr),
         );
         let is_of_several = matches!(resolved.kind, ExprKind::Tuple(_))
-            || matches!(&resolved.kind, ExprKind::Pair(parts) if environment.atlas.pair().is_none() || matches!(parts[0].kind, ExprKind::Pair(_)));
+            || matches!(&resolved.kind, ExprKind::Pair(parts) if environment.builtins.pair().is_none() || matches!(parts[0].kind, ExprKind::Pair(_)));
         let parts = match (parts_written(resolved, &shape, environment), self.places()) {
             (Some(parts), _) => parts,
             (None, _) if is_of_several => return Err(self.misshapen(expr)),
@@ -153,8 +154,8 @@ impl Notation for Variables {
         let Some(show) = self.show.as_ref().filter(|_| !self.is_place_alone(state)) else {
             return Ok(self.without_show(state));
         };
-        let moment = self.moment_of_state(state);
-        show.print(&|input| moment.read(self, input)).map_err(|mut error| {
+        let context = self.context_of_state(state);
+        show.print(&|input| context.read(self, input)).map_err(|mut error| {
             error.message = format!("{} in `show` of {}", error.message, self.without_show(state));
             error
         })
@@ -182,17 +183,17 @@ impl Notation for Variables {
         )
     }
 
-    fn spelling(&self) -> Option<Spelling<'_>> {
+    fn spelling(&self) -> Option<PlaceNotation<'_>> {
         self.places()?.spelling()
     }
 
-    fn state_from_json(&self, json: &serde_json::Value) -> Reading {
-        let place_alone = self.places().map_or(Reading::Nonsense, |places| places.state_from_json(json));
-        self.whole_state_from_json(json).map_or(place_alone, Reading::State)
+    fn state_from_json(&self, json: &serde_json::Value) -> ParsedState {
+        let place_alone = self.places().map_or(ParsedState::Nonsense, |places| places.state_from_json(json));
+        self.whole_state_from_json(json).map_or(place_alone, ParsedState::State)
     }
 
-    fn state_from_words(&self, words: &[&str]) -> Reading {
-        self.places().map_or(Reading::Nonsense, |places| places.state_from_words(words))
+    fn state_from_words(&self, words: &[&str]) -> ParsedState {
+        self.places().map_or(ParsedState::Nonsense, |places| places.state_from_words(words))
     }
 
     fn state_readers(&self) -> Vec<Box<dyn StateReader + '_>> {
@@ -203,7 +204,7 @@ impl Notation for Variables {
             readers.push(Box::new(ShownStates::new(self)));
         }
         if !self.variables.is_empty() && !is_all_text {
-            readers.extend([true, false].map(|has_brackets| Box::new(ParsedStates::new(self, has_brackets)) as _));
+            readers.extend([true, false].map(|has_brackets| Box::new(PartwiseReader::new(self, has_brackets)) as _));
         }
         readers
     }

@@ -9,11 +9,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Variables;
-use super::phrasebook::{Found, Phrasebook};
-use crate::base::words::{Kind, MoveReader, PrintedMove, Tokens};
+use super::text_index::{TextIndex, TextMatch};
+use crate::base::words::{MoveReader, PrintedMove, TokenKind, Tokens};
 use crate::solve::search::State;
 use crate::solve::world::choice::{Action, Target};
-use crate::solve::world::space::{Moving, Notation, PrintedState, StateReader};
+use crate::solve::world::space::{Notation, PrintedState, StateReader, Successors};
 
 /// How many states are looked into for one output.
 const MOST_VISITED: usize = 200_000;
@@ -22,7 +22,7 @@ const MOST_TRACKS: usize = 32;
 
 pub struct ShownStates<'a> {
     space: &'a Variables,
-    book: Phrasebook,
+    book: TextIndex,
     /// By their text: the states whose children are not in the book yet, and one that stands for all that look so.
     states: FxHashMap<Rc<str>, (Vec<State>, State)>,
     known: FxHashSet<State>,
@@ -31,7 +31,7 @@ pub struct ShownStates<'a> {
 impl<'a> ShownStates<'a> {
     pub fn new(space: &'a Variables) -> Self {
         let mut reader =
-            Self { space, book: Phrasebook::default(), states: FxHashMap::default(), known: FxHashSet::default() };
+            Self { space, book: TextIndex::default(), states: FxHashMap::default(), known: FxHashSet::default() };
         space.starts.iter().for_each(|start| reader.learn(start.clone()));
         reader
     }
@@ -49,7 +49,7 @@ impl<'a> ShownStates<'a> {
 
 impl StateReader for ShownStates<'_> {
     fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState> {
-        let Found { meaning, end } = self.book.find(tokens, at)?;
+        let TextMatch { meaning, end } = self.book.find(tokens, at)?;
         let Some((unvisited, state)) = meaning.and_then(|text| self.states.get_mut(&text)) else {
             return Some(PrintedState { state: None, end });
         };
@@ -70,7 +70,7 @@ impl StateReader for ShownStates<'_> {
 /// The names of the moves that the states on some routes have.
 struct MoveNames<'a> {
     space: &'a Variables,
-    book: Phrasebook,
+    book: TextIndex,
     /// The allowed moves of each state that has been looked into, by name.
     children: FxHashMap<State, Vec<(Rc<str>, State)>>,
     /// Where the moves that were found last may have led.
@@ -114,20 +114,20 @@ impl MoveNames<'_> {
 
 /// Reads declared moves beside the world's own `steps`. The names are learnt first, by following every move in `tokens`.
 pub fn declared_move_reader<'a>(space: &'a Variables, tokens: &'a Tokens, steps: MoveReader<'a>) -> MoveReader<'a> {
-    let read = move |book: &Phrasebook, at: usize| {
+    let read = move |book: &TextIndex, at: usize| {
         let is_inside_word =
-            tokens.kind(at) == Kind::Suffix || (tokens.at(at).is_glued && tokens.at(at - 1).text == "_");
+            tokens.kind(at) == TokenKind::Suffix || (tokens.at(at).is_glued && tokens.at(at - 1).text == "_");
         let step = steps(at);
-        let is_longest = |found: &Found| !is_inside_word && step.as_ref().is_none_or(|step| step.end <= found.end);
+        let is_longest = |found: &TextMatch| !is_inside_word && step.as_ref().is_none_or(|step| step.end <= found.end);
         match book.find(tokens, at).filter(is_longest) {
-            Some(Found { meaning, end }) => {
+            Some(TextMatch { meaning, end }) => {
                 Some(PrintedMove::new(meaning.as_deref().unwrap_or(tokens.text_of(at..end)), end))
             }
             None => step,
         }
     };
     let mut names =
-        MoveNames { space, book: Phrasebook::default(), children: FxHashMap::default(), tracks: IndexSet::new() };
+        MoveNames { space, book: TextIndex::default(), children: FxHashMap::default(), tracks: IndexSet::new() };
     names.begin_again();
     let mut at = 0;
     while at < tokens.len() {

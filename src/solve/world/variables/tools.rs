@@ -4,9 +4,9 @@ use super::{Turn, Variables};
 use crate::lang::expr::{Fault, Value, permutations};
 use crate::solve::search::State;
 use crate::solve::world::compass;
-use crate::solve::world::direction::Move;
-use crate::solve::world::sketch::{Brief, Sketched};
-use crate::solve::world::space::{Aspect, Moving, Rows, Tools};
+use crate::solve::world::direction::CompassMove;
+use crate::solve::world::made_up::{PartRequest, SharedPart};
+use crate::solve::world::space::{Rows, Successors, ToolSupport, WorldConvention};
 
 impl Variables {
     /// The value of a `moves` line that lists `order`, if `moves` can give one.
@@ -36,8 +36,9 @@ impl Variables {
                 .collect::<Vec<_>>()
         };
         let listed = self.places().and_then(|places| places.listed_moves()).unwrap_or_default();
-        let turn_of =
-            |step: &Move| listed.iter().position(|own| own.name == step.name).map(|index| Turn::Step(index as u32));
+        let turn_of = |step: &CompassMove| {
+            listed.iter().position(|own| own.name == step.name).map(|index| Turn::Step(index as u32))
+        };
         let of_steps = compass::orders(listed)
             .into_iter()
             .map(|order| with(&steps, order.into_iter().filter_map(turn_of).collect()));
@@ -57,7 +58,7 @@ impl Variables {
     }
 }
 
-impl Tools for Variables {
+impl ToolSupport for Variables {
     fn table_name(&self) -> Option<&'static str> {
         self.world.as_ref()?.table_name()
     }
@@ -75,17 +76,17 @@ impl Tools for Variables {
     }
 
     /// A map that is only looked things up in has a meaning that no sketch knows.
-    fn sketch(&self, brief: &Brief) -> Option<Sketched> {
+    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
         self.places()?.sketch(brief)
     }
 
-    fn stated(&self, aspect: Aspect) -> Option<String> {
-        let own = matches!(aspect, Aspect::MoveOrder).then(|| self.moves_line(&self.order)).flatten();
+    fn stated(&self, aspect: WorldConvention) -> Option<String> {
+        let own = matches!(aspect, WorldConvention::MoveOrder).then(|| self.moves_line(&self.order)).flatten();
         own.or_else(|| self.world.as_ref()?.stated(aspect))
     }
 
-    fn rivals(&self, aspect: Aspect) -> Vec<String> {
-        if matches!(aspect, Aspect::MoveOrder) && self.moves_line(&self.order).is_some() {
+    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
+        if matches!(aspect, WorldConvention::MoveOrder) && self.moves_line(&self.order).is_some() {
             return self.orders().iter().filter_map(|order| self.moves_line(order)).collect();
         }
         self.world.as_ref().map_or(Vec::new(), |world| world.rivals(aspect))

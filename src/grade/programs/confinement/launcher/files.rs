@@ -6,7 +6,7 @@ use landlock::{
 };
 
 use crate::grade::programs::confinement::readable::SHARED_MEMORY;
-use crate::grade::programs::confinement::request::Request;
+use crate::grade::programs::confinement::request::LaunchRequest;
 
 /// That of Linux 5.13.
 const NEEDED: ABI = ABI::V1;
@@ -16,7 +16,7 @@ const FOR_FILES: ABI = ABI::V3;
 const FOR_SIGNALS: ABI = ABI::V6;
 const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
-pub fn restrict(request: &Request) -> Result<(), RulesetError> {
+pub fn restrict(request: &LaunchRequest) -> Result<(), RulesetError> {
     let of_file = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
     let of_own_folder = AccessFs::from_all(FOR_FILES) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let shared_memory = request.has_shared_memory.then_some(SHARED_MEMORY);

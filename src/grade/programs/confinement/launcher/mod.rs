@@ -18,24 +18,24 @@ use clap::Parser;
 #[cfg(target_os = "linux")]
 use process::become_program;
 
-use super::request::{Failure, LAUNCHER_FLAG, Request};
+use super::request::{LAUNCHER_FLAG, LaunchFailure, LaunchRequest};
 
 /// `None` if this process was not started as the launcher. It does not return if the program starts.
 pub fn run_as_launcher() -> Option<ExitCode> {
     std::env::args_os().nth(1).filter(|first| first == LAUNCHER_FLAG)?;
-    let request = Request::parse_from(std::env::args_os().skip(1));
+    let request = LaunchRequest::parse_from(std::env::args_os().skip(1));
     // This is opened while it still can be, and closes when the program starts.
     let failure_file = request.failure_file.as_ref().and_then(|path| File::create(path).ok());
     match (become_program(&request), failure_file) {
         (Ok(()), _) => return Some(ExitCode::SUCCESS),
         (Err(failure), Some(file)) => drop(serde_json::to_writer(file, &failure)),
-        (Err(Failure::Unconfined(why)), None) => eprintln!("{why}"),
-        (Err(Failure::Unstarted(code)), None) => eprintln!("{}", std::io::Error::from_raw_os_error(code)),
+        (Err(LaunchFailure::Unconfined(why)), None) => eprintln!("{why}"),
+        (Err(LaunchFailure::Unstarted(code)), None) => eprintln!("{}", std::io::Error::from_raw_os_error(code)),
     }
     Some(ExitCode::FAILURE)
 }
 
 #[cfg(not(target_os = "linux"))]
-fn become_program(_: &Request) -> Result<(), Failure> {
-    Err(Failure::Unconfined("that needs Linux".into()))
+fn become_program(_: &LaunchRequest) -> Result<(), LaunchFailure> {
+    Err(LaunchFailure::Unconfined("that needs Linux".into()))
 }

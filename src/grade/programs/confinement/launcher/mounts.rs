@@ -8,12 +8,12 @@ use nix::sched::{CloneFlags, unshare};
 use rustix::process::{getegid, geteuid};
 
 use crate::grade::programs::confinement::readable::SHARED_MEMORY;
-use crate::grade::programs::confinement::request::Request;
+use crate::grade::programs::confinement::request::LaunchRequest;
 
 const NONE: Option<&str> = None;
 
 /// Only this process and its children see what is changed here.
-pub fn isolate(request: &Request) -> io::Result<()> {
+pub fn isolate(request: &LaunchRequest) -> io::Result<()> {
     enter_namespace()?;
     mount(NONE, "/", NONE, MsFlags::MS_REC | MsFlags::MS_PRIVATE, NONE)?;
     let others = mount_points()?;

@@ -11,12 +11,12 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 use walkdir::WalkDir;
 
 use super::{files, mounts, system_calls};
-use crate::grade::programs::confinement::request::{Failure, Request};
+use crate::grade::programs::confinement::request::{LaunchFailure, LaunchRequest};
 use crate::grade::programs::process::LARGEST_FILE;
 
 /// Returns only on a failure, or if the request has no program.
-pub fn become_program(request: &Request) -> Result<(), Failure> {
-    let refusal = |why: &str| Failure::Unconfined(why.into());
+pub fn become_program(request: &LaunchRequest) -> Result<(), LaunchFailure> {
+    let refusal = |why: &str| LaunchFailure::Unconfined(why.into());
     if request.method.has_own_mounts {
         mounts::isolate(request)?;
     }
@@ -48,7 +48,7 @@ pub fn become_program(request: &Request) -> Result<(), Failure> {
     limit(Resource::Core, 0)?;
     limit(Resource::Data, request.megabytes.map_or(u64::MAX, |megabytes| megabytes << 20))?;
     let error = command.exec();
-    Err(error.raw_os_error().map_or_else(|| error.into(), Failure::Unstarted))
+    Err(error.raw_os_error().map_or_else(|| error.into(), LaunchFailure::Unstarted))
 }
 
 /// A limit that is lower already stays.
@@ -58,7 +58,7 @@ fn limit(resource: Resource, bytes: u64) -> io::Result<()> {
 }
 
 /// Makes `user` the owner of the program's folders, and of its pipes, which it may open again as `/dev/stdin`.
-fn hand_over(request: &Request, user: u32) -> io::Result<()> {
+fn hand_over(request: &LaunchRequest, user: u32) -> io::Result<()> {
     for entry in request.writable.iter().flat_map(WalkDir::new).flatten() {
         lchown(entry.path(), Some(user), Some(user))?;
     }

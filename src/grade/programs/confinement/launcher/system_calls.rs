@@ -23,10 +23,10 @@ const REFUSED: [libc::c_long; 9] = [
 const SOCKET_TYPE: i32 = 0xf;
 
 /// The calls that are refused: always if they have no rules, and otherwise where one of those matches.
-type Refusals = BTreeMap<libc::c_long, Vec<SeccompRule>>;
+type DeniedCalls = BTreeMap<libc::c_long, Vec<SeccompRule>>;
 
 pub fn filter(refuses_truncation: bool) -> Result<(), Error> {
-    let mut refusals: Refusals = REFUSED.into_iter().map(|call| (call, Vec::new())).collect();
+    let mut refusals: DeniedCalls = REFUSED.into_iter().map(|call| (call, Vec::new())).collect();
     // A pair of datagram sockets could send to any address. A pair of streams is no more than a pipe.
     let datagrams = [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| bits_are(1, SOCKET_TYPE, kind));
     let not_local = rule(0, SeccompCmpOp::Ne, libc::AF_UNIX);
@@ -44,7 +44,7 @@ pub fn filter(refuses_truncation: bool) -> Result<(), Error> {
 }
 
 /// Refuses each way to empty a file without opening it for writing, which is what an old Landlock checks.
-fn refuse_truncation(refusals: &mut Refusals) -> Result<(), Error> {
+fn refuse_truncation(refusals: &mut DeniedCalls) -> Result<(), Error> {
     let without_writing = |flags_argument: u8| -> Result<Vec<SeccompRule>, Error> {
         let mask = libc::O_TRUNC | libc::O_ACCMODE;
         [libc::O_RDONLY, libc::O_ACCMODE]

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::symbol::{Book, Cell, Fraction, Item, List, Set, Symbol, Universe};
-use super::{Stop, Translated, Translator};
+use super::symbol::{Fraction, Symbol, SymbolicCell, SymbolicItem, SymbolicList, SymbolicSet, TextPool, ValuePool};
+use super::{Translated, Translator, Untranslatable};
 use crate::lang::expr::Value;
 use crate::solve::engine::general::builder::{FALSE, Register, TRUE, ZERO};
-use crate::solve::engine::general::program::Op;
+use crate::solve::engine::general::program::Opcode;
 
 impl Translator<'_> {
     /// The same, in registers even if it is known.
@@ -25,7 +25,7 @@ impl Translator<'_> {
     }
 
     /// The place in `universe` of entry `index` of `book`, or -1.
-    pub fn place_in(&mut self, universe: &Universe, index: Register, book: &Book) -> Translated<Register> {
+    pub fn place_in(&mut self, universe: &ValuePool, index: Register, book: &TextPool) -> Translated<Register> {
         self.spend(book.len())?;
         let place = |value: &Value| universe.get_index_of(value).map_or(-1, |place| place as i32);
         Ok(self.code.entry(book.iter().map(place).collect(), index))
@@ -35,7 +35,7 @@ impl Translator<'_> {
         if let (Symbol::Known(left), Symbol::Known(right)) = (left, right) {
             return Ok(if left == right { TRUE } else { FALSE });
         } else if let Some((tops, _)) = self.over_one_bottom([left, right]) {
-            return Ok(self.code.binary(Op::Equal, tops[0], tops[1]));
+            return Ok(self.code.binary(Opcode::Equal, tops[0], tops[1]));
         }
         let pairs: Vec<(Register, Register)> = match (self.in_registers(left)?, self.in_registers(right)?) {
             (Symbol::Bool(a), Symbol::Bool(b)) | (Symbol::Node(a), Symbol::Node(b)) => vec![(a, b)],
@@ -47,7 +47,7 @@ impl Translator<'_> {
                 let ((a, of_a), (b, of_b)) =
                     if of_a.len() < of_b.len() { ((b, of_b), (a, of_a)) } else { ((a, of_a), (b, of_b)) };
                 self.spend(of_a.len())?;
-                vec![(a, self.place_in(&Universe::new(of_a.iter().cloned().collect()), b, &of_b)?)]
+                vec![(a, self.place_in(&ValuePool::new(of_a.iter().cloned().collect()), b, &of_b)?)]
             }
             (Symbol::Set(a), Symbol::Set(b)) => {
                 let (_, [a, b]) = self.aligned(&a, &b)?;
@@ -61,29 +61,29 @@ impl Translator<'_> {
             }
         };
         Ok(pairs.into_iter().fold(TRUE, |all, (a, b)| {
-            let is_equal = self.code.binary(Op::Equal, a, b);
+            let is_equal = self.code.binary(Opcode::Equal, a, b);
             self.code.and(all, is_equal)
         }))
     }
 
-    fn equal_lists(&mut self, a: &List, b: &List) -> Translated<Register> {
-        let mut all = self.code.binary(Op::Equal, a.length, b.length);
+    fn equal_lists(&mut self, a: &SymbolicList, b: &SymbolicList) -> Translated<Register> {
+        let mut all = self.code.binary(Opcode::Equal, a.length, b.length);
         for place in 0..a.items.len().min(b.items.len()) {
             if all == FALSE {
                 break;
             }
             let at = self.code.constant(place as i64);
             let (Some(own), Some(other)) = (self.item_at(a, at)?, self.item_at(b, at)?) else { continue };
-            let (is_there, is_equal) = (self.code.binary(Op::Less, at, a.length), self.equal(&own, &other)?);
-            let differs = self.code.binary(Op::Without, is_there, is_equal);
-            all = self.code.binary(Op::Without, all, differs);
+            let (is_there, is_equal) = (self.code.binary(Opcode::Less, at, a.length), self.equal(&own, &other)?);
+            let differs = self.code.binary(Opcode::Without, is_there, is_equal);
+            all = self.code.binary(Opcode::Without, all, differs);
         }
         Ok(all)
     }
 
     /// The first symbol whose condition holds. One of them does.
     pub(super) fn first_that_holds(&mut self, mut arms: Vec<(Register, Symbol)>) -> Translated<Symbol> {
-        let (_, last) = arms.pop().ok_or(Stop::Fails)?;
+        let (_, last) = arms.pop().ok_or(Untranslatable::Fails)?;
         arms.iter().rev().try_fold(last, |otherwise, (condition, then)| self.select(*condition, then, &otherwise))
     }
 
@@ -99,14 +99,14 @@ impl Translator<'_> {
         Ok(match (self.in_registers(then)?, self.in_registers(otherwise)?) {
             (Symbol::Bool(a), Symbol::Bool(b)) => Symbol::Bool(self.code.select(condition, a, b)),
             (Symbol::Node(a), Symbol::Node(b)) => Symbol::Node(self.code.select(condition, a, b)),
-            (Symbol::Cell(a), Symbol::Cell(b)) => Symbol::Cell(Cell {
+            (Symbol::Cell(a), Symbol::Cell(b)) => Symbol::Cell(SymbolicCell {
                 right: self.code.select(condition, a.right, b.right),
                 down: self.code.select(condition, a.down, b.down),
                 index: self.code.select(condition, a.index, b.index),
                 is_open: a.is_open && b.is_open,
             }),
             (Symbol::OneOf(a, of_a), Symbol::OneOf(b, of_b)) if then.is_text() => {
-                let texts = Universe::new(of_b.iter().chain(&*of_a).cloned().collect());
+                let texts = ValuePool::new(of_b.iter().chain(&*of_a).cloned().collect());
                 self.spend(texts.len())?;
                 let a = self.place_in(&texts, a, &of_a)?;
                 Symbol::OneOf(self.code.select(condition, a, b), texts.iter().cloned().collect())
@@ -114,20 +114,20 @@ impl Translator<'_> {
             (Symbol::Set(a), Symbol::Set(b)) => {
                 let (universe, [a, b]) = self.aligned(&a, &b)?;
                 let words = a.into_iter().zip(b).map(|(a, b)| self.code.select(condition, a, b)).collect();
-                Symbol::Set(Rc::new(Set { universe, words }))
+                Symbol::Set(Rc::new(SymbolicSet { universe, words }))
             }
             (Symbol::List(a), Symbol::List(b)) => Symbol::List(self.select_list(condition, &a, &b)?),
             // Numbers of which some are no fractions go into one book.
             (a, b) => {
                 let (a, b) = (self.finite(&a)?, self.finite(&b)?);
-                let second = self.code.with_constant(Op::Add, b.index, a.values.len() as i64);
+                let second = self.code.with_constant(Opcode::Add, b.index, a.values.len() as i64);
                 let book = a.values.into_iter().chain(b.values).map(|value| value.unwrap_or(Value::number(0u32)));
                 Symbol::OneOf(self.code.select(condition, a.index, second), book.collect())
             }
         })
     }
 
-    fn select_list(&mut self, condition: Register, a: &List, b: &List) -> Translated<Rc<List>> {
+    fn select_list(&mut self, condition: Register, a: &SymbolicList, b: &SymbolicList) -> Translated<Rc<SymbolicList>> {
         let (length, mut items) = (self.code.select(condition, a.length, b.length), Vec::new());
         for place in 0..a.items.len().max(b.items.len()) {
             let at = self.code.constant(place as i64);
@@ -136,8 +136,8 @@ impl Translator<'_> {
                 (Some(only), None) | (None, Some(only)) => only,
                 (None, None) => continue,
             };
-            items.push(Item { is_there: self.code.binary(Op::Less, at, length), at, value });
+            items.push(SymbolicItem { is_there: self.code.binary(Opcode::Less, at, length), at, value });
         }
-        Ok(Rc::new(List { items, length }))
+        Ok(Rc::new(SymbolicList { items, length }))
     }
 }

@@ -1,31 +1,31 @@
 //! What each name of a world stands for in a scene.
 
-use super::symbol::{Item, Symbol};
-use super::{Stop, Translated, Translator};
+use super::symbol::{Symbol, SymbolicItem};
+use super::{Translated, Translator, Untranslatable};
 use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Value};
 use crate::lang::syntax::Operator;
-use crate::solve::engine::general::Obstacle;
+use crate::solve::engine::general::UnsupportedReason;
 use crate::solve::engine::general::packing::tiles_of;
-use crate::solve::world::{Geometry, Input, Moment, Places, Puzzle, Role, Space, Weights};
+use crate::solve::world::{CellRole, EdgeWeights, EvalContext, Geometry, Input, PlaceSpace, Puzzle, Space};
 
 impl Translator<'_> {
     pub(super) fn input(&mut self, input: &Input) -> Translated<Symbol> {
         match (input, self.ground) {
-            (Input::Variable(index), _) => self.scene.variables.get(*index).cloned().ok_or(Stop::Fails),
-            (Input::Parameter(index), _) => self.scene.parameters.get(*index).cloned().ok_or(Stop::Fails),
+            (Input::Variable(index), _) => self.scene.variables.get(*index).cloned().ok_or(Untranslatable::Fails),
+            (Input::Parameter(index), _) => self.scene.parameters.get(*index).cloned().ok_or(Untranslatable::Fails),
             (_, Geometry::Board(puzzle)) => self.of_board(input, puzzle),
             (Input::Weight, Geometry::Nodes(graph)) => Ok(match &graph.exit_columns().weights {
-                Weights::Fractions(weights) => Symbol::Number(self.column(weights, self.scene.exit)),
-                Weights::Others(weights) => Symbol::OneOf(self.scene.exit, weights.clone()),
+                EdgeWeights::Fractions(weights) => Symbol::Number(self.column(weights, self.scene.exit)),
+                EdgeWeights::Others(weights) => Symbol::OneOf(self.scene.exit, weights.clone()),
             }),
             (Input::Cell(role, field), _) => {
-                let places = self.scene.places.as_ref().ok_or(Stop::Fails)?;
-                let place = places[usize::from(matches!(role, Role::To | Role::Goal))].clone();
+                let places = self.scene.places.as_ref().ok_or(Untranslatable::Fails)?;
+                let place = places[usize::from(matches!(role, CellRole::To | CellRole::Goal))].clone();
                 self.field(&place, *field)?.map_or_else(|| self.read_at(input, &[place]), Ok)
             }
             (Input::Distance(distance), _) => {
-                let places = self.scene.places.clone().ok_or(Stop::Fails)?;
+                let places = self.scene.places.clone().ok_or(Untranslatable::Fails)?;
                 self.distance(*distance, &places[0], &places[1])?.map_or_else(|| self.read_at(input, &places), Ok)
             }
             _ => self.read_at(input, &[]),
@@ -39,7 +39,7 @@ impl Translator<'_> {
         self.tabulate(places, |places| {
             let node = |place: Option<&Value>| graph.zip(place).and_then(|(graph, place)| graph.open_place(place));
             let places = [places.first(), places.last()].map(|place| node(place).unwrap_or(0));
-            space.read(input, &Moment { places, via, ..Moment::default() })
+            space.read(input, &EvalContext { places, via, ..EvalContext::default() })
         })
     }
 
@@ -56,14 +56,14 @@ impl Translator<'_> {
             Input::Sum(term) if !term.inputs().iter().any(|input| matches!(input, Input::Board)) => {
                 self.sum_over_tiles(|tile, place| share(puzzle, term, tile, place))
             }
-            _ => Err(Obstacle::WholeBoard.into()),
+            _ => Err(UnsupportedReason::WholeBoard.into()),
         }
     }
 
     /// For each place of the board, what `number` gives for the tile that is there.
     fn for_each_tile(&mut self, number: impl Fn(u8, usize) -> Result<Number, Fault>) -> Translated<Vec<Symbol>> {
         let board = self.as_list(&self.scene.variables[0].clone())?;
-        let looked_up = |(place, item): (usize, &Item)| {
+        let looked_up = |(place, item): (usize, &SymbolicItem)| {
             let of_tile = |tile: &[Value]| number(tile[0].as_whole()? as u8, place).map(Value::Number);
             self.tabulate(std::slice::from_ref(&item.value), of_tile)
         };
@@ -72,9 +72,9 @@ impl Translator<'_> {
 
     pub fn sum_over_tiles(&mut self, share: impl Fn(u8, usize) -> Result<Number, Fault>) -> Translated<Symbol> {
         let mut shares = self.for_each_tile(share)?.into_iter();
-        let first = shares.next().ok_or(Stop::Fails)?;
+        let first = shares.next().ok_or(Untranslatable::Fails)?;
         shares.try_fold(first, |sum, share| {
-            Ok(Symbol::Number(self.of_fractions(Operator::Add, &[sum, share]).ok_or(Obstacle::NoFractions)?))
+            Ok(Symbol::Number(self.of_fractions(Operator::Add, &[sum, share]).ok_or(UnsupportedReason::NoFractions)?))
         })
     }
 }
@@ -83,6 +83,7 @@ fn share(puzzle: &Puzzle, term: &Term<Input>, tile: u8, place: usize) -> Result<
     if tile == 0 && !puzzle.counts_blank {
         return Ok(Number::ZERO);
     }
-    let moment = Moment { places: [place as u32, puzzle.homes[usize::from(tile)]], tile, ..Moment::default() };
-    term.number(&|input| puzzle.read(input, &moment))
+    let context =
+        EvalContext { places: [place as u32, puzzle.homes[usize::from(tile)]], tile, ..EvalContext::default() };
+    term.number(&|input| puzzle.read(input, &context))
 }

@@ -2,40 +2,40 @@
 
 use std::rc::Rc;
 
-use super::symbol::{Item, List, Symbol};
-use super::{Stop, Translated, Translator};
+use super::symbol::{Symbol, SymbolicItem, SymbolicList};
+use super::{Translated, Translator, Untranslatable};
 use crate::lang::expr::Value;
-use crate::solve::engine::general::bounds::Bounds;
+use crate::solve::engine::general::bounds::IntRange;
 use crate::solve::engine::general::builder::{FALSE, ONE, Register, TRUE, ZERO};
-use crate::solve::engine::general::program::Op;
+use crate::solve::engine::general::program::Opcode;
 
 impl Translator<'_> {
     /// Of items that each have whether they are there.
-    pub fn list_of(&mut self, items: impl IntoIterator<Item = (Register, Symbol)>) -> Rc<List> {
-        let mut list = List { items: Vec::new(), length: ZERO };
+    pub fn list_of(&mut self, items: impl IntoIterator<Item = (Register, Symbol)>) -> Rc<SymbolicList> {
+        let mut list = SymbolicList { items: Vec::new(), length: ZERO };
         for (is_there, value) in items.into_iter().filter(|(is_there, _)| *is_there != FALSE) {
-            list.items.push(Item { is_there, at: list.length, value });
-            list.length = self.code.binary(Op::Add, list.length, is_there);
+            list.items.push(SymbolicItem { is_there, at: list.length, value });
+            list.length = self.code.binary(Opcode::Add, list.length, is_there);
         }
         Rc::new(list)
     }
 
-    pub fn full_list(&mut self, values: impl IntoIterator<Item = Symbol>) -> Rc<List> {
+    pub fn full_list(&mut self, values: impl IntoIterator<Item = Symbol>) -> Rc<SymbolicList> {
         self.list_of(values.into_iter().map(|value| (TRUE, value)))
     }
 
     /// Whether all its items are always there.
-    pub(super) fn is_full(&self, list: &List) -> bool {
+    pub(super) fn is_full(&self, list: &SymbolicList) -> bool {
         list.items.iter().all(|item| item.is_there == TRUE)
     }
 
     /// The items of a list or a set, or the characters of a text.
-    pub fn as_list(&mut self, collection: &Symbol) -> Translated<Rc<List>> {
+    pub fn as_list(&mut self, collection: &Symbol) -> Translated<Rc<SymbolicList>> {
         match collection {
             Symbol::List(list) => self.spend(list.items.len()).map(|()| list.clone()),
             Symbol::Set(set) => self.items_of_set(set),
             Symbol::Known(value) => {
-                let items = value.items().map_err(|_| Stop::Fails)?;
+                let items = value.items().map_err(|_| Untranslatable::Fails)?;
                 self.spend(items.len())?;
                 Ok(self.full_list(items.iter().cloned().map(Symbol::Known)))
             }
@@ -46,13 +46,13 @@ impl Translator<'_> {
         }
     }
 
-    fn is_at(&mut self, item: &Item, at: Register) -> Register {
-        let is_equal = self.code.binary(Op::Equal, item.at, at);
+    fn is_at(&mut self, item: &SymbolicItem, at: Register) -> Register {
+        let is_equal = self.code.binary(Opcode::Equal, item.at, at);
         self.code.and(item.is_there, is_equal)
     }
 
     /// Anything, if there is no item `at`. `None` if there never is.
-    pub fn item_at(&mut self, list: &List, at: Register) -> Translated<Option<Symbol>> {
+    pub fn item_at(&mut self, list: &SymbolicList, at: Register) -> Translated<Option<Symbol>> {
         let likeliest = self.code.as_constant(at).and_then(|place| list.items.get(usize::try_from(place).ok()?));
         if let Some(item) = likeliest.filter(|item| (item.is_there, item.at) == (TRUE, at)) {
             return Ok(Some(item.value.clone()));
@@ -67,26 +67,26 @@ impl Translator<'_> {
     }
 
     /// An index that counts from the end if it is negative.
-    fn counted_from_start(&mut self, index: &Symbol, list: &List) -> Translated<Register> {
+    fn counted_from_start(&mut self, index: &Symbol, list: &SymbolicList) -> Translated<Register> {
         let index = self.whole(index)?;
         let (is_negative, from_end) =
-            (self.code.binary(Op::Less, index, ZERO), self.code.binary(Op::Add, index, list.length));
+            (self.code.binary(Opcode::Less, index, ZERO), self.code.binary(Opcode::Add, index, list.length));
         Ok(self.code.select(is_negative, from_end, index))
     }
 
     /// Where `index` is in `list`. It fails if that is outside.
-    fn position(&mut self, index: &Symbol, list: &List) -> Translated<Register> {
+    fn position(&mut self, index: &Symbol, list: &SymbolicList) -> Translated<Register> {
         let at = self.counted_from_start(index, list)?;
         let (is_before, is_before_end) =
-            (self.code.binary(Op::Less, at, ZERO), self.code.binary(Op::Less, at, list.length));
+            (self.code.binary(Opcode::Less, at, ZERO), self.code.binary(Opcode::Less, at, list.length));
         self.fail_if(is_before);
         self.fail_unless(is_before_end);
         Ok(at)
     }
 
-    pub(super) fn indexed(&mut self, list: &List, index: &Symbol) -> Translated<Symbol> {
+    pub(super) fn indexed(&mut self, list: &SymbolicList, index: &Symbol) -> Translated<Symbol> {
         let at = self.position(index, list)?;
-        self.item_at(list, at)?.ok_or(Stop::Fails)
+        self.item_at(list, at)?.ok_or(Untranslatable::Fails)
     }
 
     /// `whole` with `item` at the place that `indices` lead to.
@@ -100,68 +100,80 @@ impl Translator<'_> {
                 old.value = self.select(is_it, &new, &old.value)?;
             }
         }
-        Ok(Symbol::List(Rc::new(List { items, length: list.length })))
+        Ok(Symbol::List(Rc::new(SymbolicList { items, length: list.length })))
     }
 
-    pub(super) fn slice(&mut self, list: &List, from: &Symbol, to: Option<&Symbol>) -> Translated<Rc<List>> {
+    pub(super) fn slice(
+        &mut self,
+        list: &SymbolicList,
+        from: &Symbol,
+        to: Option<&Symbol>,
+    ) -> Translated<Rc<SymbolicList>> {
         let mut fitted = |end: &Symbol| {
             let end = self.counted_from_start(end, list)?;
-            let end = self.code.binary(Op::Max, end, ZERO);
-            Translated::Ok(self.code.binary(Op::Min, end, list.length))
+            let end = self.code.binary(Opcode::Max, end, ZERO);
+            Translated::Ok(self.code.binary(Opcode::Min, end, list.length))
         };
         let (from, to) = (fitted(from)?, to.map_or(Ok(list.length), fitted)?);
-        let (to, mut items) = (self.code.binary(Op::Max, to, from), Vec::new());
+        let (to, mut items) = (self.code.binary(Opcode::Max, to, from), Vec::new());
         for item in &list.items {
             let (is_before, is_before_end) =
-                (self.code.binary(Op::Less, item.at, from), self.code.binary(Op::Less, item.at, to));
-            let is_within = self.code.binary(Op::Without, is_before_end, is_before);
+                (self.code.binary(Opcode::Less, item.at, from), self.code.binary(Opcode::Less, item.at, to));
+            let is_within = self.code.binary(Opcode::Without, is_before_end, is_before);
             let (is_there, at) =
-                (self.code.and(item.is_there, is_within), self.code.binary(Op::Subtract, item.at, from));
-            items.extend((is_there != FALSE).then(|| Item { is_there, at, value: item.value.clone() }));
+                (self.code.and(item.is_there, is_within), self.code.binary(Opcode::Subtract, item.at, from));
+            items.extend((is_there != FALSE).then(|| SymbolicItem { is_there, at, value: item.value.clone() }));
         }
-        Ok(Rc::new(List { items, length: self.code.binary(Op::Subtract, to, from) }))
+        Ok(Rc::new(SymbolicList { items, length: self.code.binary(Opcode::Subtract, to, from) }))
     }
 
-    pub(super) fn joined(&mut self, first: &List, second: &List) -> Rc<List> {
-        let moved = |item: &Item| Item { at: self.code.binary(Op::Add, item.at, first.length), ..item.clone() };
+    pub(super) fn joined(&mut self, first: &SymbolicList, second: &SymbolicList) -> Rc<SymbolicList> {
+        let moved = |item: &SymbolicItem| SymbolicItem {
+            at: self.code.binary(Opcode::Add, item.at, first.length),
+            ..item.clone()
+        };
         let items = first.items.iter().cloned().chain(second.items.iter().map(moved)).collect();
-        Rc::new(List { items, length: self.code.binary(Op::Add, first.length, second.length) })
+        Rc::new(SymbolicList { items, length: self.code.binary(Opcode::Add, first.length, second.length) })
     }
 
-    pub(super) fn reversed(&mut self, list: &List) -> Rc<List> {
-        let last = self.code.binary(Op::Subtract, list.length, ONE);
-        let mirrored = |item: &Item| Item { at: self.code.binary(Op::Subtract, last, item.at), ..item.clone() };
-        Rc::new(List { items: list.items.iter().rev().map(mirrored).collect(), length: list.length })
+    pub(super) fn reversed(&mut self, list: &SymbolicList) -> Rc<SymbolicList> {
+        let last = self.code.binary(Opcode::Subtract, list.length, ONE);
+        let mirrored = |item: &SymbolicItem| SymbolicItem {
+            at: self.code.binary(Opcode::Subtract, last, item.at),
+            ..item.clone()
+        };
+        Rc::new(SymbolicList { items: list.items.iter().rev().map(mirrored).collect(), length: list.length })
     }
 
     /// The numbers from `first` up to `end`, which is left out.
-    pub(super) fn range(&mut self, first: Register, end: Register) -> Translated<Rc<List>> {
-        let possible = Bounds { low: self.code.bounds(first).low, high: self.code.bounds(end).high - 1 };
+    pub(super) fn range(&mut self, first: Register, end: Register) -> Translated<Rc<SymbolicList>> {
+        let possible = IntRange { low: self.code.bounds(first).low, high: self.code.bounds(end).high - 1 };
         self.spend(possible.count() * 4)?;
         let mut items = Vec::new();
         for number in possible.low..=possible.high {
             let own = self.code.constant(number);
             let (is_before, is_before_end) =
-                (self.code.binary(Op::Less, own, first), self.code.binary(Op::Less, own, end));
-            let is_there = self.code.binary(Op::Without, is_before_end, is_before);
-            items.push(Item {
+                (self.code.binary(Opcode::Less, own, first), self.code.binary(Opcode::Less, own, end));
+            let is_there = self.code.binary(Opcode::Without, is_before_end, is_before);
+            items.push(SymbolicItem {
                 is_there,
-                at: self.code.binary(Op::Subtract, own, first),
+                at: self.code.binary(Opcode::Subtract, own, first),
                 value: Symbol::Known(Value::number(number)),
             });
         }
-        let length = self.code.binary(Op::Subtract, end, first);
-        Ok(Rc::new(List { items, length: self.code.binary(Op::Max, length, ZERO) }))
+        let length = self.code.binary(Opcode::Subtract, end, first);
+        Ok(Rc::new(SymbolicList { items, length: self.code.binary(Opcode::Max, length, ZERO) }))
     }
 
     /// For each item, whether it is there and equals `wanted`.
-    pub(super) fn matches(&mut self, list: &List, wanted: &Symbol) -> Translated<Vec<Register>> {
-        let is_match =
-            |item: &Item| self.equal(wanted, &item.value).map(|is_equal| self.code.and(item.is_there, is_equal));
+    pub(super) fn matches(&mut self, list: &SymbolicList, wanted: &Symbol) -> Translated<Vec<Register>> {
+        let is_match = |item: &SymbolicItem| {
+            self.equal(wanted, &item.value).map(|is_equal| self.code.and(item.is_there, is_equal))
+        };
         list.items.iter().map(is_match).collect()
     }
 
-    pub(super) fn index_of(&mut self, list: &List, wanted: &Symbol) -> Translated<Symbol> {
+    pub(super) fn index_of(&mut self, list: &SymbolicList, wanted: &Symbol) -> Translated<Symbol> {
         let matches = self.matches(list, wanted)?;
         let is_found = self.any(matches.iter().copied());
         self.fail_unless(is_found);

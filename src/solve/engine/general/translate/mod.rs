@@ -15,45 +15,48 @@ mod symbol;
 mod tables;
 mod terms;
 
-pub use symbol::{BITS_IN_SET_WORD, Book, Cell, Fraction, Item, Length, List, Set, Symbol, Universe};
+pub use symbol::{
+    BITS_IN_SET_WORD, Fraction, Length, Symbol, SymbolicCell, SymbolicItem, SymbolicList, SymbolicSet, TextPool,
+    ValuePool,
+};
 
-use super::builder::{Builder, FALSE, Register, Shelved, TRUE, ZERO};
-use super::{Obstacle, Refusal};
-use crate::lang::expr::allowance;
+use super::builder::{FALSE, ProgramBuilder, Register, TRUE, TableId, ZERO};
+use super::{Unsupported, UnsupportedReason};
+use crate::lang::expr::fuel;
 use crate::solve::world::{Geometry, Problem};
 
 /// Why an expression has no symbol.
-pub enum Stop {
+pub enum Untranslatable {
     /// It fails wherever the guard holds, if that is anywhere.
     Fails,
-    Refused(Refusal),
+    Refused(Unsupported),
 }
 
-impl From<Obstacle> for Stop {
-    fn from(obstacle: Obstacle) -> Self {
+impl From<UnsupportedReason> for Untranslatable {
+    fn from(obstacle: UnsupportedReason) -> Self {
         Self::Refused(obstacle.into())
     }
 }
 
-pub type Translated<T> = Result<T, Stop>;
+pub type Translated<T> = Result<T, Untranslatable>;
 
 pub struct Translator<'a> {
-    pub code: Builder,
+    pub code: ProgramBuilder,
     pub problem: &'a Problem,
     /// What cells and nodes are of.
     pub ground: Geometry<'a>,
-    pub scene: Scene,
+    pub scene: SymbolicContext,
     pub guard: Register,
     pub trouble: Register,
     /// The `for` names and parameters.
     slots: Vec<Option<Symbol>>,
     /// By cell: whether it is a wall that is given as a pair.
-    wall_cells: Option<Shelved>,
+    wall_cells: Option<TableId>,
 }
 
-/// What a [`crate::solve::world::Moment`] is to the plain evaluator.
+/// What a [`crate::solve::world::EvalContext`] is to the plain evaluator.
 #[derive(Clone)]
-pub struct Scene {
+pub struct SymbolicContext {
     /// A move's ends; for a state, `here` and `goal`.
     pub places: Option<[Symbol; 2]>,
     /// A grid's step.
@@ -68,10 +71,10 @@ pub struct Scene {
 impl<'a> Translator<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         Self {
-            code: Builder::new(),
+            code: ProgramBuilder::new(),
             problem,
             ground: problem.space.backdrop(),
-            scene: Scene { places: None, via: 0, exit: ZERO, variables: Vec::new(), parameters: Vec::new() },
+            scene: SymbolicContext { places: None, via: 0, exit: ZERO, variables: Vec::new(), parameters: Vec::new() },
             guard: TRUE,
             trouble: FALSE,
             slots: Vec::new(),
@@ -87,10 +90,10 @@ impl<'a> Translator<'a> {
     /// Pays for `steps`, and for the code that has been written since the last time.
     pub fn spend(&mut self, steps: usize) -> Translated<()> {
         if self.code.may_overflow {
-            return Err(Obstacle::LargeNumbers.into());
+            return Err(UnsupportedReason::LargeNumbers.into());
         }
         let steps = steps.saturating_add(std::mem::take(&mut self.code.effort));
-        allowance::spend(steps).map_err(|_| Obstacle::Effort.into())
+        fuel::spend(steps).map_err(|_| UnsupportedReason::Effort.into())
     }
 
     pub fn fail_if(&mut self, condition: Register) {
@@ -106,7 +109,7 @@ impl<'a> Translator<'a> {
     /// The rest of what is guarded is only reached if `condition` holds.
     pub fn provided(&mut self, condition: Register) -> Translated<()> {
         self.guard = self.code.and(self.guard, condition);
-        if self.guard == FALSE { Err(Stop::Fails) } else { Ok(()) }
+        if self.guard == FALSE { Err(Untranslatable::Fails) } else { Ok(()) }
     }
 
     /// What `translate` gives where `condition` holds. `None` if it never gives anything.
@@ -118,7 +121,7 @@ impl<'a> Translator<'a> {
         let outer = self.guard;
         let result = match self.provided(condition).and_then(|()| translate(self)) {
             Ok(result) => Ok(Some(result)),
-            Err(Stop::Fails) => {
+            Err(Untranslatable::Fails) => {
                 self.fail_if(TRUE);
                 Ok(None)
             }

@@ -6,9 +6,9 @@ use crate::base::number::{Number, common_multiple};
 use crate::base::source::Span;
 use crate::lang::expr::{Function, Term, Value};
 use crate::lang::syntax::{Comparison, Operator};
-use crate::solve::engine::general::Obstacle;
+use crate::solve::engine::general::UnsupportedReason;
 use crate::solve::engine::general::builder::{ONE, Register, ZERO};
-use crate::solve::engine::general::program::Op;
+use crate::solve::engine::general::program::Opcode;
 use crate::solve::world::Distance;
 
 /// Higher powers are looked up.
@@ -37,15 +37,16 @@ impl Translator<'_> {
         let fractions: Vec<Fraction> =
             symbols.into_iter().map(|symbol| self.fraction(symbol)).collect::<Option<_>>()?;
         let bottom = fractions.iter().try_fold(1, |bottom, fraction| common_multiple(bottom, fraction.bottom))?;
-        let top = |fraction: &Fraction| self.code.with_constant(Op::Multiply, fraction.top, bottom / fraction.bottom);
+        let top =
+            |fraction: &Fraction| self.code.with_constant(Opcode::Multiply, fraction.top, bottom / fraction.bottom);
         Some((fractions.iter().map(top).collect(), bottom))
     }
 
     /// Whether a number is whole, and what it is then.
     pub fn rounded(&mut self, symbol: &Symbol) -> Translated<(Register, Register)> {
-        let Fraction { top, bottom } = self.fraction(symbol).ok_or(Obstacle::LargeNumbers)?;
-        let rest = self.code.with_constant(Op::Modulo, top, bottom);
-        Ok((self.code.binary(Op::Equal, rest, ZERO), self.code.with_constant(Op::Divide, top, bottom)))
+        let Fraction { top, bottom } = self.fraction(symbol).ok_or(UnsupportedReason::LargeNumbers)?;
+        let rest = self.code.with_constant(Opcode::Modulo, top, bottom);
+        Ok((self.code.binary(Opcode::Equal, rest, ZERO), self.code.with_constant(Opcode::Divide, top, bottom)))
     }
 
     /// A number where one that is not whole fails.
@@ -58,7 +59,7 @@ impl Translator<'_> {
     pub(super) fn negated(&mut self, number: &Symbol) -> Translated<Symbol> {
         match number {
             &Symbol::Number(Fraction { top, bottom }) => {
-                Ok(Symbol::Number(Fraction { top: self.code.binary(Op::Subtract, ZERO, top), bottom }))
+                Ok(Symbol::Number(Fraction { top: self.code.binary(Opcode::Subtract, ZERO, top), bottom }))
             }
             _ => self.tabulate_term(std::slice::from_ref(number), &Term::Negate(Box::new(Term::Input(0)))),
         }
@@ -91,7 +92,7 @@ impl Translator<'_> {
 
     fn scaled(&self, length: Length, factor: Number) -> Translated<Symbol> {
         if factor.key() > MOST_SCALING {
-            Err(Obstacle::LargeNumbers.into())
+            Err(UnsupportedReason::LargeNumbers.into())
         } else {
             Ok(Symbol::Length(Length { factor, ..length }))
         }
@@ -100,9 +101,9 @@ impl Translator<'_> {
     pub(super) fn of_fractions(&mut self, op: Operator, sides: &[Symbol]) -> Option<Fraction> {
         let (left, right) = (self.fraction(&sides[0])?, self.fraction(&sides[1])?);
         let same_bottom = match op {
-            Operator::Add => Op::Add,
-            Operator::Subtract => Op::Subtract,
-            Operator::Modulo => Op::Modulo,
+            Operator::Add => Opcode::Add,
+            Operator::Subtract => Opcode::Subtract,
+            Operator::Modulo => Opcode::Modulo,
             Operator::Multiply => return self.product(left, right),
             Operator::Divide => {
                 let divisor = self.code.as_constant(right.top).filter(|&divisor| divisor != 0)?;
@@ -117,7 +118,7 @@ impl Translator<'_> {
         };
         let (tops, bottom) = self.over_one_bottom(sides)?;
         if op == Operator::Modulo {
-            let is_by_zero = self.code.binary(Op::Equal, tops[1], ZERO);
+            let is_by_zero = self.code.binary(Opcode::Equal, tops[1], ZERO);
             self.fail_if(is_by_zero);
         }
         Some(Fraction { top: self.code.binary(same_bottom, tops[0], tops[1]), bottom })
@@ -125,7 +126,7 @@ impl Translator<'_> {
 
     fn product(&mut self, a: Fraction, b: Fraction) -> Option<Fraction> {
         let bottom = common_multiple(1, a.bottom * b.bottom)?;
-        Some(Fraction { top: self.code.binary(Op::Multiply, a.top, b.top), bottom })
+        Some(Fraction { top: self.code.binary(Opcode::Multiply, a.top, b.top), bottom })
     }
 
     pub(super) fn call(&mut self, function: Function, arguments: &[Symbol], span: &Span) -> Translated<Symbol> {
@@ -143,19 +144,19 @@ impl Translator<'_> {
             (function, arguments)
         {
             let (_, bottom) = factor.as_fraction().filter(|&(top, _)| top == 1)?;
-            let length = self.code.binary(Op::Hypotenuse, *dx, *dy);
-            return Some(Fraction { top: self.code.with_constant(Op::Divide, length, bottom.into()), bottom: 1 });
+            let length = self.code.binary(Opcode::Hypotenuse, *dx, *dy);
+            return Some(Fraction { top: self.code.with_constant(Opcode::Divide, length, bottom.into()), bottom: 1 });
         }
         let (tops, bottom) = self.over_one_bottom(arguments)?;
         let code = &mut self.code;
         let (top, bottom) = match function {
-            Function::Abs => (code.binary(Op::Apart, tops[0], ZERO), bottom),
-            Function::Min => (tops.into_iter().reduce(|a, b| code.binary(Op::Min, a, b))?, bottom),
-            Function::Max => (tops.into_iter().reduce(|a, b| code.binary(Op::Max, a, b))?, bottom),
-            Function::Floor => (code.with_constant(Op::Divide, tops[0], bottom), 1),
+            Function::Abs => (code.binary(Opcode::Apart, tops[0], ZERO), bottom),
+            Function::Min => (tops.into_iter().reduce(|a, b| code.binary(Opcode::Min, a, b))?, bottom),
+            Function::Max => (tops.into_iter().reduce(|a, b| code.binary(Opcode::Max, a, b))?, bottom),
+            Function::Floor => (code.with_constant(Opcode::Divide, tops[0], bottom), 1),
             Function::Ceil => {
-                let raised = code.with_constant(Op::Add, tops[0], bottom - 1);
-                (code.with_constant(Op::Divide, raised, bottom), 1)
+                let raised = code.with_constant(Opcode::Add, tops[0], bottom - 1);
+                (code.with_constant(Opcode::Divide, raised, bottom), 1)
             }
             Function::Round if bottom == 1 => (tops[0], 1),
             Function::Round | Function::Sqrt => return None,
@@ -185,7 +186,7 @@ impl Translator<'_> {
 
     fn less(&mut self, left: &Symbol, right: &Symbol) -> Translated<Register> {
         Ok(match self.over_one_bottom([left, right]) {
-            Some((tops, _)) => self.code.binary(Op::Less, tops[0], tops[1]),
+            Some((tops, _)) => self.code.binary(Opcode::Less, tops[0], tops[1]),
             None => self
                 .tabulate(&[left.clone(), right.clone()], |sides| Ok(Value::Bool(sides[0] < sides[1])))?
                 .as_condition(),

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::symbol::{Fraction, Item, List, Symbol};
-use super::{Stop, Translated, Translator};
+use super::symbol::{Fraction, Symbol, SymbolicItem, SymbolicList};
+use super::{Translated, Translator, Untranslatable};
 use crate::lang::expr::{Operation, Term, Value};
 use crate::lang::syntax::Operator;
-use crate::solve::engine::general::Obstacle;
-use crate::solve::engine::general::bounds::Bounds;
+use crate::solve::engine::general::UnsupportedReason;
+use crate::solve::engine::general::bounds::IntRange;
 use crate::solve::engine::general::builder::{ONE, Register, TRUE, ZERO};
-use crate::solve::engine::general::program::Op;
+use crate::solve::engine::general::program::Opcode;
 use crate::solve::world::Input;
 
 /// A longer list that is known is searched by a table.
@@ -35,7 +35,7 @@ impl Translator<'_> {
             (Index | IndexOf, [Symbol::Known(_), key]) if self.has_few_values(key, usize::MAX) => return Ok(None),
             (Range, [first, last]) => {
                 let (first, last) = (self.whole(first)?, self.whole(last)?);
-                let end = self.code.binary(Op::Add, last, ONE);
+                let end = self.code.binary(Opcode::Add, last, ONE);
                 Symbol::List(self.range(first, end)?)
             }
             (Len, [Symbol::Set(set)]) => Symbol::whole(self.size_of_set(set)),
@@ -47,8 +47,8 @@ impl Translator<'_> {
             }
             (Plus, _) => return Ok(self.of_fractions(Operator::Add, arguments).map(Symbol::Number)),
             (Minus, _) => return Ok(self.of_fractions(Operator::Subtract, arguments).map(Symbol::Number)),
-            (Min, _) => return self.extreme(Op::Min, arguments),
-            (Max, _) => return self.extreme(Op::Max, arguments),
+            (Min, _) => return self.extreme(Opcode::Min, arguments),
+            (Max, _) => return self.extreme(Opcode::Max, arguments),
             (Sorted, [Symbol::Set(set)]) => Symbol::List(self.items_of_set(set)?),
             (_, [collection, rest @ ..]) => {
                 let list = self.as_list(collection)?;
@@ -58,8 +58,8 @@ impl Translator<'_> {
         }))
     }
 
-    fn of_list(&mut self, operation: Operation, list: &List, rest: &[Symbol]) -> Translated<Option<Symbol>> {
-        let mut conditions = |op: Op| -> Vec<Register> {
+    fn of_list(&mut self, operation: Operation, list: &SymbolicList, rest: &[Symbol]) -> Translated<Option<Symbol>> {
+        let mut conditions = |op: Opcode| -> Vec<Register> {
             list.items.iter().map(|item| self.code.binary(op, item.is_there, item.value.as_condition())).collect()
         };
         Ok(Some(match operation {
@@ -70,15 +70,15 @@ impl Translator<'_> {
             Operation::IndexOf => self.index_of(list, &rest[0])?,
             Operation::Indices => Symbol::List(self.range(ZERO, list.length)?),
             Operation::Count => {
-                let holding = conditions(Op::And);
+                let holding = conditions(Opcode::And);
                 Symbol::whole(self.total(holding))
             }
             Operation::Any => {
-                let holding = conditions(Op::And);
+                let holding = conditions(Opcode::And);
                 Symbol::Bool(self.any(holding))
             }
             Operation::All => {
-                let failing = conditions(Op::Without);
+                let failing = conditions(Opcode::Without);
                 let any_fails = self.any(failing);
                 Symbol::Bool(self.code.not(any_fails))
             }
@@ -92,13 +92,13 @@ impl Translator<'_> {
     }
 
     pub(super) fn total(&mut self, numbers: impl IntoIterator<Item = Register>) -> Register {
-        numbers.into_iter().fold(ZERO, |total, number| self.code.binary(Op::Add, total, number))
+        numbers.into_iter().fold(ZERO, |total, number| self.code.binary(Opcode::Add, total, number))
     }
 
     /// The numbers of `items` over one bottom. For one that is not there, `absent` is told the bounds of all.
-    fn tops_or(&mut self, items: &[Item], absent: impl Fn(Bounds) -> i64) -> Option<(Vec<Register>, i64)> {
+    fn tops_or(&mut self, items: &[SymbolicItem], absent: impl Fn(IntRange) -> i64) -> Option<(Vec<Register>, i64)> {
         let (tops, bottom) = self.over_one_bottom(items.iter().map(|item| &item.value))?;
-        let all = tops.iter().map(|&top| self.code.bounds(top)).reduce(Bounds::with);
+        let all = tops.iter().map(|&top| self.code.bounds(top)).reduce(IntRange::with);
         let absent = self.code.constant(all.map_or(0, absent));
         Some((items.iter().zip(tops).map(|(item, top)| self.code.select(item.is_there, top, absent)).collect(), bottom))
     }
@@ -109,7 +109,7 @@ impl Translator<'_> {
             Symbol::Known(Value::List(items) | Value::Set(items))
                 if items.len() > MOST_COMPARED && self.has_few_values(item, items.len()) =>
             {
-                let set = Symbol::Known(Value::set(items.iter().cloned()).map_err(|_| Obstacle::Effort)?);
+                let set = Symbol::Known(Value::set(items.iter().cloned()).map_err(|_| UnsupportedReason::Effort)?);
                 Ok(self.tabulate(&[item.clone(), set], |values| Operation::In.apply(values))?.as_condition())
             }
             _ => {
@@ -120,49 +120,50 @@ impl Translator<'_> {
     }
 
     /// `min` or `max` of numbers and collections of them.
-    fn extreme(&mut self, op: Op, arguments: &[Symbol]) -> Translated<Option<Symbol>> {
+    fn extreme(&mut self, op: Opcode, arguments: &[Symbol]) -> Translated<Option<Symbol>> {
         let mut items = Vec::new();
         for argument in arguments {
             match argument.is_list() || argument.is_set() {
                 true => items.extend(self.as_list(argument)?.items.iter().cloned()),
-                false => items.push(Item { is_there: TRUE, at: ZERO, value: argument.clone() }),
+                false => items.push(SymbolicItem { is_there: TRUE, at: ZERO, value: argument.clone() }),
             }
         }
-        let worst = |all: Bounds| if op == Op::Min { all.high } else { all.low };
+        let worst = |all: IntRange| if op == Opcode::Min { all.high } else { all.low };
         let Some((tops, bottom)) = self.tops_or(&items, worst) else { return Ok(None) };
         let has_items = self.any(items.iter().map(|item| item.is_there));
         self.fail_unless(has_items);
-        let top = tops.into_iter().reduce(|a, b| self.code.binary(op, a, b)).ok_or(Stop::Fails)?;
+        let top = tops.into_iter().reduce(|a, b| self.code.binary(op, a, b)).ok_or(Untranslatable::Fails)?;
         Ok(Some(Symbol::Number(Fraction { top, bottom })))
     }
 
     /// By exchanges that do not depend on the numbers. Items that are not there sink to the end.
-    fn sorted(&mut self, list: &List) -> Translated<Option<Symbol>> {
+    fn sorted(&mut self, list: &SymbolicList) -> Translated<Option<Symbol>> {
         let Some((mut tops, bottom)) = self.tops_or(&list.items, |all| all.high) else { return Ok(None) };
         for unsorted in 1..tops.len() {
             self.spend(0)?;
             for at in (0..unsorted).rev() {
                 let (a, b) = (tops[at], tops[at + 1]);
-                (tops[at], tops[at + 1]) = (self.code.binary(Op::Min, a, b), self.code.binary(Op::Max, a, b));
+                (tops[at], tops[at + 1]) = (self.code.binary(Opcode::Min, a, b), self.code.binary(Opcode::Max, a, b));
             }
         }
         let item = |(top, place): (Register, i64)| {
             let at = self.code.constant(place);
-            Item {
-                is_there: self.code.binary(Op::Less, at, list.length),
+            SymbolicItem {
+                is_there: self.code.binary(Opcode::Less, at, list.length),
                 at,
                 value: Symbol::Number(Fraction { top, bottom }),
             }
         };
         let items = tops.into_iter().zip(0..).map(item).collect();
-        Ok(Some(Symbol::List(Rc::new(List { items, length: list.length }))))
+        Ok(Some(Symbol::List(Rc::new(SymbolicList { items, length: list.length }))))
     }
 
     /// For a list of numbers that are all there.
-    pub(super) fn is_ascending(&mut self, list: &List) -> Option<Register> {
+    pub(super) fn is_ascending(&mut self, list: &SymbolicList) -> Option<Register> {
         self.is_full(list).then_some(())?;
         let (tops, _) = self.over_one_bottom(list.items.iter().map(|item| &item.value))?;
-        let falls: Vec<Register> = tops.windows(2).map(|pair| self.code.binary(Op::Less, pair[1], pair[0])).collect();
+        let falls: Vec<Register> =
+            tops.windows(2).map(|pair| self.code.binary(Opcode::Less, pair[1], pair[0])).collect();
         let ever_falls = self.any(falls);
         Some(self.code.not(ever_falls))
     }
@@ -186,10 +187,10 @@ impl Translator<'_> {
                 (weights[first * count + second], weights[second * count + first]) = (weight.clone(), weight);
             }
         }
-        let (mut edges, bottom) = self.over_one_bottom(&weights).ok_or(Obstacle::NoFractions)?;
+        let (mut edges, bottom) = self.over_one_bottom(&weights).ok_or(UnsupportedReason::NoFractions)?;
         for (index, edge) in edges.iter_mut().enumerate() {
-            let weight = self.code.with_constant(Op::Multiply, *edge, count as i64);
-            *edge = self.code.with_constant(Op::Add, weight, (index / count) as i64);
+            let weight = self.code.with_constant(Opcode::Multiply, *edge, count as i64);
+            *edge = self.code.with_constant(Opcode::Add, weight, (index / count) as i64);
         }
         let no_edge = self.code.constant(edges.iter().map(|&edge| self.code.bounds(edge).high).max().unwrap_or(0) + 1);
 
@@ -203,18 +204,22 @@ impl Translator<'_> {
             self.spend(count * count / 8)?;
             let mut next = no_edge;
             for (index, edges_to_it) in edges.chunks(count).enumerate() {
-                let is_newest = self.code.with_constant(Op::Equal, newest, index as i64);
-                is_outside[index] = self.code.binary(Op::Without, is_outside[index], is_newest);
+                let is_newest = self.code.with_constant(Opcode::Equal, newest, index as i64);
+                is_outside[index] = self.code.binary(Opcode::Without, is_outside[index], is_newest);
                 let edge = self.picked(newest, edges_to_it);
-                lightest[index] = self.code.binary(Op::Min, lightest[index], edge);
+                lightest[index] = self.code.binary(Opcode::Min, lightest[index], edge);
                 let offer = self.code.select(is_outside[index], lightest[index], no_edge);
-                next = self.code.binary(Op::Min, next, offer);
+                next = self.code.binary(Opcode::Min, next, offer);
             }
-            let (is_edge, weight) =
-                (self.code.binary(Op::Less, next, no_edge), self.code.with_constant(Op::Divide, next, count as i64));
+            let (is_edge, weight) = (
+                self.code.binary(Opcode::Less, next, no_edge),
+                self.code.with_constant(Opcode::Divide, next, count as i64),
+            );
             let weight = self.code.select(is_edge, weight, ZERO);
-            (total, newest) =
-                (self.code.binary(Op::Add, total, weight), self.code.with_constant(Op::Modulo, next, count as i64));
+            (total, newest) = (
+                self.code.binary(Opcode::Add, total, weight),
+                self.code.with_constant(Opcode::Modulo, next, count as i64),
+            );
         }
         Ok(Symbol::Number(Fraction { top: total, bottom }))
     }
@@ -227,7 +232,7 @@ impl Translator<'_> {
             return self.code.entry(constants, index);
         }
         numbers.iter().zip(0..).fold(ZERO, |otherwise, (&number, place)| {
-            let is_it = self.code.with_constant(Op::Equal, index, place);
+            let is_it = self.code.with_constant(Opcode::Equal, index, place);
             self.code.select(is_it, number, otherwise)
         })
     }

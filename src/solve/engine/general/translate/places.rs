@@ -1,58 +1,64 @@
 //! Cells and nodes: where they are, what is there, and how far apart they are.
 
-use super::symbol::{Cell, Fraction, Length, Symbol};
-use super::tables::{Outcome, PER_ENTRY};
-use super::{Stop, Translated, Translator};
+use super::symbol::{Fraction, Length, Symbol, SymbolicCell};
+use super::tables::{PER_ENTRY, TableEntry};
+use super::{Translated, Translator, Untranslatable};
 use crate::base::number::{Fractions, Number};
 use crate::lang::expr::Value;
-use crate::solve::engine::general::bounds::Bounds;
+use crate::solve::engine::general::bounds::IntRange;
 use crate::solve::engine::general::builder::{Register, TRUE, ZERO};
-use crate::solve::engine::general::program::{Op, Table};
-use crate::solve::world::{Direction, Distance, Field, Frame, Geometry, Grid, System, direction_named};
+use crate::solve::engine::general::program::{LookupTable, Opcode};
+use crate::solve::world::{
+    CellField, CoordinateFrame, CoordinateSystem, Direction, Distance, Geometry, Grid, direction_named,
+};
 
 impl<'a> Translator<'a> {
     /// Without a map or a board there are no cells to ask about.
-    pub(super) fn frame(&self) -> Translated<&'a Frame> {
-        self.ground.frame().ok_or(Stop::Fails)
+    pub(super) fn frame(&self) -> Translated<&'a CoordinateFrame> {
+        self.ground.frame().ok_or(Untranslatable::Fails)
     }
 
-    pub fn cell(&mut self, right: Register, down: Register) -> Translated<Cell> {
-        let above = self.code.with_constant(Op::Multiply, down, self.frame()?.width.into());
-        Ok(Cell { right, down, index: self.code.binary(Op::Add, above, right), is_open: false })
+    pub fn cell(&mut self, right: Register, down: Register) -> Translated<SymbolicCell> {
+        let above = self.code.with_constant(Opcode::Multiply, down, self.frame()?.width.into());
+        Ok(SymbolicCell { right, down, index: self.code.binary(Opcode::Add, above, right), is_open: false })
     }
 
-    pub fn as_cell(&mut self, symbol: &Symbol) -> Translated<Cell> {
+    pub fn as_cell(&mut self, symbol: &Symbol) -> Translated<SymbolicCell> {
         if let Symbol::Cell(cell) = symbol {
             return Ok(*cell);
         }
-        let way = self.frame()?.offset_of(symbol.as_known().ok_or(Stop::Fails)?).map_err(|_| Stop::Fails)?;
+        let way = self
+            .frame()?
+            .offset_of(symbol.as_known().ok_or(Untranslatable::Fails)?)
+            .map_err(|_| Untranslatable::Fails)?;
         let (right, down) = (self.code.constant(way.right), self.code.constant(way.down));
         self.cell(right, down)
     }
 
-    fn beside(&mut self, cell: Cell, Direction { right, down }: Direction) -> Translated<Cell> {
+    fn beside(&mut self, cell: SymbolicCell, Direction { right, down }: Direction) -> Translated<SymbolicCell> {
         let further = down.saturating_mul(self.frame()?.width.into()).saturating_add(right);
-        Ok(Cell {
-            right: self.code.with_constant(Op::Add, cell.right, right),
-            down: self.code.with_constant(Op::Add, cell.down, down),
-            index: self.code.with_constant(Op::Add, cell.index, further),
+        Ok(SymbolicCell {
+            right: self.code.with_constant(Opcode::Add, cell.right, right),
+            down: self.code.with_constant(Opcode::Add, cell.down, down),
+            index: self.code.with_constant(Opcode::Add, cell.index, further),
             is_open: false,
         })
     }
 
-    pub(super) fn is_on_map(&mut self, cell: Cell) -> Translated<Register> {
+    pub(super) fn is_on_map(&mut self, cell: SymbolicCell) -> Translated<Register> {
         let frame = self.frame()?;
-        let has_column = self.code.is_within(cell.right, Bounds::below(frame.width as usize));
-        let has_row = self.code.is_within(cell.down, Bounds::below(frame.height as usize));
+        let has_column = self.code.is_within(cell.right, IntRange::below(frame.width as usize));
+        let has_row = self.code.is_within(cell.down, IntRange::below(frame.height as usize));
         Ok(if cell.is_open { TRUE } else { self.code.and(has_column, has_row) })
     }
 
-    fn kind_of(&mut self, grid: &Grid, cell: Cell) -> Register {
-        let kinds = self.code.shelve_shared(Table::Kinds(grid.map.clone()), Bounds::below(grid.map.kinds.len()));
+    fn kind_of(&mut self, grid: &Grid, cell: SymbolicCell) -> Register {
+        let kinds =
+            self.code.shelve_shared(LookupTable::Kinds(grid.map.clone()), IntRange::below(grid.map.kinds.len()));
         self.code.look_up(kinds, cell.index)
     }
 
-    pub fn is_open(&mut self, grid: &Grid, cell: Cell) -> Translated<Register> {
+    pub fn is_open(&mut self, grid: &Grid, cell: SymbolicCell) -> Translated<Register> {
         if cell.is_open {
             return Ok(TRUE);
         }
@@ -70,61 +76,62 @@ impl<'a> Translator<'a> {
             is_wall = self.code.or(is_wall, is_listed);
         }
         let is_on_map = self.is_on_map(cell)?;
-        Ok(self.code.binary(Op::Without, is_on_map, is_wall))
+        Ok(self.code.binary(Opcode::Without, is_on_map, is_wall))
     }
 
     /// As `Grid::beyond`. What follows is guarded by there being such a cell.
-    pub fn beyond(&mut self, grid: &Grid, here: Cell, via: u32) -> Translated<Cell> {
+    pub fn beyond(&mut self, grid: &Grid, here: SymbolicCell, via: u32) -> Translated<SymbolicCell> {
         let step = &grid.moves[via as usize];
         let can_enter = self.can_enter(grid, here, step.step)?;
         self.provided(can_enter)?;
         if step.is_diagonal() {
             let across = self.can_enter(grid, here, Direction { down: 0, ..step.step })?;
             let along = self.can_enter(grid, here, Direction { right: 0, ..step.step })?;
-            let corners = self.code.binary(Op::Add, across, along);
-            let are_enough = self.code.is_within(corners, Bounds { low: grid.obstacles.open_corners.into(), high: 2 });
+            let corners = self.code.binary(Opcode::Add, across, along);
+            let are_enough =
+                self.code.is_within(corners, IntRange { low: grid.obstacles.open_corners.into(), high: 2 });
             self.provided(are_enough)?;
         }
-        Ok(Cell { is_open: true, ..self.beside(here, step.step)? })
+        Ok(SymbolicCell { is_open: true, ..self.beside(here, step.step)? })
     }
 
-    fn can_enter(&mut self, grid: &Grid, here: Cell, way: Direction) -> Translated<Register> {
+    fn can_enter(&mut self, grid: &Grid, here: SymbolicCell, way: Direction) -> Translated<Register> {
         let other = self.beside(here, way)?;
         let is_open = self.is_open(grid, other)?;
         let Some(water) = grid.obstacles.water else { return Ok(is_open) };
         let [is_water, is_other_water] = [here, other].map(|cell| {
             let kind = self.kind_of(grid, cell);
-            self.code.with_constant(Op::Equal, kind, water as i64)
+            self.code.with_constant(Opcode::Equal, kind, water as i64)
         });
-        let are_alike = self.code.binary(Op::Equal, is_water, is_other_water);
+        let are_alike = self.code.binary(Opcode::Equal, is_water, is_other_water);
         Ok(self.code.and(is_open, are_alike))
     }
 
     /// Entry `index` of a column that the world keeps.
     pub fn column(&mut self, column: &Fractions, index: Register) -> Fraction {
-        let bounds = Bounds { low: column.least.into(), high: column.most.into() };
-        let table = self.code.shelve_shared(Table::Numbers(column.tops.clone()), bounds);
+        let bounds = IntRange { low: column.least.into(), high: column.most.into() };
+        let table = self.code.shelve_shared(LookupTable::Numbers(column.tops.clone()), bounds);
         Fraction { top: self.code.look_up(table, index), bottom: column.bottom.into() }
     }
 
     /// `None` for what has to be looked up.
-    pub(super) fn field(&mut self, place: &Symbol, field: Field) -> Translated<Option<Symbol>> {
+    pub(super) fn field(&mut self, place: &Symbol, field: CellField) -> Translated<Option<Symbol>> {
         Ok(match (self.in_registers(place)?, field, self.ground) {
-            (_, Field::Whole, _) => Some(place.clone()),
-            (Symbol::Cell(cell), Field::Text | Field::Value, Geometry::Map(grid)) => {
+            (_, CellField::Whole, _) => Some(place.clone()),
+            (Symbol::Cell(cell), CellField::Text | CellField::Value, Geometry::Map(grid)) => {
                 Some(self.content(grid, cell, field)?)
             }
-            (Symbol::Cell(cell), Field::X | Field::Y | Field::Col | Field::Row, _) => {
+            (Symbol::Cell(cell), CellField::X | CellField::Y | CellField::Col | CellField::Row, _) => {
                 let frame = self.frame()?;
                 let along = match field {
-                    Field::Y if frame.coordinates.system == System::XyUp => self.mirrored(cell.down)?,
-                    Field::Y | Field::Row => cell.down,
+                    CellField::Y if frame.coordinates.system == CoordinateSystem::XyUp => self.mirrored(cell.down)?,
+                    CellField::Y | CellField::Row => cell.down,
                     _ => cell.right,
                 };
-                Some(Symbol::whole(self.code.with_constant(Op::Add, along, frame.coordinates.origin.into())))
+                Some(Symbol::whole(self.code.with_constant(Opcode::Add, along, frame.coordinates.origin.into())))
             }
-            (Symbol::Node(node), Field::X | Field::Y, Geometry::Nodes(graph)) => {
-                let axis = graph.position_columns().map(|axes| &axes[usize::from(field == Field::Y)]);
+            (Symbol::Node(node), CellField::X | CellField::Y, Geometry::Nodes(graph)) => {
+                let axis = graph.position_columns().map(|axes| &axes[usize::from(field == CellField::Y)]);
                 axis.map(|axis| Symbol::Number(self.column(axis, node)))
             }
             _ => None,
@@ -134,18 +141,18 @@ impl<'a> Translator<'a> {
     /// A row from the bottom, or the other way round.
     fn mirrored(&mut self, row: Register) -> Translated<Register> {
         let last = self.code.constant(i64::from(self.frame()?.height) - 1);
-        Ok(self.code.binary(Op::Subtract, last, row))
+        Ok(self.code.binary(Opcode::Subtract, last, row))
     }
 
     /// A cell's text or value.
-    fn content(&mut self, grid: &Grid, cell: Cell, field: Field) -> Translated<Symbol> {
+    fn content(&mut self, grid: &Grid, cell: SymbolicCell, field: CellField) -> Translated<Symbol> {
         let is_on_map = self.is_on_map(cell)?;
         self.fail_unless(is_on_map);
         self.spend(grid.map.kinds.len() * PER_ENTRY)?;
         let outcomes = grid.map.kinds.values().zip(&grid.obstacles.is_wall).map(|(kind, &is_wall)| match field {
-            _ if is_wall && cell.is_open => Outcome::Impossible,
-            Field::Text => Outcome::Is(grid.map.text_value(kind.first)),
-            _ => grid.value(kind.first).map_or(Outcome::Fails, |value| Outcome::Is(Value::Number(value))),
+            _ if is_wall && cell.is_open => TableEntry::Impossible,
+            CellField::Text => TableEntry::Is(grid.map.text_value(kind.first)),
+            _ => grid.value(kind.first).map_or(TableEntry::Fails, |value| TableEntry::Is(Value::Number(value))),
         });
         let kind = self.kind_of(grid, cell);
         self.looked_up(kind, outcomes.collect())
@@ -155,25 +162,26 @@ impl<'a> Translator<'a> {
     pub(super) fn distance(&mut self, distance: Distance, from: &Symbol, to: &Symbol) -> Translated<Option<Symbol>> {
         // Along each axis, from the first of two numbers to the second.
         let axes = match self.ground {
-            Geometry::Nodes(_) => [(from, Field::X), (to, Field::X), (to, Field::Y), (from, Field::Y)],
-            _ => [(from, Field::Col), (to, Field::Col), (from, Field::Row), (to, Field::Row)],
+            Geometry::Nodes(_) => [(from, CellField::X), (to, CellField::X), (to, CellField::Y), (from, CellField::Y)],
+            _ => [(from, CellField::Col), (to, CellField::Col), (from, CellField::Row), (to, CellField::Row)],
         };
         let ends: Translated<Option<Vec<Symbol>>> =
             axes.into_iter().map(|(place, field)| self.field(place, field)).collect();
         let Some((ends, bottom)) = ends?.and_then(|ends| self.over_one_bottom(&ends)) else { return Ok(None) };
         let code = &mut self.code;
-        let (right, down) = (code.binary(Op::Subtract, ends[1], ends[0]), code.binary(Op::Subtract, ends[3], ends[2]));
-        let (dx, dy) = (code.binary(Op::Apart, ends[1], ends[0]), code.binary(Op::Apart, ends[3], ends[2]));
+        let (right, down) =
+            (code.binary(Opcode::Subtract, ends[1], ends[0]), code.binary(Opcode::Subtract, ends[3], ends[2]));
+        let (dx, dy) = (code.binary(Opcode::Apart, ends[1], ends[0]), code.binary(Opcode::Apart, ends[3], ends[2]));
         let top = match distance {
             Distance::Dx => dx,
             Distance::Dy => dy,
-            Distance::Manhattan => code.binary(Op::Add, dx, dy),
-            Distance::Chebyshev => code.binary(Op::Max, dx, dy),
+            Distance::Manhattan => code.binary(Opcode::Add, dx, dy),
+            Distance::Chebyshev => code.binary(Opcode::Max, dx, dy),
             Distance::Steps(way) => {
-                let across = code.with_constant(Op::Multiply, right, way.right);
-                let along = code.with_constant(Op::Multiply, down, way.down);
-                let steps = code.binary(Op::Add, across, along);
-                code.binary(Op::Max, steps, ZERO)
+                let across = code.with_constant(Opcode::Multiply, right, way.right);
+                let along = code.with_constant(Opcode::Multiply, down, way.down);
+                let steps = code.binary(Opcode::Add, across, along);
+                code.binary(Opcode::Max, steps, ZERO)
             }
             Distance::Euclidean | Distance::Octile
                 if code.bounds(dx).with(code.bounds(dy)).high <= Length::MOST_IN_SIDE =>
@@ -193,7 +201,7 @@ impl<'a> Translator<'a> {
     pub(super) fn of_places(&mut self, name: &str, arguments: &[Symbol]) -> Translated<Option<Symbol>> {
         if arguments.iter().all(|argument| argument.as_known().is_some()) {
             return Ok(None);
-        } else if let Some(field) = Field::NAMED.into_iter().find(|field| field.name() == name) {
+        } else if let Some(field) = CellField::NAMED.into_iter().find(|field| field.name() == name) {
             return self.field(&arguments[0], field);
         } else if let Some(&(_, distance)) = Distance::NAMED.iter().find(|(known, _)| *known == name) {
             return self.distance(distance, &arguments[0], &arguments[1]);
@@ -206,26 +214,26 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn pair(&mut self, first: &Symbol, second: &Symbol) -> Translated<Cell> {
+    fn pair(&mut self, first: &Symbol, second: &Symbol) -> Translated<SymbolicCell> {
         let (coordinates, numbers) = (self.frame()?.coordinates, [self.whole(first)?, self.whole(second)?]);
         let [first, second] =
-            numbers.map(|number| self.code.with_constant(Op::Subtract, number, coordinates.origin.into()));
+            numbers.map(|number| self.code.with_constant(Opcode::Subtract, number, coordinates.origin.into()));
         let (right, down) = match coordinates.system {
-            System::Xy => (first, second),
-            System::XyUp => (first, self.mirrored(second)?),
-            System::RowCol => (second, first),
+            CoordinateSystem::Xy => (first, second),
+            CoordinateSystem::XyUp => (first, self.mirrored(second)?),
+            CoordinateSystem::RowCol => (second, first),
         };
         self.cell(right, down)
     }
 
-    fn stepped(&mut self, from: &Symbol, way: &Symbol, times: Option<&Symbol>) -> Translated<Cell> {
+    fn stepped(&mut self, from: &Symbol, way: &Symbol, times: Option<&Symbol>) -> Translated<SymbolicCell> {
         let (from, times) = (self.as_cell(from)?, times.map(|times| self.whole(times)).transpose()?);
         let mut along = |start: Register, axis: fn(Direction) -> i64| {
             let one =
                 self.tabulate(std::slice::from_ref(way), |way| Ok(Value::number(axis(direction_named(&way[0])?))))?;
             let one = self.whole(&one)?;
-            let all = times.map_or(one, |times| self.code.binary(Op::Multiply, one, times));
-            Translated::Ok(self.code.binary(Op::Add, start, all))
+            let all = times.map_or(one, |times| self.code.binary(Opcode::Multiply, one, times));
+            Translated::Ok(self.code.binary(Opcode::Add, start, all))
         };
         let (right, down) = (along(from.right, |way| way.right)?, along(from.down, |way| way.down)?);
         self.cell(right, down)

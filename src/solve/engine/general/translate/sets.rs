@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use super::symbol::{BITS_IN_SET_WORD, List, Set, Symbol, Universe};
+use super::symbol::{BITS_IN_SET_WORD, Symbol, SymbolicList, SymbolicSet, ValuePool};
 use super::{Translated, Translator};
 use crate::lang::expr::{Items, Value};
-use crate::solve::engine::general::Obstacle;
+use crate::solve::engine::general::UnsupportedReason;
 use crate::solve::engine::general::builder::{FALSE, Register, TRUE, ZERO};
-use crate::solve::engine::general::program::{Field, Op};
-use crate::solve::world::{Geometry, Places};
+use crate::solve::engine::general::program::{Opcode, WordBits};
+use crate::solve::world::{Geometry, PlaceSpace};
 
 const MOST_IN_UNIVERSE: usize = 4096;
 
 impl Translator<'_> {
-    pub(super) fn as_set(&mut self, collection: &Symbol) -> Translated<Rc<Set>> {
+    pub(super) fn as_set(&mut self, collection: &Symbol) -> Translated<Rc<SymbolicSet>> {
         if let Symbol::Set(set) = collection {
             return Ok(set.clone());
         }
@@ -21,12 +21,12 @@ impl Translator<'_> {
         for item in &list.items {
             possible.extend(self.worth_a_bit(&item.value)?);
         }
-        let universe = self.extended(&Universe::default(), possible.iter())?;
+        let universe = self.extended(&ValuePool::default(), possible.iter())?;
         let mut words = words_for(&universe);
         for item in &list.items {
             self.include(&mut words, &universe, &item.value, item.is_there)?;
         }
-        Ok(Rc::new(Set { universe, words }))
+        Ok(Rc::new(SymbolicSet { universe, words }))
     }
 
     /// The values of `item` that a set should have a bit for. Walls and what is off the map seldom get into one.
@@ -38,7 +38,7 @@ impl Translator<'_> {
         Ok(values)
     }
 
-    fn extended<'v>(&mut self, universe: &Universe, values: impl Iterator<Item = &'v Value>) -> Translated<Universe> {
+    fn extended<'v>(&mut self, universe: &ValuePool, values: impl Iterator<Item = &'v Value>) -> Translated<ValuePool> {
         let (mut universe, mut steps) = (universe.clone(), 0);
         for value in values {
             steps += value.steps();
@@ -47,20 +47,20 @@ impl Translator<'_> {
             }
         }
         self.spend(steps)?;
-        if universe.len() > MOST_IN_UNIVERSE { Err(Obstacle::ManyValues.into()) } else { Ok(universe) }
+        if universe.len() > MOST_IN_UNIVERSE { Err(UnsupportedReason::ManyValues.into()) } else { Ok(universe) }
     }
 
     /// Sets the bit of `item`, if it `is_there`. One that has no bit is trouble.
     fn include(
         &mut self,
         words: &mut [Register],
-        universe: &Universe,
+        universe: &ValuePool,
         item: &Symbol,
         is_there: Register,
     ) -> Translated<()> {
         let bits = self.bit_of(item, universe)?;
         let has_bit = self.has_any(bits.iter().copied());
-        let is_lost = self.code.binary(Op::Without, is_there, has_bit);
+        let is_lost = self.code.binary(Opcode::Without, is_there, has_bit);
         self.fail_if(is_lost);
         for (word, bit) in words.iter_mut().zip(bits) {
             let bit = self.code.select(is_there, bit, ZERO);
@@ -70,7 +70,7 @@ impl Translator<'_> {
     }
 
     /// The words of a set of `item` alone, which is empty if `universe` lacks it.
-    fn bit_of(&mut self, item: &Symbol, universe: &Universe) -> Translated<Vec<Register>> {
+    fn bit_of(&mut self, item: &Symbol, universe: &ValuePool) -> Translated<Vec<Register>> {
         let mut words = words_for(universe);
         if let Symbol::Known(value) = item {
             universe.get_index_of(value).into_iter().for_each(|place| self.put_bit(&mut words, place, TRUE));
@@ -97,21 +97,21 @@ impl Translator<'_> {
     fn put_bit(&mut self, words: &mut [Register], place: usize, bit: Register) {
         let word = &mut words[place / BITS_IN_SET_WORD];
         if bit != FALSE {
-            *word = self.code.binary(Op::Insert(Field::bit(place % BITS_IN_SET_WORD)), *word, bit);
+            *word = self.code.binary(Opcode::Insert(WordBits::bit(place % BITS_IN_SET_WORD)), *word, bit);
         }
     }
 
-    pub fn has_bit(&mut self, set: &Set, place: usize) -> Register {
-        self.code.unary(Op::Extract(Field::bit(place % BITS_IN_SET_WORD)), set.words[place / BITS_IN_SET_WORD])
+    pub fn has_bit(&mut self, set: &SymbolicSet, place: usize) -> Register {
+        self.code.unary(Opcode::Extract(WordBits::bit(place % BITS_IN_SET_WORD)), set.words[place / BITS_IN_SET_WORD])
     }
 
     fn has_any(&mut self, words: impl IntoIterator<Item = Register>) -> Register {
         let all = self.any(words);
-        self.code.binary(Op::Less, ZERO, all)
+        self.code.binary(Opcode::Less, ZERO, all)
     }
 
     /// The words of `set` in another universe. What that lacks is left out.
-    pub fn words_in(&mut self, set: &Set, universe: &Universe) -> Translated<Vec<Register>> {
+    pub fn words_in(&mut self, set: &SymbolicSet, universe: &ValuePool) -> Translated<Vec<Register>> {
         let mut words = words_for(universe);
         let is_same = Rc::ptr_eq(universe, &set.universe);
         self.spend(if is_same { 0 } else { set.universe.len() })?;
@@ -127,13 +127,13 @@ impl Translator<'_> {
     }
 
     /// The words of two sets in one universe.
-    pub(super) fn aligned(&mut self, a: &Set, b: &Set) -> Translated<(Universe, [Vec<Register>; 2])> {
+    pub(super) fn aligned(&mut self, a: &SymbolicSet, b: &SymbolicSet) -> Translated<(ValuePool, [Vec<Register>; 2])> {
         let (larger, smaller) = if a.universe.len() < b.universe.len() { (b, a) } else { (a, b) };
         let universe = self.extended(&larger.universe, smaller.universe.iter())?;
         Ok((universe.clone(), [self.words_in(a, &universe)?, self.words_in(b, &universe)?]))
     }
 
-    pub(super) fn items_of_set(&mut self, set: &Set) -> Translated<Rc<List>> {
+    pub(super) fn items_of_set(&mut self, set: &SymbolicSet) -> Translated<Rc<SymbolicList>> {
         self.spend(set.universe.len())?;
         let mut ascending: Vec<(&Value, usize)> = set.universe.iter().zip(0..).collect();
         ascending.sort();
@@ -144,12 +144,12 @@ impl Translator<'_> {
         Ok(self.list_of(items))
     }
 
-    pub(super) fn size_of_set(&mut self, set: &Set) -> Register {
-        let counts: Vec<Register> = set.words.iter().map(|&word| self.code.unary(Op::CountOnes, word)).collect();
+    pub(super) fn size_of_set(&mut self, set: &SymbolicSet) -> Register {
+        let counts: Vec<Register> = set.words.iter().map(|&word| self.code.unary(Opcode::CountOnes, word)).collect();
         self.total(counts)
     }
 
-    pub(super) fn set_contains(&mut self, set: &Set, item: &Symbol) -> Translated<Register> {
+    pub(super) fn set_contains(&mut self, set: &SymbolicSet, item: &Symbol) -> Translated<Register> {
         if let Symbol::Known(value) = item {
             return Ok(set.universe.get_index_of(value).map_or(FALSE, |place| self.has_bit(set, place)));
         }
@@ -159,12 +159,12 @@ impl Translator<'_> {
     }
 
     /// `other` is a set or an item.
-    pub(super) fn set_with(&mut self, set: &Symbol, other: &Symbol) -> Translated<Rc<Set>> {
+    pub(super) fn set_with(&mut self, set: &Symbol, other: &Symbol) -> Translated<Rc<SymbolicSet>> {
         let set = self.as_set(set)?;
         if other.is_set() {
             let other = self.as_set(other)?;
             let (universe, [a, b]) = self.aligned(&set, &other)?;
-            return Ok(Rc::new(Set {
+            return Ok(Rc::new(SymbolicSet {
                 universe,
                 words: a.into_iter().zip(b).map(|(a, b)| self.code.or(a, b)).collect(),
             }));
@@ -173,22 +173,23 @@ impl Translator<'_> {
         let universe = self.extended(&set.universe, possible.iter())?;
         let mut words = self.words_in(&set, &universe)?;
         self.include(&mut words, &universe, other, TRUE)?;
-        Ok(Rc::new(Set { universe, words }))
+        Ok(Rc::new(SymbolicSet { universe, words }))
     }
 
     /// `other` is a set or an item.
-    pub fn set_without(&mut self, set: &Symbol, other: &Symbol) -> Translated<Rc<Set>> {
+    pub fn set_without(&mut self, set: &Symbol, other: &Symbol) -> Translated<Rc<SymbolicSet>> {
         let set = self.as_set(set)?;
         let gone = match other.is_set() {
             true => self.as_set(other).and_then(|other| self.words_in(&other, &set.universe))?,
             false => self.bit_of(other, &set.universe)?,
         };
-        let words = set.words.iter().zip(gone).map(|(&word, gone)| self.code.binary(Op::Without, word, gone)).collect();
-        Ok(Rc::new(Set { universe: set.universe.clone(), words }))
+        let words =
+            set.words.iter().zip(gone).map(|(&word, gone)| self.code.binary(Opcode::Without, word, gone)).collect();
+        Ok(Rc::new(SymbolicSet { universe: set.universe.clone(), words }))
     }
 
     pub(super) fn entry_of_sets(&mut self, index: Register, sets: &[Items]) -> Translated<Symbol> {
-        let universe = self.extended(&Universe::default(), sets.iter().flat_map(|set| set.iter()))?;
+        let universe = self.extended(&ValuePool::default(), sets.iter().flat_map(|set| set.iter()))?;
         self.spend(sets.len() * words_for(&universe).len())?;
         let mut tables = vec![vec![0; sets.len()]; words_for(&universe).len()];
         for (entry, set) in sets.iter().enumerate() {
@@ -197,11 +198,11 @@ impl Translator<'_> {
             }
         }
         let words = tables.into_iter().map(|table| self.code.entry(table, index)).collect();
-        Ok(Symbol::Set(Rc::new(Set { universe, words })))
+        Ok(Symbol::Set(Rc::new(SymbolicSet { universe, words })))
     }
 }
 
 /// Those of the empty set.
-fn words_for(universe: &Universe) -> Vec<Register> {
+fn words_for(universe: &ValuePool) -> Vec<Register> {
     vec![ZERO; universe.len().div_ceil(BITS_IN_SET_WORD)]
 }

@@ -18,20 +18,20 @@ pub enum Symbol {
     Number(Fraction),
     Length(Length),
     Bool(Register),
-    Cell(Cell),
+    Cell(SymbolicCell),
     /// By its index.
     Node(Register),
     /// By its place in a book: a text, or a number that is no simple fraction.
-    OneOf(Register, Book),
-    List(Rc<List>),
-    Set(Rc<Set>),
+    OneOf(Register, TextPool),
+    List(Rc<SymbolicList>),
+    Set(Rc<SymbolicSet>),
 }
 
 /// It has each text once.
-pub type Book = Arc<[Value]>;
+pub type TextPool = Arc<[Value]>;
 
 /// Values in the order in which they were met, so that more can be added and none changes its place.
-pub type Universe = Rc<IndexSet<Value, FxBuildHasher>>;
+pub type ValuePool = Rc<IndexSet<Value, FxBuildHasher>>;
 
 #[derive(Clone, Copy)]
 pub struct Fraction {
@@ -66,7 +66,7 @@ impl Length {
 
 /// By the way to it from the top left cell.
 #[derive(Clone, Copy)]
-pub struct Cell {
+pub struct SymbolicCell {
     pub right: Register,
     pub down: Register,
     /// In reading order, if it is on the map.
@@ -76,13 +76,13 @@ pub struct Cell {
 }
 
 /// All the items that it may have, in order.
-pub struct List {
-    pub items: Vec<Item>,
+pub struct SymbolicList {
+    pub items: Vec<SymbolicItem>,
     pub length: Register,
 }
 
 #[derive(Clone)]
-pub struct Item {
+pub struct SymbolicItem {
     pub is_there: Register,
     /// Its index, if it is there.
     pub at: Register,
@@ -90,8 +90,8 @@ pub struct Item {
 }
 
 /// A bit for each value that it may have.
-pub struct Set {
-    pub universe: Universe,
+pub struct SymbolicSet {
+    pub universe: ValuePool,
     pub words: Vec<Register>,
 }
 

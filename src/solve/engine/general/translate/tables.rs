@@ -3,15 +3,15 @@
 
 use std::rc::Rc;
 
-use super::symbol::{Book, Fraction, Item, Length, List, Symbol, Universe};
-use super::{Stop, Translated, Translator};
+use super::symbol::{Fraction, Length, Symbol, SymbolicItem, SymbolicList, TextPool, ValuePool};
+use super::{Translated, Translator, Untranslatable};
 use crate::base::number::{Fractions, Number};
 use crate::lang::expr::{Fault, Items, Term, Value};
-use crate::solve::engine::general::Obstacle;
-use crate::solve::engine::general::bounds::Bounds;
+use crate::solve::engine::general::UnsupportedReason;
+use crate::solve::engine::general::bounds::IntRange;
 use crate::solve::engine::general::builder::{Register, ZERO};
-use crate::solve::engine::general::program::Op;
-use crate::solve::world::{Direction, Geometry, Places};
+use crate::solve::engine::general::program::Opcode;
+use crate::solve::world::{Direction, Geometry, PlaceSpace};
 
 /// What one entry of a table costs, in steps.
 pub const PER_ENTRY: usize = 4;
@@ -25,7 +25,7 @@ pub struct Finite {
     pub values: Vec<Option<Value>>,
 }
 
-pub enum Outcome {
+pub enum TableEntry {
     Impossible,
     Fails,
     Is(Value),
@@ -37,8 +37,8 @@ impl Translator<'_> {
     }
 
     /// The bounds of a register that is an index among `count` things wherever it is used.
-    fn among(&self, index: Register, count: usize) -> Bounds {
-        self.code.bounds(index).within(Bounds::below(count))
+    fn among(&self, index: Register, count: usize) -> IntRange {
+        self.code.bounds(index).within(IntRange::below(count))
     }
 
     fn count_values(&self, symbol: &Symbol) -> usize {
@@ -68,7 +68,7 @@ impl Translator<'_> {
 
     fn pay_for_table(&mut self, entries: usize) -> Translated<()> {
         if entries > self.most_entries() {
-            return Err(Obstacle::ManyValues.into());
+            return Err(UnsupportedReason::ManyValues.into());
         }
         self.spend(entries * PER_ENTRY)
     }
@@ -112,13 +112,13 @@ impl Translator<'_> {
                 let items: Vec<Symbol> = list.items.iter().map(|item| item.value.clone()).collect();
                 self.together(&items, |items| Value::List(Items::unpaid(items.to_vec())))?
             }
-            (Symbol::Node(_) | Symbol::Set(_), _) => return Err(Obstacle::ManyValues.into()),
+            (Symbol::Node(_) | Symbol::Set(_), _) => return Err(UnsupportedReason::ManyValues.into()),
         };
-        if finite.values.is_empty() { Err(Stop::Fails) } else { Ok(finite) }
+        if finite.values.is_empty() { Err(Untranslatable::Fails) } else { Ok(finite) }
     }
 
-    fn each_of(&mut self, register: Register, bounds: Bounds, value: impl Fn(i64) -> Option<Value>) -> Finite {
-        let index = self.code.with_constant(Op::Subtract, register, bounds.low);
+    fn each_of(&mut self, register: Register, bounds: IntRange, value: impl Fn(i64) -> Option<Value>) -> Finite {
+        let index = self.code.with_constant(Opcode::Subtract, register, bounds.low);
         Finite { index, values: (bounds.low..=bounds.high).map(value).collect() }
     }
 
@@ -132,8 +132,8 @@ impl Translator<'_> {
         let parts: Vec<Finite> = symbols.iter().map(|symbol| self.finite(symbol)).collect::<Translated<_>>()?;
         let (mut index, mut count) = (ZERO, 1);
         for part in parts.iter().filter(|part| part.values.len() > 1) {
-            let share = self.code.with_constant(Op::Multiply, part.index, count as i64);
-            (index, count) = (self.code.binary(Op::Add, index, share), count * part.values.len());
+            let share = self.code.with_constant(Opcode::Multiply, part.index, count as i64);
+            (index, count) = (self.code.binary(Opcode::Add, index, share), count * part.values.len());
         }
         let mut values = Vec::new();
         let combination = |mut rest: usize| {
@@ -158,11 +158,11 @@ impl Translator<'_> {
     ) -> Translated<Symbol> {
         if let Some(values) = arguments.iter().map(|argument| argument.as_known().cloned()).collect::<Option<Vec<_>>>()
         {
-            return function(&values).map(Symbol::Known).map_err(|_| Stop::Fails);
+            return function(&values).map(Symbol::Known).map_err(|_| Untranslatable::Fails);
         }
         let (index, outcomes) =
-            self.combinations(arguments, |values| function(values).map_or(Outcome::Fails, Outcome::Is))?;
-        self.looked_up(index, outcomes.into_iter().map(|outcome| outcome.unwrap_or(Outcome::Impossible)).collect())
+            self.combinations(arguments, |values| function(values).map_or(TableEntry::Fails, TableEntry::Is))?;
+        self.looked_up(index, outcomes.into_iter().map(|outcome| outcome.unwrap_or(TableEntry::Impossible)).collect())
     }
 
     /// The inputs of `term` are indices of `arguments`.
@@ -170,18 +170,20 @@ impl Translator<'_> {
         self.tabulate(arguments, |values| term.evaluate(&|&index| Ok(values[index].clone())))
     }
 
-    pub(super) fn looked_up(&mut self, index: Register, outcomes: Vec<Outcome>) -> Translated<Symbol> {
-        let fails = outcomes.iter().map(|outcome| matches!(outcome, Outcome::Fails).into()).collect();
+    pub(super) fn looked_up(&mut self, index: Register, outcomes: Vec<TableEntry>) -> Translated<Symbol> {
+        let fails = outcomes.iter().map(|outcome| matches!(outcome, TableEntry::Fails).into()).collect();
         let fails = self.code.entry(fails, index);
         self.fail_if(fails);
-        let values: Vec<Option<&Value>> =
-            outcomes.iter().map(|outcome| if let Outcome::Is(value) = outcome { Some(value) } else { None }).collect();
+        let values: Vec<Option<&Value>> = outcomes
+            .iter()
+            .map(|outcome| if let TableEntry::Is(value) = outcome { Some(value) } else { None })
+            .collect();
         self.entry_of(index, &values)
     }
 
     /// Entry `index` of values that have one type.
     fn entry_of(&mut self, index: Register, values: &[Option<&Value>]) -> Translated<Symbol> {
-        let &first = values.iter().flatten().next().ok_or(Stop::Fails)?;
+        let &first = values.iter().flatten().next().ok_or(Untranslatable::Fails)?;
         let filled = || values.iter().map(|value| value.unwrap_or(first));
         self.spend(filled().map(Value::steps).sum())?;
         if filled().all(|value| value == first) {
@@ -198,9 +200,9 @@ impl Translator<'_> {
                 self.code.entry(filled().map(|value| (*value == Value::Bool(true)).into()).collect(), index),
             ),
             Value::Text(_) => {
-                let texts = Universe::new(filled().cloned().collect());
+                let texts = ValuePool::new(filled().cloned().collect());
                 let places = filled().map(|text| texts.get_index_of(text).unwrap_or(0) as i32).collect();
-                Symbol::OneOf(self.code.entry(places, index), texts.iter().cloned().collect::<Book>())
+                Symbol::OneOf(self.code.entry(places, index), texts.iter().cloned().collect::<TextPool>())
             }
             Value::Node(_) => {
                 let node = |value: &Value| if let Value::Node(node) = value { node.index as i32 } else { 0 };
@@ -211,7 +213,7 @@ impl Translator<'_> {
                 let ways: Vec<Direction> = filled().filter_map(|cell| frame.offset_of(cell).ok()).collect();
                 let mut along = |axis: fn(&Direction) -> i64| {
                     let numbers: Result<_, _> = ways.iter().map(|way| i32::try_from(axis(way))).collect();
-                    numbers.map(|numbers| self.code.entry(numbers, index)).map_err(|_| Obstacle::LargeNumbers)
+                    numbers.map(|numbers| self.code.entry(numbers, index)).map_err(|_| UnsupportedReason::LargeNumbers)
                 };
                 let (right, down) = (along(|way| way.right)?, along(|way| way.down)?);
                 Symbol::Cell(self.cell(right, down)?)
@@ -231,8 +233,8 @@ impl Translator<'_> {
         for place in 0..lists.iter().map(|list| list.len()).max().unwrap_or(0) {
             let value = self.entry_of(index, &lists.iter().map(|list| list.get(place)).collect::<Vec<_>>())?;
             let at = self.code.constant(place as i64);
-            items.push(Item { is_there: self.code.binary(Op::Less, at, length), at, value });
+            items.push(SymbolicItem { is_there: self.code.binary(Opcode::Less, at, length), at, value });
         }
-        Ok(Symbol::List(Rc::new(List { items, length })))
+        Ok(Symbol::List(Rc::new(SymbolicList { items, length })))
     }
 }

@@ -3,16 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::symbol::Symbol;
-use super::{Stop, Translated, Translator};
+use super::{Translated, Translator, Untranslatable};
 use crate::base::source::Span;
-use crate::lang::expr::{Loop, Operation, Stage, Term, Value};
+use crate::lang::expr::{Loop, LoopStage, Operation, Term, Value};
 use crate::lang::syntax::Comparison;
 use crate::solve::engine::general::builder::{FALSE, Register, TRUE};
-use crate::solve::engine::general::program::Op;
+use crate::solve::engine::general::program::Opcode;
 use crate::solve::world::{Formula, Input};
 
 /// What a loop has come to so far.
-struct Gathering {
+struct LoopAccumulator {
     /// Each with whether it is there.
     items: Vec<(Register, Symbol)>,
     is_decided: Register,
@@ -42,7 +42,7 @@ impl Translator<'_> {
             Term::Bool(truth) => Symbol::Known(Value::Bool(*truth)),
             Term::Constant(value) => Symbol::Known(value.clone()),
             Term::Input(input) => self.input(input)?,
-            Term::Local(slot) => self.slots.get(*slot).cloned().flatten().ok_or(Stop::Fails)?,
+            Term::Local(slot) => self.slots.get(*slot).cloned().flatten().ok_or(Untranslatable::Fails)?,
             Term::Not(operand) => {
                 let operand = self.truth(operand)?;
                 Symbol::Bool(self.code.not(operand))
@@ -146,7 +146,7 @@ impl Translator<'_> {
             let Some(holds) = self.guarded(is_open, |this| condition(this, arm))? else { break };
             let is_taken = self.code.and(is_open, holds);
             possible.extend(self.guarded(is_taken, |this| value(this, arm))?.map(|value| (holds, value)));
-            is_open = self.code.binary(Op::Without, is_open, holds);
+            is_open = self.code.binary(Opcode::Without, is_open, holds);
         }
         self.fail_if(is_open);
         self.first_that_holds(possible)
@@ -181,7 +181,7 @@ impl Translator<'_> {
     }
 
     fn repeat(&mut self, repeated: &Loop<Input>) -> Translated<Symbol> {
-        let mut gathering = Gathering { items: Vec::new(), is_decided: FALSE };
+        let mut gathering = LoopAccumulator { items: Vec::new(), is_decided: FALSE };
         self.stages(repeated, &repeated.stages, TRUE, &mut gathering)?;
         Ok(match repeated.decided_by {
             Some(true) => Symbol::Bool(gathering.is_decided),
@@ -193,15 +193,15 @@ impl Translator<'_> {
     fn stages(
         &mut self,
         repeated: &Loop<Input>,
-        stages: &[Stage<Input>],
+        stages: &[LoopStage<Input>],
         is_there: Register,
-        gathering: &mut Gathering,
+        gathering: &mut LoopAccumulator,
     ) -> Translated<()> {
-        let Some((Stage { slot, term }, inner)) = stages.split_first() else {
+        let Some((LoopStage { slot, term }, inner)) = stages.split_first() else {
             let item = self.term(&repeated.item)?;
             let decides = match repeated.decided_by {
                 Some(true) => self.code.and(is_there, item.as_condition()),
-                Some(false) => self.code.binary(Op::Without, is_there, item.as_condition()),
+                Some(false) => self.code.binary(Opcode::Without, is_there, item.as_condition()),
                 None => {
                     gathering.items.push((is_there, item));
                     FALSE
@@ -217,7 +217,7 @@ impl Translator<'_> {
         };
         let collection = self.term(term)?;
         for item in &self.as_list(&collection)?.items {
-            let is_reached = self.code.binary(Op::Without, item.is_there, gathering.is_decided);
+            let is_reached = self.code.binary(Opcode::Without, item.is_there, gathering.is_decided);
             let is_there = self.code.and(is_there, item.is_there);
             self.fill(slot, item.value.clone());
             self.guarded(is_reached, |this| this.stages(repeated, inner, is_there, gathering))?;
@@ -226,7 +226,7 @@ impl Translator<'_> {
     }
 }
 
-impl Stop {
+impl Untranslatable {
     /// Points a refusal at `span`, unless it points somewhere already.
     pub fn at(mut self, span: Option<&Span>) -> Self {
         if let Self::Refused(refusal) = &mut self {

@@ -2,11 +2,11 @@
 
 use compact_str::ToCompactString;
 
-use super::faults::Faults;
+use super::bad_lines::BadLines;
 use crate::base::number::Number;
 use crate::base::source::wording::{count, quote};
 use crate::base::source::{Diagnostic, Text};
-use crate::solve::world::graph::builder::{Builder, MAX_NODES};
+use crate::solve::world::graph::builder::{GraphBuilder, MAX_NODES};
 
 /// The first line that is no comment, if it has the words of `start` and then so many `sizes`.
 pub fn heading<'a>(text: &'a Text, start: &[&str], sizes: usize) -> Option<&'a str> {
@@ -27,13 +27,13 @@ pub fn positions<'a>(
     })
 }
 
-pub fn graph(text: &Text, heading: &str) -> Result<Builder, Diagnostic> {
+pub fn graph(text: &Text, heading: &str) -> Result<GraphBuilder, Diagnostic> {
     let at_heading = |message: String| Diagnostic::at(&text.span_of(heading), message);
     let sizes: Vec<usize> = heading.split_whitespace().skip(2).filter_map(|size| size.parse().ok()).collect();
     let [nodes @ 1..=MAX_NODES, edges] = sizes[..] else {
         return Err(at_heading(format!("expected `p sp NODES EDGES`, with 1 to {MAX_NODES} nodes")));
     };
-    let mut graph = Builder::default();
+    let mut graph = GraphBuilder::default();
     (1..=nodes).for_each(|node| _ = graph.node(&node.to_compact_string()));
     let node = |word: &str| {
         word.parse::<u32>()
@@ -67,7 +67,7 @@ fn each_line<'a>(
     heading: &str,
     mut read: impl FnMut(&'a str, &[&'a str]) -> Result<(), String>,
 ) -> Result<(), Diagnostic> {
-    let mut faults = Faults::default();
+    let mut faults = BadLines::default();
     for line in text.raw().lines().filter(|line| line.as_ptr() != heading.as_ptr()) {
         let words: smallvec::SmallVec<[&str; 4]> = line.split_whitespace().collect();
         if !matches!(words[..], [] | ["c", ..])

@@ -1,31 +1,31 @@
 //! A line for each edge.
 
 use super::fields::{Separator, around_arrow, name_in};
-use super::layout::Layout;
-use super::numbers::Numbers;
+use super::layout::ColumnLayout;
+use super::numbers::NumberParser;
 use super::roles::OF_EDGES;
-use super::table::{Table, Tabs};
-use super::{DataFile, dimacs, doubts, formats};
+use super::table::{DataTable, Tabs};
+use super::{DataFile, dimacs, formats, plausibility};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
-use crate::lang::syntax::Direction;
-use crate::solve::world::graph::builder::Builder;
+use crate::lang::syntax::Directedness;
+use crate::solve::world::graph::builder::GraphBuilder;
 
-pub fn read(file: &DataFile, direction: Direction) -> Result<Builder, Diagnostic> {
+pub fn read(file: &DataFile, direction: Directedness) -> Result<GraphBuilder, Diagnostic> {
     let text = &file.text;
     if let Some(heading) = dimacs::heading(text, &["p", "sp"], 2) {
         file.refuse_columns("a DIMACS file")?;
         let error = Diagnostic::at(&text.span_of(heading), "a DIMACS file lists each direction of an edge");
         return match direction {
-            Direction::Directed => dimacs::graph(text, heading),
-            Direction::Undirected => Err(error.help("write `graph directed`")),
+            Directedness::Directed => dimacs::graph(text, heading),
+            Directedness::Undirected => Err(error.help("write `graph directed`")),
         };
     }
     formats::refuse_others(text, OF_EDGES.form)?;
-    let table = Table::new(text, Tabs::MayAlign)?;
+    let table = DataTable::new(text, Tabs::MayAlign)?;
     let graph = match table.rows() {
-        0 => Builder::default(),
+        0 => GraphBuilder::default(),
         _ => read_table(&table, file, direction).map_err(|error| formats::other_table(&table).unwrap_or(error))?,
     };
     if graph.edge_count() == 0 {
@@ -35,27 +35,27 @@ pub fn read(file: &DataFile, direction: Direction) -> Result<Builder, Diagnostic
     Ok(graph)
 }
 
-fn read_table(table: &Table, file: &DataFile, direction: Direction) -> Result<Builder, Diagnostic> {
+fn read_table(table: &DataTable, file: &DataFile, direction: Directedness) -> Result<GraphBuilder, Diagnostic> {
     // A row that repeats the first is the headings again, and shows no node.
     let names_node =
         |row: usize, name: &str| table.lines[row] != table.lines[0] && table.row(row).take(2).any(|own| own == name);
     let is_node = |name: &str| (1..table.rows()).any(|row| names_node(row, name));
-    let layout = Layout::new(table, &OF_EDGES, file.columns, &is_node)?;
+    let layout = ColumnLayout::new(table, &OF_EDGES, file.columns, &is_node)?;
     let kinds = layout.headings.iter().flatten().position(|heading| heading.eq_ignore_ascii_case("type"));
-    let mut reader = Reader {
+    let mut reader = EdgeListReader {
         table,
         layout: &layout,
         kinds: kinds.filter(|column| !layout.columns.contains(column)),
         direction,
-        numbers: Numbers::new(table.separator),
-        graph: Builder::default(),
+        numbers: NumberParser::new(table.separator),
+        graph: GraphBuilder::default(),
         first_with_weight: [None; 2],
         first_with_direction: [None; 2],
     };
     table.each(layout.first_row, |row| reader.add(row)).map_err(|error| layout.with_cures(error, table))?;
-    let Reader { mut graph, first_with_weight, first_with_direction, .. } = reader;
-    doubts::check(table, &layout, &graph, file.columns.is_some())?;
-    if let ([Some(one_way), Some(two_way)], Direction::Undirected) = (first_with_direction, direction) {
+    let EdgeListReader { mut graph, first_with_weight, first_with_direction, .. } = reader;
+    plausibility::check(table, &layout, &graph, file.columns.is_some())?;
+    if let ([Some(one_way), Some(two_way)], Directedness::Undirected) = (first_with_direction, direction) {
         return Err(Diagnostic::at(&table.place(one_way), "this edge goes one way, but the graph is `undirected`")
             .label(&table.place(two_way), "this one goes both ways")
             .help("write `graph directed`, under which each edge goes as its line says"));
@@ -70,21 +70,21 @@ fn read_table(table: &Table, file: &DataFile, direction: Direction) -> Result<Bu
     Ok(graph)
 }
 
-struct Reader<'a> {
-    table: &'a Table<'a>,
-    layout: &'a Layout<'a>,
+struct EdgeListReader<'a> {
+    table: &'a DataTable<'a>,
+    layout: &'a ColumnLayout<'a>,
     /// Gephi's column that says whether an edge is directed.
     kinds: Option<usize>,
-    direction: Direction,
-    numbers: Numbers<'a>,
-    graph: Builder,
+    direction: Directedness,
+    numbers: NumberParser<'a>,
+    graph: GraphBuilder,
     /// The first row that has no weight, and the first that has one.
     first_with_weight: [Option<usize>; 2],
     /// The first row that says that it goes one way, and the first that says both ways.
     first_with_direction: [Option<usize>; 2],
 }
 
-impl Reader<'_> {
+impl EdgeListReader<'_> {
     /// The error is the reason.
     fn add(&mut self, row: usize) -> Result<(), String> {
         let Self { table, layout, .. } = *self;
@@ -100,7 +100,7 @@ impl Reader<'_> {
         let weight = weight.map_or(Ok(Number::ONE), |field| self.numbers.read(field))?;
         let says_both_ways = self.says_both_ways(row);
         says_both_ways.into_iter().for_each(|both| _ = self.first_with_direction[usize::from(both)].get_or_insert(row));
-        let goes_both_ways = self.direction == Direction::Undirected || says_both_ways == Some(true);
+        let goes_both_ways = self.direction == Directedness::Undirected || says_both_ways == Some(true);
         self.graph.edge(ends, weight, goes_both_ways, || table.place(row))
     }
 

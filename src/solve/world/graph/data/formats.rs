@@ -1,7 +1,7 @@
 //! Knows the formats of graphs that are not read, so that the error can name them.
 
 use super::numbers::looks_like_number;
-use super::table::{SAMPLE, Table};
+use super::table::{DataTable, SAMPLE};
 use crate::base::source::{Diagnostic, Text};
 
 /// `form` is what a line should have.
@@ -29,7 +29,7 @@ pub fn refuse_others(text: &Text, form: &str) -> Result<(), Diagnostic> {
 }
 
 /// The error for a table that is no edge list, if it has the shape of another format.
-pub fn other_table(table: &Table) -> Option<Diagnostic> {
+pub fn other_table(table: &DataTable) -> Option<Diagnostic> {
     let (size, is_weights) = (table.rows(), |row: usize| table.row(row).skip(1).all(looks_like_number));
     let is_square = size > 3 && (1..size).all(|row| table.row(row).len() == size && is_weights(row));
     let is_matrix = is_square && (1..size).all(|row| table.field(row, row) == "0");
@@ -38,7 +38,7 @@ pub fn other_table(table: &Table) -> Option<Diagnostic> {
 }
 
 /// Its lines are like `A: B C` or `A B C D`.
-fn adjacency_list(table: &Table) -> Option<Diagnostic> {
+fn adjacency_list(table: &DataTable) -> Option<Diagnostic> {
     let rows = || 0..table.rows().min(SAMPLE);
     let has_colon = |row: usize| table.field(row, 0).ends_with(':') || table.field(row, 0).contains(": ");
     // Without weights, a node's neighbours are written as it is: all as numbers, or none.

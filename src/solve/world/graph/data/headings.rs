@@ -4,14 +4,14 @@
 //! The first column is pandas's index. That leaves one column of numbers, so `km` is the weight.
 
 use super::fields::name_in;
-use super::roles::{NODE, Role, Roles, is_counter, is_end_letter, is_index, words};
-use super::table::{SAMPLE, Table};
+use super::roles::{ColumnRole, ColumnRoles, NODE, is_counter, is_end_letter, is_index, words};
+use super::table::{DataTable, SAMPLE};
 use crate::base::source::wording::{quote, series_of_first};
 
 /// The columns of a table with headings, while they are being chosen. Each error is the doubt, in words.
-pub struct Choice<'a> {
-    pub roles: &'a Roles,
-    pub table: &'a Table<'a>,
+pub struct ColumnChooser<'a> {
+    pub roles: &'a ColumnRoles,
+    pub table: &'a DataTable<'a>,
     pub headings: &'a [&'a str],
     /// The first row that is data.
     pub first_row: usize,
@@ -19,9 +19,9 @@ pub struct Choice<'a> {
     pub columns: Vec<Option<usize>>,
 }
 
-impl Choice<'_> {
+impl ColumnChooser<'_> {
     pub fn make(&mut self, is_node: &dyn Fn(&str) -> bool) -> Result<(), String> {
-        let Roles { all, names, required, .. } = *self.roles;
+        let ColumnRoles { all, names, required, .. } = *self.roles;
         let mut doubt = None;
         for (index, role) in all.iter().enumerate().filter(|(index, _)| names > 1 || *index > 0) {
             match self.headed_as(role)[..] {
@@ -69,7 +69,7 @@ impl Choice<'_> {
     }
 
     /// The columns that have a usual heading of `role`. An empty one counts only if there is no other.
-    fn headed_as(&self, role: &Role) -> Vec<usize> {
+    fn headed_as(&self, role: &ColumnRole) -> Vec<usize> {
         // OSMnx has `u` and `v` for the ends, and may have `from` and `to` for the way in which a road is drawn.
         let is_of_osmnx = ["u", "v", "osmid"].iter().all(|own| self.headings.contains(own));
         let has_both_letters = self.headings.iter().filter(|own| is_end_letter(own)).count() > 1;

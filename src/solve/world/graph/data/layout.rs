@@ -1,18 +1,18 @@
 //! Gives the columns of a table their roles: by `columns`, by their headings, or by their order.
 
 use super::fields::{Separator, name_in};
-use super::headings::Choice;
+use super::headings::ColumnChooser;
 use super::numbers::{decimal_comma, looks_like_number, with_any_mark};
-use super::roles::{Role, Roles, is_counter, is_index};
-use super::table::{SAMPLE, Table};
+use super::roles::{ColumnRole, ColumnRoles, is_counter, is_index};
+use super::table::{DataTable, SAMPLE};
 use crate::base::source::wording::{count, quote, series, series_of_first};
 use crate::base::source::{Diagnostic, Text};
-use crate::lang::syntax::{Column, Columns};
+use crate::lang::syntax::{WrittenColumn, WrittenColumns};
 
 const MOST_COLUMNS: usize = 1000;
 
 /// Which column has which role.
-pub struct Layout<'a> {
+pub struct ColumnLayout<'a> {
     pub headings: Option<Vec<&'a str>>,
     /// The first row that is data.
     pub first_row: usize,
@@ -20,19 +20,20 @@ pub struct Layout<'a> {
     pub columns: Vec<usize>,
     /// No row may have more fields.
     width: usize,
-    roles: &'static Roles,
+    roles: &'static ColumnRoles,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> ColumnLayout<'a> {
     /// `is_node` knows the graph's nodes, where the table is about a graph that has been read.
     pub fn new(
-        table: &Table<'a>,
-        roles: &'static Roles,
-        stated: Option<&Columns>,
+        table: &DataTable<'a>,
+        roles: &'static ColumnRoles,
+        stated: Option<&WrittenColumns>,
         is_node: &dyn Fn(&str) -> bool,
     ) -> Result<Self, Diagnostic> {
         let mut layout = Self { headings: table.headings.clone(), first_row: 0, columns: Vec::new(), width: 0, roles };
-        let is_named = stated.is_some_and(|stated| stated.list.iter().any(|own| matches!(own, Column::Headed(_))));
+        let is_named =
+            stated.is_some_and(|stated| stated.list.iter().any(|own| matches!(own, WrittenColumn::Headed(_))));
         if layout.headings.is_none() {
             layout.find_headings(table, is_named, is_node);
         }
@@ -53,7 +54,7 @@ impl<'a> Layout<'a> {
         Ok(layout)
     }
 
-    fn find_headings(&mut self, table: &Table<'a>, is_named: bool, is_node: &dyn Fn(&str) -> bool) {
+    fn find_headings(&mut self, table: &DataTable<'a>, is_named: bool, is_node: &dyn Fn(&str) -> bool) {
         let first: Vec<&str> = table.row(0).take(table.width(0)).collect();
         let is_usual = |heading: &&str| self.roles.all.iter().any(|role| role.is_headed(heading));
         // NumPy writes the headings as a comment. Any other comment is prose.
@@ -74,9 +75,9 @@ impl<'a> Layout<'a> {
     }
 
     /// Headings are words above numbers, or are the usual ones. A line that names a node is data.
-    fn are_headings(&self, table: &Table, first: &[&str], is_node: &dyn Fn(&str) -> bool) -> bool {
+    fn are_headings(&self, table: &DataTable, first: &[&str], is_node: &dyn Fn(&str) -> bool) -> bool {
         let (of_names, of_numbers) = self.roles.all.split_at(self.roles.names);
-        let is_there = |role: &Role| first.iter().any(|heading| role.is_headed(heading));
+        let is_there = |role: &ColumnRole| first.iter().any(|heading| role.is_headed(heading));
         // This is how pandas heads columns that have no names.
         let is_numbered = first.len() > 1
             && first[0].is_empty()
@@ -94,8 +95,8 @@ impl<'a> Layout<'a> {
             || ((has_numbers_below || of_names.iter().all(is_there)) && !is_data())
     }
 
-    fn as_stated(&self, table: &Table, stated: &Columns) -> Result<Vec<usize>, Diagnostic> {
-        let Roles { all, required, .. } = self.roles;
+    fn as_stated(&self, table: &DataTable, stated: &WrittenColumns) -> Result<Vec<usize>, Diagnostic> {
+        let ColumnRoles { all, required, .. } = self.roles;
         if !(*required..=all.len()).contains(&stated.list.len()) {
             let names: Vec<String> = all.iter().map(|role| format!("the {}", role.name)).collect();
             let maybe = if *required < all.len() { ", which may be left out" } else { "" };
@@ -103,7 +104,7 @@ impl<'a> Layout<'a> {
         }
         let mut columns = Vec::new();
         for column in &stated.list {
-            let (Column::Headed(word) | Column::Numbered(word)) = column;
+            let (WrittenColumn::Headed(word) | WrittenColumn::Numbered(word)) = column;
             let found = self.matching(table, column);
             let why = match found[..] {
                 [index] if !columns.contains(&index) => {
@@ -120,24 +121,24 @@ impl<'a> Layout<'a> {
     }
 
     /// The columns that `column` can mean. Letter case counts only where it tells headings apart.
-    fn matching(&self, table: &Table, column: &Column) -> Vec<usize> {
+    fn matching(&self, table: &DataTable, column: &WrittenColumn) -> Vec<usize> {
         let headings = self.headings.as_deref().unwrap_or_default();
         let headed = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
             (0..headings.len()).filter(|&index| is_match(&name_in(headings[index]))).collect()
         };
         match column {
-            Column::Numbered(number) => {
+            WrittenColumn::Numbered(number) => {
                 let index = number.text.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
                 Vec::from_iter(index.filter(|&index| index < self.usual_width(table).max(headings.len())))
             }
-            Column::Headed(name) => match headed(&|heading| heading == name.text) {
+            WrittenColumn::Headed(name) => match headed(&|heading| heading == name.text) {
                 exact if exact.is_empty() => headed(&|heading| heading.to_lowercase() == name.text.to_lowercase()),
                 exact => exact,
             },
         }
     }
 
-    fn by_order(&self, table: &Table) -> Result<Vec<usize>, Diagnostic> {
+    fn by_order(&self, table: &DataTable) -> Result<Vec<usize>, Diagnostic> {
         // A sheet may have its data from column B on.
         let margin = (0..table.rows().min(SAMPLE)).filter_map(|row| table.row(row).position(|field| !field.is_empty()));
         let margin = margin.min().unwrap_or(0);
@@ -151,11 +152,11 @@ impl<'a> Layout<'a> {
 
     fn by_headings(
         &self,
-        table: &Table,
+        table: &DataTable,
         headings: &[&str],
         is_node: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<usize>, Diagnostic> {
-        let mut choice = Choice {
+        let mut choice = ColumnChooser {
             roles: self.roles,
             first_row: self.first_row,
             table,
@@ -169,7 +170,7 @@ impl<'a> Layout<'a> {
     }
 
     /// `known` with the likeliest column for each role that has none.
-    fn guess(&self, table: &Table, mut known: Vec<Option<usize>>) -> Vec<usize> {
+    fn guess(&self, table: &DataTable, mut known: Vec<Option<usize>>) -> Vec<usize> {
         let width = self.headings.as_ref().map_or(self.usual_width(table), Vec::len);
         let has_index = self.headings.is_none() && table.rows() > 1 && table.has_index(0);
         for (index, role) in self.roles.all.iter().enumerate() {
@@ -188,7 +189,7 @@ impl<'a> Layout<'a> {
     }
 
     /// An error that shows the columns, and the `columns` line for `guess`.
-    fn doubt(&self, table: &Table, why: String, guess: &[usize]) -> Diagnostic {
+    fn doubt(&self, table: &DataTable, why: String, guess: &[usize]) -> Diagnostic {
         let error = Diagnostic::at(&table.place(0), why).note(self.listing(table));
         if guess.len() < self.roles.required {
             let next = table.first_line_number() + 1;
@@ -209,7 +210,7 @@ impl<'a> Layout<'a> {
         if has_other_width { error.help(format!("or leave the headings out with `lines {next}..`")) } else { error }
     }
 
-    fn listing(&self, table: &Table) -> String {
+    fn listing(&self, table: &DataTable) -> String {
         let first: Vec<&str> = table.row(0).take(table.width(0)).collect();
         let shown = self
             .headings
@@ -222,7 +223,7 @@ impl<'a> Layout<'a> {
         format!("the columns {verb} {}", series_of_first(shown, 30, "and"))
     }
 
-    fn usual_width(&self, table: &Table) -> usize {
+    fn usual_width(&self, table: &DataTable) -> usize {
         let mut widths: Vec<usize> =
             (self.first_row..table.rows()).take(SAMPLE).map(|row| table.row(row).len()).collect();
         widths.sort_unstable();
@@ -231,13 +232,13 @@ impl<'a> Layout<'a> {
 
     /// Refuses `A B 3,5`, where commas were taken for the separator.
     #[inline]
-    pub fn check_separator(&self, table: &Table<'a>, row: usize) -> Result<(), String> {
+    pub fn check_separator(&self, table: &DataTable<'a>, row: usize) -> Result<(), String> {
         self.spaced_decimal_comma(table, row).map_or(Ok(()), |word| Err(decimal_comma(word)))
     }
 
     /// Refuses a row whose fields cannot be under their columns.
     #[inline]
-    pub fn check_width(&self, table: &Table, row: usize) -> Result<(), String> {
+    pub fn check_width(&self, table: &DataTable, row: usize) -> Result<(), String> {
         let width = table.width(row);
         // Between spaces a field cannot be empty, so a short row has its fields in the wrong columns.
         let may_lack = usize::from(self.columns.get(self.roles.required) == Some(&(self.width.saturating_sub(1))));
@@ -253,7 +254,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Where the first line is the faulty one, the text may be laid out in another way.
-    pub fn with_cures(&self, error: Diagnostic, table: &Table) -> Diagnostic {
+    pub fn with_cures(&self, error: Diagnostic, table: &DataTable) -> Diagnostic {
         let next = table.first_line_number() + 1;
         let fits_no_row = || (1..table.rows()).take(SAMPLE).all(|row| table.width(row) != self.width);
         match self.first_row {
@@ -273,7 +274,7 @@ impl<'a> Layout<'a> {
         if is_plain { self.roles.form.into() } else { count(self.width, "field") }
     }
 
-    fn too_wide(&self, table: &Table, row: usize, most: usize) -> String {
+    fn too_wide(&self, table: &DataTable, row: usize, most: usize) -> String {
         let last = [most - 1, most].map(|column| table.field(row, column));
         let are_digits = last.iter().all(|field| field.parse::<i64>().is_ok());
         match table.separator == Separator::Comma && table.width(row) == most + 1 && are_digits {
@@ -282,7 +283,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn spaced_decimal_comma(&self, table: &Table<'a>, row: usize) -> Option<&'a str> {
+    fn spaced_decimal_comma(&self, table: &DataTable<'a>, row: usize) -> Option<&'a str> {
         (table.separator == Separator::Comma && table.field(row, 0).contains(' ')).then_some(())?;
         let words: Vec<&str> = table.lines[row].split_whitespace().collect();
         let (names, numbers) =

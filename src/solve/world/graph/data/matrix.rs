@@ -3,18 +3,18 @@
 use compact_str::ToCompactString;
 
 use super::fields::{Separator, name_in};
-use super::numbers::{Numbers, with_any_mark};
-use super::table::{Table, Tabs};
-use super::weights::{Cell, Weights};
+use super::numbers::{NumberParser, with_any_mark};
+use super::table::{DataTable, Tabs};
+use super::weights::{MatrixCell, MatrixCells};
 use super::{DataFile, formats};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote};
 use crate::base::words::is_infinity;
-use crate::lang::syntax::Direction;
-use crate::solve::world::graph::builder::Builder;
+use crate::lang::syntax::Directedness;
+use crate::solve::world::graph::builder::GraphBuilder;
 
 /// What a first look at the lines shows.
-struct Outline {
+struct MatrixOutline {
     first_row: Vec<String>,
     first_column: Vec<String>,
     width: usize,
@@ -22,7 +22,7 @@ struct Outline {
     has_diagonal: bool,
 }
 
-struct Names<'a> {
+struct MatrixNames<'a> {
     of_columns: Option<&'a [String]>,
     of_rows: Option<&'a [String]>,
 }
@@ -41,8 +41,8 @@ fn are_names(fields: &[String]) -> bool {
         || (0..2usize).any(|first| (first..).zip(fields).all(|(number, field)| *field == number.to_string()))
 }
 
-impl Outline {
-    fn of(table: &Table) -> Self {
+impl MatrixOutline {
+    fn of(table: &DataTable) -> Self {
         Self {
             first_row: table.row(0).map(|field| name_in(field).into()).collect(),
             first_column: (0..table.rows()).map(|row| name_in(table.field(row, 0)).into()).collect(),
@@ -52,11 +52,12 @@ impl Outline {
     }
 
     /// The error is the reason.
-    fn names(&self) -> Result<Names<'_>, String> {
+    fn names(&self) -> Result<MatrixNames<'_>, String> {
         let (row, column, height) = (&self.first_row[..], &self.first_column[..], self.first_column.len());
         // A spreadsheet may leave empty columns at the end.
         let heading = &row[..row.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)];
-        let both = |corner: usize| Ok(Names { of_columns: Some(&heading[corner..]), of_rows: Some(&column[1..]) });
+        let both =
+            |corner: usize| Ok(MatrixNames { of_columns: Some(&heading[corner..]), of_rows: Some(&column[1..]) });
         let is_numbered =
             heading.len() == height && height > 1 && heading[1..] == column[1..] && are_names(&column[1..]);
         if has_word(&column[1..]) && heading.len() == height && (has_word(&heading[1..]) || is_numbered) {
@@ -68,7 +69,7 @@ impl Outline {
         {
             both(0)
         } else if heading.len() + 1 == height && are_names(heading) && !has_word(&column[1..]) {
-            Ok(Names { of_columns: Some(heading), of_rows: None })
+            Ok(MatrixNames { of_columns: Some(heading), of_rows: None })
         } else if heading.len() == height
             && (has_word(&row[..1]) && !has_word(&column[1..]) || is_numbered && row[0].is_empty() && self.has_diagonal)
         {
@@ -76,9 +77,9 @@ impl Outline {
         } else if is_numbered && row[0].is_empty() {
             Err("the first row and column may be names or weights: write a word in the corner if they are names, and 0 if not".into())
         } else if are_names(column) && (self.width == height + 1 || has_word(column)) && !has_word(&row[1..]) {
-            Ok(Names { of_columns: None, of_rows: Some(column) })
+            Ok(MatrixNames { of_columns: None, of_rows: Some(column) })
         } else if self.width == height {
-            Ok(Names { of_columns: None, of_rows: None })
+            Ok(MatrixNames { of_columns: None, of_rows: None })
         } else {
             Err(format!(
                 "a matrix has a row and a column for each node, but this has {} of {}",
@@ -90,22 +91,22 @@ impl Outline {
 }
 
 /// Without a `direction`, it is that of each cell.
-pub fn read(file: &DataFile, direction: Option<Direction>) -> Result<Builder, Diagnostic> {
+pub fn read(file: &DataFile, direction: Option<Directedness>) -> Result<GraphBuilder, Diagnostic> {
     file.refuse_columns("a matrix")?;
     formats::refuse_others(&file.text, "the weights from one node")?;
-    let table = Table::new(&file.text, Tabs::Separate)?;
+    let table = DataTable::new(&file.text, Tabs::Separate)?;
     if table.rows() == 0 {
         return Err(Diagnostic::at(&file.text.span, "there are no rows in this text"));
     }
-    let (outline, at_top) = (Outline::of(&table), |why: String| Diagnostic::at(&table.place(0), why));
-    let Names { of_columns, of_rows } = outline.names().map_err(at_top)?;
-    let mut graph = Builder::default();
+    let (outline, at_top) = (MatrixOutline::of(&table), |why: String| Diagnostic::at(&table.place(0), why));
+    let MatrixNames { of_columns, of_rows } = outline.names().map_err(at_top)?;
+    let mut graph = GraphBuilder::default();
     match of_columns.or(of_rows) {
         None => (0..outline.width).for_each(|node| _ = graph.node(&node.to_compact_string())),
         Some(names) => add_nodes(names, &mut graph).map_err(at_top)?,
     }
     let (first_row, first_column) = (usize::from(of_columns.is_some()), usize::from(of_rows.is_some()));
-    let (size, mut numbers) = (graph.nodes.len(), Numbers::new(table.separator));
+    let (size, mut numbers) = (graph.nodes.len(), NumberParser::new(table.separator));
     let (mut rows, mut short_row) = (vec![None; size], None);
     table.each(first_row, |row| {
         let name = name_in(table.field(row, 0));
@@ -119,15 +120,20 @@ pub fn read(file: &DataFile, direction: Option<Direction>) -> Result<Builder, Di
             return Err(table.wrong_count(found, &count(size, "weight")));
         }
         short_row = short_row.or(is_short.then_some((row, found)));
-        let cell =
-            |field| if is_no_edge(field) { Ok(Cell::of_word(field)) } else { numbers.read(field).map(Cell::of_number) };
+        let cell = |field| {
+            if is_no_edge(field) {
+                Ok(MatrixCell::of_word(field))
+            } else {
+                numbers.read(field).map(MatrixCell::of_number)
+            }
+        };
         let cells = table.row(row).skip(first_column).take(size).map(cell).collect::<Result<Vec<_>, _>>()?;
         match rows[from].replace((row, cells)) {
             Some(_) => Err(format!("{} has two rows", quote(&name))),
             None => Ok(()),
         }
     })?;
-    let weights = Weights { table: &table, rows: rows.into_iter().map(Option::unwrap_or_default).collect() };
+    let weights = MatrixCells { table: &table, rows: rows.into_iter().map(Option::unwrap_or_default).collect() };
     if let Some((row, found)) = short_row.filter(|_| !weights.is_lower_triangle()) {
         return Err(Diagnostic::at(&table.place(row), table.wrong_count(found, &count(size, "weight"))));
     }
@@ -136,7 +142,7 @@ pub fn read(file: &DataFile, direction: Option<Direction>) -> Result<Builder, Di
     Ok(graph)
 }
 
-fn add_nodes(names: &[String], graph: &mut Builder) -> Result<(), String> {
+fn add_nodes(names: &[String], graph: &mut GraphBuilder) -> Result<(), String> {
     for (index, name) in (0..).zip(names) {
         if name.is_empty() {
             return Err("a node has no name".into());

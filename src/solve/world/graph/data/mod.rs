@@ -5,10 +5,9 @@
 //! What could be read in two ways is an error that offers the line which settles it.
 
 mod attributes;
+mod bad_lines;
 mod dimacs;
-mod doubts;
 pub mod edge_list;
-mod faults;
 mod fields;
 mod formats;
 mod headings;
@@ -16,17 +15,18 @@ mod layout;
 pub mod matrix;
 pub mod node_table;
 mod numbers;
+mod plausibility;
 mod roles;
 mod table;
 mod weights;
 
 use crate::base::source::{Diagnostic, Sources, Span, Text};
-use crate::lang::syntax::{Columns, TextSource};
+use crate::lang::syntax::{TextSource, WrittenColumns};
 
 /// A text, with the `columns` that follow it.
 pub struct DataFile<'a> {
     pub text: Text,
-    columns: Option<&'a Columns>,
+    columns: Option<&'a WrittenColumns>,
 }
 
 /// Two settings with equal keys read the same data in the same way.

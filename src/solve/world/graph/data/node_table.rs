@@ -5,10 +5,10 @@ use std::sync::Arc;
 use compact_str::CompactString;
 
 use super::fields::{Separator, name_in};
-use super::layout::Layout;
-use super::numbers::Numbers;
-use super::roles::{OF_ESTIMATES, OF_POSITIONS, Roles};
-use super::table::{Table, Tabs};
+use super::layout::ColumnLayout;
+use super::numbers::NumberParser;
+use super::roles::{ColumnRoles, OF_ESTIMATES, OF_POSITIONS};
+use super::table::{DataTable, Tabs};
 use super::{DataFile, dimacs, formats};
 use crate::base::number::Number;
 use crate::base::source::wording::{closest, quote, series_of_first};
@@ -47,7 +47,7 @@ pub fn positions(
     match dimacs::heading(text, &["p", "aux", "sp", "co"], 1) {
         Some(heading) => {
             file.refuse_columns("a DIMACS file")?;
-            let mut numbers = Numbers::new(Separator::Spaces);
+            let mut numbers = NumberParser::new(Separator::Spaces);
             dimacs::positions(text, heading, |line, name, [x, y]| {
                 table.add(graph, name, [numbers.read(x)?, numbers.read(y)?], || text.span_of(line))
             })?;
@@ -71,17 +71,17 @@ impl<const N: usize> NodeTable<N> {
         &mut self,
         graph: &Graph,
         file: &DataFile,
-        roles: &'static Roles,
+        roles: &'static ColumnRoles,
         of_word: fn(&str) -> Option<Number>,
     ) -> Result<(), Diagnostic> {
         formats::refuse_others(&file.text, roles.form)?;
-        let table = Table::new(&file.text, Tabs::MayAlign)?;
+        let table = DataTable::new(&file.text, Tabs::MayAlign)?;
         if table.rows() == 0 {
             return Ok(());
         }
         let is_node = |name: &str| graph.nodes.find(name).is_some();
         let (layout, mut numbers) =
-            (Layout::new(&table, roles, file.columns, &is_node)?, Numbers::new(table.separator));
+            (ColumnLayout::new(&table, roles, file.columns, &is_node)?, NumberParser::new(table.separator));
         let read = table.each(layout.first_row, |row| {
             let name = name_in(table.field(row, layout.columns[0]));
             // `Stop 1,5` is a node and its h, if the graph has that node.

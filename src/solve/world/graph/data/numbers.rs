@@ -5,13 +5,13 @@ use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::words::is_infinity;
 
-pub struct Numbers<'a> {
+pub struct NumberParser<'a> {
     allows_comma: bool,
     /// The first number that had a decimal mark.
     marked: Option<&'a str>,
 }
 
-impl<'a> Numbers<'a> {
+impl<'a> NumberParser<'a> {
     pub fn new(separator: Separator) -> Self {
         Self { allows_comma: separator == Separator::Semicolon, marked: None }
     }

@@ -1,7 +1,7 @@
 //! What the columns of each kind of table are, and the headings by which they are known.
 
 /// What a column can be.
-pub struct Role {
+pub struct ColumnRole {
     /// What messages call it.
     pub name: &'static str,
     /// The headings that give a column this role.
@@ -11,8 +11,8 @@ pub struct Role {
 }
 
 /// The roles of one kind of table: first those of names, and then those of numbers.
-pub struct Roles {
-    pub all: &'static [Role],
+pub struct ColumnRoles {
+    pub all: &'static [ColumnRole],
     pub names: usize,
     /// The others may be left out.
     pub required: usize,
@@ -20,29 +20,29 @@ pub struct Roles {
     pub form: &'static str,
 }
 
-pub const NODE: Role = Role { name: "node", headings: "id osmid name node", hints: "" };
+pub const NODE: ColumnRole = ColumnRole { name: "node", headings: "id osmid name node", hints: "" };
 
-pub const OF_EDGES: Roles = Roles {
+pub const OF_EDGES: ColumnRoles = ColumnRoles {
     all: &[
-        Role { name: "source", headings: "source from u", hints: "src origin start von" },
-        Role { name: "target", headings: "target to v", hints: "dst dest destination end nach" },
-        Role { name: "weight", headings: "weight cost length distance", hints: "" },
+        ColumnRole { name: "source", headings: "source from u", hints: "src origin start von" },
+        ColumnRole { name: "target", headings: "target to v", hints: "dst dest destination end nach" },
+        ColumnRole { name: "weight", headings: "weight cost length distance", hints: "" },
     ],
     names: 2,
     required: 2,
     form: "`from to` or `from to weight`",
 };
-pub const OF_ESTIMATES: Roles = Roles {
-    all: &[NODE, Role { name: "h", headings: "h heuristic estimate", hints: "" }],
+pub const OF_ESTIMATES: ColumnRoles = ColumnRoles {
+    all: &[NODE, ColumnRole { name: "h", headings: "h heuristic estimate", hints: "" }],
     names: 1,
     required: 2,
     form: "`node h`",
 };
-pub const OF_POSITIONS: Roles = Roles {
+pub const OF_POSITIONS: ColumnRoles = ColumnRoles {
     all: &[
         NODE,
-        Role { name: "x", headings: "x lon lng longitude", hints: "long east easting" },
-        Role { name: "y", headings: "y lat latitude", hints: "north northing" },
+        ColumnRole { name: "x", headings: "x lon lng longitude", hints: "long east easting" },
+        ColumnRole { name: "y", headings: "y lat latitude", hints: "north northing" },
     ],
     names: 1,
     required: 3,
@@ -52,7 +52,7 @@ pub const OF_POSITIONS: Roles = Roles {
 /// Headings under which exports number their rows. Such a column is never a weight, an h or a coordinate.
 const COUNTERS: &str = "id edgeid linkid rowid objectid index key osmid fid label name no nr # timeset";
 
-impl Role {
+impl ColumnRole {
     pub fn is_headed(&self, heading: &str) -> bool {
         self.headings.split(' ').any(|usual| heading.eq_ignore_ascii_case(usual))
     }

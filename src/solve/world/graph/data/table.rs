@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::attributes;
-use super::faults::Faults;
+use super::bad_lines::BadLines;
 use super::fields::{Separator, around_arrow, without_comment};
 use super::numbers::looks_like_number;
 use crate::base::source::wording::{count, quote};
@@ -15,7 +15,7 @@ pub const SAMPLE: usize = 1000;
 const MOST_FIELDS: usize = 100_000_000;
 const MOST_ATTRIBUTES: usize = 100;
 
-pub struct Table<'a> {
+pub struct DataTable<'a> {
     pub text: &'a Text,
     pub separator: Separator,
     /// The line of each row.
@@ -41,7 +41,7 @@ pub enum Tabs {
     MayAlign,
 }
 
-impl<'a> Table<'a> {
+impl<'a> DataTable<'a> {
     pub fn new(text: &'a Text, tabs: Tabs) -> Result<Self, Diagnostic> {
         let Lines { rows, comments } = Lines::of(text);
         let sample: Vec<&str> = rows.iter().take(SAMPLE).map(|line| without_comment(line)).collect();
@@ -66,13 +66,13 @@ impl<'a> Table<'a> {
         };
         let drops_empty = separator == Separator::Tab && tabs == Tabs::MayAlign && are_aligned(&sample);
         let width = sample.iter().map(|line| separator.fields(line).len()).max().unwrap_or(0);
-        table.split_lines(Shape { has_dictionaries, has_arrows, drops_empty, width })?;
+        table.split_lines(TableFormat { has_dictionaries, has_arrows, drops_empty, width })?;
         table.read_comments(&comments)?;
         Ok(table)
     }
 
-    fn split_lines(&mut self, shape: Shape) -> Result<(), Diagnostic> {
-        let (raw, mut faults) = (self.text.raw(), Faults::default());
+    fn split_lines(&mut self, shape: TableFormat) -> Result<(), Diagnostic> {
+        let (raw, mut faults) = (self.text.raw(), BadLines::default());
         let has_hashes = raw.contains('#');
         let (mut keys, mut fields) = (IndexSet::new(), Vec::new());
         for &whole in &self.lines {
@@ -227,7 +227,7 @@ impl<'a> Table<'a> {
 
     /// Calls `read` on each row from `first` on. It says what is wrong with one, and all those are one error.
     pub fn each(&self, first: usize, mut read: impl FnMut(usize) -> Result<(), String>) -> Result<(), Diagnostic> {
-        let mut faults = Faults::default();
+        let mut faults = BadLines::default();
         for row in first..self.rows() {
             read(row).err().into_iter().for_each(|why| faults.add(self.text, self.lines[row], why));
         }
@@ -243,7 +243,7 @@ impl<'a> Table<'a> {
 
 /// What the first lines show about all.
 #[derive(Clone, Copy)]
-struct Shape {
+struct TableFormat {
     has_dictionaries: bool,
     has_arrows: bool,
     drops_empty: bool,

@@ -1,14 +1,14 @@
 //! What the cells of a matrix mean as a whole: which of them are edges, and which way those go.
 
-use super::table::Table;
+use super::table::DataTable;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
-use crate::lang::syntax::Direction;
-use crate::solve::world::graph::builder::Builder;
+use crate::lang::syntax::Directedness;
+use crate::solve::world::graph::builder::GraphBuilder;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Cell {
+pub enum MatrixCell {
     Empty,
     Dash,
     /// `inf` or -1.
@@ -18,7 +18,7 @@ pub enum Cell {
     Weight(Number),
 }
 
-impl Cell {
+impl MatrixCell {
     pub fn of_word(field: &str) -> Self {
         match field {
             "" => Self::Empty,
@@ -36,10 +36,10 @@ impl Cell {
     }
 }
 
-pub struct Weights<'a> {
-    pub table: &'a Table<'a>,
+pub struct MatrixCells<'a> {
+    pub table: &'a DataTable<'a>,
     /// By node: its row of the table, and its cells. Those that are missing at the end are empty.
-    pub rows: Vec<(usize, Vec<Cell>)>,
+    pub rows: Vec<(usize, Vec<MatrixCell>)>,
 }
 
 /// The kinds of cell on one side of the diagonal.
@@ -58,9 +58,9 @@ impl Triangle {
     }
 }
 
-impl Weights<'_> {
-    fn cell(&self, from: usize, to: usize) -> Cell {
-        self.rows[from].1.get(to).copied().unwrap_or(Cell::Empty)
+impl MatrixCells<'_> {
+    fn cell(&self, from: usize, to: usize) -> MatrixCell {
+        self.rows[from].1.get(to).copied().unwrap_or(MatrixCell::Empty)
     }
 
     /// Above the diagonal, and below it.
@@ -71,11 +71,11 @@ impl Weights<'_> {
             for (to, cell) in cells.iter().enumerate().filter(|(to, _)| *to != from) {
                 let own = &mut triangles[usize::from(to < from)];
                 *match cell {
-                    Cell::Empty => &mut own.has_empty,
-                    Cell::Dash => &mut own.has_dash,
-                    Cell::NoEdge => &mut own.has_no_edge,
-                    Cell::Zero => &mut own.has_zero,
-                    Cell::Weight(_) => &mut own.has_weight,
+                    MatrixCell::Empty => &mut own.has_empty,
+                    MatrixCell::Dash => &mut own.has_dash,
+                    MatrixCell::NoEdge => &mut own.has_no_edge,
+                    MatrixCell::Zero => &mut own.has_zero,
+                    MatrixCell::Weight(_) => &mut own.has_weight,
                 } = true;
             }
         }
@@ -86,7 +86,7 @@ impl Weights<'_> {
         self.triangles()[0].is_blank()
     }
 
-    pub fn add_edges(&self, direction: Option<Direction>, graph: &mut Builder) -> Result<(), Diagnostic> {
+    pub fn add_edges(&self, direction: Option<Directedness>, graph: &mut GraphBuilder) -> Result<(), Diagnostic> {
         let (triangles, at_top) = (self.triangles(), |message: &str| Diagnostic::at(&self.table.place(0), message));
         let unused = triangles.iter().position(|own| !own.has_weight).filter(|&side| triangles[1 - side].has_weight);
         if let (None, Some(side)) = (direction, unused) {
@@ -99,7 +99,7 @@ impl Weights<'_> {
             graph.warnings.push(doubt.warning());
         }
         // In an undirected matrix, the side that is left out says nothing about the other.
-        let left_out = unused.filter(|_| direction == Some(Direction::Undirected));
+        let left_out = unused.filter(|_| direction == Some(Directedness::Undirected));
         let used = || (0..2).filter(|&side| Some(side) != left_out).map(|side| triangles[side]);
         let zero_is_weight = used().any(|own| own.has_dash || own.has_no_edge);
         let has_other_mark = used().any(|own| own.has_empty) || triangles.iter().any(|own| own.has_dash);
@@ -109,17 +109,17 @@ impl Weights<'_> {
         }
         let weight = |from: usize, to: usize| match self.cell(from, to) {
             _ if from != to && left_out == Some(usize::from(to < from)) => None,
-            Cell::Weight(weight) => Some(weight),
-            Cell::Zero if zero_is_weight && from != to => Some(Number::ZERO),
+            MatrixCell::Weight(weight) => Some(weight),
+            MatrixCell::Zero if zero_is_weight && from != to => Some(Number::ZERO),
             _ => None,
         };
         let mut edges = Vec::new();
         for (from, (_, cells)) in self.rows.iter().enumerate() {
             edges.extend((0..cells.len()).filter_map(|to| Some((from, to, weight(from, to)?))));
         }
-        if direction == Some(Direction::Undirected) {
+        if direction == Some(Directedness::Undirected) {
             let disagrees = |&&(from, to, own): &&(usize, usize, Number)| {
-                left_out.is_none() && self.cell(to, from) != Cell::Empty && weight(to, from) != Some(own)
+                left_out.is_none() && self.cell(to, from) != MatrixCell::Empty && weight(to, from) != Some(own)
             };
             if let Some(&(from, to, _)) = edges.iter().find(disagrees) {
                 return Err(self.asymmetry([from, to], graph));
@@ -130,13 +130,14 @@ impl Weights<'_> {
         }
         for (from, to, weight) in edges {
             let place = || self.table.place(self.rows[from].0);
-            let added = graph.edge([from as u32, to as u32], weight, direction == Some(Direction::Undirected), place);
+            let added =
+                graph.edge([from as u32, to as u32], weight, direction == Some(Directedness::Undirected), place);
             added.map_err(|why| Diagnostic::at(&place(), why))?;
         }
         Ok(())
     }
 
-    fn asymmetry(&self, ends: [usize; 2], graph: &Builder) -> Diagnostic {
+    fn asymmetry(&self, ends: [usize; 2], graph: &GraphBuilder) -> Diagnostic {
         let [from, to] = ends.map(|node| quote(&graph.nodes[node]));
         let [own, other] = ends.map(|node| self.table.place(self.rows[node].0));
         Diagnostic::at(&own, format!("the weight from {from} to {to} is not that from {to} to {from}"))

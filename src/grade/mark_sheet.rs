@@ -1,0 +1,93 @@
+//! Gathers one submission's marks, and leaves out what a student may not see.
+
+use std::collections::BTreeMap;
+
+use super::attempt::Attempt;
+use super::exam::Exam;
+use super::marks::{Invocation, Mark, PartMark};
+use super::programs::ProgramFailure;
+use crate::answer::mark::{Marking, Question, Response};
+use crate::base::number::Number;
+use crate::base::source::Diagnostic;
+use crate::base::source::wording::quote;
+use crate::check::model::ExpectedList;
+
+/// A submission whose lists have more items than this gets no feedback, so that they need not be kept.
+const MOST_ITEMS: usize = 2_000_000;
+
+pub struct MarkSheet<'a> {
+    pub exam: &'a Exam<'a>,
+    /// By the index of the question.
+    pub marks: BTreeMap<usize, Mark>,
+    /// The answers to the visible runs, unless they are too long to keep.
+    pub responses: Option<Vec<(usize, Response)>>,
+    items: usize,
+}
+
+impl<'a> MarkSheet<'a> {
+    pub fn new(exam: &'a Exam<'a>) -> Self {
+        Self { exam, marks: BTreeMap::new(), responses: Some(Vec::new()), items: 0 }
+    }
+
+    /// `attempts` are those of one task. There is a `recital` if the program was started.
+    pub fn record(&mut self, attempts: Vec<Attempt>, mut invocation: Option<Invocation>) {
+        for (index, response) in attempts {
+            let question = &self.exam.questions[index];
+            let (mut mark, is_shown) = (self.mark(question, &response), self.exam.shows(question));
+            if is_shown && !mark.failures.is_empty() {
+                mark.invocation = invocation.clone();
+                if let Some(own @ Invocation::Own { .. }) = &mut invocation {
+                    *own = Invocation::With(mark.name.clone());
+                }
+            }
+            self.marks.insert(index, mark);
+            let Some(response) = response.ok().filter(|_| is_shown) else { continue };
+            self.items += response.answer.size();
+            match &mut self.responses {
+                Some(responses) if self.items <= MOST_ITEMS => responses.push((index, response)),
+                _ => self.responses = None,
+            }
+        }
+    }
+
+    fn mark(&self, question: &Question, response: &Result<Response, ProgramFailure>) -> Mark {
+        let (protocol, is_shown) = (question.protocol, self.exam.shows(question));
+        let (Marking { mut failures, earned, .. }, discreet) = match response {
+            Ok(response) => (response.marking.clone(), "the answer is wrong"),
+            Err(mishap) => (Marking::void(*mishap.full.clone()), mishap.discreet),
+        };
+        // The lines around an expectation may be a hidden run's.
+        failures.iter_mut().for_each(|failure| failure.labels.clear());
+        let would_earn = response.as_ref().err().and_then(|mishap| mishap.would_earn);
+        if !is_shown && !failures.is_empty() {
+            let held = if would_earn.is_some() { "held for review: " } else { "" };
+            failures = vec![Diagnostic::mismatch(format!("{held}{discreet}; this run is hidden"))];
+        }
+        let part = |name: String, points: Number, is_earned: bool| PartMark {
+            name,
+            points,
+            score: if is_earned { points } else { Number::ZERO },
+        };
+        let mut parts = vec![part("the expectations without points".into(), protocol.points, earned.is_some())];
+        for (index, reward) in protocol.rewards.iter().enumerate() {
+            let name = quote(&ExpectedList::tidy(reward.condition.text()));
+            parts.push(part(name, reward.points, earned.as_ref().is_some_and(|earned| earned[index])));
+        }
+        let score = parts.iter().fold(Number::ZERO, |sum, part| sum + part.score);
+        parts.retain(|part| {
+            is_shown && would_earn.is_none() && !protocol.rewards.is_empty() && part.points > Number::ZERO
+        });
+        Mark {
+            file: question.file.into(),
+            name: question.run.name.clone(),
+            score,
+            points: protocol.full_points(),
+            would_earn,
+            parts,
+            is_hidden: protocol.is_hidden,
+            hint: protocol.hint.clone().filter(|_| !failures.is_empty() && would_earn.is_none()),
+            failures,
+            invocation: None,
+        }
+    }
+}

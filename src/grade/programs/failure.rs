@@ -1,0 +1,194 @@
+//! Why a run has no answer to mark.
+
+use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use super::process::{Ending, Execution, LARGEST_FILE, MOST_OUTPUT};
+use crate::answer::mark::{Held, Question};
+use crate::base::number::Number;
+use crate::base::source::wording::shorten;
+use crate::base::source::{Diagnostic, Severity};
+use crate::check::matching::Unreadable;
+use crate::check::model::AnswerForm;
+use crate::lang::expr::Fault;
+
+const FIRST_LINES: usize = 4;
+const LAST_LINES: usize = 12;
+
+#[derive(Clone)]
+pub struct ProgramFailure {
+    /// Says nothing that the program could have chosen to say.
+    pub discreet: &'static str,
+    /// An error if it is the machine's or the instructor's, and a mismatch if it is the student's.
+    pub full: Fault,
+    /// If the run is held for review: what it would earn.
+    pub would_earn: Option<Number>,
+    /// It points at something that the program printed as its answer.
+    pub is_about_answer: bool,
+}
+
+/// Keeps a fault in `scn` from ending a whole class. The error is the panic's message.
+pub fn catch_panic<T>(action: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(action)).map_err(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        cause.unwrap_or("it gave no reason").into()
+    })
+}
+
+impl ProgramFailure {
+    pub fn new(discreet: &'static str, message: impl Into<String>) -> Self {
+        Self { discreet, full: Diagnostic::mismatch(message).into(), would_earn: None, is_about_answer: false }
+    }
+
+    /// One for which nobody is scored.
+    pub fn of_setup(message: String) -> Self {
+        Self {
+            discreet: "grading failed",
+            full: Diagnostic::error(message).into(),
+            would_earn: None,
+            is_about_answer: false,
+        }
+    }
+
+    pub fn held(question: &Question, Held { reason, details, would_earn }: Held) -> Self {
+        Self { discreet: reason, full: details, would_earn: Some(would_earn), is_about_answer: true }
+            .with_form(question)
+    }
+
+    /// A fault in `scn` itself, which is no reason to think the answer wrong.
+    pub fn of_ours(question: &Question, cause: &str) -> Self {
+        let reason = "`scn` itself failed while it marked this answer, which is no fault of the program's";
+        let details = Diagnostic::mismatch(format!("held for review: {reason}")).note(cause).help("please report this");
+        Self {
+            discreet: reason,
+            full: details.into(),
+            would_earn: Some(question.protocol.full_points()),
+            is_about_answer: true,
+        }
+    }
+
+    pub fn is_of_setup(&self) -> bool {
+        self.full.severity == Severity::Error
+    }
+
+    pub fn note(self, text: impl Into<String>) -> Self {
+        Self { full: self.full.note(text).into(), ..self }
+    }
+
+    /// Unless `who` ended well.
+    pub fn of_ending(execution: &Execution, who: &str, timeout: Duration) -> Option<Self> {
+        let (discreet, what) = match execution.ending {
+            Ending::Exited(status) if status.success() => return None,
+            Ending::Exited(status) | Ending::LeftRunning(status) if status.code().is_some_and(|code| code != 0) => {
+                ("the program crashed", format!("failed ({status})"))
+            }
+            Ending::Exited(status) => ("the program crashed", format!("crashed ({status})")),
+            Ending::TimedOut => {
+                ("the program timed out", format!("timed out: it was still running after {} s", timeout.as_secs_f64()))
+            }
+            Ending::Late => ("the deadline passed", "was still running at the submission's deadline".into()),
+            Ending::Flooded => (
+                "the program printed too much",
+                format!("was stopped after more than {} MB of output", MOST_OUTPUT >> 20),
+            ),
+            Ending::LeftRunning(_) => (
+                "the program left a process running",
+                "ended, but left a process running that held its output open".into(),
+            ),
+            Ending::Stopped => ("grading was stopped", "was still running when grading was stopped".into()),
+        };
+        let mishap = Self::new(discreet, format!("{who} {what}"));
+        let mishap = restriction_met(execution, &what).into_iter().fold(mishap, Self::note);
+        Some(mishap.with_errors(execution).with_output("its output", &execution.output))
+    }
+
+    /// `place` is where the answer should be, and `text` what is there.
+    pub fn unreadable(
+        question: &Question,
+        place: &str,
+        text: &str,
+        Unreadable { why, place: line, .. }: Unreadable,
+    ) -> Self {
+        let message = format!("no answer could be read from {place}: {why}");
+        let mishap = Self { is_about_answer: line.is_some(), ..Self::new(UNREAD, message) };
+        let mishap = line.into_iter().fold(mishap, |mishap, line| mishap.note(format!("that is here\n{line}")));
+        mishap.with_output("the output", text.as_bytes()).with_form(question)
+    }
+
+    pub fn with_form(self, question: &Question) -> Self {
+        let form = match question.protocol.form() {
+            AnswerForm { written: Some(written), .. } => written,
+            AnswerForm { is_json: true, .. } => "a JSON object on one line, such as\n{\"cost\": 8}",
+            _ => "`name: value` lines, such as\ncost: 8",
+        };
+        let mishap = self.note(format!("the form that is expected is\n{form}"));
+        match form.contains("{trace}") {
+            true => mishap
+                .note(format!("each step of the trace has the values of\n{}", question.run.print_form().trim_end())),
+            false => mishap,
+        }
+    }
+
+    /// Adds the last lines of `bytes`, if there are any.
+    pub fn with_output(self, name: &str, bytes: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(8 << 10)..]);
+        let lines = lines_of(&text);
+        let last = &lines[lines.len().saturating_sub(LAST_LINES)..];
+        if last.is_empty() { self } else { self.note(format!("{name} ends with\n{}", last.join("\n"))) }
+    }
+
+    /// Java names an exception before its stack, and Python after it, so both ends are kept.
+    pub fn with_errors(self, execution: &Execution) -> Self {
+        let text = String::from_utf8_lossy(&execution.errors);
+        let mut lines = lines_of(&text);
+        // Java says this of the options that hold it to its memory.
+        lines.retain(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
+        if lines.len() > FIRST_LINES + 1 + LAST_LINES {
+            lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["…".into()]);
+        }
+        if lines.is_empty() { self } else { self.note(format!("{STANDARD_ERROR}{}", lines.join("\n"))) }
+    }
+}
+
+/// The rule of confinement that a failed program has likely run into, by the system's own words for it.
+fn restriction_met(execution: &Execution, ending: &str) -> Option<String> {
+    let said = format!("{ending}\n{}", String::from_utf8_lossy(&execution.errors)).to_lowercase();
+    let says = |signs: &[&str]| execution.is_confined && signs.iter().any(|sign| said.contains(sign));
+    if says(&["sigxfsz", "file too large", "file size limit"]) {
+        Some(format!("it is confined, and may write no file of more than {} MB", LARGEST_FILE >> 20))
+    } else if says(&["permission denied", "read-only file system"]) {
+        Some("it is confined: it has its own folder, but no other files of this machine's users, and no network".into())
+    } else {
+        says(&[
+            "memoryerror",
+            "bad_alloc",
+            "out of memory",
+            "cannot allocate memory",
+            "memory allocation",
+            "native thread",
+            "start new thread",
+        ])
+        .then(|| "it is confined, with a limit on its memory".into())
+    }
+}
+
+/// How the note begins that quotes a program's standard error.
+pub const STANDARD_ERROR: &str = "its standard error is\n";
+pub const UNREAD: &str = "no answer could be read";
+
+fn lines_of(text: &str) -> Vec<Cow<'_, str>> {
+    text.trim_end().lines().map(|line| shorten(line, 160)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::catch_panic;
+
+    #[test]
+    fn a_panic_becomes_its_message() {
+        assert_eq!(catch_panic(|| 1), Ok(1));
+        assert_eq!(catch_panic(|| panic!("plain")), Err::<(), _>("plain".into()));
+        assert!(catch_panic(|| Vec::<u8>::new()[0]).unwrap_err().starts_with("index out of bounds"));
+    }
+}

@@ -1,0 +1,169 @@
+//! Judges a batch of files in two passes: every verdict first, and then the reasons for the failures.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::Checker;
+use crate::base::source::{Diagnostic, Severity};
+use crate::check::compile::{CompiledRun, RunSpec, Suite};
+use crate::check::evaluate::{AcceptedPaths, Divergence, Evaluation, Needs, Status, Verdict};
+use crate::check::explain::{Budget, CheckedRun, Convention, Explanation, diagnose, explain};
+use crate::check::model::{Measure, ResultValue, Results, Run};
+use crate::check::report::{FileReport, RunReport};
+use crate::picture::divergence_picture;
+use crate::solve::search::{Limit, Limits};
+
+/// The work for looking into one file's failures, shared among them, and the least that each gets.
+const LOOKING: u64 = Budget::SECOND / 4;
+const LEAST_LOOKING: u64 = 2000;
+
+struct JudgedRun<'a> {
+    spec: &'a RunSpec,
+    run: &'a Run,
+    verdict: Verdict,
+    findings: Results,
+    /// What the search gave, if the run failed.
+    results: Option<Results>,
+    work: u64,
+    gave_up: Option<Limit>,
+    explanation: Option<Explanation>,
+}
+
+impl Checker {
+    /// A file of which a filter leaves nothing gets no report.
+    pub(crate) fn judge(&self, suites: &[Suite]) -> Vec<FileReport> {
+        let (specs, runs): (Vec<&RunSpec>, Vec<&Run>) = suites.iter().flat_map(Suite::runs).unzip();
+        let judged = self.runner.each(&runs, |index, limits| {
+            let (spec, run) = (specs[index], runs[index]);
+            let evaluation = Evaluation::new(run, Needs::of(run), limits);
+            let verdict = evaluation.verdict();
+            let results = evaluation.known_results().filter(|_| !verdict.failures.is_empty()).cloned();
+            let (findings, work, gave_up) = (evaluation.findings(), evaluation.work(), evaluation.gave_up());
+            (JudgedRun { spec, run, verdict, findings, results, work, gave_up, explanation: None }, gave_up)
+        });
+        let mut judged = judged.into_iter();
+        let mut files: Vec<Vec<JudgedRun>> =
+            suites.iter().map(|suite| judged.by_ref().take(suite.runs().count()).collect()).collect();
+
+        for files in files.chunks_mut(Budget::how_many_fit(self.runner.limits)) {
+            files.par_iter_mut().for_each(|file| self.look_into(file));
+        }
+        let reports = suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged, self.runner.limits));
+        reports.filter(|report| !report.runs.is_empty() || self.compiler.filter.is_none()).collect()
+    }
+
+    fn look_into(&self, file: &mut [JudgedRun]) {
+        let failures: usize = file.iter().map(|judged| judged.verdict.failures.len()).sum();
+        if failures == 0 {
+            return;
+        }
+        let (budget, share) = (Budget::new(u64::MAX, self.runner.limits), LOOKING / failures as u64);
+        for judged in file.iter_mut().filter(|judged| judged.verdict.status() == Status::Failed) {
+            judged.add_reasons(budget.limits(judged.run, share.max(LEAST_LOOKING)), self.explains);
+        }
+        if !self.explains {
+            return;
+        }
+        let mut checked: Vec<&mut JudgedRun> =
+            file.iter_mut().filter(|judged| judged.verdict.status() != Status::Error).collect();
+        let standings: Vec<CheckedRun> = checked.iter().map(|judged| judged.standing()).collect();
+        let explanations = explain(&standings, self.runner.limits);
+        checked.iter_mut().zip(explanations).for_each(|(judged, explanation)| judged.explanation = explanation);
+    }
+}
+
+impl<'a> JudgedRun<'a> {
+    fn standing(&self) -> CheckedRun<'a> {
+        let clauses: Vec<_> = self.run.clauses().collect();
+        let passes = self.verdict.failures.iter().all(|failure| clauses[failure.clause].hole.is_some());
+        CheckedRun { spec: self.spec, run: self.run, passes, work: self.work }
+    }
+
+    fn add_reasons(&mut self, limits: Limits, explains: bool) {
+        let mut lacks_path = self.results.as_ref().is_some_and(|results| !results.contains_key(&Measure::Cost))
+            && !self.run.problem.is_unsolvable();
+        let evaluation = Evaluation::resumed(self.run, self.results.take(), limits);
+        let clauses: Vec<_> = self.run.clauses().collect();
+        for failure in
+            self.verdict.failures.iter_mut().filter(|failure| failure.diagnostic.severity == Severity::Mismatch)
+        {
+            let (clause, mut diagnostic) = (clauses[failure.clause], failure.diagnostic.clone());
+            if let Some(divergence) =
+                clause.sequence().and_then(|(measure, list)| Divergence::find(&evaluation, measure, list))
+            {
+                let picture = divergence_picture(self.run, &divergence);
+                diagnostic = divergence.notes.into_iter().chain(picture).fold(diagnostic, Diagnostic::note);
+            }
+            if lacks_path && clause.measures().iter().any(|measure| *measure == Measure::Solved || measure.needs_path())
+            {
+                // The search itself went through all these states, so there is time to do so again.
+                let work = limits.work.saturating_add(self.work.saturating_mul(4));
+                diagnostic = Evaluation::resumed(self.run, None, Limits { work, ..limits }).explain_no_path(diagnostic);
+                lacks_path = false;
+            }
+            failure.diagnostic = if explains { diagnose(&evaluation, clause, diagnostic) } else { diagnostic };
+        }
+    }
+
+    fn report(self, file: &Arc<str>) -> RunReport {
+        let (run, status) = (self.run, self.verdict.status());
+        // What explains the run goes with its last mismatch that is no hole.
+        let clauses: Vec<_> = run.clauses().collect();
+        let explained = self.verdict.failures.iter().rposition(|failure| clauses[failure.clause].hole.is_none());
+        let mut failures: Vec<Diagnostic> =
+            self.verdict.failures.into_iter().map(|failure| run.own(failure.diagnostic)).collect();
+        if let Some(ring) = (status == Status::Failed).then(|| Convention::Walls.values(run).pop()).flatten() {
+            let note = format!("this map has no `#`, and so no walls; if its border is one, write `walls {ring}`");
+            let last = failures.pop().map(|last| last.note(note));
+            failures.extend(last);
+        }
+        let mut fits = Vec::new();
+        if let Some(explanation) = self.explanation {
+            explained.into_iter().for_each(|at| failures[at] = explanation.add_to(failures[at].clone()));
+            fits = explanation.into_named();
+        }
+        let has_states = self.findings.values().any(|result_value| matches!(result_value, ResultValue::States(_)));
+        RunReport {
+            file: file.clone(),
+            name: run.name.clone(),
+            span: Some(run.span.clone()),
+            status,
+            results: self.findings,
+            space: has_states.then(|| run.problem.space.clone()),
+            failures,
+            fits,
+            gave_up: self.gave_up,
+        }
+    }
+}
+
+/// Each takes a search, so only a file's first runs are looked at.
+fn warnings_of_ties(suite: &Suite, limits: Limits) -> IndexSet<Diagnostic> {
+    const MOST_RUNS: usize = 20;
+    let runs = suite.entries.iter().filter_map(CompiledRun::gradable);
+    let warnings =
+        runs.filter_map(|(run, protocol)| Some(AcceptedPaths::of(run, protocol, limits)?.warning(run, protocol)));
+    warnings.take(MOST_RUNS).flatten().collect()
+}
+
+fn file_report(suite: &Suite, judged: Vec<JudgedRun>, limits: Limits) -> FileReport {
+    let file: Arc<str> = suite.file.as_str().into();
+    let own = (!suite.errors.is_empty()).then(|| RunReport::unchecked(&file, &file, None, suite.errors.clone()));
+    let mut judged = judged.into_iter();
+    let runs = suite.entries.iter().map(|entry| {
+        let spec = &entry.spec;
+        let mut errors = entry.run.as_ref().err().cloned().unwrap_or_default();
+        if spec.expects_nothing() {
+            let error = Diagnostic::at(&spec.span, "this run expects nothing");
+            errors.push(error.help("add an `expect` line; `expect cost == ?` shows the value"));
+        }
+        match entry.run.is_ok().then(|| judged.next()).flatten() {
+            Some(judged) if errors.is_empty() => judged.report(&file),
+            _ => RunReport::unchecked(&file, &spec.name, Some(spec.span.clone()), errors),
+        }
+    });
+    let warnings = suite.warnings.iter().cloned().chain(warnings_of_ties(suite, limits)).collect();
+    FileReport { runs: own.into_iter().chain(runs).collect(), file, warnings }
+}

@@ -1,0 +1,155 @@
+//! A run's starts and goals.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::build::WorldKind;
+use super::space::PlaceSpace;
+use crate::base::source::{Diagnostic, Diagnostics, Span};
+use crate::lang::expr::{Environment, Resolution, Type, Value};
+use crate::lang::syntax::{Expr, Key, Quantifier, Setting, SettingValue, Settings};
+use crate::solve::search::State;
+
+/// What a run says of its starts, or of its goals.
+pub struct Endpoint<'a> {
+    /// "start" or "goal".
+    pub role: &'static str,
+    /// Empty if it is left to the default.
+    pub written: &'a [Expr],
+    /// Where the world is set.
+    pub world: &'a Span,
+}
+
+impl<'a> Endpoint<'a> {
+    pub fn of(key: Key, settings: &'a Settings, world: &'a Span) -> Self {
+        let written =
+            if let Some(SettingValue::States { states, .. }) = settings.form(&key) { &states[..] } else { &[] };
+        Self { role: key.keyword(), written, world }
+    }
+}
+
+type States = IndexSet<State, FxBuildHasher>;
+
+pub struct Endpoints<'a> {
+    /// Not without a world, nor under `start none`. A board counts as having one.
+    pub has_place: bool,
+    /// Without variables. `None` after an error, and empty if states have no place.
+    pub starts: Option<Vec<State>>,
+    /// What `start` is in an expression.
+    pub start: Resolution<(Value, Type)>,
+    /// `None` after an error, and empty under `goal when`.
+    pub goals: Option<States>,
+    pub is_at_goals: bool,
+    /// Where `goal all` is written, if it is.
+    pub visits_all: Option<&'a Span>,
+    pub condition: Option<&'a Expr>,
+}
+
+impl<'a> Endpoints<'a> {
+    /// `name` is where the run is named.
+    pub fn new(
+        ground: &WorldKind,
+        settings: &'a Settings,
+        name: &Span,
+        environment: Environment,
+        errors: &mut Diagnostics,
+    ) -> Self {
+        let goal = settings.get(&Key::Goal);
+        let (quantifier, has_states, condition) = match goal.map(|goal| &goal.form) {
+            Some(SettingValue::States { quantifier, states, condition }) => {
+                (*quantifier, !states.is_empty(), condition.as_ref())
+            }
+            _ => (Quantifier::Unstated, true, None),
+        };
+        let mut ends = Self {
+            has_place: !matches!(ground, WorldKind::Nothing) && !is_start_none(environment),
+            starts: None,
+            start: Resolution::Broken,
+            goals: None,
+            is_at_goals: has_states && quantifier != Quantifier::All,
+            visits_all: goal.map(|goal| &goal.span).filter(|_| quantifier == Quantifier::All),
+            condition,
+        };
+        match (ground, settings.get(&Key::World)) {
+            (WorldKind::Broken, _) => {}
+            (WorldKind::Board(puzzle), _) => {
+                (ends.starts, ends.goals) =
+                    (Some(vec![puzzle.start.clone()]), Some(States::from_iter([puzzle.goal.clone()])));
+                ends.start = Resolution::Refused("a puzzle's start is a board, which is no value");
+            }
+            (WorldKind::Places(places), Some(world)) if ends.has_place => {
+                ends.find_places(&**places, &world.span, has_states, environment, errors)
+            }
+            (WorldKind::Places(_) | WorldKind::Nothing, world) => {
+                if let Some(start) = settings.get(&Key::Start).filter(|_| world.is_none()) {
+                    let error = Diagnostic::at(&start.span, "a scenario without a world takes no `start`");
+                    errors
+                        .push(error.help("its first state is the first value of each variable: `state NAME = VALUE`"));
+                }
+                (ends.starts, ends.start) = (Some(Vec::new()), Resolution::Refused("a state has no place"));
+                let help = "write `goal when CONDITION`";
+                ends.goals = errors.keep(match goal {
+                    None => Err(Diagnostic::at(name, "this run has no goal").help(help).omission()),
+                    Some(goal) if has_states => {
+                        Err(Diagnostic::at(&goal.span, "a state has no place here, so the goal is a condition")
+                            .help(help))
+                    }
+                    Some(_) => Ok(States::default()),
+                });
+                (ends.is_at_goals, ends.visits_all) = (false, None);
+            }
+        }
+        ends
+    }
+
+    fn find_places(
+        &mut self,
+        places: &dyn PlaceSpace,
+        world: &Span,
+        has_goals: bool,
+        environment: Environment,
+        errors: &mut Diagnostics,
+    ) {
+        let settings = environment.settings;
+        let find = |key: Key, start: &Resolution<(Value, Type)>, may_be_none: bool| {
+            let end = Endpoint::of(key.clone(), settings, world);
+            let found = places.ends(&end, Environment { start, ..environment })?;
+            if found.is_empty() && !may_be_none {
+                return Err(Diagnostic::at(
+                    settings.get(&key).map_or(world, |setting| &setting.span),
+                    format!("this gives no {}: the collection is empty", end.role),
+                ));
+            }
+            Ok(found.into_iter().map(State::Place).collect::<States>())
+        };
+        self.starts =
+            errors.keep(find(Key::Start, &Resolution::Refused("it depends on the start"), false)).map(Vec::from_iter);
+        if let Some(starts) = &self.starts {
+            self.start = Resolution::Given((places.value_of(starts[0].expect_place()), places.place_type()));
+        }
+        let goals =
+            if has_goals { find(Key::Goal, &self.start, self.visits_all.is_some()) } else { Ok(States::default()) };
+        self.goals = errors.keep(goals.and_then(|goals| one_unless_quantified(goals, world, settings)));
+    }
+}
+
+/// A node or a `let` that is called `none` comes first.
+fn is_start_none(Environment { settings, builtins, .. }: Environment) -> bool {
+    let is_written = matches!(settings.form(&Key::Start), Some(SettingValue::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none"));
+    is_written && builtins.node("none").is_none() && settings.binding("none").is_none()
+}
+
+fn one_unless_quantified(goals: States, world: &Span, settings: &Settings) -> Result<States, Diagnostic> {
+    let (span, named) = match settings.get(&Key::Goal) {
+        _ if goals.len() <= 1 => return Ok(goals),
+        Some(Setting { form: SettingValue::States { quantifier: Quantifier::Unstated, states, .. }, span, .. }) => {
+            (span, Some(states[0].span.to(&states[states.len() - 1].span)))
+        }
+        Some(_) => return Ok(goals),
+        None => (world, None),
+    };
+    let named = named.as_ref().map_or("\"G\"", Span::text);
+    Err(Diagnostic::at(span, format!("there are {} goals", goals.len()))
+        .help(format!("to stop at the first one that is reached, write `goal any {named}`"))
+        .help(format!("to visit every one, write `goal all {named}`")))
+}
