@@ -199,8 +199,10 @@ impl Lexicon {
         let spaced = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut lexicon = Self { names: names.clone().map(spaced).zip(0..).collect(), most_tokens: 0 };
         for (name, index) in names.zip(0..) {
-            lexicon.most_tokens = lexicon.most_tokens.max(Tokens::new(name).len().min(32));
             let lower = spaced(name).to_lowercase();
+            let underscored = lower.replace(' ', "_");
+            lexicon.most_tokens = lexicon.most_tokens.max(Tokens::new(&underscored).len().min(32));
+            lexicon.names.entry(underscored).or_insert(index);
             lexicon.names.entry(lower.replace(' ', "")).or_insert(index);
             lexicon.names.entry(lower).or_insert(index);
         }

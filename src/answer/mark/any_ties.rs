@@ -48,6 +48,7 @@ impl Observer for &GivenExpansions<'_> {
     }
 }
 
+/// A frontier that, among entries that tie, takes the one that the program expanded next.
 struct GuidedFrontier<'a> {
     script: &'a GivenExpansions<'a>,
     by_rank: BTreeMap<Number, IndexMap<State, VecDeque<Visit>>>,
@@ -96,6 +97,7 @@ impl Frontier<Problem> for GuidedFrontier<'_> {
     }
 }
 
+/// The first expansion of a program that no tie-break gives, with an entry that could come there.
 pub struct Departure {
     pub step: usize,
     /// An entry that comes first there, unless the search has ended.

@@ -9,6 +9,7 @@ use crate::check::evaluate::{AcceptedPaths, Evaluation, FailedClause};
 use crate::check::model::{AnswerForm, Clause, Measure, ResultValue, Results};
 use crate::lang::expr::Fault;
 
+/// The verdict on one answer: what is wrong with it, and which points it earns.
 #[derive(Clone)]
 pub struct Marking {
     /// None, if the run passes.

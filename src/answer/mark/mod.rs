@@ -1,4 +1,7 @@
-//! Another program's answer, held to a run's own expectations.
+//! Holds a program's answer to a run's own expectations.
+//!
+//! In go a [`Question`], which is a run with its own results, and an output. Out comes a [`Marking`], or why there is
+//! none. Begin at `review`, which compares the readings of an output; `marking` judges one of them.
 
 mod any_ties;
 mod expansions;

@@ -12,6 +12,7 @@ use crate::check::evaluate::{AcceptedPaths, Evaluation, FailedClause, Needs, Pro
 use crate::check::model::{Clause, FormPart, Measure, Protocol, ResultValue, Results, Run};
 use crate::solve::search::{Limit, Limits};
 
+/// A run that students are graded on, with its search's own results.
 pub struct Question<'a> {
     pub file: &'a str,
     pub spec: &'a RunSpec,
@@ -53,7 +54,7 @@ impl<'a> Question<'a> {
         Self::with_accepted_paths(file, entry, run, limits, None)
     }
 
-    /// The leeway is worked out unless it is `known`.
+    /// Which other paths are accepted is worked out, unless it is `known`.
     pub fn with_accepted_paths(
         file: &'a str,
         CompiledRun { spec, protocol, .. }: &'a CompiledRun,

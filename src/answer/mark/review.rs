@@ -33,6 +33,7 @@ pub struct Held {
     pub would_earn: Number,
 }
 
+/// An answer with its sure mark, or why there is none.
 pub type MarkOutcome = Result<Response, Unmarked>;
 
 /// What a reading earns. Passing counts too, as a run may be worth no points.
@@ -76,18 +77,18 @@ pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -
             |(case, question): (usize, &Option<&Question>)| Some((*question)?.mark_case(way, case, runs.len()));
         questions.iter().enumerate().map(outcome).collect()
     };
-    let worths = |outcomes: &[Option<MarkOutcome>]| -> Vec<Score> {
-        let worth = |(question, outcome): (&Option<&Question>, &Option<MarkOutcome>)| {
-            Some((*question)?.best_worth(outcome.as_ref()?))
+    let scores = |outcomes: &[Option<MarkOutcome>]| -> Vec<Score> {
+        let score = |(question, outcome): (&Option<&Question>, &Option<MarkOutcome>)| {
+            Some((*question)?.best_score(outcome.as_ref()?))
         };
-        questions.iter().zip(outcomes).map(|case| worth(case).unwrap_or_default()).collect()
+        questions.iter().zip(outcomes).map(|case| score(case).unwrap_or_default()).collect()
     };
-    let earning = |worths: &[Score]| worths.iter().filter(|worth| **worth > Score::default()).count();
+    let earning = |scores: &[Score]| scores.iter().filter(|score| **score > Score::default()).count();
     let (rivals, ways): (Vec<_>, Vec<_>) = assignments(runs, form, text).into_iter().partition(|way| way.is_rival);
     let mut outcomes =
-        ways.iter().rev().map(marked).max_by_key(|outcomes| earning(&worths(outcomes))).unwrap_or_default();
+        ways.iter().rev().map(marked).max_by_key(|outcomes| earning(&scores(outcomes))).unwrap_or_default();
     for rival in rivals {
-        let (own, other) = (worths(&outcomes), worths(&marked(&rival)));
+        let (own, other) = (scores(&outcomes), scores(&marked(&rival)));
         for case in (0..own.len()).filter(|&case| other[case] > own[case] && earning(&other) > earning(&own)) {
             let line = rival.answers[case].map_or(0, |answer| answer.lines_before + 1);
             let note = format!("there is not one answer for each case, and this one's may be on line {line}");
@@ -98,7 +99,7 @@ pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -
 }
 
 impl Question<'_> {
-    fn worth(&self, marking: &Marking) -> Score {
+    fn score(&self, marking: &Marking) -> Score {
         let rewards = |earned: &Vec<bool>| {
             let rewards = self.protocol.rewards.iter().zip(earned).filter(|(_, is_earned)| **is_earned);
             rewards.fold(self.protocol.points, |sum, (reward, _)| sum + reward.points)
@@ -107,9 +108,9 @@ impl Question<'_> {
     }
 
     /// What it earns, or would if it were not held.
-    fn best_worth(&self, outcome: &MarkOutcome) -> Score {
+    fn best_score(&self, outcome: &MarkOutcome) -> Score {
         match outcome {
-            Ok(response) => self.worth(&response.marking),
+            Ok(response) => self.score(&response.marking),
             Err(Unmarked::Held(held)) => {
                 Score { points: held.would_earn, passes: held.would_earn == self.protocol.full_points() }
             }
@@ -123,10 +124,10 @@ impl Question<'_> {
             return Err(Unmarked::Unreadable(Unreadable::new(why)));
         };
         let outcome = self.mark_text(*excerpt);
-        let worth = self.best_worth(&outcome);
-        if way.lacks_heading && !self.protocol.accepts_any_wording && worth > Score::default() {
+        let score = self.best_score(&outcome);
+        if way.lacks_heading && !self.protocol.accepts_any_wording && score > Score::default() {
             return Err(Unmarked::Held(Held::for_words(
-                worth.points,
+                score.points,
                 vec!["it lacks the form's text before the answers".into()],
             )));
         }
@@ -145,20 +146,20 @@ impl Question<'_> {
             Ok(mut readings) => (self.settle(&printout, &readings), Some(readings.swap_remove(0))),
             Err(why) => (Err(Unmarked::Unreadable(why)), None),
         };
-        if self.best_worth(&by_words).passes {
+        if self.best_score(&by_words).passes {
             return by_words;
         }
         let loose = reader.loose_readings(counted.as_ref());
         let Some(first) = loose.first() else { return by_words };
         let (by_values, differences) = (self.settle(&printout, &loose), first.differences());
         let is_accepted = differences.is_empty() || (self.protocol.accepts_any_wording && !first.is_by_silence);
-        let worth = self.best_worth(&by_values);
+        let score = self.best_score(&by_values);
         match (by_words, by_values) {
-            (by_words, by_values) if worth > self.best_worth(&by_words) => match by_values {
+            (by_words, by_values) if score > self.best_score(&by_words) => match by_values {
                 _ if is_accepted => by_values,
-                Ok(_) => Err(Unmarked::Held(Held::for_words(worth.points, differences))),
+                Ok(_) => Err(Unmarked::Held(Held::for_words(score.points, differences))),
                 // The words of the reading that would earn the marks may differ in another way.
-                Err(_) => Err(Unmarked::Held(Held::for_words(worth.points, self.best_of(&loose).differences()))),
+                Err(_) => Err(Unmarked::Held(Held::for_words(score.points, self.best_of(&loose).differences()))),
             },
             (Err(Unmarked::Unreadable(_)), Ok(wrong)) if is_accepted && counted.is_none() => Ok(wrong),
             (by_words, _) => by_words,
@@ -166,8 +167,8 @@ impl Question<'_> {
     }
 
     fn best_of<'r>(&self, readings: &'r [Reading]) -> &'r Reading {
-        let worth = |reading: &&Reading| self.best_worth(&self.respond(reading.answer()));
-        readings.iter().rev().max_by_key(worth).unwrap_or(&readings[0])
+        let score = |reading: &&Reading| self.best_score(&self.respond(reading.answer()));
+        readings.iter().rev().max_by_key(score).unwrap_or(&readings[0])
     }
 
     fn respond(&self, answer: Result<Answer, Unreadable>) -> MarkOutcome {
@@ -178,16 +179,16 @@ impl Question<'_> {
     /// The first reading counts. It is held if another earns more, or if one with as good a claim earns less.
     fn settle(&self, printout: &Printout, readings: &[Reading]) -> MarkOutcome {
         let (counted, mut outcome) = (&readings[0], self.respond(readings[0].answer()));
-        let (own, mut items) = (self.best_worth(&outcome), 0);
+        let (own, mut items) = (self.best_score(&outcome), 0);
         let mut disagreeing = Vec::new();
         for rival in readings[1..].iter().filter(|rival| rival.is_tied || !own.passes) {
             let Some(Ok(response)) = (items <= MOST_RIVAL_ITEMS).then(|| self.respond(rival.answer())) else {
                 continue;
             };
-            let worth = self.worth(&response.marking);
+            let score = self.score(&response.marking);
             items += response.answer.size();
-            disagreeing.extend((worth > own || (worth < own && rival.is_tied)).then_some((
-                worth,
+            disagreeing.extend((score > own || (score < own && rival.is_tied)).then_some((
+                score,
                 rival,
                 response.marking,
             )));
@@ -196,7 +197,7 @@ impl Question<'_> {
             let at = reading.departure_from(other);
             format!("line {}\n{}", printout.line_number(at), printout.marked_line(at))
         };
-        let Some((worth, rival, marking)) = disagreeing.into_iter().rev().max_by_key(|(worth, ..)| *worth) else {
+        let Some((score, rival, marking)) = disagreeing.into_iter().rev().max_by_key(|(score, ..)| *score) else {
             if let (Ok(response), Some(rival)) = (&mut outcome, readings.get(1))
                 && response.answer.trace.is_none()
             {
@@ -219,6 +220,6 @@ impl Question<'_> {
             format!("the answer was read on {}\nand then {own_verdict}", place(counted, rival)),
             format!("it can also be read on {}\nand then {}", place(rival, counted), verdict(&marking)),
         ];
-        Err(Unmarked::Held(Held::for_readings(worth.max(own).points, notes)))
+        Err(Unmarked::Held(Held::for_readings(score.max(own).points, notes)))
     }
 }

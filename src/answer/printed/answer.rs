@@ -7,6 +7,7 @@ use crate::check::matching::{Interned, PrintedStep, StatedCosts, Unreadable};
 use crate::check::model::{Measure, ResultValue, Results};
 use crate::solve::search::State;
 
+/// The results that a program stated, as they were read. Nothing in it has been checked yet.
 #[derive(Clone, Default)]
 pub struct Answer {
     pub solved: Option<bool>,

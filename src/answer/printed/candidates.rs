@@ -1,4 +1,4 @@
-//! Finds the places on a page that have one section of a form, and says which of them counts.
+//! Finds the places in a printout that have one section of a form, and says which of them counts.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -18,6 +18,8 @@ use crate::check::model::{FormPart, FormText, Measure, Results};
 /// Of the matches that stand out equally, so many of the last are kept.
 const MOST_KEPT: usize = 10;
 const MOST_DIFFERENCES: usize = 5;
+/// So many tokens before a match are looked at for its label.
+const MOST_IN_LABEL: usize = 8;
 
 /// One place where a section of the form can be read.
 #[derive(Clone)]
@@ -103,6 +105,7 @@ impl<'a> FormSection<'a> {
         let (printout, nodes) = (item_reader.printout, &self.nodes(item_reader));
         let mut matcher = Matcher::new(item_reader, nodes, self.tolerance);
         matcher.is_free = self.is_free;
+        matcher.allows_other_words |= self.is_named_line && self.tolerance != Tolerance::SameWords;
         let has_route =
             nodes.iter().any(|node| matches!(node.op, PatternOp::List(Measure::Moves) | PatternOp::Steps { .. }));
         matcher.allows_no_moves = has_route && item_reader.problem.starts_at_goal();
@@ -115,7 +118,8 @@ impl<'a> FormSection<'a> {
             let is_just_the_form = own.has_own_lines && !counted.has_own_lines && own.prominence >= counted.prominence;
             let is_guessed =
                 self.tolerance != Tolerance::SameWords && !(differences.is_empty() && nodes[0].op.is_words());
-            let is_tied = (is_just_the_form && !is_lone_item(nodes, found)) || is_guessed;
+            let has_claim = is_just_the_form || self.has_claim_by_label(printout, own, counted);
+            let is_tied = (has_claim && !is_lone_item(nodes, found)) || is_guessed;
             let answer = AnswerBuilder { item_reader, nodes, reference, found }.answer();
             let candidate = Candidate { span: found.span.clone(), answer, is_tied, differences };
             let split = with_numbers_split(printout, nodes, found, &candidate);
@@ -134,6 +138,26 @@ impl<'a> FormSection<'a> {
                 .splice(0..0, counts.then_some(Candidate { span, answer, is_tied: false, differences: Vec::new() }));
         }
         if candidates.is_empty() { Err(matcher.failure()) } else { Ok(candidates) }
+    }
+
+    /// Whether the words before `rival` give it as good a claim as `counted`. So it is with `Cost: 7` above `Time: 3`
+    /// for a bare `{cost}`, and with `my cost: 9` above `expected cost: 3` where there is no `output`.
+    fn has_claim_by_label(&self, printout: &Printout, rival: &Ranked, counted: &Ranked) -> bool {
+        let label = |ranked: &Ranked| -> Vec<String> {
+            let start = ranked.found.span.start;
+            let before = printout.range(start.saturating_sub(MOST_IN_LABEL)..start).rev();
+            let on_line = before.take_while(|token| token.kind != TokenKind::LineEnd);
+            on_line.filter(|token| token.kind == TokenKind::Word).map(|word| word.text.to_lowercase()).collect()
+        };
+        if self.is_named_line {
+            let are_qualified = [rival, counted].iter().all(|ranked| ranked.prominence == Prominence::AfterLabel);
+            return are_qualified && label(rival).first() != label(counted).first();
+        }
+        let names_result = |label: Vec<String>| {
+            let name = self.parts.iter().flat_map(FormPart::measures).next().map(Measure::name);
+            label.first().is_some_and(|word| Some(word.as_str()) == name)
+        };
+        !counted.has_own_lines && names_result(label(rival)) && !names_result(label(counted))
     }
 
     /// The one that counts comes first.
@@ -182,8 +206,10 @@ impl<'a> FormSection<'a> {
                 match (has_sign_of(printout, wording, read.end), is_whole_label(printout, span.start)) {
                     (true, true) => Prominence::Plain,
                     (true, false) => Prominence::AfterLabel,
-                    (false, true) if self.tolerance != Tolerance::SameWords => Prominence::InSentence,
-                    (false, _) => return None,
+                    _ if self.tolerance == Tolerance::SameWords => return None,
+                    (false, true) => Prominence::InSentence,
+                    (false, false) if is_word(Some(read.end)) => Prominence::InSentence,
+                    (false, false) => return None,
                 }
             }
             (PatternOp::Words(wording), read) if !has_own_lines && !has_sign_of(printout, wording, read.end) => {

@@ -23,6 +23,7 @@ pub struct CaseAssignment<'a> {
     pub lacks_heading: bool,
 }
 
+/// Some ranges of tokens.
 type Spans = Vec<Range<usize>>;
 
 /// The plainest comes first. There are several if there are more or fewer answers than cases.
@@ -50,18 +51,22 @@ pub fn assignments<'a>(runs: &[&Run], form: &AnswerForm, text: &'a str) -> Vec<C
     for tolerance in [Tolerance::SameWords, Tolerance::AnyWords] {
         let found = all_matches(runs, form, &printout, tolerance);
         for end in ending.iter().map(|ending| ending.start).chain([printout.len()]) {
-            let cutter = CaseSplitter { printout: &printout, region: start..end.max(start), cases: runs.len() };
-            let (more, has_enough) = cutter.ways(&found);
+            let splitter = CaseSplitter { printout: &printout, region: start..end.max(start), cases: runs.len() };
+            let (more, has_enough) = splitter.ways(&found);
             ways.extend(more);
             if has_enough {
-                return allot(&printout, ways, heading == Some(None));
+                return assign_to_cases(&printout, ways, heading == Some(None));
             }
         }
     }
-    allot(&printout, ways, heading == Some(None))
+    assign_to_cases(&printout, ways, heading == Some(None))
 }
 
-fn allot<'a>(printout: &Printout<'a>, ways: Vec<AnswerSpans>, lacks_heading: bool) -> Vec<CaseAssignment<'a>> {
+fn assign_to_cases<'a>(
+    printout: &Printout<'a>,
+    ways: Vec<AnswerSpans>,
+    lacks_heading: bool,
+) -> Vec<CaseAssignment<'a>> {
     let assignment = |way: AnswerSpans| {
         let (mut counted, mut lines) = (0, 0);
         let excerpt = |span: Range<usize>| {
@@ -131,6 +136,7 @@ struct AnswerSpans {
     is_rival: bool,
 }
 
+/// Decides which matches of the form are the answers to the cases.
 struct CaseSplitter<'a> {
     printout: &'a Printout<'a>,
     /// The tokens between the form's heading and its ending.

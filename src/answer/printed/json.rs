@@ -37,6 +37,9 @@ fn why_no_object(text: &str) -> Unreadable {
     let line = text.lines().rev().find(|line| line.contains('{')).map(str::trim);
     let why = match line.map(|line| (line, serde_json::from_str::<Object>(line))) {
         Some(("{", _)) => ": the object must stand on one line".into(),
+        Some((line, _)) if line.contains("Infinity") || line.contains("NaN") => {
+            ": JSON has no `Infinity` or `NaN`, so leave such a value out, or write `null`".into()
+        }
         Some((line, Err(error))) => format!(": {} is not, at its column {}", quote(&shorten(line, 60)), error.column()),
         _ => String::new(),
     };

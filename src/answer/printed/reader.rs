@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::answer::Answer;
 use super::candidates::{Candidate, FormSection};
+use crate::base::words::Token;
 use crate::check::matching::{ItemReader, Printout, StepReader, Tolerance, Trace, Unreadable, is_among, overlap};
 use crate::check::model::{AnswerForm, FormPart, FormText, Measure, Results, Run};
 
@@ -29,8 +30,12 @@ const DENIALS: [&str; 16] = [
     "∞",
     "-1",
 ];
+/// Parts of the words by which a line speaks of the search.
+const SEARCH_WORDS: [&str; 10] =
+    ["path", "route", "solution", "solv", "goal", "search", "reach", "possible", "cost", "distance"];
 const TRACE: FormPart = FormPart::Result(Measure::Trace);
 
+/// Finds the readings of one printout by one run's form.
 pub struct AnswerReader<'a> {
     run: &'a Run,
     form: &'a AnswerForm,
@@ -40,7 +45,7 @@ pub struct AnswerReader<'a> {
     trace: OnceCell<Trace>,
 }
 
-/// One way to read a page.
+/// One way to read a printout: a place for each section of the form.
 #[derive(Clone, Default)]
 pub struct Reading {
     /// One for each section of the form.
@@ -51,7 +56,7 @@ pub struct Reading {
     pub is_tied: bool,
     /// It says that there is no path only in that it gives none.
     pub is_by_silence: bool,
-    /// How the page differs from the form as a whole.
+    /// How the printout differs from the form as a whole.
     difference: Option<String>,
 }
 
@@ -111,6 +116,16 @@ fn readings(sections: &Sections, has_path: Option<bool>) -> Vec<Reading> {
     all
 }
 
+/// Whether some line says that there is no path, and not that something else has failed, as "file not found" does.
+fn denies_path(printout: &Printout) -> bool {
+    let is_of_search = |token: Token| SEARCH_WORDS.iter().any(|stem| token.text.to_lowercase().contains(stem));
+    printout.lines(0..printout.len()).any(|line| {
+        let mut words = printout.range(line).filter(|token| !token.is_punctuation() || token.text == "∞");
+        let is_denial = |token: Token| is_among(token, &DENIALS);
+        words.clone().any(is_denial) && (words.clone().all(is_denial) || words.any(is_of_search))
+    })
+}
+
 fn has_values(parts: &[FormPart]) -> bool {
     parts.iter().any(|part| !part.measures().is_empty())
 }
@@ -161,9 +176,25 @@ impl<'a> AnswerReader<'a> {
         if let Some(counted) = no_path.iter().position(|reading| !reading.spans().any(is_before)) {
             no_path.swap(0, counted);
             std::mem::swap(&mut readings, &mut no_path);
+            let is_tied = self.is_contradicted(&readings[0], &main);
+            readings.extend(no_path.drain(..no_path.len().min(1)).map(|answer| Reading { is_tied, ..answer }));
         }
         readings.extend(no_path.into_iter().map(|rival| Reading { is_tied: false, ..rival }));
         if readings.is_empty() { Err(failure) } else { Ok(readings) }
+    }
+
+    /// Whether an answer follows the words for `no_path`, and stands out as much as they do. `answer` is its tokens.
+    fn is_contradicted(&self, no_path: &Reading, answer: &[Range<usize>]) -> bool {
+        let printout = self.printout;
+        let (Some(denial), Some(answer)) = (no_path.spans().last(), answer.iter().rfind(|span| !span.is_empty()))
+        else {
+            return false;
+        };
+        let is_stray_number = !printout.has_own_lines(denial)
+            && printout.range(denial.clone()).all(|token| token.is_number())
+            && printout.has_line_end(denial.end..answer.start);
+        let stands_out = printout.has_own_lines(answer) || !letters(&self.form.main).is_empty();
+        answer.start >= denial.end && (stands_out || is_stray_number)
     }
 
     /// The readings that go by the values, whatever the words are. `exact` is the one that counted by the words.
@@ -235,7 +266,7 @@ impl<'a> AnswerReader<'a> {
         };
         reading.parts.retain(|part| !is_route(&part));
         let difference = Some("it gives no path, but does not say so in the words of the form".into());
-        Some(Reading { has_path: Some(false), is_by_silence: denial.is_none(), difference, ..reading })
+        Some(Reading { has_path: Some(false), is_by_silence: !denies_path(printout), difference, ..reading })
     }
 
     /// The readings of the main form, or of one for no path.
@@ -279,7 +310,8 @@ impl<'a> AnswerReader<'a> {
             (Err(why), rivals) => rivals.filter(|all| has_words || !all[0].spans().any(is_piece_of_step)).ok_or(why)?,
         };
         if tolerance != Tolerance::SameWords {
-            let difference = "lines of the form are missing or in another order, or other lines stand between them";
+            let difference =
+                "other words or lines stand between the parts of the answer, or some are missing or in another order";
             readings.iter_mut().for_each(|reading| reading.difference = Some(difference.into()));
         }
         Ok(readings)
@@ -341,6 +373,14 @@ impl<'a> AnswerReader<'a> {
             found.push(own);
         }
         found.reverse();
+        for candidates in found.iter_mut().flatten() {
+            // The trace keeps every step that the counted candidates leave, so no other candidate may read one.
+            let reads_step = |span: &Range<usize>| {
+                let is_left = |at: usize| !used.iter().any(|used| used.contains(&at));
+                trace.is_some_and(|trace| span.clone().any(|at| is_left(at) && trace.claims(&(at..at + 1))))
+            };
+            candidates.retain(|candidate| !reads_step(&candidate.span));
+        }
         found.extend(trace.map(|trace| trace_candidates(trace, &used)));
         found.into_iter().map(|own| Ok(own?.into_iter().map(Rc::new).collect())).collect()
     }

@@ -13,6 +13,7 @@ use crate::solve::search::State;
 /// So many lines before a list are looked at for its start.
 const MOST_BEFORE_START: usize = 100;
 
+/// Turns the tokens of one match into the numbers, states and moves of an [`Answer`].
 pub struct AnswerBuilder<'a> {
     pub item_reader: &'a ItemReader<'a>,
     pub nodes: &'a [PatternNode<'a>],

@@ -9,7 +9,7 @@ use crate::lang::expr::{WrittenPiece, parse_template};
 use crate::lang::syntax::{EachUnit, FieldKind, Key, SettingValue, TextSource, WrittenField};
 use crate::solve::search::State;
 
-/// A search, and what it gave. Lists are recorded whole, and so is the path.
+/// A run with the results of its search, to be written as an answer. Its lists and its path are recorded whole.
 #[derive(Clone, Copy)]
 pub struct SolvedRun<'a> {
     pub run: &'a Run,
@@ -18,7 +18,7 @@ pub struct SolvedRun<'a> {
     pub named: &'a BTreeSet<Measure>,
 }
 
-/// A form does not say how a list looks.
+/// How lists are written, which a form leaves open.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ListStyle {
     Plain,
@@ -39,6 +39,7 @@ struct PathStep<'a> {
     g: Number,
 }
 
+/// Writes one answer in a form.
 struct AnswerWriter<'a> {
     solution: SolvedRun<'a>,
     layout: ListStyle,

@@ -15,9 +15,10 @@ use crate::solve::world::{ParsedState, PlaceNotation, PrintedState, Problem, Spa
 /// What programs draw for the blank of a board, beside 0 and a space.
 const BLANKS: [&str; 14] = ["-", "_", ".", "*", "#", "?", "·", "□", "x", "X", "b", "B", "None", "null"];
 
+/// Gives the state that begins with the token of this index.
 type ReadState<'a> = Box<dyn Fn(usize) -> Option<PrintedState> + 'a>;
 
-/// The states and moves of one problem on one page, if states are printed in one style.
+/// Reads the states and moves of one problem in one printout, if states are printed in one style.
 pub struct ItemReader<'a> {
     pub printout: &'a Printout<'a>,
     pub problem: &'a Problem,
@@ -28,7 +29,7 @@ pub struct ItemReader<'a> {
     moves: MoveReader<'a>,
 }
 
-/// A state or a move on the page.
+/// A state or a move that a program printed, with its tokens.
 pub struct PrintedItem {
     pub tokens: Range<usize>,
     /// `None` for a move, and for what has a state's form but names none.
@@ -113,6 +114,7 @@ fn cell(printout: &Printout, space: &dyn Space, at: usize) -> Option<PrintedStat
     }
 }
 
+/// Reads the board of a sliding-tile puzzle.
 struct BoardReader<'a> {
     printout: &'a Printout<'a>,
     space: &'a dyn Space,

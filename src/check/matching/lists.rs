@@ -13,6 +13,8 @@ const TITLES: [&str; 6] = ["path", "route", "solution", "moves", "order", "disco
 pub const NOTHINGS: [&str; 7] = ["none", "null", "nil", "nullptr", "inf", "infinity", "nan"];
 /// No label or remark has more tokens.
 const MOST_IN_LABEL: usize = 16;
+/// How many lines of words may stand between two boards.
+const MOST_LINES_BETWEEN: usize = 4;
 /// How many tokens beside a list are looked at for more items.
 const MOST_BESIDE: usize = 200;
 
@@ -52,18 +54,18 @@ pub fn is_among(token: Token, words: &[&str]) -> bool {
 }
 
 impl ItemReader<'_> {
-    fn joint(&self, signs: Range<usize>) -> ItemGap {
-        let mut joint = ItemGap::default();
+    fn gap(&self, signs: Range<usize>) -> ItemGap {
+        let mut gap = ItemGap::default();
         for token in self.printout.range(signs) {
             match token.nesting() {
-                1 => joint.openers += 1,
-                -1 => joint.closers += 1,
-                _ if token.kind == TokenKind::LineEnd => joint.has_line_end = true,
+                1 => gap.openers += 1,
+                -1 => gap.closers += 1,
+                _ if token.kind == TokenKind::LineEnd => gap.has_line_end = true,
                 _ if matches!(token.text, "'" | "\"" | "array" | "deque") => {}
-                _ => joint.separator += token.text,
+                _ => gap.separator += token.text,
             }
         }
-        joint
+        gap
     }
 
     /// The first item from `at` on that has only punctuation before it.
@@ -106,16 +108,16 @@ impl ItemReader<'_> {
         }
         let item =
             self.item_from(list, last.end).filter(|_| !matches!(layout, ListLayout::Headed | ListLayout::Labelled))?;
-        let joint = self.joint_in_list(last, &item)?;
-        let is_carried = joint.separator.contains([',', ';', '>', '→']);
+        let gap = self.gap_in_list(last, &item)?;
+        let is_carried = gap.separator.contains([',', ';', '>', '→']);
         let is_tall = self.are_boards || printout.has_line_end(last.clone());
         let is_in_brackets =
-            || self.joint(printout.signs_before(last.start)).openers > joint.closers.max(self.nesting(last));
+            || self.gap(printout.signs_before(last.start)).openers > gap.closers.max(self.nesting(last));
         let layout = match layout {
-            _ if joint.has_line_end && printout.is_of_cases => return None,
+            _ if gap.has_line_end && printout.is_of_cases => return None,
             ListLayout::Brackets => layout,
             ListLayout::Unknown if is_in_brackets() => ListLayout::Brackets,
-            _ if !joint.has_line_end || is_carried || is_tall => ListLayout::Row,
+            _ if !gap.has_line_end || is_carried || is_tall => ListLayout::Row,
             ListLayout::Row => return None,
             _ if !self.is_last_on_line(list, &item) || self.item(list, last.start).as_ref().is_some_and(is_run) => {
                 return None;
@@ -125,34 +127,54 @@ impl ItemReader<'_> {
         Some((item, layout))
     }
 
+    /// The next state from `at` on, if only such words stand before it as cannot be a false item:
+    /// the `Node` of `Node(1, 0)`, or lines such as `Move: Up` between two boards.
+    pub fn item_after_words(&self, list: Measure, at: usize) -> Option<PrintedItem> {
+        let printout = self.printout;
+        let mut word = printout.signs_from(at).end;
+        if list == Measure::Moves || printout.is_of_cases || printout.kind(word) != TokenKind::Word {
+            return None;
+        } else if printout.at(word + 1).text == "(" && printout.at(word + 1).is_glued {
+            return self.item(list, word + 2).or_else(|| self.item(list, word + 3));
+        }
+        for _ in 0..if self.are_boards { MOST_LINES_BETWEEN } else { 0 } {
+            let line_end = (word..word + 4 * MOST_IN_LABEL).find(|&at| printout.kind(at) == TokenKind::LineEnd)?;
+            word = printout.signs_from(line_end).end;
+            if printout.kind(word) != TokenKind::Word {
+                return self.item_from(list, line_end);
+            }
+        }
+        None
+    }
+
     fn nesting(&self, item: &Range<usize>) -> i32 {
         self.printout.range(item.clone()).map(|token| token.nesting()).sum()
     }
 
     /// What stands between two items, unless that ends a list: a colon, a number's full stop, or a bracket that is not their own.
-    fn joint_in_list(&self, last: &Range<usize>, item: &PrintedItem) -> Option<ItemGap> {
-        let (printout, joint, inside) = (self.printout, self.joint(last.end..item.tokens.start), self.nesting(last));
+    fn gap_in_list(&self, last: &Range<usize>, item: &PrintedItem) -> Option<ItemGap> {
+        let (printout, gap, inside) = (self.printout, self.gap(last.end..item.tokens.start), self.nesting(last));
         let are_own = || {
-            joint.closers <= self.joint(printout.signs_before(last.start)).openers
-                && joint.openers <= self.joint(printout.signs_from(item.tokens.end)).closers
+            gap.closers <= self.gap(printout.signs_before(last.start)).openers
+                && gap.openers <= self.gap(printout.signs_from(item.tokens.end)).closers
         };
-        let is_balanced = joint.openers + inside == joint.closers && (joint.closers == 0 || inside != 0 || are_own());
+        let is_balanced = gap.openers + inside == gap.closers && (gap.closers == 0 || inside != 0 || are_own());
         let is_full_stop =
-            joint.separator == "." && printout.kind(last.end - 1) == TokenKind::Number && !joint.has_line_end;
+            gap.separator == "." && printout.kind(last.end - 1) == TokenKind::Number && !gap.has_line_end;
         // In `E E, seen: 4` and `S A G, g=2`, the last word is a label.
         let is_upper = |at: usize| printout.at(at).text.starts_with(char::is_uppercase);
         let is_label = is_upper(last.start) != is_upper(item.tokens.start)
             && printout.kind(item.tokens.start) == TokenKind::Word
             && (is_run(item) || matches!(printout.at(item.tokens.end).text, ":" | "="));
-        (is_balanced && !joint.separator.contains(':') && !is_full_stop && !is_label).then_some(joint)
+        (is_balanced && !gap.separator.contains(':') && !is_full_stop && !is_label).then_some(gap)
     }
 
     fn is_last_on_line(&self, list: Measure, item: &PrintedItem) -> bool {
         let (printout, end) = (self.printout, item.tokens.end);
         let goes_on = |next: usize| {
             let are_numbers = printout.kind(next) == TokenKind::Number && printout.kind(end - 1) == TokenKind::Number;
-            let has_joint = |next: PrintedItem| self.joint_in_list(&item.tokens, &next).is_some();
-            (are_numbers && next == end) || self.item_from(list, end).is_some_and(has_joint)
+            let has_gap = |next: PrintedItem| self.gap_in_list(&item.tokens, &next).is_some();
+            (are_numbers && next == end) || self.item_from(list, end).is_some_and(has_gap)
         };
         !is_run(item) && !printout.next_on_line(end).is_some_and(goes_on)
     }
@@ -217,16 +239,16 @@ impl ItemReader<'_> {
     ) -> Option<Unreadable> {
         let (printout, before, after) =
             (self.printout, self.printout.signs_before(first.start), self.printout.signs_from(end));
-        let own = second.map(|second| self.joint(first.end..second));
+        let own = second.map(|second| self.gap(first.end..second));
         let brackets = own.as_ref().map_or(i32::from(first.len() > 1), |own| own.openers);
         // `opened` says whether a bracket holds the list and the word.
-        let joins = |joint: ItemGap, word: usize, opened: bool| {
-            let is_own_sign = match (&own, &*joint.separator) {
+        let joins = |gap: ItemGap, word: usize, opened: bool| {
+            let is_own_sign = match (&own, &*gap.separator) {
                 (Some(own), sign) => sign == own.separator && (opened || !sign.is_empty()),
                 (None, ",") => opened && printout.kind(word) != TokenKind::Number,
                 (None, sign) => matches!(sign, "->" | "=>" | "→"),
             };
-            is_own_sign && joint.openers.max(joint.closers) <= brackets && (opened || !joint.has_line_end)
+            is_own_sign && gap.openers.max(gap.closers) <= brackets && (opened || !gap.has_line_end)
         };
         let earlier = before.start.checked_sub(1).filter(|word| room.contains(word)).map(|word| self.word_start(word));
         let earlier = earlier.filter(|&word| {
@@ -234,11 +256,11 @@ impl ItemReader<'_> {
                 word > 0 && printout.kind(word) == TokenKind::Word && printout.kind(word - 1) == TokenKind::Word;
             let is_title =
                 is_among(printout.at(word), &TITLES) || (is_in_sentence && !is_among(printout.at(word), &NOTHINGS));
-            !is_title && joins(self.joint(before.clone()), word, self.joint(printout.signs_before(word)).openers > 0)
+            !is_title && joins(self.gap(before.clone()), word, self.gap(printout.signs_before(word)).openers > 0)
         });
         let later = Some(after.end).filter(|&word| {
-            let opened = self.joint(before.clone()).openers > brackets;
-            room.contains(&word) && !self.is_remark(word) && joins(self.joint(after.clone()), word, opened)
+            let opened = self.gap(before.clone()).openers > brackets;
+            room.contains(&word) && !self.is_remark(word) && joins(self.gap(after.clone()), word, opened)
         });
         Some(printout.stop(earlier.or(later)?, ", which is in the list, but is no state or move of this problem"))
     }

@@ -1,4 +1,4 @@
-//! Finds where a pattern matches a page.
+//! Finds where a pattern matches a printout.
 //!
 //! The search is depth first, and takes the first way that leads to the end of the pattern. Two bits for each node and
 //! token say how an earlier try went from there, so no token is read twice by one node, and the time is linear.
@@ -38,6 +38,7 @@ pub struct Capture {
     end: u32,
 }
 
+/// A place where the whole pattern matches, with what each node read there.
 pub struct Match {
     pub span: Range<usize>,
     pub captures: Vec<Capture>,
@@ -52,13 +53,15 @@ pub struct MatchStop {
     pub start: usize,
 }
 
-/// The node that comes next, and what is read on the way there.
+/// One way to go on from a node: the next node, and the tokens that are read on the way.
 type Transition = (usize, Range<usize>);
+/// The ways to go on from a node, the preferred one first.
 type Transitions = SmallVec<[Transition; 3]>;
 
 const FAILED: u8 = 1;
 const MATCHED: u8 = 2;
 
+/// Matches one pattern at many places of one printout, and remembers which tries have failed.
 pub struct Matcher<'a> {
     item_reader: &'a ItemReader<'a>,
     printout: &'a Printout<'a>,
@@ -66,6 +69,8 @@ pub struct Matcher<'a> {
     tolerance: Tolerance,
     /// Whether a path of no moves may be printed as nothing at all.
     pub allows_no_moves: bool,
+    /// Whether words that the form does not have may stand before a value.
+    pub allows_other_words: bool,
     /// Whether `inf` is a number in a trace.
     pub allows_infinity: bool,
     /// Whether some tokens are left for this pattern.
@@ -98,6 +103,7 @@ impl<'a> Matcher<'a> {
             nodes,
             tolerance,
             allows_no_moves: false,
+            allows_other_words: tolerance == Tolerance::AnyWords,
             allows_infinity: false,
             is_free: &|_| true,
             outcomes: nodes.iter().map(|_| vec![0; printout.len() / 4 + 1]).collect(),
@@ -197,12 +203,10 @@ impl<'a> Matcher<'a> {
         let (printout, crosses_lines, mut end) = (self.printout, self.nodes[index].crosses_lines, at);
         if at > self.start {
             end = printout.signs_from(at).end;
-            for _ in 0..if self.tolerance == Tolerance::AnyWords { MOST_OTHER_WORDS } else { 0 } {
-                end = if matches!(printout.kind(end), TokenKind::Word | TokenKind::Suffix) {
-                    printout.signs_from(end + 1).end
-                } else {
-                    end
-                };
+            for _ in 0..MOST_OTHER_WORDS {
+                if self.allows_other_words && matches!(printout.kind(end), TokenKind::Word | TokenKind::Suffix) {
+                    end = printout.signs_from(end + 1).end;
+                }
             }
         }
         (at..=end)
@@ -215,9 +219,11 @@ impl<'a> Matcher<'a> {
             PatternOp::List(list) if at > self.start => self.item_reader.introduced_item(list, at),
             _ => None,
         };
-        let found = self.places(index, at).map(|place| self.read(index, place)).find(|ways| !ways.is_empty());
-        let mut ways: Transitions = introduced.map(|item| (index + 1, item.tokens)).into_iter().collect();
-        ways.extend(found.into_iter().flatten());
+        let read_from =
+            |at: usize| self.places(index, at).map(|place| self.read(index, place)).find(|ways| !ways.is_empty());
+        let mut ways: Transitions = self.after_longer_label(index, at).and_then(read_from).unwrap_or_default();
+        ways.extend(introduced.map(|item| (index + 1, item.tokens)));
+        ways.extend(read_from(at).or_else(|| read_from(self.after_step_number(index, at)?)).into_iter().flatten());
         if ways.is_empty() {
             self.note_stop(index, last);
         }
@@ -229,6 +235,42 @@ impl<'a> Matcher<'a> {
             _ => {}
         }
         ways
+    }
+
+    /// The colon that ends a label with more words than the form's, as in `Path from S to G:`.
+    fn after_longer_label(&self, index: usize, at: usize) -> Option<usize> {
+        let follows_label = index > 0 && self.nodes[index - 1].op.is_words() && self.nodes[index].sign == ":";
+        if !self.allows_other_words || !follows_label || at == self.start {
+            return None;
+        }
+        let ends_phrase = |at: &usize| matches!(self.printout.at(*at).text, ":" | "," | ";" | "|" | "\n");
+        let end = (at..at + MOST_OTHER_WORDS).find(ends_phrase)?;
+        (end > at && self.printout.at(end).text == ":").then_some(end)
+    }
+
+    /// The token after the `2.` or `2)` that begins the line of a step.
+    fn after_step_number(&self, index: usize, at: usize) -> Option<usize> {
+        let printout = self.printout;
+        let begins_step = index > 0 && matches!(self.nodes[index - 1].op, PatternOp::Steps { .. });
+        let number = printout.signs_from(at).end;
+        let is_numbered = printout.kind(number) == TokenKind::Number
+            && matches!(printout.at(number + 1).text, "." | ")" | ":")
+            && printout.previous_on_line(number).is_none();
+        (begins_step && is_numbered && at > self.start).then_some(number + 2)
+    }
+
+    /// Whether the number at `at` is what the `{_}` before this node stands for, as in `Case 3: none`.
+    fn is_skipped_number(&self, index: usize, at: usize) -> bool {
+        let (printout, sign) = (self.printout, self.nodes[index].sign);
+        if sign.is_empty() || printout.has_sign(printout.signs_before(at), &[sign]) {
+            return false;
+        }
+        let label = match index.checked_sub(3).map(|label| self.nodes[label].op) {
+            Some(PatternOp::Words(label)) => &*label.letters,
+            _ => "",
+        };
+        let ends_label = |word: usize| label.ends_with(&printout.at(word).text.to_lowercase());
+        printout.previous_on_line(at).is_some_and(ends_label) || printout.has_sign(printout.signs_from(at + 1), &[sign])
     }
 
     fn note_stop(&mut self, index: usize, last: &Range<usize>) {
@@ -284,6 +326,7 @@ impl<'a> Matcher<'a> {
                 ways.retain(|(_, read)| Number::parse(&written(printout, read)) == Some(number));
                 return ways;
             }
+            PatternOp::Number(_) if follows_skip && self.is_skipped_number(index, at) => None,
             PatternOp::Number(_) => return self.numbers(index, at, is_free),
             PatternOp::Solved => truth(printout.at(at)).map(|_| at + 1),
             PatternOp::Map(_) => map_end(item_reader, at),
@@ -399,7 +442,13 @@ impl<'a> Matcher<'a> {
     fn next_item(&self, index: usize, list: Measure, layout: ListLayout, last: &Range<usize>) -> Transitions {
         let first = index - layout as usize;
         let exit: Transition = (first + ListLayout::ALL.len(), last.end..last.end);
-        let Some((item, layout)) = self.item_reader.next_item(list, last, layout) else { return smallvec![exit] };
+        let after_words = || {
+            let item = self.allows_other_words.then(|| self.item_reader.item_after_words(list, last.end))??;
+            Some((item, layout))
+        };
+        let Some((item, layout)) = self.item_reader.next_item(list, last, layout).or_else(after_words) else {
+            return smallvec![exit];
+        };
         let is_start = |list: Measure| {
             self.item_reader.item(list, item.tokens.start).is_some_and(|item| self.item_reader.is_start(&item))
         };

@@ -1,4 +1,9 @@
-//! TODO
+//! Finds numbers, states, moves and the steps of a trace in free text.
+//!
+//! In go a text and a form, such as `cost: {cost}`. Out come the places where the form matches, with the tokens of each
+//! field. `evaluate` reads an expected trace this way, and `answer` a student's output.
+//!
+//! Begin at `printout`, which has the tokens; then `pattern`, which compiles the form; then `matcher`.
 
 mod interned;
 mod items;

@@ -18,7 +18,7 @@ pub fn joined_to_next<'a>(printout: &Printout<'a>, at: usize) -> Option<(&'a str
     }
     let joint = &printout.text[printout.offset(at) + first.text.len()..printout.offset(next)];
     let is_joint = match joint {
-        "," | "_" | "'" | "/" | " / " | "-" | ":" | "." | ".." | "+" | "*" | "^" => true,
+        "," | "_" | "'" | "/" | " / " | "-" | ":" | "." | ".." | "+" | " + " | "*" | " * " | "^" => true,
         // The answers to cases may stand side by side.
         " " | "\u{a0}" | "\u{202f}" => !printout.is_of_cases && is_first_group(first.text) && is_group(second.text),
         _ => false,

@@ -7,6 +7,7 @@ use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::check::model::{FormPart, FormText, Measure, StepField};
 
+/// One node of a pattern: what it reads, and where on the lines that may stand.
 pub struct PatternNode<'p> {
     pub op: PatternOp<'p>,
     /// What it reads may begin on a later line.
@@ -17,6 +18,7 @@ pub struct PatternNode<'p> {
     pub sign: &'p str,
 }
 
+/// What one node of a pattern reads.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PatternOp<'p> {
     Words(&'p FormText),
@@ -99,6 +101,7 @@ pub struct PatternOptions {
     pub needs_signs: bool,
 }
 
+/// Builds a pattern from the parts of a form. `begins_line` and `sign` are kept for the next node.
 struct PatternBuilder<'p> {
     nodes: Vec<PatternNode<'p>>,
     setup: PatternOptions,

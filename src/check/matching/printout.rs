@@ -31,7 +31,7 @@ pub fn cleaned(output: &str) -> String {
     plain
 }
 
-/// All of an output, or the lines of it that answer one case.
+/// A piece of text to be read: a whole output, or the lines of it that answer one case.
 #[derive(Clone, Copy)]
 pub struct OutputText<'a> {
     pub text: &'a str,
@@ -39,7 +39,7 @@ pub struct OutputText<'a> {
     pub lines_before: usize,
 }
 
-/// Why an answer cannot be read whole.
+/// The reason why an answer cannot be read whole, and where reading stopped.
 #[derive(Clone, Debug)]
 pub struct Unreadable {
     pub why: String,
@@ -49,6 +49,7 @@ pub struct Unreadable {
     pub progress: usize,
 }
 
+/// A text that a program printed, cut into tokens, with questions about its lines and punctuation.
 pub struct Printout<'a> {
     tokens: Tokens<'a>,
     lines_before: usize,

@@ -12,6 +12,7 @@ pub struct StatedCosts {
     digits: Arc<String>,
 }
 
+/// A [`StatedCost`] as it is stored.
 #[derive(Clone, Copy)]
 struct CostEntry {
     step: u32,

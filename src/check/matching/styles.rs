@@ -12,6 +12,7 @@ use crate::solve::world::Problem;
 const MOST_FOLLOWED: usize = 200;
 const MOST_CANDIDATES: usize = 5000;
 
+/// A list of states as it was read. `None` is a text that names no state.
 type States = Interned<Option<State>>;
 
 /// How well some lists of states were read.
@@ -28,7 +29,7 @@ pub fn likeliest<T>(problem: &Problem, mut readings: Vec<T>, lists: impl Fn(&T) 
     if readings.len() == 1 {
         return readings.swap_remove(0);
     }
-    let sense_of = |reading: &T| {
+    let score_of = |reading: &T| {
         let lists = lists(reading);
         StyleScore {
             connected: lists.iter().map(|list| connected(problem, list)).sum(),
@@ -36,14 +37,14 @@ pub fn likeliest<T>(problem: &Problem, mut readings: Vec<T>, lists: impl Fn(&T) 
             has_lists: !lists.is_empty(),
         }
     };
-    let senses: Vec<StyleScore> = readings.iter().map(sense_of).collect();
-    let best = (0..senses.len())
-        .min_by_key(|&style| Reverse((senses[style].connected, senses[style].items > 0, senses[style].has_lists)))
+    let scores: Vec<StyleScore> = readings.iter().map(score_of).collect();
+    let best = (0..scores.len())
+        .min_by_key(|&style| Reverse((scores[style].connected, scores[style].items > 0, scores[style].has_lists)))
         .unwrap_or_default();
     // Whole states with a wrong variable must not pass as their places.
     let is_same_list =
-        |sense: &StyleScore| best == senses.len() - 1 && sense.connected > 0 && sense.items == senses[best].items;
-    readings.swap_remove(senses.iter().position(is_same_list).unwrap_or(best))
+        |score: &StyleScore| best == scores.len() - 1 && score.connected > 0 && score.items == scores[best].items;
+    readings.swap_remove(scores.iter().position(is_same_list).unwrap_or(best))
 }
 
 fn connected(problem: &Problem, list: &States) -> usize {

@@ -31,7 +31,7 @@ pub struct PrintedStep {
     numbers: CompactString,
 }
 
-/// The steps on a page.
+/// The steps of a trace that were found in a printout.
 #[derive(Default)]
 pub struct Trace {
     pub steps: Interned<PrintedStep>,
@@ -40,12 +40,14 @@ pub struct Trace {
     is_usual: Vec<bool>,
 }
 
-/// A run's `print`, as a pattern.
+/// Reads the steps of a trace, with a pattern that is made from the run's `print`.
 pub struct StepReader<'a> {
     run: &'a Run,
     nodes: Vec<PatternNode<'a>>,
     /// For each number of a step, up to the first text or collection: the input that it is, if it is just one.
     numbers: Vec<Option<&'a Input>>,
+    /// The word before each of those numbers in `print`, in lower case. It is empty where there is none.
+    number_labels: Vec<String>,
     /// A field may print any count of numbers.
     is_open: bool,
     /// A field prints words.
@@ -58,6 +60,11 @@ fn is_state(field: &TemplateField<Input>) -> bool {
 
 fn words_of<'t>(tokens: impl Iterator<Item = Token<'t>>) -> Vec<String> {
     tokens.filter(|token| !token.is_number() && !token.is_separator()).map(|token| token.text.to_lowercase()).collect()
+}
+
+/// In lower case. It is empty if `text` has no word.
+fn last_word_of(text: &str) -> String {
+    Tokens::new(text).iter().rfind(|token| token.kind == TokenKind::Word).map_or("", |word| word.text).to_lowercase()
 }
 
 fn has_in_order(words: &[String], wanted: &[String]) -> bool {
@@ -93,12 +100,7 @@ impl PrintedStep {
     }
 
     fn last_word(&self) -> String {
-        let rest = self.rest();
-        Tokens::new(&rest)
-            .iter()
-            .rfind(|token| token.kind == TokenKind::Word)
-            .map_or("", |word| word.text)
-            .to_lowercase()
+        last_word_of(&self.rest())
     }
 }
 
@@ -135,9 +137,10 @@ impl<'a> StepReader<'a> {
             |piece: &TemplatePiece<Input>| matches!(piece, TemplatePiece::Field(field) if field.kind == Type::Bool);
         let is_open = !run.print.pieces.iter().all(is_closed);
         let has_words = is_open || run.print.pieces.iter().any(is_truth);
-        let mut reader = Self { run, nodes: Vec::new(), numbers: Vec::new(), is_open, has_words };
+        let mut reader =
+            Self { run, nodes: Vec::new(), numbers: Vec::new(), number_labels: Vec::new(), is_open, has_words };
         let mut lines: Vec<Vec<PatternOp>> = vec![Vec::new()];
-        let mut has_opened = false;
+        let (mut has_opened, mut label) = (false, String::new());
         for piece in &run.print.pieces {
             let (ops, input) = match piece {
                 TemplatePiece::Literal(text) => {
@@ -166,12 +169,16 @@ impl<'a> StepReader<'a> {
             };
             for op in ops {
                 has_opened |= op == PatternOp::AnyValues;
-                reader.numbers.extend((op == PatternOp::TraceNumber && !has_opened).then_some(input));
+                if op == PatternOp::TraceNumber && !has_opened {
+                    reader.numbers.push(input);
+                    reader.number_labels.push(std::mem::take(&mut label));
+                }
                 match lines.last_mut() {
                     Some(line) if op != PatternOp::LineEnd => line.push(op),
                     _ => lines.push(Vec::new()),
                 }
             }
+            label = if let TemplatePiece::Literal(text) = piece { last_word_of(text) } else { String::new() };
         }
         for line in lines.into_iter().filter(|line| line.iter().any(|op| *op != PatternOp::TraceConstant)) {
             let is_first_line = reader.nodes.is_empty();
@@ -264,13 +271,12 @@ impl<'a> StepReader<'a> {
         let (printout, text) = (item_reader.printout, item_reader.printout.text_of(found.span.clone()));
         let mut step =
             PrintedStep { state: None, text: text.into(), state_bytes: 0..0, numbers: CompactString::default() };
+        let mut numbers = Vec::new();
         for capture in &found.captures {
             let tokens = capture.tokens();
             match (self.nodes[capture.node()].op, printout.kind(tokens.start)) {
                 _ if tokens.is_empty() => {}
-                (PatternOp::TraceNumber, _) | (PatternOp::AnyValues, TokenKind::Number) => {
-                    step.numbers.extend([&written(printout, &tokens), " "])
-                }
+                (PatternOp::TraceNumber, _) | (PatternOp::AnyValues, TokenKind::Number) => numbers.push(tokens),
                 (PatternOp::TraceState, _) => {
                     step.state = item_reader.item(Measure::Path, tokens.start).and_then(|item| item.state);
                     let start = printout.offset(tokens.start) - printout.offset(found.span.start);
@@ -279,7 +285,25 @@ impl<'a> StepReader<'a> {
                 _ => {}
             }
         }
+        self.sort_by_labels(printout, &mut numbers);
+        numbers.iter().for_each(|tokens| step.numbers.extend([&written(printout, tokens), " "]));
         step
+    }
+
+    /// Puts the `numbers` of `h=0 g=1` in the order of `g={g} h={h}`, if they have the labels of `print` in another order.
+    fn sort_by_labels(&self, printout: &Printout, numbers: &mut [Range<usize>]) {
+        let place_in_print = |number: &Range<usize>| {
+            let word = printout.at(printout.previous_on_line(number.start)?).text;
+            let mut places = (0..).zip(&self.number_labels).filter(|(_, label)| label.eq_ignore_ascii_case(word));
+            places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
+        };
+        let labelled: Vec<(usize, usize)> =
+            (0..numbers.len()).filter_map(|position| Some((position, place_in_print(&numbers[position])?))).collect();
+        let is_filled = |(position, _): &(usize, usize)| labelled.iter().any(|(_, place)| place == position);
+        if labelled.len() <= self.number_labels.len() && labelled.iter().all(is_filled) {
+            let printed = numbers.to_vec();
+            labelled.iter().for_each(|&(position, place)| numbers[place] = printed[position].clone());
+        }
     }
 
     /// What `print` gives but for the state, with every digit, and then what its fields alone give.

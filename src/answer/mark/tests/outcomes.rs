@@ -191,3 +191,108 @@ fn json_is_the_last_object_and_nothing_is_guessed() {
         ],
     );
 }
+
+const FORK: &str = "graph { S -> A: 1; A -> G: 2; S -> B: 5; B -> G: 4 }; start S; goal G; heuristic 0";
+
+#[test]
+fn what_a_skip_stands_for_is_not_the_value_after_it() {
+    check(
+        &format!("{CHAIN}; output \"Case {{_}}: {{cost}}\"; expect optimal"),
+        &[
+            ("Case 1: 3", Right, ""),
+            ("Case 1 3", Right, ""),
+            ("Case 3: none", Unreadable, ""),
+            ("Case #3:", Unreadable, ""),
+            ("Case 3 none", Unreadable, ""),
+        ],
+    );
+}
+
+#[test]
+fn an_answer_after_the_words_for_no_path_is_held() {
+    let settings = |form: &str| format!("{CUT_OFF}; output {form}; expect not solved");
+    check(
+        &settings(r#""Cost: {cost}" else "-1""#),
+        &[("Edges (-1 to end): Cost: 5", Held, "two ways"), ("-1", Right, "")],
+    );
+    check(
+        &settings(r#""{cost}" else "-1""#),
+        &[("Parent: -1\nCost: 5", Held, "two ways"), ("-1\n5", Held, "two ways"), ("-1\nTime: 5 ms", Right, "")],
+    );
+    check(&settings(r#""Path: {path}" else "No path""#), &[("No path\nPath: A -> B", Held, "two ways")]);
+}
+
+#[test]
+fn a_later_line_with_another_label_does_not_rescue_a_wrong_answer() {
+    check(
+        &format!("{FORK}; output \"{{cost}}\"; expect optimal"),
+        &[("Cost: 7\nExpanded: 3", Held, "two ways"), ("Expanded: 7\nCost: 3", Right, "")],
+    );
+    check(
+        &format!("{FORK}; output \"{{path}}\"; expect optimal"),
+        &[("Path: S B G\nVisited: S A G", Held, "two ways")],
+    );
+    check(&format!("{FORK}; expect optimal"), &[("my cost: 9\nexpected cost: 3", Held, "two ways")]);
+}
+
+#[test]
+fn any_wording_takes_no_error_message_for_an_answer() {
+    check(
+        &format!("{CUT_OFF}; output \"Cost: {{cost}}\" else \"No path\"; accept any_wording; expect not solved"),
+        &[
+            ("Search failed", Right, ""),
+            ("None", Right, ""),
+            ("Not implemented", Held, ""),
+            ("file not found", Held, ""),
+        ],
+    );
+}
+
+#[test]
+fn the_numbers_of_a_step_go_by_their_labels() {
+    check(
+        &format!("{CHAIN}; print \"{{state}} g={{g}} h={{h}}\"; output \"{{trace}}\"; expect order == [S, A, G]"),
+        &[("S h=0 g=0\nA h=0 g=1\nG h=0 g=3", Right, ""), ("S h=0 g=0\nA h=1 g=0\nG h=3 g=0", Wrong, "step 2")],
+    );
+}
+
+#[test]
+fn a_wrong_order_is_not_read_from_the_trace_instead() {
+    check(
+        &format!("{FORK}; print \"{{state}}\"; output \"{{trace}}\\norder: {{order}}\"; expect order == [S, A, G]"),
+        &[("S\nA\nG\norder: S A G", Right, ""), ("S\nA\nG\norder: S B G", Wrong, "item 2")],
+    );
+}
+
+#[test]
+fn a_sum_is_not_its_first_term() {
+    check(&format!("{CHAIN}; output \"Cost: {{cost}}\"; expect optimal"), &[("Cost: 3 + 6 = 9", Unreadable, "")]);
+}
+
+#[test]
+fn right_values_among_more_words_are_not_called_wrong() {
+    check(
+        &format!("{FORK}; output \"Path: {{path}}\\nCost: {{cost}}\"; expect optimal"),
+        &[
+            ("Path from S to G: S -> A -> G\nCost: 3", Held, "`from S to G`"),
+            ("Path (A*): S -> A -> G\nCost: 3", Held, ""),
+            ("Path from S to G: S -> B -> G\nCost: 9", Unreadable, ""),
+        ],
+    );
+    check(
+        &format!("{FORK}; expect optimal"),
+        &[("Cost of path: 3", Held, "`of path`"), ("The cost is 3", Held, "`is`"), ("Cost (km): 3", Held, "`km`")],
+    );
+    check(
+        &format!("{FORK}; output \"{{each step}}{{from}} to {{to}}{{end}}\"; expect optimal"),
+        &[("1. S to A\n2. A to G", Right, ""), ("1) S to B\n2) B to G", Wrong, "")],
+    );
+    let path = "output \"{path}\"; expect optimal";
+    check(&format!("{ROW}; {path}"), &[("[Node(0, 0), Node(1, 0), Node(2, 0), Node(3, 0)]", Held, "")]);
+    check(
+        &format!("{PUZZLE}; {path}"),
+        &[("1 2 3\n4 5 6\n7 0 8\nMove: Right\ng=1 h=0\n1 2 3\n4 5 6\n7 8 0", Held, "")],
+    );
+    let cities = "graph { \"New York\" -> Boston }; start \"New York\"; goal Boston; heuristic 0";
+    check(&format!("{cities}; {path}"), &[("New_York -> Boston", Right, "")]);
+}
