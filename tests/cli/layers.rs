@@ -1,72 +1,76 @@
-//! Holds the source to the invariants of docs/architecture.md, whose table gives the order of the modules.
+//! Holds the source to the rules of docs/architecture.md, whose first table gives the order of the rooms.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::imports::Source;
 use crate::project::repository;
 
-struct SourceFile {
-    /// Below `src`.
-    path: String,
-    module: String,
-    /// Without comments and tests.
-    code: String,
-}
+/// The rooms that may reach for the disk, the clock and other processes.
+const IMPURE_ROOMS: [&str; 5] = ["host", "author", "grade", "editor", "cli"];
 
-fn modules() -> Vec<String> {
+fn rooms() -> Vec<String> {
     let page = std::fs::read_to_string(repository("docs/architecture.md")).unwrap();
     let table = page.lines().skip_while(|line| !line.starts_with("| `")).take_while(|line| line.starts_with("| `"));
     table.map(|row| row.split('`').nth(1).unwrap().into()).collect()
 }
 
-fn source_files() -> Vec<SourceFile> {
-    let entries = walkdir::WalkDir::new(repository("src")).into_iter().map(Result::unwrap);
-    let paths =
-        entries.map(|entry| entry.path().strip_prefix(repository("src")).unwrap().to_str().unwrap().replace('\\', "/"));
-    let is_test = |path: &str| path.ends_with("tests.rs") || path.contains("/tests/");
-    let is_code = |path: &String| path.ends_with(".rs") && !is_test(path) && path != "lib.rs" && path != "main.rs";
-    let read = |path: String| {
-        let text = std::fs::read_to_string(repository("src").join(&path)).unwrap();
-        let lines = text.split("mod tests {").next().unwrap().lines();
-        let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
-        SourceFile { module: path.split(['/', '.']).next().unwrap().into(), path, code }
-    };
-    paths.filter(is_code).map(read).collect()
+/// What each file or folder uses, where paths are cut after `depth` names.
+fn uses(depth: usize) -> BTreeMap<String, BTreeSet<String>> {
+    let (source, mut uses) = (Source::read(), BTreeMap::<_, BTreeSet<_>>::new());
+    let cut = |path: &str| path.split('/').take(depth).collect::<Vec<_>>().join("/");
+    for (module, file) in &source.0 {
+        let others = source.files_used_by(module).into_iter().map(cut).filter(|other| *other != cut(&file.path));
+        uses.entry(cut(&file.path)).or_default().extend(others);
+    }
+    uses
 }
 
-/// The word after each `prefix`. It is empty where a list in braces follows.
-fn words_after<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
-    code.split(prefix).skip(1).map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap())
-}
-
-#[test]
-fn a_module_uses_only_those_above_it() {
-    let (modules, files) = (modules(), source_files());
-    assert_eq!(BTreeSet::from_iter(&modules), files.iter().map(|file| &file.module).collect());
-    for SourceFile { path, module, code } in &files {
-        let allowed = &modules[..=modules.iter().position(|listed| listed == module).unwrap()];
-        // So many `super`s lead to the root too.
-        let to_root = "super::".repeat(path.split('/').count() - usize::from(path.ends_with("mod.rs")));
-        for used in words_after(code, "crate::").chain(words_after(code, &to_root)) {
-            assert!(allowed.iter().any(|module| module == used), "{path} uses `{used}`");
+/// Takes away whatever uses nothing or is used by nothing, again and again. Circles are left.
+fn circles(mut uses: BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
+    loop {
+        let left: BTreeSet<String> = uses.keys().cloned().collect();
+        let used: BTreeSet<String> = uses.values().flatten().cloned().collect();
+        uses.retain(|user, own| used.contains(user) && !own.is_disjoint(&left));
+        if uses.len() == left.len() {
+            return uses.into_keys().collect();
         }
     }
 }
 
 #[test]
-fn the_files_of_syntax_make_no_circle() {
-    let files = source_files();
-    let own = files.iter().filter(|file| file.module == "syntax" && !file.path.ends_with("mod.rs"));
-    let mut uses: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for SourceFile { path, code, .. } in own {
-        assert!(!code.contains("crate::syntax"), "{path} hides which file it uses");
-        uses.insert(&path["syntax/".len()..path.len() - 3], words_after(code, "super::").collect());
+fn a_room_uses_only_those_above_it() {
+    let (rooms, uses) = (rooms(), uses(1));
+    assert_eq!(BTreeSet::from_iter(&rooms), uses.keys().collect());
+    for (index, room) in rooms.iter().enumerate() {
+        let below: Vec<_> = uses[room].iter().filter(|used| !rooms[..index].contains(used)).collect();
+        assert!(below.is_empty(), "{room} uses {below:?}");
     }
-    let mut settled = BTreeSet::new();
-    while let Some((&file, _)) = uses.iter().find(|(_, used)| used.iter().all(|used| settled.contains(used))) {
-        uses.remove(file);
-        settled.insert(file);
+    assert!(uses["grade"].contains("check"));
+}
+
+#[test]
+fn no_files_make_a_circle() {
+    let mut files = uses(usize::MAX);
+    assert_eq!(circles(files.clone()), [""; 0]);
+    files.get_mut("base/source/span.rs").unwrap().insert("cli/mod.rs".into());
+    assert!(circles(files).contains(&"host/mod.rs".into()));
+}
+
+#[test]
+fn no_folders_of_the_core_make_a_circle() {
+    let mut folders = uses(2);
+    folders.retain(|folder, _| !IMPURE_ROOMS.iter().chain(&["picture"]).any(|room| folder.starts_with(room)));
+    assert_eq!(circles(folders), [""; 0]);
+}
+
+#[test]
+fn the_command_line_has_no_logic() {
+    const WORK: [&str; 7] = ["rayon", "Compiler::", "Evaluation", "Exam", "Suite", "Command::new", "::answer::"];
+    for file in Source::read().0.values().filter(|file| file.room() == "cli") {
+        assert_eq!(WORK.iter().find(|sign| file.code.contains(*sign)), None, "{}", file.path);
     }
-    assert!(uses.is_empty() && settled.len() > 5, "{uses:?}");
+    let files: Vec<String> = uses(2).into_keys().filter(|file| file.starts_with("cli/")).collect();
+    assert_eq!(files, ["cli/arguments.rs", "cli/config.rs", "cli/mod.rs"], "a command belongs in its own room");
 }
 
 #[test]
@@ -89,9 +93,8 @@ fn the_core_reaches_for_no_disk_clock_or_process() {
         ".is_file()",
         ".is_dir()",
     ];
-    for SourceFile { path, module, code } in source_files() {
-        let may_reach = ["grade", "driver", "lsp", "cli"].contains(&module.as_str());
-        assert_eq!(IMPURE.iter().find(|sign| !may_reach && code.contains(*sign)), None, "{path}");
+    for file in Source::read().0.values().filter(|file| !IMPURE_ROOMS.contains(&file.room())) {
+        assert_eq!(IMPURE.iter().find(|sign| file.code.contains(*sign)), None, "{}", file.path);
     }
 }
 
@@ -107,9 +110,9 @@ fn commands_write_files_through_the_guard_alone() {
         "OpenOptions",
         ".persist",
     ];
-    for SourceFile { path, module, code } in source_files() {
-        // `grade` writes into its own scratch folders.
-        let may_write = module == "grade" || path == "cli/output/atomic.rs";
-        assert_eq!(WRITING.iter().find(|sign| !may_write && code.contains(*sign)), None, "{path}");
+    // Programs are run in scratch folders.
+    let may_write = ["host/output/atomic.rs", "grade/programs/", "grade/attempt.rs", "grade/veto.rs"];
+    for file in Source::read().0.values().filter(|file| !may_write.iter().any(|path| file.path.starts_with(path))) {
+        assert_eq!(WRITING.iter().find(|sign| file.code.contains(*sign)), None, "{}", file.path);
     }
 }

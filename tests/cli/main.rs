@@ -33,6 +33,7 @@ mod grade_solution;
 mod grade_spot_checks;
 mod grade_variables;
 mod grade_whole;
+mod imports;
 mod language;
 mod layers;
 mod leaks;
