@@ -11,5 +11,6 @@ mod plan_used;
 mod scale;
 mod solver;
 
+pub use plan::Engine;
 pub use plan_used::EnginePlan;
-pub use solver::{Engine, solve, solve_without_warm_up};
+pub use solver::{solve, solve_without_warm_up};

@@ -1,20 +1,28 @@
 //! Every combination of a world, a frontier and a store that is instantiated, and when each applies.
 
-use crate::solve::search::{Objective, Ranking};
 use std::any::Any;
 use std::rc::Rc;
 
 use super::fast::{Bands, FastGrid, FastPuzzle};
 use super::general::{CompiledProblem, CostType, PackedWorld};
-use super::solver::Engine;
 use crate::solve::search::{
     ArenaStore, BucketFrontier, BucketOrder, DenseStore, Duplicates, Halt, HashStore, HeapFrontier, MEGABYTE, Meter,
-    PagedStore, SearchHooks, SearchOutcome, Strategy, best_first, ida_star, search_in_rounds,
+    Objective, PagedStore, Ranking, SearchHooks, SearchOutcome, Strategy, best_first, ida_star, search_in_rounds,
 };
 use crate::solve::world::{Grid, Problem};
 
 /// A state of up to so many bits is its own number, and needs no hash table.
 const MOST_DIRECT_BITS: u32 = 26;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Engine {
+    /// Every entry is numbered, and the search never starts again.
+    Plain,
+    /// The same expansions and counts, as fast as possible.
+    Exact,
+    /// As `Exact`, but without `discovered`, `popped`, `max_frontier` and `max_depth`, and what is added may differ.
+    Quick,
+}
 
 /// Each way to run it halts as unfit if it does not apply.
 #[derive(Clone, Copy)]

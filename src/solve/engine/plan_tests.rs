@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use fastrand::Rng;
 
+use super::plan::Engine;
 use super::plan_used::EnginePlan;
-use super::solver::{Engine, solve, solve_without_warm_up};
+use super::solver::{solve, solve_without_warm_up};
 use crate::base::source::Source;
 use crate::check::compile::Compiler;
 use crate::check::model::Run;

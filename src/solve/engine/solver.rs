@@ -4,21 +4,11 @@ use std::rc::Rc;
 
 use super::general::{CompiledProblem, CostType, PackedWorld, RestartReason, UnsupportedReason};
 use super::lazy_compiler::LazyCompiler;
-use super::plan::SearchJob;
+use super::plan::{Engine, SearchJob};
 use super::plan_used::EnginePlan;
 use crate::base::number::Number;
 use crate::solve::search::{EngineSwitch, Halt, Limits, Meter, Observer, SearchHooks, SearchOutcome, Strategy};
 use crate::solve::world::Problem;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Engine {
-    /// Every entry is numbered, and the search never starts again.
-    Plain,
-    /// The same expansions and counts, as fast as possible.
-    Exact,
-    /// As `Exact`, but without `discovered`, `popped`, `max_frontier` and `max_depth`, and what is added may differ.
-    Quick,
-}
 
 pub struct Solved {
     pub result: Result<SearchOutcome, Halt>,

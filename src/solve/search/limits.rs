@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::outcome::{Counts, Halt};
+use super::outcome::{Counts, GaveUp, Halt, Limit};
 use crate::lang::expr::{Exhausted, Fuel, fuel};
 
 pub const MEGABYTE: f64 = 1024.0 * 1024.0;
@@ -39,23 +39,6 @@ impl Limits {
     pub fn for_effort(self, effort: usize) -> Self {
         Self { work: self.work / Self::weight_of(effort), ..self }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Expanded,
-    Seconds,
-    Megabytes,
-    Work,
-}
-
-#[derive(Clone, Debug)]
-pub struct GaveUp {
-    pub limit: Limit,
-    pub expanded: u64,
-    pub generated: u64,
-    /// An expression met the limit, so the counts are not known.
-    pub is_inside_step: bool,
 }
 
 /// Work between two looks at memory. It is fixed, so that a search gives up at a repeatable place.

@@ -1,6 +1,5 @@
 //! How a search ends.
 
-use super::limits::GaveUp;
 use super::state::State;
 use crate::base::number::Number;
 use crate::lang::expr::Fault;
@@ -53,4 +52,21 @@ impl From<Fault> for Halt {
     fn from(fault: Fault) -> Self {
         Self::Failed(fault)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Expanded,
+    Seconds,
+    Megabytes,
+    Work,
+}
+
+#[derive(Clone, Debug)]
+pub struct GaveUp {
+    pub limit: Limit,
+    pub expanded: u64,
+    pub generated: u64,
+    /// An expression met the limit, so the counts are not known.
+    pub is_inside_step: bool,
 }

@@ -1,7 +1,6 @@
 //! The searches that keep a frontier, in one round or in many.
 
-use super::best_first;
-use super::best_first::Round;
+use super::best_first::{Round, best_first};
 use super::limits::Meter;
 use super::outcome::{Counts, Halt, SearchOutcome};
 use super::strategy::Strategy;

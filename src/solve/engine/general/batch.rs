@@ -3,10 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::costs::CostType;
 use super::state_table::StateId;
-use super::world::PackedWorld;
-use crate::solve::search::{Entry, Lookahead, NumberedMove};
+use crate::solve::search::{Entry, Lookahead, NumberedMove, World};
+
+/// A world whose states are [`StateId`]s and whose costs are `C`. Batches need to know no more of it.
+pub trait BatchWorld<C>: World<State = StateId, Cost = C> {}
+
+impl<W: World<State = StateId>> BatchWorld<W::Cost> for W {}
 
 #[derive(Clone, Copy)]
 pub struct BatchChild<C> {
@@ -49,25 +52,25 @@ pub struct BatchTotals {
 }
 
 /// Entries in the order in which they will be taken, with their children.
-pub struct ExpandedBatch<C: CostType> {
-    pub parents: Vec<Entry<PackedWorld<C>>>,
+pub struct ExpandedBatch<W: World> {
+    pub parents: Vec<Entry<W>>,
     /// Before each parent, and after the last.
     pub tallies: Vec<BatchTotals>,
     /// How many parents have had their turn.
     pub served: usize,
-    pub children: Rc<Vec<BatchChild<C>>>,
+    pub children: Rc<Vec<BatchChild<W::Cost>>>,
 }
 
-impl<C: CostType> Default for ExpandedBatch<C> {
+impl<W: World> Default for ExpandedBatch<W> {
     fn default() -> Self {
         Self { parents: Vec::new(), tallies: Vec::new(), served: 0, children: Rc::default() }
     }
 }
 
-impl<C: CostType> ExpandedBatch<C> {
+impl<W: World> ExpandedBatch<W> {
     /// Passes over those that will never get children, and says whether `entry` is next.
     #[inline(always)]
-    pub fn goes_on_with(&mut self, entry: &Entry<PackedWorld<C>>, lookahead: &impl Lookahead<PackedWorld<C>>) -> bool {
+    pub fn goes_on_with(&mut self, entry: &Entry<W>, lookahead: &impl Lookahead<W>) -> bool {
         while let Some(next) = self.parents.get(self.served) {
             if next.link == entry.link {
                 return true;
@@ -85,7 +88,7 @@ impl<C: CostType> ExpandedBatch<C> {
 
     /// The next parent's children, and how many more were hopeless. `None` if it has trouble.
     #[inline(always)]
-    pub fn serve(&mut self) -> Option<(BatchChildren<C>, u64)> {
+    pub fn serve(&mut self) -> Option<(BatchChildren<W::Cost>, u64)> {
         let (before, after) = (self.tallies[self.served], self.tallies[self.served + 1]);
         self.served += 1;
         let left_out = (after.generated - after.kept) - (before.generated - before.kept);

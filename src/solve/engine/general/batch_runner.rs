@@ -5,13 +5,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::batch::{BatchChild, BatchTotals, ExpandedBatch};
+use super::batch::{BatchChild, BatchTotals, BatchWorld, ExpandedBatch};
 use super::children::{ChildProgram, MOVES_IN_MASK};
 use super::compiled::CompiledProblem;
 use super::costs::CostType;
 use super::program::{ColumnStorage, ColumnView, MOST_LANES};
 use super::state_table::{StateId, StateTable};
-use super::world::PackedWorld;
 use crate::solve::engine::bits::SetBits;
 use crate::solve::search::{Entry, Lookahead};
 use crate::solve::world::Geometry;
@@ -54,14 +53,18 @@ struct BatchOutput {
 impl<C: CostType> BatchRunner<C> {
     /// Fills `batch` anew, for `first` and as many of `later` as are due and fit.
     #[inline(never)]
-    pub fn fill(
+    pub fn fill<W: BatchWorld<C>>(
         &mut self,
-        batch: &mut ExpandedBatch<C>,
-        (first, later): (Entry<PackedWorld<C>>, &[Entry<PackedWorld<C>>]),
-        (machine, registry): (&CompiledProblem, &mut StateTable),
-        lookahead: &impl Lookahead<PackedWorld<C>>,
+        batch: &mut ExpandedBatch<W>,
+        first: Entry<W>,
+        later: &[Entry<W>],
+        machine: &CompiledProblem,
+        registry: &mut StateTable,
+        lookahead: &impl Lookahead<W>,
     ) {
-        let (later, mut count) = (&later[..later.len().min(MOST_LANES - 1)], 1);
+        let later = &later[..later.len().min(MOST_LANES - 1)];
+        // An entry that would get no children is overwritten by the next.
+        let mut count = 1;
         batch.parents.clear();
         batch.parents.resize(1 + later.len(), first);
         for entry in later {
@@ -87,7 +90,12 @@ impl<C: CostType> BatchRunner<C> {
     }
 
     /// Adds each parent's tally and children to `batch`. Until they are sifted, they have its g in place of h.
-    fn run_moves(&mut self, batch: &mut ExpandedBatch<C>, machine: &CompiledProblem, registry: &mut StateTable) {
+    fn run_moves<W: BatchWorld<C>>(
+        &mut self,
+        batch: &mut ExpandedBatch<W>,
+        machine: &CompiledProblem,
+        registry: &mut StateTable,
+    ) {
         self.deal_lanes(&batch.parents, machine, registry);
         let (children, compiled) = (Rc::make_mut(&mut batch.children), &machine.children);
         self.harvest.tallies.clear();
@@ -95,17 +103,16 @@ impl<C: CostType> BatchRunner<C> {
         for lanes in self.lanes.chunks(MOST_LANES) {
             let mut sheet = compiled.program.sheet(&mut self.of_children, lanes.len());
             registry.load(lanes.iter().map(|lane| lane.state), &mut sheet);
-            compiled
-                .exit_input
-                .into_iter()
-                .for_each(|input| sheet.set_input(input, lanes.iter().map(|lane| lane.exit)));
+            if let Some(input) = compiled.exit_input {
+                sheet.set_input(input, lanes.iter().map(|lane| lane.exit));
+            }
             sheet.run();
             self.harvest.gather(lanes, compiled, &sheet, registry, children);
         }
         batch.tallies.extend(self.first_lanes[1..].iter().map(|&lane| self.harvest.tallies[lane]));
     }
 
-    fn deal_lanes(&mut self, parents: &[Entry<PackedWorld<C>>], machine: &CompiledProblem, registry: &StateTable) {
+    fn deal_lanes<W: BatchWorld<C>>(&mut self, parents: &[Entry<W>], machine: &CompiledProblem, registry: &StateTable) {
         self.lanes.clear();
         self.first_lanes.clear();
         let whole = parents.iter().map(|parent| BatchRow { state: parent.state, g: parent.g, exit: -1, first_via: 0 });
@@ -113,8 +120,7 @@ impl<C: CostType> BatchRunner<C> {
             self.first_lanes.extend(0..=parents.len());
             return self.lanes.extend(whole);
         };
-        let node =
-            |parent: &Entry<PackedWorld<C>>| registry.with_words(parent.state, |words| machine.packing.place_of(words));
+        let node = |parent: &Entry<W>| registry.with_words(parent.state, |words| machine.packing.place_of(words));
         self.exits.clear();
         self.exits.extend(parents.iter().map(|parent| graph.exits_of(node(parent).unwrap_or(0))));
         for (lane, exits) in whole.zip(&self.exits) {
@@ -214,7 +220,11 @@ impl BatchOutput {
 
     /// Leaves out the hopeless children.
     #[inline(never)]
-    fn sift<C: CostType>(&mut self, children: &mut Vec<BatchChild<C>>, lookahead: &impl Lookahead<PackedWorld<C>>) {
+    fn sift<C: CostType, W: BatchWorld<C>>(
+        &mut self,
+        children: &mut Vec<BatchChild<C>>,
+        lookahead: &impl Lookahead<W>,
+    ) {
         let (sifts, mut kept) = (lookahead.allows_sifting(), 0);
         self.kept_before.clear();
         self.kept_before.push(0);

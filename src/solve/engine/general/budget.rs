@@ -1,7 +1,7 @@
 //! What compiling may cost, and how long a program may be and still be a gain.
 
 use super::translate::{Translated, Untranslatable};
-use super::{Unsupported, UnsupportedReason};
+use super::unsupported::{Unsupported, UnsupportedReason};
 use crate::base::number::Number;
 use crate::lang::expr::{Fault, Fuel};
 use crate::solve::search::State;

@@ -12,8 +12,8 @@ use super::packing::Packing;
 use super::ranges::VariableRanges;
 use super::state_registers::StateRegisters;
 use super::translate::{Symbol, Translated, Translator, Untranslatable};
+use super::unsupported::{Unsupported, UnsupportedReason};
 use super::value_range::{Growth, ValueRange};
-use super::{Unsupported, UnsupportedReason};
 use crate::solve::engine::scale::Scale;
 use crate::solve::world::{Problem, Variables};
 

@@ -1,9 +1,9 @@
 //! Costs and estimates: as a program gives them, and as a search adds them up.
 
-use super::UnsupportedReason;
 use super::builder::{Register, ZERO};
 use super::program::Opcode;
 use super::translate::{Fraction, Length, Symbol, TextPool, Translated, Translator};
+use super::unsupported::UnsupportedReason;
 use crate::base::number::{Number, common_multiple};
 use crate::solve::engine::scale::Scale;
 use crate::solve::search::Cost;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::batch::{BatchChild, BatchTotals, ExpandedBatch};
+use super::batch::{BatchChild, BatchTotals, BatchWorld, ExpandedBatch};
 use super::builder::{Affine, FALSE, Register, TRUE};
 use super::costs::{CostType, CostUnit};
 use super::moves::TranslatedMove;
@@ -40,7 +40,7 @@ impl BareEdges {
 
     /// As `Workshop::run_moves`, where a state's number is its node.
     #[inline(never)]
-    pub fn follow<C: CostType>(&self, graph: &Graph, batch: &mut ExpandedBatch<C>) {
+    pub fn follow<C: CostType>(&self, graph: &Graph, batch: &mut ExpandedBatch<impl BatchWorld<C>>) {
         let (children, cost_by_weight) = (Rc::make_mut(&mut batch.children), self.cost);
         for parent in &batch.parents {
             let exits = graph.exits_of(parent.state.number() as u32);

@@ -1,12 +1,12 @@
 //! The program that gives a state's h, and whether it may be a goal.
 
-use super::UnsupportedReason;
 use super::builder::{FALSE, Register, TRUE, ZERO};
 use super::costs::{CostOutput, CostUnit};
 use super::packing::tiles_of;
 use super::program::{Column, Program};
 use super::state_registers::StateRegisters;
 use super::translate::{Symbol, Translated, Translator};
+use super::unsupported::UnsupportedReason;
 use crate::lang::expr::Value;
 use crate::solve::engine::scale::Scale;
 use crate::solve::world::Geometry;

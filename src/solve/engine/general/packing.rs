@@ -1,9 +1,9 @@
 //! States as a few words, and back.
 
-use super::UnsupportedReason;
 use super::bounds::IntRange;
 use super::program::WordBits;
 use super::translate::BITS_IN_SET_WORD;
+use super::unsupported::UnsupportedReason;
 use super::value_range::ValueRange;
 use crate::lang::expr::{Items, Value};
 use crate::solve::engine::bits::SetBits;

@@ -4,8 +4,8 @@ use std::any::Any;
 
 use super::packing::{Packing, with_values};
 use super::translate::ValuePool;
+use super::unsupported::{Unsupported, UnsupportedReason};
 use super::value_range::{Growth, ValueRange};
-use super::{Unsupported, UnsupportedReason};
 use crate::lang::expr::Value;
 use crate::solve::search::State;
 use crate::solve::world::{Members, Problem, Variable, Variables};

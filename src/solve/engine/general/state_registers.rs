@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::UnsupportedReason;
 use super::bounds::IntRange;
 use super::builder::{Register, ZERO};
 use super::packing::{BitField, Packing};
@@ -10,6 +9,7 @@ use super::program::Opcode;
 use super::translate::{
     Symbol, SymbolicCell, SymbolicItem, SymbolicList, SymbolicSet, Translated, Translator, Untranslatable,
 };
+use super::unsupported::UnsupportedReason;
 use super::value_range::ValueRange;
 use crate::lang::expr::Value;
 

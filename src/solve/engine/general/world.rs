@@ -37,9 +37,9 @@ pub enum RestartReason {
 
 struct BatchState<C: CostType> {
     workshop: BatchRunner<C>,
-    ahead: ExpandedBatch<C>,
+    ahead: ExpandedBatch<PackedWorld<C>>,
     /// For an entry that comes before those that are worked out ahead.
-    aside: ExpandedBatch<C>,
+    aside: ExpandedBatch<PackedWorld<C>>,
     /// Under `ida_star`, by depth on the path: how many states were registered when the entries at that depth were.
     registered_by_depth: Option<Vec<usize>>,
 }
@@ -85,12 +85,7 @@ impl<C: CostType> PackedWorld<C> {
                 batch = &mut work.aside;
                 &[]
             };
-            work.workshop.fill(
-                batch,
-                (entry.clone(), later),
-                (&self.machine, &mut self.registry.borrow_mut()),
-                lookahead,
-            );
+            work.workshop.fill(batch, entry.clone(), later, &self.machine, &mut self.registry.borrow_mut(), lookahead);
         }
         match batch.serve() {
             Some(served) => Ok(served),

@@ -1,6 +1,6 @@
 //! The orders that buckets can keep.
 
-use crate::solve::search::Ranking;
+use crate::solve::search::algorithm::Ranking;
 use crate::solve::search::strategy::{Strategy, TieBreak, TieKey};
 use crate::solve::search::traits::{Cost, Entry, World};
 

@@ -5,8 +5,8 @@ use super::{Translated, Translator, Untranslatable};
 use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Value};
 use crate::lang::syntax::Operator;
-use crate::solve::engine::general::UnsupportedReason;
 use crate::solve::engine::general::packing::tiles_of;
+use crate::solve::engine::general::unsupported::UnsupportedReason;
 use crate::solve::world::{CellRole, EdgeWeights, EvalContext, Geometry, Input, PlaceSpace, Puzzle, Space};
 
 impl Translator<'_> {

@@ -21,7 +21,7 @@ pub use symbol::{
 };
 
 use super::builder::{FALSE, ProgramBuilder, Register, TRUE, TableId, ZERO};
-use super::{Unsupported, UnsupportedReason};
+use super::unsupported::{Unsupported, UnsupportedReason};
 use crate::lang::expr::fuel;
 use crate::solve::world::{Geometry, Problem};
 

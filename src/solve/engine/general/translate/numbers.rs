@@ -6,9 +6,9 @@ use crate::base::number::{Number, common_multiple};
 use crate::base::source::Span;
 use crate::lang::expr::{Function, Term, Value};
 use crate::lang::syntax::{Comparison, Operator};
-use crate::solve::engine::general::UnsupportedReason;
 use crate::solve::engine::general::builder::{ONE, Register, ZERO};
 use crate::solve::engine::general::program::Opcode;
+use crate::solve::engine::general::unsupported::UnsupportedReason;
 use crate::solve::world::Distance;
 
 /// Higher powers are looked up.

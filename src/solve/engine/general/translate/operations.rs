@@ -6,10 +6,10 @@ use super::symbol::{Fraction, Symbol, SymbolicItem, SymbolicList};
 use super::{Translated, Translator, Untranslatable};
 use crate::lang::expr::{Operation, Term, Value};
 use crate::lang::syntax::Operator;
-use crate::solve::engine::general::UnsupportedReason;
 use crate::solve::engine::general::bounds::IntRange;
 use crate::solve::engine::general::builder::{ONE, Register, TRUE, ZERO};
 use crate::solve::engine::general::program::Opcode;
+use crate::solve::engine::general::unsupported::UnsupportedReason;
 use crate::solve::world::Input;
 
 /// A longer list that is known is searched by a table.

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::symbol::{BITS_IN_SET_WORD, Symbol, SymbolicList, SymbolicSet, ValuePool};
 use super::{Translated, Translator};
 use crate::lang::expr::{Items, Value};
-use crate::solve::engine::general::UnsupportedReason;
 use crate::solve::engine::general::builder::{FALSE, Register, TRUE, ZERO};
 use crate::solve::engine::general::program::{Opcode, WordBits};
+use crate::solve::engine::general::unsupported::UnsupportedReason;
 use crate::solve::world::{Geometry, PlaceSpace};
 
 const MOST_IN_UNIVERSE: usize = 4096;

@@ -7,10 +7,10 @@ use super::symbol::{Fraction, Length, Symbol, SymbolicItem, SymbolicList, TextPo
 use super::{Translated, Translator, Untranslatable};
 use crate::base::number::{Fractions, Number};
 use crate::lang::expr::{Fault, Items, Term, Value};
-use crate::solve::engine::general::UnsupportedReason;
 use crate::solve::engine::general::bounds::IntRange;
 use crate::solve::engine::general::builder::{Register, ZERO};
 use crate::solve::engine::general::program::Opcode;
+use crate::solve::engine::general::unsupported::UnsupportedReason;
 use crate::solve::world::{Direction, Geometry, PlaceSpace};
 
 /// What one entry of a table costs, in steps.
