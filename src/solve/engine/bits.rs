@@ -1,6 +1,6 @@
 //! The bits of a number, one by one.
 
-/// The places of those that are set, lowest first.
+/// An iterator over the positions of the bits that are set, lowest first.
 pub struct SetBits(pub u32);
 
 impl Iterator for SetBits {

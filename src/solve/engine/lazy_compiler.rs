@@ -13,53 +13,54 @@ const BUDGETS: [u64; 5] = [10_000, 50_000, 250_000, 1_000_000, 5_000_000];
 /// How often a search starts again with more room for its variables.
 const MOST_WIDENINGS: usize = 24;
 
+/// A compiler that tries larger and larger budgets, as the search's work earns them.
 pub struct LazyCompiler<'a> {
     problem: &'a Problem,
-    forecast: Option<VariableRanges<'a>>,
-    /// Those that are not known to be too small.
+    ranges: Option<VariableRanges<'a>>,
+    /// The tail of `BUDGETS` that is not known to be too small.
     budgets: &'static [u64],
     widenings: usize,
-    machine: Option<Rc<CompiledProblem>>,
-    /// Why there will be no machine.
+    compiled: Option<Rc<CompiledProblem>>,
+    /// Why the problem cannot be compiled, once that is certain.
     pub refusal: Option<Unsupported>,
 }
 
 impl<'a> LazyCompiler<'a> {
     /// Unless it `waits`, it compiles at once with the largest budget.
     pub fn new(problem: &'a Problem, waits: bool) -> Self {
-        let mut scout = Self { problem, forecast: None, budgets: &BUDGETS, widenings: 0, machine: None, refusal: None };
+        let mut compiler =
+            Self { problem, ranges: None, budgets: &BUDGETS, widenings: 0, compiled: None, refusal: None };
         if !waits {
-            scout.compile_after(u64::MAX);
+            compiler.compile_after(u64::MAX);
         }
-        scout
+        compiler
     }
 
-    pub fn take_machine(&mut self) -> Option<Rc<CompiledProblem>> {
-        self.machine.take()
+    pub fn take_compiled(&mut self) -> Option<Rc<CompiledProblem>> {
+        self.compiled.take()
     }
 
-    /// It is told, now and then, how much `work` the plain search has done.
-    pub fn has_machine_after(&mut self, work: u64) -> bool {
+    /// Compiles if the plain search's `work` so far has earned another try, and says whether there is a result to take.
+    pub fn is_compiled_after(&mut self, work: u64) -> bool {
         if self.refusal.is_none() && self.steps_earned_by(work) >= self.budgets[0] {
             self.compile_after(work);
         }
-        self.machine.is_some()
+        self.compiled.is_some()
     }
 
     /// Compiles again, as the variables had no room for `state` after so much `work`.
-    pub fn make_room(&mut self, state: State, work: u64) {
+    pub fn widen_for(&mut self, state: State, work: u64) {
         self.widenings += 1;
-        let is_hopeless = self.widenings > MOST_WIDENINGS;
-        self.forecast().widen(state);
-        if is_hopeless {
-            self.refusal = Some(self.forecast().ever_growing());
+        self.ranges().widen(state);
+        if self.widenings > MOST_WIDENINGS {
+            self.refusal = Some(self.ranges().ever_growing());
         } else {
             self.compile_after(work);
         }
     }
 
-    fn forecast(&mut self) -> &mut VariableRanges<'a> {
-        self.forecast.get_or_insert_with(|| VariableRanges::of_starts(self.problem))
+    fn ranges(&mut self) -> &mut VariableRanges<'a> {
+        self.ranges.get_or_insert_with(|| VariableRanges::of_starts(self.problem))
     }
 
     /// The steps of compiling that take as long as `work`.
@@ -71,8 +72,8 @@ impl<'a> LazyCompiler<'a> {
         let earned = self.budgets.iter().rposition(|&steps| steps <= self.steps_earned_by(work));
         self.budgets = &self.budgets[earned.unwrap_or(0)..];
         let budget = CompileBudget { steps: self.budgets[0], is_final: self.budgets.len() == 1 };
-        match CompiledProblem::compile(self.problem, self.forecast(), budget) {
-            Ok(machine) => self.machine = Some(Rc::new(machine)),
+        match CompiledProblem::compile(self.problem, self.ranges(), budget) {
+            Ok(compiled) => self.compiled = Some(Rc::new(compiled)),
             Err(refusal) if budget.accepts(&refusal) => self.refusal = Some(refusal),
             Err(_) => self.budgets = &self.budgets[1..],
         }

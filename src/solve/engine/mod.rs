@@ -1,4 +1,14 @@
-//! Runs a search on a problem by the fastest plan that gives the plain one's results.
+//! Runs a search on a problem by the fastest engine that gives the plain one's results.
+//!
+//! [`solve`] takes a problem, a strategy and limits. It returns the outcome, and the [`EnginePlan`] that produced it.
+//! All engines run the same search loop, and differ only in its world, frontier and store:
+//!
+//! 1. `fast/` has worlds for ordinary grids and sliding puzzles. They are tried first.
+//! 2. Otherwise the plain engine begins, so that a short search pays for no compiling.
+//! 3. Once it has run long enough (`lazy_compiler.rs`), `general/` compiles the problem, and the search restarts.
+//!
+//! An engine that meets something it cannot represent halts with `Halt::Unfit`, and the next starts afresh.
+//! Begin at `solver.rs`, which makes these attempts. `plan.rs` puts each engine together.
 
 mod bits;
 mod fast;

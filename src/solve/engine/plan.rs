@@ -14,9 +14,10 @@ use crate::solve::world::{Grid, Problem};
 /// A state of up to so many bits is its own number, and needs no hash table.
 const MOST_DIRECT_BITS: u32 = 26;
 
+/// How much of the plain search's behaviour a caller needs, which limits the engines that may run it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
-    /// Every entry is numbered, and the search never starts again.
+    /// Only the plain engine: every entry is numbered, and the search never starts again.
     Plain,
     /// The same expansions and counts, as fast as possible.
     Exact,
@@ -24,7 +25,7 @@ pub enum Engine {
     Quick,
 }
 
-/// Each way to run it halts as unfit if it does not apply.
+/// One search to be run, with a method for each engine. One that does not apply halts with `Halt::Unfit`.
 #[derive(Clone, Copy)]
 pub struct SearchJob<'a> {
     pub problem: &'a Problem,
@@ -48,33 +49,30 @@ impl SearchJob<'_> {
         if self.is_ida() {
             return ida_star(&world().ok_or(Halt::Unfit)?, strategy, hooks, meter);
         }
-        let mut frontier = BucketFrontier::new(self.order_for_one_way_back()?);
+        let mut frontier = BucketFrontier::new(self.order_for_single_parent()?);
         let lazy = self.engine == Engine::Quick && strategy.duplicates == Duplicates::SkipExpanded;
         best_first(&world().ok_or(Halt::Unfit)?, strategy, &mut frontier, &mut HashStore::new(lazy), hooks, meter)
     }
 
     pub fn fast_grid(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
         let grid: &Grid = (&*self.problem.space as &dyn Any).downcast_ref().ok_or(Halt::Unfit)?;
-        let (order, cells) = (self.order_for_one_way_back()?, Bands::count(&grid.frame));
-        let world = self.has_room(DenseStore::<u32>::bytes_for(cells)).then(|| FastGrid::new(self.problem, grid));
-        let world = world.flatten().ok_or(Halt::Unfit)?;
-        best_first(
-            &world,
-            &self.without_copies(),
-            &mut BucketFrontier::new(order),
-            &mut DenseStore::new(cells),
-            hooks,
-            meter,
-        )
+        let (order, cells) = (self.order_for_single_parent()?, Bands::count(&grid.frame));
+        if !self.has_room(DenseStore::<u32>::bytes_for(cells)) {
+            return Err(Halt::Unfit);
+        }
+        let world = FastGrid::new(self.problem, grid).ok_or(Halt::Unfit)?;
+        let strategy = self.without_copies();
+        best_first(&world, &strategy, &mut BucketFrontier::new(order), &mut DenseStore::new(cells), hooks, meter)
     }
 
-    pub fn packed_world<C: CostType>(self, machine: &Rc<CompiledProblem>) -> Option<PackedWorld<C>> {
-        let is_direct = match machine.packing.words[..] {
+    /// `None` if a start cannot be packed.
+    pub fn packed_world<C: CostType>(self, compiled: &Rc<CompiledProblem>) -> Option<PackedWorld<C>> {
+        let is_direct = match compiled.packing.words[..] {
             [_] if self.is_ida() => true,
             [bits] => bits <= MOST_DIRECT_BITS && self.has_room(PagedStore::<C>::bytes_for(1 << bits)),
             _ => false,
         };
-        PackedWorld::new(machine.clone(), is_direct, self.is_ida())
+        PackedWorld::new(compiled.clone(), is_direct, self.is_ida())
     }
 
     pub fn general<C: CostType>(
@@ -115,9 +113,9 @@ impl SearchJob<'_> {
         self.strategy.algorithm.objective() == Objective::Cheapest && !self.is_ida()
     }
 
-    /// For a store that keeps one way back for each state, which is enough if none is expanded twice.
+    /// The bucket order, if a store that keeps one parent for each state will do, as it does if none is expanded twice.
     /// `reopen` is tried too, as it seldom reopens anything. If it does, the store says so.
-    fn order_for_one_way_back(self) -> Result<BucketOrder, Halt> {
+    fn order_for_single_parent(self) -> Result<BucketOrder, Halt> {
         let expands_once = match self.strategy.duplicates {
             _ if self.is_ida() || self.strategy.algorithm.deepens_by_depth() => false,
             Duplicates::SkipExpanded | Duplicates::KeepFirst | Duplicates::Replace => true,

@@ -17,6 +17,7 @@ use crate::solve::search::{
 };
 use crate::solve::world::Assets;
 
+/// An observer that lists what is expanded, and whether each is counted.
 #[derive(Default)]
 struct Expansions(Vec<(Visit, bool)>);
 

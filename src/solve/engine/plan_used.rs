@@ -3,19 +3,23 @@
 use super::general::{ProblemFunction, Unsupported};
 use crate::base::source::wording::{quote, shorten};
 
+/// The engine that has run a search, with the reasons why it was not faster.
 #[derive(Clone)]
 pub enum EnginePlan {
     /// Packed boards, with buckets and a hash table or under IDA*.
     FastPuzzle,
     /// Cost tables, buckets and an array.
     FastGrid,
+    /// The problem was compiled.
     General {
         has_whole_costs: bool,
         /// The setting that has kept it from buckets.
         need_of_heap: Option<&'static str>,
+        /// The parts that were not compiled, and why.
         left_plain: Vec<(ProblemFunction, Unsupported)>,
     },
-    /// Without a refusal it was asked for, or had ended before another was worth setting up.
+    /// It has the reason why the problem could not be compiled. Without one it was asked for, or the search ended
+    /// before compiling was worth it.
     Plain(Option<Unsupported>),
 }
 
@@ -35,33 +39,34 @@ impl EnginePlan {
             Self::FastPuzzle | Self::FastGrid | Self::Plain(None) => Vec::new(),
             Self::Plain(Some(refusal)) => vec![cause(refusal, "the problem")],
             Self::General { has_whole_costs, need_of_heap, left_plain } => {
-                let of_part = |(part, refusal): &(ProblemFunction, Unsupported)| {
+                let mut lines = Vec::new();
+                for (part, refusal) in left_plain {
                     let what = match part {
                         ProblemFunction::Moves => "the moves are",
                         ProblemFunction::Heuristic => "the heuristic is",
                         ProblemFunction::Goal => "the goal test is",
                     };
-                    format!("{what} not compiled, as {}", cause(refusal, "it"))
-                };
-                let of_costs = "costs are added in 30 digits, as they or h are no simple fractions, or f passes 2^32";
-                let of_order =
-                    need_of_heap.map(|setting| format!("this `{setting}` needs a heap, which is slower than buckets"));
-                left_plain
-                    .iter()
-                    .map(of_part)
-                    .chain((!has_whole_costs).then(|| of_costs.into()))
-                    .chain(of_order)
-                    .collect()
+                    lines.push(format!("{what} not compiled, as {}", cause(refusal, "it")));
+                }
+                if !has_whole_costs {
+                    lines.push(
+                        "costs are added in 30 digits, as they or h are no simple fractions, or f passes 2^32".into(),
+                    );
+                }
+                if let Some(setting) = need_of_heap {
+                    lines.push(format!("this `{setting}` needs a heap, which is slower than buckets"));
+                }
+                lines
             }
         }
     }
 }
 
-/// `whole` stands for a refusal that points nowhere.
+/// A refusal in words. Its subject is the expression that it points at, or else `whole`.
 fn cause(refusal: &Unsupported, whole: &str) -> String {
     let subject = refusal.span.as_ref().map_or(whole.into(), |span| {
         let written = span.text().split_whitespace().collect::<Vec<_>>().join(" ");
         format!("{} at {}:{}", quote(&shorten(&written, 60)), span.source.name(), span.position().0)
     });
-    format!("{subject} {}", refusal.obstacle.phrase())
+    format!("{subject} {}", refusal.reason.phrase())
 }

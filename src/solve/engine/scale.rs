@@ -1,4 +1,4 @@
-//! Exact costs as whole units.
+//! Exact costs as whole units, which are quicker to add and compare. Costs of 1/2 and 1/3 become 3 and 2 sixths.
 
 use crate::base::number::Number;
 
@@ -7,10 +7,11 @@ use crate::base::number::Number;
 const P: u64 = 114_243;
 const Q: u64 = 80_782;
 
-/// Writes numbers of the form (a + b√2) / `denominator` as whole units, with a and b not negative.
+/// A unit in which numbers of the form (a + b√2) / `denominator` are whole, with a and b not negative.
 #[derive(Clone, Copy)]
 pub struct Scale {
     denominator: u32,
+    /// If so, 1 and √2 are `Q` and `P` units before the division. If not, b is 0.
     root_two: bool,
 }
 
@@ -30,26 +31,28 @@ impl Scale {
         let mut scale = self;
         for value in values.clone() {
             if scale.units(value).is_none() {
-                let times = |factor: u32, root_two| {
-                    Some(Self { denominator: scale.denominator.checked_mul(factor)?, root_two })
-                };
-                let with_root = |factors: std::ops::Range<u32>| factors.map(move |factor| times(factor, true));
-                let rational = (2..=1000).chain([10_000]).map(|factor| times(factor, scale.root_two));
-                scale = with_root(1..2)
-                    .chain(rational)
-                    .chain(with_root(2..101))
-                    .flatten()
-                    .find(|scale| scale.units(value).is_some())?;
+                scale = scale.finer_scales().find(|finer| finer.units(value).is_some())?;
             }
         }
         values.clone().all(|value| scale.units(value).is_some()).then_some(scale)
     }
 
+    /// The scales to try when this one has no units for a value, the simplest first.
+    fn finer_scales(self) -> impl Iterator<Item = Self> {
+        let times =
+            move |factor: u32, root_two| Some(Self { denominator: self.denominator.checked_mul(factor)?, root_two });
+        let rational = (2..=1000).chain([10_000]).map(move |factor| times(factor, self.root_two));
+        let with_root = (2..=100).map(move |factor| times(factor, true));
+        [times(1, true)].into_iter().chain(rational).chain(with_root).flatten()
+    }
+
+    /// `None` unless `value` is exactly some number of units.
     pub fn units(self, value: Number) -> Option<u32> {
         let units = u32::try_from((value.key() * self.units_in_one() as f64 + 0.5) as i64).ok()?;
         self.exact(units).filter(|exact| exact.is_identical_to(value)).map(|_| units)
     }
 
+    /// The inverse of `units`.
     #[inline]
     pub fn number(self, units: u32) -> Number {
         if self.units_in_one() == 1 {

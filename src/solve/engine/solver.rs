@@ -10,6 +10,7 @@ use crate::base::number::Number;
 use crate::solve::search::{EngineSwitch, Halt, Limits, Meter, Observer, SearchHooks, SearchOutcome, Strategy};
 use crate::solve::world::Problem;
 
+/// The result of a search, with the engine that ran it and the work of all attempts.
 pub struct Solved {
     pub result: Result<SearchOutcome, Halt>,
     pub plan: EnginePlan,
@@ -17,6 +18,7 @@ pub struct Solved {
     pub work: u64,
 }
 
+/// Runs a search to its end or to one of its `limits`. The `observer` is told to restart whenever the engine changes.
 pub fn solve(
     problem: &Problem,
     strategy: &Strategy,
@@ -24,10 +26,10 @@ pub fn solve(
     engine: Engine,
     observer: Option<&mut dyn Observer>,
 ) -> Solved {
-    Solver::new(SearchJob { problem, strategy, engine, megabytes: limits.megabytes }, limits, observer).solve(true)
+    Solver::new(problem, strategy, limits, engine, observer).solve(true)
 }
 
-/// Compiles before the plain engine has begun. So it is by the engine that the search would get if it were long.
+/// As [`solve`], but it compiles at once. So even a short search gets the engine that a long one would.
 pub fn solve_without_warm_up(
     problem: &Problem,
     strategy: &Strategy,
@@ -35,18 +37,19 @@ pub fn solve_without_warm_up(
     engine: Engine,
     observer: Option<&mut dyn Observer>,
 ) -> Solved {
-    Solver::new(SearchJob { problem, strategy, engine, megabytes: limits.megabytes }, limits, observer).solve(false)
+    Solver::new(problem, strategy, limits, engine, observer).solve(false)
 }
 
-/// So many `steps` of an engine take as long as so much `work`.
+/// The speed of an engine: so many of its `steps` take as long as so much `work`.
 #[derive(Clone, Copy)]
 struct WorkRate {
     steps: u64,
     work: u64,
 }
 
+/// The attempts at one search, and what they have used so far.
 struct Solver<'a, 'o> {
-    search: SearchJob<'a>,
+    job: SearchJob<'a>,
     limits: Limits,
     /// All attempts share its time.
     clock: Meter<'static>,
@@ -54,114 +57,127 @@ struct Solver<'a, 'o> {
     work: u64,
 }
 
+/// How a search ended, and on which engine.
 type SolverResult = (Result<SearchOutcome, Halt>, EnginePlan);
 
 impl<'a, 'o> Solver<'a, 'o> {
-    fn new(search: SearchJob<'a>, limits: Limits, observer: Option<&'o mut dyn Observer>) -> Self {
-        Self { search, limits, clock: Meter::new(limits), observer, work: 0 }
+    fn new(
+        problem: &'a Problem,
+        strategy: &'a Strategy,
+        limits: Limits,
+        engine: Engine,
+        observer: Option<&'o mut dyn Observer>,
+    ) -> Self {
+        let job = SearchJob { problem, strategy, engine, megabytes: limits.megabytes };
+        Self { job, limits, clock: Meter::new(limits), observer, work: 0 }
     }
 
     fn solve(mut self, warms_up: bool) -> Solved {
-        let (result, plan) = match self.search.engine {
+        let (result, plan) = match self.job.engine {
             Engine::Plain => (self.plain(None), EnginePlan::Plain(None)),
-            Engine::Exact | Engine::Quick => self.special().unwrap_or_else(|| self.general(warms_up)),
+            Engine::Exact | Engine::Quick => self.fast().unwrap_or_else(|| self.general(warms_up)),
         };
         Solved { result, plan, work: self.work }
     }
 
+    /// Runs `search` within the limits, and adds up its work.
     fn attempt(
         &mut self,
-        pace: WorkRate,
-        handover: Option<EngineSwitch>,
+        rate: WorkRate,
+        engine_switch: Option<EngineSwitch>,
         search: impl FnOnce(SearchJob<'a>, SearchHooks, &mut Meter) -> Result<SearchOutcome, Halt>,
     ) -> Result<SearchOutcome, Halt> {
-        let allowed = self.limits.work.saturating_mul(pace.steps) / pace.work;
-        let mut meter = self.clock.restarted(allowed, handover);
+        let allowed = self.limits.work.saturating_mul(rate.steps) / rate.work;
+        let mut meter = self.clock.restarted(allowed, engine_switch);
         let hooks = SearchHooks {
             observer: self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
-            counts_frontier: self.search.engine != Engine::Quick,
+            counts_frontier: self.job.engine != Engine::Quick,
         };
-        let result = meter.over(|meter| search(self.search, hooks, meter));
+        let result = meter.over(|meter| search(self.job, hooks, meter));
         let steps = result.as_ref().map_or(meter.work_seen(), |outcome| outcome.counts.work());
-        self.work += meter.work_in_expressions() + steps * pace.work / pace.steps;
+        self.work += meter.work_in_expressions() + steps * rate.work / rate.steps;
         if let (Err(Halt::Unfit), Some(observer)) = (&result, &mut self.observer) {
             observer.restart();
         }
         result
     }
 
-    /// A step on a board takes about as long as three on a grid.
-    fn pace_of_world(&self, steps: u64) -> WorkRate {
-        WorkRate { steps, work: if self.search.problem.space.geometry().board().is_some() { 3 } else { 1 } }
+    /// The rate of an engine that is `steps` times as fast as the plain one. A step on a board takes about as long as
+    /// three on a grid.
+    fn world_rate(&self, steps: u64) -> WorkRate {
+        WorkRate { steps, work: if self.job.problem.space.geometry().board().is_some() { 3 } else { 1 } }
     }
 
-    fn plain_pace(&self) -> WorkRate {
-        let heaviness = if self.limits.work == u64::MAX { 1 } else { Limits::weight_of(self.search.problem.effort()) };
-        WorkRate { steps: 1, work: self.pace_of_world(1).work * heaviness }
+    fn plain_rate(&self) -> WorkRate {
+        let weight = if self.limits.work == u64::MAX { 1 } else { Limits::weight_of(self.job.problem.effort()) };
+        WorkRate { steps: 1, work: self.world_rate(1).work * weight }
     }
 
-    fn plain(&mut self, handover: Option<EngineSwitch>) -> Result<SearchOutcome, Halt> {
-        self.attempt(self.plain_pace(), handover, SearchJob::plain)
+    fn plain(&mut self, engine_switch: Option<EngineSwitch>) -> Result<SearchOutcome, Halt> {
+        self.attempt(self.plain_rate(), engine_switch, SearchJob::plain)
     }
 
-    fn special(&mut self) -> Option<SolverResult> {
-        let pace = self.pace_of_world(12);
-        let (result, plan) = match self.search.problem.space.geometry().board() {
-            Some(_) => (self.attempt(pace, None, SearchJob::fast_puzzle), EnginePlan::FastPuzzle),
-            None => (self.attempt(pace, None, SearchJob::fast_grid), EnginePlan::FastGrid),
+    /// Tries the fast puzzle or the fast grid. `None` if it is unfit.
+    fn fast(&mut self) -> Option<SolverResult> {
+        let rate = self.world_rate(12);
+        let (result, plan) = match self.job.problem.space.geometry().board() {
+            Some(_) => (self.attempt(rate, None, SearchJob::fast_puzzle), EnginePlan::FastPuzzle),
+            None => (self.attempt(rate, None, SearchJob::fast_grid), EnginePlan::FastGrid),
         };
-        fitting(result, plan)
+        unless_unfit(result, plan)
     }
 
-    /// The plain engine begins, and goes on for as long as the scout has no machine.
+    /// The plain engine runs until the problem is compiled, and to the end if it cannot be.
     fn general(&mut self, warms_up: bool) -> SolverResult {
-        let (mut scout, mut tries_whole_costs) = (LazyCompiler::new(self.search.problem, warms_up), true);
+        let mut compiler = LazyCompiler::new(self.job.problem, warms_up);
+        let need_of_heap = self.job.need_of_heap();
+        let mut tries_whole_costs = need_of_heap.is_none();
         loop {
-            let Some(machine) = scout.take_machine() else {
-                let result = self.plain(Some(&mut |work| scout.has_machine_after(work)));
-                match fitting(result, EnginePlan::Plain(scout.refusal.clone())) {
-                    Some(ending) => return ending,
+            let Some(compiled) = compiler.take_compiled() else {
+                let result = self.plain(Some(&mut |work| compiler.is_compiled_after(work)));
+                match unless_unfit(result, EnginePlan::Plain(compiler.refusal.clone())) {
+                    Some(finished) => return finished,
                     None => continue,
                 }
             };
-            let need_of_heap = self.search.need_of_heap();
-            tries_whole_costs &= machine.scale.is_some() && need_of_heap.is_none();
-            let mut ending = if tries_whole_costs { self.packed::<u32>(&machine) } else { Err(RestartReason::Amount) };
-            if let Err(RestartReason::Amount) = ending {
-                (ending, tries_whole_costs) = (self.packed::<Number>(&machine), false);
+            tries_whole_costs &= compiled.scale.is_some();
+            let mut attempt =
+                if tries_whole_costs { self.packed::<u32>(&compiled) } else { Err(RestartReason::CostOverflow) };
+            if let Err(RestartReason::CostOverflow) = attempt {
+                tries_whole_costs = false;
+                attempt = self.packed::<Number>(&compiled);
             }
-            match ending {
+            match attempt {
                 Ok(result) => {
-                    let has_whole_costs = tries_whole_costs || (need_of_heap.is_some() && machine.scale.is_some());
-                    return (
-                        result,
-                        EnginePlan::General { has_whole_costs, need_of_heap, left_plain: machine.left_plain.clone() },
-                    );
+                    // A heap always counts in `Number`, so then the costs are not to blame.
+                    let has_whole_costs = tries_whole_costs || (need_of_heap.is_some() && compiled.scale.is_some());
+                    let left_plain = compiled.left_plain.clone();
+                    return (result, EnginePlan::General { has_whole_costs, need_of_heap, left_plain });
                 }
-                Err(RestartReason::Outgrown(state)) => scout.make_room(state, self.work),
-                Err(RestartReason::Failure) => scout.refusal = Some(UnsupportedReason::Failure.into()),
-                Err(RestartReason::Amount) => scout.refusal = Some(UnsupportedReason::LargeNumbers.into()),
+                Err(RestartReason::OutOfRange(state)) => compiler.widen_for(state, self.work),
+                Err(RestartReason::Failure) => compiler.refusal = Some(UnsupportedReason::Failure.into()),
+                Err(RestartReason::CostOverflow) => compiler.refusal = Some(UnsupportedReason::LargeNumbers.into()),
             }
         }
     }
 
-    /// The outer error is why it was unfit.
+    /// Runs the general engine with costs of type `C`. The outer error is why it was unfit.
     fn packed<C: CostType>(
         &mut self,
-        machine: &Rc<CompiledProblem>,
+        compiled: &Rc<CompiledProblem>,
     ) -> Result<Result<SearchOutcome, Halt>, RestartReason> {
-        let pace = match machine.left_plain.is_empty() {
-            true => WorkRate { steps: 4, work: 1 + machine.steps_for_child() as u64 / 100 },
-            false => self.plain_pace(),
+        let rate = match compiled.left_plain.is_empty() {
+            true => WorkRate { steps: 4, work: 1 + compiled.steps_for_child() as u64 / 100 },
+            false => self.plain_rate(),
         };
-        let world: PackedWorld<C> = self.search.packed_world(machine).ok_or(RestartReason::Amount)?;
-        match self.attempt(pace, None, |search, hooks, meter| search.general(&world, hooks, meter)) {
-            Err(Halt::Unfit) => Err(world.setback.take()),
+        let world: PackedWorld<C> = self.job.packed_world(compiled).ok_or(RestartReason::CostOverflow)?;
+        match self.attempt(rate, None, |job, hooks, meter| job.general(&world, hooks, meter)) {
+            Err(Halt::Unfit) => Err(world.restart_reason.take()),
             result => Ok(result),
         }
     }
 }
 
-fn fitting(result: Result<SearchOutcome, Halt>, plan: EnginePlan) -> Option<SolverResult> {
+fn unless_unfit(result: Result<SearchOutcome, Halt>, plan: EnginePlan) -> Option<SolverResult> {
     (!matches!(result, Err(Halt::Unfit))).then_some((result, plan))
 }

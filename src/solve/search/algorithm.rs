@@ -126,6 +126,7 @@ impl Algorithm {
         }
     }
 
+    /// Whether `entry` ranks strictly after `other`, tie keys aside.
     #[inline(always)]
     pub(super) fn comes_later<W: World>(self, world: &W, entry: &Entry<W>, other: &Entry<W>) -> bool {
         let rank = |g, h, depth| self.rank(world.exact_cost(g), world.exact_cost(h), depth);

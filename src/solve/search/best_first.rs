@@ -1,4 +1,4 @@
-//! The five steps of "The search" in docs/language.md.
+//! The loop of every search that keeps a frontier: the five steps of "The search" in docs/language.md.
 
 use super::limits::Meter;
 use super::outcome::{Counts, Halt, Route, SearchOutcome};
@@ -7,6 +7,7 @@ use super::traits::{
     Arrival, Cost, Entry, Frontier, Lookahead, NONE, NumberedMove, SearchHooks, StateStatus, Store, World,
 };
 
+/// Runs a search of one round.
 pub fn best_first<W: World, F: Frontier<W>>(
     world: &W,
     strategy: &Strategy,
@@ -25,15 +26,15 @@ pub fn best_first<W: World, F: Frontier<W>>(
     match (strategy.duplicates, F::IS_QUICK && hooks.is_idle() && strategy.depth_limit.is_none()) {
         (Duplicates::Replace, true) => {
             (round.duplicates, round.depth_limit) = (Duplicates::Replace, None);
-            round.search(world, strategy, frontier, store, SearchHooks::NOBODY, meter)
+            round.search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
         }
         (Duplicates::SkipExpanded, true) => {
             (round.duplicates, round.depth_limit) = (Duplicates::SkipExpanded, None);
-            round.search(world, strategy, frontier, store, SearchHooks::NOBODY, meter)
+            round.search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
         }
         (Duplicates::KeepFirst, true) => {
             (round.duplicates, round.depth_limit) = (Duplicates::KeepFirst, None);
-            round.search(world, strategy, frontier, store, SearchHooks::NOBODY, meter)
+            round.search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
         }
         _ => round.search(world, strategy, frontier, store, hooks, meter),
     }
@@ -43,7 +44,7 @@ pub fn best_first<W: World, F: Frontier<W>>(
 pub(super) struct Round {
     pub duplicates: Duplicates,
     pub depth_limit: Option<u32>,
-    /// Those of the rounds before.
+    /// The counts of the earlier rounds, which this one adds to.
     pub counts: Counts,
     /// Whether an entry was expanded at the limit.
     pub is_cut_off: bool,
@@ -74,7 +75,7 @@ impl Round {
             is_cut_off: false,
         };
         let route = search.run(strategy, meter)?.map(|answer| {
-            let (start, mut moves) = search.store.way_back(world, &answer);
+            let (start, mut moves) = search.store.trace_back(world, &answer);
             moves.reverse();
             Route { start: world.exact_state(&start), moves, cost: world.exact_cost(answer.g) }
         });
@@ -83,6 +84,7 @@ impl Round {
     }
 }
 
+/// The working state of one round.
 struct BestFirst<'a, 'w, W: World, F, S> {
     world: &'a W,
     duplicates: Duplicates,
@@ -97,19 +99,19 @@ struct BestFirst<'a, 'w, W: World, F, S> {
     waiting: u64,
 }
 
-/// What a search tells its world.
+/// A view of the frontier and the store, which a world gets while it makes an entry's moves.
 struct BestFirstLookahead<'a, F, S> {
     duplicates: Duplicates,
     depth_limit: Option<u32>,
-    /// Not if the search may end between two children.
-    counts_ahead: bool,
+    /// False if the search may end between two children, as pruned ones are counted in advance.
+    allows_pruning: bool,
     frontier: &'a F,
     store: &'a S,
 }
 
 impl<W: World, F: Frontier<W>, S: Store<W>> Lookahead<W> for BestFirstLookahead<'_, F, S> {
     #[inline(always)]
-    fn is_hopeless(&self, child: &W::State, g: W::Cost) -> bool {
+    fn will_reject(&self, child: &W::State, g: W::Cost) -> bool {
         // The first test is quicker, and misses only what an inconsistent heuristic brings.
         match self.duplicates.removes() {
             true => self.store.has_as_cheap(child, g),
@@ -118,8 +120,8 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Lookahead<W> for BestFirstLookahead<
     }
 
     #[inline(always)]
-    fn allows_sifting(&self) -> bool {
-        self.counts_ahead
+    fn allows_pruning(&self) -> bool {
+        self.allows_pruning
     }
 
     #[inline(always)]
@@ -128,7 +130,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Lookahead<W> for BestFirstLookahead<
     }
 
     #[inline(always)]
-    fn is_due(&self, entry: &Entry<W>) -> bool {
+    fn will_expand(&self, entry: &Entry<W>) -> bool {
         let known = self.store.peek(&entry.state);
         !(self.duplicates.has_removed(known, entry.g)
             | self.duplicates.drops(known)
@@ -136,12 +138,12 @@ impl<W: World, F: Frontier<W>, S: Store<W>> Lookahead<W> for BestFirstLookahead<
     }
 }
 
-/// A start or a child that `duplicates` lets in, with its place in the store.
+/// A start or a child that `duplicates` lets in, with its slot in the store and its state's status so far.
 struct Admitted<W: World> {
     state: W::State,
     g: W::Cost,
     slot: usize,
-    stage: StateStatus,
+    status: StateStatus,
 }
 
 impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
@@ -158,7 +160,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
             }
         }
         while let Some(entry) = self.frontier.pop() {
-            let (slot, known) = self.store.recall(&entry);
+            let (slot, known) = self.store.locate_entry(&entry);
             if self.duplicates.has_removed(known, entry.g) {
                 continue;
             } else if let Some(answer) = &answer
@@ -185,7 +187,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
                 self.counts.expanded += 1;
             }
             self.store.expand(world, slot, &entry);
-            self.hooks.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
+            self.hooks.notify(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
             if is_answer {
                 answer = Some(entry.clone());
                 if self.stop != StopRule::AfterTies {
@@ -220,21 +222,22 @@ impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
         Ok(answer)
     }
 
-    /// Children that are sure to be turned away are counted here, and not looked at again.
+    /// The moves to try from `entry`. Children that the world has pruned are counted as generated here.
     #[inline(always)]
     fn moves(&mut self, entry: &Entry<W>) -> Result<W::Moves, Halt> {
-        let prospects = BestFirstLookahead {
+        let lookahead = BestFirstLookahead {
             duplicates: self.duplicates,
             depth_limit: self.depth_limit,
-            counts_ahead: self.stop != StopRule::AtGeneration,
+            allows_pruning: self.stop != StopRule::AtGeneration,
             frontier: &*self.frontier,
             store: &*self.store,
         };
-        let (moves, left_out) = self.world.moves(entry, &prospects)?;
+        let (moves, left_out) = self.world.moves(entry, &lookahead)?;
         self.counts.generated += left_out;
         Ok(moves)
     }
 
+    /// False for a child that a tree search skips, because it repeats a state of its own path.
     #[inline(always)]
     fn is_tried(&self, entry: &Entry<W>, child: &W::State) -> bool {
         match self.duplicates {
@@ -244,18 +247,23 @@ impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
         }
     }
 
-    /// A state that is refused comes back.
+    /// Applies the `duplicates` rule. A state that it refuses comes back as the error.
     #[inline(always)]
     fn admit(&mut self, state: W::State, g: W::Cost) -> Result<Admitted<W>, W::State> {
-        let (slot, known) = self.store.meet(&state);
-        if self.duplicates.admits(known, g) { Ok(Admitted { state, g, slot, stage: known.stage }) } else { Err(state) }
+        let (slot, known) = self.store.locate(&state);
+        if self.duplicates.admits(known, g) {
+            Ok(Admitted { state, g, slot, status: known.status })
+        } else {
+            Err(state)
+        }
     }
 
-    /// A child comes with its parent and its move. Returns the new entry if it ends the search.
+    /// Adds an entry to the store and the frontier, and returns it instead if it ends the search. `origin` is a child's
+    /// parent and move.
     #[inline(always)]
     fn add(&mut self, admitted: Admitted<W>, origin: Option<(&Entry<W>, &W::Move)>) -> Result<Option<Entry<W>>, Halt> {
-        let (world, Admitted { state, g, slot, stage }) = (self.world, admitted);
-        if self.duplicates == Duplicates::Reopen && stage == StateStatus::Expanded && !S::REOPENS {
+        let (world, Admitted { state, g, slot, status }) = (self.world, admitted);
+        if self.duplicates == Duplicates::Reopen && status == StateStatus::Expanded && !S::REOPENS {
             return Err(Halt::Unfit);
         }
         let (h, depth, parent_link, via) = match origin {
@@ -267,14 +275,14 @@ impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
         g.plus(h).ok_or_else(|| world.overflow(&state))?;
         let entry = Entry { state, g, h, depth, link: self.store.add(slot, g, parent_link, via) };
 
-        if self.duplicates == Duplicates::SkipWhenTaken && stage == StateStatus::Expanded {
+        if self.duplicates == Duplicates::SkipWhenTaken && status == StateStatus::Expanded {
             // Its state stays expanded, so that step 3 drops it.
             self.store.expand(world, slot, &entry);
         }
-        let replaces = self.duplicates.removes() && stage == StateStatus::Waiting;
+        let replaces = self.duplicates.removes() && status == StateStatus::Waiting;
         if self.hooks.counts_frontier {
             self.waiting += u64::from(!replaces);
-            self.counts.discovered += u64::from(stage == StateStatus::Unseen);
+            self.counts.discovered += u64::from(status == StateStatus::Unseen);
             self.counts.max_frontier = self.counts.max_frontier.max(self.waiting);
             self.counts.max_depth = self.counts.max_depth.max(depth);
         }
@@ -283,7 +291,7 @@ impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
             _ => None,
         };
         let arrival = Arrival { via, age };
-        self.hooks.tell(world, &entry, |observer, visit| observer.added(visit, parent_link, arrival, replaces))?;
+        self.hooks.notify(world, &entry, |observer, visit| observer.added(visit, parent_link, arrival, replaces))?;
 
         if self.stop == StopRule::AtGeneration && world.is_goal(&entry.state)? {
             return Ok(Some(entry));

@@ -11,15 +11,17 @@ use super::strategy::{StopRule, Strategy};
 use super::traits::{Arrival, Entry, NONE, Observer, Visit};
 use crate::base::number::Number;
 
+/// An entry that the search added, with where it came from and its priority.
 pub struct RecordedEntry {
     pub visit: Visit,
+    /// The index of its parent, or `NONE` for a start.
     pub parent: u32,
     /// The move from its parent.
     pub via: u32,
     priority: Priority,
 }
 
-/// A child that was not added.
+/// A child that the `duplicates` rule did not add.
 pub struct RejectedChild {
     /// The entry that was last added for its state.
     pub known: u32,
@@ -27,16 +29,17 @@ pub struct RejectedChild {
     pub via: u32,
 }
 
-/// An entry is named by its index in `History::entries`.
+/// One thing that a search did. An entry is named by its index in `History::entries`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     Added(u32),
     /// Replaced by the cheaper entry that is added next.
     Removed(u32),
+    /// Taken but not expanded: its state had been expanded, or it is over the bound of IDA*.
     Dropped(u32),
-    /// An index into `History::refusals`.
+    /// A child was not added. This is an index into `History::refusals`.
     Refused(u32),
-    /// An index into `History::bounds`.
+    /// A round began. This is an index into `History::bounds`.
     Round(u32),
     Expanded {
         entry: u32,
@@ -44,17 +47,18 @@ pub enum Event {
     },
 }
 
-/// An observer for the plain search.
+/// An observer that records every event of a plain search.
 pub struct History<'a, W> {
     world: &'a W,
     pub strategy: &'a Strategy,
     pub entries: Vec<RecordedEntry>,
     pub refusals: Vec<RejectedChild>,
-    /// Of each round, if the search has rounds.
+    /// The bound of each round, if the search has rounds.
     pub bounds: Vec<Number>,
     pub events: Vec<Event>,
     /// The search is stopped after this many counted expansions.
     remaining: u64,
+    /// The entry that was last added for each state. It stays empty in a tree search.
     latest: FxHashMap<State, u32>,
 }
 
@@ -102,12 +106,13 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
         self.in_order(waiting)
     }
 
-    /// That of the round to which the event with index `moment` belongs.
+    /// The bound of the round to which the event with index `moment` belongs.
     pub fn bound_at(&self, moment: usize) -> Option<Number> {
         let round = |event: &Event| if let Event::Round(round) = event { Some(*round as usize) } else { None };
         self.events[..=moment].iter().rev().find_map(round).map(|round| self.bounds[round])
     }
 
+    /// Sorts `entries` into the order in which the search would take them.
     pub fn in_order(&self, entries: impl IntoIterator<Item = u32>) -> Vec<u32> {
         let mut entries: Vec<u32> = entries.into_iter().collect();
         entries.sort_by(|&a, &b| self.compare(a, b).0.then(a.cmp(&b)));
@@ -116,20 +121,21 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
 
     /// The goal that is the answer, once the search has ended with one.
     pub fn answer(&self) -> Option<u32> {
-        let candidates =
-            self.events.iter().filter_map(|event| match (*event, self.strategy.stop == StopRule::AtGeneration) {
-                (Event::Added(entry), true) | (Event::Expanded { entry, .. }, false) => Some(entry),
-                _ => None,
-            });
-        candidates.into_iter().find(|&entry| self.world.is_goal(&self.visit(entry).state).unwrap_or(false))
+        let stops_at_generation = self.strategy.stop == StopRule::AtGeneration;
+        let mut tested = self.events.iter().filter_map(|event| match *event {
+            Event::Added(entry) if stops_at_generation => Some(entry),
+            Event::Expanded { entry, .. } if !stops_at_generation => Some(entry),
+            _ => None,
+        });
+        tested.find(|&entry| self.world.is_goal(&self.visit(entry).state).unwrap_or(false))
     }
 
     /// The entries from a start down to `entry`.
     pub fn formula_key(&self, entry: u32) -> Vec<u32> {
         let parent = |&entry: &u32| Some(self.entries[entry as usize].parent).filter(|&parent| parent != NONE);
-        let mut formula_key: Vec<u32> = std::iter::successors(Some(entry), parent).collect();
-        formula_key.reverse();
-        formula_key
+        let mut path: Vec<u32> = std::iter::successors(Some(entry), parent).collect();
+        path.reverse();
+        path
     }
 }
 
@@ -154,7 +160,7 @@ impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
         Ok(())
     }
 
-    fn hears_refusals(&self) -> bool {
+    fn wants_refusals(&self) -> bool {
         true
     }
 

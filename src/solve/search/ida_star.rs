@@ -13,6 +13,7 @@ struct StackFrame<W: World> {
     untried: W::Moves,
 }
 
+/// Runs depth-first rounds from the first start, each with a higher bound on f.
 pub fn ida_star<W: World>(
     world: &W,
     strategy: &Strategy,
@@ -22,7 +23,7 @@ pub fn ida_star<W: World>(
     // The commonest search is compiled once more with its rule as a constant.
     let (outcome, rounds) = match (strategy.duplicates, hooks.is_idle() && strategy.depth_limit.is_none()) {
         (Duplicates::AllowExceptParent, true) => {
-            search(world, strategy, Duplicates::AllowExceptParent, None, SearchHooks::NOBODY, meter)?
+            search(world, strategy, Duplicates::AllowExceptParent, None, SearchHooks::IDLE, meter)?
         }
         (duplicates, _) => search(world, strategy, duplicates, strategy.depth_limit, hooks, meter)?,
     };
@@ -30,7 +31,7 @@ pub fn ida_star<W: World>(
     Ok(SearchOutcome { counts: Counts { generated, ..outcome.counts }, ..outcome })
 }
 
-/// Also returns the number of rounds.
+/// Returns the outcome and the number of rounds.
 #[inline(always)]
 fn search<W: World>(
     world: &W,
@@ -44,7 +45,7 @@ fn search<W: World>(
     let start_h = world.estimate(start)?;
 
     let mut counts = Counts::default();
-    let mut above: Vec<StackFrame<W>> = Vec::new();
+    let mut stack: Vec<StackFrame<W>> = Vec::new();
     let mut next_bound = Some(start_h);
     let mut rounds = 0;
 
@@ -53,7 +54,7 @@ fn search<W: World>(
         rounds += 1;
         hooks.began_round(|| world.exact_cost(bound));
         let mut entry = Entry { state: start.clone(), g: W::Cost::default(), h: start_h, depth: 0, link };
-        hooks.tell(world, &entry, |observer, visit| {
+        hooks.notify(world, &entry, |observer, visit| {
             observer.added(visit, NONE, Arrival { via: NONE, age: None }, false)
         })?;
         loop {
@@ -65,15 +66,15 @@ fn search<W: World>(
                     #[inline(always)]
                     || {
                         world.bytes()
-                            + above.len() * (size_of::<StackFrame<W>>() + W::heap_bytes(&entry.state))
+                            + stack.len() * (size_of::<StackFrame<W>>() + W::heap_bytes(&entry.state))
                             + hooks.bytes()
                     },
                 )?;
                 counts.expanded += 1;
             }
-            hooks.tell(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
+            hooks.notify(world, &entry, |observer, visit| observer.expanded(visit, counted))?;
             if is_goal {
-                let moves = above.iter().map(|level| level.via).collect();
+                let moves = stack.iter().map(|frame| frame.via).collect();
                 let route = Route { start: world.exact_state(start), moves, cost: world.exact_cost(entry.g) };
                 return Ok((SearchOutcome { route: Some(route), counts }, rounds));
             }
@@ -81,7 +82,7 @@ fn search<W: World>(
             // Generate children, backing up when there are none, until one is within the bound.
             let mut resumed = None;
             if depth_limit == Some(entry.depth) {
-                let Some(parent) = above.pop() else { continue 'rounds };
+                let Some(parent) = stack.pop() else { continue 'rounds };
                 (entry, resumed) = (parent.entry, Some(parent.untried));
             }
             let mut untried = match resumed {
@@ -90,16 +91,16 @@ fn search<W: World>(
             };
             loop {
                 let Some(step) = untried.next() else {
-                    let Some(parent) = above.pop() else { continue 'rounds };
+                    let Some(parent) = stack.pop() else { continue 'rounds };
                     (entry, untried) = (parent.entry, parent.untried);
                     continue;
                 };
                 let Some(state) = world.target(&entry.state, &step)? else { continue };
                 let via = step.via();
                 let is_tried = match duplicates {
-                    Duplicates::AllowExceptParent => above.last().is_none_or(|level| level.entry.state != state),
+                    Duplicates::AllowExceptParent => stack.last().is_none_or(|frame| frame.entry.state != state),
                     Duplicates::AllowExceptPath => {
-                        entry.state != state && above.iter().all(|level| level.entry.state != state)
+                        entry.state != state && stack.iter().all(|frame| frame.entry.state != state)
                     }
                     _ => true,
                 };
@@ -116,11 +117,11 @@ fn search<W: World>(
                 if hooks.counts_frontier {
                     counts.max_depth = counts.max_depth.max(child.depth);
                 }
-                hooks.tell(world, &child, |observer, visit| {
+                hooks.notify(world, &child, |observer, visit| {
                     observer.added(visit, parent, Arrival { via, age: None }, false)
                 })?;
                 if f <= bound {
-                    above.push(StackFrame { entry, via, untried });
+                    stack.push(StackFrame { entry, via, untried });
                     entry = child;
                     break;
                 }

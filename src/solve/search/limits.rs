@@ -10,9 +10,10 @@ pub const MEGABYTE: f64 = 1024.0 * 1024.0;
 /// Steps of evaluation that take about as long as one expansion or child.
 const STEPS_PER_WORK: u64 = 40;
 
-/// The time since some fixed moment.
+/// A function that gives the time since some fixed moment.
 pub type Clock = fn() -> Duration;
 
+/// The most that one search may use before it gives up.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub expanded: u64,
@@ -36,29 +37,32 @@ impl Limits {
         1 + effort as u64 / STEPS_PER_WORK
     }
 
+    /// These limits with less work allowed, for a problem whose children take `effort` steps of evaluation each.
     pub fn for_effort(self, effort: usize) -> Self {
         Self { work: self.work / Self::weight_of(effort), ..self }
     }
 }
 
-/// Work between two looks at memory. It is fixed, so that a search gives up at a repeatable place.
+/// Work between two checks of memory. It is fixed, so that a search gives up at a repeatable place.
 const STRIDE: u64 = 2048;
 
-/// It is told a search's work now and then, expressions included, and says whether another engine takes over.
+/// A callback that says whether another engine takes over. It is told a search's work now and then, expressions
+/// included.
 pub type EngineSwitch<'a> = &'a mut dyn FnMut(u64) -> bool;
 
-/// Holds one search to its limits.
+/// A meter holds one search to its [`Limits`]. Most steps cost it one comparison, as it checks them only now and then.
 pub struct Meter<'a> {
-    handover: Option<EngineSwitch<'a>>,
+    engine_switch: Option<EngineSwitch<'a>>,
+    /// The work at which `engine_switch` is next asked.
     next_offer: u64,
     limits: Limits,
     started: Duration,
-    last_look: Duration,
-    /// Work between two looks at the clock. It grows while steps are quick.
+    last_check: Duration,
+    /// Work between two readings of the clock. It grows while steps are quick.
     clock_stride: u64,
-    next_memory_look: u64,
-    next_look: u64,
-
+    next_memory_check: u64,
+    /// The work at which anything is next checked.
+    next_check: u64,
     /// What expressions over collections have taken, as work.
     work_in_expressions: u64,
 }
@@ -66,23 +70,22 @@ pub struct Meter<'a> {
 impl Meter<'_> {
     pub fn new(limits: Limits) -> Self {
         Self {
-            handover: None,
+            engine_switch: None,
             next_offer: u64::MAX,
             limits,
             started: (limits.clock)(),
-            last_look: Duration::ZERO,
+            last_check: Duration::ZERO,
             clock_stride: 1,
-            next_memory_look: 0,
-            next_look: 0,
-
+            next_memory_check: 0,
+            next_check: 0,
             work_in_expressions: 0,
         }
     }
 
     /// A meter for another search that shares this one's time.
-    pub fn restarted<'a>(&self, work: u64, handover: Option<EngineSwitch<'a>>) -> Meter<'a> {
-        let next_offer = if handover.is_some() { 0 } else { u64::MAX };
-        Meter { started: self.started, handover, next_offer, ..Meter::new(Limits { work, ..self.limits }) }
+    pub fn restarted<'a>(&self, work: u64, engine_switch: Option<EngineSwitch<'a>>) -> Meter<'a> {
+        let next_offer = if engine_switch.is_some() { 0 } else { u64::MAX };
+        Meter { started: self.started, engine_switch, next_offer, ..Meter::new(Limits { work, ..self.limits }) }
     }
 
     fn elapsed(&self) -> Duration {
@@ -117,31 +120,28 @@ impl Meter<'_> {
 
     /// The work done, to within a stride.
     pub fn work_seen(&self) -> u64 {
-        self.next_look
+        self.next_check
     }
 
     /// Called before each expansion that will be counted, with `counts` as they stand.
     #[inline(always)]
     pub fn admit(&mut self, counts: &Counts, bytes: impl FnOnce() -> usize) -> Result<(), Halt> {
-        if counts.work() < self.next_look { Ok(()) } else { self.look(counts.expanded, counts.generated, bytes()) }
+        if counts.work() < self.next_check { Ok(()) } else { self.check(counts.expanded, counts.generated, bytes()) }
     }
 
     /// Called before each start. With very many starts and goals, their h alone can take too long.
     pub fn admit_start(&self) -> Result<(), Halt> {
         if self.elapsed().as_secs_f64() > self.limits.seconds {
-            return Err(Halt::GaveUp(Box::new(GaveUp {
-                limit: Limit::Seconds,
-                expanded: 0,
-                generated: 0,
-                is_inside_step: false,
-            })));
+            let gave_up = GaveUp { limit: Limit::Seconds, expanded: 0, generated: 0, is_inside_step: false };
+            return Err(Halt::GaveUp(Box::new(gave_up)));
         }
         Ok(())
     }
 
-    /// It takes plain numbers, so that the caller's counts can stay in registers.
+    /// Checks every limit, and sets `next_check`. It takes plain numbers, so that the caller's counts can stay in
+    /// registers.
     #[cold]
-    fn look(&mut self, expanded: u64, generated: u64, bytes: usize) -> Result<(), Halt> {
+    fn check(&mut self, expanded: u64, generated: u64, bytes: usize) -> Result<(), Halt> {
         let (work, now) = (expanded + generated, self.elapsed());
         let give_up = |limit| Err(Halt::GaveUp(Box::new(GaveUp { limit, expanded, generated, is_inside_step: false })));
 
@@ -149,8 +149,8 @@ impl Meter<'_> {
             return give_up(Limit::Expanded);
         } else if work >= self.limits.work {
             return give_up(Limit::Work);
-        } else if work >= self.next_memory_look {
-            self.next_memory_look = work + STRIDE;
+        } else if work >= self.next_memory_check {
+            self.next_memory_check = work + STRIDE;
             fuel::hold(bytes);
             if bytes as f64 > self.limits.megabytes * MEGABYTE {
                 return give_up(Limit::Megabytes);
@@ -159,19 +159,19 @@ impl Meter<'_> {
         if now.as_secs_f64() > self.limits.seconds {
             return give_up(Limit::Seconds);
         }
-        if let Some(handover) = self.handover.as_mut().filter(|_| work >= self.next_offer) {
+        if let Some(engine_switch) = self.engine_switch.as_mut().filter(|_| work >= self.next_offer) {
             // The offers come at the same places on every machine.
             self.next_offer = work + 8 + work / 8;
-            if handover(work + fuel::steps_spent() / STEPS_PER_WORK) {
-                self.next_look = work;
+            if engine_switch(work + fuel::steps_spent() / STEPS_PER_WORK) {
+                self.next_check = work;
                 return Err(Halt::Unfit);
             }
         }
-        let quick = now - self.last_look < Duration::from_millis(10);
+        let quick = now - self.last_check < Duration::from_millis(10);
         self.clock_stride = if quick { (self.clock_stride * 4).min(STRIDE) } else { self.clock_stride.div_ceil(4) };
-        self.last_look = now;
+        self.last_check = now;
         let stride = self.clock_stride.min(self.limits.expanded - expanded);
-        self.next_look = (work + stride).min(self.next_memory_look).min(self.next_offer).min(self.limits.work);
+        self.next_check = (work + stride).min(self.next_memory_check).min(self.next_offer).min(self.limits.work);
         Ok(())
     }
 }

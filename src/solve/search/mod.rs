@@ -1,4 +1,13 @@
 //! The search rules of the language, written once, over any [`World`].
+//!
+//! A [`World`], a [`Strategy`] and a [`Meter`] come in. A [`SearchOutcome`] goes out, or a [`Halt`] that says why the
+//! search did not finish. An [`Observer`], such as [`History`], can watch each step.
+//!
+//! Begin with `traits.rs`, and then read the loop in `best_first.rs`. `frontier/` and `store/` have its open and
+//! closed lists, and `ida_star.rs` is the one search that needs neither.
+//!
+//! An *entry* is a node of the search tree: a state with its g, h and depth. Its *link* is what the store needs to
+//! find its path. `via` is always a move's index among the moves of its state.
 
 mod algorithm;
 mod best_first;

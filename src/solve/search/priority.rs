@@ -16,7 +16,7 @@ pub trait Sortable: World {
     fn sort_key(&self, state: &Self::State) -> State;
 }
 
-/// The lesser priority is taken first.
+/// All that orders an entry: its rank, then its tie keys, then its age. The lesser priority is taken first.
 #[derive(Clone)]
 pub struct Priority {
     rank: f64,
@@ -24,9 +24,12 @@ pub struct Priority {
     age: i64,
 }
 
+/// The value of one tie key for one entry.
 #[derive(Clone)]
 enum PriorityKey {
+    /// It is negated under `high`.
     Number(f64),
+    /// A whole path, or one state as a path of length 1.
     States { last: Rc<SharedPath>, high: bool },
 }
 
@@ -74,13 +77,13 @@ impl Priority {
         Ok(Self { rank, keys, age: if strategy.lifo { -(age as i64) } else { age as i64 } })
     }
 
-    /// What a state that a key holds takes outside itself.
+    /// The heap bytes of the largest state that its keys hold.
     pub fn state_bytes(&self) -> usize {
-        let held = self
-            .keys
-            .iter()
-            .filter_map(|key| if let PriorityKey::States { last, .. } = key { Some(last) } else { None });
-        held.map(|last| last.state.heap_bytes()).max().unwrap_or(0)
+        let bytes_of = |key: &PriorityKey| match key {
+            PriorityKey::States { last, .. } => last.state.heap_bytes(),
+            PriorityKey::Number(_) => 0,
+        };
+        self.keys.iter().map(bytes_of).max().unwrap_or(0)
     }
 
     #[inline]
@@ -90,12 +93,12 @@ impl Priority {
         }
         for (index, pair) in self.keys.iter().zip(&other.keys).enumerate() {
             let ordering = match pair {
-                (PriorityKey::Number(own), PriorityKey::Number(other)) => own.total_cmp(other),
-                (PriorityKey::States { last: own, high: false }, PriorityKey::States { last: other, .. }) => {
-                    own.compare(other)
+                (PriorityKey::Number(this), PriorityKey::Number(other)) => this.total_cmp(other),
+                (PriorityKey::States { last: this, high: false }, PriorityKey::States { last: other, .. }) => {
+                    this.compare(other)
                 }
-                (PriorityKey::States { last: own, high: true }, PriorityKey::States { last: other, .. }) => {
-                    other.compare(own)
+                (PriorityKey::States { last: this, high: true }, PriorityKey::States { last: other, .. }) => {
+                    other.compare(this)
                 }
                 _ => Ordering::Equal,
             };
@@ -131,18 +134,19 @@ impl SharedPath {
     fn compare(&self, other: &Self) -> Ordering {
         let shared = self.length.min(other.length);
         let mut ordering = self.length.cmp(&other.length);
-        for (own, other) in self.back_from(shared).zip(other.back_from(shared)) {
-            if std::ptr::eq(own, other) {
+        for (this, other) in self.back_from(shared).zip(other.back_from(shared)) {
+            if std::ptr::eq(this, other) {
                 break;
             }
             // Going backwards, so the difference nearest the start has the last word.
-            ordering = own.state.cmp(&other.state).then(ordering);
+            ordering = this.state.cmp(&other.state).then(ordering);
         }
         ordering
     }
 
+    /// The path's first `length` states, from the last of them to the start.
     fn back_from(&self, length: u32) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |trail| trail.before.as_deref()).skip((self.length - length) as usize)
+        std::iter::successors(Some(self), |path| path.before.as_deref()).skip((self.length - length) as usize)
     }
 }
 
@@ -150,8 +154,8 @@ impl SharedPath {
 impl Drop for SharedPath {
     fn drop(&mut self) {
         let mut next = self.before.take();
-        while let Some(mut trail) = next.and_then(Rc::into_inner) {
-            next = trail.before.take();
+        while let Some(mut path) = next.and_then(Rc::into_inner) {
+            next = path.before.take();
         }
     }
 }

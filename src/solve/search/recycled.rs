@@ -8,6 +8,7 @@ use std::ops::{Deref, DerefMut};
 const MOST_KEPT: usize = 160 << 20;
 
 thread_local! {
+    /// Idle storage with its size in bytes, the oldest first.
     static KEPT: RefCell<Vec<(Box<dyn Any>, usize)>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -16,11 +17,12 @@ pub fn release_recycled() {
     KEPT.take();
 }
 
+/// Storage that is worth keeping between searches, because it is slow to allocate.
 pub trait Reusable: Default + 'static {
     fn held_bytes(&self) -> usize;
 }
 
-/// The `T` that this thread used last, as it was left, or a new one.
+/// A `T` on loan from this thread's pool: the one used last, as it was left, or a new one. Dropping it gives it back.
 pub struct Recycled<T: Reusable>(T);
 
 impl<T: Reusable> Recycled<T> {

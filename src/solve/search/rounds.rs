@@ -6,7 +6,8 @@ use super::outcome::{Counts, Halt, SearchOutcome};
 use super::strategy::Strategy;
 use super::traits::{Frontier, ResettableStore, SearchHooks, Store, World};
 
-/// `iterative_deepening` asks for a `new_frontier` in each round, and any other search once.
+/// Runs any search that keeps a frontier. `iterative_deepening` asks for a `new_frontier` in each round, and any other
+/// search once.
 pub fn search_in_rounds<W: World, F: Frontier<W>>(
     world: &W,
     strategy: &Strategy,
@@ -22,12 +23,12 @@ pub fn search_in_rounds<W: World, F: Frontier<W>>(
     loop {
         hooks.began_round(|| depth.into());
         let mut round = Round { duplicates: strategy.duplicates, depth_limit: Some(depth), counts, is_cut_off: false };
-        let outcome = round.search(world, strategy, &mut new_frontier(), &mut store, hooks.again(), meter)?;
+        let outcome = round.search(world, strategy, &mut new_frontier(), &mut store, hooks.reborrow(), meter)?;
         if outcome.route.is_some() || !round.is_cut_off || strategy.depth_limit == Some(depth) {
             return Ok(outcome);
         }
         (depth, counts) = (depth + 1, outcome.counts);
         // An observer knows entries by their links, which must not repeat from round to round.
-        store.renew(hooks.observer.is_some());
+        store.reset(hooks.observer.is_some());
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::lang::expr::Value;
 
-/// A state as everything outside the search sees it.
+/// A state of any world, in the unpacked form that everything outside the engines uses.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum State {
     /// A cell or a node, by its index.
@@ -15,6 +15,7 @@ pub enum State {
     Parts(Arc<StateParts>),
 }
 
+/// The contents of a state with variables: its place, if the world has places, and their values.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StateParts {
     pub place: Option<u32>,
@@ -31,6 +32,7 @@ impl State {
             _ => Self::Parts(Arc::new(StateParts { place, values: values.into() })),
         }
     }
+
     pub fn place(&self) -> Option<u32> {
         match self {
             Self::Place(place) => Some(*place),
@@ -59,13 +61,13 @@ impl State {
         }
     }
 
-    /// For a world of places, which only meets its own states.
+    /// The place of a grid's or a graph's state. Panics on any other.
     #[inline]
     pub fn expect_place(&self) -> u32 {
         self.place().expect("a grid's or a graph's state has a place")
     }
 
-    /// For a puzzle, which only meets its own states.
+    /// The tiles of a puzzle's state. Panics on any other.
     pub fn expect_board(&self) -> &[u8] {
         match self {
             Self::Board(board) => board,

@@ -7,7 +7,7 @@ use super::traits::{Cost, StateRecord, StateStatus, Visit};
 use crate::base::number::Number;
 use crate::lang::expr::Fault;
 
-/// The conventions of one search.
+/// The settings that decide how a search runs, whatever the problem.
 #[derive(Clone)]
 pub struct Strategy {
     pub algorithm: Algorithm,
@@ -16,7 +16,9 @@ pub struct Strategy {
     pub lifo: bool,
     pub duplicates: Duplicates,
     pub stop: StopRule,
+    /// Whether taking the goal counts as an expansion.
     pub count_goal: bool,
+    /// Whether a start counts as generated.
     pub count_start: bool,
     /// An entry at this depth is expanded, but gets no children.
     pub depth_limit: Option<u32>,
@@ -47,26 +49,34 @@ impl Algorithm {
     }
 }
 
+/// One key of the setting `ties`, which orders entries of equal rank.
 #[derive(Clone)]
 pub struct TieBreak {
     pub key: TieKey,
+    /// Whether the higher value is taken first.
     pub high: bool,
     /// As the file writes it: `low h`.
     pub text: String,
 }
 
+/// A compiled expression that gives an entry's tie key.
 pub type TieFormula = dyn Fn(&Visit) -> Result<Number, Fault> + Send + Sync;
 
+/// What a [`TieBreak`] compares.
 #[derive(Clone)]
 pub enum TieKey {
     G,
     H,
     Formula(Arc<TieFormula>),
     State,
+    /// The states from the start to the entry, in dictionary order.
     Path,
+    /// The index of the move that led to the entry.
     Move,
 }
 
+/// A value of the setting `duplicates`: what happens to a child whose state has been seen. docs/language.md defines
+/// each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duplicates {
     SkipExpanded,
@@ -104,10 +114,10 @@ impl Duplicates {
     /// `|` and `&` leave one branch that cannot be predicted, where `||` and `&&` would leave three.
     #[inline(always)]
     pub(super) fn admits<C: Cost>(self, known: StateRecord<C>, g: C) -> bool {
-        let is_new = known.stage == StateStatus::Unseen;
+        let is_new = known.status == StateStatus::Unseen;
         match self {
-            Self::Replace | Self::ReplaceInPlace => is_new | ((known.stage == StateStatus::Waiting) & (g < known.g)),
-            Self::SkipExpanded => known.stage != StateStatus::Expanded,
+            Self::Replace | Self::ReplaceInPlace => is_new | ((known.status == StateStatus::Waiting) & (g < known.g)),
+            Self::SkipExpanded => known.status != StateStatus::Expanded,
             Self::KeepFirst => is_new,
             Self::Reopen | Self::Reached => is_new | (g < known.g),
             Self::Allow | Self::AllowExceptParent | Self::AllowExceptPath | Self::SkipWhenTaken => true,
@@ -123,7 +133,7 @@ impl Duplicates {
     /// Whether an entry is dropped when it is taken, given what is known of its state.
     #[inline(always)]
     pub(super) fn drops<C>(self, known: StateRecord<C>) -> bool {
-        self.drops_copies() && known.stage == StateStatus::Expanded
+        self.drops_copies() && known.status == StateStatus::Expanded
     }
 
     /// Whether adding a child removes the waiting entry of its state.
@@ -143,10 +153,12 @@ impl Duplicates {
     }
 }
 
+/// A value of the setting `stop`: when a goal ends the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StopRule {
     AtExpansion,
     AtGeneration,
+    /// Once the entries that rank with the goal have been expanded too.
     AfterTies,
 }
 

@@ -7,6 +7,7 @@ use crate::base::number::Number;
 /// No move, or no parent: a start.
 pub const NONE: u32 = u32::MAX;
 
+/// A type in which a search adds up g and h: exact numbers, or whole units for speed.
 pub trait Cost: Copy + Ord + Default + 'static {
     /// Whether it is a whole number of up to 32 bits.
     const IS_WHOLE: bool;
@@ -19,7 +20,7 @@ pub trait Cost: Copy + Ord + Default + 'static {
     /// Itself under a mask of all bits, and 0 under one of none.
     fn masked(self, mask: u32) -> Self;
 
-    /// For a sum that is known not to be too large.
+    /// The ordinal of a sum that is known not to be too large.
     fn ordinal_of_sum(self, other: Self) -> u64;
 }
 
@@ -77,9 +78,9 @@ macro_rules! whole_cost {
 }
 whole_cost!(u16, u32);
 
-/// A move from some state.
+/// A move that knows its index among the moves of its state.
 pub trait NumberedMove {
-    /// Its place among all the moves from that state, barred or not.
+    /// Its index among all the moves from that state, barred or not.
     fn via(&self) -> u32;
 }
 
@@ -90,25 +91,26 @@ impl NumberedMove for u32 {
     }
 }
 
-/// States, moves and their prices.
+/// A search problem as the loops see it: starts, a goal test, moves with their costs, and a heuristic.
 pub trait World {
     type State: Clone + Eq + 'static;
     type Cost: Cost;
     type Move: NumberedMove;
     type Moves: Iterator<Item = Self::Move>;
-    /// How many entries it would like to see coming.
+    /// How many upcoming entries it can expand at once. The frontier tries to have so many in order.
     const BATCH: usize = 0;
 
     fn starts(&self) -> &[Self::State];
     fn is_goal(&self, state: &Self::State) -> Result<bool, Halt>;
-    /// The moves to try from `entry`, in order. It may leave out those whose children are hopeless,
-    /// and says how many. A world can look at many children at once, without a branch for each.
+    /// The moves to try from `entry`, in order, and how many it has pruned because `lookahead` will reject their
+    /// children. A world can test many children at once, without a branch for each.
     fn moves(&self, entry: &Entry<Self>, lookahead: &impl Lookahead<Self>) -> Result<(Self::Moves, u64), Halt>;
 
     /// Where a move leads, unless something is in the way.
     fn target(&self, state: &Self::State, step: &Self::Move) -> Result<Option<Self::State>, Halt>;
     /// What a move costs, unless `allow` forbids it.
     fn price(&self, state: &Self::State, step: &Self::Move, child: &Self::State) -> Result<Option<Self::Cost>, Halt>;
+    /// The heuristic, h.
     fn estimate(&self, state: &Self::State) -> Result<Self::Cost, Halt>;
 
     /// h of a child, for worlds that can update the parent's.
@@ -139,21 +141,22 @@ pub trait World {
         0
     }
 
+    /// Converts the world's own form of a state to the common one. `exact_cost` does so for a cost.
     fn exact_state(&self, state: &Self::State) -> State;
     fn exact_cost(&self, cost: Self::Cost) -> Number;
 }
 
 /// What a search knows that lets a world work ahead. By default it knows nothing.
 pub trait Lookahead<W: World + ?Sized> {
-    /// Whether hopeless children may be left out.
+    /// Whether children that will be rejected may be left out.
     #[inline(always)]
-    fn allows_sifting(&self) -> bool {
+    fn allows_pruning(&self) -> bool {
         false
     }
 
     /// Whether a child at this `g` is sure to be turned away, now and later.
     #[inline(always)]
-    fn is_hopeless(&self, _child: &W::State, _g: W::Cost) -> bool {
+    fn will_reject(&self, _child: &W::State, _g: W::Cost) -> bool {
         false
     }
 
@@ -163,22 +166,23 @@ pub trait Lookahead<W: World + ?Sized> {
     }
 
     /// Whether a waiting entry would get children if it were taken now.
-    fn is_due(&self, _entry: &Entry<W>) -> bool {
+    fn will_expand(&self, _entry: &Entry<W>) -> bool {
         true
     }
 }
 
-/// The outlook of a search that keeps no frontier.
+/// The [`Lookahead`] of a search that keeps no frontier, which knows nothing.
 pub struct NoLookahead;
 
 impl<W: World> Lookahead<W> for NoLookahead {}
 
+/// A node of the search tree: a state, as reached by one path.
 pub struct Entry<W: World + ?Sized> {
     pub state: W::State,
     pub g: W::Cost,
     pub h: W::Cost,
     pub depth: u32,
-    /// How the store finds the way back from this entry.
+    /// What the store needs to find that path. Each store gives it its own meaning.
     pub link: u32,
 }
 
@@ -204,19 +208,21 @@ pub struct Arrival {
     pub age: Option<u32>,
 }
 
+/// The open list, which holds entries until it is their turn to be expanded.
 pub trait Frontier<W: World> {
     /// Whether it is quick enough that the search's own branches matter.
     const IS_QUICK: bool = false;
     fn push(&mut self, world: &W, entry: Entry<W>, arrival: Arrival) -> Result<(), Halt>;
     fn pop(&mut self) -> Option<Entry<W>>;
 
-    /// As [`Outlook::upcoming`].
+    /// As [`Lookahead::upcoming`].
     fn upcoming(&self) -> &[Entry<W>] {
         &[]
     }
     fn bytes(&self) -> usize;
 }
 
+/// How far a search has got with a state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum StateStatus {
     #[default]
@@ -228,17 +234,18 @@ pub enum StateStatus {
 /// What is known of a state: `g` is that of the entry last added for it.
 #[derive(Clone, Copy, Default)]
 pub struct StateRecord<C> {
-    pub stage: StateStatus,
+    pub status: StateStatus,
     pub g: C,
 }
 
-/// Remembers states and the way back to a start. A slot is good until the next `meet` or `recall`.
+/// The closed list, which remembers states and the paths to them. A *slot* is where it keeps one state, and is good
+/// until the next `locate` or `locate_entry`.
 pub trait Store<W: World> {
-    /// Whether it can keep two ways back for one state, as reopening needs.
+    /// Whether it can keep two paths to one state, as reopening needs.
     const REOPENS: bool = false;
 
     /// The slot and record of a start or a child.
-    fn meet(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>);
+    fn locate(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>);
 
     /// The record of a state, without making one. A store may say that it is unseen.
     #[inline(always)]
@@ -250,20 +257,21 @@ pub trait Store<W: World> {
     #[inline(always)]
     fn has_as_cheap(&self, state: &W::State, g: W::Cost) -> bool {
         let known = self.peek(state);
-        (known.stage != StateStatus::Unseen) & (known.g <= g)
+        (known.status != StateStatus::Unseen) & (known.g <= g)
     }
 
     /// The slot and record of an entry taken from the frontier.
     #[inline]
-    fn recall(&mut self, entry: &Entry<W>) -> (usize, StateRecord<W::Cost>) {
-        self.meet(&entry.state)
+    fn locate_entry(&mut self, entry: &Entry<W>) -> (usize, StateRecord<W::Cost>) {
+        self.locate(&entry.state)
     }
 
     /// Marks a state as waiting, and returns the new entry's link.
     fn add(&mut self, slot: usize, g: W::Cost, parent: u32, via: u32) -> u32;
+    /// Marks a state as expanded.
     fn expand(&mut self, world: &W, slot: usize, entry: &Entry<W>);
     /// The start that `entry` comes from, and its moves from the last to the first.
-    fn way_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>);
+    fn trace_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>);
 
     /// How many states were added before the first entry of this slot's state, in this round.
     /// Only a store that is used for `replace_in_place` has to know.
@@ -283,10 +291,10 @@ pub trait Store<W: World> {
 /// A store that can serve the rounds of `iterative_deepening`.
 pub trait ResettableStore {
     /// Forgets everything. With `continues_links`, no link is given out a second time.
-    fn renew(&mut self, continues_links: bool);
+    fn reset(&mut self, continues_links: bool);
 }
 
-/// An entry as an observer sees it. With the arena, `link` numbers the entries as they are added.
+/// An entry in exact form, as an observer sees it. In the plain engine, `link` numbers the entries as they are added.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Visit {
     pub state: State,
@@ -302,14 +310,15 @@ impl Visit {
     }
 }
 
+/// A listener that is told each event of a search. It can end the search by returning a [`Halt`].
 pub trait Observer {
-    /// `replaces` if the waiting entry of the same state is removed for it.
+    /// An entry is added. It `replaces` if the waiting entry of the same state is removed for it.
     fn added(&mut self, _visit: Visit, _parent: u32, _arrival: Arrival, _replaces: bool) -> Result<(), Halt> {
         Ok(())
     }
 
-    /// Most observers do not, and a search need not unpack for them every child that it turns away.
-    fn hears_refusals(&self) -> bool {
+    /// Whether to call `refused`. Most observers say no, which saves unpacking every child that is turned away.
+    fn wants_refusals(&self) -> bool {
         false
     }
 
@@ -322,7 +331,7 @@ pub trait Observer {
     /// The entry was taken, but its state had been expanded, or it is over the bound of IDA*.
     fn dropped(&mut self, _link: u32) {}
 
-    /// Only the goal that is the answer can be not `counted`.
+    /// An entry is expanded. It is always `counted`, unless it is the answer and `count_goal` is off.
     fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt>;
 
     /// A fast search turned out unfit, and the events begin again.
@@ -333,7 +342,7 @@ pub trait Observer {
     }
 }
 
-/// An observer or none. With none, each event costs one predictable branch.
+/// What a search reports besides its outcome. Without an observer, each event costs one predictable branch.
 pub struct SearchHooks<'a> {
     pub observer: Option<&'a mut dyn Observer>,
     /// Whether `discovered`, `popped`, `max_frontier` and `max_depth` are wanted.
@@ -341,9 +350,10 @@ pub struct SearchHooks<'a> {
 }
 
 impl SearchHooks<'_> {
-    pub const NOBODY: Self = Self { observer: None, counts_frontier: false };
+    pub const IDLE: Self = Self { observer: None, counts_frontier: false };
 
-    pub fn again(&mut self) -> SearchHooks<'_> {
+    /// The same hooks, lent to one round.
+    pub fn reborrow(&mut self) -> SearchHooks<'_> {
         let observer = self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
         SearchHooks { observer, counts_frontier: self.counts_frontier }
     }
@@ -353,8 +363,9 @@ impl SearchHooks<'_> {
         self.observer.is_none() && !self.counts_frontier
     }
 
+    /// Calls `event` with the exact form of `entry`, if there is an observer.
     #[inline(always)]
-    pub(super) fn tell<W: World>(
+    pub(super) fn notify<W: World>(
         &mut self,
         world: &W,
         entry: &Entry<W>,
@@ -373,7 +384,7 @@ impl SearchHooks<'_> {
 
     #[inline(always)]
     pub(super) fn refused<W: World>(&mut self, world: &W, state: W::State, g: W::Cost, via: u32) {
-        if let Some(observer) = self.observer.as_mut().filter(|observer| observer.hears_refusals()) {
+        if let Some(observer) = self.observer.as_mut().filter(|observer| observer.wants_refusals()) {
             observer.refused(world.exact_state(&state), world.exact_cost(g), via);
         }
     }

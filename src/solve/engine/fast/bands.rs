@@ -4,10 +4,11 @@ use std::num::NonZeroU32;
 
 use crate::solve::world::{CoordinateFrame, Direction};
 
+/// The rows in a band.
 pub const BAND: usize = 4;
 const ROWS: u32 = BAND as u32;
 
-/// Numbers a grid's cells band by band, and within a band of four rows column by column.
+/// A numbering of a grid's cells: band by band, and within a band of four rows column by column.
 ///
 /// Cells that are near on the map are then near in memory. In reading order each row of a wide map
 /// is on a page of its own, and a frontier touches more pages than the processor can track.

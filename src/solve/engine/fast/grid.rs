@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::bands::{BAND, Bands};
 use super::octants::{linear_forms, octant};
+use super::price::Price;
 use super::squares::{Square, squares};
 use crate::base::number::Number;
 use crate::solve::engine::bits::SetBits;
@@ -16,8 +17,9 @@ use crate::solve::world::{
 
 const MOVES: usize = 8;
 const MOST_GOALS: usize = 16;
+/// The cost of a move that `allow` forbids.
 const FORBIDDEN: u32 = u32::MAX - 1;
-/// Adding this overflows, so the search is unfit.
+/// The cost of a move whose expressions fail. Adding it overflows, so the search is unfit.
 const FAILS: u32 = u32::MAX;
 
 /// A grid of up to eight moves, whose costs depend only on the move and the two cells' texts.
@@ -29,6 +31,7 @@ pub struct FastGrid {
     steps: Vec<Direction>,
     /// What each move adds to a state, wrapping, from each row of a band.
     offsets: [[u32; MOVES]; BAND],
+    /// Whether there are more than four.
     has_many_moves: bool,
     /// The cells from which every offset stays within the array.
     interior: Range<u32>,
@@ -36,19 +39,23 @@ pub struct FastGrid {
     costs: Vec<[u32; MOVES]>,
     strides: [usize; 2],
     starts: Vec<u32>,
+    /// The first goal is kept apart, as it is mostly the only one.
     goal: FastGoal,
     other_goals: Vec<FastGoal>,
     scale: Scale,
 }
 
+/// A goal cell, with the heuristic towards it.
 struct FastGoal {
     cell: u32,
     col: i32,
     row: i32,
+    /// By octant: an `OctileFormula` in whole units.
     forms: [[u32; 3]; 8],
 }
 
 impl FastGrid {
+    /// `None` if the costs or the heuristic do not fit tables, or the tables would be slow to fill.
     pub fn new(problem: &Problem, grid: &Grid) -> Option<Self> {
         let effort = problem.effort();
         if grid.moves.len() > MOVES || problem.goal.states.len() > MOST_GOALS || effort > 10_000 {
@@ -66,39 +73,41 @@ impl FastGrid {
         }
         // Any cell of a kind stands for all of them.
         let sample = |kind: usize| grid.map.kinds[kind].first;
-        let contexts = (0..pairs).flat_map(|pair| {
+        let mut prices = Vec::with_capacity(pairs * grid.moves.len());
+        for pair in 0..pairs {
             let places = [sample(pair / to_kinds), sample(pair % to_kinds)];
-            (0..grid.moves.len() as u32).map(move |via| EvalContext { places, via, ..EvalContext::default() })
-        });
-        let prices: Vec<Option<Option<Number>>> = contexts.map(|context| problem.price_at(&context).ok()).collect();
-        let scale = Scale::WHOLE
-            .refined(prices.iter().flatten().flatten().chain(forms.as_flattened().as_flattened()).copied())?;
+            for via in 0..grid.moves.len() as u32 {
+                prices.push(Price::at(problem, &EvalContext { places, via, ..EvalContext::default() }));
+            }
+        }
+        let coefficients = forms.as_flattened().as_flattened().iter().copied();
+        let scale = Scale::WHOLE.refined(prices.iter().filter_map(|price| price.cost()).chain(coefficients))?;
         let units = |value: Number| scale.units(value).filter(|&units| units < FORBIDDEN).unwrap_or(FAILS);
 
         let mut costs = vec![[FORBIDDEN; MOVES]; pairs];
         for (row, prices) in costs.iter_mut().zip(prices.chunks(grid.moves.len())) {
-            row.iter_mut()
-                .zip(prices)
-                .for_each(|(cost, price)| *cost = price.map_or(FAILS, |price| price.map_or(FORBIDDEN, units)));
+            for (entry, price) in row.iter_mut().zip(prices) {
+                *entry = match *price {
+                    Price::Cost(cost) => units(cost),
+                    Price::Forbidden => FORBIDDEN,
+                    Price::Fails => FAILS,
+                };
+            }
         }
+
         let bands = Bands::new(&grid.frame);
-        let mut goals: Vec<FastGoal> = goal_cells
-            .zip(forms)
-            .map(|(cell, forms)| {
-                let (col, row) = grid.frame.col_row(cell);
-                FastGoal {
-                    cell: bands.number((col, row)),
-                    col: col as i32,
-                    row: row as i32,
-                    forms: forms.map(|form| form.map(units)),
-                }
-            })
-            .collect();
+        let mut goals = Vec::new();
+        for (cell, forms) in goal_cells.zip(forms) {
+            let (col, row) = grid.frame.col_row(cell);
+            let forms = forms.map(|form| form.map(units));
+            goals.push(FastGoal { cell: bands.number((col, row)), col: col as i32, row: row as i32, forms });
+        }
         let (mut offsets, mut margin) = ([[0; MOVES]; BAND], 0);
         for (within, offsets) in offsets.iter_mut().enumerate() {
             for (offset, step) in offsets.iter_mut().zip(&grid.moves) {
                 let distance = bands.offset(within, step.step);
-                (*offset, margin) = (distance as u32, margin.max(distance.unsigned_abs().try_into().ok()?));
+                *offset = distance as u32;
+                margin = margin.max(u32::try_from(distance.unsigned_abs()).ok()?);
             }
         }
         Some(Self {
@@ -117,9 +126,7 @@ impl FastGrid {
             scale,
         })
     }
-}
 
-impl FastGrid {
     #[inline(always)]
     fn cost(&self, cell: u32, via: usize, child: u32) -> u32 {
         let kind = |cell: u32| usize::from(self.squares[cell as usize].kind);
@@ -129,9 +136,9 @@ impl FastGrid {
         }
     }
 
-    /// A bit for each of the first `N` moves, open or not, that has a real cost and a hopeless child.
+    /// A bit for each of the first `N` moves, open or not, that has a real cost and a child that will be rejected.
     #[inline(always)]
-    fn sift<const N: usize>(
+    fn rejected_moves<const N: usize>(
         &self,
         entry: &Entry<Self>,
         cost: impl Fn(usize, u32) -> u32,
@@ -142,7 +149,7 @@ impl FastGrid {
             let child = entry.state.wrapping_add(self.offsets[entry.state as usize % BAND][via]);
             let cost = cost(via, child);
             // A sum that wraps is too low, which only keeps its move in.
-            bits |= u32::from((cost < FORBIDDEN) & lookahead.is_hopeless(&child, entry.g.wrapping_add(cost))) << via;
+            bits |= u32::from((cost < FORBIDDEN) & lookahead.will_reject(&child, entry.g.wrapping_add(cost))) << via;
         }
         bits
     }
@@ -192,19 +199,19 @@ impl World for FastGrid {
     fn moves(&self, entry: &Entry<Self>, lookahead: &impl Lookahead<Self>) -> Result<(SetBits, u64), Halt> {
         let square = self.squares[entry.state as usize];
         let open = u32::from(square.moves);
-        if !lookahead.allows_sifting() || !self.interior.contains(&entry.state) {
+        if !lookahead.allows_pruning() || !self.interior.contains(&entry.state) {
             return Ok((SetBits(open), 0));
         }
         let rows = &self.costs[usize::from(square.kind) * self.strides[0]..];
         let by_kind = |via: usize, child: u32| rows[usize::from(self.squares[child as usize].kind)][via];
-        let hopeless = open
+        let rejected = open
             & match (self.has_many_moves, self.strides[1], &rows[0]) {
-                (true, 0, row) => self.sift::<MOVES>(entry, |via, _| row[via], lookahead),
-                (false, 0, row) => self.sift::<4>(entry, |via, _| row[via], lookahead),
-                (true, ..) => self.sift::<MOVES>(entry, by_kind, lookahead),
-                (false, ..) => self.sift::<4>(entry, by_kind, lookahead),
+                (true, 0, row) => self.rejected_moves::<MOVES>(entry, |via, _| row[via], lookahead),
+                (false, 0, row) => self.rejected_moves::<4>(entry, |via, _| row[via], lookahead),
+                (true, ..) => self.rejected_moves::<MOVES>(entry, by_kind, lookahead),
+                (false, ..) => self.rejected_moves::<4>(entry, by_kind, lookahead),
             };
-        Ok((SetBits(open & !hopeless), hopeless.count_ones().into()))
+        Ok((SetBits(open & !rejected), rejected.count_ones().into()))
     }
 
     #[inline(always)]

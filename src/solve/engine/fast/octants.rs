@@ -6,7 +6,8 @@ use crate::lang::expr::{Function, Term};
 use crate::lang::syntax::Operator;
 use crate::solve::world::{CellField, CellRole, CoordinateFrame, CoordinateSystem, Distance, Input};
 
-/// A constant, and the price of each straight and each diagonal step of the octile way to the goal.
+/// The coefficients of a linear heuristic: a constant, and the price of each straight and each diagonal step of the
+/// octile way to the goal. Manhattan distance is `[0, 1, 2]`.
 pub type OctileFormula = [Number; 3];
 
 /// Bit 0: the goal is to the left. Bit 1: it is above. Bit 2: it is more rows away than columns.
@@ -15,6 +16,7 @@ pub fn octant(right: i32, down: i32) -> usize {
     usize::from(right < 0) | usize::from(down < 0) << 1 | usize::from(down.abs() > right.abs()) << 2
 }
 
+/// The formula that `term` equals in each octant. `None` if it is not linear in one.
 pub fn linear_forms(term: &Term<Input>, frame: &CoordinateFrame, goal: u32) -> Option<[OctileFormula; 8]> {
     let mut forms = [OctileFormula::default(); 8];
     for (octant, form) in forms.iter_mut().enumerate() {
@@ -26,6 +28,7 @@ pub fn linear_forms(term: &Term<Input>, frame: &CoordinateFrame, goal: u32) -> O
     Some(forms)
 }
 
+/// An evaluator of terms for one octant, whose values are formulas.
 struct Octant<'a> {
     frame: &'a CoordinateFrame,
     goal: u32,
@@ -127,5 +130,5 @@ fn negated(form: OctileFormula) -> OctileFormula {
 /// The one of the two that is the greater all over the octant, if one is.
 fn greater(a: OctileFormula, b: OctileFormula) -> Option<OctileFormula> {
     let covers = |a: OctileFormula, b: OctileFormula| a.iter().zip(b).all(|(a, b)| *a >= b);
-    [(a, b), (b, a)].into_iter().find(|&(a, b)| covers(a, b)).map(|(a, _)| a)
+    if covers(a, b) { Some(a) } else { covers(b, a).then_some(b) }
 }

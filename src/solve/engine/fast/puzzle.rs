@@ -1,5 +1,6 @@
 //! A puzzle whose board is one number.
 
+use super::price::Price;
 use crate::base::number::Number;
 use crate::solve::engine::bits::SetBits;
 use crate::solve::engine::scale::Scale;
@@ -7,11 +8,13 @@ use crate::solve::search::{Entry, Halt, Lookahead, Reversible, State, World};
 use crate::solve::world::{EvalContext, Problem, Puzzle, TABLE_EFFORT, out_of_order};
 
 const PLACES: usize = 16;
+/// The cost of a slide that `allow` forbids.
 const FORBIDDEN: u16 = u16::MAX - 1;
-/// Adding this overflows, so the search is unfit.
+/// The cost of a slide whose expressions fail. Adding it overflows, so the search is unfit.
 const FAILS: u16 = u16::MAX;
 
-/// A board of up to sixteen places, four bits each, under a sum over tiles and maybe some `conflicts`.
+/// A sliding puzzle of up to sixteen places, four bits each. Its h is a sum over tiles and maybe some `conflicts`, so
+/// each slide only updates it.
 pub struct FastPuzzle {
     cells: usize,
     /// By the blank's place: the moves that stay on the board.
@@ -26,10 +29,11 @@ pub struct FastPuzzle {
     scale: Scale,
     /// The rows, and then the columns. There are none if conflicts do not count.
     lines: Vec<BoardLine>,
+    /// What one linear conflict adds to h.
     per_conflict: u16,
 }
 
-/// A row or a column.
+/// A row or a column of the board, in which linear conflicts are counted.
 struct BoardLine {
     places: Vec<u32>,
     /// By tile: where along the line it belongs, if it does.
@@ -60,17 +64,19 @@ impl BoardLine {
     }
 }
 
+/// What sliding one tile in one direction from one place does to g and h.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 struct Slide {
     cost: u16,
-    /// Wrapping.
+    /// It wraps if it is negative, and leaves out conflicts.
     change_in_h: u16,
     /// The line whose conflicts it may change.
     line: Option<u8>,
 }
 
 impl FastPuzzle {
+    /// `None` if the board is too large, or its costs and heuristic do not fit tables of 16 bits.
     pub fn new(problem: &Problem, puzzle: &Puzzle) -> Option<Self> {
         let cells = puzzle.frame.cells();
         if cells > PLACES || problem.effort() * cells * cells * 4 > TABLE_EFFORT {
@@ -83,33 +89,32 @@ impl FastPuzzle {
                 let Some(from) = puzzle.frame.beside(blank, puzzle.blank_step(via)) else { continue };
                 masks[blank as usize] |= 1 << via;
                 offsets[via as usize] = from.wrapping_sub(blank);
-                let contexts = (1..cells as u8).map(|tile| EvalContext {
-                    places: [from, blank],
-                    via,
-                    tile,
-                    ..EvalContext::default()
-                });
-                prices.extend(
-                    contexts.map(|context| (context.places, via, context.tile, problem.price_at(&context).ok())),
-                );
+                for tile in 1..cells as u8 {
+                    let context = EvalContext { places: [from, blank], via, tile, ..EvalContext::default() };
+                    prices.push((context.places, via, tile, Price::at(problem, &context)));
+                }
             }
         }
-        let costs = prices.iter().filter_map(|(.., price)| price.flatten());
+        let costs = prices.iter().filter_map(|(.., price)| price.cost());
         let scale = Scale::WHOLE.refined(costs.chain(shares.iter().copied()).chain([per_conflict]))?;
         let units = |value: Number| u16::try_from(scale.units(value)?).ok().filter(|&units| units < FORBIDDEN);
         let shares: Vec<u16> = shares.iter().map(|&share| units(share)).collect::<Option<_>>()?;
         let per_conflict = units(per_conflict)?;
         let lines = if per_conflict == 0 { Vec::new() } else { BoardLine::all(puzzle) };
         // No board's h may wrap.
-        shares
-            .chunks(cells)
-            .try_fold(per_conflict.checked_mul(2 * PLACES as u16)?, |sum, tile| sum.checked_add(*tile.iter().max()?))?;
+        let mut highest_h = per_conflict.checked_mul(2 * PLACES as u16)?;
+        for of_tile in shares.chunks(cells) {
+            highest_h = highest_h.checked_add(*of_tile.iter().max()?)?;
+        }
         let share = |tile: u8, place: u32| shares[usize::from(tile) * cells + place as usize];
 
         let mut slides = Box::new([[[Slide::default(); PLACES]; 4]; PLACES]);
-
         for ([from, to], via, tile, price) in prices {
-            let cost = price.map_or(Some(FAILS), |price| price.map_or(Some(FORBIDDEN), units))?;
+            let cost = match price {
+                Price::Cost(cost) => units(cost)?,
+                Price::Forbidden => FORBIDDEN,
+                Price::Fails => FAILS,
+            };
             let change_in_h = share(tile, to).wrapping_sub(share(tile, from));
             let line = lines.iter().position(|line| line.is_crossed(tile, from, to)).map(|line| line as u8);
             slides[to as usize][via as usize][usize::from(tile)] = Slide { cost, change_in_h, line };
@@ -139,6 +144,7 @@ impl FastPuzzle {
         (blank, from, board >> (4 * from) & 15)
     }
 
+    /// The board after the blank has moved by `offset`.
     #[inline(always)]
     fn slid(board: u64, offset: u32) -> u64 {
         let (blank, from, tile) = Self::slide(board, offset);

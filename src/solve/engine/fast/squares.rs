@@ -6,15 +6,16 @@ use super::bands::{BAND, Bands};
 use crate::solve::search::{Recycled, Reusable};
 use crate::solve::world::{CellKinds, Direction, Grid, Obstacles};
 
+/// One cell of a fast grid: its open moves and its kind.
 #[derive(Clone, Copy, Default)]
 pub struct Square {
     /// A bit for each move that neither an edge nor a wall stops.
     pub moves: u8,
-    /// Not used on a map of too many kinds for a byte.
+    /// An index into the map's kinds of cell. It is not used on a map of too many kinds for a byte.
     pub kind: u8,
 }
 
-/// The squares that this thread made last.
+/// A cache of the squares that this thread has made, the newest first.
 #[derive(Default)]
 struct RecentSquares(Vec<(SquaresKey, Rc<[Square]>)>);
 
@@ -27,11 +28,12 @@ impl Reusable for RecentSquares {
     }
 }
 
+/// The square of each cell, by its number in [`Bands`].
 pub fn squares(grid: &Grid) -> Rc<[Square]> {
-    let subject =
-        (grid.map.id, grid.obstacles.clone(), grid.moves.iter().map(|step| (step.step, step.is_jump)).collect());
+    let moves = grid.moves.iter().map(|step| (step.step, step.is_jump)).collect();
+    let key = (grid.map.id, grid.obstacles.clone(), moves);
     let mut recent: Recycled<RecentSquares> = Recycled::take();
-    if let Some((_, squares)) = recent.0.iter().find(|(known, _)| *known == subject) {
+    if let Some((_, squares)) = recent.0.iter().find(|(known, _)| *known == key) {
         return squares.clone();
     }
     let masks = match &grid.map.cells {
@@ -47,13 +49,14 @@ pub fn squares(grid: &Grid) -> Rc<[Square]> {
         }
     }
     let squares: Rc<[Square]> = squares.into();
-    recent.0.insert(0, (subject, squares.clone()));
+    recent.0.insert(0, (key, squares.clone()));
     while recent.0.len() > 8 || (recent.0.len() > 1 && recent.held_bytes() > 24 << 20) {
         recent.0.pop();
     }
     squares
 }
 
+/// Each cell's open moves, in reading order.
 fn by_cells(grid: &Grid) -> Vec<u8> {
     let mask = |cell: u32| {
         (0..grid.moves.len() as u32).map(|via| u8::from(grid.beyond(cell, via).is_some()) << via).sum::<u8>()

@@ -1,7 +1,8 @@
-//! The least and the most that a number can be.
+//! Interval arithmetic: the least and the most that a number can be.
 
 use super::program::Opcode;
 
+/// The whole numbers from `low` to `high`, both included.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct IntRange {
     pub low: i64,
@@ -15,21 +16,22 @@ impl IntRange {
         Self { low: number, high: number }
     }
 
-    /// Of the indices of `count` things.
+    /// The indices of `count` things.
     pub fn below(count: usize) -> Self {
         Self { low: 0, high: count as i64 - 1 }
     }
 
-    /// Of some numbers, which are not none.
+    /// The smallest range that has all of `numbers`. For none, it is just 0.
     pub fn around(numbers: impl IntoIterator<Item = i64>) -> Self {
         numbers.into_iter().map(Self::exactly).reduce(Self::with).unwrap_or(Self::exactly(0))
     }
 
+    /// The smallest range that covers both.
     pub fn with(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    /// It has no numbers if the two are apart.
+    /// The intersection, which may be empty.
     pub fn within(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
@@ -46,7 +48,7 @@ impl IntRange {
         self.with(other) == self
     }
 
-    /// Every bit that a number may have which is not negative.
+    /// A mask of every bit that its numbers may have, if none is negative.
     pub fn all_bits(self) -> i64 {
         (self.high as u64 + 1).next_power_of_two() as i64 - 1
     }
@@ -55,7 +57,8 @@ impl IntRange {
         self.low.abs().max(self.high.abs())
     }
 
-    /// Of what `op` gives, if nothing overflows. Bits are only taken of numbers that are not negative.
+    /// The range of what `op` gives for operands in these ranges, if nothing overflows. Bits are only taken of numbers
+    /// that are not negative.
     pub fn of(op: Opcode, [a, b, c]: [Self; 3]) -> Self {
         let between = |low, high| Self { low, high };
         let condition = |is_sure: bool, is_possible: bool| between(is_sure.into(), is_possible.into());
@@ -69,13 +72,15 @@ impl IntRange {
             Opcode::Modulo => between((b.low + 1).min(0), (b.high - 1).max(0)),
             Opcode::Min => between(a.low.min(b.low), a.high.min(b.high)),
             Opcode::Max => between(a.low.max(b.low), a.high.max(b.high)),
-            Opcode::Apart => between((a.low - b.high).max(b.low - a.high).max(0), (a.high - b.low).max(b.high - a.low)),
+            Opcode::AbsDiff => {
+                between((a.low - b.high).max(b.low - a.high).max(0), (a.high - b.low).max(b.high - a.low))
+            }
             Opcode::Hypotenuse => between(0, a.magnitude() + b.magnitude()),
             Opcode::Equal => condition(false, a.within(b).count() > 0),
             Opcode::Less => condition(a.high < b.low, a.low < b.high),
             Opcode::And => between(0, a.high.min(b.high)),
             Opcode::Or => between(a.low.max(b.low), a.all_bits() | b.all_bits()),
-            Opcode::Without => between(0, a.high),
+            Opcode::AndNot => between(0, a.high),
             Opcode::CountOnes => between(0, a.all_bits().count_ones().into()),
             Opcode::Select => b.with(c),
             Opcode::Extract(field) => {

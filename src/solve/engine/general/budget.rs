@@ -25,8 +25,10 @@ pub struct CompileBudget {
 impl CompileBudget {
     /// Whether there is no use in trying again with more steps.
     pub fn accepts(self, refusal: &Unsupported) -> bool {
-        self.is_final || refusal.obstacle != UnsupportedReason::Effort
+        self.is_final || refusal.reason != UnsupportedReason::Effort
     }
+
+    /// Runs `translate`, and refuses it if it takes more than the budget.
     pub fn over<T>(self, translate: impl FnOnce() -> Translated<T>) -> Translated<T> {
         match (Fuel { steps: self.steps, ..Fuel::FIXED }).grant(translate) {
             (Err(Untranslatable::Refused(refusal)), _) => Err(Untranslatable::Refused(refusal)),
@@ -47,6 +49,7 @@ pub fn check_gain(steps: usize, plain_steps: usize) -> Result<(), UnsupportedRea
 
 /// What the plain evaluator makes of one state, and how many steps each part takes it.
 pub struct PlainSteps {
+    /// The steps for all its children. `of_heuristic` and `of_goal` are those for its h and its goal test.
     pub of_children: usize,
     pub of_heuristic: usize,
     pub of_goal: usize,

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::bounds::IntRange;
 use super::program::{Column, Instruction, LookupTable, Opcode, Program, WordBits};
 
-/// A number of the program that is being written.
+/// A value in the program that is being written. It is assigned once, and becomes a [`Column`] if an output needs it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Register(u32);
 
@@ -17,8 +17,10 @@ pub const ONE: Register = Register(1);
 pub const FALSE: Register = ZERO;
 pub const TRUE: Register = ONE;
 
+/// Dividing by a constant becomes a lookup if the dividend has at most so many values.
 const MOST_DIVIDENDS: usize = 4096;
 
+/// The definition of a register. Equal definitions share one register.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum RegisterSource {
     Input(usize),
@@ -26,7 +28,7 @@ enum RegisterSource {
     Step(Opcode, [Register; 3]),
 }
 
-/// A table that the program can look into.
+/// A handle on a lookup table of the program, with the range of its entries.
 #[derive(Clone, Copy)]
 pub struct TableId {
     index: u32,
@@ -35,7 +37,7 @@ pub struct TableId {
     is_identity: bool,
 }
 
-/// A number times `factor`, plus `addend`.
+/// The function `x * factor + addend`.
 #[derive(Clone, Copy)]
 pub struct Affine {
     factor: i32,
@@ -50,12 +52,14 @@ impl Affine {
     }
 }
 
+/// A [`Program`] that is being written, with the range of each of its registers.
 pub struct ProgramBuilder {
-    /// Bounds hold in every lane, even one whose result is not used.
+    /// A register is an index into this. Its range holds in every lane, even one whose result is not used.
     registers: IndexMap<RegisterSource, IntRange, FxBuildHasher>,
     inputs: usize,
     tables: Vec<LookupTable>,
-    shelved: FxHashMap<Arc<[i32]>, TableId>,
+    /// The tables that `add_table` has made, by their contents.
+    table_ids: FxHashMap<Arc<[i32]>, TableId>,
     /// Whether some number may not fit 32 bits. The program is then not to be run.
     pub may_overflow: bool,
     /// How many steps have been asked for.
@@ -69,7 +73,7 @@ impl ProgramBuilder {
             registers: constants.into_iter().collect(),
             inputs: 0,
             tables: Vec::new(),
-            shelved: FxHashMap::default(),
+            table_ids: FxHashMap::default(),
             may_overflow: false,
             effort: 0,
         }
@@ -150,7 +154,7 @@ impl ProgramBuilder {
     }
 
     pub fn not(&mut self, condition: Register) -> Register {
-        self.binary(Opcode::Without, TRUE, condition)
+        self.binary(Opcode::AndNot, TRUE, condition)
     }
 
     pub fn select(&mut self, condition: Register, then: Register, otherwise: Register) -> Register {
@@ -169,20 +173,20 @@ impl ProgramBuilder {
         self.define(RegisterSource::Step(Opcode::Extract(field), [word, ZERO, ZERO]), bounds)
     }
 
-    /// Equal tables are shelved once, so that equal lookups are shared.
-    pub fn shelve(&mut self, numbers: Vec<i32>) -> TableId {
-        if let Some(&known) = self.shelved.get(&numbers[..]) {
+    /// Equal tables are added once, so that equal lookups are shared.
+    pub fn add_table(&mut self, numbers: Vec<i32>) -> TableId {
+        if let Some(&known) = self.table_ids.get(&numbers[..]) {
             return known;
         }
         let numbers: Arc<[i32]> = numbers.into();
         let bounds = IntRange::around(numbers.iter().map(|&number| number.into()));
         let is_identity = numbers.iter().copied().eq(0..numbers.len() as i32);
-        let shelved = TableId { is_identity, ..self.shelve_shared(LookupTable::Numbers(numbers.clone()), bounds) };
-        *self.shelved.entry(numbers).or_insert(shelved)
+        let id = TableId { is_identity, ..self.add_shared_table(LookupTable::Numbers(numbers.clone()), bounds) };
+        *self.table_ids.entry(numbers).or_insert(id)
     }
 
-    /// For a table that may be too large to go through.
-    pub fn shelve_shared(&mut self, table: LookupTable, bounds: IntRange) -> TableId {
+    /// Adds a table that the world owns. It may be too large to go through, so the caller gives its `bounds`.
+    pub fn add_shared_table(&mut self, table: LookupTable, bounds: IntRange) -> TableId {
         let is_same = |known: &LookupTable| match (known, &table) {
             (LookupTable::Numbers(known), LookupTable::Numbers(numbers)) => Arc::ptr_eq(known, numbers),
             (LookupTable::Kinds(known), LookupTable::Kinds(map)) => Arc::ptr_eq(known, map),
@@ -205,10 +209,11 @@ impl ProgramBuilder {
 
     /// Entry `index` of `numbers`.
     pub fn entry(&mut self, numbers: Vec<i32>, index: Register) -> Register {
-        let table = self.shelve(numbers);
+        let table = self.add_table(numbers);
         self.look_up(table, index)
     }
 
+    /// The register for `op` on `operands`, after constant folding and simplifying.
     fn step(&mut self, op: Opcode, mut operands: [Register; 3]) -> Register {
         self.effort += 1;
         let is_commutative = matches!(
@@ -221,28 +226,28 @@ impl ProgramBuilder {
         let bounds = IntRange::of(op, operands.map(|operand| self.bounds(operand)));
         // Where a result could wrap, its bounds have it.
         if let [Some(a), Some(b), Some(c)] = operands.map(|operand| self.as_constant(operand))
-            && !matches!(op, Opcode::Add | Opcode::Subtract | Opcode::Multiply | Opcode::Apart)
+            && !matches!(op, Opcode::Add | Opcode::Subtract | Opcode::Multiply | Opcode::AbsDiff)
         {
-            return self.constant(self.worked_out(op, [a, b, c]).into());
+            return self.constant(self.constant_result(op, [a, b, c]).into());
         }
-        self.simpler(op, operands).unwrap_or_else(|| self.define(RegisterSource::Step(op, operands), bounds))
+        self.simplified(op, operands).unwrap_or_else(|| self.define(RegisterSource::Step(op, operands), bounds))
     }
 
-    fn worked_out(&self, op: Opcode, operands: [i64; 3]) -> i32 {
+    fn constant_result(&self, op: Opcode, operands: [i64; 3]) -> i32 {
         let (mut result, operands) = ([0], operands.map(|operand| [operand as i32]));
         op.apply(&mut result, operands.each_ref(), &self.tables);
         result[0]
     }
 
-    /// The same in fewer steps. A constant is the second of two operands that could change places.
-    fn simpler(&mut self, op: Opcode, [a, b, c]: [Register; 3]) -> Option<Register> {
+    /// The same result in fewer steps, if a rule applies. A constant is the second of two operands that commute.
+    fn simplified(&mut self, op: Opcode, [a, b, c]: [Register; 3]) -> Option<Register> {
         let (of_a, of_b, constant) = (self.bounds(a), self.bounds(b), self.as_constant(b));
         let has_all_bits = || constant.is_some_and(|bits| of_a.all_bits() & !bits == 0);
         let is_condition = IntRange::CONDITION.covers(of_a);
         Some(match (op, self.definition(a), self.definition(b)) {
-            (Opcode::Add | Opcode::Subtract | Opcode::Or | Opcode::Without, ..) if b == ZERO => a,
+            (Opcode::Add | Opcode::Subtract | Opcode::Or | Opcode::AndNot, ..) if b == ZERO => a,
             (Opcode::Multiply | Opcode::Divide, ..) if b == ONE => a,
-            (Opcode::Subtract | Opcode::Less | Opcode::Without, ..) if a == b => ZERO,
+            (Opcode::Subtract | Opcode::Less | Opcode::AndNot, ..) if a == b => ZERO,
             (Opcode::Equal, ..) if a == b => TRUE,
             (Opcode::Min | Opcode::Max | Opcode::And | Opcode::Or, ..) if a == b => a,
             (Opcode::Subtract, ..) => self.with_constant(Opcode::Add, a, -constant?),
@@ -254,7 +259,7 @@ impl ProgramBuilder {
             (Opcode::Divide | Opcode::Modulo, ..) if constant.is_some() && of_a.count() <= MOST_DIVIDENDS => {
                 self.effort += of_a.count() / 8;
                 let results =
-                    (of_a.low..=of_a.high).map(|dividend| self.worked_out(op, [dividend, of_b.low, 0])).collect();
+                    (of_a.low..=of_a.high).map(|dividend| self.constant_result(op, [dividend, of_b.low, 0])).collect();
                 let index = self.with_constant(Opcode::Subtract, a, of_a.low);
                 self.entry(results, index)
             }
@@ -262,22 +267,22 @@ impl ProgramBuilder {
             (Opcode::Min, ..) if of_b.high <= of_a.low => b,
             (Opcode::Max, ..) if of_a.low >= of_b.high => a,
             (Opcode::Max, ..) if of_b.low >= of_a.high => b,
-            (Opcode::Apart, ..) if b == ZERO && of_a.low >= 0 => a,
-            (Opcode::Apart, RegisterSource::Step(Opcode::Subtract, [left, right, _]), _) if b == ZERO => {
+            (Opcode::AbsDiff, ..) if b == ZERO && of_a.low >= 0 => a,
+            (Opcode::AbsDiff, RegisterSource::Step(Opcode::Subtract, [left, right, _]), _) if b == ZERO => {
                 self.binary(op, left, right)
             }
-            (Opcode::Apart, RegisterSource::Step(Opcode::Add, [left, right, _]), _) if b == ZERO => {
+            (Opcode::AbsDiff, RegisterSource::Step(Opcode::Add, [left, right, _]), _) if b == ZERO => {
                 self.with_constant(op, left, -self.as_constant(right)?)
             }
             (Opcode::Equal, ..) if is_condition && b == TRUE => a,
             (Opcode::And, ..) if has_all_bits() => a,
             (Opcode::Or, ..) if has_all_bits() => b,
-            (Opcode::Without, ..) if has_all_bits() => ZERO,
-            (Opcode::Without, _, RegisterSource::Step(Opcode::Without, [TRUE, inner, _])) if is_condition => {
+            (Opcode::AndNot, ..) if has_all_bits() => ZERO,
+            (Opcode::AndNot, _, RegisterSource::Step(Opcode::AndNot, [TRUE, inner, _])) if is_condition => {
                 self.and(a, inner)
             }
-            (Opcode::And, _, RegisterSource::Step(Opcode::Without, [TRUE, inner, _])) if is_condition => {
-                self.binary(Opcode::Without, a, inner)
+            (Opcode::And, _, RegisterSource::Step(Opcode::AndNot, [TRUE, inner, _])) if is_condition => {
+                self.binary(Opcode::AndNot, a, inner)
             }
             (Opcode::Select, ..) if a == TRUE || b == c => b,
             (Opcode::Select, ..) if a == FALSE => c,

@@ -17,21 +17,24 @@ use super::value_range::{Growth, ValueRange};
 use crate::solve::engine::scale::Scale;
 use crate::solve::world::{Problem, Variables};
 
-/// How often the moves are written out to see what they put into the variables, and how often that widens numbers.
+/// How often the moves may be translated to see what they put into the variables.
 const MOST_ROUNDS: usize = 12;
+/// How many of those rounds widen numbers and lengths, which a counter would do for ever.
 const ROUNDS_FOR_NUMBERS: usize = 2;
 
+/// A problem with a packing for its states, and the two programs that run on packed states.
 pub struct CompiledProblem {
     pub problem: Problem,
     pub packing: Packing,
     pub children: ChildProgram,
-    pub appraisal: HeuristicProgram,
+    pub heuristic: HeuristicProgram,
     /// Whole units for every cost and h, if there are any.
     pub scale: Option<Scale>,
     /// The parts that are left to the plain evaluator, and why.
     pub left_plain: Vec<(ProblemFunction, Unsupported)>,
 }
 
+/// A part of a problem that can be left to the plain evaluator by itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ProblemFunction {
     Moves,
@@ -39,7 +42,7 @@ pub enum ProblemFunction {
     Goal,
 }
 
-/// The moves under shapes that have room for what they make.
+/// All of a state's moves, with the packing that they assume and the translator that has their code.
 struct TranslatedMoves<'a> {
     packing: Packing,
     translator: Translator<'a>,
@@ -47,13 +50,9 @@ struct TranslatedMoves<'a> {
 }
 
 impl CompiledProblem {
-    /// The shapes of `forecast` are widened on the way.
-    pub fn compile(
-        problem: &Problem,
-        forecast: &mut VariableRanges,
-        budget: CompileBudget,
-    ) -> Result<Self, Unsupported> {
-        budget.over(|| Self::new(problem, forecast, budget)).map_err(|stop| match stop {
+    /// The `ranges` are widened on the way.
+    pub fn compile(problem: &Problem, ranges: &mut VariableRanges, budget: CompileBudget) -> Result<Self, Unsupported> {
+        budget.over(|| Self::new(problem, ranges, budget)).map_err(|error| match error {
             Untranslatable::Refused(refusal) => refusal,
             Untranslatable::Fails => UnsupportedReason::Failure.into(),
         })
@@ -61,111 +60,130 @@ impl CompiledProblem {
 
     /// About how many steps the programs take for each child.
     pub fn steps_for_child(&self) -> usize {
-        self.children.program.steps.len() / 4 + self.appraisal.program.steps.len()
+        self.children.program.steps.len() / 4 + self.heuristic.program.steps.len()
     }
 
-    fn new(problem: &Problem, forecast: &mut VariableRanges, budget: CompileBudget) -> Translated<Self> {
-        let plain_steps = PlainSteps::at(problem, &forecast.sample, budget.steps);
+    fn new(problem: &Problem, ranges: &mut VariableRanges, budget: CompileBudget) -> Translated<Self> {
+        let plain_steps = PlainSteps::at(problem, &ranges.sample, budget.steps);
         let mut left_plain = Vec::new();
-        let TranslatedMoves { packing, translator: mut of_moves, moves } =
-            match budget.over(|| TranslatedMoves::settled(problem, forecast)) {
-                // Without variables there is nothing to unpack, so the store and the frontier alone are a gain.
-                Err(Untranslatable::Refused(refusal)) if budget.accepts(&refusal) && forecast.shapes.is_empty() => {
-                    left_plain.push((ProblemFunction::Moves, refusal));
-                    TranslatedMoves::without_moves(problem)?
-                }
-                draft => draft?,
-            };
-
-        let mut of_states = Translator::new(problem);
-        let cargo = StateRegisters::of_inputs(&packing, &mut of_states)?;
-        let mut leave_plain = |part: ProblemFunction, stop: Untranslatable| match stop {
-            Untranslatable::Refused(refusal) if budget.accepts(&refusal) => {
-                left_plain.push((part, refusal));
-                Ok(())
+        let translated = match budget.over(|| TranslatedMoves::until_ranges_settle(problem, ranges)) {
+            // Without variables there is nothing to unpack, so the store and the frontier alone are a gain.
+            Err(Untranslatable::Refused(refusal)) if budget.accepts(&refusal) && ranges.by_variable.is_empty() => {
+                left_plain.push((ProblemFunction::Moves, refusal));
+                TranslatedMoves::without_moves(problem)?
             }
-            Untranslatable::Refused(_) => Err(stop),
-            Untranslatable::Fails => Ok(()),
+            translated => translated?,
         };
-        let goal = budget.over(|| {
-            of_states.alone(plain_steps.of_goal, |translator| {
-                is_goal(&cargo, translator).map(|holds| ([holds.as_condition(), ZERO], holds))
-            })
-        });
-        let goal = goal.map(Some).or_else(|stop| leave_plain(ProblemFunction::Goal, stop).map(|()| None))?;
-        let h = budget.over(|| {
-            of_states.alone(plain_steps.of_heuristic, |translator| {
-                let h = estimate(&cargo, translator).and_then(|h| CostRegisters::of(&h, translator))?;
-                Ok((h.as_it_is().0, h))
-            })
-        });
-        let h = h.map(Some).or_else(|stop| leave_plain(ProblemFunction::Heuristic, stop).map(|()| None))?;
-        let (h, trouble_of_h) = h.unzip();
+        let TranslatedMoves { packing, translator: mut of_moves, moves } = translated;
 
-        let plain_h = plain_steps.h.filter(|_| h.is_none());
-        let plain_costs = plain_steps.costs.iter().copied().filter(|_| moves.is_empty());
+        // The goal test and h share the second program, and either can be left out of it.
+        let mut of_states = Translator::new(problem);
+        let state = StateRegisters::of_inputs(&packing, &mut of_states)?;
+        let translate_goal = |translator: &mut Translator| {
+            let holds = is_goal(&state, translator)?;
+            Ok(([holds.as_condition(), ZERO], holds))
+        };
+        let goal = budget.over(|| of_states.translate_part(plain_steps.of_goal, translate_goal));
+        let goal = or_left_plain(goal, ProblemFunction::Goal, budget, &mut left_plain)?;
+        let translate_h = |translator: &mut Translator| {
+            let h = CostRegisters::of(&estimate(&state, translator)?, translator)?;
+            Ok((h.unscaled().registers, h))
+        };
+        let h = budget.over(|| of_states.translate_part(plain_steps.of_heuristic, translate_h));
+        let (h, h_needs_fallback) = or_left_plain(h, ProblemFunction::Heuristic, budget, &mut left_plain)?.unzip();
+
+        // One scale has to serve all costs and h. For what is not compiled, it is guessed from the sample state.
+        let mut samples = if moves.is_empty() { plain_steps.costs } else { Vec::new() };
+        if h.is_none() {
+            samples.extend(plain_steps.h);
+        }
         let costs = || moves.iter().map(|each| &each.cost);
-        let in_units = one_scale(costs().chain(&h), plain_costs.chain(plain_h).collect()).and_then(|scale| {
+        let in_units = one_scale(costs().chain(&h), samples).and_then(|scale| {
             let costs: Option<Vec<CostOutput>> = costs().map(|cost| cost.in_units(scale, &mut of_moves)).collect();
-            let h = h.as_ref().map_or(Some(None), |h| h.in_units(scale, &mut of_states).map(Some));
-            Some((Some(scale), costs?, h?))
+            let h = match &h {
+                Some(h) => Some(h.in_units(scale, &mut of_states)?),
+                None => None,
+            };
+            Some((scale, costs?, h))
         });
-        let (scale, costs, h) = in_units.unwrap_or_else(|| {
-            (None, costs().map(CostRegisters::as_it_is).collect(), h.as_ref().map(CostRegisters::as_it_is))
-        });
+        let (scale, costs, h) = match in_units {
+            Some((scale, costs, h)) => (Some(scale), costs, h),
+            None => (None, costs().map(CostRegisters::unscaled).collect(), h.as_ref().map(CostRegisters::unscaled)),
+        };
+
         let children = ChildProgram::new(of_moves, &moves, costs)?;
         check_gain(children.program.steps.len() + moves.len(), plain_steps.of_children)?;
-        let appraisal = HeuristicProgram::new(of_states, h.zip(trouble_of_h), goal);
-        Ok(Self { problem: problem.clone(), packing, children, appraisal, scale, left_plain })
+        let heuristic = HeuristicProgram::new(of_states, h.zip(h_needs_fallback), goal);
+        Ok(Self { problem: problem.clone(), packing, children, heuristic, scale, left_plain })
+    }
+}
+
+/// `None` if `part` is left to the plain evaluator. It is an error if a larger budget might do.
+fn or_left_plain<T>(
+    translated: Translated<T>,
+    part: ProblemFunction,
+    budget: CompileBudget,
+    left_plain: &mut Vec<(ProblemFunction, Unsupported)>,
+) -> Translated<Option<T>> {
+    match translated {
+        Ok(result) => Ok(Some(result)),
+        Err(Untranslatable::Fails) => Ok(None),
+        Err(Untranslatable::Refused(refusal)) if budget.accepts(&refusal) => {
+            left_plain.push((part, refusal));
+            Ok(None)
+        }
+        Err(error) => Err(error),
     }
 }
 
 impl<'a> TranslatedMoves<'a> {
-    fn settled(problem: &'a Problem, forecast: &mut VariableRanges) -> Translated<Self> {
+    /// Translates the moves, widens `ranges` to what they produce, and repeats until that changes nothing.
+    fn until_ranges_settle(problem: &'a Problem, ranges: &mut VariableRanges) -> Translated<Self> {
         let variables: Option<&Variables> = (&*problem.space as &dyn Any).downcast_ref();
         loop {
-            let (packing, mut translator) =
-                (forecast.packing().map_err(Untranslatable::Refused)?, Translator::new(problem));
+            let packing = ranges.packing().map_err(Untranslatable::Refused)?;
+            let mut translator = Translator::new(problem);
             let parent = StateRegisters::of_inputs(&packing, &mut translator)?;
             let MoveTranslator { all: moves, changes, .. } = MoveTranslator::of(&parent, variables, &mut translator)?;
             translator.spend(0)?;
-            let before = forecast.shapes.clone();
-            if forecast.rounds < MOST_ROUNDS {
-                let growth = if forecast.rounds < ROUNDS_FOR_NUMBERS { Growth::Exact } else { Growth::None };
+            let before = ranges.by_variable.clone();
+            if ranges.rounds < MOST_ROUNDS {
+                let growth = if ranges.rounds < ROUNDS_FOR_NUMBERS { Growth::Exact } else { Growth::None };
                 let seen = |(index, value): &(usize, Symbol)| {
-                    (*index, ValueRange::of_symbol(value, &translator.code, translator.ground))
+                    (*index, ValueRange::of_symbol(value, &translator.code, translator.geometry))
                 };
-                forecast.take_in(changes.iter().map(seen), growth);
-                forecast.rounds += 1;
+                ranges.include(changes.iter().map(seen), growth);
+                ranges.rounds += 1;
             }
-            if forecast.shapes == before {
+            if ranges.by_variable == before {
                 return Ok(Self { packing, translator, moves });
             }
         }
     }
 
-    /// Every state has trouble.
+    /// A program by which every state needs the fallback.
     fn without_moves(problem: &'a Problem) -> Translated<Self> {
         let (packing, mut translator) = (Packing::new(problem, &[])?, Translator::new(problem));
         StateRegisters::of_inputs(&packing, &mut translator)?;
-        translator.trouble = TRUE;
+        translator.needs_fallback = TRUE;
         Ok(Self { packing, translator, moves: Vec::new() })
     }
 }
 
 impl Translator<'_> {
-    /// What `translate` gives besides its outputs, with a trouble of its own.
-    fn alone<T>(
+    /// Runs `translate`, which gives its outputs and a result, with a fresh guard. Returns the result with its own
+    /// `needs_fallback` register, unless the outputs take too long beside `plain_steps`.
+    fn translate_part<T>(
         &mut self,
         plain_steps: usize,
         translate: impl FnOnce(&mut Self) -> Translated<([Register; 2], T)>,
     ) -> Translated<(T, Register)> {
-        (self.guard, self.trouble) = (TRUE, FALSE);
+        (self.guard, self.needs_fallback) = (TRUE, FALSE);
         let translated = translate(self);
         let translated = self.spend(0).and(translated);
         self.code.may_overflow = false;
         let (outputs, result) = translated?;
-        check_gain(self.code.steps_for(outputs.into_iter().chain([self.trouble])), plain_steps)?;
-        Ok((result, self.trouble))
+        check_gain(self.code.steps_for(outputs.into_iter().chain([self.needs_fallback])), plain_steps)?;
+        Ok((result, self.needs_fallback))
     }
 }

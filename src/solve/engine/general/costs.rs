@@ -9,22 +9,36 @@ use crate::solve::engine::scale::Scale;
 use crate::solve::search::Cost;
 use crate::solve::world::Distance;
 
-/// A longer book is not worth trying to write in whole units.
+/// A larger pool of costs is not worth trying to write in whole units.
 const MOST_SCALED: usize = 1 << 18;
 
-/// What two outputs of a program stand for. Only a length needs the second.
+/// How to read the two outputs that a program gives for a cost. Only a length needs the second.
 #[derive(Clone)]
 pub enum CostUnit {
+    /// The first is a count of these units.
     Scale(Scale),
+    /// The first is an index into these numbers.
     Entry(TextPool),
+    /// The two are dx and dy of this distance, which is multiplied by the number.
     Length(Distance, Number),
 }
 
-pub type CostOutput = ([Register; 2], CostUnit);
+/// A cost or an h as a program outputs it: two registers, and how to read them.
+pub struct CostOutput {
+    pub registers: [Register; 2],
+    pub unit: CostUnit,
+}
 
-/// A type that a general search can count in.
+impl CostOutput {
+    /// A count of the units of `scale`.
+    pub fn scaled(units: Register, scale: Scale) -> Self {
+        Self { registers: [units, ZERO], unit: CostUnit::Scale(scale) }
+    }
+}
+
+/// A type that the general engine can count in: whole units if there is a scale, or else exact numbers.
 pub trait CostType: Cost {
-    /// For an h that the plain evaluator has to be asked for.
+    /// The mark for an h that the plain evaluator has to be asked for.
     const UNKNOWN: Self;
 
     fn of_outputs(outputs: [i32; 2], unit: &CostUnit) -> Self;
@@ -57,7 +71,7 @@ impl CostType for Number {
     fn of_outputs([first, second]: [i32; 2], unit: &CostUnit) -> Self {
         match unit {
             CostUnit::Scale(scale) => scale.number(first as u32),
-            CostUnit::Entry(book) => book[first as usize].as_number().unwrap_or_default(),
+            CostUnit::Entry(pool) => pool[first as usize].as_number().unwrap_or_default(),
             CostUnit::Length(distance, factor) => Length::measure(*distance, [first.into(), second.into()], *factor),
         }
     }
@@ -72,7 +86,7 @@ impl CostType for Number {
     }
 }
 
-/// A number that is not negative, in registers.
+/// A cost or an h during translation, before its unit is chosen. It is never negative.
 pub enum CostRegisters {
     Fraction(Fraction),
     Entry(Register, TextPool),
@@ -80,7 +94,7 @@ pub enum CostRegisters {
 }
 
 impl CostRegisters {
-    /// One that is negative is trouble.
+    /// A negative `number` needs the fallback.
     pub fn of(number: &Symbol, translator: &mut Translator) -> Translated<Self> {
         match translator.in_registers(number)? {
             Symbol::Number(fraction) => {
@@ -88,14 +102,14 @@ impl CostRegisters {
                 translator.fail_if(is_negative);
                 Ok(Self::Fraction(fraction))
             }
-            Symbol::OneOf(index, book) => {
+            Symbol::OneOf(index, pool) => {
                 let are_negative =
-                    || book.iter().map(|entry| entry.as_number().is_ok_and(|entry| entry < Number::ZERO));
+                    || pool.iter().map(|entry| entry.as_number().is_ok_and(|entry| entry < Number::ZERO));
                 if are_negative().any(|is_negative| is_negative) {
                     let is_negative = translator.code.entry(are_negative().map(i32::from).collect(), index);
                     translator.fail_if(is_negative);
                 }
-                Ok(Self::Entry(index, book))
+                Ok(Self::Entry(index, pool))
             }
             Symbol::Length(length) => Ok(Self::Length(length)),
             _ => Err(UnsupportedReason::NoFractions.into()),
@@ -113,25 +127,27 @@ impl CostRegisters {
         }
     }
 
-    pub fn as_it_is(&self) -> CostOutput {
+    /// The output in its own unit, for when there is no scale for all.
+    pub fn unscaled(&self) -> CostOutput {
         match self {
-            Self::Fraction(Fraction { top, bottom }) => {
-                ([*top, ZERO], CostUnit::Scale(Scale::of_fractions(*bottom as u32)))
+            Self::Fraction(Fraction { top, bottom }) => CostOutput::scaled(*top, Scale::of_fractions(*bottom as u32)),
+            Self::Entry(index, pool) => CostOutput { registers: [*index, ZERO], unit: CostUnit::Entry(pool.clone()) },
+            Self::Length(length) => {
+                CostOutput { registers: length.sides, unit: CostUnit::Length(length.distance, length.factor) }
             }
-            Self::Entry(index, book) => ([*index, ZERO], CostUnit::Entry(book.clone())),
-            Self::Length(length) => (length.sides, CostUnit::Length(length.distance, length.factor)),
         }
     }
 
     /// `None` if `scale` has no units for it, or they may not fit.
     pub fn in_units(&self, scale: Scale, translator: &mut Translator) -> Option<CostOutput> {
-        let (code, units) = (&mut translator.code, |number: Number| i32::try_from(scale.units(number)?).ok());
+        let code = &mut translator.code;
+        let units = |number: Number| i32::try_from(scale.units(number)?).ok();
         let total = match self {
             Self::Fraction(fraction) => {
                 code.with_constant(Opcode::Multiply, fraction.top, scale.units_in_one() / fraction.bottom)
             }
-            Self::Entry(index, book) => {
-                let table = book.iter().map(|entry| units(entry.as_number().ok()?.max(Number::ZERO)));
+            Self::Entry(index, pool) => {
+                let table = pool.iter().map(|entry| units(entry.as_number().ok()?.max(Number::ZERO)));
                 code.entry(table.collect::<Option<_>>()?, *index)
             }
             &Self::Length(Length { distance: Distance::Octile, sides: [dx, dy], factor }) => {
@@ -143,18 +159,19 @@ impl CostRegisters {
             }
             Self::Length(_) => return None,
         };
-        (!std::mem::take(&mut code.may_overflow)).then_some(([total, ZERO], CostUnit::Scale(scale)))
+        let may_overflow = std::mem::take(&mut code.may_overflow);
+        if may_overflow { None } else { Some(CostOutput::scaled(total, scale)) }
     }
 }
 
-/// Whole units for all of `amounts`, and for `samples` of what the plain evaluator gives.
-pub fn one_scale<'a>(amounts: impl Iterator<Item = &'a CostRegisters>, mut samples: Vec<Number>) -> Option<Scale> {
+/// A scale with whole units for all of `costs`, and for `samples` of what the plain evaluator gives.
+pub fn one_scale<'a>(costs: impl Iterator<Item = &'a CostRegisters>, mut samples: Vec<Number>) -> Option<Scale> {
     let mut denominator = 1;
-    for amount in amounts {
-        match amount {
+    for cost in costs {
+        match cost {
             CostRegisters::Fraction(fraction) => denominator = common_multiple(denominator, fraction.bottom)?,
-            CostRegisters::Entry(_, book) if samples.len() + book.len() <= MOST_SCALED => {
-                samples.extend(book.iter().filter_map(|entry| entry.as_number().ok()));
+            CostRegisters::Entry(_, pool) if samples.len() + pool.len() <= MOST_SCALED => {
+                samples.extend(pool.iter().filter_map(|entry| entry.as_number().ok()));
             }
             CostRegisters::Length(Length { distance: Distance::Octile, factor, .. }) => {
                 samples.extend([*factor, *factor * Number::ROOT_TWO]);

@@ -11,11 +11,12 @@ use super::state_table::StateId;
 use super::translate::Translator;
 use crate::solve::world::{EdgeWeights, Geometry, Graph};
 
+/// A graph's edge arrays, which stand in for the children's program when every edge is a move.
 pub struct BareEdges {
-    /// By exit.
+    /// The node that each edge leads to, in the order of the graph's exits.
     targets: Arc<[i32]>,
     weights: Arc<[i32]>,
-    /// Of the weight.
+    /// The cost as a function of the weight.
     cost: Affine,
     unit: CostUnit,
 }
@@ -23,13 +24,13 @@ pub struct BareEdges {
 impl BareEdges {
     /// `None` if `step` may be barred or fail, or its `cost` depends on more than the weight.
     pub fn of(step: &TranslatedMove, cost: Register, unit: &CostUnit, translator: &mut Translator) -> Option<Self> {
-        let Geometry::Nodes(graph) = translator.ground else { return None };
-        if translator.problem.has_variables() || step.is_allowed != TRUE || translator.trouble != FALSE {
+        let Geometry::Nodes(graph) = translator.geometry else { return None };
+        if translator.problem.has_variables() || step.is_allowed != TRUE || translator.needs_fallback != FALSE {
             return None;
         }
         let columns = graph.exit_columns();
         let EdgeWeights::Fractions(weights) = &columns.weights else { return None };
-        let weight = translator.column(weights, translator.scene.exit).top;
+        let weight = translator.column(weights, translator.context.exit).top;
         Some(Self {
             targets: columns.targets.tops.clone(),
             weights: weights.tops.clone(),
@@ -38,7 +39,7 @@ impl BareEdges {
         })
     }
 
-    /// As `Workshop::run_moves`, where a state's number is its node.
+    /// Does the work of `BatchRunner::run_moves`. A state's number has to be its node.
     #[inline(never)]
     pub fn follow<C: CostType>(&self, graph: &Graph, batch: &mut ExpandedBatch<impl BatchWorld<C>>) {
         let (children, cost_by_weight) = (Rc::make_mut(&mut batch.children), self.cost);
@@ -52,7 +53,7 @@ impl BareEdges {
                 cost: C::of_outputs([cost_by_weight.at(weight), 0], &self.unit),
                 h: parent.g,
             }));
-            batch.tallies.push(BatchTotals { generated: children.len() as u32, ..BatchTotals::default() });
+            batch.totals.push(BatchTotals { generated: children.len() as u32, ..BatchTotals::default() });
         }
     }
 }

@@ -11,9 +11,10 @@ use crate::lang::expr::Value;
 use crate::solve::engine::scale::Scale;
 use crate::solve::world::Geometry;
 
+/// The program that is run on each child, and the columns of its outputs.
 pub struct HeuristicProgram {
     pub program: Program,
-    /// The first is negative where the plain evaluator has to be asked.
+    /// They are read by `unit`. The first is negative where the plain evaluator has to be asked.
     pub h: [Column; 2],
     pub unit: CostUnit,
     /// Goals are few, so the plain evaluator makes sure of each.
@@ -21,26 +22,29 @@ pub struct HeuristicProgram {
 }
 
 impl HeuristicProgram {
-    /// Each part comes with its trouble.
+    /// Each part comes with its `needs_fallback` register, and is `None` if it is not compiled.
     pub fn new(
         mut translator: Translator,
         h: Option<(CostOutput, Register)>,
         goal: Option<(Symbol, Register)>,
     ) -> Self {
         let code = &mut translator.code;
-        let (([h, more_of_h], unit), trouble) = h.unwrap_or((([ZERO; 2], CostUnit::Scale(Scale::WHOLE)), TRUE));
+        // An h that is not compiled always needs the fallback.
+        let (output, needs_fallback) = h.unwrap_or((CostOutput::scaled(ZERO, Scale::WHOLE), TRUE));
+        let CostOutput { registers: [h, second_side], unit } = output;
         let unknown = code.constant(-1);
-        let h = [code.select(trouble, unknown, h), more_of_h];
-        let may_be_goal = goal.map_or(TRUE, |(holds, trouble)| code.or(holds.as_condition(), trouble));
+        let h = [code.select(needs_fallback, unknown, h), second_side];
+        let may_be_goal = goal.map_or(TRUE, |(holds, needs_fallback)| code.or(holds.as_condition(), needs_fallback));
         let (program, column) = translator.code.finish(h.into_iter().chain([may_be_goal]));
         Self { program, h: h.map(&column), unit, may_be_goal: column(may_be_goal) }
     }
 }
 
+/// Translates the goal test.
 pub fn is_goal(state: &StateRegisters, translator: &mut Translator) -> Translated<Symbol> {
     let goal = &translator.problem.goal;
     let mut holds = TRUE;
-    if let (Geometry::Board(puzzle), [board]) = (translator.ground, &state.variables[..]) {
+    if let (Geometry::Board(puzzle), [board]) = (translator.geometry, &state.variables[..]) {
         holds = translator.equal(board, &Symbol::Known(tiles_of(puzzle.goal.expect_board())))?;
     } else if let Some(here) = state.place.as_ref().filter(|_| goal.is_at_states) {
         let places = translator.problem.place_values(&goal.states).map_err(|_| UnsupportedReason::Effort)?;
@@ -51,7 +55,7 @@ pub fn is_goal(state: &StateRegisters, translator: &mut Translator) -> Translate
     Ok(Symbol::Bool(translator.code.and(holds, is_met.unwrap_or(FALSE))))
 }
 
-/// As `Problem::checked_estimate`.
+/// Translates h, which is the least over all goals. It mirrors `Problem::checked_estimate`.
 pub fn estimate(state: &StateRegisters, translator: &mut Translator) -> Translated<Symbol> {
     let (problem, mut least) = (translator.problem, None);
     if let Some(shares) = problem.shares() {
@@ -61,9 +65,12 @@ pub fn estimate(state: &StateRegisters, translator: &mut Translator) -> Translat
     if let Some(here) = state.place.as_ref().filter(|_| problem.heuristic.reads_goal) {
         let goals = problem.place_values(&problem.goal.states).and_then(|goals| goals.items());
         for goal in goals.map_err(|_| UnsupportedReason::Effort)?.iter() {
-            translator.scene.places = Some([here.clone(), Symbol::Known(Value::clone(goal))]);
+            translator.context.places = Some([here.clone(), Symbol::Known(Value::clone(goal))]);
             let h = translator.formula(&problem.heuristic)?;
-            least = Some(least.map_or(Ok(h.clone()), |least| translator.least(&[least, h]))?);
+            least = Some(match least {
+                Some(least) => translator.least(&[least, h])?,
+                None => h,
+            });
         }
     }
     least.map_or_else(|| translator.formula(&problem.heuristic), Ok)

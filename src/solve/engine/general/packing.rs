@@ -1,4 +1,4 @@
-//! States as a few words, and back.
+//! Packs a state into a few words, and unpacks it.
 
 use super::bounds::IntRange;
 use super::program::WordBits;
@@ -13,14 +13,16 @@ use crate::solve::world::{Direction, Geometry, PlaceSpace, Problem};
 /// A word is never negative.
 const BITS_IN_WORD: u32 = 31;
 
-/// Where one number of a state is.
+/// Where one number of a packed state is kept: these `bits` of the word with index `word`. A fuel in 0..=5 takes three
+/// bits.
 #[derive(Clone, Copy)]
 pub struct BitField {
     pub word: usize,
-    pub field: WordBits,
+    pub bits: WordBits,
     pub bounds: IntRange,
 }
 
+/// The layout of a packed state: a bit field for each number of its place and its variables.
 pub struct Packing {
     /// A cell's column and row, or a node.
     pub place: Vec<BitField>,
@@ -40,7 +42,7 @@ pub fn with_values<T>(state: &State, read: impl FnOnce(&[Value]) -> T) -> T {
 }
 
 impl Packing {
-    pub fn new(problem: &Problem, shapes: &[ValueRange]) -> Result<Self, UnsupportedReason> {
+    pub fn new(problem: &Problem, ranges: &[ValueRange]) -> Result<Self, UnsupportedReason> {
         let place = match problem.space.geometry() {
             Geometry::Map(grid) => {
                 [grid.frame.width, grid.frame.height].map(|side| IntRange::below(side as usize)).into()
@@ -48,41 +50,42 @@ impl Packing {
             Geometry::Nodes(graph) => vec![IntRange::below(graph.nodes.len())],
             Geometry::Board(_) | Geometry::None => Vec::new(),
         };
-        let variables = shapes.iter().map(|shape| (shape.clone(), Vec::new())).collect();
+        let variables = ranges.iter().map(|range| (range.clone(), Vec::new())).collect();
         let mut packing = Self { place: Vec::new(), variables, words: vec![0] };
         // States that a search meets together should be near each other, so what changes seldom gets the high bits.
-        let is_collection = |index: &usize| matches!(shapes[*index], ValueRange::Set(_) | ValueRange::List { .. });
-        let (collections, others): (Vec<usize>, Vec<usize>) = (0..shapes.len()).partition(is_collection);
+        let is_collection = |index: &usize| matches!(ranges[*index], ValueRange::Set(_) | ValueRange::List { .. });
+        let (collections, others): (Vec<usize>, Vec<usize>) = (0..ranges.len()).partition(is_collection);
         for index in others {
-            packing.variables[index].1 = packing.berths(&shapes[index].fields())?;
+            packing.variables[index].1 = packing.allocate_all(&ranges[index].fields())?;
         }
-        packing.place = packing.berths(&place)?;
+        packing.place = packing.allocate_all(&place)?;
         for index in collections {
-            packing.variables[index].1 = packing.berths(&shapes[index].fields())?;
+            packing.variables[index].1 = packing.allocate_all(&ranges[index].fields())?;
         }
         Ok(packing)
     }
 
-    fn berths(&mut self, fields: &[IntRange]) -> Result<Vec<BitField>, UnsupportedReason> {
-        fields.iter().map(|&bounds| self.berth(bounds)).collect()
+    fn allocate_all(&mut self, numbers: &[IntRange]) -> Result<Vec<BitField>, UnsupportedReason> {
+        numbers.iter().map(|&bounds| self.allocate(bounds)).collect()
     }
 
-    fn berth(&mut self, bounds: IntRange) -> Result<BitField, UnsupportedReason> {
+    /// Takes a field for `bounds` from the first word that has room.
+    fn allocate(&mut self, bounds: IntRange) -> Result<BitField, UnsupportedReason> {
         if bounds.low.abs().max(bounds.high.abs()) >= 1 << (BITS_IN_WORD - 1) {
             return Err(UnsupportedReason::LargeNumbers);
         }
-        let bits = bounds.count().next_power_of_two().ilog2();
-        let word = self.words.iter().position(|used| used + bits <= BITS_IN_WORD).unwrap_or(self.words.len());
+        let width = bounds.count().next_power_of_two().ilog2();
+        let word = self.words.iter().position(|used| used + width <= BITS_IN_WORD).unwrap_or(self.words.len());
         self.words.resize(self.words.len().max(word + 1), 0);
-        let field = WordBits { shift: self.words[word], mask: ((1u32 << bits) - 1) as i32, low: bounds.low as i32 };
-        self.words[word] += bits;
-        Ok(BitField { word, field, bounds })
+        let bits = WordBits { shift: self.words[word], mask: ((1u32 << width) - 1) as i32, low: bounds.low as i32 };
+        self.words[word] += width;
+        Ok(BitField { word, bits, bounds })
     }
 
     /// `None` if a variable has no room for its value.
-    pub fn pack(&self, state: &State, ground: Geometry) -> Option<Vec<i32>> {
-        let mut packer = Packer { words: vec![0; self.words.len()], berths: &self.place, ground };
-        match (state.place(), ground) {
+    pub fn pack(&self, state: &State, geometry: Geometry) -> Option<Vec<i32>> {
+        let mut packer = Packer { words: vec![0; self.words.len()], fields: &self.place, geometry };
+        match (state.place(), geometry) {
             (Some(cell), Geometry::Map(grid)) => {
                 let (col, row) = grid.frame.col_row(cell);
                 [col, row].into_iter().try_for_each(|number| packer.put(number.into()))?;
@@ -91,9 +94,9 @@ impl Packing {
             (None, _) => {}
         }
         with_values(state, |values| {
-            self.variables.iter().zip(values).try_for_each(|((shape, berths), value)| {
-                packer.berths = berths;
-                packer.value(shape, value)
+            self.variables.iter().zip(values).try_for_each(|((range, fields), value)| {
+                packer.fields = fields;
+                packer.value(range, value)
             })
         })?;
         Some(packer.words)
@@ -102,17 +105,17 @@ impl Packing {
     /// The cell or the node of a state that has one.
     #[inline]
     pub fn place_of(&self, words: &[i32]) -> Option<u32> {
-        let number = |berth: &BitField| berth.field.of(words[berth.word]) as u32;
+        let number = |field: &BitField| field.bits.of(words[field.word]) as u32;
         match &self.place[..] {
             [col, row] => Some(number(row) * col.bounds.count() as u32 + number(col)),
             place => place.first().map(number),
         }
     }
 
-    pub fn unpack(&self, words: &[i32], ground: Geometry) -> State {
-        let value = |(shape, berths): &(ValueRange, Vec<BitField>)| Unpacker { words, berths, ground }.value(shape);
+    pub fn unpack(&self, words: &[i32], geometry: Geometry) -> State {
+        let value = |(range, fields): &(ValueRange, Vec<BitField>)| Unpacker { words, fields, geometry }.value(range);
         let values: Vec<Value> = self.variables.iter().map(value).collect();
-        match (ground, &values[..]) {
+        match (geometry, &values[..]) {
             (Geometry::Board(_), [Value::List(tiles)]) => {
                 State::Board(tiles.iter().map(|tile| tile.as_whole().unwrap_or(0) as u8).collect())
             }
@@ -121,27 +124,28 @@ impl Packing {
     }
 }
 
+/// A writer of one state's numbers into their fields.
 struct Packer<'a> {
     words: Vec<i32>,
-    /// Those that are still to fill.
-    berths: &'a [BitField],
-    ground: Geometry<'a>,
+    /// The fields that are still to fill.
+    fields: &'a [BitField],
+    geometry: Geometry<'a>,
 }
 
 impl Packer<'_> {
     fn put(&mut self, number: i64) -> Option<()> {
-        let berth = self.berths.split_off_first().filter(|berth| berth.bounds.has(number))?;
-        self.words[berth.word] = berth.field.put(self.words[berth.word], number as i32);
+        let field = self.fields.split_off_first().filter(|field| field.bounds.has(number))?;
+        self.words[field.word] = field.bits.put(self.words[field.word], number as i32);
         Some(())
     }
 
-    fn value(&mut self, shape: &ValueRange, value: &Value) -> Option<()> {
-        match (shape, value) {
+    fn value(&mut self, range: &ValueRange, value: &Value) -> Option<()> {
+        match (range, value) {
             (ValueRange::Number(_), _) => self.put(value.as_whole().ok()?),
             (ValueRange::Bool, Value::Bool(truth)) => self.put((*truth).into()),
             (ValueRange::Node(_), Value::Node(node)) => self.put(node.index.into()),
             (ValueRange::Cell { .. }, _) => {
-                let way = self.ground.frame()?.offset_of(value).ok()?;
+                let way = self.geometry.frame()?.offset_of(value).ok()?;
                 self.put(way.right).and_then(|()| self.put(way.down))
             }
             (ValueRange::Text(universe), _) => self.put(universe.get_index_of(value)? as i64),
@@ -153,13 +157,13 @@ impl Packer<'_> {
                 }
                 words.into_iter().try_for_each(|word| self.put(word))
             }
-            (ValueRange::List { length, items: shapes }, Value::List(items)) => {
+            (ValueRange::List { length, items: ranges }, Value::List(items)) => {
                 self.put(items.len() as i64)?;
                 (0..length.high as usize).try_for_each(|place| {
-                    match (ValueRange::item(shapes, place), items.get(place)) {
-                        (shape, Some(item)) => self.value(shape, item),
+                    match (ValueRange::item(ranges, place), items.get(place)) {
+                        (range, Some(item)) => self.value(range, item),
                         // Beyond the end, each number is the least that it can be.
-                        (shape, None) => shape.fields().into_iter().try_for_each(|bounds| self.put(bounds.low)),
+                        (range, None) => range.fields().into_iter().try_for_each(|bounds| self.put(bounds.low)),
                     }
                 })
             }
@@ -168,28 +172,29 @@ impl Packer<'_> {
     }
 }
 
+/// A reader of one variable's numbers from their fields.
 struct Unpacker<'a> {
     words: &'a [i32],
-    /// Those that are still to read.
-    berths: &'a [BitField],
-    ground: Geometry<'a>,
+    /// The fields that are still to read.
+    fields: &'a [BitField],
+    geometry: Geometry<'a>,
 }
 
 impl Unpacker<'_> {
     fn number(&mut self) -> i64 {
-        let berth = self.berths.split_off_first().expect("a shape has its berths");
-        berth.field.of(self.words[berth.word]).into()
+        let field = self.fields.split_off_first().expect("each number of a range has a field");
+        field.bits.of(self.words[field.word]).into()
     }
 
-    fn value(&mut self, shape: &ValueRange) -> Value {
-        match (shape, self.ground) {
+    fn value(&mut self, range: &ValueRange) -> Value {
+        match (range, self.geometry) {
             (ValueRange::Nothing, _) => Value::Bool(false),
             (ValueRange::Bool, _) => Value::Bool(self.number() == 1),
             (ValueRange::Node(_), Geometry::Nodes(graph)) => graph.value_of(self.number() as u32),
             (ValueRange::Number(_) | ValueRange::Node(_), _) => Value::number(self.number()),
-            (ValueRange::Cell { .. }, ground) => {
+            (ValueRange::Cell { .. }, geometry) => {
                 let way = Direction { right: self.number(), down: self.number() };
-                let (first, second) = ground.frame().expect("only a map has cells").pair_at(way);
+                let (first, second) = geometry.frame().expect("only a map has cells").pair_at(way);
                 Value::Cell(first, second)
             }
             (ValueRange::Text(universe), _) => universe[self.number() as usize].clone(),
@@ -201,10 +206,10 @@ impl Unpacker<'_> {
                 items.sort();
                 Value::Set(Items::unpaid(items))
             }
-            (ValueRange::List { length: room, items: shapes }, _) => {
+            (ValueRange::List { length: lengths, items: ranges }, _) => {
                 let length = self.number() as usize;
                 let mut items: Vec<Value> =
-                    (0..room.high as usize).map(|place| self.value(ValueRange::item(shapes, place))).collect();
+                    (0..lengths.high as usize).map(|place| self.value(ValueRange::item(ranges, place))).collect();
                 items.truncate(length);
                 Value::List(Items::unpaid(items))
             }

@@ -24,7 +24,7 @@ pub enum Opcode {
     Min,
     Max,
     /// How far a is from b.
-    Apart,
+    AbsDiff,
     /// The root of a² + b², rounded down.
     Hypotenuse,
     Equal,
@@ -32,7 +32,7 @@ pub enum Opcode {
     And,
     Or,
     /// The bits of a that b lacks.
-    Without,
+    AndNot,
     CountOnes,
     /// b if a holds, or else c.
     Select,
@@ -44,7 +44,7 @@ pub enum Opcode {
     Lookup(u32),
 }
 
-/// Some bits of a word, which hold a number less `low`.
+/// A bit field within a word. It holds a number less `low`, under `mask`, from bit `shift`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct WordBits {
     pub shift: u32,
@@ -68,7 +68,7 @@ impl WordBits {
     }
 }
 
-/// It is never empty.
+/// A table that [`Opcode::Lookup`] reads. It is never empty.
 #[derive(Clone)]
 pub enum LookupTable {
     Numbers(Arc<[i32]>),
@@ -86,29 +86,29 @@ impl Opcode {
     ) {
         let both = (a, b);
         match self {
-            Self::Add => each(to, both, i32::wrapping_add),
-            Self::Subtract => each(to, both, i32::wrapping_sub),
-            Self::Multiply => each(to, both, i32::wrapping_mul),
-            Self::Divide => each(to, both, quotient),
-            Self::Modulo => each(to, both, |a, b| a.wrapping_sub(quotient(a, b).wrapping_mul(b))),
-            Self::Min => each(to, both, i32::min),
-            Self::Max => each(to, both, i32::max),
-            Self::Apart => each(to, both, |a, b| a.wrapping_sub(b).wrapping_abs()),
-            Self::Hypotenuse => each(to, both, |a, b| (f64::from(a).powi(2) + f64::from(b).powi(2)).sqrt() as i32),
-            Self::Equal => each(to, both, |a, b| (a == b).into()),
-            Self::Less => each(to, both, |a, b| (a < b).into()),
-            Self::And => each(to, both, |a, b| a & b),
-            Self::Or => each(to, both, |a, b| a | b),
-            Self::Without => each(to, both, |a, b| a & !b),
-            Self::CountOnes => each(to, both, |a, _| a.count_ones() as i32),
+            Self::Add => each_lane(to, both, i32::wrapping_add),
+            Self::Subtract => each_lane(to, both, i32::wrapping_sub),
+            Self::Multiply => each_lane(to, both, i32::wrapping_mul),
+            Self::Divide => each_lane(to, both, quotient),
+            Self::Modulo => each_lane(to, both, |a, b| a.wrapping_sub(quotient(a, b).wrapping_mul(b))),
+            Self::Min => each_lane(to, both, i32::min),
+            Self::Max => each_lane(to, both, i32::max),
+            Self::AbsDiff => each_lane(to, both, |a, b| a.wrapping_sub(b).wrapping_abs()),
+            Self::Hypotenuse => each_lane(to, both, |a, b| (f64::from(a).powi(2) + f64::from(b).powi(2)).sqrt() as i32),
+            Self::Equal => each_lane(to, both, |a, b| (a == b).into()),
+            Self::Less => each_lane(to, both, |a, b| (a < b).into()),
+            Self::And => each_lane(to, both, |a, b| a & b),
+            Self::Or => each_lane(to, both, |a, b| a | b),
+            Self::AndNot => each_lane(to, both, |a, b| a & !b),
+            Self::CountOnes => each_lane(to, both, |a, _| a.count_ones() as i32),
             Self::Select => *to = std::array::from_fn(|lane| c[lane] ^ (b[lane] ^ c[lane]) & a[lane].wrapping_neg()),
-            Self::Extract(field) => each(to, both, |a, _| field.of(a)),
-            Self::Insert(field) => each(to, both, |a, b| field.put(a, b)),
+            Self::Extract(field) => each_lane(to, both, |a, _| field.of(a)),
+            Self::Insert(field) => each_lane(to, both, |a, b| field.put(a, b)),
             Self::Lookup(table) => match &tables[table as usize] {
-                LookupTable::Numbers(numbers) => each(to, both, |a, _| entry(numbers, a)),
+                LookupTable::Numbers(numbers) => each_lane(to, both, |a, _| entry(numbers, a)),
                 LookupTable::Kinds(map) => match &map.cells {
-                    CellKinds::Narrow(kinds) => each(to, both, |a, _| entry(kinds, a).into()),
-                    CellKinds::Wide(kinds) => each(to, both, |a, _| entry(kinds, a) as i32),
+                    CellKinds::Narrow(kinds) => each_lane(to, both, |a, _| entry(kinds, a).into()),
+                    CellKinds::Wide(kinds) => each_lane(to, both, |a, _| entry(kinds, a) as i32),
                 },
             },
         }
@@ -117,7 +117,7 @@ impl Opcode {
 
 /// The compiler turns this loop into vector instructions.
 #[inline(always)]
-fn each<const LANES: usize>(
+fn each_lane<const LANES: usize>(
     to: &mut [i32; LANES],
     (a, b): (&[i32; LANES], &[i32; LANES]),
     op: impl Fn(i32, i32) -> i32,
@@ -137,17 +137,18 @@ fn entry<T: Copy>(table: &[T], index: i32) -> T {
     table[(index as usize).min(table.len() - 1)]
 }
 
-/// A column's place in a [`Sheet`].
+/// The index of a column in a [`ColumnView`].
 #[derive(Clone, Copy)]
 pub struct Column(pub u32);
 
+/// One step of a program, which fills the next column.
 pub struct Instruction {
     pub op: Opcode,
     /// Each is before the step's own column.
     pub operands: [Column; 3],
 }
 
-/// Its columns are its inputs, then its constants, and then one for each step.
+/// A list of instructions without branches. Its columns are its inputs, then its constants, and then one for each step.
 pub struct Program {
     pub inputs: usize,
     pub constants: Vec<i32>,
@@ -155,10 +156,11 @@ pub struct Program {
     pub tables: Vec<LookupTable>,
 }
 
-/// A program's columns, kept from one run to the next.
+/// The memory for one program's columns at each of the `WIDTHS`, kept from one run to the next.
 #[derive(Default)]
 pub struct ColumnStorage([Vec<i32>; WIDTHS.len()]);
 
+/// A program's columns for one run, each `width` lanes long. Set its inputs, run it, and read its outputs.
 pub struct ColumnView<'a> {
     program: &'a Program,
     cells: &'a mut [i32],
@@ -166,10 +168,10 @@ pub struct ColumnView<'a> {
 }
 
 impl Program {
-    /// A sheet for up to `MOST_LANES` lanes.
-    pub fn sheet<'a>(&'a self, sheets: &'a mut ColumnStorage, lanes: usize) -> ColumnView<'a> {
+    /// The narrowest columns that have so many `lanes`, which is at most `MOST_LANES`.
+    pub fn view<'a>(&'a self, storage: &'a mut ColumnStorage, lanes: usize) -> ColumnView<'a> {
         let size = WIDTHS.iter().filter(|&&width| width < lanes).count();
-        let (cells, width) = (&mut sheets.0[size], WIDTHS[size]);
+        let (cells, width) = (&mut storage.0[size], WIDTHS[size]);
         if cells.is_empty() {
             cells.resize(self.inputs * width, 0);
             cells.extend(self.constants.iter().flat_map(|&constant| std::iter::repeat_n(constant, width)));
@@ -181,8 +183,8 @@ impl Program {
     #[inline(never)]
     fn run<const LANES: usize>(&self, cells: &mut [i32]) {
         let (columns, _) = cells.as_chunks_mut::<LANES>();
-        for (step, own) in self.steps.iter().zip(self.inputs + self.constants.len()..) {
-            let (earlier, rest) = columns.split_at_mut(own);
+        for (step, column) in self.steps.iter().zip(self.inputs + self.constants.len()..) {
+            let (earlier, rest) = columns.split_at_mut(column);
             let [a, b, c] = step.operands;
             let operands = [&earlier[a.0 as usize], &earlier[b.0 as usize], &earlier[c.0 as usize]];
             step.op.apply(&mut rest[0], operands, &self.tables);

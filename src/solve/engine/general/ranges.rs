@@ -14,17 +14,19 @@ use crate::solve::world::{Members, Problem, Variable, Variables};
 const MOST_MEMBERS: usize = 4096;
 const MOST_FIELDS: usize = 4096;
 
+/// The current guess at the values of each variable, from which a [`Packing`] is made. It lasts from one compilation to
+/// the next.
 #[derive(Clone)]
 pub struct VariableRanges<'a> {
     problem: &'a Problem,
-    /// None for a board.
+    /// It is empty for a board, whose tiles are packed as one undeclared variable.
     variables: &'a [Variable],
-    pub shapes: Vec<ValueRange>,
-    /// How often the shapes have been widened to what the moves seem able to make.
+    pub by_variable: Vec<ValueRange>,
+    /// How often the ranges have been widened to what the moves seem able to make.
     pub rounds: usize,
-    /// The state that was taken in last.
+    /// A real state on which to measure the plain evaluator: the first start, or the last that was out of range.
     pub sample: State,
-    /// The variable that was widened last.
+    /// The index of the variable that was widened last, which is blamed if packing fails.
     widened: usize,
 }
 
@@ -32,33 +34,35 @@ impl<'a> VariableRanges<'a> {
     pub fn of_starts(problem: &'a Problem) -> Self {
         let rules: Option<&Variables> = (&*problem.space as &dyn Any).downcast_ref();
         let sample = problem.starts[0].clone();
-        let shapes = vec![ValueRange::Nothing; with_values(&sample, <[Value]>::len)];
+        let by_variable = vec![ValueRange::Nothing; with_values(&sample, <[Value]>::len)];
         let variables = rules.map_or(&[][..], |rules| &rules.variables);
-        let mut forecast = Self { problem, variables, shapes, rounds: 0, sample, widened: 0 };
-        let shapes = problem.starts.iter().flat_map(|start| shapes_of(problem, start));
-        forecast.take_in(shapes, Growth::Exact);
-        forecast
+        let mut ranges = Self { problem, variables, by_variable, rounds: 0, sample, widened: 0 };
+        ranges.include(problem.starts.iter().flat_map(|start| ranges_of(problem, start)), Growth::Exact);
+        ranges
     }
 
     /// Makes room for a state that had none, and for more like it.
     pub fn widen(&mut self, state: State) {
-        self.take_in(shapes_of(self.problem, &state), Growth::Generous);
+        self.include(ranges_of(self.problem, &state), Growth::Generous);
         self.sample = state;
     }
 
-    /// Each shape comes with the index of its variable.
-    pub fn take_in(&mut self, shapes: impl IntoIterator<Item = (usize, ValueRange)>, growth: Growth) {
-        let before = self.shapes.clone();
-        shapes.into_iter().for_each(|(index, shape)| self.shapes[index].take_in(&shape, growth));
+    /// Widens the variables to include `ranges`, each of which comes with its variable's index.
+    pub fn include(&mut self, ranges: impl IntoIterator<Item = (usize, ValueRange)>, growth: Growth) {
+        let before = self.by_variable.clone();
+        for (index, range) in ranges {
+            self.by_variable[index].include(&range, growth);
+        }
         for (index, variable) in self.variables.iter().enumerate() {
-            if self.shapes[index] != before[index] {
-                self.hold_to_domain(index, variable);
+            if self.by_variable[index] != before[index] {
+                self.fit_to_domain(index, variable);
                 self.widened = index;
             }
         }
     }
 
-    fn hold_to_domain(&mut self, index: usize, variable: &Variable) {
+    /// A variable with a small domain gets just that as its range.
+    fn fit_to_domain(&mut self, index: usize, variable: &Variable) {
         let Some(domain) = &variable.domain else { return };
         let members = ValuePool::new(match &domain.members {
             &Members::Between(low, high) if high - low < MOST_MEMBERS as i64 => {
@@ -69,29 +73,30 @@ impl<'a> VariableRanges<'a> {
         });
         let mut member = ValueRange::Nothing;
         for value in members.iter() {
-            member.take_in(&ValueRange::of_value(value, self.problem.space.backdrop()), Growth::Exact);
+            member.include(&ValueRange::of_value(value, self.problem.space.backdrop()), Growth::Exact);
         }
-        self.shapes[index].hold_to(&members, &member, variable.kind.depth().saturating_sub(domain.kind.depth()));
+        self.by_variable[index].fit_to(&members, &member, variable.kind.depth().saturating_sub(domain.kind.depth()));
     }
 
     pub fn packing(&self) -> Result<Packing, Unsupported> {
-        match self.shapes.iter().position(|shape| shape.size() > MOST_FIELDS) {
-            Some(index) => Err(self.blaming(index, UnsupportedReason::Unpackable)),
-            None => Packing::new(self.problem, &self.shapes).map_err(|obstacle| self.blaming(self.widened, obstacle)),
+        match self.by_variable.iter().position(|range| range.size() > MOST_FIELDS) {
+            Some(index) => Err(self.unsupported_at(index, UnsupportedReason::Unpackable)),
+            None => Packing::new(self.problem, &self.by_variable)
+                .map_err(|reason| self.unsupported_at(self.widened, reason)),
         }
     }
 
-    /// For a search that has had to start again too often.
+    /// The refusal for a search that has had to start again too often.
     pub fn ever_growing(&self) -> Unsupported {
-        self.blaming(self.widened, UnsupportedReason::EverGrowing)
+        self.unsupported_at(self.widened, UnsupportedReason::EverGrowing)
     }
 
-    fn blaming(&self, index: usize, obstacle: UnsupportedReason) -> Unsupported {
-        Unsupported { obstacle, span: self.variables.get(index).map(|variable| variable.span.clone()) }
+    fn unsupported_at(&self, index: usize, reason: UnsupportedReason) -> Unsupported {
+        Unsupported { reason, span: self.variables.get(index).map(|variable| variable.span.clone()) }
     }
 }
 
-fn shapes_of(problem: &Problem, state: &State) -> Vec<(usize, ValueRange)> {
-    let shape = |value: &Value| ValueRange::of_value(value, problem.space.backdrop());
-    with_values(state, |values| values.iter().map(shape).enumerate().collect())
+fn ranges_of(problem: &Problem, state: &State) -> Vec<(usize, ValueRange)> {
+    let range = |value: &Value| ValueRange::of_value(value, problem.space.backdrop());
+    with_values(state, |values| values.iter().map(range).enumerate().collect())
 }

@@ -13,7 +13,7 @@ use super::unsupported::UnsupportedReason;
 use super::value_range::ValueRange;
 use crate::lang::expr::Value;
 
-/// The state that a program is run on.
+/// The state that a program is run on: its packed words, and the symbols that are unpacked from them.
 pub struct StateRegisters<'a> {
     packing: &'a Packing,
     words: Vec<Register>,
@@ -22,25 +22,25 @@ pub struct StateRegisters<'a> {
 }
 
 impl<'a> StateRegisters<'a> {
-    /// Its words become the program's first inputs.
+    /// Makes the words the program's first inputs, and this state the one that expressions are about.
     pub fn of_inputs(packing: &'a Packing, translator: &mut Translator) -> Translated<Self> {
         let words = packing.words.iter().map(|bits| translator.code.input(IntRange::below(1 << bits))).collect();
-        let mut cargo = Self { packing, words, place: None, variables: Vec::new() };
-        cargo.place = match cargo.numbers(&packing.place, translator)[..] {
+        let mut state = Self { packing, words, place: None, variables: Vec::new() };
+        state.place = match state.numbers(&packing.place, translator)[..] {
             [right, down] => Some(Symbol::Cell(SymbolicCell { is_open: true, ..translator.cell(right, down)? })),
             [node] => Some(Symbol::Node(node)),
             _ => None,
         };
-        for (shape, berths) in &packing.variables {
-            let mut numbers = cargo.numbers(berths, translator).into_iter();
-            cargo.variables.push(translator.symbol_of(shape, &mut numbers)?);
+        for (range, fields) in &packing.variables {
+            let mut numbers = state.numbers(fields, translator).into_iter();
+            state.variables.push(translator.symbol_of(range, &mut numbers)?);
         }
-        translator.look_at(cargo.place.clone(), cargo.variables.clone());
-        Ok(cargo)
+        translator.set_state(state.place.clone(), state.variables.clone());
+        Ok(state)
     }
 
-    fn numbers(&self, berths: &[BitField], translator: &mut Translator) -> Vec<Register> {
-        berths.iter().map(|berth| translator.code.extract(self.words[berth.word], berth.field, berth.bounds)).collect()
+    fn numbers(&self, fields: &[BitField], translator: &mut Translator) -> Vec<Register> {
+        fields.iter().map(|field| translator.code.extract(self.words[field.word], field.bits, field.bounds)).collect()
     }
 
     /// The words of this state with another `place`, and with the variables that have `changed`.
@@ -58,26 +58,28 @@ impl<'a> StateRegisters<'a> {
         let mut words = self.words.clone();
         self.put(&mut words, &self.packing.place, place, translator);
         for (index, value) in changed {
-            let (shape, berths) = &self.packing.variables[*index];
-            let numbers = translator.numbers_of(shape, value)?;
-            self.put(&mut words, berths, numbers, translator);
+            let (range, fields) = &self.packing.variables[*index];
+            let numbers = translator.numbers_of(range, value)?;
+            self.put(&mut words, fields, numbers, translator);
         }
         Ok(words)
     }
 
-    fn put(&self, words: &mut [Register], berths: &[BitField], numbers: Vec<Register>, translator: &mut Translator) {
-        for ((berth, old), new) in berths.iter().zip(self.numbers(berths, translator)).zip(numbers) {
-            if new != old && berth.field.mask != 0 {
-                words[berth.word] = translator.code.binary(Opcode::Insert(berth.field), words[berth.word], new);
+    /// Writes `numbers` into their `fields` of `words`, but for those that have not changed.
+    fn put(&self, words: &mut [Register], fields: &[BitField], numbers: Vec<Register>, translator: &mut Translator) {
+        for ((field, old), new) in fields.iter().zip(self.numbers(fields, translator)).zip(numbers) {
+            if new != old && field.bits.mask != 0 {
+                words[field.word] = translator.code.binary(Opcode::Insert(field.bits), words[field.word], new);
             }
         }
     }
 }
 
 impl Translator<'_> {
-    fn symbol_of(&mut self, shape: &ValueRange, numbers: &mut impl Iterator<Item = Register>) -> Translated<Symbol> {
+    /// Builds a variable's symbol from the `numbers` of its fields.
+    fn symbol_of(&mut self, range: &ValueRange, numbers: &mut impl Iterator<Item = Register>) -> Translated<Symbol> {
         let mut next = || numbers.next().unwrap_or(ZERO);
-        Ok(match shape {
+        Ok(match range {
             ValueRange::Nothing => return Err(Untranslatable::Fails),
             ValueRange::Number(_) => Symbol::whole(next()),
             ValueRange::Bool => Symbol::Bool(next()),
@@ -86,34 +88,35 @@ impl Translator<'_> {
             ValueRange::Text(universe) => Symbol::OneOf(next(), universe.iter().cloned().collect()),
             ValueRange::Set(universe) => Symbol::Set(Rc::new(SymbolicSet {
                 universe: universe.clone(),
-                words: shape.fields().iter().map(|_| next()).collect(),
+                words: range.fields().iter().map(|_| next()).collect(),
             })),
-            ValueRange::List { length: room, items: shapes } => {
+            ValueRange::List { length: lengths, items: ranges } => {
                 let (length, mut items) = (next(), Vec::new());
-                for place in
-                    (0..room.high as usize).filter(|&place| *ValueRange::item(shapes, place) != ValueRange::Nothing)
-                {
-                    let (at, value) =
-                        (self.code.constant(place as i64), self.symbol_of(ValueRange::item(shapes, place), numbers)?);
-                    items.push(SymbolicItem { is_there: self.code.binary(Opcode::Less, at, length), at, value });
+                for position in 0..lengths.high as usize {
+                    let range = ValueRange::item(ranges, position);
+                    if *range != ValueRange::Nothing {
+                        let at = self.code.constant(position as i64);
+                        let value = self.symbol_of(range, numbers)?;
+                        items.push(self.item_within(length, at, value));
+                    }
                 }
                 Symbol::List(Rc::new(SymbolicList { items, length }))
             }
         })
     }
 
-    /// The number for each field of `shape`. A value that it has no room for is trouble.
-    fn numbers_of(&mut self, shape: &ValueRange, value: &Symbol) -> Translated<Vec<Register>> {
+    /// The number for each field of `range`. A value outside the range needs the fallback.
+    fn numbers_of(&mut self, range: &ValueRange, value: &Symbol) -> Translated<Vec<Register>> {
         self.spend(1)?;
-        Ok(match (shape, self.in_registers(value)?) {
-            (ValueRange::Number(bounds), Symbol::Number(number)) => vec![self.confined(number.top, *bounds)],
+        Ok(match (range, self.in_registers(value)?) {
+            (ValueRange::Number(bounds), Symbol::Number(number)) => vec![self.checked_within(number.top, *bounds)],
             (ValueRange::Bool, Symbol::Bool(number)) | (ValueRange::Node(_), Symbol::Node(number)) => vec![number],
             (ValueRange::Cell { right, down }, Symbol::Cell(cell)) => {
-                vec![self.confined(cell.right, *right), self.confined(cell.down, *down)]
+                vec![self.checked_within(cell.right, *right), self.checked_within(cell.down, *down)]
             }
-            (ValueRange::Text(universe), Symbol::OneOf(index, book)) => {
-                let place = self.place_in(universe, index, &book)?;
-                vec![self.confined(place, IntRange::below(universe.len()))]
+            (ValueRange::Text(universe), Symbol::OneOf(index, pool)) => {
+                let place = self.index_in(universe, index, &pool)?;
+                vec![self.checked_within(place, IntRange::below(universe.len()))]
             }
             (ValueRange::Set(universe), Symbol::Set(set)) => {
                 for (place, _) in set.universe.iter().enumerate().filter(|(_, item)| !universe.contains(*item)) {
@@ -123,7 +126,7 @@ impl Translator<'_> {
                 self.words_in(&set, universe)?
             }
             (ValueRange::List { length, items }, Symbol::List(list)) => {
-                let mut numbers = vec![self.confined(list.length, *length)];
+                let mut numbers = vec![self.checked_within(list.length, *length)];
                 for place in 0..length.high as usize {
                     numbers.extend(self.numbers_of_item(ValueRange::item(items, place), &list, place)?);
                 }
@@ -134,27 +137,28 @@ impl Translator<'_> {
     }
 
     /// Beyond the end of the list, each number is the least that it can be.
-    fn numbers_of_item(&mut self, shape: &ValueRange, list: &SymbolicList, place: usize) -> Translated<Vec<Register>> {
+    fn numbers_of_item(&mut self, range: &ValueRange, list: &SymbolicList, place: usize) -> Translated<Vec<Register>> {
         let at = self.code.constant(place as i64);
         let is_there = self.code.binary(Opcode::Less, at, list.length);
         let numbers = self.guarded(is_there, |this| {
             let item = this.item_at(list, at)?.ok_or(Untranslatable::Fails)?;
-            this.numbers_of(shape, &item)
+            this.numbers_of(range, &item)
         })?;
         let or_least = |(field, bounds): (usize, IntRange)| {
             let least = self.code.constant(bounds.low);
             numbers.as_ref().map_or(least, |numbers| self.code.select(is_there, numbers[field], least))
         };
-        Ok(shape.fields().into_iter().enumerate().map(or_least).collect())
+        Ok(range.fields().into_iter().enumerate().map(or_least).collect())
     }
 
-    fn confined(&mut self, number: Register, bounds: IntRange) -> Register {
+    /// Returns `number`, and asks for the fallback where it is outside `bounds`.
+    fn checked_within(&mut self, number: Register, bounds: IntRange) -> Register {
         let fits = self.code.is_within(number, bounds);
         self.fail_unless(fits);
         number
     }
 
-    /// As `Variable::stored`: a number that is not whole fails.
+    /// `value` as a variable holds it: a number that is not whole fails. It mirrors `Variable::stored`.
     pub fn stored(&mut self, value: &Symbol) -> Translated<Symbol> {
         let is_inexact = |value: &Value| matches!(value, Value::Number(number) if !number.is_exactly_whole());
         Ok(match value {

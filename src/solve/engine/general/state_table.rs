@@ -40,12 +40,14 @@ impl PartialEq for StateId {
 
 impl Eq for StateId {}
 
-/// Numbers states in the order in which they are met, unless a state's one word is its number.
+/// The packed states of a search, numbered in the order in which they are met.
 pub struct StateTable {
+    /// Whether a state's one word is its number, so that nothing is stored.
     pub is_direct: bool,
     words_in_state: usize,
-    /// State after state.
+    /// The words of all states, one state after another.
     words: Vec<i32>,
+    /// The numbers of all states, hashed by their words.
     numbers: HashTable<u32>,
 }
 
@@ -64,7 +66,7 @@ impl StateTable {
         self.number_of_last()
     }
 
-    /// The last words stay only if they are a new state's.
+    /// The number of the state whose words were just appended. They stay only if it is new.
     fn number_of_last(&mut self) -> usize {
         let (next, size) = (self.numbers.len(), self.words_in_state);
         let state = |number: usize| &self.words[number * size..][..size];
@@ -80,18 +82,18 @@ impl StateTable {
 
     #[inline(always)]
     pub fn with_words<T>(&self, state: StateId, read: impl FnOnce(&[i32]) -> T) -> T {
-        let (own, size) = ([state.number() as i32], self.words_in_state);
-        read(if self.is_direct { &own } else { &self.words[state.number() * size..][..size] })
+        let (direct, size) = ([state.number() as i32], self.words_in_state);
+        read(if self.is_direct { &direct } else { &self.words[state.number() * size..][..size] })
     }
 
-    /// Fills the first inputs of `sheet`, with a lane for each of `states`.
+    /// Fills the first inputs of `view`, with a lane for each of `states`.
     #[inline(always)]
-    pub fn load(&self, states: impl Iterator<Item = StateId> + Clone, sheet: &mut ColumnView) {
+    pub fn load(&self, states: impl Iterator<Item = StateId> + Clone, view: &mut ColumnView) {
         if self.is_direct {
-            return sheet.set_input(0, states.map(|state| state.number() as i32));
+            return view.set_input(0, states.map(|state| state.number() as i32));
         }
         for word in 0..self.words_in_state {
-            sheet.set_input(word, states.clone().map(|state| self.words[state.number() * self.words_in_state + word]));
+            view.set_input(word, states.clone().map(|state| self.words[state.number() * self.words_in_state + word]));
         }
     }
 

@@ -43,8 +43,8 @@ const FORMS: [(char, &str, &str); 9] = [
     ('V', "v|here|A|C", "{ $B => $V, else => $V }|[A, B, C][$N % 3]"),
 ];
 
-/// What a world adds: its lines, its numbers (`$H`), lengths (`$W`) and conditions (`$P`), what its moves may do, and its own moves.
-struct Setting {
+/// The patterns that one kind of world adds: its lines, its numbers (`$H`), lengths (`$W`) and conditions (`$P`), what its moves may do, and its own moves.
+struct WorldPatterns {
     lines: &'static [&'static str],
     numbers: &'static str,
     lengths: &'static str,
@@ -54,8 +54,8 @@ struct Setting {
     goals: &'static str,
 }
 
-const SETTINGS: [Setting; 3] = [
-    Setting {
+const WORLDS: [WorldPatterns; 3] = [
+    WorldPatterns {
         lines: &[],
         numbers: "n",
         lengths: "1.5",
@@ -64,7 +64,7 @@ const SETTINGS: [Setting; 3] = [
         own_moves: &[],
         goals: "when $B and $B and n == 3",
     },
-    Setting {
+    WorldPatterns {
         lines: &[
             "grid \"1213\\n2#19\\n1121\\n3111\"; start cells(\"1\")[2]",
             "coordinates xy|coordinates xy_up|coordinates row_col|coordinates xy_up from 1|coordinates row_col from 1",
@@ -82,7 +82,7 @@ const SETTINGS: [Setting; 3] = [
         ],
         goals: "\"9\" when $B|any \"3\"|all \"2\"|when $B and n == 3",
     },
-    Setting {
+    WorldPatterns {
         lines: &[
             "graph { A -- B: 2; B -> C: 1; A -> C: 4; C -- D: 1.5; D -> E: 3; E -> A: 0; B -- E: 7 }|graph { A -- B: sqrt(2); B -- C: 1; C -> D: sqrt(3); B -> E: 5; A -> A: 1 }",
             "positions \"A 0 0\\nB 1 2.5\\nC 3 1\\nD 4 4\\nE -2 1\"",
@@ -101,12 +101,13 @@ const SETTINGS: [Setting; 3] = [
     },
 ];
 
-struct Author<'a> {
+/// A generator of random scenarios for one kind of world.
+struct ScenarioWriter<'a> {
     random: Rng,
-    setting: &'a Setting,
+    world: &'a WorldPatterns,
 }
 
-impl Author<'_> {
+impl ScenarioWriter<'_> {
     /// One of `patterns`, filled in with expressions of up to so many levels.
     fn write(&mut self, patterns: &str, levels: u32) -> String {
         let mut parts = pick(&mut self.random, patterns).split('$');
@@ -118,9 +119,9 @@ impl Author<'_> {
             let patterns = match FORMS.iter().find(|(known, ..)| kind.starts_with(*known)) {
                 Some((_, leaves, _)) if levels == 0 || self.random.u8(..4) == 0 => leaves,
                 Some((.., others)) => others,
-                None if kind == "H" => self.setting.numbers,
-                None if kind == "W" => self.setting.lengths,
-                None => self.setting.conditions,
+                None if kind == "H" => self.world.numbers,
+                None if kind == "W" => self.world.lengths,
+                None => self.world.conditions,
             };
             text += &(self.write(patterns, levels.saturating_sub(1)) + rest);
         }
@@ -142,8 +143,7 @@ impl Author<'_> {
             ])
             .unwrap();
         let mut lines = vec![self.write("||allow $B|allow $B or $B", 2)];
-        lines
-            .extend((0..self.random.usize(1..4)).map(|_| self.write(&format!("{effects}{}", self.setting.effects), 2)));
+        lines.extend((0..self.random.usize(1..4)).map(|_| self.write(&format!("{effects}{}", self.world.effects), 2)));
         lines.extend([
             uses.into(),
             self.write("||cost abs($N)|cost 1 + abs($N) / 3|cost 0.1|cost sqrt(1 + n % 3)|cost 2 + $N % 3|cost $W", 1),
@@ -163,9 +163,9 @@ impl Author<'_> {
             "||||require $B or n < 3",
             "heuristic 0|heuristic abs($N)|heuristic abs($N) / 2|heuristic abs($N)|heuristic sqrt(abs($N))|heuristic 1 + $N|heuristic $W",
         ];
-        let patterns = self.setting.lines.iter().chain(&common).chain(self.setting.own_moves);
+        let patterns = self.world.lines.iter().chain(&common).chain(self.world.own_moves);
         let mut lines: Vec<String> = patterns.map(|patterns| self.write(patterns, 2)).collect();
-        lines.push(format!("goal {}", self.write(self.setting.goals, 2)));
+        lines.push(format!("goal {}", self.write(self.world.goals, 2)));
         lines.extend(["one", "two", "three"].map(|name| self.declared_move(name)));
         lines.push(conventions(&mut self.random));
         lines.join("\n")
@@ -178,10 +178,10 @@ fn the_general_engine_expands_what_the_plain_one_does() {
     let seeds = std::env::var("SCN_SEEDS").map_or(450, |seeds| seeds.parse().unwrap());
     let (mut compiled, mut failing, mut faulty) = (0, 0, Vec::new());
     for seed in 0..seeds {
-        let settings = Author { random: Rng::with_seed(seed), setting: &SETTINGS[seed as usize % 3] }.scenario();
+        let settings = ScenarioWriter { random: Rng::with_seed(seed), world: &WORLDS[seed as usize % 3] }.scenario();
         match try_to_compile(&settings).map(|run| compare_engines(&run, &settings, 150)) {
             Ok((EnginePlan::General { .. }, 20..)) => compiled += 1,
-            Ok((EnginePlan::Plain(Some(refusal)), _)) if refusal.obstacle == super::UnsupportedReason::Failure => {
+            Ok((EnginePlan::Plain(Some(refusal)), _)) if refusal.reason == super::UnsupportedReason::Failure => {
                 failing += 1
             }
             Ok(_) => {}
@@ -197,13 +197,13 @@ fn the_general_engine_expands_what_the_plain_one_does() {
 fn no_move_costs_less_than_its_form_shows() {
     let (mut bounded, mut compared) = (0, 0);
     for seed in 0..600 {
-        let mut author = Author { random: Rng::with_seed(seed), setting: &SETTINGS[seed as usize % 3] };
-        let scenario = author.scenario();
+        let mut writer = ScenarioWriter { random: Rng::with_seed(seed), world: &WORLDS[seed as usize % 3] };
+        let scenario = writer.scenario();
         // Every other cost is raised, so that the least is that of this move.
         let others = scenario.lines().filter(|line| !line.starts_with("cost") && !line.starts_with("moves"));
         let others = others.collect::<Vec<_>>().join("\n").replace("\n}", "\ncost 1e9\n}");
-        let own = if seed % 3 == 0 { "" } else { "cost 1e9" };
-        let settings = format!("{others}\n{own}\nmove priced {{ cost 1000 + {} }}", author.write("$N|-$N", 3));
+        let world_cost = if seed % 3 == 0 { "" } else { "cost 1e9" };
+        let settings = format!("{others}\n{world_cost}\nmove priced {{ cost 1000 + {} }}", writer.write("$N|-$N", 3));
         let Ok(run) = try_to_compile(&settings) else { continue };
         let least = run.problem.least_cost_by_form();
         bounded += usize::from(least.is_finite());

@@ -5,32 +5,35 @@ use crate::base::source::Span;
 /// Why something is left to the plain engine, and where in the scenario.
 #[derive(Clone)]
 pub struct Unsupported {
-    pub obstacle: UnsupportedReason,
+    pub reason: UnsupportedReason,
     pub span: Option<Span>,
 }
 
+/// What has kept an expression, a variable or a problem from being compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnsupportedReason {
     /// Compiling has used up its steps.
     Effort,
     /// The program would be too long to run.
     Size,
-    /// Of an expression's arguments, for a table.
+    /// An expression's arguments have too many values for a lookup table.
     ManyValues,
-    /// Of a variable, for packing.
+    /// A variable would need too many bit fields.
     Unpackable,
     LargeNumbers,
     NoFractions,
+    /// A variable's range has been widened too often.
     EverGrowing,
     /// The program would do more than the plain evaluator does.
     NoGain,
     WholeBoard,
+    /// A move fails, and only the plain search can tell whether it is ever tried.
     Failure,
 }
 
 impl From<UnsupportedReason> for Unsupported {
-    fn from(obstacle: UnsupportedReason) -> Self {
-        Self { obstacle, span: None }
+    fn from(reason: UnsupportedReason) -> Self {
+        Self { reason, span: None }
     }
 }
 

@@ -13,109 +13,130 @@ use crate::base::number::Number;
 use crate::solve::engine::scale::Scale;
 use crate::solve::search::{Entry, Halt, Indexed, Lookahead, Sortable, State, World};
 
-/// Its states are numbers, and its costs are counted in `C`.
+/// The world of the general engine. Its states are numbers, its moves come from batches, and its costs are counted in
+/// `C`.
 pub struct PackedWorld<C: CostType> {
-    machine: Rc<CompiledProblem>,
+    compiled: Rc<CompiledProblem>,
     scale: Scale,
     starts: Vec<StateId>,
-    registry: RefCell<StateTable>,
-    work: RefCell<BatchState<C>>,
+    state_table: RefCell<StateTable>,
+    batches: RefCell<BatchState<C>>,
     /// Why the search has halted, if it has as unfit.
-    pub setback: Cell<RestartReason>,
+    pub restart_reason: Cell<RestartReason>,
 }
 
+/// Why a search of a [`PackedWorld`] has to start again.
 #[derive(Default)]
 pub enum RestartReason {
-    /// A cost, an h or a sum of them that the currency cannot hold.
+    /// The cost type cannot hold a cost, an h or a sum of them.
     #[default]
-    Amount,
-    /// The variables have no room for this state.
-    Outgrown(State),
+    CostOverflow,
+    /// A variable of this state is outside its range.
+    OutOfRange(State),
     /// A move fails. Only the plain search can tell whether it is ever tried.
     Failure,
 }
 
+/// The batches of a search in progress, and the means to fill them.
 struct BatchState<C: CostType> {
-    workshop: BatchRunner<C>,
+    runner: BatchRunner<C>,
+    /// The entries at the front of the frontier.
     ahead: ExpandedBatch<PackedWorld<C>>,
-    /// For an entry that comes before those that are worked out ahead.
-    aside: ExpandedBatch<PackedWorld<C>>,
-    /// Under `ida_star`, by depth on the path: how many states were registered when the entries at that depth were.
-    registered_by_depth: Option<Vec<usize>>,
+    /// A batch of one, for an entry that overtakes those in `ahead`.
+    single: ExpandedBatch<PackedWorld<C>>,
+    /// Under `ida_star`, by depth on the path: the state table's length once the entries at that depth were in it.
+    table_len_by_depth: Option<Vec<usize>>,
 }
 
 impl<C: CostType> PackedWorld<C> {
     /// With `is_direct` a state's one word is its number. With `keeps_path_only`, as under `ida_star`,
     /// all states are forgotten but those on the path and their children.
-    pub fn new(machine: Rc<CompiledProblem>, is_direct: bool, keeps_path_only: bool) -> Option<Self> {
-        let mut registry = StateTable::new(machine.packing.words.len(), is_direct);
+    pub fn new(compiled: Rc<CompiledProblem>, is_direct: bool, keeps_path_only: bool) -> Option<Self> {
+        let mut state_table = StateTable::new(compiled.packing.words.len(), is_direct);
         let start = |start: &State| {
-            let words = machine.packing.pack(start, machine.problem.space.backdrop())?;
-            Some(StateId::new(registry.number(|word| words[word]), true))
+            let words = compiled.packing.pack(start, compiled.problem.space.backdrop())?;
+            Some(StateId::new(state_table.number(|word| words[word]), true))
         };
-        let starts = machine.problem.starts.iter().map(start).collect::<Option<_>>()?;
-        let registered_by_depth = keeps_path_only.then(|| vec![registry.len()]);
-        let work = BatchState {
-            workshop: BatchRunner::default(),
+        let starts = compiled.problem.starts.iter().map(start).collect::<Option<_>>()?;
+        let table_len_by_depth = keeps_path_only.then(|| vec![state_table.len()]);
+        let batches = BatchState {
+            runner: BatchRunner::default(),
             ahead: ExpandedBatch::default(),
-            aside: ExpandedBatch::default(),
-            registered_by_depth,
+            single: ExpandedBatch::default(),
+            table_len_by_depth,
         };
-        let scale = machine.scale.unwrap_or(Scale::WHOLE);
-        Some(Self { machine, scale, starts, registry: registry.into(), work: work.into(), setback: Cell::default() })
+        let scale = compiled.scale.unwrap_or(Scale::WHOLE);
+        Some(Self {
+            compiled,
+            scale,
+            starts,
+            state_table: state_table.into(),
+            batches: batches.into(),
+            restart_reason: Cell::default(),
+        })
     }
 
-    fn set_back(&self, setback: RestartReason) -> Halt {
-        self.setback.set(setback);
+    fn restart_for(&self, restart_reason: RestartReason) -> Halt {
+        self.restart_reason.set(restart_reason);
         Halt::Unfit
     }
 
+    /// The children of `entry`, and how many more were pruned. It runs a batch unless they are waiting.
     #[inline(always)]
     fn children(
         &self,
-        work: &mut BatchState<C>,
+        batches: &mut BatchState<C>,
         entry: &Entry<Self>,
         lookahead: &impl Lookahead<Self>,
     ) -> Result<(BatchChildren<C>, u64), Halt> {
-        let mut batch = &mut work.ahead;
-        if !batch.goes_on_with(entry, lookahead) {
-            let later = if batch.is_spent() {
+        let mut batch = &mut batches.ahead;
+        if !batch.advance_to(entry, lookahead) {
+            let later = if batch.is_exhausted() {
                 lookahead.upcoming()
             } else {
-                batch = &mut work.aside;
+                batch = &mut batches.single;
                 &[]
             };
-            work.workshop.fill(batch, entry.clone(), later, &self.machine, &mut self.registry.borrow_mut(), lookahead);
+            batches.runner.fill(
+                batch,
+                entry.clone(),
+                later,
+                &self.compiled,
+                &mut self.state_table.borrow_mut(),
+                lookahead,
+            );
         }
-        match batch.serve() {
+        match batch.next_children() {
             Some(served) => Ok(served),
-            None => Ok((self.plain_children(entry.state, &mut work.workshop)?, 0)),
+            None => Ok((self.plain_children(entry.state, &mut batches.runner)?, 0)),
         }
     }
 
+    /// The fallback: unpacks `state`, has the plain evaluator make its children, and packs them.
     #[inline(never)]
-    fn plain_children(&self, state: StateId, workshop: &mut BatchRunner<C>) -> Result<BatchChildren<C>, Halt> {
-        let CompiledProblem { problem, packing, .. } = &*self.machine;
-        let plain = problem.children(&self.exact_state(&state)).map_err(|_| self.set_back(RestartReason::Failure))?;
-        let (mut registry, mut children) = (self.registry.borrow_mut(), Vec::with_capacity(plain.len()));
+    fn plain_children(&self, state: StateId, runner: &mut BatchRunner<C>) -> Result<BatchChildren<C>, Halt> {
+        let CompiledProblem { problem, packing, .. } = &*self.compiled;
+        let plain =
+            problem.children(&self.exact_state(&state)).map_err(|_| self.restart_for(RestartReason::Failure))?;
+        let (mut state_table, mut children) = (self.state_table.borrow_mut(), Vec::with_capacity(plain.len()));
         for child in plain {
             let words = packing.pack(&child.state, problem.space.backdrop());
-            let words = words.ok_or_else(|| self.set_back(RestartReason::Outgrown(child.state)))?;
+            let words = words.ok_or_else(|| self.restart_for(RestartReason::OutOfRange(child.state)))?;
             let cost = C::of_number(child.cost, self.scale).ok_or(Halt::Unfit)?;
             children.push(BatchChild {
-                state: StateId::new(registry.number(|word| words[word]), false),
+                state: StateId::new(state_table.number(|word| words[word]), false),
                 via: child.choice.via,
                 cost,
                 h: C::UNKNOWN,
             });
         }
-        workshop.appraise(&mut children, &self.machine, &registry);
-        Ok(BatchChildren { own: 0..children.len(), all: children.into() })
+        runner.run_heuristic(&mut children, &self.compiled, &state_table);
+        Ok(BatchChildren { indices: 0..children.len(), all: children.into() })
     }
 
     #[inline(never)]
     fn is_plain_goal(&self, state: StateId) -> Result<bool, Halt> {
-        self.machine.problem.is_goal(&self.exact_state(&state))
+        self.compiled.problem.is_goal(&self.exact_state(&state))
     }
 }
 
@@ -137,14 +158,14 @@ impl<C: CostType> World for PackedWorld<C> {
 
     #[inline(always)]
     fn moves(&self, entry: &Entry<Self>, lookahead: &impl Lookahead<Self>) -> Result<(BatchChildren<C>, u64), Halt> {
-        let work = &mut *self.work.borrow_mut();
-        if let Some(registered) = &mut work.registered_by_depth {
-            registered.truncate(entry.depth as usize + 1);
-            self.registry.borrow_mut().truncate(registered[entry.depth as usize]);
+        let batches = &mut *self.batches.borrow_mut();
+        if let Some(lengths) = &mut batches.table_len_by_depth {
+            lengths.truncate(entry.depth as usize + 1);
+            self.state_table.borrow_mut().truncate(lengths[entry.depth as usize]);
         }
-        let children = self.children(work, entry, lookahead);
-        if let Some(registered) = &mut work.registered_by_depth {
-            registered.push(self.registry.borrow().len());
+        let children = self.children(batches, entry, lookahead);
+        if let Some(lengths) = &mut batches.table_len_by_depth {
+            lengths.push(self.state_table.borrow().len());
         }
         children
     }
@@ -161,7 +182,7 @@ impl<C: CostType> World for PackedWorld<C> {
 
     #[inline(never)]
     fn estimate(&self, state: &StateId) -> Result<C, Halt> {
-        C::of_number(self.machine.problem.estimate(&self.exact_state(state))?, self.scale).ok_or(Halt::Unfit)
+        C::of_number(self.compiled.problem.estimate(&self.exact_state(state))?, self.scale).ok_or(Halt::Unfit)
     }
 
     #[inline(always)]
@@ -171,14 +192,14 @@ impl<C: CostType> World for PackedWorld<C> {
 
     fn bytes(&self) -> usize {
         // Each entry on the path holds a list of children.
-        let depth = self.work.borrow().registered_by_depth.as_ref().map_or(0, Vec::len);
-        let list = 64 + self.machine.problem.space.branching() * size_of::<BatchChild<C>>();
-        self.registry.borrow().bytes() + depth * list
+        let depth = self.batches.borrow().table_len_by_depth.as_ref().map_or(0, Vec::len);
+        let list = 64 + self.compiled.problem.space.branching() * size_of::<BatchChild<C>>();
+        self.state_table.borrow().bytes() + depth * list
     }
 
     fn exact_state(&self, state: &StateId) -> State {
-        let CompiledProblem { problem, packing, .. } = &*self.machine;
-        self.registry.borrow().with_words(*state, |words| packing.unpack(words, problem.space.backdrop()))
+        let CompiledProblem { problem, packing, .. } = &*self.compiled;
+        self.state_table.borrow().with_words(*state, |words| packing.unpack(words, problem.space.backdrop()))
     }
 
     #[inline]
@@ -200,6 +221,6 @@ impl<C: CostType> Indexed for PackedWorld<C> {
 
 impl<C: CostType> Sortable for PackedWorld<C> {
     fn sort_key(&self, state: &StateId) -> State {
-        self.machine.problem.sort_key(&self.exact_state(state))
+        self.compiled.problem.sort_key(&self.exact_state(state))
     }
 }

@@ -8,6 +8,8 @@ use crate::solve::search::outcome::Halt;
 use crate::solve::search::recycled::{Recycled, Reusable};
 use crate::solve::search::traits::{Arrival, Entry, Frontier, World};
 
+/// A frontier that is a bucket queue, for the orders that a [`BucketOrder`] can express.
+///
 /// Entries wait unsorted, in order of age, in buckets that each span some ranks. A bucket is sorted
 /// stably when its turn comes. What belongs in it or before it from then on is inserted in its place.
 ///
@@ -18,8 +20,10 @@ pub struct BucketFrontier<W: World + 'static> {
     current: CurrentBucket<W>,
     /// The number of the current bucket: its ranks shifted.
     turn: u64,
-    /// If not, age alone orders a bucket, so what joins the current one can wait for a second turn.
+    /// Whether an entry of the current bucket is inserted at once. If not, age alone orders a bucket, so it can wait
+    /// for that bucket's second turn.
     joins_in_order: bool,
+    /// The next buckets after the current one, by the low bits of their numbers.
     ring: Recycled<Ring<W>>,
     in_ring: usize,
     /// The buckets that the ring does not reach yet, by number.
@@ -27,9 +31,11 @@ pub struct BucketFrontier<W: World + 'static> {
     in_far: usize,
     /// How many entries have had their turn.
     served: usize,
-    next_review: usize,
+    /// The value of `served` at which the spacing is next reconsidered.
+    next_respacing: usize,
 }
 
+/// How ranks are mapped to the buckets of the ring.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Spacing {
     /// A bucket spans 2^`shift` ranks.
@@ -40,12 +46,13 @@ struct Spacing {
 
 const RING: usize = 256;
 const FEWEST_BUCKETS: usize = 8;
+/// How far ahead to look for a small bucket to take with the current one.
 const MOST_PASSED_OVER: u64 = FEWEST_BUCKETS as u64 - 1;
 /// The room that empty buckets keep in all. The rest is freed, so that memory follows the frontier.
 const KEPT_ENTRIES: usize = 1 << 18;
 
 impl Spacing {
-    /// Such that the ring reaches most of `ranks`. A few that are far off do not count.
+    /// A spacing with which the ring reaches most of `ranks`. A few that are far off do not count.
     fn for_ranks(mut ranks: Vec<u64>) -> Self {
         let (count, least) = (ranks.len(), ranks.iter().copied().min().unwrap_or(0));
         let mut rise_at = |place: usize| *ranks.select_nth_unstable(place).1 - least;
@@ -58,6 +65,7 @@ impl Spacing {
     }
 }
 
+/// The array of near buckets, whose allocations are reused from one search to the next.
 struct Ring<W: World>(Box<[Vec<Entry<W>>; RING]>);
 
 impl<W: World> Default for Ring<W> {
@@ -85,7 +93,7 @@ impl<W: World> BucketFrontier<W> {
             far: BTreeMap::new(),
             in_far: 0,
             served: 0,
-            next_review: 1,
+            next_respacing: 1,
         }
     }
 
@@ -99,6 +107,7 @@ impl<W: World> BucketFrontier<W> {
         self.order.rank(entry) >> self.spacing.shift
     }
 
+    /// Appends `entry` to the bucket with this `number`.
     #[inline(always)]
     fn wait(&mut self, entry: Entry<W>, number: u64) {
         let is_near = number - self.turn <= self.spacing.mask.into();
@@ -106,19 +115,20 @@ impl<W: World> BucketFrontier<W> {
         if is_near { self.bucket(number) } else { self.far_bucket(number) }.push(entry);
     }
 
-    /// For an entry that is about to be added.
+    /// A bucket beyond the ring. It counts the entry that the caller is about to add.
     #[cold]
     fn far_bucket(&mut self, number: u64) -> &mut Vec<Entry<W>> {
         self.in_far += 1;
         self.far.entry(number).or_default()
     }
 
+    /// Makes the next bucket that has entries the current one. `None` if the frontier is empty.
     #[inline(never)]
     fn next_turn(&mut self) -> Option<()> {
-        if self.served >= self.next_review && (self.in_far > 0 || (self.spacing.shift > 0 && self.in_ring > 0)) {
-            // The reviews grow rarer as the frontier can grow larger, so they cost each entry a constant.
-            self.next_review = self.served * 4;
-            self.review();
+        if self.served >= self.next_respacing && (self.in_far > 0 || (self.spacing.shift > 0 && self.in_ring > 0)) {
+            // Respacing grows rarer as the frontier can grow larger, so it costs each entry a constant.
+            self.next_respacing = self.served * 4;
+            self.respace();
         }
         let last_turn = self.turn;
         if self.in_ring == 0 {
@@ -150,14 +160,14 @@ impl<W: World> BucketFrontier<W> {
         }
         let bucket = std::mem::take(self.bucket(self.turn));
         (self.in_ring, self.served) = (self.in_ring - bucket.len(), self.served + bucket.len());
-        let emptied = self.current.take_in(bucket, self.spacing.shift == 0);
+        let emptied = self.current.load(bucket, self.spacing.shift == 0);
         if emptied.capacity() <= KEPT_ENTRIES >> self.spacing.mask.count_ones() {
             *self.bucket(self.turn) = emptied;
         }
     }
 
     /// Deals the entries out anew, if another spacing suits them better. Those of one rank stay in order of age.
-    fn review(&mut self) {
+    fn respace(&mut self) {
         let waiting = self.ring.0.iter().chain(self.far.values()).flatten();
         let ranks: Vec<u64> = waiting.map(|entry| self.order.rank(entry)).collect();
         let least = ranks.iter().copied().min().unwrap_or(0);
@@ -199,7 +209,7 @@ impl<W: World> Frontier<W> for BucketFrontier<W> {
         self.current.pop()
     }
 
-    /// In depth, what waits is far from its turn.
+    /// A depth-first search has none, as what waits there is far from its turn.
     fn upcoming(&self) -> &[Entry<W>] {
         if self.order.takes_deepest() { &[] } else { self.current.upcoming() }
     }

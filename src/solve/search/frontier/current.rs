@@ -10,17 +10,19 @@ use crate::solve::search::traits::{Cost, Entry, World};
 /// An insertion may move this many entries. Beyond that, a heap is quicker.
 const MOST_MOVED: usize = 128;
 
+/// The front of a bucket frontier: a sorted queue, and a heap for entries that would be slow to insert into it.
 pub struct CurrentBucket<W: World> {
     order: BucketOrder,
     sorted: VecDeque<Entry<W>>,
     /// Entries that have joined since one could not be inserted. All are newer than those in `sorted`.
     late: BinaryHeap<HeapEntry<(u128, i64), W>>,
-    latecomers: i64,
+    /// How many entries have gone into `late`, which gives each its age.
+    late_count: i64,
 }
 
 impl<W: World> CurrentBucket<W> {
     pub fn new(order: BucketOrder) -> Self {
-        Self { order, sorted: VecDeque::new(), late: BinaryHeap::new(), latecomers: 0 }
+        Self { order, sorted: VecDeque::new(), late: BinaryHeap::new(), late_count: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -33,7 +35,7 @@ impl<W: World> CurrentBucket<W> {
     }
 
     /// Takes in the next bucket, which is in order of age, and gives back an empty one.
-    pub fn take_in(&mut self, mut bucket: Vec<Entry<W>>, has_one_rank: bool) -> Vec<Entry<W>> {
+    pub fn load(&mut self, mut bucket: Vec<Entry<W>>, has_one_rank: bool) -> Vec<Entry<W>> {
         let order = self.order;
         if order.lifo {
             bucket.reverse();
@@ -53,6 +55,7 @@ impl<W: World> CurrentBucket<W> {
         bucket
     }
 
+    /// Inserts a new entry in its place.
     #[inline(always)]
     pub fn join(&mut self, entry: Entry<W>) {
         let order = self.order;
@@ -95,22 +98,22 @@ impl<W: World> CurrentBucket<W> {
 
     #[inline(always)]
     fn join_late(&mut self, entry: Entry<W>) {
-        self.latecomers += 1;
-        let age = if self.order.lifo { -self.latecomers } else { self.latecomers };
+        self.late_count += 1;
+        let age = if self.order.lifo { -self.late_count } else { self.late_count };
         self.late.push(HeapEntry { priority: (self.order.key(&entry), age), entry });
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Entry<W>> {
         if !self.late.is_empty() {
-            self.let_late_ahead();
+            self.promote_late();
         }
         self.sorted.pop_front()
     }
 
     /// Puts the first late entry at the front of the sorted ones, if it is the next to be taken.
     #[inline(never)]
-    fn let_late_ahead(&mut self) {
+    fn promote_late(&mut self) {
         let (order, Some(late)) = (self.order, self.late.peek_mut()) else { return };
         if self.sorted.front().is_none_or(|first| order.key(first) + u128::from(order.lifo) > late.priority.0) {
             self.sorted.push_front(PeekMut::pop(late).entry);

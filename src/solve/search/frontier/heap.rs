@@ -8,7 +8,7 @@ use crate::solve::search::priority::{Priority, Sortable};
 use crate::solve::search::strategy::{Strategy, TieKey};
 use crate::solve::search::traits::{Arrival, Entry, Frontier, World};
 
-/// The plain frontier: any search, any ties.
+/// The plain frontier, which is a binary heap and serves any search with any ties.
 pub struct HeapFrontier<'a, W: World> {
     strategy: &'a Strategy,
     waiting: BinaryHeap<HeapEntry<Priority, W>>,
@@ -16,6 +16,7 @@ pub struct HeapFrontier<'a, W: World> {
     parent: Option<Priority>,
     pushed: u64,
     most_waiting: usize,
+    /// The heap bytes of the latest state, as an estimate for all.
     state_bytes: usize,
 }
 

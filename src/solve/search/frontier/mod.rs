@@ -1,4 +1,7 @@
-//! Where entries wait for their turn.
+//! The frontier, or open list: entries go in as they are generated, and come out in the strategy's order.
+//!
+//! `heap.rs` serves any order, and is the place to begin. `buckets.rs` is much quicker, for the orders that
+//! `order.rs` can express. It sorts only the bucket whose turn it is, in `current.rs`.
 
 mod buckets;
 mod current;

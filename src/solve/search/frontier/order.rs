@@ -4,7 +4,7 @@ use crate::solve::search::algorithm::Ranking;
 use crate::solve::search::strategy::{Strategy, TieBreak, TieKey};
 use crate::solve::search::traits::{Cost, Entry, World};
 
-/// A rank, then maybe a low h, then age.
+/// An order that buckets can keep: by rank, then maybe by low h, then by age.
 #[derive(Clone, Copy)]
 pub struct BucketOrder {
     /// The rank is the sum of g, h and depth, each under its mask. So it takes no branch.
@@ -16,6 +16,7 @@ pub struct BucketOrder {
 }
 
 impl BucketOrder {
+    /// `None` if `strategy` has any other tie key. Among equal f, a high g is a low h.
     pub fn of(strategy: &Strategy) -> Option<Self> {
         let is_low_h = |tie: &TieBreak| match tie.key {
             TieKey::H => !tie.high,
@@ -44,7 +45,7 @@ impl BucketOrder {
         entry.g.masked(of_g).ordinal_of_sum(entry.h.masked(of_h)) + u64::from((entry.depth ^ self.deepest) & of_depth)
     }
 
-    /// All that comes before age.
+    /// The rank and any h as one number: all that orders entries before age does.
     #[inline(always)]
     pub(super) fn key<W: World>(self, entry: &Entry<W>) -> u128 {
         let (rank, h) = (self.rank(entry), if self.low_h { entry.h.ordinal() } else { 0 });

@@ -8,7 +8,7 @@ use crate::base::number::Number;
 use crate::solve::search::state::State;
 use crate::solve::search::traits::{Entry, ResettableStore, StateRecord, StateStatus, Store, World};
 
-/// The plain store: any world and any duplicate rule.
+/// The plain store, for any world and any duplicate rule. A state's slot is its index in a hash map.
 #[derive(Default)]
 pub struct ArenaStore {
     states: IndexMap<State, StateRecord<Number>, FxBuildHasher>,
@@ -18,37 +18,37 @@ pub struct ArenaStore {
 }
 
 impl ResettableStore for ArenaStore {
-    fn renew(&mut self, continues_links: bool) {
-        *self = Self { tree: self.tree.renewed(continues_links), ..Self::default() };
+    fn reset(&mut self, continues_links: bool) {
+        *self = Self { tree: self.tree.emptied(continues_links), ..Self::default() };
     }
 }
 
 impl<W: World<State = State, Cost = Number>> Store<W> for ArenaStore {
     const REOPENS: bool = true;
 
-    fn meet(&mut self, state: &State) -> (usize, StateRecord<Number>) {
+    fn locate(&mut self, state: &State) -> (usize, StateRecord<Number>) {
         let known = self.states.len();
         let entry = self.states.entry(state.clone());
         self.heap_bytes += if entry.index() == known { state.heap_bytes() } else { 0 };
         (entry.index(), *entry.or_default())
     }
 
-    fn recall(&mut self, entry: &Entry<W>) -> (usize, StateRecord<Number>) {
+    fn locate_entry(&mut self, entry: &Entry<W>) -> (usize, StateRecord<Number>) {
         let slot = self.tree.slot(entry.link);
         (slot, self.states[slot])
     }
 
     fn add(&mut self, slot: usize, g: Number, parent: u32, via: u32) -> u32 {
-        self.states[slot] = StateRecord { stage: StateStatus::Waiting, g };
+        self.states[slot] = StateRecord { status: StateStatus::Waiting, g };
         self.tree.add(slot, parent, via)
     }
 
     fn expand(&mut self, _: &W, slot: usize, _: &Entry<W>) {
-        self.states[slot].stage = StateStatus::Expanded;
+        self.states[slot].status = StateStatus::Expanded;
     }
 
-    fn way_back(&mut self, _: &W, entry: &Entry<W>) -> (State, Vec<u32>) {
-        let (slot, moves) = self.tree.way_back(entry.link);
+    fn trace_back(&mut self, _: &W, entry: &Entry<W>) -> (State, Vec<u32>) {
+        let (slot, moves) = self.tree.trace_back(entry.link);
         (self.states.get_index(slot).expect("a node's slot exists").0.clone(), moves)
     }
 

@@ -1,5 +1,5 @@
-//! Stores for searches that expand a state at most once. The way back is then one move for each
-//! state, and an entry's link is the move that led to it.
+//! Stores for searches that expand a state at most once. They keep only the move that led to each state, and find a
+//! path by undoing those moves. An entry's link is its own last move.
 
 use std::hint::select_unpredictable;
 
@@ -13,16 +13,17 @@ pub trait Reversible: World {
     fn origin(&self, state: &Self::State, via: u32) -> Self::State;
 }
 
-/// `via` stands in a byte, and this is `NONE` there.
+/// `NONE` as a byte: the `via` of a start.
 const START: u8 = u8::MAX;
 
-fn way_back<W: Reversible>(
+fn trace_back<W: Reversible>(
     world: &W,
     entry: &Entry<W>,
     mut via_of: impl FnMut(&W::State) -> u8,
 ) -> (W::State, Vec<u32>) {
-    let (mut state, mut via, mut moves) =
-        (entry.state.clone(), entry.link as u8, Vec::with_capacity(entry.depth as usize));
+    let mut state = entry.state.clone();
+    let mut via = entry.link as u8;
+    let mut moves = Vec::with_capacity(entry.depth as usize);
     while via != START {
         moves.push(via.into());
         state = world.origin(&state, via.into());
@@ -31,24 +32,26 @@ fn way_back<W: Reversible>(
     (state, moves)
 }
 
-/// An array with a slot for every state.
+/// A store that is one array, with a slot for every state.
 pub struct DenseStore<C: Cost> {
-    cells: Recycled<DenseSlots<C>>,
+    storage: Recycled<DenseSlots<C>>,
     count: usize,
 }
 
+/// The array of a [`DenseStore`], which is reused from one search to the next.
 #[derive(Default)]
 struct DenseSlots<C> {
     slots: Vec<DenseSlot<C>>,
-    /// Slots of another search count as unseen, so nothing is cleared between searches.
+    /// The number of the current search. Slots of another count as unseen, so nothing is cleared between searches.
     search: u16,
 }
 
+/// What the search numbered `search` knows of one state.
 #[derive(Clone, Copy, Default)]
 struct DenseSlot<C> {
     g: C,
     search: u16,
-    stage: StateStatus,
+    status: StateStatus,
     via: u8,
 }
 
@@ -60,13 +63,13 @@ impl<C: Cost> Reusable for DenseSlots<C> {
 
 impl<C: Cost> DenseStore<C> {
     pub fn new(count: usize) -> Self {
-        let mut cells: Recycled<DenseSlots<C>> = Recycled::take();
-        if cells.search == u16::MAX || cells.slots.len() < count {
-            *cells = DenseSlots::default();
-            cells.slots = vec![DenseSlot::default(); count];
+        let mut storage: Recycled<DenseSlots<C>> = Recycled::take();
+        if storage.search == u16::MAX || storage.slots.len() < count {
+            *storage = DenseSlots::default();
+            storage.slots = vec![DenseSlot::default(); count];
         }
-        cells.search += 1;
-        Self { cells, count }
+        storage.search += 1;
+        Self { storage, count }
     }
 
     pub fn bytes_for(count: usize) -> usize {
@@ -76,39 +79,40 @@ impl<C: Cost> DenseStore<C> {
 
 impl<W: Reversible> Store<W> for DenseStore<W::Cost> {
     #[inline(always)]
-    fn meet(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>) {
+    fn locate(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>) {
         (W::number(state) as usize, Store::<W>::peek(self, state))
     }
 
     #[inline(always)]
     fn peek(&self, state: &W::State) -> StateRecord<W::Cost> {
-        let cell = &self.cells.slots[W::number(state) as usize];
+        let record = &self.storage.slots[W::number(state) as usize];
         StateRecord {
-            stage: select_unpredictable(cell.search == self.cells.search, cell.stage, StateStatus::Unseen),
-            g: cell.g,
+            status: select_unpredictable(record.search == self.storage.search, record.status, StateStatus::Unseen),
+            g: record.g,
         }
     }
 
     #[inline(always)]
     fn has_as_cheap(&self, state: &W::State, g: W::Cost) -> bool {
-        let cell = &self.cells.slots[W::number(state) as usize];
-        (cell.search == self.cells.search) & (cell.g <= g)
+        let record = &self.storage.slots[W::number(state) as usize];
+        (record.search == self.storage.search) & (record.g <= g)
     }
 
     #[inline(always)]
     fn add(&mut self, slot: usize, g: W::Cost, _: u32, via: u32) -> u32 {
-        self.cells.slots[slot] = DenseSlot { g, search: self.cells.search, stage: StateStatus::Waiting, via: START };
+        self.storage.slots[slot] =
+            DenseSlot { g, search: self.storage.search, status: StateStatus::Waiting, via: START };
         via
     }
 
     #[inline(always)]
     fn expand(&mut self, _: &W, slot: usize, entry: &Entry<W>) {
-        let cell = &mut self.cells.slots[slot];
-        (cell.stage, cell.via) = (StateStatus::Expanded, entry.link as u8);
+        let record = &mut self.storage.slots[slot];
+        (record.status, record.via) = (StateStatus::Expanded, entry.link as u8);
     }
 
-    fn way_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
-        way_back(world, entry, |state| self.cells.slots[W::number(state) as usize].via)
+    fn trace_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
+        trace_back(world, entry, |state| self.storage.slots[W::number(state) as usize].via)
     }
 
     fn bytes(&self) -> usize {
@@ -116,23 +120,24 @@ impl<W: Reversible> Store<W> for DenseStore<W::Cost> {
     }
 }
 
-/// An open-addressed hash table, for states whose numbers are never 0.
+/// A store that is an open-addressed hash table, for states whose numbers are never 0.
 pub struct HashStore {
     slots: Vec<HashSlot>,
     filled: usize,
     /// Only expanded states are kept, and children are not looked up: a copy is dropped when it is
     /// taken instead. That serves `skip_expanded` when nothing looks at the frontier.
     lazy: bool,
-    /// The parent of the entry expanded last: the one copy that is known without a look.
+    /// The parent of the entry expanded last: the one copy that is known without a lookup.
     came_from: u64,
 }
 
+/// What is known of the state `number`. A slot is empty if that is 0.
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed(4))]
 struct HashSlot {
     number: u64,
     g: u16,
-    stage: StateStatus,
+    status: StateStatus,
     via: u8,
 }
 
@@ -152,6 +157,7 @@ impl HashStore {
         slot
     }
 
+    /// The slot and record of `number`, which gets a slot if it has none.
     #[inline(always)]
     fn claim(&mut self, number: u64) -> (usize, StateRecord<u16>) {
         if self.is_full_at(self.filled) {
@@ -161,7 +167,7 @@ impl HashStore {
         let slot = &mut self.slots[index];
         self.filled += usize::from(slot.number == 0);
         slot.number = number;
-        (index, StateRecord { stage: slot.stage, g: slot.g })
+        (index, StateRecord { status: slot.status, g: slot.g })
     }
 
     fn is_full_at(&self, filled: usize) -> bool {
@@ -180,41 +186,36 @@ impl HashStore {
 
 impl<W: Reversible<Cost = u16>> Store<W> for HashStore {
     #[inline(always)]
-    fn meet(&mut self, state: &W::State) -> (usize, StateRecord<u16>) {
+    fn locate(&mut self, state: &W::State) -> (usize, StateRecord<u16>) {
         let number = W::number(state);
         if self.lazy {
-            return (
-                0,
-                StateRecord {
-                    stage: if number == self.came_from { StateStatus::Expanded } else { StateStatus::Unseen },
-                    g: 0,
-                },
-            );
+            let status = if number == self.came_from { StateStatus::Expanded } else { StateStatus::Unseen };
+            return (0, StateRecord { status, g: 0 });
         }
         self.claim(number)
     }
 
     #[inline(always)]
-    fn recall(&mut self, entry: &Entry<W>) -> (usize, StateRecord<u16>) {
+    fn locate_entry(&mut self, entry: &Entry<W>) -> (usize, StateRecord<u16>) {
         self.claim(W::number(&entry.state))
     }
 
     #[inline(always)]
     fn add(&mut self, slot: usize, g: u16, _: u32, via: u32) -> u32 {
         if !self.lazy {
-            (self.slots[slot].stage, self.slots[slot].g) = (StateStatus::Waiting, g);
+            (self.slots[slot].status, self.slots[slot].g) = (StateStatus::Waiting, g);
         }
         via
     }
 
     #[inline(always)]
     fn expand(&mut self, world: &W, slot: usize, entry: &Entry<W>) {
-        (self.slots[slot].stage, self.slots[slot].via) = (StateStatus::Expanded, entry.link as u8);
+        (self.slots[slot].status, self.slots[slot].via) = (StateStatus::Expanded, entry.link as u8);
         self.came_from = if entry.link == NONE { 0 } else { W::number(&world.origin(&entry.state, entry.link)) };
     }
 
-    fn way_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
-        way_back(world, entry, |state| self.slots[self.probe(W::number(state))].via)
+    fn trace_back(&mut self, world: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
+        trace_back(world, entry, |state| self.slots[self.probe(W::number(state))].via)
     }
 
     /// While it grows, the table stands beside one of twice its size.

@@ -1,4 +1,11 @@
-//! What a search remembers of the states that it has met, and of the ways back from them.
+//! The store, or closed list: given a state, it says what is known of it, and given an entry, the path to it.
+//!
+//! | Store | Finds a state by | Finds a path by | Engine |
+//! |---|---|---|---|
+//! | [`ArenaStore`] | a hash map | a tree of entries | plain; begin here |
+//! | [`PagedStore`] | an array, made page by page | a tree of entries | general |
+//! | [`DenseStore`] | an array | undoing moves | grid |
+//! | [`HashStore`] | open addressing | undoing moves | puzzle |
 
 mod arena;
 mod by_state;

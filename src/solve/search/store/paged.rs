@@ -13,25 +13,29 @@ pub trait Indexed: World {
 
 const PAGE: usize = 128;
 
-/// An array with a slot for every state, whose pages are made as they are needed. It serves any duplicate rule.
+/// A store that is an array with a slot for every state, whose pages are made as they are needed. It serves any
+/// duplicate rule.
 pub struct PagedStore<C: Cost> {
     pages: Vec<Option<Box<SlotPage<C>>>>,
-    /// It stands in for those that are not made yet.
+    /// A page of unseen states, which is read in place of those that are not made yet.
     unseen: Box<SlotPage<C>>,
+    /// How many pages there are.
     made: usize,
     tree: SearchTree,
-    /// By slot. It is empty but under `replace_in_place`.
+    /// The age of each slot's first entry. It is only filled under `replace_in_place`.
     ages: FxHashMap<u32, u32>,
 }
 
+/// The slots of `PAGE` consecutive states.
 #[derive(Clone)]
 struct SlotPage<C: Copy>([PageSlot<C>; PAGE]);
 
+/// A [`StateRecord`] without padding.
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed)]
 struct PageSlot<C: Copy> {
     g: C,
-    stage: StateStatus,
+    status: StateStatus,
 }
 
 impl<C: Cost> Default for PagedStore<C> {
@@ -55,8 +59,8 @@ impl<C: Cost> PagedStore<C> {
     #[inline(always)]
     fn known(&self, index: usize) -> StateRecord<C> {
         let page = self.pages.get(index / PAGE).and_then(Option::as_deref);
-        let PageSlot { g, stage } = page.unwrap_or(&self.unseen).0[index % PAGE];
-        StateRecord { stage, g }
+        let PageSlot { g, status } = page.unwrap_or(&self.unseen).0[index % PAGE];
+        StateRecord { status, g }
     }
 
     #[inline(always)]
@@ -73,8 +77,8 @@ impl<C: Cost> PagedStore<C> {
 }
 
 impl<C: Cost> ResettableStore for PagedStore<C> {
-    fn renew(&mut self, continues_links: bool) {
-        *self = Self { tree: self.tree.renewed(continues_links), ..Self::default() };
+    fn reset(&mut self, continues_links: bool) {
+        *self = Self { tree: self.tree.emptied(continues_links), ..Self::default() };
     }
 }
 
@@ -82,7 +86,7 @@ impl<W: Indexed> Store<W> for PagedStore<W::Cost> {
     const REOPENS: bool = true;
 
     #[inline(always)]
-    fn meet(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>) {
+    fn locate(&mut self, state: &W::State) -> (usize, StateRecord<W::Cost>) {
         (W::index(state), self.known(W::index(state)))
     }
 
@@ -93,17 +97,17 @@ impl<W: Indexed> Store<W> for PagedStore<W::Cost> {
 
     #[inline(always)]
     fn add(&mut self, slot: usize, g: W::Cost, parent: u32, via: u32) -> u32 {
-        *self.slot(slot) = PageSlot { g, stage: StateStatus::Waiting };
+        *self.slot(slot) = PageSlot { g, status: StateStatus::Waiting };
         self.tree.add(slot, parent, via)
     }
 
     #[inline(always)]
     fn expand(&mut self, _: &W, slot: usize, _: &Entry<W>) {
-        self.slot(slot).stage = StateStatus::Expanded;
+        self.slot(slot).status = StateStatus::Expanded;
     }
 
-    fn way_back(&mut self, _: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
-        let (slot, moves) = self.tree.way_back(entry.link);
+    fn trace_back(&mut self, _: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
+        let (slot, moves) = self.tree.trace_back(entry.link);
         (W::state_at(slot), moves)
     }
 

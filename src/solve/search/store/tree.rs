@@ -4,26 +4,29 @@ use crate::solve::search::traits::NONE;
 
 const CHUNK: usize = 1 << 13;
 
+/// The parent and the move of every entry that was added. A link is a node's index plus `first_link`.
 #[derive(Default)]
 pub struct SearchTree {
-    /// In chunks, so that a large tree is never copied as it grows.
+    /// The nodes are in chunks, so that a large tree is never copied as it grows.
     full: Vec<Vec<TreeNode>>,
     last: Vec<TreeNode>,
     /// The link of the first node.
     first_link: u32,
 }
 
+/// One entry of the tree.
 #[derive(Clone, Copy)]
 struct TreeNode {
-    /// Of its state, in the store.
+    /// Where the store keeps its state.
     slot: u32,
+    /// Its parent's link.
     parent: u32,
     via: u32,
 }
 
 impl SearchTree {
     /// An empty tree, whose links may go on from this one's.
-    pub fn renewed(&self, continues_links: bool) -> Self {
+    pub fn emptied(&self, continues_links: bool) -> Self {
         Self { first_link: if continues_links { self.next_link() } else { 0 }, ..Self::default() }
     }
 
@@ -58,19 +61,19 @@ impl SearchTree {
     }
 
     /// The nodes from `link` up to its start.
-    fn formula_key(&self, link: u32) -> impl Iterator<Item = TreeNode> {
+    fn ancestors(&self, link: u32) -> impl Iterator<Item = TreeNode> {
         std::iter::successors(self.node(link), |child| self.node(child.parent))
     }
 
     /// The slot of the start that `link` comes from, and its moves from the last to the first.
-    pub fn way_back(&self, link: u32) -> (usize, Vec<u32>) {
-        let start = self.formula_key(link).last().expect("an entry's node exists");
-        (start.slot as usize, self.formula_key(link).map(|node| node.via).take_while(|&via| via != NONE).collect())
+    pub fn trace_back(&self, link: u32) -> (usize, Vec<u32>) {
+        let start = self.ancestors(link).last().expect("an entry's node exists");
+        (start.slot as usize, self.ancestors(link).map(|node| node.via).take_while(|&via| via != NONE).collect())
     }
 
     /// Whether `slot` is that of a node from `nearest` to `farthest` steps above `link`.
     pub fn is_above(&self, link: u32, slot: usize, nearest: usize, farthest: usize) -> bool {
-        self.formula_key(link).take(farthest.saturating_add(1)).skip(nearest).any(|node| node.slot as usize == slot)
+        self.ancestors(link).take(farthest.saturating_add(1)).skip(nearest).any(|node| node.slot as usize == slot)
     }
 
     pub fn bytes(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::symbol::{Fraction, Symbol, SymbolicCell, SymbolicItem, SymbolicList, SymbolicSet, TextPool, ValuePool};
+use super::symbol::{Fraction, Symbol, SymbolicCell, SymbolicList, SymbolicSet, TextPool, ValuePool};
 use super::{Translated, Translator, Untranslatable};
 use crate::lang::expr::Value;
 use crate::solve::engine::general::builder::{FALSE, Register, TRUE, ZERO};
@@ -24,11 +24,11 @@ impl Translator<'_> {
         })
     }
 
-    /// The place in `universe` of entry `index` of `book`, or -1.
-    pub fn place_in(&mut self, universe: &ValuePool, index: Register, book: &TextPool) -> Translated<Register> {
-        self.spend(book.len())?;
-        let place = |value: &Value| universe.get_index_of(value).map_or(-1, |place| place as i32);
-        Ok(self.code.entry(book.iter().map(place).collect(), index))
+    /// The index in `universe` of entry `index` of `pool`, or -1.
+    pub fn index_in(&mut self, universe: &ValuePool, index: Register, pool: &TextPool) -> Translated<Register> {
+        self.spend(pool.len())?;
+        let position = |value: &Value| universe.get_index_of(value).map_or(-1, |position| position as i32);
+        Ok(self.code.entry(pool.iter().map(position).collect(), index))
     }
 
     pub fn equal(&mut self, left: &Symbol, right: &Symbol) -> Translated<Register> {
@@ -47,7 +47,7 @@ impl Translator<'_> {
                 let ((a, of_a), (b, of_b)) =
                     if of_a.len() < of_b.len() { ((b, of_b), (a, of_a)) } else { ((a, of_a), (b, of_b)) };
                 self.spend(of_a.len())?;
-                vec![(a, self.place_in(&ValuePool::new(of_a.iter().cloned().collect()), b, &of_b)?)]
+                vec![(a, self.index_in(&ValuePool::new(of_a.iter().cloned().collect()), b, &of_b)?)]
             }
             (Symbol::Set(a), Symbol::Set(b)) => {
                 let (_, [a, b]) = self.aligned(&a, &b)?;
@@ -68,15 +68,15 @@ impl Translator<'_> {
 
     fn equal_lists(&mut self, a: &SymbolicList, b: &SymbolicList) -> Translated<Register> {
         let mut all = self.code.binary(Opcode::Equal, a.length, b.length);
-        for place in 0..a.items.len().min(b.items.len()) {
+        for position in 0..a.items.len().min(b.items.len()) {
             if all == FALSE {
                 break;
             }
-            let at = self.code.constant(place as i64);
-            let (Some(own), Some(other)) = (self.item_at(a, at)?, self.item_at(b, at)?) else { continue };
-            let (is_there, is_equal) = (self.code.binary(Opcode::Less, at, a.length), self.equal(&own, &other)?);
-            let differs = self.code.binary(Opcode::Without, is_there, is_equal);
-            all = self.code.binary(Opcode::Without, all, differs);
+            let at = self.code.constant(position as i64);
+            let (Some(item), Some(other)) = (self.item_at(a, at)?, self.item_at(b, at)?) else { continue };
+            let (is_there, is_equal) = (self.code.binary(Opcode::Less, at, a.length), self.equal(&item, &other)?);
+            let differs = self.code.binary(Opcode::AndNot, is_there, is_equal);
+            all = self.code.binary(Opcode::AndNot, all, differs);
         }
         Ok(all)
     }
@@ -108,7 +108,7 @@ impl Translator<'_> {
             (Symbol::OneOf(a, of_a), Symbol::OneOf(b, of_b)) if then.is_text() => {
                 let texts = ValuePool::new(of_b.iter().chain(&*of_a).cloned().collect());
                 self.spend(texts.len())?;
-                let a = self.place_in(&texts, a, &of_a)?;
+                let a = self.index_in(&texts, a, &of_a)?;
                 Symbol::OneOf(self.code.select(condition, a, b), texts.iter().cloned().collect())
             }
             (Symbol::Set(a), Symbol::Set(b)) => {
@@ -117,26 +117,26 @@ impl Translator<'_> {
                 Symbol::Set(Rc::new(SymbolicSet { universe, words }))
             }
             (Symbol::List(a), Symbol::List(b)) => Symbol::List(self.select_list(condition, &a, &b)?),
-            // Numbers of which some are no fractions go into one book.
+            // Numbers of which some are no fractions go into one pool.
             (a, b) => {
-                let (a, b) = (self.finite(&a)?, self.finite(&b)?);
+                let (a, b) = (self.enumeration(&a)?, self.enumeration(&b)?);
                 let second = self.code.with_constant(Opcode::Add, b.index, a.values.len() as i64);
-                let book = a.values.into_iter().chain(b.values).map(|value| value.unwrap_or(Value::number(0u32)));
-                Symbol::OneOf(self.code.select(condition, a.index, second), book.collect())
+                let pool = a.values.into_iter().chain(b.values).map(|value| value.unwrap_or(Value::number(0u32)));
+                Symbol::OneOf(self.code.select(condition, a.index, second), pool.collect())
             }
         })
     }
 
     fn select_list(&mut self, condition: Register, a: &SymbolicList, b: &SymbolicList) -> Translated<Rc<SymbolicList>> {
         let (length, mut items) = (self.code.select(condition, a.length, b.length), Vec::new());
-        for place in 0..a.items.len().max(b.items.len()) {
-            let at = self.code.constant(place as i64);
+        for position in 0..a.items.len().max(b.items.len()) {
+            let at = self.code.constant(position as i64);
             let value = match (self.item_at(a, at)?, self.item_at(b, at)?) {
                 (Some(a), Some(b)) => self.select(condition, &a, &b)?,
                 (Some(only), None) | (None, Some(only)) => only,
                 (None, None) => continue,
             };
-            items.push(SymbolicItem { is_there: self.code.binary(Opcode::Less, at, length), at, value });
+            items.push(self.item_within(length, at, value));
         }
         Ok(Rc::new(SymbolicList { items, length }))
     }

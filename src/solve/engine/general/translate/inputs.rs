@@ -1,4 +1,4 @@
-//! What each name of a world stands for in a scene.
+//! Translates the names that a world defines, such as `here.x`, `weight` and the variables.
 
 use super::symbol::{Symbol, SymbolicItem};
 use super::{Translated, Translator, Untranslatable};
@@ -11,31 +11,31 @@ use crate::solve::world::{CellRole, EdgeWeights, EvalContext, Geometry, Input, P
 
 impl Translator<'_> {
     pub(super) fn input(&mut self, input: &Input) -> Translated<Symbol> {
-        match (input, self.ground) {
-            (Input::Variable(index), _) => self.scene.variables.get(*index).cloned().ok_or(Untranslatable::Fails),
-            (Input::Parameter(index), _) => self.scene.parameters.get(*index).cloned().ok_or(Untranslatable::Fails),
+        match (input, self.geometry) {
+            (Input::Variable(index), _) => self.context.variables.get(*index).cloned().ok_or(Untranslatable::Fails),
+            (Input::Parameter(index), _) => self.context.parameters.get(*index).cloned().ok_or(Untranslatable::Fails),
             (_, Geometry::Board(puzzle)) => self.of_board(input, puzzle),
             (Input::Weight, Geometry::Nodes(graph)) => Ok(match &graph.exit_columns().weights {
-                EdgeWeights::Fractions(weights) => Symbol::Number(self.column(weights, self.scene.exit)),
-                EdgeWeights::Others(weights) => Symbol::OneOf(self.scene.exit, weights.clone()),
+                EdgeWeights::Fractions(weights) => Symbol::Number(self.column(weights, self.context.exit)),
+                EdgeWeights::Others(weights) => Symbol::OneOf(self.context.exit, weights.clone()),
             }),
             (Input::Cell(role, field), _) => {
-                let places = self.scene.places.as_ref().ok_or(Untranslatable::Fails)?;
+                let places = self.context.places.as_ref().ok_or(Untranslatable::Fails)?;
                 let place = places[usize::from(matches!(role, CellRole::To | CellRole::Goal))].clone();
                 self.field(&place, *field)?.map_or_else(|| self.read_at(input, &[place]), Ok)
             }
             (Input::Distance(distance), _) => {
-                let places = self.scene.places.clone().ok_or(Untranslatable::Fails)?;
+                let places = self.context.places.clone().ok_or(Untranslatable::Fails)?;
                 self.distance(*distance, &places[0], &places[1])?.map_or_else(|| self.read_at(input, &places), Ok)
             }
             _ => self.read_at(input, &[]),
         }
     }
 
-    /// As the world reads `input` at one place, at two or anywhere.
+    /// Tabulates the world's own reading of `input` over none, one or two `places`.
     fn read_at(&mut self, input: &Input, places: &[Symbol]) -> Translated<Symbol> {
-        let (space, via) = (&*self.problem.space, self.scene.via);
-        let graph = if let Geometry::Nodes(graph) = self.ground { Some(graph) } else { None };
+        let (space, via) = (&*self.problem.space, self.context.via);
+        let graph = if let Geometry::Nodes(graph) = self.geometry { Some(graph) } else { None };
         self.tabulate(places, |places| {
             let node = |place: Option<&Value>| graph.zip(place).and_then(|(graph, place)| graph.open_place(place));
             let places = [places.first(), places.last()].map(|place| node(place).unwrap_or(0));
@@ -44,7 +44,7 @@ impl Translator<'_> {
     }
 
     fn of_board(&mut self, input: &Input, puzzle: &Puzzle) -> Translated<Symbol> {
-        let board = self.scene.variables[0].clone();
+        let board = self.context.variables[0].clone();
         match input {
             Input::IsBoard(state) => {
                 self.equal(&board, &Symbol::Known(tiles_of(state.expect_board()))).map(Symbol::Bool)
@@ -62,7 +62,7 @@ impl Translator<'_> {
 
     /// For each place of the board, what `number` gives for the tile that is there.
     fn for_each_tile(&mut self, number: impl Fn(u8, usize) -> Result<Number, Fault>) -> Translated<Vec<Symbol>> {
-        let board = self.as_list(&self.scene.variables[0].clone())?;
+        let board = self.as_list(&self.context.variables[0].clone())?;
         let looked_up = |(place, item): (usize, &SymbolicItem)| {
             let of_tile = |tile: &[Value]| number(tile[0].as_whole()? as u8, place).map(Value::Number);
             self.tabulate(std::slice::from_ref(&item.value), of_tile)
@@ -79,6 +79,7 @@ impl Translator<'_> {
     }
 }
 
+/// What `tile` at `place` adds to the sum of `term` over all tiles.
 fn share(puzzle: &Puzzle, term: &Term<Input>, tile: u8, place: usize) -> Result<Number, Fault> {
     if tile == 0 && !puzzle.counts_blank {
         return Ok(Number::ZERO);

@@ -10,7 +10,7 @@ use crate::solve::engine::general::builder::{FALSE, ONE, Register, TRUE, ZERO};
 use crate::solve::engine::general::program::Opcode;
 
 impl Translator<'_> {
-    /// Of items that each have whether they are there.
+    /// A list of `items`, each of which comes with the condition for its being there.
     pub fn list_of(&mut self, items: impl IntoIterator<Item = (Register, Symbol)>) -> Rc<SymbolicList> {
         let mut list = SymbolicList { items: Vec::new(), length: ZERO };
         for (is_there, value) in items.into_iter().filter(|(is_there, _)| *is_there != FALSE) {
@@ -22,6 +22,18 @@ impl Translator<'_> {
 
     pub fn full_list(&mut self, values: impl IntoIterator<Item = Symbol>) -> Rc<SymbolicList> {
         self.list_of(values.into_iter().map(|value| (TRUE, value)))
+    }
+
+    /// The item at index `at` of a list without gaps. It is there if the list's `length` reaches that far.
+    pub fn item_within(&mut self, length: Register, at: Register, value: Symbol) -> SymbolicItem {
+        SymbolicItem { is_there: self.code.binary(Opcode::Less, at, length), at, value }
+    }
+
+    /// Whether `first <= number < end`.
+    fn is_between(&mut self, number: Register, first: Register, end: Register) -> Register {
+        let is_before = self.code.binary(Opcode::Less, number, first);
+        let is_before_end = self.code.binary(Opcode::Less, number, end);
+        self.code.binary(Opcode::AndNot, is_before_end, is_before)
     }
 
     /// Whether all its items are always there.
@@ -51,9 +63,9 @@ impl Translator<'_> {
         self.code.and(item.is_there, is_equal)
     }
 
-    /// Anything, if there is no item `at`. `None` if there never is.
+    /// The item with index `at`, which is arbitrary in a lane that has none. `None` if no lane can have one.
     pub fn item_at(&mut self, list: &SymbolicList, at: Register) -> Translated<Option<Symbol>> {
-        let likeliest = self.code.as_constant(at).and_then(|place| list.items.get(usize::try_from(place).ok()?));
+        let likeliest = self.code.as_constant(at).and_then(|position| list.items.get(usize::try_from(position).ok()?));
         if let Some(item) = likeliest.filter(|item| (item.is_there, item.at) == (TRUE, at)) {
             return Ok(Some(item.value.clone()));
         }
@@ -69,16 +81,16 @@ impl Translator<'_> {
     /// An index that counts from the end if it is negative.
     fn counted_from_start(&mut self, index: &Symbol, list: &SymbolicList) -> Translated<Register> {
         let index = self.whole(index)?;
-        let (is_negative, from_end) =
-            (self.code.binary(Opcode::Less, index, ZERO), self.code.binary(Opcode::Add, index, list.length));
+        let is_negative = self.code.binary(Opcode::Less, index, ZERO);
+        let from_end = self.code.binary(Opcode::Add, index, list.length);
         Ok(self.code.select(is_negative, from_end, index))
     }
 
     /// Where `index` is in `list`. It fails if that is outside.
     fn position(&mut self, index: &Symbol, list: &SymbolicList) -> Translated<Register> {
         let at = self.counted_from_start(index, list)?;
-        let (is_before, is_before_end) =
-            (self.code.binary(Opcode::Less, at, ZERO), self.code.binary(Opcode::Less, at, list.length));
+        let is_before = self.code.binary(Opcode::Less, at, ZERO);
+        let is_before_end = self.code.binary(Opcode::Less, at, list.length);
         self.fail_if(is_before);
         self.fail_unless(is_before_end);
         Ok(at)
@@ -117,12 +129,12 @@ impl Translator<'_> {
         let (from, to) = (fitted(from)?, to.map_or(Ok(list.length), fitted)?);
         let (to, mut items) = (self.code.binary(Opcode::Max, to, from), Vec::new());
         for item in &list.items {
-            let (is_before, is_before_end) =
-                (self.code.binary(Opcode::Less, item.at, from), self.code.binary(Opcode::Less, item.at, to));
-            let is_within = self.code.binary(Opcode::Without, is_before_end, is_before);
-            let (is_there, at) =
-                (self.code.and(item.is_there, is_within), self.code.binary(Opcode::Subtract, item.at, from));
-            items.extend((is_there != FALSE).then(|| SymbolicItem { is_there, at, value: item.value.clone() }));
+            let is_within = self.is_between(item.at, from, to);
+            let is_there = self.code.and(item.is_there, is_within);
+            let at = self.code.binary(Opcode::Subtract, item.at, from);
+            if is_there != FALSE {
+                items.push(SymbolicItem { is_there, at, value: item.value.clone() });
+            }
         }
         Ok(Rc::new(SymbolicList { items, length: self.code.binary(Opcode::Subtract, to, from) }))
     }
@@ -151,15 +163,10 @@ impl Translator<'_> {
         self.spend(possible.count() * 4)?;
         let mut items = Vec::new();
         for number in possible.low..=possible.high {
-            let own = self.code.constant(number);
-            let (is_before, is_before_end) =
-                (self.code.binary(Opcode::Less, own, first), self.code.binary(Opcode::Less, own, end));
-            let is_there = self.code.binary(Opcode::Without, is_before_end, is_before);
-            items.push(SymbolicItem {
-                is_there,
-                at: self.code.binary(Opcode::Subtract, own, first),
-                value: Symbol::Known(Value::number(number)),
-            });
+            let register = self.code.constant(number);
+            let is_there = self.is_between(register, first, end);
+            let at = self.code.binary(Opcode::Subtract, register, first);
+            items.push(SymbolicItem { is_there, at, value: Symbol::Known(Value::number(number)) });
         }
         let length = self.code.binary(Opcode::Subtract, end, first);
         Ok(Rc::new(SymbolicList { items, length: self.code.binary(Opcode::Max, length, ZERO) }))

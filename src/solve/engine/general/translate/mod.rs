@@ -1,8 +1,22 @@
 //! Turns expressions into a program, by evaluating them on symbols in place of values.
 //!
-//! Loops are unrolled, and both arms of a choice are worked out. So the translator keeps a *guard*:
-//! whether the plain evaluator would have come this far. Where that would fail, the program only notes
-//! *trouble*, under the guard. A state with trouble is handed to the plain evaluator, which has the last word.
+//! A term comes in and a [`Symbol`] goes out, while the instructions that compute it gather in [`Translator::code`].
+//! Loops are unrolled, and both arms of a choice are worked out. So the translator keeps a *guard*: a register that
+//! says whether the plain evaluator would have come this far. Where that would fail, the program only sets
+//! `needs_fallback`, under the guard, and such a state is handed to the plain evaluator.
+//!
+//! For example, `i < len(xs) and xs[i] > 0` becomes about this:
+//!
+//! ```text
+//! left           = i < len(xs)
+//! guard          = left                   the right side is only reached if the left holds
+//! needs_fallback = guard and i is outside xs
+//! item           = select(i == 0, xs[0], select(i == 1, xs[1], ...))
+//! result         = left and item > 0
+//! ```
+//!
+//! Begin at `terms.rs`, which has a case for each kind of term, and `symbol.rs`. The other files add methods for one
+//! kind of value each. What has no instructions of its own becomes a lookup table, in `tables.rs`.
 
 mod alike;
 mod inputs;
@@ -27,34 +41,39 @@ use crate::solve::world::{Geometry, Problem};
 
 /// Why an expression has no symbol.
 pub enum Untranslatable {
-    /// It fails wherever the guard holds, if that is anywhere.
+    /// Evaluating it fails wherever the guard holds, if that is anywhere.
     Fails,
+    /// It cannot be compiled.
     Refused(Unsupported),
 }
 
 impl From<UnsupportedReason> for Untranslatable {
-    fn from(obstacle: UnsupportedReason) -> Self {
-        Self::Refused(obstacle.into())
+    fn from(reason: UnsupportedReason) -> Self {
+        Self::Refused(reason.into())
     }
 }
 
+/// The result of translating something.
 pub type Translated<T> = Result<T, Untranslatable>;
 
+/// A symbolic evaluator, which writes the instructions of one program as it goes.
 pub struct Translator<'a> {
     pub code: ProgramBuilder,
     pub problem: &'a Problem,
-    /// What cells and nodes are of.
-    pub ground: Geometry<'a>,
-    pub scene: SymbolicContext,
+    /// The map, board or graph that cells and nodes belong to.
+    pub geometry: Geometry<'a>,
+    pub context: SymbolicContext,
+    /// Whether the plain evaluator would have come this far.
     pub guard: Register,
-    pub trouble: Register,
-    /// The `for` names and parameters.
+    /// Whether anything so far has failed under its guard.
+    pub needs_fallback: Register,
+    /// The values of `for` names and of functions' parameters.
     slots: Vec<Option<Symbol>>,
     /// By cell: whether it is a wall that is given as a pair.
     wall_cells: Option<TableId>,
 }
 
-/// What a [`crate::solve::world::EvalContext`] is to the plain evaluator.
+/// The state or move that expressions are about: a [`crate::solve::world::EvalContext`] in symbols.
 #[derive(Clone)]
 pub struct SymbolicContext {
     /// A move's ends; for a state, `here` and `goal`.
@@ -65,6 +84,7 @@ pub struct SymbolicContext {
     pub exit: Register,
     /// A board is one variable, which lists its tiles.
     pub variables: Vec<Symbol>,
+    /// The parameters of a declared move.
     pub parameters: Vec<Symbol>,
 }
 
@@ -73,18 +93,24 @@ impl<'a> Translator<'a> {
         Self {
             code: ProgramBuilder::new(),
             problem,
-            ground: problem.space.backdrop(),
-            scene: SymbolicContext { places: None, via: 0, exit: ZERO, variables: Vec::new(), parameters: Vec::new() },
+            geometry: problem.space.backdrop(),
+            context: SymbolicContext {
+                places: None,
+                via: 0,
+                exit: ZERO,
+                variables: Vec::new(),
+                parameters: Vec::new(),
+            },
             guard: TRUE,
-            trouble: FALSE,
+            needs_fallback: FALSE,
             slots: Vec::new(),
             wall_cells: None,
         }
     }
 
     /// From now on expressions are about this state.
-    pub fn look_at(&mut self, place: Option<Symbol>, variables: Vec<Symbol>) {
-        (self.scene.places, self.scene.variables) = (place.map(|here| [here.clone(), here]), variables);
+    pub fn set_state(&mut self, place: Option<Symbol>, variables: Vec<Symbol>) {
+        (self.context.places, self.context.variables) = (place.map(|here| [here.clone(), here]), variables);
     }
 
     /// Pays for `steps`, and for the code that has been written since the last time.
@@ -96,9 +122,10 @@ impl<'a> Translator<'a> {
         fuel::spend(steps).map_err(|_| UnsupportedReason::Effort.into())
     }
 
+    /// Asks for the fallback where the guard and `condition` both hold.
     pub fn fail_if(&mut self, condition: Register) {
         let fails = self.code.and(self.guard, condition);
-        self.trouble = self.code.or(self.trouble, fails);
+        self.needs_fallback = self.code.or(self.needs_fallback, fails);
     }
 
     pub fn fail_unless(&mut self, condition: Register) {
@@ -107,7 +134,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The rest of what is guarded is only reached if `condition` holds.
-    pub fn provided(&mut self, condition: Register) -> Translated<()> {
+    pub fn narrow_guard(&mut self, condition: Register) -> Translated<()> {
         self.guard = self.code.and(self.guard, condition);
         if self.guard == FALSE { Err(Untranslatable::Fails) } else { Ok(()) }
     }
@@ -119,7 +146,7 @@ impl<'a> Translator<'a> {
         translate: impl FnOnce(&mut Self) -> Translated<T>,
     ) -> Translated<Option<T>> {
         let outer = self.guard;
-        let result = match self.provided(condition).and_then(|()| translate(self)) {
+        let result = match self.narrow_guard(condition).and_then(|()| translate(self)) {
             Ok(result) => Ok(Some(result)),
             Err(Untranslatable::Fails) => {
                 self.fail_if(TRUE);

@@ -29,7 +29,7 @@ impl Translator<'_> {
         }
     }
 
-    /// The tops of all `symbols` over one bottom.
+    /// The numerators of all `symbols` over a common denominator, and that denominator.
     pub(super) fn over_one_bottom<'s>(
         &mut self,
         symbols: impl IntoIterator<Item = &'s Symbol>,
@@ -49,7 +49,7 @@ impl Translator<'_> {
         Ok((self.code.binary(Opcode::Equal, rest, ZERO), self.code.with_constant(Opcode::Divide, top, bottom)))
     }
 
-    /// A number where one that is not whole fails.
+    /// A number as a whole one. Where it is not, that fails.
     pub fn whole(&mut self, symbol: &Symbol) -> Translated<Register> {
         let (is_whole, whole) = self.rounded(symbol)?;
         self.fail_unless(is_whole);
@@ -67,11 +67,8 @@ impl Translator<'_> {
 
     pub(super) fn arithmetic(&mut self, op: Operator, sides: &[Symbol; 2], span: &Span) -> Translated<Symbol> {
         let factor = |symbol: &Symbol| {
-            symbol
-                .as_known()?
-                .as_number()
-                .ok()
-                .filter(|factor| (MOST_SCALING.recip()..MOST_SCALING).contains(&factor.key()))
+            let factor = symbol.as_known()?.as_number().ok()?;
+            (MOST_SCALING.recip()..MOST_SCALING).contains(&factor.key()).then_some(factor)
         };
         match (op, &sides[0], &sides[1], factor(&sides[0]), factor(&sides[1])) {
             (Operator::Multiply, &Symbol::Length(length), _, _, Some(by))
@@ -84,10 +81,10 @@ impl Translator<'_> {
             _ => {}
         }
         let are_known = sides.iter().all(|side| side.as_known().is_some());
-        match (!are_known).then(|| self.of_fractions(op, sides)).flatten() {
-            Some(fraction) => Ok(Symbol::Number(fraction)),
-            None => self.tabulate_term(sides, &Term::Arithmetic(op, Box::new([0, 1].map(Term::Input)), span.clone())),
+        if !are_known && let Some(fraction) = self.of_fractions(op, sides) {
+            return Ok(Symbol::Number(fraction));
         }
+        self.tabulate_term(sides, &Term::Arithmetic(op, Box::new([0, 1].map(Term::Input)), span.clone()))
     }
 
     fn scaled(&self, length: Length, factor: Number) -> Translated<Symbol> {
@@ -98,6 +95,7 @@ impl Translator<'_> {
         }
     }
 
+    /// `None` if `op` has to be looked up for these `sides`.
     pub(super) fn of_fractions(&mut self, op: Operator, sides: &[Symbol]) -> Option<Fraction> {
         let (left, right) = (self.fraction(&sides[0])?, self.fraction(&sides[1])?);
         let same_bottom = match op {
@@ -150,7 +148,7 @@ impl Translator<'_> {
         let (tops, bottom) = self.over_one_bottom(arguments)?;
         let code = &mut self.code;
         let (top, bottom) = match function {
-            Function::Abs => (code.binary(Opcode::Apart, tops[0], ZERO), bottom),
+            Function::Abs => (code.binary(Opcode::AbsDiff, tops[0], ZERO), bottom),
             Function::Min => (tops.into_iter().reduce(|a, b| code.binary(Opcode::Min, a, b))?, bottom),
             Function::Max => (tops.into_iter().reduce(|a, b| code.binary(Opcode::Max, a, b))?, bottom),
             Function::Floor => (code.with_constant(Opcode::Divide, tops[0], bottom), 1),

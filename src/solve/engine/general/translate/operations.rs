@@ -18,14 +18,14 @@ const MOST_COMPARED: usize = 3;
 impl Translator<'_> {
     pub(super) fn apply(&mut self, operation: Operation, arguments: &[Symbol]) -> Translated<Symbol> {
         let are_known = arguments.iter().all(|argument| argument.as_known().is_some());
-        match if are_known { None } else { self.in_steps(operation, arguments)? } {
-            Some(symbol) => Ok(symbol),
-            None => self.tabulate(arguments, |values| operation.apply(values)),
+        if !are_known && let Some(symbol) = self.as_instructions(operation, arguments)? {
+            return Ok(symbol);
         }
+        self.tabulate(arguments, |values| operation.apply(values))
     }
 
-    /// `None` for what has to be looked up.
-    fn in_steps(&mut self, operation: Operation, arguments: &[Symbol]) -> Translated<Option<Symbol>> {
+    /// `None` if `operation` has no instructions for these `arguments`, and has to be looked up.
+    fn as_instructions(&mut self, operation: Operation, arguments: &[Symbol]) -> Translated<Option<Symbol>> {
         use Operation::*;
         Ok(Some(match (operation, arguments) {
             (List, _) => Symbol::List(self.full_list(arguments.iter().cloned())),
@@ -78,7 +78,7 @@ impl Translator<'_> {
                 Symbol::Bool(self.any(holding))
             }
             Operation::All => {
-                let failing = conditions(Opcode::Without);
+                let failing = conditions(Opcode::AndNot);
                 let any_fails = self.any(failing);
                 Symbol::Bool(self.code.not(any_fails))
             }
@@ -95,7 +95,8 @@ impl Translator<'_> {
         numbers.into_iter().fold(ZERO, |total, number| self.code.binary(Opcode::Add, total, number))
     }
 
-    /// The numbers of `items` over one bottom. For one that is not there, `absent` is told the bounds of all.
+    /// The numerators of `items` over a common denominator. One that is not there gets what `absent` gives for the
+    /// range of all.
     fn tops_or(&mut self, items: &[SymbolicItem], absent: impl Fn(IntRange) -> i64) -> Option<(Vec<Register>, i64)> {
         let (tops, bottom) = self.over_one_bottom(items.iter().map(|item| &item.value))?;
         let all = tops.iter().map(|&top| self.code.bounds(top)).reduce(IntRange::with);
@@ -136,7 +137,7 @@ impl Translator<'_> {
         Ok(Some(Symbol::Number(Fraction { top, bottom })))
     }
 
-    /// By exchanges that do not depend on the numbers. Items that are not there sink to the end.
+    /// Sorts by a network of exchanges that do not depend on the numbers. Items that are not there sink to the end.
     fn sorted(&mut self, list: &SymbolicList) -> Translated<Option<Symbol>> {
         let Some((mut tops, bottom)) = self.tops_or(&list.items, |all| all.high) else { return Ok(None) };
         for unsorted in 1..tops.len() {
@@ -146,21 +147,19 @@ impl Translator<'_> {
                 (tops[at], tops[at + 1]) = (self.code.binary(Opcode::Min, a, b), self.code.binary(Opcode::Max, a, b));
             }
         }
-        let item = |(top, place): (Register, i64)| {
-            let at = self.code.constant(place);
-            SymbolicItem {
-                is_there: self.code.binary(Opcode::Less, at, list.length),
-                at,
-                value: Symbol::Number(Fraction { top, bottom }),
-            }
+        let item = |(top, position): (Register, i64)| {
+            let at = self.code.constant(position);
+            self.item_within(list.length, at, Symbol::Number(Fraction { top, bottom }))
         };
         let items = tops.into_iter().zip(0..).map(item).collect();
         Ok(Some(Symbol::List(Rc::new(SymbolicList { items, length: list.length }))))
     }
 
-    /// For a list of numbers that are all there.
+    /// Whether `list` is sorted. `None` unless its items are numbers that are all there.
     pub(super) fn is_ascending(&mut self, list: &SymbolicList) -> Option<Register> {
-        self.is_full(list).then_some(())?;
+        if !self.is_full(list) {
+            return None;
+        }
         let (tops, _) = self.over_one_bottom(list.items.iter().map(|item| &item.value))?;
         let falls: Vec<Register> =
             tops.windows(2).map(|pair| self.code.binary(Opcode::Less, pair[1], pair[0])).collect();
@@ -168,7 +167,8 @@ impl Translator<'_> {
         Some(self.code.not(ever_falls))
     }
 
-    /// By Prim's method. An edge is one number, with its weight before the item that it reaches.
+    /// The weight of a minimum spanning tree, by Prim's method. An edge is the one number `weight * count + item`, so
+    /// the least edge also says which item it reaches.
     pub(super) fn spanning_tree(
         &mut self,
         first_slot: usize,
@@ -194,32 +194,29 @@ impl Translator<'_> {
         }
         let no_edge = self.code.constant(edges.iter().map(|&edge| self.code.bounds(edge).high).max().unwrap_or(0) + 1);
 
+        // The tree begins at the first item that is there. Each round adds the lightest edge that leaves it.
         let mut is_outside: Vec<Register> = items.iter().map(|item| item.is_there).collect();
         let (mut lightest, mut newest, mut total) = (vec![no_edge; count], ZERO, ZERO);
         for (index, item) in items.iter().enumerate().rev() {
-            let own = self.code.constant(index as i64);
-            newest = self.code.select(item.is_there, own, newest);
+            let candidate = self.code.constant(index as i64);
+            newest = self.code.select(item.is_there, candidate, newest);
         }
         for _ in 1..count {
             self.spend(count * count / 8)?;
             let mut next = no_edge;
             for (index, edges_to_it) in edges.chunks(count).enumerate() {
                 let is_newest = self.code.with_constant(Opcode::Equal, newest, index as i64);
-                is_outside[index] = self.code.binary(Opcode::Without, is_outside[index], is_newest);
+                is_outside[index] = self.code.binary(Opcode::AndNot, is_outside[index], is_newest);
                 let edge = self.picked(newest, edges_to_it);
                 lightest[index] = self.code.binary(Opcode::Min, lightest[index], edge);
                 let offer = self.code.select(is_outside[index], lightest[index], no_edge);
                 next = self.code.binary(Opcode::Min, next, offer);
             }
-            let (is_edge, weight) = (
-                self.code.binary(Opcode::Less, next, no_edge),
-                self.code.with_constant(Opcode::Divide, next, count as i64),
-            );
+            let is_edge = self.code.binary(Opcode::Less, next, no_edge);
+            let weight = self.code.with_constant(Opcode::Divide, next, count as i64);
             let weight = self.code.select(is_edge, weight, ZERO);
-            (total, newest) = (
-                self.code.binary(Opcode::Add, total, weight),
-                self.code.with_constant(Opcode::Modulo, next, count as i64),
-            );
+            total = self.code.binary(Opcode::Add, total, weight);
+            newest = self.code.with_constant(Opcode::Modulo, next, count as i64);
         }
         Ok(Symbol::Number(Fraction { top: total, bottom }))
     }
@@ -231,8 +228,8 @@ impl Translator<'_> {
         {
             return self.code.entry(constants, index);
         }
-        numbers.iter().zip(0..).fold(ZERO, |otherwise, (&number, place)| {
-            let is_it = self.code.with_constant(Opcode::Equal, index, place);
+        numbers.iter().zip(0..).fold(ZERO, |otherwise, (&number, position)| {
+            let is_it = self.code.with_constant(Opcode::Equal, index, position);
             self.code.select(is_it, number, otherwise)
         })
     }

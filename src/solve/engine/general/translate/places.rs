@@ -15,7 +15,7 @@ use crate::solve::world::{
 impl<'a> Translator<'a> {
     /// Without a map or a board there are no cells to ask about.
     pub(super) fn frame(&self) -> Translated<&'a CoordinateFrame> {
-        self.ground.frame().ok_or(Untranslatable::Fails)
+        self.geometry.frame().ok_or(Untranslatable::Fails)
     }
 
     pub fn cell(&mut self, right: Register, down: Register) -> Translated<SymbolicCell> {
@@ -27,10 +27,9 @@ impl<'a> Translator<'a> {
         if let Symbol::Cell(cell) = symbol {
             return Ok(*cell);
         }
-        let way = self
-            .frame()?
-            .offset_of(symbol.as_known().ok_or(Untranslatable::Fails)?)
-            .map_err(|_| Untranslatable::Fails)?;
+        let frame = self.frame()?;
+        let value = symbol.as_known().ok_or(Untranslatable::Fails)?;
+        let way = frame.offset_of(value).map_err(|_| Untranslatable::Fails)?;
         let (right, down) = (self.code.constant(way.right), self.code.constant(way.down));
         self.cell(right, down)
     }
@@ -54,7 +53,7 @@ impl<'a> Translator<'a> {
 
     fn kind_of(&mut self, grid: &Grid, cell: SymbolicCell) -> Register {
         let kinds =
-            self.code.shelve_shared(LookupTable::Kinds(grid.map.clone()), IntRange::below(grid.map.kinds.len()));
+            self.code.add_shared_table(LookupTable::Kinds(grid.map.clone()), IntRange::below(grid.map.kinds.len()));
         self.code.look_up(kinds, cell.index)
     }
 
@@ -69,28 +68,28 @@ impl<'a> Translator<'a> {
             self.spend(grid.frame.cells() / 8)?;
             let mut by_cell = vec![0; grid.frame.cells()];
             grid.obstacles.wall_cells.iter().for_each(|&wall| by_cell[wall as usize] = 1);
-            self.wall_cells = Some(self.code.shelve(by_cell));
+            self.wall_cells = Some(self.code.add_table(by_cell));
         }
         if let Some(wall_cells) = self.wall_cells {
             let is_listed = self.code.look_up(wall_cells, cell.index);
             is_wall = self.code.or(is_wall, is_listed);
         }
         let is_on_map = self.is_on_map(cell)?;
-        Ok(self.code.binary(Opcode::Without, is_on_map, is_wall))
+        Ok(self.code.binary(Opcode::AndNot, is_on_map, is_wall))
     }
 
-    /// As `Grid::beyond`. What follows is guarded by there being such a cell.
+    /// The cell that the move `via` leads to, as in `Grid::beyond`. What follows is guarded by there being such a cell.
     pub fn beyond(&mut self, grid: &Grid, here: SymbolicCell, via: u32) -> Translated<SymbolicCell> {
         let step = &grid.moves[via as usize];
         let can_enter = self.can_enter(grid, here, step.step)?;
-        self.provided(can_enter)?;
+        self.narrow_guard(can_enter)?;
         if step.is_diagonal() {
             let across = self.can_enter(grid, here, Direction { down: 0, ..step.step })?;
             let along = self.can_enter(grid, here, Direction { right: 0, ..step.step })?;
             let corners = self.code.binary(Opcode::Add, across, along);
             let are_enough =
                 self.code.is_within(corners, IntRange { low: grid.obstacles.open_corners.into(), high: 2 });
-            self.provided(are_enough)?;
+            self.narrow_guard(are_enough)?;
         }
         Ok(SymbolicCell { is_open: true, ..self.beside(here, step.step)? })
     }
@@ -110,13 +109,13 @@ impl<'a> Translator<'a> {
     /// Entry `index` of a column that the world keeps.
     pub fn column(&mut self, column: &Fractions, index: Register) -> Fraction {
         let bounds = IntRange { low: column.least.into(), high: column.most.into() };
-        let table = self.code.shelve_shared(LookupTable::Numbers(column.tops.clone()), bounds);
+        let table = self.code.add_shared_table(LookupTable::Numbers(column.tops.clone()), bounds);
         Fraction { top: self.code.look_up(table, index), bottom: column.bottom.into() }
     }
 
-    /// `None` for what has to be looked up.
+    /// A field of a cell or a node, such as `.x`. `None` if it has to be looked up.
     pub(super) fn field(&mut self, place: &Symbol, field: CellField) -> Translated<Option<Symbol>> {
-        Ok(match (self.in_registers(place)?, field, self.ground) {
+        Ok(match (self.in_registers(place)?, field, self.geometry) {
             (_, CellField::Whole, _) => Some(place.clone()),
             (Symbol::Cell(cell), CellField::Text | CellField::Value, Geometry::Map(grid)) => {
                 Some(self.content(grid, cell, field)?)
@@ -161,7 +160,7 @@ impl<'a> Translator<'a> {
     /// `None` if the two have no positions in simple fractions.
     pub(super) fn distance(&mut self, distance: Distance, from: &Symbol, to: &Symbol) -> Translated<Option<Symbol>> {
         // Along each axis, from the first of two numbers to the second.
-        let axes = match self.ground {
+        let axes = match self.geometry {
             Geometry::Nodes(_) => [(from, CellField::X), (to, CellField::X), (to, CellField::Y), (from, CellField::Y)],
             _ => [(from, CellField::Col), (to, CellField::Col), (from, CellField::Row), (to, CellField::Row)],
         };
@@ -169,9 +168,10 @@ impl<'a> Translator<'a> {
             axes.into_iter().map(|(place, field)| self.field(place, field)).collect();
         let Some((ends, bottom)) = ends?.and_then(|ends| self.over_one_bottom(&ends)) else { return Ok(None) };
         let code = &mut self.code;
-        let (right, down) =
-            (code.binary(Opcode::Subtract, ends[1], ends[0]), code.binary(Opcode::Subtract, ends[3], ends[2]));
-        let (dx, dy) = (code.binary(Opcode::Apart, ends[1], ends[0]), code.binary(Opcode::Apart, ends[3], ends[2]));
+        let right = code.binary(Opcode::Subtract, ends[1], ends[0]);
+        let down = code.binary(Opcode::Subtract, ends[3], ends[2]);
+        let dx = code.binary(Opcode::AbsDiff, ends[1], ends[0]);
+        let dy = code.binary(Opcode::AbsDiff, ends[3], ends[2]);
         let top = match distance {
             Distance::Dx => dx,
             Distance::Dy => dy,
@@ -186,11 +186,8 @@ impl<'a> Translator<'a> {
             Distance::Euclidean | Distance::Octile
                 if code.bounds(dx).with(code.bounds(dy)).high <= Length::MOST_IN_SIDE =>
             {
-                return Ok(Some(Symbol::Length(Length {
-                    distance,
-                    sides: [dx, dy],
-                    factor: Number::ONE / bottom.into(),
-                })));
+                let factor = Number::ONE / bottom.into();
+                return Ok(Some(Symbol::Length(Length { distance, sides: [dx, dy], factor })));
             }
             Distance::Euclidean | Distance::Octile | Distance::Misplaced => return Ok(None),
         };
@@ -206,7 +203,7 @@ impl<'a> Translator<'a> {
         } else if let Some(&(_, distance)) = Distance::NAMED.iter().find(|(known, _)| *known == name) {
             return self.distance(distance, &arguments[0], &arguments[1]);
         }
-        Ok(match (name, arguments, self.ground) {
+        Ok(match (name, arguments, self.geometry) {
             ("a cell", [first, second], _) => Some(Symbol::Cell(self.pair(first, second)?)),
             ("step", [from, way, times @ ..], _) => Some(Symbol::Cell(self.stepped(from, way, times.first())?)),
             ("open", [Symbol::Cell(cell)], Geometry::Map(grid)) => Some(Symbol::Bool(self.is_open(grid, *cell)?)),
@@ -214,6 +211,7 @@ impl<'a> Translator<'a> {
         })
     }
 
+    /// The cell that is written `(first, second)` in the scenario's coordinates.
     fn pair(&mut self, first: &Symbol, second: &Symbol) -> Translated<SymbolicCell> {
         let (coordinates, numbers) = (self.frame()?.coordinates, [self.whole(first)?, self.whole(second)?]);
         let [first, second] =
@@ -226,6 +224,7 @@ impl<'a> Translator<'a> {
         self.cell(right, down)
     }
 
+    /// The function `step(from, way, times)`.
     fn stepped(&mut self, from: &Symbol, way: &Symbol, times: Option<&Symbol>) -> Translated<SymbolicCell> {
         let (from, times) = (self.as_cell(from)?, times.map(|times| self.whole(times)).transpose()?);
         let mut along = |start: Register, axis: fn(Direction) -> i64| {

@@ -19,7 +19,7 @@ impl Translator<'_> {
         }
         let (list, mut possible) = (self.as_list(collection)?, Vec::new());
         for item in &list.items {
-            possible.extend(self.worth_a_bit(&item.value)?);
+            possible.extend(self.likely_members(&item.value)?);
         }
         let universe = self.extended(&ValuePool::default(), possible.iter())?;
         let mut words = words_for(&universe);
@@ -30,14 +30,15 @@ impl Translator<'_> {
     }
 
     /// The values of `item` that a set should have a bit for. Walls and what is off the map seldom get into one.
-    fn worth_a_bit(&mut self, item: &Symbol) -> Translated<Vec<Value>> {
-        let mut values: Vec<Value> = self.finite(item)?.values.into_iter().flatten().collect();
-        if let (Symbol::Cell(_), Geometry::Map(grid), 2..) = (item, self.ground, values.len()) {
+    fn likely_members(&mut self, item: &Symbol) -> Translated<Vec<Value>> {
+        let mut values: Vec<Value> = self.enumeration(item)?.values.into_iter().flatten().collect();
+        if let (Symbol::Cell(_), Geometry::Map(grid), 2..) = (item, self.geometry, values.len()) {
             values.retain(|cell| grid.open_place(cell).is_some());
         }
         Ok(values)
     }
 
+    /// `universe` with any of `values` that it lacks added at its end.
     fn extended<'v>(&mut self, universe: &ValuePool, values: impl Iterator<Item = &'v Value>) -> Translated<ValuePool> {
         let (mut universe, mut steps) = (universe.clone(), 0);
         for value in values {
@@ -50,7 +51,7 @@ impl Translator<'_> {
         if universe.len() > MOST_IN_UNIVERSE { Err(UnsupportedReason::ManyValues.into()) } else { Ok(universe) }
     }
 
-    /// Sets the bit of `item`, if it `is_there`. One that has no bit is trouble.
+    /// Sets the bit of `item`, if it `is_there`. One that has no bit needs the fallback.
     fn include(
         &mut self,
         words: &mut [Register],
@@ -60,7 +61,7 @@ impl Translator<'_> {
     ) -> Translated<()> {
         let bits = self.bit_of(item, universe)?;
         let has_bit = self.has_any(bits.iter().copied());
-        let is_lost = self.code.binary(Opcode::Without, is_there, has_bit);
+        let is_lost = self.code.binary(Opcode::AndNot, is_there, has_bit);
         self.fail_if(is_lost);
         for (word, bit) in words.iter_mut().zip(bits) {
             let bit = self.code.select(is_there, bit, ZERO);
@@ -73,36 +74,37 @@ impl Translator<'_> {
     fn bit_of(&mut self, item: &Symbol, universe: &ValuePool) -> Translated<Vec<Register>> {
         let mut words = words_for(universe);
         if let Symbol::Known(value) = item {
-            universe.get_index_of(value).into_iter().for_each(|place| self.put_bit(&mut words, place, TRUE));
+            universe.get_index_of(value).into_iter().for_each(|position| self.put_bit(&mut words, position, TRUE));
         } else if self.has_few_values(item, universe.len()) {
-            let finite = self.finite(item)?;
-            self.spend(finite.values.len() * words.len() / 4)?;
-            let mut tables = vec![vec![0; finite.values.len()]; words.len()];
-            for (index, value) in finite.values.iter().enumerate() {
-                if let Some(place) = value.as_ref().and_then(|value| universe.get_index_of(value)) {
-                    tables[place / BITS_IN_SET_WORD][index] = 1 << (place % BITS_IN_SET_WORD);
+            let enumeration = self.enumeration(item)?;
+            self.spend(enumeration.values.len() * words.len() / 4)?;
+            let mut tables = vec![vec![0; enumeration.values.len()]; words.len()];
+            for (index, value) in enumeration.values.iter().enumerate() {
+                if let Some(position) = value.as_ref().and_then(|value| universe.get_index_of(value)) {
+                    tables[position / BITS_IN_SET_WORD][index] = 1 << (position % BITS_IN_SET_WORD);
                 }
             }
-            words = tables.into_iter().map(|table| self.code.entry(table, finite.index)).collect();
+            words = tables.into_iter().map(|table| self.code.entry(table, enumeration.index)).collect();
         } else {
-            for (place, value) in universe.iter().enumerate() {
+            for (position, value) in universe.iter().enumerate() {
                 let is_it = self.equal(item, &Symbol::Known(value.clone()))?;
-                self.put_bit(&mut words, place, is_it);
+                self.put_bit(&mut words, position, is_it);
             }
         }
         Ok(words)
     }
 
-    /// For a bit that is 0 so far.
-    fn put_bit(&mut self, words: &mut [Register], place: usize, bit: Register) {
-        let word = &mut words[place / BITS_IN_SET_WORD];
+    /// Writes `bit` at `position`, where `words` have 0 so far.
+    fn put_bit(&mut self, words: &mut [Register], position: usize, bit: Register) {
+        let word = &mut words[position / BITS_IN_SET_WORD];
         if bit != FALSE {
-            *word = self.code.binary(Opcode::Insert(WordBits::bit(place % BITS_IN_SET_WORD)), *word, bit);
+            *word = self.code.binary(Opcode::Insert(WordBits::bit(position % BITS_IN_SET_WORD)), *word, bit);
         }
     }
 
-    pub fn has_bit(&mut self, set: &SymbolicSet, place: usize) -> Register {
-        self.code.unary(Opcode::Extract(WordBits::bit(place % BITS_IN_SET_WORD)), set.words[place / BITS_IN_SET_WORD])
+    pub fn has_bit(&mut self, set: &SymbolicSet, position: usize) -> Register {
+        self.code
+            .unary(Opcode::Extract(WordBits::bit(position % BITS_IN_SET_WORD)), set.words[position / BITS_IN_SET_WORD])
     }
 
     fn has_any(&mut self, words: impl IntoIterator<Item = Register>) -> Register {
@@ -119,9 +121,9 @@ impl Translator<'_> {
             words[..set.words.len()].copy_from_slice(&set.words);
             return Ok(words);
         }
-        for (own, value) in set.universe.iter().enumerate() {
-            let bit = self.has_bit(set, own);
-            universe.get_index_of(value).into_iter().for_each(|place| self.put_bit(&mut words, place, bit));
+        for (old_position, value) in set.universe.iter().enumerate() {
+            let bit = self.has_bit(set, old_position);
+            universe.get_index_of(value).into_iter().for_each(|position| self.put_bit(&mut words, position, bit));
         }
         Ok(words)
     }
@@ -139,7 +141,7 @@ impl Translator<'_> {
         ascending.sort();
         let items: Vec<(Register, Symbol)> = ascending
             .into_iter()
-            .map(|(value, place)| (self.has_bit(set, place), Symbol::Known(value.clone())))
+            .map(|(value, position)| (self.has_bit(set, position), Symbol::Known(value.clone())))
             .collect();
         Ok(self.list_of(items))
     }
@@ -151,14 +153,14 @@ impl Translator<'_> {
 
     pub(super) fn set_contains(&mut self, set: &SymbolicSet, item: &Symbol) -> Translated<Register> {
         if let Symbol::Known(value) = item {
-            return Ok(set.universe.get_index_of(value).map_or(FALSE, |place| self.has_bit(set, place)));
+            return Ok(set.universe.get_index_of(value).map_or(FALSE, |position| self.has_bit(set, position)));
         }
         let bits = self.bit_of(item, &set.universe)?;
         let shared: Vec<Register> = set.words.iter().zip(bits).map(|(&word, bit)| self.code.and(word, bit)).collect();
         Ok(self.has_any(shared))
     }
 
-    /// `other` is a set or an item.
+    /// `set + other`, where `other` is a set or an item.
     pub(super) fn set_with(&mut self, set: &Symbol, other: &Symbol) -> Translated<Rc<SymbolicSet>> {
         let set = self.as_set(set)?;
         if other.is_set() {
@@ -169,32 +171,37 @@ impl Translator<'_> {
                 words: a.into_iter().zip(b).map(|(a, b)| self.code.or(a, b)).collect(),
             }));
         }
-        let possible = self.worth_a_bit(other)?;
+        let possible = self.likely_members(other)?;
         let universe = self.extended(&set.universe, possible.iter())?;
         let mut words = self.words_in(&set, &universe)?;
         self.include(&mut words, &universe, other, TRUE)?;
         Ok(Rc::new(SymbolicSet { universe, words }))
     }
 
-    /// `other` is a set or an item.
+    /// `set - other`, where `other` is a set or an item.
     pub fn set_without(&mut self, set: &Symbol, other: &Symbol) -> Translated<Rc<SymbolicSet>> {
         let set = self.as_set(set)?;
-        let gone = match other.is_set() {
+        let removed = match other.is_set() {
             true => self.as_set(other).and_then(|other| self.words_in(&other, &set.universe))?,
             false => self.bit_of(other, &set.universe)?,
         };
-        let words =
-            set.words.iter().zip(gone).map(|(&word, gone)| self.code.binary(Opcode::Without, word, gone)).collect();
+        let words = set
+            .words
+            .iter()
+            .zip(removed)
+            .map(|(&word, removed)| self.code.binary(Opcode::AndNot, word, removed))
+            .collect();
         Ok(Rc::new(SymbolicSet { universe: set.universe.clone(), words }))
     }
 
+    /// Entry `index` of a table of `sets`.
     pub(super) fn entry_of_sets(&mut self, index: Register, sets: &[Items]) -> Translated<Symbol> {
         let universe = self.extended(&ValuePool::default(), sets.iter().flat_map(|set| set.iter()))?;
         self.spend(sets.len() * words_for(&universe).len())?;
         let mut tables = vec![vec![0; sets.len()]; words_for(&universe).len()];
         for (entry, set) in sets.iter().enumerate() {
-            for place in set.iter().filter_map(|value| universe.get_index_of(value)) {
-                tables[place / BITS_IN_SET_WORD][entry] |= 1 << (place % BITS_IN_SET_WORD);
+            for position in set.iter().filter_map(|value| universe.get_index_of(value)) {
+                tables[position / BITS_IN_SET_WORD][entry] |= 1 << (position % BITS_IN_SET_WORD);
             }
         }
         let words = tables.into_iter().map(|table| self.code.entry(table, index)).collect();
@@ -202,7 +209,7 @@ impl Translator<'_> {
     }
 }
 
-/// Those of the empty set.
+/// The words of the empty set.
 fn words_for(universe: &ValuePool) -> Vec<Register> {
     vec![ZERO; universe.len().div_ceil(BITS_IN_SET_WORD)]
 }

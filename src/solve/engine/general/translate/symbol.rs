@@ -11,6 +11,7 @@ use crate::lang::expr::Value;
 use crate::solve::engine::general::builder::{FALSE, Register, TRUE};
 use crate::solve::world::{Direction, Distance};
 
+/// The value of an expression during translation: a constant, or the registers that will hold it.
 #[derive(Clone)]
 pub enum Symbol {
     /// The same in every state.
@@ -19,20 +20,21 @@ pub enum Symbol {
     Length(Length),
     Bool(Register),
     Cell(SymbolicCell),
-    /// By its index.
+    /// A node of a graph, by its index.
     Node(Register),
-    /// By its place in a book: a text, or a number that is no simple fraction.
+    /// An index into a pool: a text, or a number that is no simple fraction.
     OneOf(Register, TextPool),
     List(Rc<SymbolicList>),
     Set(Rc<SymbolicSet>),
 }
 
-/// It has each text once.
+/// The values that a [`Symbol::OneOf`] can have. No text is in it twice, though a number may be.
 pub type TextPool = Arc<[Value]>;
 
 /// Values in the order in which they were met, so that more can be added and none changes its place.
 pub type ValuePool = Rc<IndexSet<Value, FxBuildHasher>>;
 
+/// A number whose numerator, `top`, is in a register, and whose denominator, `bottom`, is a constant.
 #[derive(Clone, Copy)]
 pub struct Fraction {
     pub top: Register,
@@ -64,7 +66,7 @@ impl Length {
     }
 }
 
-/// By the way to it from the top left cell.
+/// A cell in registers, as its offset from the top left cell. It may be off the map.
 #[derive(Clone, Copy)]
 pub struct SymbolicCell {
     pub right: Register,
@@ -75,12 +77,13 @@ pub struct SymbolicCell {
     pub is_open: bool,
 }
 
-/// All the items that it may have, in order.
+/// A list in registers: all the items that it may have, in order. Any of them may be absent.
 pub struct SymbolicList {
     pub items: Vec<SymbolicItem>,
     pub length: Register,
 }
 
+/// One possible item of a [`SymbolicList`].
 #[derive(Clone)]
 pub struct SymbolicItem {
     pub is_there: Register,
@@ -89,7 +92,7 @@ pub struct SymbolicItem {
     pub value: Symbol,
 }
 
-/// A bit for each value that it may have.
+/// A set in registers, with a bit for each value of its `universe`.
 pub struct SymbolicSet {
     pub universe: ValuePool,
     pub words: Vec<Register>,
@@ -105,7 +108,7 @@ impl Symbol {
     pub fn is_text(&self) -> bool {
         match self {
             Self::Known(value) => matches!(value, Value::Text(_)),
-            Self::OneOf(_, book) => matches!(book[0], Value::Text(_)),
+            Self::OneOf(_, pool) => matches!(pool[0], Value::Text(_)),
             _ => false,
         }
     }

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::symbol::{Fraction, Length, Symbol, SymbolicItem, SymbolicList, TextPool, ValuePool};
+use super::symbol::{Fraction, Length, Symbol, SymbolicList, TextPool, ValuePool};
 use super::{Translated, Translator, Untranslatable};
 use crate::base::number::{Fractions, Number};
 use crate::lang::expr::{Fault, Items, Term, Value};
@@ -19,13 +19,15 @@ const MOST_ENTRIES: usize = 1 << 18;
 /// Without variables a search meets each place about once, so a table over all places gains nothing.
 const MOST_ENTRIES_FOR_PLACES: usize = 1 << 13;
 
-/// Every value that a symbol can have, and which it has. One that is `None` never occurs.
-pub struct Finite {
+/// A list of every value that a symbol can have, and the index of the one that it has. One that is `None` never occurs.
+pub struct Enumeration {
     pub index: Register,
     pub values: Vec<Option<Value>>,
 }
 
+/// What a tabulated function gives for one combination of its arguments.
 pub enum TableEntry {
+    /// The combination never occurs.
     Impossible,
     Fails,
     Is(Value),
@@ -33,7 +35,7 @@ pub enum TableEntry {
 
 impl Translator<'_> {
     fn most_entries(&self) -> usize {
-        if self.scene.variables.is_empty() { MOST_ENTRIES_FOR_PLACES } else { MOST_ENTRIES }
+        if self.context.variables.is_empty() { MOST_ENTRIES_FOR_PLACES } else { MOST_ENTRIES }
     }
 
     /// The bounds of a register that is an index among `count` things wherever it is used.
@@ -51,7 +53,7 @@ impl Translator<'_> {
             Symbol::Length(Length { sides: [dx, dy], .. }) => count(*dx).saturating_mul(count(*dy)),
             Symbol::Cell(cell) if cell.is_open => count(cell.index),
             Symbol::Cell(cell) => count(cell.right).saturating_mul(count(cell.down)),
-            Symbol::OneOf(index, book) => self.among(*index, book.len()).count(),
+            Symbol::OneOf(index, pool) => self.among(*index, pool.len()).count(),
             Symbol::List(list) if self.is_full(list) => self.count_together(list.items.iter().map(|item| &item.value)),
             Symbol::List(_) | Symbol::Set(_) => usize::MAX,
         }
@@ -73,10 +75,10 @@ impl Translator<'_> {
         self.spend(entries * PER_ENTRY)
     }
 
-    pub(super) fn finite(&mut self, symbol: &Symbol) -> Translated<Finite> {
+    pub(super) fn enumeration(&mut self, symbol: &Symbol) -> Translated<Enumeration> {
         self.pay_for_table(self.count_values(symbol))?;
-        let finite = match (symbol, self.ground) {
-            (Symbol::Known(value), _) => Finite { index: ZERO, values: vec![Some(value.clone())] },
+        let enumeration = match (symbol, self.geometry) {
+            (Symbol::Known(value), _) => Enumeration { index: ZERO, values: vec![Some(value.clone())] },
             (&Symbol::Number(Fraction { top, bottom }), _) => {
                 self.each_of(top, self.code.bounds(top), |top| Some(Value::Number(Number::from(top) / bottom.into())))
             }
@@ -99,14 +101,11 @@ impl Translator<'_> {
                 })?
             }
             (Symbol::Length(length), _) => self.together(&length.sides.map(Symbol::whole), |sides| {
-                Value::Number(Length::measure(
-                    length.distance,
-                    [0, 1].map(|axis| sides[axis].as_whole().unwrap_or(0)),
-                    length.factor,
-                ))
+                let sides = [0, 1].map(|axis| sides[axis].as_whole().unwrap_or(0));
+                Value::Number(Length::measure(length.distance, sides, length.factor))
             })?,
-            (Symbol::OneOf(index, book), _) => {
-                self.each_of(*index, self.among(*index, book.len()), |index| Some(book[index as usize].clone()))
+            (Symbol::OneOf(index, pool), _) => {
+                self.each_of(*index, self.among(*index, pool.len()), |index| Some(pool[index as usize].clone()))
             }
             (Symbol::List(list), _) => {
                 let items: Vec<Symbol> = list.items.iter().map(|item| item.value.clone()).collect();
@@ -114,12 +113,12 @@ impl Translator<'_> {
             }
             (Symbol::Node(_) | Symbol::Set(_), _) => return Err(UnsupportedReason::ManyValues.into()),
         };
-        if finite.values.is_empty() { Err(Untranslatable::Fails) } else { Ok(finite) }
+        if enumeration.values.is_empty() { Err(Untranslatable::Fails) } else { Ok(enumeration) }
     }
 
-    fn each_of(&mut self, register: Register, bounds: IntRange, value: impl Fn(i64) -> Option<Value>) -> Finite {
+    fn each_of(&mut self, register: Register, bounds: IntRange, value: impl Fn(i64) -> Option<Value>) -> Enumeration {
         let index = self.code.with_constant(Opcode::Subtract, register, bounds.low);
-        Finite { index, values: (bounds.low..=bounds.high).map(value).collect() }
+        Enumeration { index, values: (bounds.low..=bounds.high).map(value).collect() }
     }
 
     /// Which combination of values `symbols` have, and what `combine` gives for each one that can occur.
@@ -129,7 +128,8 @@ impl Translator<'_> {
         combine: impl Fn(&[Value]) -> T,
     ) -> Translated<(Register, Vec<Option<T>>)> {
         self.pay_for_table(self.count_together(symbols))?;
-        let parts: Vec<Finite> = symbols.iter().map(|symbol| self.finite(symbol)).collect::<Translated<_>>()?;
+        let parts: Vec<Enumeration> =
+            symbols.iter().map(|symbol| self.enumeration(symbol)).collect::<Translated<_>>()?;
         let (mut index, mut count) = (ZERO, 1);
         for part in parts.iter().filter(|part| part.values.len() > 1) {
             let share = self.code.with_constant(Opcode::Multiply, part.index, count as i64);
@@ -147,10 +147,11 @@ impl Translator<'_> {
         Ok((index, (0..count).map(combination).collect()))
     }
 
-    fn together(&mut self, symbols: &[Symbol], combine: impl Fn(&[Value]) -> Value) -> Translated<Finite> {
-        self.combinations(symbols, combine).map(|(index, values)| Finite { index, values })
+    fn together(&mut self, symbols: &[Symbol], combine: impl Fn(&[Value]) -> Value) -> Translated<Enumeration> {
+        self.combinations(symbols, combine).map(|(index, values)| Enumeration { index, values })
     }
 
+    /// Translates any `function` as a lookup table over all values of its `arguments`.
     pub fn tabulate(
         &mut self,
         arguments: &[Symbol],
@@ -170,6 +171,7 @@ impl Translator<'_> {
         self.tabulate(arguments, |values| term.evaluate(&|&index| Ok(values[index].clone())))
     }
 
+    /// Entry `index` of `outcomes`. One that fails needs the fallback.
     pub(super) fn looked_up(&mut self, index: Register, outcomes: Vec<TableEntry>) -> Translated<Symbol> {
         let fails = outcomes.iter().map(|outcome| matches!(outcome, TableEntry::Fails).into()).collect();
         let fails = self.code.entry(fails, index);
@@ -201,8 +203,8 @@ impl Translator<'_> {
             ),
             Value::Text(_) => {
                 let texts = ValuePool::new(filled().cloned().collect());
-                let places = filled().map(|text| texts.get_index_of(text).unwrap_or(0) as i32).collect();
-                Symbol::OneOf(self.code.entry(places, index), texts.iter().cloned().collect::<TextPool>())
+                let positions = filled().map(|text| texts.get_index_of(text).unwrap_or(0) as i32).collect();
+                Symbol::OneOf(self.code.entry(positions, index), texts.iter().cloned().collect::<TextPool>())
             }
             Value::Node(_) => {
                 let node = |value: &Value| if let Value::Node(node) = value { node.index as i32 } else { 0 };
@@ -230,10 +232,10 @@ impl Translator<'_> {
     fn entry_of_lists(&mut self, index: Register, lists: &[Items]) -> Translated<Symbol> {
         let length = self.code.entry(lists.iter().map(|list| list.len() as i32).collect(), index);
         let mut items = Vec::new();
-        for place in 0..lists.iter().map(|list| list.len()).max().unwrap_or(0) {
-            let value = self.entry_of(index, &lists.iter().map(|list| list.get(place)).collect::<Vec<_>>())?;
-            let at = self.code.constant(place as i64);
-            items.push(SymbolicItem { is_there: self.code.binary(Opcode::Less, at, length), at, value });
+        for position in 0..lists.iter().map(|list| list.len()).max().unwrap_or(0) {
+            let value = self.entry_of(index, &lists.iter().map(|list| list.get(position)).collect::<Vec<_>>())?;
+            let at = self.code.constant(position as i64);
+            items.push(self.item_within(length, at, value));
         }
         Ok(Symbol::List(Rc::new(SymbolicList { items, length })))
     }

@@ -1,4 +1,4 @@
-//! Goes through a term as `expr/evaluate.rs` does.
+//! Translates each kind of term, in the order in which `expr/evaluate.rs` evaluates it.
 
 use rustc_hash::FxHashMap;
 
@@ -11,20 +11,21 @@ use crate::solve::engine::general::builder::{FALSE, Register, TRUE};
 use crate::solve::engine::general::program::Opcode;
 use crate::solve::world::{Formula, Input};
 
-/// What a loop has come to so far.
+/// The result of a loop so far, while it is unrolled.
 struct LoopAccumulator {
-    /// Each with whether it is there.
+    /// The items of a list that it makes, each with whether it is there.
     items: Vec<(Register, Symbol)>,
+    /// Whether an item has settled `any` or `all`, so that later ones are not reached.
     is_decided: Register,
 }
 
 impl Translator<'_> {
     pub fn formula(&mut self, formula: &Formula) -> Translated<Symbol> {
-        self.term(&formula.term).map_err(|stop| stop.at(formula.span.as_ref()))
+        self.term(&formula.term).map_err(|error| error.at(formula.span.as_ref()))
     }
 
     pub fn holds(&mut self, formula: &Formula) -> Translated<Register> {
-        self.truth(&formula.term).map_err(|stop| stop.at(formula.span.as_ref()))
+        self.truth(&formula.term).map_err(|error| error.at(formula.span.as_ref()))
     }
 
     pub fn truth(&mut self, term: &Term<Input>) -> Translated<Register> {
@@ -33,7 +34,7 @@ impl Translator<'_> {
 
     pub fn term(&mut self, term: &Term<Input>) -> Translated<Symbol> {
         let symbol = self.unpaid_term(term);
-        self.spend(1).and(symbol).map_err(|stop| stop.at(term.span()))
+        self.spend(1).and(symbol).map_err(|error| error.at(term.span()))
     }
 
     fn unpaid_term(&mut self, term: &Term<Input>) -> Translated<Symbol> {
@@ -115,6 +116,7 @@ impl Translator<'_> {
         terms.iter().map(|term| self.term(term)).collect()
     }
 
+    /// Binds the local name in `slot`.
     pub(super) fn fill(&mut self, slot: usize, symbol: Symbol) {
         self.slots.resize(self.slots.len().max(slot + 1), None);
         self.slots[slot] = Some(symbol);
@@ -146,7 +148,7 @@ impl Translator<'_> {
             let Some(holds) = self.guarded(is_open, |this| condition(this, arm))? else { break };
             let is_taken = self.code.and(is_open, holds);
             possible.extend(self.guarded(is_taken, |this| value(this, arm))?.map(|value| (holds, value)));
-            is_open = self.code.binary(Opcode::Without, is_open, holds);
+            is_open = self.code.binary(Opcode::AndNot, is_open, holds);
         }
         self.fail_if(is_open);
         self.first_that_holds(possible)
@@ -181,46 +183,47 @@ impl Translator<'_> {
     }
 
     fn repeat(&mut self, repeated: &Loop<Input>) -> Translated<Symbol> {
-        let mut gathering = LoopAccumulator { items: Vec::new(), is_decided: FALSE };
-        self.stages(repeated, &repeated.stages, TRUE, &mut gathering)?;
+        let mut accumulator = LoopAccumulator { items: Vec::new(), is_decided: FALSE };
+        self.stages(repeated, &repeated.stages, TRUE, &mut accumulator)?;
         Ok(match repeated.decided_by {
-            Some(true) => Symbol::Bool(gathering.is_decided),
-            Some(false) => Symbol::Bool(self.code.not(gathering.is_decided)),
-            None => Symbol::List(self.list_of(gathering.items)),
+            Some(true) => Symbol::Bool(accumulator.is_decided),
+            Some(false) => Symbol::Bool(self.code.not(accumulator.is_decided)),
+            None => Symbol::List(self.list_of(accumulator.items)),
         })
     }
 
+    /// Unrolls the remaining `for` and `if` stages of a loop.
     fn stages(
         &mut self,
         repeated: &Loop<Input>,
         stages: &[LoopStage<Input>],
         is_there: Register,
-        gathering: &mut LoopAccumulator,
+        accumulator: &mut LoopAccumulator,
     ) -> Translated<()> {
         let Some((LoopStage { slot, term }, inner)) = stages.split_first() else {
             let item = self.term(&repeated.item)?;
             let decides = match repeated.decided_by {
                 Some(true) => self.code.and(is_there, item.as_condition()),
-                Some(false) => self.code.binary(Opcode::Without, is_there, item.as_condition()),
+                Some(false) => self.code.binary(Opcode::AndNot, is_there, item.as_condition()),
                 None => {
-                    gathering.items.push((is_there, item));
+                    accumulator.items.push((is_there, item));
                     FALSE
                 }
             };
-            gathering.is_decided = self.code.or(gathering.is_decided, decides);
+            accumulator.is_decided = self.code.or(accumulator.is_decided, decides);
             return Ok(());
         };
         let Some(slot) = *slot else {
             let holds = self.truth(term)?;
             let is_there = self.code.and(is_there, holds);
-            return self.guarded(holds, |this| this.stages(repeated, inner, is_there, gathering)).map(drop);
+            return self.guarded(holds, |this| this.stages(repeated, inner, is_there, accumulator)).map(drop);
         };
         let collection = self.term(term)?;
         for item in &self.as_list(&collection)?.items {
-            let is_reached = self.code.binary(Opcode::Without, item.is_there, gathering.is_decided);
+            let is_reached = self.code.binary(Opcode::AndNot, item.is_there, accumulator.is_decided);
             let is_there = self.code.and(is_there, item.is_there);
             self.fill(slot, item.value.clone());
-            self.guarded(is_reached, |this| this.stages(repeated, inner, is_there, gathering))?;
+            self.guarded(is_reached, |this| this.stages(repeated, inner, is_there, accumulator))?;
         }
         Ok(())
     }
