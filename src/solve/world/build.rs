@@ -3,85 +3,63 @@
 use std::sync::{Arc, OnceLock};
 
 use super::assets::Assets;
+use super::base_world::{BaseWorld, WorldKind};
 use super::endpoints::Endpoints;
+use super::formula::Formula;
 use super::formula_cache::{CachedFormula, FormulaCache, FormulaKey};
-use super::input::Input;
+use super::graph::GraphNames;
+use super::grid::GridNames;
 use super::names::{NameScope, RunFeatures, SettingKind, WorldNames};
-use super::no_world::{BrokenBuiltins, NoWorldNames};
-use super::problem::{Formula, Goal, Problem};
-use super::puzzle::Puzzle;
-use super::space::{PlaceSpace, Space};
+use super::no_world::NoWorldNames;
+use super::problem::{Goal, Problem};
+use super::puzzle::PuzzleNames;
+use super::space::Space;
 use super::{graph, grid, puzzle, variables};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Sources, Span};
-use crate::lang::expr::{Environment, Fuel, Inference, Lowering, Resolution, Term, Type, Value, WorldBuiltins};
+use crate::lang::expr::{Environment, Fuel, Inference, Lowering, Resolution, Term, Type, Value};
 use crate::lang::syntax::{Expr, Key, Setting, SettingValue, Settings};
 
-/// What a world's folder makes of the settings.
-pub struct BaseWorld {
-    pub vocabulary: Box<dyn WorldNames>,
-    pub builtins: Box<dyn WorldBuiltins>,
-    pub ground: WorldKind,
-    /// The heuristic, if the world has read it from a table.
-    pub estimates: Option<Term<Input>>,
-    pub warnings: Vec<Diagnostic>,
-}
+/// The names of each kind of world, so that a message can tell a name of another world from an unknown one.
+const ALL_WORLDS: &[&dyn WorldNames] =
+    &[&GridNames { moves: Vec::new() }, &PuzzleNames, &GraphNames { has_positions: false }];
 
-pub enum WorldKind {
-    Places(Arc<dyn PlaceSpace>),
-    Board(Arc<Puzzle>),
-    /// A scenario with variables needs no world.
-    Nothing,
-    /// The world has errors.
-    Broken,
-}
-
-impl BaseWorld {
-    pub fn new(vocabulary: Box<dyn WorldNames>, builtins: Box<dyn WorldBuiltins>, ground: WorldKind) -> Self {
-        Self { vocabulary, builtins, ground, estimates: None, warnings: Vec::new() }
-    }
-
-    pub fn broken(vocabulary: Box<dyn WorldNames>) -> Self {
-        Self::new(vocabulary, Box::new(BrokenBuiltins), WorldKind::Broken)
-    }
-
-    /// `None` if there is neither a world nor a variable.
-    fn of_settings(environment: Environment, assets: &Assets, errors: &mut Diagnostics) -> Option<Self> {
-        let settings = environment.settings;
-        let foundation = match settings.get(&Key::World) {
-            Some(Setting { form: SettingValue::Grid(form), span, .. }) => {
-                grid::build(form, span, environment, assets, errors)
-            }
-            Some(Setting { form: SettingValue::Graph(lines), span, .. }) => {
-                graph::build(lines, span, environment, assets, errors)
-            }
-            Some(Setting { form: SettingValue::Puzzle, span, .. }) => {
-                puzzle::build(span, settings, &assets.sources, errors)
-            }
-            Some(other) => unreachable!("{:?} sets no world", other.form),
-            None if settings.declarations().any(|setting| matches!(setting.key, Key::State(_))) => {
-                Self::new(Box::new(NoWorldNames), Box::new(NoWorldNames), WorldKind::Nothing)
-            }
-            None => return None,
-        };
-        let (name, form) = (foundation.vocabulary.world(), settings.form(&Key::World));
-        let is_foreign = |key: &Key| match key {
-            Key::Walls | Key::Values | Key::Coordinates | Key::Corners => !matches!(form, Some(SettingValue::Grid(_))),
-            Key::Positions => !has_nodes(settings),
-            Key::CountBlank => !matches!(form, Some(SettingValue::Puzzle)),
-            _ => matches!(form, Some(SettingValue::Puzzle)) && variables::needs_variables(key),
-        };
-        for setting in settings.all_but_definitions().filter(|setting| is_foreign(&setting.key)) {
-            let error = Diagnostic::at(&setting.span, format!("a {name} takes no `{}`", setting.keyword()));
-            errors.push(
-                settings
-                    .get(&Key::World)
-                    .into_iter()
-                    .fold(error, |error, world| error.label(&world.span, format!("this makes it a {name}"))),
-            );
+/// `None` if there is neither a world nor a variable.
+fn base_world(environment: Environment, assets: &Assets, errors: &mut Diagnostics) -> Option<BaseWorld> {
+    let settings = environment.settings;
+    let foundation = match settings.get(&Key::World) {
+        Some(Setting { form: SettingValue::Grid(form), span, .. }) => {
+            grid::build(form, span, environment, &assets.maps, errors)
         }
-        Some(foundation)
+        Some(Setting { form: SettingValue::Graph(lines), span, .. }) => {
+            graph::build(lines, span, environment, &assets.graphs, errors)
+        }
+        Some(Setting { form: SettingValue::Puzzle, span, .. }) => {
+            puzzle::build(span, settings, &assets.sources, errors)
+        }
+        Some(other) => unreachable!("{:?} sets no world", other.form),
+        None if settings.declarations().any(|setting| matches!(setting.key, Key::State(_))) => {
+            BaseWorld::new(Box::new(NoWorldNames), Box::new(NoWorldNames), WorldKind::Nothing)
+        }
+        None => return None,
+    };
+    let (name, form) = (foundation.vocabulary.world(), settings.form(&Key::World));
+    let is_foreign = |key: &Key| match key {
+        Key::Walls | Key::Values | Key::Coordinates | Key::Corners => !matches!(form, Some(SettingValue::Grid(_))),
+        Key::Positions => !has_nodes(settings),
+        Key::CountBlank => !matches!(form, Some(SettingValue::Puzzle)),
+        _ => matches!(form, Some(SettingValue::Puzzle)) && variables::needs_variables(key),
+    };
+    for setting in settings.all_but_definitions().filter(|setting| is_foreign(&setting.key)) {
+        let error = Diagnostic::at(&setting.span, format!("a {name} takes no `{}`", setting.keyword()));
+        errors.push(
+            settings
+                .get(&Key::World)
+                .into_iter()
+                .fold(error, |error, world| error.label(&world.span, format!("this makes it a {name}"))),
+        );
     }
+    Some(foundation)
 }
 
 /// As much of a world as could be built. With errors, there is still enough to check names.
@@ -124,7 +102,7 @@ impl PartialProblem {
     ) -> Option<Self> {
         let types = Inference::default();
         let bare = Environment::without_world(settings, &assets.sources, &types);
-        let mut foundation = BaseWorld::of_settings(bare, assets, errors)?;
+        let mut foundation = base_world(bare, assets, errors)?;
         let warnings = std::mem::take(&mut foundation.warnings);
         let ends = Endpoints::new(
             &foundation.ground,
@@ -243,6 +221,7 @@ impl PartialProblem {
         let problem = self.problem.as_ref().filter(|_| context == SettingKind::Sending);
         NameScope {
             vocabulary: &*self.foundation.vocabulary,
+            all_worlds: ALL_WORLDS,
             context,
             shape: &self.shape,
             space: self.space.as_deref(),

@@ -3,30 +3,12 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::build::WorldKind;
-use super::space::PlaceSpace;
+use super::base_world::WorldKind;
+use super::space::{Endpoint, PlaceSpace};
 use crate::base::source::{Diagnostic, Diagnostics, Span};
 use crate::lang::expr::{Environment, Resolution, Type, Value};
 use crate::lang::syntax::{Expr, Key, Quantifier, Setting, SettingValue, Settings};
 use crate::solve::search::State;
-
-/// What a run says of its starts, or of its goals.
-pub struct Endpoint<'a> {
-    /// "start" or "goal".
-    pub role: &'static str,
-    /// Empty if it is left to the default.
-    pub written: &'a [Expr],
-    /// Where the world is set.
-    pub world: &'a Span,
-}
-
-impl<'a> Endpoint<'a> {
-    pub fn of(key: Key, settings: &'a Settings, world: &'a Span) -> Self {
-        let written =
-            if let Some(SettingValue::States { states, .. }) = settings.form(&key) { &states[..] } else { &[] };
-        Self { role: key.keyword(), written, world }
-    }
-}
 
 type States = IndexSet<State, FxBuildHasher>;
 

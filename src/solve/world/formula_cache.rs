@@ -1,6 +1,6 @@
 //! Formulas that the cases of one file inherit alike. Each is lowered once, as it may be a table of thousands of arms.
 
-use super::problem::Formula;
+use super::formula::Formula;
 use crate::base::source::Memo;
 use crate::lang::syntax::{Expr, Key, Settings};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::direction::Direction;
 use super::frame::CoordinateFrame;
-use super::space::Space;
+
 use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Type, Value, fault};
 use crate::solve::search::{State, Visit};
@@ -153,34 +153,11 @@ impl CellField {
 }
 
 impl<'a> EvalContext<'a> {
-    pub fn of_visit(space: &dyn Space, visit: &'a Visit) -> Self {
-        Self { visit: Some(visit), ..space.context_of_state(&visit.state) }
-    }
-
     #[inline]
     pub fn place(&self, role: CellRole) -> u32 {
         match role {
             CellRole::From | CellRole::Here => self.places[0],
             CellRole::To | CellRole::Goal => self.places[1],
-        }
-    }
-
-    /// What belongs to the search is read here, and the rest by the world.
-    #[inline]
-    pub fn read(&self, space: &dyn Space, input: &Input) -> Result<Value, Fault> {
-        let of_visit = |part: fn(&Visit) -> Number| {
-            self.visit.map(|visit| Value::Number(part(visit))).ok_or_else(|| input.foreign())
-        };
-        match input {
-            Input::G => of_visit(|visit| visit.g),
-            Input::H => of_visit(|visit| visit.h),
-            Input::F => of_visit(Visit::f),
-            Input::Depth => of_visit(|visit| visit.depth.into()),
-            Input::Count => Ok(Value::number(self.count)),
-            Input::StateText => Ok(Value::text(self.state_text)),
-            Input::Variable(index) => self.variables.get(*index).cloned().ok_or_else(|| input.foreign()),
-            Input::Parameter(index) => self.parameters.get(*index).cloned().ok_or_else(|| input.foreign()),
-            _ => space.read(input, self),
         }
     }
 

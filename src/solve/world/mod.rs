@@ -1,6 +1,7 @@
 //! Grids, puzzles and graphs, and the variables that multiply them. Each builds itself from its settings, and owns its names, notation and formats.
 
 mod assets;
+mod base_world;
 mod build;
 mod cells;
 mod choice;
@@ -8,12 +9,15 @@ mod compass;
 mod direction;
 mod distances;
 mod endpoints;
+mod evaluate;
+mod formula;
 mod formula_cache;
 mod frame;
 mod graph;
 mod grid;
 mod input;
 pub mod made_up;
+mod made_up_world;
 mod names;
 mod no_world;
 mod problem;
@@ -28,13 +32,14 @@ pub use build::{PartialProblem, has_nodes};
 pub use choice::{Action, Blocker, Choice};
 pub use compass::direction as direction_named;
 pub use direction::Direction;
+pub use formula::Formula;
 pub use formula_cache::FormulaCache;
 pub use frame::{CoordinateFrame, CoordinateSystem};
 pub use graph::{EdgeWeights, Graph};
 pub use grid::{BenchmarkRow, CellKinds, Grid, Map, Obstacles, benchmark_rows};
 pub use input::{CellField, CellRole, Distance, EvalContext, Input, SentText, SentValue};
 pub use names::{NameScope, SettingKind};
-pub use problem::{Child, Formula, Problem, TABLE_EFFORT};
+pub use problem::{Child, Problem, TABLE_EFFORT};
 pub use puzzle::{Puzzle, out_of_order};
 pub use space::{
     Geometry, ParsedState, PlaceNotation, PlaceSpace, PrintedState, Rows, Space, WorldConvention, word_literal,

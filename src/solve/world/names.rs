@@ -2,17 +2,15 @@
 
 use super::compass;
 use super::direction::Direction;
-use super::graph::GraphNames;
-use super::grid::{Grid, GridNames};
+use super::grid::Grid;
 use super::input::{CellField, CellRole, Distance, Input, SentValue};
 use super::problem::Problem;
-use super::puzzle::PuzzleNames;
 use super::space::Space;
-use super::variables::{Variable, parts_written};
+use super::variables::Variable;
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::{Lowered, Lowering, Resolution, Scope, Term, Type, Value, joined};
+use crate::lang::expr::{Environment, Lowered, Lowering, Resolution, Scope, Term, Type, Value, joined};
 use crate::lang::syntax::{Comparison, Expr, ExprKind};
 
 /// The kind of setting that an expression stands in.
@@ -133,6 +131,8 @@ pub struct RunFeatures {
 #[derive(Clone, Copy)]
 pub struct NameScope<'a> {
     pub vocabulary: &'a dyn WorldNames,
+    /// The names of every kind of world, for the message about a name that belongs to another.
+    pub all_worlds: &'a [&'a dyn WorldNames],
     pub context: SettingKind,
     pub shape: &'a RunFeatures,
     /// `None` if the world has errors, and for the expressions that it is made of.
@@ -218,13 +218,11 @@ impl<'a> NameScope<'a> {
     }
 
     fn is_known_elsewhere(&self, name: &str) -> bool {
-        let vocabularies: [&dyn WorldNames; 4] =
-            [self.vocabulary, &GridNames::default(), &PuzzleNames, &GraphNames::default()];
         let contexts = [SettingKind::Move, SettingKind::Heuristic, SettingKind::Print];
         let knows = |vocabulary| {
             contexts.iter().any(|&context| NameScope { vocabulary, context, ..*self }.find_built_in(name).is_some())
         };
-        vocabularies.into_iter().any(knows)
+        knows(self.vocabulary) || self.all_worlds.iter().copied().any(knows)
     }
 }
 
@@ -380,4 +378,20 @@ fn condition_or_state(lowering: &mut Lowering<NameScope>, condition: &Expr) -> R
 
 pub fn is_equal(input: Input, value: Term<Input>) -> Term<Input> {
     Term::Compare(Comparison::Equal, Box::new([Term::Input(input), value]))
+}
+
+/// The parts of a state that is written in round brackets, if `expr` is that and not a cell.
+pub fn parts_written<'e>(expr: &'e Expr, shape: &RunFeatures, environment: Environment) -> Option<&'e [Expr]> {
+    let written = match &expr.kind {
+        ExprKind::Pair(parts) => &parts[..],
+        ExprKind::Tuple(parts) => parts,
+        _ => return None,
+    };
+    // A place's first part is never a number where pairs are cells.
+    let is_number = |part: &Expr| {
+        matches!(environment.constant_by(|lowering| lowering.lower(part)), Ok(Some((Value::Number(_), _))))
+    };
+    let is_cell =
+        shape.has_place && written.len() == 2 && environment.builtins.pair().is_some() && is_number(&written[0]);
+    (!is_cell && written.len() == usize::from(shape.has_place) + shape.variables.len()).then_some(written)
 }

@@ -6,75 +6,12 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::choice::{Blocker, Choice, Choices, Target};
-use super::input::{CellRole, EvalContext, Input};
+use super::formula::Formula;
+use super::input::{EvalContext, Input};
 use super::space::{PlaceSpace, Space};
 use crate::base::number::Number;
-use crate::base::source::Span;
 use crate::lang::expr::{Fault, Term, Type, Value, WorldFunction, fault};
 use crate::solve::search::{Entry, Halt, Lookahead, Route, Sortable, State, World};
-
-/// A compiled setting, and where it is written unless it is the default.
-#[derive(Clone)]
-pub struct Formula {
-    pub term: Arc<Term<Input>>,
-    pub span: Option<Span>,
-    pub reads_goal: bool,
-}
-
-impl Formula {
-    pub fn new(term: Term<Input>, span: Option<Span>) -> Self {
-        let reads_goal =
-            term.inputs().iter().any(|input| matches!(input, Input::Cell(CellRole::Goal, _) | Input::Distance(_)));
-        Self { term: Arc::new(term), span, reads_goal }
-    }
-
-    /// About how many steps one evaluation takes.
-    pub fn effort(&self, tiles: usize) -> usize {
-        let of_sum = |input: &&Input| match input {
-            Input::Sum(term) => term.size() * tiles,
-            _ => 0,
-        };
-        self.term.size() + self.term.inputs().iter().map(of_sum).sum::<usize>()
-    }
-
-    /// Its value for a state. If it reads the goal, that is the least over those `goals` that are places.
-    pub fn least_over<'g>(
-        &self,
-        goals: impl IntoIterator<Item = &'g State>,
-        context: &EvalContext,
-        space: &dyn Space,
-    ) -> Result<Number, Fault> {
-        let at = |context: &EvalContext| self.term.number(&|input| context.read(space, input));
-        let mut least: Option<Number> = None;
-        for goal in goals.into_iter().filter_map(State::place).take_while(|_| self.reads_goal) {
-            let own = at(&EvalContext { places: [context.place(CellRole::Here), goal], ..*context })?;
-            least = Some(least.map_or(own, |least| least.min(own)));
-        }
-        least.map_or_else(|| at(context), Ok)
-    }
-
-    pub fn is_true(&self, context: &EvalContext, space: &dyn Space) -> Result<bool, Fault> {
-        self.term.truth(&|input| context.read(space, input))
-    }
-
-    /// Points `error` at this setting, unless it points into it already, and says where it was met.
-    #[cold]
-    pub fn blame(&self, error: Fault, met: String) -> Fault {
-        let mut error = self.span.iter().fold(error, pointing);
-        error.message = format!("{} {met}", error.message);
-        error
-    }
-}
-
-/// Points `error` at the setting at `span`, unless it points into one already.
-#[cold]
-pub fn pointing(error: Fault, span: &Span) -> Fault {
-    if error.labels.first().is_none_or(|first| !first.text.is_empty()) {
-        Box::new(error.label(span, ""))
-    } else {
-        error
-    }
-}
 
 /// What makes a state a goal.
 #[derive(Clone)]

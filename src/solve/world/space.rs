@@ -3,19 +3,18 @@
 use std::any::Any;
 
 use super::choice::{Choice, Choices, Target};
+use super::compass;
 use super::direction::CompassMove;
-use super::endpoints::Endpoint;
+use super::formula::Formula;
 use super::frame::CoordinateFrame;
 use super::graph::{Graph, is_whole_number};
 use super::grid::Grid;
 use super::input::{EvalContext, Input};
-use super::made_up::{PartRequest, SharedPart};
-use super::problem::Formula;
 use super::puzzle::Puzzle;
-use crate::base::source::{Diagnostic, Text};
+use crate::base::source::{Diagnostic, Span, Text};
 use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value};
-use crate::lang::syntax::{Expr, is_name};
+use crate::lang::syntax::{Expr, Key, SettingValue, Settings, is_name};
 use crate::solve::search::State;
 
 /// A world's states and moves, and how they are written, sent and drawn. Costs are the [`super::Problem`]'s.
@@ -46,9 +45,24 @@ pub trait PlaceSpace: Space {
 
     /// The places that `start` or `goal` names.
     fn ends(&self, end: &Endpoint, environment: Environment) -> Result<Vec<u32>, Diagnostic>;
+}
 
-    /// Its moves, if they are the same everywhere and so can be listed in `moves`.
-    fn listed_moves(&self) -> Option<&[CompassMove]>;
+/// What a run says of its starts, or of its goals.
+pub struct Endpoint<'a> {
+    /// "start" or "goal".
+    pub role: &'static str,
+    /// Empty if it is left to the default.
+    pub written: &'a [Expr],
+    /// Where the world is set.
+    pub world: &'a Span,
+}
+
+impl<'a> Endpoint<'a> {
+    pub fn of(key: Key, settings: &'a Settings, world: &'a Span) -> Self {
+        let written =
+            if let Some(SettingValue::States { states, .. }) = settings.form(&key) { &states[..] } else { &[] };
+        Self { role: key.keyword(), written, world }
+    }
 }
 
 pub trait Successors: Notation {
@@ -162,14 +176,25 @@ pub trait Notation {
         state.matches(printed)
     }
 
+    /// The moves of a grid or a puzzle, which go by the compass and are the same in every state.
+    fn listed_moves(&self) -> Option<&[CompassMove]> {
+        None
+    }
+
     /// Reads the moves that a program's output names.
-    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a>;
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
+        compass::move_reader(self.listed_moves().unwrap_or_default(), tokens)
+    }
 
     /// Whether `word`, in a list of moves, stands for the move called `name`.
-    fn is_spelling_of(&self, word: &str, name: &str) -> bool;
+    fn is_spelling_of(&self, word: &str, name: &str) -> bool {
+        compass::is_spelling_of(self.listed_moves().unwrap_or_default(), word, name)
+    }
 
     /// The names to suggest for `word`, if it can stand for no move.
-    fn instead_of_move(&self, word: &str) -> Option<Vec<String>>;
+    fn instead_of_move(&self, word: &str) -> Option<Vec<String>> {
+        compass::instead_of(self.listed_moves().unwrap_or_default(), word)
+    }
 }
 
 pub trait ToolSupport {
@@ -192,9 +217,6 @@ pub trait ToolSupport {
     fn named_states(&self) -> Option<Vec<State>> {
         None
     }
-
-    /// A world like those of the examples, if one can be made up.
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart>;
 
     /// The value of the line that states what this world does about `aspect`.
     fn stated(&self, aspect: WorldConvention) -> Option<String>;

@@ -40,7 +40,7 @@ struct MadeUpEdge {
     is_two_way: bool,
 }
 
-pub fn sketch(brief: &PartRequest) -> Option<SharedPart> {
+pub fn made_up_graph(brief: &PartRequest) -> Option<SharedPart> {
     Some(Arc::new(MadeUpGraph::new(&Arc::new(GraphProfile::new(brief)?), 2, 1, &mut SeededRng::new(""))))
 }
 

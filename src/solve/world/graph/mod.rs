@@ -12,21 +12,22 @@ mod settings;
 mod space;
 mod written;
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use columns::EdgeWeights;
+use columns::{GraphColumns, OutEdgeColumns};
 use compact_str::CompactString;
-pub use data::DataKey;
+pub use made_up::made_up_graph;
 pub use names::GraphNames;
 use nodes::Nodes;
 use rustc_hash::FxHashMap;
-pub use settings::{GraphKey, LoadedGraph, build, estimates_text};
+pub use settings::{GraphCache, build};
 
-use super::space::PlaceSpace;
-use crate::base::number::Number;
+use crate::base::number::{Fractions, Number};
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::{Environment, NodeValue, Type, Value};
-use crate::lang::syntax::{Expr, ExprKind, Settings};
+use crate::lang::expr::{NodeValue, Value};
+use crate::lang::syntax::{Expr, ExprKind, Key, Settings, TextSource};
 
 pub struct Graph {
     pub nodes: Nodes,
@@ -47,7 +48,7 @@ pub struct Graph {
     pub positions: Option<Vec<[Number; 2]>>,
     /// The nodes as expressions have them, each made when it is first asked for.
     values: Vec<OnceLock<Arc<NodeValue>>>,
-    columns: columns::GraphColumns,
+    columns: GraphColumns,
 }
 
 struct Edge {
@@ -87,36 +88,54 @@ impl Graph {
             .flat_map(move |from| self.exits(from).iter().map(move |&exit| (from, exit.to, self.weight(exit))))
     }
 
+    /// Each edge counts once for each of its directions.
+    pub fn exit_count(&self) -> usize {
+        self.exits.len()
+    }
+
+    /// Where a node's exits are among all.
+    #[inline]
+    pub fn exits_of(&self, node: u32) -> Range<u32> {
+        self.first_exits[node as usize]..self.first_exits[node as usize + 1]
+    }
+
+    /// For a graph that has an edge.
+    pub fn exit_columns(&self) -> &OutEdgeColumns {
+        self.columns.exits.get_or_init(|| {
+            let tops = self.exits.iter().map(|exit| exit.to as i32).collect();
+            let weights = self.exits.iter().map(|&exit| self.weight(exit));
+            OutEdgeColumns {
+                targets: Fractions { tops, bottom: 1, least: 0, most: self.nodes.len() as i32 - 1 },
+                weights: Fractions::of(weights.clone())
+                    .map_or_else(|| EdgeWeights::Others(weights.map(Value::Number).collect()), EdgeWeights::Fractions),
+            }
+        })
+    }
+
+    /// Each node's x and y, if they are simple fractions.
+    pub fn position_columns(&self) -> Option<&[Fractions; 2]> {
+        let along = |axis: usize| Fractions::of(self.positions.as_ref()?.iter().map(move |position| position[axis]));
+        self.columns.positions.get_or_init(|| Some([along(0)?, along(1)?])).as_ref()
+    }
+
+    /// Its nodes, its edges as they are written, and those in each direction.
+    pub fn dimensions(&self) -> [usize; 3] {
+        [self.nodes.len(), self.edges.len(), self.exits.len()]
+    }
+
+    /// Whether the heuristic lists an h for each node.
+    pub fn has_table_of_estimates(&self, settings: &Settings) -> bool {
+        let is_node = |condition: &Expr| condition.word().is_some_and(|word| self.nodes.find(&word).is_some());
+        match settings.expr(&Key::Heuristic).map(|heuristic| &settings.resolve(heuristic).kind) {
+            Some(ExprKind::Table(arms)) => arms.iter().filter_map(|arm| arm.condition.as_ref()).all(is_node),
+            _ => estimates_text(settings).is_some(),
+        }
+    }
+
     /// The node that `expr` is the name of, itself or through `let`s. That comes before any other meaning.
     fn node_written(&self, expr: &Expr, settings: &Settings) -> Option<u32> {
         let find = |expr: &Expr| self.nodes.find(&expr.word()?);
         find(expr).or_else(|| find(settings.resolve(expr)))
-    }
-
-    /// The nodes that `expr` comes to: one, or a list or a set of them.
-    fn nodes_written(&self, expr: &Expr, environment: Environment) -> Result<Vec<u32>, Diagnostic> {
-        let settings = environment.settings;
-        if let Some(node) = self.node_written(expr, settings) {
-            return Ok(vec![node]);
-        } else if let Some(name) =
-            expr.word().filter(|name| expr.name().is_none() || (name != "start" && settings.binding(name).is_none()))
-        {
-            return Err(self.unknown_node(&name, &expr.span));
-        }
-        let no_node = || Diagnostic::at(&expr.span, "a node is a name, a whole number or a string");
-        if let ExprKind::Pair(_) | ExprKind::Tuple(_) | ExprKind::MapCell { .. } = expr.kind {
-            return Err(no_node());
-        }
-        let nodes = environment.constant_by(|lowering| {
-            let found = lowering.preferring_nodes(|lowering| lowering.typed(expr));
-            let wanted = lowering.resolved(&found.kind).with_innermost(Type::Node);
-            (lowering.fit(found, &wanted, None), wanted)
-        });
-        let index = |value: &Value| self.open_place(value).ok_or_else(no_node);
-        match nodes?.ok_or_else(|| no_node().omission())?.0 {
-            Value::List(items) | Value::Set(items) => items.iter().map(index).collect(),
-            one => Ok(vec![index(&one)?]),
-        }
     }
 
     fn unknown_node(&self, name: &str, span: &Span) -> Diagnostic {
@@ -127,4 +146,9 @@ impl Graph {
 
 pub fn is_whole_number(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The text of `heuristic TEXT`.
+pub fn estimates_text(settings: &Settings) -> Option<&TextSource> {
+    if let ExprKind::Text(text) = &settings.resolve(settings.expr(&Key::Heuristic)?).kind { Some(text) } else { None }
 }

@@ -7,7 +7,6 @@ use crate::solve::world::input::{CellField, CellRole, Distance, Input, SentValue
 use crate::solve::world::names::{Name, NameScope, SettingKind, WorldNames, is_equal};
 use crate::solve::world::space::{Geometry, PlaceSpace};
 
-#[derive(Default)]
 pub struct GraphNames {
     pub has_positions: bool,
 }

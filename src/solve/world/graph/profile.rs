@@ -1,9 +1,8 @@
 //! What the examples' graphs are like, so that a made-up one is a fair input for the same programs.
 
-use super::settings::estimates_text;
 use super::{Graph, is_whole_number};
 use crate::base::number::Number;
-use crate::lang::syntax::{DataForm, Expr, ExprKind, GraphForm, Key, SettingValue, Settings};
+use crate::lang::syntax::{DataForm, Expr, GraphForm, Key, SettingValue, Settings};
 use crate::solve::world::made_up::{EndpointLine, HeuristicGuarantee, PartRequest, SeededRng, SentLayout, SentSizes};
 use crate::solve::world::space::Geometry;
 
@@ -49,20 +48,6 @@ pub struct PositionRange {
 }
 
 impl Graph {
-    /// Whether the heuristic lists an h for each node.
-    pub fn has_table_of_estimates(&self, settings: &Settings) -> bool {
-        let is_node = |condition: &Expr| condition.word().is_some_and(|word| self.nodes.find(&word).is_some());
-        match settings.expr(&Key::Heuristic).map(|heuristic| &settings.resolve(heuristic).kind) {
-            Some(ExprKind::Table(arms)) => arms.iter().filter_map(|arm| arm.condition.as_ref()).all(is_node),
-            _ => estimates_text(settings).is_some(),
-        }
-    }
-
-    /// Its nodes, its edges as they are written, and those in each direction.
-    pub fn dimensions(&self) -> [usize; 3] {
-        [self.nodes.len(), self.edges.len(), self.exits.len()]
-    }
-
     fn first_number(&self) -> Option<usize> {
         let number = |name: &str| name.parse::<usize>().ok().filter(|_| is_whole_number(name));
         let numbers: Vec<usize> = self.nodes.iter().map(|name| number(name)).collect::<Option<_>>()?;

@@ -6,42 +6,59 @@ use super::builder::GraphBuilder;
 use super::builtins::GraphBuiltins;
 use super::data::{DataFile, DataKey, edge_list, matrix, node_table};
 use super::names::GraphNames;
-use super::{Graph, written};
+use super::{Graph, estimates_text, written};
 use crate::base::number::Number;
-use crate::base::source::{Diagnostic, Diagnostics, Span};
+use crate::base::source::{Diagnostic, Diagnostics, Memo, Source, Span};
 use crate::lang::expr::{Environment, Term, Value};
-use crate::lang::syntax::{DataForm, ExprKind, GraphForm, Key, SettingValue, Settings, TextSource};
-use crate::solve::world::assets::Assets;
-use crate::solve::world::build::{BaseWorld, WorldKind};
+use crate::lang::syntax::{DataForm, GraphForm, Key, SettingValue, Settings};
+use crate::solve::world::base_world::{BaseWorld, WorldKind};
 use crate::solve::world::input::{CellField, CellRole, Input};
+
+/// The graphs and the tables of h that have been read, so that runs with the same settings share them.
+#[derive(Default)]
+pub struct GraphCache {
+    graphs: Memo<GraphKey, LoadedGraph>,
+    /// By the graph and the table's file.
+    estimates: Memo<(GraphKey, DataKey), Result<Estimates, Diagnostic>>,
+}
+
+/// The h of each node.
+type Estimates = Arc<[Number]>;
+
+impl GraphCache {
+    /// Forgets the graphs that are written in `source`.
+    pub fn forget(&self, source: &Arc<Source>) {
+        self.graphs.forget(|key| Arc::ptr_eq(&key.place.source, source));
+    }
+
+    pub fn clear(&self) {
+        self.graphs.clear();
+        self.estimates.clear();
+    }
+}
 
 /// All that a graph is made from.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct GraphKey {
+struct GraphKey {
     /// Of its text, or of the setting that has its edges in braces.
-    pub place: Span,
+    place: Span,
     data: Option<(DataForm, DataKey)>,
     is_sorted: bool,
     positions: Option<DataKey>,
 }
 
 #[derive(Clone)]
-pub struct LoadedGraph {
+struct LoadedGraph {
     graph: Option<Arc<Graph>>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
-}
-
-/// The text of `heuristic TEXT`.
-pub fn estimates_text(settings: &Settings) -> Option<&TextSource> {
-    if let ExprKind::Text(text) = &settings.resolve(settings.expr(&Key::Heuristic)?).kind { Some(text) } else { None }
 }
 
 pub fn build(
     form: &GraphForm,
     span: &Span,
     environment: Environment,
-    assets: &Assets,
+    cache: &GraphCache,
     errors: &mut Diagnostics,
 ) -> BaseWorld {
     let (settings, sources) = (environment.settings, environment.sources);
@@ -62,7 +79,7 @@ pub fn build(
         is_sorted,
         positions: positions.as_ref().map(DataFile::key),
     };
-    let loaded = assets.graphs.get(key.clone(), || {
+    let loaded = cache.graphs.get(key.clone(), || {
         let mut errors = Diagnostics::default();
         // Runs with other `let`s share the graph, so a weight sees none.
         let environment = Environment { settings: &Settings::default(), ..environment };
@@ -77,7 +94,7 @@ pub fn build(
     errors.0.extend(loaded.errors);
     let Some(graph) = loaded.graph else { return BaseWorld::broken(vocabulary) };
     let estimates = estimates_text(settings).map(|text| {
-        let read = |file: DataFile| assets.estimates.get((key, file.key()), || node_table::estimates(&graph, &file));
+        let read = |file: DataFile| cache.estimates.get((key, file.key()), || node_table::estimates(&graph, &file));
         let table = DataFile::load(text, sources).and_then(read);
         errors.keep(table).map_or(Term::Number(Number::ZERO), |table| looked_up(table, span))
     });

@@ -8,15 +8,13 @@ use super::Graph;
 use crate::base::source::Diagnostic;
 use crate::base::words::{Lexicon, MoveReader, PrintedMove, Tokens};
 use crate::lang::expr::{Environment, Fault, NodeValue, Type, Value};
-use crate::lang::syntax::Expr;
+use crate::lang::syntax::{Expr, ExprKind};
 use crate::solve::search::State;
 use crate::solve::world::choice::{Choice, Choices, Target};
-use crate::solve::world::direction::CompassMove;
-use crate::solve::world::endpoints::Endpoint;
 use crate::solve::world::input::{CellField, CellRole, Distance, EvalContext, Input};
-use crate::solve::world::made_up::{PartRequest, SharedPart};
 use crate::solve::world::space::{
-    Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport, WorldConvention,
+    Endpoint, Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport,
+    WorldConvention,
 };
 
 impl Space for Graph {
@@ -77,10 +75,6 @@ impl PlaceSpace for Graph {
             written.iter().map(|expr| self.nodes_written(expr, environment)).collect();
         Ok(nodes?.concat())
     }
-
-    fn listed_moves(&self) -> Option<&[CompassMove]> {
-        None
-    }
 }
 
 impl Successors for Graph {
@@ -106,6 +100,32 @@ impl Successors for Graph {
 }
 
 impl Graph {
+    /// The nodes that `expr` comes to: one, or a list or a set of them.
+    fn nodes_written(&self, expr: &Expr, environment: Environment) -> Result<Vec<u32>, Diagnostic> {
+        let settings = environment.settings;
+        if let Some(node) = self.node_written(expr, settings) {
+            return Ok(vec![node]);
+        } else if let Some(name) =
+            expr.word().filter(|name| expr.name().is_none() || (name != "start" && settings.binding(name).is_none()))
+        {
+            return Err(self.unknown_node(&name, &expr.span));
+        }
+        let no_node = || Diagnostic::at(&expr.span, "a node is a name, a whole number or a string");
+        if let ExprKind::Pair(_) | ExprKind::Tuple(_) | ExprKind::MapCell { .. } = expr.kind {
+            return Err(no_node());
+        }
+        let nodes = environment.constant_by(|lowering| {
+            let found = lowering.preferring_nodes(|lowering| lowering.typed(expr));
+            let wanted = lowering.resolved(&found.kind).with_innermost(Type::Node);
+            (lowering.fit(found, &wanted, None), wanted)
+        });
+        let index = |value: &Value| self.open_place(value).ok_or_else(no_node);
+        match nodes?.ok_or_else(|| no_node().omission())?.0 {
+            Value::List(items) | Value::Set(items) => items.iter().map(index).collect(),
+            one => Ok(vec![index(&one)?]),
+        }
+    }
+
     fn node_names(&self) -> Vec<&str> {
         self.nodes.iter().map(CompactString::as_str).collect()
     }
@@ -179,10 +199,6 @@ impl ToolSupport for Graph {
 
     fn named_states(&self) -> Option<Vec<State>> {
         Some((0..self.nodes.len() as u32).map(State::Place).collect())
-    }
-
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
-        super::made_up::sketch(brief)
     }
 
     fn stated(&self, aspect: WorldConvention) -> Option<String> {

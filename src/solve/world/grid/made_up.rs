@@ -25,7 +25,7 @@ struct MadeUpMap {
     follows_example: bool,
 }
 
-pub fn sketch(brief: &PartRequest) -> Option<SharedPart> {
+pub fn made_up_map(brief: &PartRequest) -> Option<SharedPart> {
     Some(Arc::new(MadeUpMap::filled(&Arc::new(MapProfile::new(brief)?), [1, 1], &mut SeededRng::new(""))))
 }
 

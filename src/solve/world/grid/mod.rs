@@ -18,10 +18,11 @@ mod space;
 
 use std::sync::Arc;
 
+pub use made_up::made_up_map;
 pub use map::{CellKinds, Map, MapFormat};
 pub use moving_ai::{BenchmarkRow, benchmark_rows};
 pub use names::GridNames;
-pub use settings::{MapForm, build};
+pub use settings::{MapCache, build};
 
 use super::direction::{CompassMove, Direction};
 use super::frame::CoordinateFrame;

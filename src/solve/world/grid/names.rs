@@ -8,7 +8,6 @@ use crate::solve::world::direction::{CompassMove, Direction};
 use crate::solve::world::input::{CellField, CellRole, Input};
 use crate::solve::world::names::{Name, NameScope, SettingKind, WorldNames, is_equal};
 
-#[derive(Default)]
 pub struct GridNames {
     pub moves: Vec<CompassMove>,
 }

@@ -10,15 +10,13 @@ use super::names::GridNames;
 use super::{CellPattern, Grid, Obstacles, moving_ai, read};
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
-use crate::base::source::{Diagnostic, Diagnostics, Span, Text};
+use crate::base::source::{Diagnostic, Diagnostics, Memo, Sources, Span, Text};
 use crate::lang::expr::{Environment, Resolution, Type};
 use crate::lang::syntax::{GridForm, Key, ListedMove, SettingValue, Settings, ValueArm, Word};
-use crate::solve::world::assets::Assets;
-use crate::solve::world::build::{BaseWorld, WorldKind};
+use crate::solve::world::base_world::{BaseWorld, WorldKind};
 use crate::solve::world::direction::{CompassMove, Direction};
-use crate::solve::world::endpoints::Endpoint;
 use crate::solve::world::frame::{CoordinateFrame, Coordinates};
-use crate::solve::world::space::PlaceSpace;
+use crate::solve::world::space::{Endpoint, PlaceSpace};
 
 const MAX_MOVES: usize = 250;
 
@@ -26,13 +24,13 @@ pub fn build(
     form: &GridForm,
     span: &Span,
     environment: Environment,
-    assets: &Assets,
+    cache: &MapCache,
     errors: &mut Diagnostics,
 ) -> BaseWorld {
     let moves = moves_of(environment.settings, errors);
     let vocabulary = Box::new(GridNames { moves: moves.clone() });
     let mut warnings = Vec::new();
-    match Grid::build(form, span, moves, environment, assets, errors, &mut warnings).map(Arc::new) {
+    match Grid::build(form, span, moves, environment, cache, errors, &mut warnings).map(Arc::new) {
         Some(grid) => BaseWorld {
             warnings,
             ..BaseWorld::new(vocabulary, Box::new(GridBuiltins::new(&grid, true)), WorldKind::Places(grid))
@@ -47,12 +45,12 @@ impl Grid {
         span: &Span,
         moves: Vec<CompassMove>,
         environment: Environment,
-        assets: &Assets,
+        cache: &MapCache,
         errors: &mut Diagnostics,
         warnings: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let settings = environment.settings;
-        let map = errors.keep(map(form, span, assets));
+        let map = errors.keep(map(form, span, environment.sources, cache));
         let coordinates = errors.keep(Coordinates::of(settings));
         let corners = errors.keep(settings.choice(&Key::Corners, &[("both_open", 2), ("one_open", 1), ("any", 0)]));
         let (map, coordinates) = map.zip(coordinates)?;
@@ -78,6 +76,9 @@ impl Grid {
     }
 }
 
+/// The maps that have been read, by where their text is and how it is read.
+pub type MapCache = Memo<(Span, MapForm), Result<Arc<Map>, Diagnostic>>;
+
 /// How a text is read as a map.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct MapForm {
@@ -85,18 +86,16 @@ pub struct MapForm {
     is_part: bool,
 }
 
-fn map(form: &GridForm, span: &Span, assets: &Assets) -> Result<Arc<Map>, Diagnostic> {
+fn map(form: &GridForm, span: &Span, sources: &Sources, cache: &MapCache) -> Result<Arc<Map>, Diagnostic> {
     let (text, is_table) = match form {
         GridForm::Size { width, height } => {
-            return assets
-                .maps
-                .get((span.clone(), MapForm::default()), || Map::open(*width, *height, span).map(Arc::new));
+            return cache.get((span.clone(), MapForm::default()), || Map::open(*width, *height, span).map(Arc::new));
         }
-        GridForm::Characters(text) => (text.load(&assets.sources)?, false),
-        GridForm::Table(text) => (text.load(&assets.sources)?, true),
+        GridForm::Characters(text) => (text.load(sources)?, false),
+        GridForm::Table(text) => (text.load(sources)?, true),
     };
     let read = if is_table { read::table } else { read::characters };
-    assets.maps.get((text.span.clone(), MapForm { is_table, is_part: text.is_part() }), || read(&text).map(Arc::new))
+    cache.get((text.span.clone(), MapForm { is_table, is_part: text.is_part() }), || read(&text).map(Arc::new))
 }
 
 fn moves_of(settings: &Settings, errors: &mut Diagnostics) -> Vec<CompassMove> {

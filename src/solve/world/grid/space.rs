@@ -3,19 +3,17 @@
 use super::{CellPattern, Grid};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Text};
-use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value};
 use crate::lang::syntax::{Expr, Key, Quantifier, SettingValue};
 use crate::solve::search::State;
 use crate::solve::world::choice::{Choice, Choices, Target};
 use crate::solve::world::compass;
 use crate::solve::world::direction::CompassMove;
-use crate::solve::world::endpoints::Endpoint;
 use crate::solve::world::frame::{CoordinateFrame, CoordinateSystem, Coordinates};
 use crate::solve::world::input::{CellField, Distance, EvalContext, Input};
-use crate::solve::world::made_up::{PartRequest, SharedPart};
 use crate::solve::world::space::{
-    Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport, WorldConvention,
+    Endpoint, Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport,
+    WorldConvention,
 };
 
 const CORNERS: [&str; 3] = ["any", "one_open", "both_open"];
@@ -81,10 +79,6 @@ impl PlaceSpace for Grid {
             }
         }
         Ok(cells)
-    }
-
-    fn listed_moves(&self) -> Option<&[CompassMove]> {
-        Some(&self.moves)
     }
 }
 
@@ -166,16 +160,8 @@ impl Notation for Grid {
             .map_or(ParsedState::Nowhere, |cell| ParsedState::State(State::Place(cell)))
     }
 
-    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
-        compass::move_reader(&self.moves, tokens)
-    }
-
-    fn is_spelling_of(&self, word: &str, name: &str) -> bool {
-        compass::is_spelling_of(&self.moves, word, name)
-    }
-
-    fn instead_of_move(&self, word: &str) -> Option<Vec<String>> {
-        compass::instead_of(&self.moves, word)
+    fn listed_moves(&self) -> Option<&[CompassMove]> {
+        Some(&self.moves)
     }
 }
 
@@ -188,10 +174,6 @@ impl ToolSupport for Grid {
         let CoordinateFrame { width, height, .. } = self.frame;
         let line = |row: u32| (row * width..(row + 1) * width).map(|cell| self.drawn(cell).to_string()).collect();
         Rows { lines: (0..height).map(line).collect(), gap: if self.is_table() { " " } else { "" } }
-    }
-
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
-        super::made_up::sketch(brief)
     }
 
     fn stated(&self, aspect: WorldConvention) -> Option<String> {

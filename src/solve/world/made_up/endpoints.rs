@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::example::Example;
+use super::part::{EdgeCase, ProblemPart, SettingText, SharedPart};
 use super::rng::SeededRng;
-use super::{EdgeCase, Example, ProblemPart, SettingText, SharedPart};
 use crate::lang::syntax::{Key, Quantifier, SettingValue};
 use crate::solve::search::State;
 use crate::solve::world::space::{Geometry, Space};

@@ -2,32 +2,11 @@
 
 use std::sync::Arc;
 
+use super::example::{Example, WrittenNumbers, written_numbers};
+use super::part::{EdgeCase, ProblemPart, SettingText, SharedPart, Sizes};
 use super::rng::SeededRng;
-use super::{EdgeCase, Example, ProblemPart, SettingText, SharedPart, Sizes};
 use crate::base::source::wording::quote;
-use crate::lang::syntax::{Expr, ExprKind, Key, Setting, SettingValue};
-
-/// What is written, and where.
-pub struct WrittenNumbers<'a> {
-    pub items: Vec<i64>,
-    pub is_list: bool,
-    expr: &'a Expr,
-}
-
-pub fn written_numbers(setting: &Setting) -> Option<WrittenNumbers<'_>> {
-    let expr = match (&setting.key, &setting.form) {
-        (Key::Let(_), SettingValue::Expr(expr)) | (Key::State(_), SettingValue::Variable { first: expr, .. }) => expr,
-        _ => return None,
-    };
-    match &expr.kind {
-        ExprKind::List { items, .. } if !items.is_empty() => Some(WrittenNumbers {
-            items: items.iter().map(Expr::whole_number).collect::<Option<_>>()?,
-            is_list: true,
-            expr,
-        }),
-        _ => Some(WrittenNumbers { items: vec![expr.whole_number()?], is_list: false, expr }),
-    }
-}
+use crate::lang::syntax::{Key, Setting};
 
 /// What all the examples' values have in common.
 struct NumberProfile {

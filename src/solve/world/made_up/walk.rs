@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::example::Example;
+use super::part::{EdgeCase, ProblemPart, SettingText, SharedPart, Sizes};
 use super::rng::SeededRng;
-use super::{EdgeCase, Example, ProblemPart, SettingText, SharedPart, Sizes};
 use crate::lang::syntax::{Key, SettingValue};
 use crate::solve::search::State;
 use crate::solve::world::problem::Problem;

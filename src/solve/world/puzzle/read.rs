@@ -2,7 +2,8 @@
 
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
-use crate::base::source::{Diagnostic, Span, Text};
+use crate::base::source::{Diagnostic, Sources, Span, Text};
+use crate::lang::syntax::{Expr, ExprKind, Settings};
 use crate::solve::world::rows::{RowFormat, TITLE_HELP, common_width, rows, split_row};
 
 const SIDES: std::ops::RangeInclusive<usize> = 2..=10;
@@ -15,7 +16,15 @@ pub struct WrittenBoard {
     pub blank: String,
 }
 
-pub fn board(text: &Text) -> Result<WrittenBoard, Diagnostic> {
+pub fn written_board(expr: &Expr, settings: &Settings, sources: &Sources) -> Result<WrittenBoard, Diagnostic> {
+    match &settings.resolve(expr).kind {
+        ExprKind::Text(text) => board(&text.load(sources)?),
+        _ => Err(Diagnostic::at(&expr.span, "a board is written as text")
+            .help("put it in quotes: `\"1 2 3 / 4 5 6 / 7 8 -\"`")),
+    }
+}
+
+fn board(text: &Text) -> Result<WrittenBoard, Diagnostic> {
     if text.raw().len() > 1 << 20 {
         return Err(Diagnostic::at(&text.span, "this text is far too long for a board"));
     }

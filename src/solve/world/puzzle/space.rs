@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::Puzzle;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
-use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Term, Value, fault};
 use crate::lang::syntax::Expr;
 use crate::solve::search::State;
@@ -13,7 +12,6 @@ use crate::solve::world::choice::{Choice, Choices, Target};
 use crate::solve::world::compass;
 use crate::solve::world::direction::CompassMove;
 use crate::solve::world::input::{EvalContext, Input};
-use crate::solve::world::made_up::{PartRequest, RandomWalk, SharedPart};
 use crate::solve::world::space::{
     Geometry, Notation, ParsedState, PlaceNotation, Space, Successors, ToolSupport, WorldConvention,
 };
@@ -115,7 +113,7 @@ impl Notation for Puzzle {
         expr: &Expr,
         Environment { settings, sources, .. }: Environment,
     ) -> Result<Option<State>, Diagnostic> {
-        self.state_of(&super::written(expr, settings, sources)?, &expr.span).map(Some)
+        self.state_of(&super::read::written_board(expr, settings, sources)?, &expr.span).map(Some)
     }
 
     fn show(&self, state: &State) -> String {
@@ -151,31 +149,12 @@ impl Notation for Puzzle {
         }
     }
 
-    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
-        compass::move_reader(&self.moves, tokens)
-    }
-
-    fn is_spelling_of(&self, word: &str, name: &str) -> bool {
-        compass::is_spelling_of(&self.moves, word, name)
-    }
-
-    fn instead_of_move(&self, word: &str) -> Option<Vec<String>> {
-        compass::instead_of(&self.moves, word)
+    fn listed_moves(&self) -> Option<&[CompassMove]> {
+        Some(&self.moves)
     }
 }
 
 impl ToolSupport for Puzzle {
-    /// The goal stays, as a handout that sends it may still promise what it is.
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
-        let with_two_tiles_swapped = |state: &State| {
-            let mut board = state.expect_board().to_vec();
-            let first = if Self::blank_of(&board) < 2 { 2 } else { 0 };
-            board.swap(first, first + 1);
-            State::Board(board.into())
-        };
-        Some(RandomWalk::of_boards(brief.examples, with_two_tiles_swapped))
-    }
-
     fn stated(&self, aspect: WorldConvention) -> Option<String> {
         match aspect {
             WorldConvention::Mover | WorldConvention::MoveOrder => {

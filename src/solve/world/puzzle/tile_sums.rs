@@ -7,8 +7,9 @@ use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Value};
 use crate::lang::syntax::Operator;
 use crate::solve::search::State;
+use crate::solve::world::formula::Formula;
 use crate::solve::world::input::{EvalContext, Input};
-use crate::solve::world::problem::{Formula, Problem, TABLE_EFFORT};
+use crate::solve::world::problem::{Problem, TABLE_EFFORT};
 
 impl Problem {
     /// Whether the heuristic is a sum over a puzzle's tiles.

@@ -14,9 +14,9 @@ use crate::solve::search::State;
 use crate::solve::world::choice::Choice;
 use crate::solve::world::direction::Direction;
 use crate::solve::world::endpoints::Endpoints;
+use crate::solve::world::formula::Formula;
 use crate::solve::world::input::{EvalContext, Input};
 use crate::solve::world::names::{NameScope, RunFeatures, SettingKind, is_equal};
-use crate::solve::world::problem::Formula;
 use crate::solve::world::space::{Notation, PlaceSpace, Space, Successors};
 
 pub struct CompiledVariables {

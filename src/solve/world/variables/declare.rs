@@ -5,8 +5,8 @@ use crate::base::source::{Diagnostic, Diagnostics, Span};
 use crate::lang::expr::{Environment, Inference, Lowering, Operation, Term, Type, Typed, located};
 use crate::lang::syntax::{Key, SettingValue, Settings, Word};
 use crate::solve::world::endpoints::Endpoints;
+use crate::solve::world::formula::Formula;
 use crate::solve::world::names::{NameScope, RunFeatures};
-use crate::solve::world::problem::Formula;
 
 const MOST_DECLARATIONS: usize = 1000;
 const RESERVED: [&str; 7] = ["here", "from", "to", "direction", "start", "goal", "state"];

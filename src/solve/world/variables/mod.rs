@@ -5,24 +5,23 @@ mod declare;
 mod notation;
 mod partwise;
 mod recognised;
+mod space;
 mod successors;
 mod text_index;
-mod tools;
 mod variable;
 
 use std::sync::Arc;
 
 pub use compile::{and_none_remains, build};
 pub use declare::declare;
-pub use notation::parts_written;
 pub use variable::{Domain, Members, Variable};
 
 use super::choice::Choice;
-use super::input::{EvalContext, Input};
-use super::problem::Formula;
-use super::space::{Geometry, PlaceSpace, Space};
+use super::formula::Formula;
+use super::input::Input;
+use super::space::PlaceSpace;
 use crate::base::source::Span;
-use crate::lang::expr::{Fault, Template, Term, Value};
+use crate::lang::expr::{Template, Term};
 use crate::lang::syntax::Key;
 use crate::solve::search::State;
 
@@ -93,23 +92,5 @@ impl Variables {
     /// The world, if states have a place in it.
     fn places(&self) -> Option<&dyn PlaceSpace> {
         self.world.as_deref().filter(|_| self.has_place)
-    }
-}
-
-impl Space for Variables {
-    fn name(&self) -> &'static str {
-        self.places().map_or("state without a place", |places| places.name())
-    }
-
-    fn geometry(&self) -> Geometry<'_> {
-        self.places().map_or(Geometry::None, |places| places.geometry())
-    }
-
-    fn backdrop(&self) -> Geometry<'_> {
-        self.world.as_ref().map_or(Geometry::None, |world| world.geometry())
-    }
-
-    fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault> {
-        self.places().ok_or_else(|| input.foreign())?.read(input, context)
     }
 }

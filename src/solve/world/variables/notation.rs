@@ -10,24 +10,8 @@ use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value, located};
 use crate::lang::syntax::{Expr, ExprKind};
 use crate::solve::search::State;
-use crate::solve::world::names::RunFeatures;
+use crate::solve::world::names::{RunFeatures, parts_written};
 use crate::solve::world::space::{Notation, ParsedState, PlaceNotation, PlaceSpace, StateReader, Successors};
-
-/// The parts of a state that is written in round brackets, if `expr` is that and not a cell.
-pub fn parts_written<'e>(expr: &'e Expr, shape: &RunFeatures, environment: Environment) -> Option<&'e [Expr]> {
-    let written = match &expr.kind {
-        ExprKind::Pair(parts) => &parts[..],
-        ExprKind::Tuple(parts) => parts,
-        _ => return None,
-    };
-    // A place's first part is never a number where pairs are cells.
-    let is_number = |part: &Expr| {
-        matches!(environment.constant_by(|lowering| lowering.lower(part)), Ok(Some((Value::Number(_), _))))
-    };
-    let is_cell =
-        shape.has_place && written.len() == 2 && environment.builtins.pair().is_some() && is_number(&written[0]);
-    (!is_cell && written.len() == usize::from(shape.has_place) + shape.variables.len()).then_some(written)
-}
 
 impl Variables {
     /// Its parts in brackets, unless it has just one.

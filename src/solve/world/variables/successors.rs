@@ -11,8 +11,8 @@ use crate::base::source::wording::{quote, shorten};
 use crate::lang::expr::{Fault, Items, Value, fuel, joined, located, position};
 use crate::solve::search::State;
 use crate::solve::world::choice::{Action, Blocker, Choice, Choices, Target};
+use crate::solve::world::formula::{Formula, pointing};
 use crate::solve::world::input::{EvalContext, Input};
-use crate::solve::world::problem::{Formula, pointing};
 use crate::solve::world::space::{Notation, Successors};
 
 const MOST_CHOICES: usize = 100_000;

@@ -3,7 +3,7 @@
 use crate::base::source::wording::closest;
 use crate::base::source::{Diagnostic, Span, Text};
 use crate::lang::expr::{Fault, Items, Type, Value};
-use crate::solve::world::problem::Formula;
+use crate::solve::world::formula::Formula;
 
 #[derive(Clone)]
 pub struct Variable {

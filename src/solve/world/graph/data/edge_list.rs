@@ -95,7 +95,7 @@ impl EdgeListReader<'_> {
             return Err("this line repeats the headings".into());
         }
         let ends = [self.node(table.field(row, layout.columns[0]))?, self.node(table.field(row, layout.columns[1]))?];
-        let weight = layout.columns.get(2).map(|&column| table.field(row, column)).filter(|field| !field.is_empty());
+        let weight = layout.weight_field(table, row);
         self.first_with_weight[usize::from(weight.is_some())].get_or_insert(row);
         let weight = weight.map_or(Ok(Number::ONE), |field| self.numbers.read(field))?;
         let says_both_ways = self.says_both_ways(row);

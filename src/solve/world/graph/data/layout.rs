@@ -230,6 +230,13 @@ impl<'a> ColumnLayout<'a> {
         widths.get(widths.len() / 2).copied().unwrap_or(0)
     }
 
+    /// In an edge list: the field of `row` that has its weight, unless it has none.
+    #[inline]
+    pub fn weight_field(&self, table: &DataTable<'a>, row: usize) -> Option<&'a str> {
+        let &column = self.columns.get(2)?;
+        Some(table.field(row, column)).filter(|field| !field.is_empty())
+    }
+
     /// Refuses `A B 3,5`, where commas were taken for the separator.
     #[inline]
     pub fn check_separator(&self, table: &DataTable<'a>, row: usize) -> Result<(), String> {

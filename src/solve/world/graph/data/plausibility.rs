@@ -51,6 +51,10 @@ impl EdgeList<'_> {
         &self.graph.nodes[node as usize]
     }
 
+    fn has_weight(&self, row: usize) -> bool {
+        self.layout.weight_field(self.table, row).is_some()
+    }
+
     fn is_on_later_edge(&self, node: u32) -> bool {
         self.graph.ends().skip(1).any(|ends| ends.contains(&node))
     }
@@ -84,7 +88,7 @@ impl EdgeList<'_> {
             |name: &str| name.parse::<char>().ok().filter(|c| c.is_alphabetic()).map(char::is_uppercase);
         let are_letters =
             |name: &str, other: &str| case_of_letter(name).is_some_and(|own| case_of_letter(other) == Some(own));
-        let has_weight = self.layout.columns.get(2).is_some_and(|&column| !self.table.field(0, column).is_empty());
+        let has_weight = self.has_weight(0);
         let is_like_others = |name: &str| match name {
             _ if is_number(name) => others().any(is_number),
             // Above weights, a heading would have a word in the place of its weight.
@@ -108,14 +112,9 @@ impl EdgeList<'_> {
 
     /// `A,10,20` among `A,B,75`: edges that lead to numbers, from which none leads on, among edges between names.
     fn places_as_edges(&self) -> Option<Diagnostic> {
-        let has_weight = |edge: usize| {
-            self.layout
-                .columns
-                .get(2)
-                .is_some_and(|&column| !self.table.field(self.layout.first_row + edge, column).is_empty())
-        };
         let numbers: Vec<bool> = self.graph.nodes.iter().map(|name| is_number(name)).collect();
-        let is_place = |(edge, [_, to]): (usize, [u32; 2])| numbers[to as usize] && has_weight(edge);
+        let is_place =
+            |(edge, [_, to]): (usize, [u32; 2])| numbers[to as usize] && self.has_weight(self.layout.first_row + edge);
         let place = self.graph.ends().enumerate().position(is_place)?;
         let road = self.graph.ends().position(|[_, to]| !numbers[to as usize])?;
         if self.graph.ends().any(|[from, _]| numbers[from as usize]) {

@@ -5,8 +5,26 @@ use crate::lang::expr::{Fault, Value, permutations};
 use crate::solve::search::State;
 use crate::solve::world::compass;
 use crate::solve::world::direction::CompassMove;
-use crate::solve::world::made_up::{PartRequest, SharedPart};
-use crate::solve::world::space::{Rows, Successors, ToolSupport, WorldConvention};
+use crate::solve::world::input::{EvalContext, Input};
+use crate::solve::world::space::{Geometry, Rows, Space, Successors, ToolSupport, WorldConvention};
+
+impl Space for Variables {
+    fn name(&self) -> &'static str {
+        self.places().map_or("state without a place", |places| places.name())
+    }
+
+    fn geometry(&self) -> Geometry<'_> {
+        self.places().map_or(Geometry::None, |places| places.geometry())
+    }
+
+    fn backdrop(&self) -> Geometry<'_> {
+        self.world.as_ref().map_or(Geometry::None, |world| world.geometry())
+    }
+
+    fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault> {
+        self.places().ok_or_else(|| input.foreign())?.read(input, context)
+    }
+}
 
 impl Variables {
     /// The value of a `moves` line that lists `order`, if `moves` can give one.
@@ -73,11 +91,6 @@ impl ToolSupport for Variables {
 
     fn named_states(&self) -> Option<Vec<State>> {
         Some(self.places()?.named_states()?.iter().map(|node| self.first_state_at(node.expect_place())).collect())
-    }
-
-    /// A map that is only looked things up in has a meaning that no sketch knows.
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
-        self.places()?.sketch(brief)
     }
 
     fn stated(&self, aspect: WorldConvention) -> Option<String> {

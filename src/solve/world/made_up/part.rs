@@ -1,0 +1,73 @@
+//! What every made-up part of a problem can do.
+
+use std::sync::Arc;
+
+use super::rng::SeededRng;
+use crate::lang::syntax::Key;
+
+/// One setting. Its later lines are indented as if the first stood at the margin.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct SettingText {
+    pub key: Key,
+    pub text: String,
+}
+
+pub type SharedPart = Arc<dyn ProblemPart>;
+
+/// One part of a problem, such as its map or the number that a `let` gives. It need not make a valid problem.
+pub trait ProblemPart: Send + Sync {
+    /// The most important comes first.
+    fn lines(&self) -> Vec<SettingText>;
+
+    /// Another of its sort.
+    fn drawn(&self, size: usize, rng: &mut SeededRng) -> SharedPart;
+
+    /// It differs in one place, or by chance in none.
+    fn changed(&self, rng: &mut SeededRng) -> SharedPart;
+
+    /// Each is simpler by one step, the largest steps first. No chain of these is endless.
+    fn smaller(&self) -> Vec<SharedPart>;
+
+    /// One that has a good chance of being such a case, if this part can bring it about.
+    fn extreme(&self, _extreme: EdgeCase, _size: usize, _rng: &mut SeededRng) -> Option<SharedPart> {
+        None
+    }
+
+    /// One whose draws are the example with some changes, for rules under which chance makes no path.
+    fn after_example(&self) -> Option<SharedPart> {
+        None
+    }
+
+    /// The values to which the examples hold it, in words, if those may be few.
+    fn range(&self) -> Option<String> {
+        None
+    }
+
+    /// What all its draws take over from the examples, each in words and with the reason.
+    fn kept(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// `None` if it takes no notice of a size.
+    fn sizes(&self) -> Option<Sizes> {
+        None
+    }
+}
+
+/// A size is a map's longer side, a graph's nodes, a puzzle's moves or a list's items.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub least: usize,
+    /// Enough to show most mistakes, and still to be followed by eye.
+    pub small: usize,
+    /// Of the examples.
+    pub largest: usize,
+}
+
+/// The cases that programs forget.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EdgeCase {
+    NoPath,
+    StartAtGoal,
+    OneRow,
+}

@@ -1,0 +1,62 @@
+//! What a made-up world has to keep to.
+
+use super::endpoints::EndpointLine;
+use super::example::Example;
+use crate::lang::syntax::{Expr, Key, Setting};
+
+/// What a world is asked to make up.
+pub struct PartRequest<'a> {
+    /// They share their rules. What is not made up comes from the first.
+    pub examples: &'a [Example<'a>],
+    /// Those of the start and the goal that may be other places.
+    pub free_ends: &'a [Key],
+    /// A program is told the size in a way that would not follow a change.
+    pub keeps_size: bool,
+    /// `None` unless a program gets the problem, and so may know nothing of what no example has.
+    pub sent: Option<SentSizes>,
+    pub promise: HeuristicGuarantee,
+}
+
+/// What is known to be true of a heuristic, the strongest last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum HeuristicGuarantee {
+    Nothing,
+    Admissible,
+    Consistent,
+}
+
+/// What a program's input says of a world's two sizes: a map's width and height, or a graph's nodes and edges.
+#[derive(Clone, Copy)]
+pub struct SentSizes {
+    /// Whether each of the two is sent as a number.
+    pub as_numbers: [bool; 2],
+    pub layout: SentLayout,
+}
+
+/// How a map's rows or a graph's edges are sent.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SentLayout {
+    /// Each on a line, so that a program can count them.
+    Lines,
+    OneLine,
+    /// In a layout of the instructor's own, or not at all.
+    Other,
+}
+
+impl PartRequest<'_> {
+    pub fn lead(&self) -> Example<'_> {
+        self.examples[0]
+    }
+
+    /// The lines for those free ends that name their places one by one.
+    pub fn end_lines(&self) -> Vec<EndpointLine> {
+        let named = self.free_ends.iter().filter(|key| self.lead().names_places(key));
+        named.filter_map(|key| EndpointLine::new(key, self.examples)).collect()
+    }
+
+    /// Every expression, with all its parts, of the settings that are not `replaced`.
+    pub fn kept_exprs(&self, replaced: &[Key]) -> Vec<&Expr> {
+        let kept = self.examples[0].settings.iter().filter(|setting| !replaced.contains(&setting.key));
+        kept.flat_map(Setting::exprs).flat_map(Expr::descendants).collect()
+    }
+}
