@@ -43,7 +43,13 @@ fn base_world(environment: Environment, assets: &Assets, errors: &mut Diagnostic
         }
         None => return None,
     };
-    let (name, form) = (foundation.vocabulary.world(), settings.form(&Key::World));
+    refuse_foreign_settings(foundation.vocabulary.world(), settings, errors);
+    Some(foundation)
+}
+
+/// Reports the settings that only another kind of world has. `name` is this one's, such as "grid".
+fn refuse_foreign_settings(name: &str, settings: &Settings, errors: &mut Diagnostics) {
+    let form = settings.form(&Key::World);
     let is_foreign = |key: &Key| match key {
         Key::Walls | Key::Values | Key::Coordinates | Key::Corners => !matches!(form, Some(SettingValue::Grid(_))),
         Key::Positions => !has_nodes(settings),
@@ -51,15 +57,12 @@ fn base_world(environment: Environment, assets: &Assets, errors: &mut Diagnostic
         _ => matches!(form, Some(SettingValue::Puzzle)) && variables::needs_variables(key),
     };
     for setting in settings.all_but_definitions().filter(|setting| is_foreign(&setting.key)) {
-        let error = Diagnostic::at(&setting.span, format!("a {name} takes no `{}`", setting.keyword()));
-        errors.push(
-            settings
-                .get(&Key::World)
-                .into_iter()
-                .fold(error, |error, world| error.label(&world.span, format!("this makes it a {name}"))),
-        );
+        let mut error = Diagnostic::at(&setting.span, format!("a {name} takes no `{}`", setting.keyword()));
+        if let Some(world) = settings.get(&Key::World) {
+            error = error.label(&world.span, format!("this makes it a {name}"));
+        }
+        errors.push(error);
     }
-    Some(foundation)
 }
 
 /// As much of a world as could be built. With errors, there is still enough to check names.
@@ -80,8 +83,8 @@ fn heirloom<'a>(
     environment: Environment<'a>,
     lower: impl FnOnce(Environment<'a>, &mut Diagnostics) -> Formula,
 ) -> Option<CachedFormula> {
-    let (environment, mut errors) =
-        (Environment { start: &Resolution::Refused("it is shared"), ..environment }, Diagnostics::default());
+    let environment = Environment { start: &Resolution::Refused("it is shared"), ..environment };
+    let mut errors = Diagnostics::default();
     let (formula, spent) = Fuel::FIXED.grant(|| lower(environment, &mut errors));
     (errors.is_empty() && !formula.term.calls("distance")).then_some(CachedFormula { formula, steps: spent.steps })
 }
@@ -140,52 +143,55 @@ impl PartialProblem {
         errors: &mut Diagnostics,
     ) -> Option<Problem> {
         let places = if let WorldKind::Places(places) = &self.foundation.ground { Some(places.clone()) } else { None };
-        let is_multiplied = !matches!(self.foundation.ground, WorldKind::Board(_))
-            && (!ends.has_place
-                || !ends.is_at_goals
-                || ends.condition.is_some()
-                || settings.all_but_definitions().any(|setting| variables::needs_variables(&setting.key)));
+        let is_board = matches!(self.foundation.ground, WorldKind::Board(_));
+        let is_place_to_place = ends.has_place && ends.is_at_goals && ends.condition.is_none();
+        let needs_variables = || settings.all_but_definitions().any(|setting| variables::needs_variables(&setting.key));
+        let has_variables = !is_board && (!is_place_to_place || needs_variables());
         let mut starts = ends.starts.clone();
-        if is_multiplied {
+        if has_variables {
             self.shape.variables = variables::declare(
                 &ends,
                 self.names(SettingKind::FirstValue),
                 self.environment(settings, sources),
                 errors,
             );
-            let made = variables::build(
+            let compiled = variables::build(
                 places.clone(),
                 &ends,
                 self.names(SettingKind::State),
                 self.environment(settings, sources),
                 errors,
             );
-            self.warnings.extend(made.warnings);
-            starts = made.starts;
-            self.space = made.space;
+            self.warnings.extend(compiled.warnings);
+            starts = compiled.starts;
+            self.space = compiled.space;
         }
         // A board, and maybe a domain, depend on the start.
         let formula_cache = formula_cache
             .filter(|_| places.is_some() && self.shape.variables.iter().all(|variable| variable.domain.is_none()));
-        let (environment, mut inherited_steps) = (self.environment(settings, sources), 0);
+        let environment = self.environment(settings, sources);
+        let mut inherited_steps = 0;
         let mut formula = |expr: Option<&Expr>, context, wanted: Type| {
             let expr = expr?;
             let lower = |environment, errors: &mut Diagnostics| {
                 let term = Lowering::new(self.names(context), environment, errors).expect(expr, &wanted);
                 Formula::new(term, Some(expr.span.clone()))
             };
-            let formula_key =
-                || FormulaKey::of(expr, settings, [ends.has_place, ends.is_at_goals, ends.visits_all.is_some()]);
-            let inherited = formula_cache
-                .filter(|_| errors.is_empty())
-                .and_then(|formula_cache| formula_cache.get(formula_key(), || heirloom(environment, lower)));
-            inherited_steps += inherited.as_ref().map_or(0, |inherited| inherited.steps);
-            Some(inherited.map_or_else(|| lower(environment, errors), |inherited| inherited.formula))
+            if let Some(cache) = formula_cache
+                && errors.is_empty()
+            {
+                let key = FormulaKey::of(expr, settings, [ends.has_place, ends.is_at_goals, ends.visits_all.is_some()]);
+                if let Some(cached) = cache.get(key, || heirloom(environment, lower)) {
+                    inherited_steps += cached.steps;
+                    return Some(cached.formula);
+                }
+            }
+            Some(lower(environment, errors))
         };
-        let unwritten = |term| Formula::new(term, None);
+        let default = |term| Formula::new(term, None);
         let cost = formula(settings.expr(&Key::Cost).filter(|_| ends.has_place), SettingKind::Move, Type::Number);
         // With variables, `allow` comes before `next`, and so belongs to the space.
-        let allow = formula(settings.expr(&Key::Allow).filter(|_| !is_multiplied), SettingKind::Move, Type::Bool);
+        let allow = formula(settings.expr(&Key::Allow).filter(|_| !has_variables), SettingKind::Move, Type::Bool);
         let heuristic = settings.expr(&Key::Heuristic);
         let heuristic = match &self.foundation.estimates {
             Some(estimates) => Some(Formula::new(estimates.clone(), heuristic.map(|table| table.span.clone()))),
@@ -206,9 +212,9 @@ impl PartialProblem {
             starts: starts?,
             goal: Goal { states: ends.goals?, is_at_states: ends.is_at_goals, condition },
             places: places.filter(|_| ends.has_place),
-            cost: cost.unwrap_or_else(|| unwritten(self.foundation.vocabulary.default_cost())),
-            allow: allow.unwrap_or_else(|| unwritten(Term::Bool(true))),
-            heuristic: heuristic.unwrap_or_else(|| unwritten(Term::Number(Number::ZERO))),
+            cost: cost.unwrap_or_else(|| default(self.foundation.vocabulary.default_cost())),
+            allow: allow.unwrap_or_else(|| default(Term::Bool(true))),
+            heuristic: heuristic.unwrap_or_else(|| default(Term::Number(Number::ZERO))),
             shares: OnceLock::new(),
         })
     }

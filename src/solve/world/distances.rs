@@ -36,17 +36,20 @@ impl<T: Copy> Distances<T> {
         sweep: impl FnOnce(DistanceSource) -> Result<Lengths<T>, Fault>,
     ) -> Result<Option<T>, Fault> {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let ways = [(DistanceSource::To(to), from), (DistanceSource::From(from), to)];
-        if let Some(known) = ways.iter().find_map(|(sweep, other)| Some(kept.sweeps.get(sweep)?[*other as usize])) {
-            return Ok(known);
+        if let Some(lengths) = kept.sweeps.get(&DistanceSource::To(to)) {
+            return Ok(lengths[from as usize]);
+        } else if let Some(lengths) = kept.sweeps.get(&DistanceSource::From(from)) {
+            return Ok(lengths[to as usize]);
         }
         // Mostly it is the far end that stays, as in `distance(here, goal)`. If the near end repeats, it is that.
-        let (way, other) = ways[usize::from(kept.last_origin.replace(from) == Some(from))];
-        let lengths = sweep(way)?;
+        let origin_repeats = kept.last_origin.replace(from) == Some(from);
+        let (source, other) =
+            if origin_repeats { (DistanceSource::From(from), to) } else { (DistanceSource::To(to), from) };
+        let lengths = sweep(source)?;
         if kept.sweeps.len() * size_of_val(&*lengths) > MOST_BYTES {
             kept.sweeps.clear();
         }
-        Ok(kept.sweeps.entry(way).or_insert(lengths)[other as usize])
+        Ok(kept.sweeps.entry(source).or_insert(lengths)[other as usize])
     }
 }
 

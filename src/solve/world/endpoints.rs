@@ -117,7 +117,8 @@ impl<'a> Endpoints<'a> {
 
 /// A node or a `let` that is called `none` comes first.
 fn is_start_none(Environment { settings, builtins, .. }: Environment) -> bool {
-    let is_written = matches!(settings.form(&Key::Start), Some(SettingValue::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none"));
+    let Some(SettingValue::States { states, .. }) = settings.form(&Key::Start) else { return false };
+    let is_written = states.len() == 1 && states[0].name() == Some("none");
     is_written && builtins.node("none").is_none() && settings.binding("none").is_none()
 }
 

@@ -33,7 +33,10 @@ impl Formula {
     /// Points `error` at this setting, unless it points into it already, and says where it was met.
     #[cold]
     pub fn blame(&self, error: Fault, met: String) -> Fault {
-        let mut error = self.span.iter().fold(error, pointing);
+        let mut error = match &self.span {
+            Some(span) => pointing(error, span),
+            None => error,
+        };
         error.message = format!("{} {met}", error.message);
         error
     }

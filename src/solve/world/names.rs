@@ -155,12 +155,13 @@ impl<'a> NameScope<'a> {
     /// The built-in names. Of two that are the same, the later counts.
     fn built_in(&self) -> Vec<Name<'a>> {
         let mut names = Vec::new();
-        for (&(place, role), kind) in
-            self.vocabulary.places(self.context).iter().zip(self.vocabulary.place_type().iter().cycle())
-        {
-            let with = |&field: &CellField| Name::new(place, Input::Cell(role, field), field.kind()).dot(field.name());
-            names.push(Name::new(place, Input::Cell(role, CellField::Whole), kind.clone()));
-            names.extend(self.vocabulary.fields().iter().map(with));
+        if let Some(kind) = self.vocabulary.place_type() {
+            for &(place, role) in self.vocabulary.places(self.context) {
+                names.push(Name::new(place, Input::Cell(role, CellField::Whole), kind.clone()));
+                for &field in self.vocabulary.fields() {
+                    names.push(Name::new(place, Input::Cell(role, field), field.kind()).dot(field.name()));
+                }
+            }
         }
         if let Some(place) =
             self.vocabulary.place_type().filter(|_| self.context == SettingKind::Sending && self.shape.has_place)
@@ -264,14 +265,11 @@ impl Scope for NameScope<'_> {
 
     fn names(&self) -> Vec<String> {
         let whole = |Name { head, field, .. }| if field.is_empty() { head.into() } else { format!("{head}.{field}") };
-        let variables = self
-            .shape
-            .variables
-            .iter()
-            .filter(|_| self.context != SettingKind::FirstValue)
-            .map(|variable| variable.name.clone());
-        let mut names: Vec<String> =
-            variables.chain(self.built_in().into_iter().filter(|name| self.lack(name).is_none()).map(whole)).collect();
+        let mut names: Vec<String> = Vec::new();
+        if self.context != SettingKind::FirstValue {
+            names.extend(self.shape.variables.iter().map(|variable| variable.name.clone()));
+        }
+        names.extend(self.built_in().into_iter().filter(|name| self.lack(name).is_none()).map(whole));
         match (self.context, self.space) {
             (SettingKind::Tie, _) => names.extend(["state", "path", "move"].map(String::from)),
             (SettingKind::Sending, Some(space)) => {
@@ -310,18 +308,20 @@ impl Scope for NameScope<'_> {
             SettingKind::Print => "`print`",
             SettingKind::Sending => return None,
         };
-        self.vocabulary.misplaced(self, name, span).or_else(|| {
-            self.is_known_elsewhere(name).then(|| {
-                let names: Vec<String> =
-                    self.names().iter().filter(|name| !name.ends_with('(')).map(|name| quote(name)).collect();
-                Diagnostic::at(span, format!("`{name}` cannot be used in {setting} of a {}", self.vocabulary.world()))
-                    .note(if names.is_empty() {
-                        "there are no built-in names here".into()
-                    } else {
-                        format!("the names here are {}", names.join(", "))
-                    })
-            })
-        })
+        if let Some(error) = self.vocabulary.misplaced(self, name, span) {
+            return Some(error);
+        } else if !self.is_known_elsewhere(name) {
+            return None;
+        }
+        let names: Vec<String> =
+            self.names().iter().filter(|name| !name.ends_with('(')).map(|name| quote(name)).collect();
+        let note = if names.is_empty() {
+            "there are no built-in names here".into()
+        } else {
+            format!("the names here are {}", names.join(", "))
+        };
+        let message = format!("`{name}` cannot be used in {setting} of a {}", self.vocabulary.world());
+        Some(Diagnostic::at(span, message).note(note))
     }
 
     fn special(lowering: &mut Lowering<Self>, expr: &Expr) -> Option<Lowered<Input>> {
@@ -340,8 +340,10 @@ impl Scope for NameScope<'_> {
     fn state_arm(lowering: &mut Lowering<Self>, condition: &Expr) -> Option<Result<Term<Input>, Diagnostic>> {
         let NameScope { vocabulary, context: SettingKind::Heuristic, .. } = lowering.scope else { return None };
         let is_of_world = lowering.scope.shape.has_place || lowering.scope.shape.variables.is_empty();
-        let own = is_of_world.then(|| vocabulary.state_arm(lowering, condition)).flatten();
-        Some(own.unwrap_or_else(|| condition_or_state(lowering, condition)))
+        if is_of_world && let Some(lowered) = vocabulary.state_arm(lowering, condition) {
+            return Some(lowered);
+        }
+        Some(condition_or_state(lowering, condition))
     }
 }
 

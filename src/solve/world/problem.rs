@@ -151,9 +151,10 @@ impl Problem {
             Target::Barred(bar) => return Ok(Err(bar)),
         };
         let cost = self.checked_price(state, &choice, &child)?;
-        Ok(cost
-            .map(|cost| Child { choice, state: child, cost })
-            .ok_or_else(|| self.allow.span.as_ref().map_or(Blocker::Ground, Blocker::Allow)))
+        Ok(match cost {
+            Some(cost) => Ok(Child { choice, state: child, cost }),
+            None => Err(self.allow.span.as_ref().map_or(Blocker::Ground, Blocker::Allow)),
+        })
     }
 
     pub fn children(&self, state: &State) -> Result<Vec<Child>, Fault> {

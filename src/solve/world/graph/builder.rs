@@ -102,55 +102,69 @@ impl GraphBuilder {
     pub fn finish(self, is_sorted: bool) -> (Graph, Vec<Diagnostic>) {
         let Self { nodes, mut edges, edge_names, first_negative, mut warnings } = self;
         edges.shrink_to_fit();
-        let has_negative_weight = first_negative.is_some();
-        warnings.extend(first_negative.map(|span| {
-            let others = edges.iter().filter(|edge| edge.weight < Number::ZERO).count() - 1;
-            let more =
-                if others > 0 { format!(", and so is that of {}", count(others, "other edge")) } else { String::new() };
-            Diagnostic::at(&span, format!("this weight is negative{more}"))
-                .note("a move cannot cost less than 0, so a search that meets it is an error")
-                .warning()
-        }));
-        let mut order: Vec<u32> = (0..nodes.len() as u32).collect();
-        order.sort_by_cached_key(|&node| alphabetical_key(&nodes[node as usize]));
-        let mut ranks = vec![0; nodes.len()];
-        (0..).zip(order).for_each(|(rank, node)| ranks[node as usize] = rank);
-
-        let directions = || {
-            (0..).zip(&edges).flat_map(|(index, edge)| {
-                let back = edge.goes_both_ways.then_some((edge.to, OutEdge { to: edge.from, edge: index }));
-                [(edge.from, OutEdge { to: edge.to, edge: index })].into_iter().chain(back)
-            })
+        warnings.extend(first_negative.as_ref().map(|first| negative_weight_warning(first, &edges)));
+        let ranks = alphabetical_ranks(&nodes);
+        let (mut exits, first_exits) = group_by_source(&edges, nodes.len());
+        if is_sorted {
+            for bounds in first_exits.windows(2) {
+                exits[bounds[0] as usize..bounds[1] as usize].sort_by_key(|exit| ranks[exit.to as usize]);
+            }
+        }
+        let graph = Graph {
+            values: vec![OnceLock::new(); nodes.len()],
+            nodes,
+            edges,
+            exits,
+            first_exits,
+            edge_names,
+            ranks,
+            is_sorted,
+            has_negative_weight: first_negative.is_some(),
+            positions: None,
+            columns: Default::default(),
         };
-        let mut first_exits = vec![0u32; nodes.len() + 1];
-        directions().for_each(|(from, _)| first_exits[from as usize + 1] += 1);
-        (0..nodes.len()).for_each(|node| first_exits[node + 1] += first_exits[node]);
-        let (mut exits, mut next) = (vec![OutEdge::default(); first_exits[nodes.len()] as usize], first_exits.clone());
-        for (from, exit) in directions() {
-            exits[next[from as usize] as usize] = exit;
-            next[from as usize] += 1;
-        }
-        for own in first_exits.windows(2).filter(|_| is_sorted) {
-            exits[own[0] as usize..own[1] as usize].sort_by_key(|exit| ranks[exit.to as usize]);
-        }
-        let values = vec![OnceLock::new(); nodes.len()];
-        (
-            Graph {
-                nodes,
-                edges,
-                exits,
-                first_exits,
-                edge_names,
-                ranks,
-                is_sorted,
-                has_negative_weight,
-                positions: None,
-                values,
-                columns: Default::default(),
-            },
-            warnings,
-        )
+        (graph, warnings)
     }
+}
+
+fn negative_weight_warning(first: &Span, edges: &[Edge]) -> Diagnostic {
+    let others = edges.iter().filter(|edge| edge.weight < Number::ZERO).count() - 1;
+    let more = if others > 0 { format!(", and so is that of {}", count(others, "other edge")) } else { String::new() };
+    Diagnostic::at(first, format!("this weight is negative{more}"))
+        .note("a move cannot cost less than 0, so a search that meets it is an error")
+        .warning()
+}
+
+/// A counting sort of the edges, in each of their directions, by the node that they leave. With where each node's begin.
+fn group_by_source(edges: &[Edge], nodes: usize) -> (Vec<OutEdge>, Vec<u32>) {
+    let directions = || {
+        (0..).zip(edges).flat_map(|(index, edge)| {
+            let back = edge.goes_both_ways.then_some((edge.to, OutEdge { to: edge.from, edge: index }));
+            [(edge.from, OutEdge { to: edge.to, edge: index })].into_iter().chain(back)
+        })
+    };
+    let mut offsets = vec![0u32; nodes + 1];
+    directions().for_each(|(from, _)| offsets[from as usize + 1] += 1);
+    for node in 0..nodes {
+        offsets[node + 1] += offsets[node];
+    }
+    let mut exits = vec![OutEdge::default(); offsets[nodes] as usize];
+    let mut next = offsets.clone();
+    for (from, exit) in directions() {
+        exits[next[from as usize] as usize] = exit;
+        next[from as usize] += 1;
+    }
+    (exits, offsets)
+}
+
+fn alphabetical_ranks(nodes: &Nodes) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..nodes.len() as u32).collect();
+    order.sort_by_cached_key(|&node| alphabetical_key(&nodes[node as usize]));
+    let mut ranks = vec![0; nodes.len()];
+    for (rank, node) in (0..).zip(order) {
+        ranks[node as usize] = rank;
+    }
+    ranks
 }
 
 /// Whole numbers by value, then names by code point.

@@ -152,12 +152,12 @@ impl MadeUpGraph {
         let mut graph = self.clone();
         graph.nodes.remove(node);
         graph.roads.retain(|road| road.from != node && road.to != node);
-        let mentions = graph
-            .roads
-            .iter_mut()
-            .flat_map(|road| [&mut road.from, &mut road.to])
-            .chain(graph.ends.iter_mut().flatten());
-        mentions.filter(|other| **other > node).for_each(|other| *other -= 1);
+        let edge_ends = graph.roads.iter_mut().flat_map(|road| [&mut road.from, &mut road.to]);
+        for other in edge_ends.chain(graph.ends.iter_mut().flatten()) {
+            if *other > node {
+                *other -= 1;
+            }
+        }
         if habits.first_number.is_some() {
             graph.nodes.iter_mut().zip(&self.nodes).for_each(|(town, old)| town.name.clone_from(&old.name));
         }

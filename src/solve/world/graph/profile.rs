@@ -1,6 +1,8 @@
 //! What the examples' graphs are like, so that a made-up one is a fair input for the same programs.
 
-use super::{Graph, is_whole_number};
+use indexmap::IndexSet;
+
+use super::{Edge, Graph, is_whole_number};
 use crate::base::number::Number;
 use crate::lang::syntax::{DataForm, Expr, GraphForm, Key, SettingValue, Settings};
 use crate::solve::world::made_up::{EndpointLine, HeuristicGuarantee, PartRequest, SeededRng, SentLayout, SentSizes};
@@ -89,19 +91,7 @@ impl GraphProfile {
         let first_number = own.first_number();
         let mut replaced: Vec<Key> = end_lines.iter().map(|line| line.key.clone()).chain([Key::World]).collect();
         replaced.extend(has_table.then_some(Key::Heuristic));
-        let mentioned: Vec<String> = match first_number {
-            // Elsewhere a number is just a number.
-            Some(_) => {
-                let ends = [Key::Start, Key::Goal].into_iter().filter(|key| !replaced.contains(key));
-                ends.filter_map(|key| lead.settings.get(&key))
-                    .flat_map(|end| end.exprs())
-                    .filter_map(Expr::word)
-                    .collect()
-            }
-            None => brief.kept_exprs(&replaced).into_iter().filter_map(Expr::word).collect(),
-        };
-        let mut names: indexmap::IndexSet<String> =
-            mentioned.into_iter().filter(|word| own.nodes.find(word).is_some()).collect();
+        let mut names = mentioned_nodes(own, brief, &replaced);
         let required = names.len();
         // A program that is not told of a goal at node 5 may take it to be the last node, or just that one.
         let names_later_node = first_number.is_some_and(|first| names.iter().any(|name| *name != first.to_string()));
@@ -112,6 +102,9 @@ impl GraphProfile {
         let mut weights: Vec<Number> = edges().map(|edge| edge.weight).collect();
         weights.sort_unstable();
         let fixed_goals = lead.problem.goal.states.iter().filter(|_| !replaced.contains(&Key::Goal));
+        let world = lead.settings.form(&Key::World);
+        let is_matrix = matches!(world, Some(SettingValue::Graph(GraphForm::Data(DataForm::Matrix(_), _))));
+        let ranks_of_ends = |edge: &Edge| [edge.from, edge.to].map(|node| own.ranks[node as usize]);
         Some(Self {
             names: names.into_iter().collect(),
             required,
@@ -125,11 +118,7 @@ impl GraphProfile {
             two_way: edges().map(|edge| edge.goes_both_ways).collect(),
             edge_share: (100 * own.edges.len() / own.nodes.len()).clamp(150, 400),
             is_complete,
-            is_in_order: matches!(
-                lead.settings.form(&Key::World),
-                Some(SettingValue::Graph(GraphForm::Data(DataForm::Matrix(_), _)))
-            ) || (first_number.is_some()
-                && own.edges.is_sorted_by_key(|edge| [edge.from, edge.to].map(|node| own.ranks[node as usize]))),
+            is_in_order: is_matrix || (first_number.is_some() && own.edges.is_sorted_by_key(ranks_of_ends)),
             has_lone_nodes: graphs.iter().any(|graph| graph.has_lone_node()),
             has_table,
             promise: brief.promise,
@@ -161,6 +150,19 @@ impl GraphProfile {
             self.weights[rng.below(self.weights.len())]
         }
     }
+}
+
+/// The nodes of `graph` that are named in the settings which are not `replaced`.
+fn mentioned_nodes(graph: &Graph, brief: &PartRequest, replaced: &[Key]) -> IndexSet<String> {
+    let words: Vec<String> = if graph.first_number().is_some() {
+        // Outside `start` and `goal`, a number is just a number.
+        let kept = [Key::Start, Key::Goal].into_iter().filter(|key| !replaced.contains(key));
+        let settings = kept.filter_map(|key| brief.lead().settings.get(&key));
+        settings.flat_map(|setting| setting.exprs()).filter_map(Expr::word).collect()
+    } else {
+        brief.kept_exprs(replaced).into_iter().filter_map(Expr::word).collect()
+    };
+    words.into_iter().filter(|word| graph.nodes.find(word).is_some()).collect()
 }
 
 /// A program that is sent only n may read n - 1 edges, or n, if that is what every example has.

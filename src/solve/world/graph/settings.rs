@@ -111,9 +111,8 @@ fn finished(
     positions: Option<&DataFile>,
     mut errors: Diagnostics,
 ) -> LoadedGraph {
-    let (mut graph, mut warnings) = builder
-        .map(|builder| builder.finish(is_sorted))
-        .map_or((None, Vec::new()), |(graph, warnings)| (Some(graph), warnings));
+    let (mut graph, warnings) = builder.map(|builder| builder.finish(is_sorted)).unzip();
+    let mut warnings = warnings.unwrap_or_default();
     if let Some(file) = positions {
         // Where an edge could not be read, its nodes would seem to be missing too.
         graph = graph.filter(|_| errors.is_empty()).and_then(|graph| {

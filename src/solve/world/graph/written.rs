@@ -37,13 +37,17 @@ pub fn read(lines: &[WrittenEdge], environment: Environment, errors: &mut Diagno
     }
     let edges: Vec<&WrittenEdge> = lines.iter().filter(|line| line.to.is_some()).collect();
     graph.warn_of_lookalikes(|edge| edges.get(edge).map_or(&lines[0].span, |line| &line.span).clone());
-    if graph.edge_count() == 0
-        && lines.len() > 2
-        && lines[0].span.to(&lines[1].span).text().contains(';')
-        && lines[0].span.line_index() != lines[lines.len() - 1].span.line_index()
-    {
+    if graph.edge_count() == 0 && looks_like_csv(lines) {
         let warning = Diagnostic::at(&lines[0].span, "this graph has no edges, as `;` ends a statement");
-        graph.warnings.push(warning.help("for lines such as `A;B;3`, write `graph undirected file \"name\"` or `graph directed file \"name\"`").warning());
+        let help =
+            "for lines such as `A;B;3`, write `graph undirected file \"name\"` or `graph directed file \"name\"`";
+        graph.warnings.push(warning.help(help).warning());
     }
     graph
+}
+
+/// Whether the statements come from several lines such as `A;B;3`, each of which is parsed as three nodes.
+fn looks_like_csv(statements: &[WrittenEdge]) -> bool {
+    let [first, second, .., last] = statements else { return false };
+    first.span.to(&second.span).text().contains(';') && first.span.line_index() != last.span.line_index()
 }

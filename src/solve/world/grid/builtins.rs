@@ -101,16 +101,13 @@ impl Grid {
                 std::slice::from_ref(argument)
             };
             for text in listed {
-                self.map.kinds.get_index_of(text.as_text()?).into_iter().for_each(|kind| is_wanted[kind] = true);
+                if let Some(kind) = self.map.kinds.get_index_of(text.as_text()?) {
+                    is_wanted[kind] = true;
+                }
             }
         }
-        let most: usize = self
-            .map
-            .kinds
-            .values()
-            .zip(&is_wanted)
-            .map(|(kind, &is_wanted)| if is_wanted { kind.count as usize } else { 0 })
-            .sum();
+        let wanted_kinds = self.map.kinds.values().zip(&is_wanted).filter(|(_, is_wanted)| **is_wanted);
+        let most: usize = wanted_kinds.map(|(kind, _)| kind.count as usize).sum();
         fuel::make_room(most * size_of::<Value>())?;
         fuel::spend(self.frame.cells() / 4)?;
         let is_listed = |&cell: &u32| is_wanted[self.map.kind(cell)] && !(texts.is_empty() && self.is_wall(cell));

@@ -115,16 +115,18 @@ impl MadeUpMap {
     }
 
     /// `None` if an end is there, or if the shape forbids it. A column is `line` in the first place, and a row in the second.
-    fn without(&self, line: [Option<usize>; 2]) -> Option<Self> {
-        let is_kept = |cell: &usize| line[0] != Some(cell % self.width) && line[1] != Some(cell / self.width);
+    fn without(&self, column: Option<usize>, row: Option<usize>) -> Option<Self> {
+        let is_kept = |cell: &usize| column != Some(cell % self.width) && row != Some(cell / self.width);
         let kept: Vec<usize> = (0..self.cells.len()).filter(is_kept).collect();
+        if kept.is_empty() || !self.manner.shape.allows_cut(column.is_some(), row.is_some()) {
+            return None;
+        }
         let moved = |cells: &Vec<usize>| cells.iter().map(|cell| kept.binary_search(cell).ok()).collect();
         let ends = self.ends.iter().map(moved).collect::<Option<_>>()?;
-        let (width, cells) = (self.width - usize::from(line[0].is_some()), kept.iter().map(|&cell| self.cells[cell]));
-        (!kept.is_empty() && self.manner.shape.allows_cut(line[0].is_some(), line[1].is_some())).then(|| Self {
+        Some(Self {
             manner: self.manner.clone(),
-            width,
-            cells: cells.collect(),
+            width: self.width - usize::from(column.is_some()),
+            cells: kept.iter().map(|&cell| self.cells[cell]).collect(),
             ends,
             corners: self.corners,
             follows_example: self.follows_example,
@@ -138,7 +140,7 @@ impl MadeUpMap {
         let side = if self.manner.shape == SizeRule::Square { self.width } else { 0 };
         let pairs = (0..side).flat_map(move |at| [[at, at], [at, 0], [0, at], [at, side - 1], [side - 1, at]]);
         let both = IndexSet::<[usize; 2]>::from_iter(pairs).into_iter().map(|pair| pair.map(Some));
-        rows.chain(columns).chain(both).filter_map(|line| self.without(line))
+        rows.chain(columns).chain(both).filter_map(|[column, row]| self.without(column, row))
     }
 
     /// With one of its ends or markers a step nearer to the top left, so that more can be cropped.
@@ -274,12 +276,12 @@ impl ProblemPart for MadeUpMap {
             0..=2 if !markers.is_empty() => map.cells.swap(markers[rng.below(markers.len())], other),
             3 if rng.one_in(2) => {
                 let (col, row) = (Some(cell % self.width), Some(cell / self.width));
-                let line = if manner.shape == SizeRule::Square {
+                let [col, row] = if manner.shape == SizeRule::Square {
                     [col, row]
                 } else {
                     [[col, None], [None, row]][rng.below(2)]
                 };
-                map = self.without(line).unwrap_or(map);
+                map = self.without(col, row).unwrap_or(map);
             }
             3..=5 if manner.legend.wall.is_some() && self.cells[cell] != MadeUpCell::Wall => {
                 map.cells[cell] = MadeUpCell::Wall

@@ -116,7 +116,9 @@ impl Grid {
     /// On a map without walls, the text that nearly all of its border has, unless that is plain floor.
     fn ring(&self) -> Option<&str> {
         let CoordinateFrame { width, height, .. } = self.frame;
-        (width > 2 && height > 2 && !self.obstacles.is_wall.contains(&true)).then_some(())?;
+        if width <= 2 || height <= 2 || self.obstacles.is_wall.contains(&true) {
+            return None;
+        }
         let across = (0..width).flat_map(|col| [col, (height - 1) * width + col]);
         let border = across.chain((1..height - 1).flat_map(|row| [row * width, row * width + width - 1]));
         let is_ring = |text: &&str| {
@@ -188,9 +190,9 @@ impl Grid {
             CellPattern::OffMap => return Err(Self::off_map(&self.frame, span)),
             CellPattern::WithText(text) => {
                 let cells: Vec<u32> = self.map.cells_with(&text).take(MAX_CELLS_NAMED + 1).collect();
-                if let Some((margins, cell)) = self.map.margins.as_ref().and_then(|margins| {
-                    Some((margins, *cells.iter().find(|&&cell| !margins.body.contains(&(cell / self.frame.width)))?))
-                }) {
+                if let Some(margins) = &self.map.margins
+                    && let Some(&cell) = cells.iter().find(|&&cell| !margins.body.contains(&(cell / self.frame.width)))
+                {
                     let error = Diagnostic::error(format!(
                         "a {role} comes from a line that does not look like a row of the map"
                     ));

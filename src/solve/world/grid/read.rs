@@ -67,7 +67,9 @@ pub fn is_size_of_rest(first_row: &[&str], rows: usize) -> bool {
 fn spaced_cell<'a>(rows: &[&'a str]) -> Option<&'a str> {
     let fields = |row: &'a str| row.split([',', ';', '\t']).map(str::trim).filter(|field| !field.is_empty());
     let width = fields(rows.first()?).count();
-    (width > 1 && rows.iter().any(|row| row.contains(' '))).then_some(())?;
+    if width <= 1 || !rows.iter().any(|row| row.contains(' ')) {
+        return None;
+    }
     let is_spaced = |field: &&str| field.contains(' ') && !field.contains(['"', '\'', '|', '│']);
     let mut spaced = rows.iter().flat_map(|row| fields(row)).filter(is_spaced).peekable();
     let first = *spaced.peek()?;
@@ -181,11 +183,8 @@ fn refuse_pasted_forms(text: &Text, rows: &[&str]) -> Result<(), Diagnostic> {
     let are_numbers =
         || numbers_in(last).is_some_and(|count| count > 1 && body.iter().all(|row| numbers_in(row) == Some(count)));
     let has_tabs = rows.iter().any(|row| row.trim_start().contains('\t'));
-    if (is_list && last.len() + rows.len() > 3 && rows.iter().any(|row| row.contains([',', ' '])))
-        || has_tabs
-        || [' ', ',', ';'].into_iter().any(is_every_second)
-        || are_numbers()
-    {
+    let is_list_of_cells = is_list && last.len() + rows.len() > 3 && rows.iter().any(|row| row.contains([',', ' ']));
+    if is_list_of_cells || has_tabs || [' ', ',', ';'].into_iter().any(is_every_second) || are_numbers() {
         return Err(at(last, "this map looks like a table, but `grid` takes every character as a cell")
             .help("write `grid table` for cells that are separated by spaces, tabs, commas or semicolons"));
     }

@@ -154,23 +154,22 @@ fn obstacles(
     errors: &mut Diagnostics,
     warnings: &mut Vec<Diagnostic>,
 ) -> Obstacles {
-    let (map, mut texts, mut wall_cells, mut water) = (&grid.map, Vec::new(), Vec::new(), None);
+    let map = &grid.map;
+    let (mut texts, mut wall_cells) = (Vec::new(), Vec::new());
+    let mut water = None;
     match environment.settings.form(&Key::Walls) {
         Some(SettingValue::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none") => {}
         Some(SettingValue::States { states, .. }) => {
             let builtins = GridBuiltins::new(grid, false);
             let environment = Environment { builtins: &builtins, ..environment };
-            let start = match grid.ends(&Endpoint::of(Key::Start, environment.settings, world), environment).as_deref()
-            {
+            let starts = grid.ends(&Endpoint::of(Key::Start, environment.settings, world), environment);
+            let start = match starts.as_deref() {
                 Ok([first, ..]) => Resolution::Given((grid.frame.value_of(*first), Type::Cell)),
                 _ => Resolution::Refused("it is not known before the walls are"),
             };
             for expr in states {
-                for cell in errors
-                    .keep(grid.cells_written(expr, Environment { start: &start, ..environment }))
-                    .into_iter()
-                    .flatten()
-                {
+                let written = grid.cells_written(expr, Environment { start: &start, ..environment });
+                for cell in errors.keep(written).unwrap_or_default() {
                     match cell {
                         CellPattern::At(cell) => wall_cells.push(cell),
                         CellPattern::OffMap => {
@@ -200,7 +199,9 @@ fn obstacles(
 
 /// Shared rules meet maps without walls, so a text that is missing is odd only if the map has one much like it.
 fn near_miss(map: &Map, text: &str, span: &Span) -> Option<Diagnostic> {
-    map.kinds_like(text).is_empty().then_some(())?;
+    if !map.kinds_like(text).is_empty() {
+        return None;
+    }
     let number = Number::parse(text);
     let is_near = |(own, value): &(&Arc<str>, &Option<Number>)| match number {
         Some(_) => **value == number,

@@ -72,8 +72,9 @@ impl PlaceSpace for Grid {
         let mut cells = Vec::new();
         for expr in *written {
             for cell in self.cells_written(expr, environment)? {
-                if !matches!(&cell, CellPattern::WithText(text) if may_be_absent && !self.map.kinds.contains_key(text.as_str()))
-                {
+                let is_absent =
+                    matches!(&cell, CellPattern::WithText(text) if !self.map.kinds.contains_key(text.as_str()));
+                if !(is_absent && may_be_absent) {
                     cells.extend(self.open_cells(cell, &expr.span, role)?);
                 }
             }

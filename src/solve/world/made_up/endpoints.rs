@@ -109,7 +109,9 @@ impl ProblemPart for MadeUpEndpoints {
     }
 
     fn extreme(&self, extreme: EdgeCase, _: usize, rng: &mut SeededRng) -> Option<SharedPart> {
-        (extreme == EdgeCase::StartAtGoal).then_some(())?;
+        if extreme != EdgeCase::StartAtGoal {
+            return None;
+        }
         let place = match &self.ends[..] {
             [(only, _)] => self.own[usize::from(only.key == Key::Start)]? as usize,
             _ => *rng.pick(&self.open)?,

@@ -111,8 +111,8 @@ impl ProblemPart for MadeUpNumbers {
     }
 
     fn smaller(&self) -> Vec<SharedPart> {
-        let (NumberProfile { least, shortest, is_shuffled, keeps_length, .. }, mut smaller) =
-            (&*self.manner, Vec::new());
+        let NumberProfile { least, shortest, is_shuffled, keeps_length, .. } = &*self.manner;
+        let mut smaller = Vec::new();
         let can_shorten = !keeps_length && self.items.len() > if *is_shuffled { 2 } else { *shortest };
         for (at, &item) in self.items.iter().enumerate() {
             if can_shorten {

@@ -137,13 +137,10 @@ impl WorldNames for PuzzleNames {
         let is_board = matches!(lowering.resolve(condition).kind, ExprKind::Text(_));
         let is_here =
             |board: Option<State>| board.map_or(Term::Bool(false), |board| Term::Input(Input::IsBoard(board)));
-        is_board.then(|| {
-            lowering
-                .scope
-                .space
-                .map(|space| space.existing_state(condition, lowering.environment))
-                .transpose()
-                .map(is_here)
-        })
+        if !is_board {
+            return None;
+        }
+        let board = lowering.scope.space.map(|space| space.existing_state(condition, lowering.environment));
+        Some(board.transpose().map(is_here))
     }
 }

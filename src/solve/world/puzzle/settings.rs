@@ -35,7 +35,9 @@ impl Puzzle {
             height: start.height as u32,
             coordinates: Coordinates::default(),
         };
-        let (empty, blank) = (State::Board([].into()), start.blank.clone());
+        let blank = start.blank.clone();
+        // Stands for both boards until the puzzle exists that can rank their tiles.
+        let empty = State::Board([].into());
         let counts_blank = errors.keep(settings.switch(&Key::CountBlank)).flatten().unwrap_or(false);
         let mut puzzle = Self {
             frame,

@@ -39,7 +39,8 @@ pub fn build(
     environment: Environment,
     errors: &mut Diagnostics,
 ) -> CompiledVariables {
-    let (maker, settings, types) = (VariableCompiler { names, environment }, environment.settings, environment.types);
+    let Environment { settings, types, .. } = environment;
+    let maker = VariableCompiler { names, environment };
     maker.infer_types();
     errors.0.extend(names.shape.variables.iter().filter_map(|variable| check_domain(variable, types).err()));
     if !ends.has_place {
@@ -174,13 +175,9 @@ impl VariableCompiler<'_> {
                     .help(format!("it can still be called so: `move go_{0} as \"{0}\" {{ … }}`", name.text)),
                 );
             }
-            lowering.errors.0.extend(
-                self.names
-                    .shape
-                    .variables
-                    .iter()
-                    .filter_map(|variable| check_no_let(&variable.name, &variable.span, block).err()),
-            );
+            for variable in &self.names.shape.variables {
+                lowering.errors.0.extend(check_no_let(&variable.name, &variable.span, block).err());
+            }
             let cost = block.expr(&Key::Cost).map_or_else(
                 || Formula::new(Term::Number(Number::ONE), None),
                 |cost| formula(lowering, cost, &Type::Number),
@@ -292,8 +289,8 @@ impl Variables {
         let mut order = Vec::new();
         for ListedMove { name, legs } in listed {
             let own = self.declared.iter().position(|declared| declared.name == name.text).filter(|_| legs.is_empty());
-            match (own.map(|index| Turn::Declared(index as u32)), steps.iter().position(|step| step.name == name.text))
-            {
+            let step = steps.iter().position(|step| step.name == name.text);
+            match (own.map(|index| Turn::Declared(index as u32)), step) {
                 (Some(turn), _) if order.contains(&turn) => {
                     return Err(Diagnostic::at(&name.span, format!("the move `{}` is listed twice", name.text)));
                 }
@@ -351,8 +348,8 @@ impl Variables {
 
     fn check_start(&self, start: &State) -> Result<(), Fault> {
         for (Variable { name, kind, domain, first, span }, value) in self.variables.iter().zip(start.values()) {
-            if let Some((domain, outsider)) =
-                domain.as_ref().and_then(|domain| Some((domain, domain.outsider(value, kind)?)))
+            if let Some(domain) = domain
+                && let Some(outsider) = domain.outsider(value, kind)
             {
                 let span = first.as_ref().and_then(|first| first.span.as_ref()).unwrap_or(span);
                 let error = Diagnostic::at(
@@ -385,16 +382,13 @@ impl Variables {
         let effects = || self.declared.iter().map(|declared| &declared.effect).chain(has_steps.then_some(&self.step));
         let is_changed =
             |index: usize| effects().flat_map(|effect| &effect.updates).any(|update| update.variable == Some(index));
-        let unchanged = self
-            .variables
-            .iter()
-            .enumerate()
-            .filter(|(index, variable)| variable.first.is_some() && !is_changed(*index));
-        let warning = |Variable { name, span, .. }: &Variable| {
-            Diagnostic::at(span, format!("nothing changes the variable `{name}`"))
-                .warning()
-                .help(format!("give it a `next {name} = …`, or make it a `let`"))
-        };
-        unchanged.map(|(_, variable)| warning(variable)).collect()
+        let mut warnings = Vec::new();
+        for (index, Variable { name, first, span, .. }) in self.variables.iter().enumerate() {
+            if first.is_some() && !is_changed(index) {
+                let warning = Diagnostic::at(span, format!("nothing changes the variable `{name}`")).warning();
+                warnings.push(warning.help(format!("give it a `next {name} = …`, or make it a `let`")));
+            }
+        }
+        warnings
     }
 }

@@ -72,20 +72,15 @@ impl Variables {
     }
 
     fn misshapen(&self, expr: &Expr) -> Diagnostic {
-        let parts: Vec<String> = self
-            .has_place
-            .then(|| "its place".into())
-            .into_iter()
-            .chain(self.variables.iter().map(|variable| quote(&variable.name)))
-            .collect();
-        let error = Diagnostic::at(
-            &expr.span,
-            format!("a state has {}: {}", count(parts.len(), "part"), series(&parts, "and")),
-        );
-        self.starts
-            .iter()
-            .take(1)
-            .fold(error, |error, start| error.help(format!("the start is written {}", quote(&self.literal(start)))))
+        let place = self.has_place.then(|| "its place".into());
+        let variables = self.variables.iter().map(|variable| quote(&variable.name));
+        let parts: Vec<String> = place.into_iter().chain(variables).collect();
+        let message = format!("a state has {}: {}", count(parts.len(), "part"), series(&parts, "and"));
+        let error = Diagnostic::at(&expr.span, message);
+        match self.starts.first() {
+            Some(start) => error.help(format!("the start is written {}", quote(&self.literal(start)))),
+            None => error,
+        }
     }
 }
 
@@ -101,12 +96,17 @@ fn json_of(value: &Value) -> serde_json::Value {
 
 impl Notation for Variables {
     fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic> {
-        let (shape, resolved) = (
-            RunFeatures { variables: self.variables.clone(), has_place: self.has_place, has_goal_places: false },
-            environment.settings.resolve(expr),
-        );
-        let is_of_several = matches!(resolved.kind, ExprKind::Tuple(_))
-            || matches!(&resolved.kind, ExprKind::Pair(parts) if environment.builtins.pair().is_none() || matches!(parts[0].kind, ExprKind::Pair(_)));
+        let shape =
+            RunFeatures { variables: self.variables.clone(), has_place: self.has_place, has_goal_places: false };
+        let resolved = environment.settings.resolve(expr);
+        let is_of_several = match &resolved.kind {
+            ExprKind::Tuple(_) => true,
+            // On a grid, a pair may be just a cell.
+            ExprKind::Pair(parts) => {
+                environment.builtins.pair().is_none() || matches!(parts[0].kind, ExprKind::Pair(_))
+            }
+            _ => false,
+        };
         let parts = match (parts_written(resolved, &shape, environment), self.places()) {
             (Some(parts), _) => parts,
             (None, _) if is_of_several => return Err(self.misshapen(expr)),

@@ -23,9 +23,16 @@ const MOST_TRACKS: usize = 32;
 pub struct ShownStates<'a> {
     space: &'a Variables,
     book: TextIndex,
-    /// By their text: the states whose children are not in the book yet, and one that stands for all that look so.
-    states: FxHashMap<Rc<str>, (Vec<State>, State)>,
+    states: FxHashMap<Rc<str>, SameText>,
     known: FxHashSet<State>,
+}
+
+/// The states that `show` prints as one and the same text.
+struct SameText {
+    /// The one that stands for them all.
+    first: State,
+    /// Those whose children are not in the index yet.
+    unvisited: Vec<State>,
 }
 
 impl<'a> ShownStates<'a> {
@@ -42,7 +49,11 @@ impl<'a> ShownStates<'a> {
             && let Ok(text) = self.space.print(&state).map(Rc::<str>::from)
         {
             self.book.learn(&text);
-            self.states.entry(text).or_insert((Vec::new(), state.clone())).0.push(state);
+            self.states
+                .entry(text)
+                .or_insert(SameText { first: state.clone(), unvisited: Vec::new() })
+                .unvisited
+                .push(state);
         }
     }
 }
@@ -50,18 +61,17 @@ impl<'a> ShownStates<'a> {
 impl StateReader for ShownStates<'_> {
     fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState> {
         let TextMatch { meaning, end } = self.book.find(tokens, at)?;
-        let Some((unvisited, state)) = meaning.and_then(|text| self.states.get_mut(&text)) else {
+        let Some(SameText { first: state, unvisited }) = meaning.and_then(|text| self.states.get_mut(&text)) else {
             return Some(PrintedState { state: None, end });
         };
         let (unvisited, state, space) = (std::mem::take(unvisited), state.clone(), self.space);
         for parent in &unvisited {
             // A barred child is learnt too, so that a message can say what bars it.
-            space
-                .moves(parent)
-                .into_iter()
-                .flatten()
-                .filter_map(|choice| space.unbarred_target(parent, &choice))
-                .for_each(|child| self.learn(child));
+            for choice in space.moves(parent).into_iter().flatten() {
+                if let Some(child) = space.unbarred_target(parent, &choice) {
+                    self.learn(child);
+                }
+            }
         }
         Some(PrintedState { state: Some(state), end })
     }

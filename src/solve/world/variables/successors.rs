@@ -80,7 +80,8 @@ impl Variables {
             }
         };
         fuel::spend(effect.steps)?;
-        if let Some(allow @ Formula { span: Some(span), .. }) = effect.allow.as_ref().filter(|_| minds_bars)
+        if minds_bars
+            && let Some(allow @ Formula { span: Some(span), .. }) = &effect.allow
             && !allow.is_true(&context, self).map_err(|error| pointing(error, span))?
         {
             return Ok(Target::Barred(Blocker::Allow(span)));
@@ -94,10 +95,10 @@ impl Variables {
             let Some(open) = places.open_place(&cell) else { return Ok(Target::Barred(Blocker::Ground)) };
             place = Some(open);
         }
-        if let Some((remaining, here)) =
-            values.last_mut().filter(|_| self.tracks_remaining).zip(self.places().zip(place))
+        if self.tracks_remaining
+            && let (Some(remaining), Some(places), Some(place)) = (values.last_mut(), self.places(), place)
         {
-            let (here, unvisited) = (here.0.value_of(here.1), remaining.items()?);
+            let (here, unvisited) = (places.value_of(place), remaining.items()?);
             if unvisited.binary_search(&here).is_ok() {
                 *remaining = Value::set(unvisited.iter().filter(|place| **place != here).cloned())?;
             }
@@ -111,7 +112,8 @@ impl Variables {
         let child = State::new(place, values);
         fuel::keep(child.heap_bytes())?;
         fuel::spend(child.heap_bytes() / size_of::<Value>())?;
-        if let Some(require @ Formula { span: Some(span), .. }) = self.require.as_ref().filter(|_| minds_bars)
+        if minds_bars
+            && let Some(require @ Formula { span: Some(span), .. }) = &self.require
             && !require
                 .is_true(&self.context_of_state(&child), self)
                 .map_err(|error| pointing(error, span).note(format!("the new state is {}", self.show(&child))))?

@@ -61,9 +61,10 @@ impl Variable {
         let error = Diagnostic::at(span, format!("`{}` is never {}", self.name, text.literal()))
             .label(&domain.span, "its domain");
         let known: Vec<&str> = members.iter().take(2000).filter_map(|member| member.as_text().ok()).collect();
-        Err(closest(&text.to_string(), &known)
-            .into_iter()
-            .fold(error, |error, best| error.help(format!("did you mean {}?", Text::literal(best)))))
+        Err(match closest(&text.to_string(), &known) {
+            Some(best) => error.help(format!("did you mean {}?", Text::literal(best))),
+            None => error,
+        })
     }
 
     /// `value` as a state holds it. Its numbers must be whole, and lose any trace of rounding.

@@ -49,18 +49,19 @@ fn read_table(table: &DataTable, file: &DataFile, direction: Directedness) -> Re
         direction,
         numbers: NumberParser::new(table.separator),
         graph: GraphBuilder::default(),
-        first_with_weight: [None; 2],
-        first_with_direction: [None; 2],
+        first_rows: FirstRows::default(),
     };
     table.each(layout.first_row, |row| reader.add(row)).map_err(|error| layout.with_cures(error, table))?;
-    let EdgeListReader { mut graph, first_with_weight, first_with_direction, .. } = reader;
+    let EdgeListReader { mut graph, first_rows, .. } = reader;
     plausibility::check(table, &layout, &graph, file.columns.is_some())?;
-    if let ([Some(one_way), Some(two_way)], Directedness::Undirected) = (first_with_direction, direction) {
+    if direction == Directedness::Undirected
+        && let FirstRows { one_way: Some(one_way), two_way: Some(two_way), .. } = first_rows
+    {
         return Err(Diagnostic::at(&table.place(one_way), "this edge goes one way, but the graph is `undirected`")
             .label(&table.place(two_way), "this one goes both ways")
             .help("write `graph directed`, under which each edge goes as its line says"));
     }
-    if let [Some(without), Some(with)] = first_with_weight {
+    if let FirstRows { unweighted: Some(without), weighted: Some(with), .. } = first_rows {
         let warning = Diagnostic::at(&table.place(without), "this line has no weight, so it is an edge of weight 1");
         let warning = warning.label(&table.place(with), "this one has");
         graph.warnings.push(warning.help("if it is no edge, leave it out with `lines`").warning());
@@ -78,10 +79,16 @@ struct EdgeListReader<'a> {
     direction: Directedness,
     numbers: NumberParser<'a>,
     graph: GraphBuilder,
-    /// The first row that has no weight, and the first that has one.
-    first_with_weight: [Option<usize>; 2],
-    /// The first row that says that it goes one way, and the first that says both ways.
-    first_with_direction: [Option<usize>; 2],
+    first_rows: FirstRows,
+}
+
+/// The first row of each sort, to point at if a list mixes two sorts.
+#[derive(Default)]
+struct FirstRows {
+    weighted: Option<usize>,
+    unweighted: Option<usize>,
+    one_way: Option<usize>,
+    two_way: Option<usize>,
 }
 
 impl EdgeListReader<'_> {
@@ -96,10 +103,17 @@ impl EdgeListReader<'_> {
         }
         let ends = [self.node(table.field(row, layout.columns[0]))?, self.node(table.field(row, layout.columns[1]))?];
         let weight = layout.weight_field(table, row);
-        self.first_with_weight[usize::from(weight.is_some())].get_or_insert(row);
+        match weight {
+            Some(_) => self.first_rows.weighted.get_or_insert(row),
+            None => self.first_rows.unweighted.get_or_insert(row),
+        };
         let weight = weight.map_or(Ok(Number::ONE), |field| self.numbers.read(field))?;
         let says_both_ways = self.says_both_ways(row);
-        says_both_ways.into_iter().for_each(|both| _ = self.first_with_direction[usize::from(both)].get_or_insert(row));
+        match says_both_ways {
+            Some(true) => _ = self.first_rows.two_way.get_or_insert(row),
+            Some(false) => _ = self.first_rows.one_way.get_or_insert(row),
+            None => {}
+        }
         let goes_both_ways = self.direction == Directedness::Undirected || says_both_ways == Some(true);
         self.graph.edge(ends, weight, goes_both_ways, || table.place(row))
     }

@@ -3,6 +3,8 @@
 //! Under `,to,from,km`, the source is column 3 and the target column 2, as those headings are usual.
 //! The first column is pandas's index. That leaves one column of numbers, so `km` is the weight.
 
+use std::cmp::Ordering;
+
 use super::fields::name_in;
 use super::roles::{ColumnRole, ColumnRoles, NODE, is_counter, is_end_letter, is_index, words};
 use super::table::{DataTable, SAMPLE};
@@ -139,10 +141,15 @@ impl ColumnChooser<'_> {
                 .count()
         };
         let orders = [[pair[0], pair[1]], [pair[1], pair[0]]];
-        let best = orders[usize::from(fit(&orders[1]) > fit(&orders[0]))];
-        let is_told = fit(&orders[0]) != fit(&orders[1]);
-        roles.iter().zip(best).filter(|_| is_told).for_each(|(role, column)| self.columns[*role] = Some(column));
-        is_told
+        let best = match fit(&orders[0]).cmp(&fit(&orders[1])) {
+            Ordering::Greater => orders[0],
+            Ordering::Less => orders[1],
+            Ordering::Equal => return false,
+        };
+        for (role, column) in roles.into_iter().zip(best) {
+            self.columns[role] = Some(column);
+        }
+        true
     }
 
     fn open(&self, roles: std::ops::Range<usize>) -> Vec<usize> {

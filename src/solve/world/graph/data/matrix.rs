@@ -60,17 +60,15 @@ impl MatrixOutline {
             |corner: usize| Ok(MatrixNames { of_columns: Some(&heading[corner..]), of_rows: Some(&column[1..]) });
         let is_numbered =
             heading.len() == height && height > 1 && heading[1..] == column[1..] && are_names(&column[1..]);
-        if has_word(&column[1..]) && heading.len() == height && (has_word(&heading[1..]) || is_numbered) {
+        // A first line that has a field for each line begins with the corner. One that has a field fewer lacks it.
+        let (has_corner, lacks_corner) = (heading.len() == height, heading.len() + 1 == height);
+        if has_word(&column[1..]) && has_corner && (has_word(&heading[1..]) || is_numbered) {
             both(1)
-        } else if heading.len() + 1 == height
-            && are_names(heading)
-            && are_names(&column[1..])
-            && self.width > heading.len()
-        {
+        } else if lacks_corner && are_names(heading) && are_names(&column[1..]) && self.width > heading.len() {
             both(0)
-        } else if heading.len() + 1 == height && are_names(heading) && !has_word(&column[1..]) {
+        } else if lacks_corner && are_names(heading) && !has_word(&column[1..]) {
             Ok(MatrixNames { of_columns: Some(heading), of_rows: None })
-        } else if heading.len() == height
+        } else if has_corner
             && (has_word(&row[..1]) && !has_word(&column[1..]) || is_numbered && row[0].is_empty() && self.has_diagonal)
         {
             both(1)

@@ -25,11 +25,14 @@ pub fn check(
         // What was left out may be only a title, with `city1,city2` below it.
         let are_twins = graph.nodes.len() > 1 && stem(list.name(0)) == stem(list.name(1));
         let is_open = are_twins && !has_columns && layout.headings.is_none() && table.first_line_number() > 1;
-        return is_open.then(|| list.headings_as_edge()).flatten().map_or(Ok(()), Err);
+        return if is_open { list.headings_as_edge().map_or(Ok(()), Err) } else { Ok(()) };
     }
-    let of_first_line = || list.counts_as_edge().or_else(|| list.headings_as_edge());
-    let doubt = layout.headings.is_none().then(of_first_line).flatten().or_else(|| list.places_as_edges());
-    doubt.map_or(Ok(()), Err)
+    if layout.headings.is_none()
+        && let Some(error) = list.counts_as_edge().or_else(|| list.headings_as_edge())
+    {
+        return Err(error);
+    }
+    list.places_as_edges().map_or(Ok(()), Err)
 }
 
 struct EdgeList<'a> {

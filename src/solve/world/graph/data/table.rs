@@ -90,7 +90,9 @@ impl<'a> DataTable<'a> {
                 None if shape.has_dictionaries => self.split_with_dictionary(line, &mut keys, &mut fields),
                 None => self.split(line, &mut fields),
             };
-            split.err().into_iter().for_each(|why| faults.add(self.text, whole, why));
+            if let Err(why) = split {
+                faults.add(self.text, whole, why);
+            }
             if shape.drops_empty {
                 fields.retain(|field| !field.is_empty());
             }
@@ -229,7 +231,9 @@ impl<'a> DataTable<'a> {
     pub fn each(&self, first: usize, mut read: impl FnMut(usize) -> Result<(), String>) -> Result<(), Diagnostic> {
         let mut faults = BadLines::default();
         for row in first..self.rows() {
-            read(row).err().into_iter().for_each(|why| faults.add(self.text, self.lines[row], why));
+            if let Err(why) = read(row) {
+                faults.add(self.text, self.lines[row], why);
+            }
         }
         faults.into_result()
     }
