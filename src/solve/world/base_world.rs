@@ -12,9 +12,9 @@ use crate::lang::expr::{Term, WorldBuiltins};
 
 /// What a world's folder makes of the settings.
 pub struct BaseWorld {
-    pub vocabulary: Box<dyn WorldNames>,
+    pub world_names: Box<dyn WorldNames>,
     pub builtins: Box<dyn WorldBuiltins>,
-    pub ground: WorldKind,
+    pub kind: WorldKind,
     /// The heuristic, if the world has read it from a table.
     pub estimates: Option<Term<Input>>,
     pub warnings: Vec<Diagnostic>,
@@ -30,11 +30,11 @@ pub enum WorldKind {
 }
 
 impl BaseWorld {
-    pub fn new(vocabulary: Box<dyn WorldNames>, builtins: Box<dyn WorldBuiltins>, ground: WorldKind) -> Self {
-        Self { vocabulary, builtins, ground, estimates: None, warnings: Vec::new() }
+    pub fn new(world_names: Box<dyn WorldNames>, builtins: Box<dyn WorldBuiltins>, kind: WorldKind) -> Self {
+        Self { world_names, builtins, kind, estimates: None, warnings: Vec::new() }
     }
 
-    pub fn broken(vocabulary: Box<dyn WorldNames>) -> Self {
-        Self::new(vocabulary, Box::new(BrokenBuiltins), WorldKind::Broken)
+    pub fn broken(world_names: Box<dyn WorldNames>) -> Self {
+        Self::new(world_names, Box::new(BrokenBuiltins), WorldKind::Broken)
     }
 }

@@ -27,7 +27,7 @@ const ALL_WORLDS: &[&dyn WorldNames] =
 /// `None` if there is neither a world nor a variable.
 fn base_world(environment: Environment, assets: &Assets, errors: &mut Diagnostics) -> Option<BaseWorld> {
     let settings = environment.settings;
-    let foundation = match settings.get(&Key::World) {
+    let base = match settings.get(&Key::World) {
         Some(Setting { form: SettingValue::Grid(form), span, .. }) => {
             grid::build(form, span, environment, &assets.maps, errors)
         }
@@ -43,8 +43,8 @@ fn base_world(environment: Environment, assets: &Assets, errors: &mut Diagnostic
         }
         None => return None,
     };
-    refuse_foreign_settings(foundation.vocabulary.world(), settings, errors);
-    Some(foundation)
+    refuse_foreign_settings(base.world_names.world(), settings, errors);
+    Some(base)
 }
 
 /// Reports the settings that only another kind of world has. `name` is this one's, such as "grid".
@@ -67,8 +67,8 @@ fn refuse_foreign_settings(name: &str, settings: &Settings, errors: &mut Diagnos
 
 /// As much of a world as could be built. With errors, there is still enough to check names.
 pub struct PartialProblem {
-    foundation: BaseWorld,
-    shape: RunFeatures,
+    base: BaseWorld,
+    features: RunFeatures,
     start: Resolution<(Value, Type)>,
     types: Inference,
     space: Option<Arc<dyn Space>>,
@@ -79,7 +79,7 @@ pub struct PartialProblem {
 }
 
 /// `None` for a formula that has errors, reads the start, or keeps the ways that `distance` has found for its run.
-fn heirloom<'a>(
+fn shareable_formula<'a>(
     environment: Environment<'a>,
     lower: impl FnOnce(Environment<'a>, &mut Diagnostics) -> Formula,
 ) -> Option<CachedFormula> {
@@ -105,59 +105,58 @@ impl PartialProblem {
     ) -> Option<Self> {
         let types = Inference::default();
         let bare = Environment::without_world(settings, &assets.sources, &types);
-        let mut foundation = base_world(bare, assets, errors)?;
-        let warnings = std::mem::take(&mut foundation.warnings);
-        let ends = Endpoints::new(
-            &foundation.ground,
-            settings,
-            name,
-            Environment { builtins: &*foundation.builtins, ..bare },
-            errors,
-        );
-        let shape = RunFeatures { variables: Vec::new(), has_place: ends.has_place, has_goal_places: ends.is_at_goals };
-        let space: Option<Arc<dyn Space>> = match &foundation.ground {
+        let mut base = base_world(bare, assets, errors)?;
+        let warnings = std::mem::take(&mut base.warnings);
+        let endpoints =
+            Endpoints::new(&base.kind, settings, name, Environment { builtins: &*base.builtins, ..bare }, errors);
+        let features = RunFeatures {
+            variables: Vec::new(),
+            has_place: endpoints.has_place,
+            has_goal_places: endpoints.is_at_goals,
+        };
+        let space: Option<Arc<dyn Space>> = match &base.kind {
             WorldKind::Places(places) => Some(places.clone()),
             WorldKind::Board(puzzle) => Some(puzzle.clone()),
             WorldKind::Nothing | WorldKind::Broken => None,
         };
         let mut built = Self {
-            foundation,
-            shape,
-            start: ends.start.clone(),
+            base,
+            features,
+            start: endpoints.start.clone(),
             types,
             space,
             problem: None,
             inherited_steps: 0,
             warnings,
         };
-        built.problem = built.problem(ends, settings, &assets.sources, formula_cache, errors);
+        built.problem = built.problem(endpoints, settings, &assets.sources, formula_cache, errors);
         Some(built)
     }
 
     fn problem(
         &mut self,
-        ends: Endpoints,
+        endpoints: Endpoints,
         settings: &Settings,
         sources: &Sources,
         formula_cache: Option<&FormulaCache>,
         errors: &mut Diagnostics,
     ) -> Option<Problem> {
-        let places = if let WorldKind::Places(places) = &self.foundation.ground { Some(places.clone()) } else { None };
-        let is_board = matches!(self.foundation.ground, WorldKind::Board(_));
-        let is_place_to_place = ends.has_place && ends.is_at_goals && ends.condition.is_none();
+        let places = if let WorldKind::Places(places) = &self.base.kind { Some(places.clone()) } else { None };
+        let is_board = matches!(self.base.kind, WorldKind::Board(_));
+        let is_place_to_place = endpoints.has_place && endpoints.is_at_goals && endpoints.condition.is_none();
         let needs_variables = || settings.all_but_definitions().any(|setting| variables::needs_variables(&setting.key));
         let has_variables = !is_board && (!is_place_to_place || needs_variables());
-        let mut starts = ends.starts.clone();
+        let mut starts = endpoints.starts.clone();
         if has_variables {
-            self.shape.variables = variables::declare(
-                &ends,
+            self.features.variables = variables::declare(
+                &endpoints,
                 self.names(SettingKind::FirstValue),
                 self.environment(settings, sources),
                 errors,
             );
             let compiled = variables::build(
                 places.clone(),
-                &ends,
+                &endpoints,
                 self.names(SettingKind::State),
                 self.environment(settings, sources),
                 errors,
@@ -168,20 +167,24 @@ impl PartialProblem {
         }
         // A board, and maybe a domain, depend on the start.
         let formula_cache = formula_cache
-            .filter(|_| places.is_some() && self.shape.variables.iter().all(|variable| variable.domain.is_none()));
+            .filter(|_| places.is_some() && self.features.variables.iter().all(|variable| variable.domain.is_none()));
         let environment = self.environment(settings, sources);
         let mut inherited_steps = 0;
-        let mut formula = |expr: Option<&Expr>, context, wanted: Type| {
+        let mut formula = |expr: Option<&Expr>, setting_kind, wanted: Type| {
             let expr = expr?;
             let lower = |environment, errors: &mut Diagnostics| {
-                let term = Lowering::new(self.names(context), environment, errors).expect(expr, &wanted);
+                let term = Lowering::new(self.names(setting_kind), environment, errors).expect(expr, &wanted);
                 Formula::new(term, Some(expr.span.clone()))
             };
             if let Some(cache) = formula_cache
                 && errors.is_empty()
             {
-                let key = FormulaKey::of(expr, settings, [ends.has_place, ends.is_at_goals, ends.visits_all.is_some()]);
-                if let Some(cached) = cache.get(key, || heirloom(environment, lower)) {
+                let key = FormulaKey::of(
+                    expr,
+                    settings,
+                    [endpoints.has_place, endpoints.is_at_goals, endpoints.visits_all.is_some()],
+                );
+                if let Some(cached) = cache.get(key, || shareable_formula(environment, lower)) {
                     inherited_steps += cached.steps;
                     return Some(cached.formula);
                 }
@@ -189,30 +192,26 @@ impl PartialProblem {
             Some(lower(environment, errors))
         };
         let default = |term| Formula::new(term, None);
-        let cost = formula(settings.expr(&Key::Cost).filter(|_| ends.has_place), SettingKind::Move, Type::Number);
+        let cost = formula(settings.expr(&Key::Cost).filter(|_| endpoints.has_place), SettingKind::Move, Type::Number);
         // With variables, `allow` comes before `next`, and so belongs to the space.
         let allow = formula(settings.expr(&Key::Allow).filter(|_| !has_variables), SettingKind::Move, Type::Bool);
         let heuristic = settings.expr(&Key::Heuristic);
-        let heuristic = match &self.foundation.estimates {
+        let heuristic = match &self.base.estimates {
             Some(estimates) => Some(Formula::new(estimates.clone(), heuristic.map(|table| table.span.clone()))),
-            None if matches!(self.foundation.ground, WorldKind::Broken)
-                && graph::estimates_text(settings).is_some() =>
-            {
-                None
-            }
+            None if matches!(self.base.kind, WorldKind::Broken) && graph::estimates_text(settings).is_some() => None,
             None => formula(heuristic, SettingKind::Heuristic, Type::Number),
         };
-        let mut condition = formula(ends.condition, SettingKind::State, Type::Bool);
+        let mut condition = formula(endpoints.condition, SettingKind::State, Type::Bool);
         self.inherited_steps = inherited_steps;
-        if ends.visits_all.is_some() {
-            condition = Some(variables::and_none_remains(condition, self.shape.variables.len() - 1));
+        if endpoints.visits_all.is_some() {
+            condition = Some(variables::and_none_remains(condition, self.features.variables.len() - 1));
         }
         Some(Problem {
             space: self.space.clone()?,
             starts: starts?,
-            goal: Goal { states: ends.goals?, is_at_states: ends.is_at_goals, condition },
-            places: places.filter(|_| ends.has_place),
-            cost: cost.unwrap_or_else(|| default(self.foundation.vocabulary.default_cost())),
+            goal: Goal { states: endpoints.goals?, is_at_states: endpoints.is_at_goals, condition },
+            places: places.filter(|_| endpoints.has_place),
+            cost: cost.unwrap_or_else(|| default(self.base.world_names.default_cost())),
             allow: allow.unwrap_or_else(|| default(Term::Bool(true))),
             heuristic: heuristic.unwrap_or_else(|| default(Term::Number(Number::ZERO))),
             shares: OnceLock::new(),
@@ -223,19 +222,19 @@ impl PartialProblem {
         self.space.as_ref()
     }
 
-    pub fn names(&self, context: SettingKind) -> NameScope<'_> {
-        let problem = self.problem.as_ref().filter(|_| context == SettingKind::Sending);
+    pub fn names(&self, setting_kind: SettingKind) -> NameScope<'_> {
+        let problem = self.problem.as_ref().filter(|_| setting_kind == SettingKind::Sending);
         NameScope {
-            vocabulary: &*self.foundation.vocabulary,
+            world_names: &*self.base.world_names,
             all_worlds: ALL_WORLDS,
-            context,
-            shape: &self.shape,
+            setting_kind,
+            features: &self.features,
             space: self.space.as_deref(),
             problem,
         }
     }
 
     pub fn environment<'a>(&'a self, settings: &'a Settings, sources: &'a Sources) -> Environment<'a> {
-        Environment { settings, sources, builtins: &*self.foundation.builtins, start: &self.start, types: &self.types }
+        Environment { settings, sources, builtins: &*self.base.builtins, start: &self.start, types: &self.types }
     }
 }

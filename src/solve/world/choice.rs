@@ -79,7 +79,7 @@ impl Iterator for Choices {
 
 pub enum Target<'a> {
     State(State),
-    Barred(Blocker<'a>),
+    Blocked(Blocker<'a>),
 }
 
 /// What keeps a move from being made.
@@ -99,7 +99,7 @@ pub enum Blocker<'a> {
 impl Target<'_> {
     #[inline]
     pub fn unless_blocked(state: Option<State>) -> Self {
-        state.map_or(Self::Barred(Blocker::Ground), Self::State)
+        state.map_or(Self::Blocked(Blocker::Ground), Self::State)
     }
 
     #[inline]

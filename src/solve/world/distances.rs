@@ -23,7 +23,7 @@ pub struct Distances<T>(Mutex<DistanceCache<T>>);
 
 #[derive(Default)]
 struct DistanceCache<T> {
-    sweeps: FxHashMap<DistanceSource, Lengths<T>>,
+    by_source: FxHashMap<DistanceSource, Lengths<T>>,
     /// Where the last way began that was not known.
     last_origin: Option<u32>,
 }
@@ -33,23 +33,23 @@ impl<T: Copy> Distances<T> {
         &self,
         from: u32,
         to: u32,
-        sweep: impl FnOnce(DistanceSource) -> Result<Lengths<T>, Fault>,
+        search: impl FnOnce(DistanceSource) -> Result<Lengths<T>, Fault>,
     ) -> Result<Option<T>, Fault> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(lengths) = kept.sweeps.get(&DistanceSource::To(to)) {
+        let mut cache = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(lengths) = cache.by_source.get(&DistanceSource::To(to)) {
             return Ok(lengths[from as usize]);
-        } else if let Some(lengths) = kept.sweeps.get(&DistanceSource::From(from)) {
+        } else if let Some(lengths) = cache.by_source.get(&DistanceSource::From(from)) {
             return Ok(lengths[to as usize]);
         }
         // Mostly it is the far end that stays, as in `distance(here, goal)`. If the near end repeats, it is that.
-        let origin_repeats = kept.last_origin.replace(from) == Some(from);
+        let origin_repeats = cache.last_origin.replace(from) == Some(from);
         let (source, other) =
             if origin_repeats { (DistanceSource::From(from), to) } else { (DistanceSource::To(to), from) };
-        let lengths = sweep(source)?;
-        if kept.sweeps.len() * size_of_val(&*lengths) > MOST_BYTES {
-            kept.sweeps.clear();
+        let lengths = search(source)?;
+        if cache.by_source.len() * size_of_val(&*lengths) > MOST_BYTES {
+            cache.by_source.clear();
         }
-        Ok(kept.sweeps.entry(source).or_insert(lengths)[other as usize])
+        Ok(cache.by_source.entry(source).or_insert(lengths)[other as usize])
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Endpoints<'a> {
 impl<'a> Endpoints<'a> {
     /// `name` is where the run is named.
     pub fn new(
-        ground: &WorldKind,
+        kind: &WorldKind,
         settings: &'a Settings,
         name: &Span,
         environment: Environment,
@@ -43,8 +43,8 @@ impl<'a> Endpoints<'a> {
             }
             _ => (Quantifier::Unstated, true, None),
         };
-        let mut ends = Self {
-            has_place: !matches!(ground, WorldKind::Nothing) && !is_start_none(environment),
+        let mut endpoints = Self {
+            has_place: !matches!(kind, WorldKind::Nothing) && !is_start_none(environment),
             starts: None,
             start: Resolution::Broken,
             goals: None,
@@ -52,15 +52,15 @@ impl<'a> Endpoints<'a> {
             visits_all: goal.map(|goal| &goal.span).filter(|_| quantifier == Quantifier::All),
             condition,
         };
-        match (ground, settings.get(&Key::World)) {
+        match (kind, settings.get(&Key::World)) {
             (WorldKind::Broken, _) => {}
             (WorldKind::Board(puzzle), _) => {
-                (ends.starts, ends.goals) =
+                (endpoints.starts, endpoints.goals) =
                     (Some(vec![puzzle.start.clone()]), Some(States::from_iter([puzzle.goal.clone()])));
-                ends.start = Resolution::Refused("a puzzle's start is a board, which is no value");
+                endpoints.start = Resolution::Refused("a puzzle's start is a board, which is no value");
             }
-            (WorldKind::Places(places), Some(world)) if ends.has_place => {
-                ends.find_places(&**places, &world.span, has_states, environment, errors)
+            (WorldKind::Places(places), Some(world)) if endpoints.has_place => {
+                endpoints.find_places(&**places, &world.span, has_states, environment, errors)
             }
             (WorldKind::Places(_) | WorldKind::Nothing, world) => {
                 if let Some(start) = settings.get(&Key::Start).filter(|_| world.is_none()) {
@@ -68,9 +68,9 @@ impl<'a> Endpoints<'a> {
                     errors
                         .push(error.help("its first state is the first value of each variable: `state NAME = VALUE`"));
                 }
-                (ends.starts, ends.start) = (Some(Vec::new()), Resolution::Refused("a state has no place"));
+                (endpoints.starts, endpoints.start) = (Some(Vec::new()), Resolution::Refused("a state has no place"));
                 let help = "write `goal when CONDITION`";
-                ends.goals = errors.keep(match goal {
+                endpoints.goals = errors.keep(match goal {
                     None => Err(Diagnostic::at(name, "this run has no goal").help(help).omission()),
                     Some(goal) if has_states => {
                         Err(Diagnostic::at(&goal.span, "a state has no place here, so the goal is a condition")
@@ -78,10 +78,10 @@ impl<'a> Endpoints<'a> {
                     }
                     Some(_) => Ok(States::default()),
                 });
-                (ends.is_at_goals, ends.visits_all) = (false, None);
+                (endpoints.is_at_goals, endpoints.visits_all) = (false, None);
             }
         }
-        ends
+        endpoints
     }
 
     fn find_places(
@@ -95,7 +95,7 @@ impl<'a> Endpoints<'a> {
         let settings = environment.settings;
         let find = |key: Key, start: &Resolution<(Value, Type)>, may_be_none: bool| {
             let end = Endpoint::of(key.clone(), settings, world);
-            let found = places.ends(&end, Environment { start, ..environment })?;
+            let found = places.endpoint_places(&end, Environment { start, ..environment })?;
             if found.is_empty() && !may_be_none {
                 return Err(Diagnostic::at(
                     settings.get(&key).map_or(world, |setting| &setting.span),

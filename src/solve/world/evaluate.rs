@@ -43,8 +43,8 @@ impl Formula {
         let at = |context: &EvalContext| self.term.number(&|input| context.read(space, input));
         let mut least: Option<Number> = None;
         for goal in goals.into_iter().filter_map(State::place).take_while(|_| self.reads_goal) {
-            let own = at(&EvalContext { places: [context.place(CellRole::Here), goal], ..*context })?;
-            least = Some(least.map_or(own, |least| least.min(own)));
+            let value = at(&EvalContext { places: [context.place(CellRole::Here), goal], ..*context })?;
+            least = Some(least.map_or(value, |least| least.min(value)));
         }
         least.map_or_else(|| at(context), Ok)
     }

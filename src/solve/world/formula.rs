@@ -34,7 +34,7 @@ impl Formula {
     #[cold]
     pub fn blame(&self, error: Fault, met: String) -> Fault {
         let mut error = match &self.span {
-            Some(span) => pointing(error, span),
+            Some(span) => point_at_setting(error, span),
             None => error,
         };
         error.message = format!("{} {met}", error.message);
@@ -44,7 +44,7 @@ impl Formula {
 
 /// Points `error` at the setting at `span`, unless it points into one already.
 #[cold]
-pub fn pointing(error: Fault, span: &Span) -> Fault {
+pub fn point_at_setting(error: Fault, span: &Span) -> Fault {
     if error.labels.first().is_none_or(|first| !first.text.is_empty()) {
         Box::new(error.label(span, ""))
     } else {

@@ -13,7 +13,7 @@ pub struct FormulaCache(Memo<FormulaKey, Option<CachedFormula>>);
 pub struct FormulaKey {
     addresses: Vec<usize>,
     /// What the start and the goal decide about the names that there are.
-    shape: [bool; 3],
+    features: [bool; 3],
 }
 
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub struct CachedFormula {
 }
 
 impl FormulaKey {
-    pub fn of(expr: &Expr, settings: &Settings, shape: [bool; 3]) -> Self {
+    pub fn of(expr: &Expr, settings: &Settings, features: [bool; 3]) -> Self {
         use Key::*;
         let is_of_world = |key: &Key| {
             matches!(
@@ -35,7 +35,7 @@ impl FormulaKey {
         let of_world = settings.all_but_definitions().filter(|setting| is_of_world(&setting.key));
         let addresses =
             of_world.map(|setting| std::ptr::from_ref(setting).addr()).chain(settings.addresses_of_definitions());
-        Self { addresses: addresses.chain([std::ptr::from_ref(expr).addr()]).collect(), shape }
+        Self { addresses: addresses.chain([std::ptr::from_ref(expr).addr()]).collect(), features }
     }
 }
 

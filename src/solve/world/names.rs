@@ -36,8 +36,8 @@ pub trait WorldNames {
     fn world(&self) -> &'static str;
 
     /// The cells or nodes that have a name.
-    fn places(&self, context: SettingKind) -> &'static [(&'static str, CellRole)] {
-        match context {
+    fn places(&self, setting_kind: SettingKind) -> &'static [(&'static str, CellRole)] {
+        match setting_kind {
             SettingKind::Move => &[("from", CellRole::From), ("to", CellRole::To), ("here", CellRole::Here)],
             SettingKind::Heuristic | SettingKind::Tie => &[("here", CellRole::Here), ("goal", CellRole::Goal)],
             SettingKind::Tile | SettingKind::State | SettingKind::FirstValue | SettingKind::Print => {
@@ -54,7 +54,7 @@ pub trait WorldNames {
     fn fields(&self) -> &'static [CellField];
 
     /// The other names.
-    fn names(&self, context: SettingKind) -> Vec<Name<'_>>;
+    fn names(&self, setting_kind: SettingKind) -> Vec<Name<'_>>;
 
     /// What `direction` can be.
     fn directions(&self) -> Vec<Value> {
@@ -130,11 +130,11 @@ pub struct RunFeatures {
 
 #[derive(Clone, Copy)]
 pub struct NameScope<'a> {
-    pub vocabulary: &'a dyn WorldNames,
+    pub world_names: &'a dyn WorldNames,
     /// The names of every kind of world, for the message about a name that belongs to another.
     pub all_worlds: &'a [&'a dyn WorldNames],
-    pub context: SettingKind,
-    pub shape: &'a RunFeatures,
+    pub setting_kind: SettingKind,
+    pub features: &'a RunFeatures,
     /// `None` if the world has errors, and for the expressions that it is made of.
     pub space: Option<&'a (dyn Space + 'static)>,
     /// For `h(PLACE)` in what is sent.
@@ -142,42 +142,44 @@ pub struct NameScope<'a> {
 }
 
 impl<'a> NameScope<'a> {
-    pub fn within(self, context: SettingKind) -> Self {
-        Self { context, ..self }
+    pub fn within(self, setting_kind: SettingKind) -> Self {
+        Self { setting_kind, ..self }
     }
 
     /// For a default, which the run's own names do not reach into.
     pub fn without_variables(self) -> Self {
         static PLAIN: RunFeatures = RunFeatures { variables: Vec::new(), has_place: true, has_goal_places: true };
-        Self { shape: &PLAIN, ..self }
+        Self { features: &PLAIN, ..self }
     }
 
     /// The built-in names. Of two that are the same, the later counts.
     fn built_in(&self) -> Vec<Name<'a>> {
         let mut names = Vec::new();
-        if let Some(kind) = self.vocabulary.place_type() {
-            for &(place, role) in self.vocabulary.places(self.context) {
+        if let Some(kind) = self.world_names.place_type() {
+            for &(place, role) in self.world_names.places(self.setting_kind) {
                 names.push(Name::new(place, Input::Cell(role, CellField::Whole), kind.clone()));
-                for &field in self.vocabulary.fields() {
+                for &field in self.world_names.fields() {
                     names.push(Name::new(place, Input::Cell(role, field), field.kind()).dot(field.name()));
                 }
             }
         }
-        if let Some(place) =
-            self.vocabulary.place_type().filter(|_| self.context == SettingKind::Sending && self.shape.has_place)
+        if let Some(place) = self
+            .world_names
+            .place_type()
+            .filter(|_| self.setting_kind == SettingKind::Sending && self.features.has_place)
         {
             let ends = [("starts", SentValue::Starts), ("goals", SentValue::Goals)];
             names.extend(ends.map(|(name, ends)| Name::new(name, Input::Sent(ends), Type::list(place.clone()))));
         }
-        if self.context == SettingKind::Sending {
+        if self.setting_kind == SettingKind::Sending {
             names.push(Name::new("cases", Input::Sent(SentValue::Cases), Type::list(Type::Text)));
         }
-        names.extend(self.vocabulary.names(self.context));
-        if matches!(self.context, SettingKind::Tie | SettingKind::Print) {
+        names.extend(self.world_names.names(self.setting_kind));
+        if matches!(self.setting_kind, SettingKind::Tie | SettingKind::Print) {
             let of_entry = [("g", Input::G), ("h", Input::H), ("f", Input::F), ("depth", Input::Depth)];
             names.extend(of_entry.map(|(name, input)| Name::number(name, input)));
         }
-        if self.context == SettingKind::Print {
+        if self.setting_kind == SettingKind::Print {
             names.extend([Name::number("n", Input::Count), Name::new("state", Input::StateText, Type::Text)]);
         }
         names
@@ -189,17 +191,17 @@ impl<'a> NameScope<'a> {
     }
 
     /// Why the run lacks something that its world has, if it does.
-    fn lack(&self, name: &Name) -> Option<Diagnostic> {
+    fn why_unavailable(&self, name: &Name) -> Option<Diagnostic> {
         let Name { head, input, .. } = name;
         let needs_goal = matches!(input, Input::Cell(CellRole::Goal, _) | Input::Distance(_));
-        if self.context == SettingKind::Tile || !(needs_goal || matches!(input, Input::Cell(..))) {
+        if self.setting_kind == SettingKind::Tile || !(needs_goal || matches!(input, Input::Cell(..))) {
             None
-        } else if !self.shape.has_place && self.context != SettingKind::Move {
+        } else if !self.features.has_place && self.setting_kind != SettingKind::Move {
             Some(Diagnostic::error(format!("under `start none` a state has no place, so there is no `{head}`")))
-        } else if needs_goal && !self.shape.has_goal_places {
+        } else if needs_goal && !self.features.has_goal_places {
             let function = if Distance::NAMED[..4].iter().any(|(name, _)| name == head) {
                 head
-            } else if self.vocabulary.place_type() == Some(Type::Node) {
+            } else if self.world_names.place_type() == Some(Type::Node) {
                 "distance"
             } else {
                 "manhattan"
@@ -215,15 +217,17 @@ impl<'a> NameScope<'a> {
     }
 
     fn variable(&self, name: &str) -> Option<(usize, &'a Variable)> {
-        self.shape.variables.iter().enumerate().find(|(_, variable)| variable.name == name)
+        self.features.variables.iter().enumerate().find(|(_, variable)| variable.name == name)
     }
 
     fn is_known_elsewhere(&self, name: &str) -> bool {
-        let contexts = [SettingKind::Move, SettingKind::Heuristic, SettingKind::Print];
-        let knows = |vocabulary| {
-            contexts.iter().any(|&context| NameScope { vocabulary, context, ..*self }.find_built_in(name).is_some())
+        let setting_kinds = [SettingKind::Move, SettingKind::Heuristic, SettingKind::Print];
+        let knows = |world_names| {
+            setting_kinds
+                .iter()
+                .any(|&setting_kind| NameScope { world_names, setting_kind, ..*self }.find_built_in(name).is_some())
         };
-        knows(self.vocabulary) || self.all_worlds.iter().copied().any(knows)
+        knows(self.world_names) || self.all_worlds.iter().copied().any(knows)
     }
 }
 
@@ -232,17 +236,18 @@ impl Scope for NameScope<'_> {
 
     fn lookup(&self, name: &str) -> Option<(Input, Type)> {
         let head = name.split('.').next().unwrap_or(name);
-        match self.variable(head).filter(|_| self.context != SettingKind::FirstValue) {
+        match self.variable(head).filter(|_| self.setting_kind != SettingKind::FirstValue) {
             Some((index, variable)) => (head == name).then(|| (Input::Variable(index), variable.kind.clone())),
-            None => {
-                self.find_built_in(name).filter(|name| self.lack(name).is_none()).map(|name| (name.input, name.kind))
-            }
+            None => self
+                .find_built_in(name)
+                .filter(|name| self.why_unavailable(name).is_none())
+                .map(|name| (name.input, name.kind)),
         }
     }
 
     fn member(&self, input: &Input, field: &str) -> Option<(Input, Type)> {
         let Input::Cell(role, CellField::Whole) = *input else { return None };
-        let &field = self.vocabulary.fields().iter().find(|known| known.name() == field)?;
+        let &field = self.world_names.fields().iter().find(|known| known.name() == field)?;
         Some((Input::Cell(role, field), field.kind()))
     }
 
@@ -251,14 +256,16 @@ impl Scope for NameScope<'_> {
             (Input::Cell(..), Value::Cell(..), Some(frame)) if frame.cell_of(constant).is_none() => {
                 Err(Grid::off_map(frame, span))
             }
-            (Input::Direction, Value::Text(text), _) if !self.vocabulary.directions().contains(constant) => {
+            (Input::Direction, Value::Text(text), _) if !self.world_names.directions().contains(constant) => {
                 let error = Diagnostic::at(span, format!("`direction` is never {}", quote(text)));
                 Err(match Direction::named(text) {
                     Some(way) => error.help(format!("it is the compass name: write `\"{}\"`", compass::name_of(way))),
-                    None => error.note(format!("it is one of {}", joined(&self.vocabulary.directions(), ", "))),
+                    None => error.note(format!("it is one of {}", joined(&self.world_names.directions(), ", "))),
                 })
             }
-            (Input::Variable(index), Value::Text(_), _) => self.shape.variables[*index].check_possible(constant, span),
+            (Input::Variable(index), Value::Text(_), _) => {
+                self.features.variables[*index].check_possible(constant, span)
+            }
             _ => Ok(()),
         }
     }
@@ -266,11 +273,11 @@ impl Scope for NameScope<'_> {
     fn names(&self) -> Vec<String> {
         let whole = |Name { head, field, .. }| if field.is_empty() { head.into() } else { format!("{head}.{field}") };
         let mut names: Vec<String> = Vec::new();
-        if self.context != SettingKind::FirstValue {
-            names.extend(self.shape.variables.iter().map(|variable| variable.name.clone()));
+        if self.setting_kind != SettingKind::FirstValue {
+            names.extend(self.features.variables.iter().map(|variable| variable.name.clone()));
         }
-        names.extend(self.built_in().into_iter().filter(|name| self.lack(name).is_none()).map(whole));
-        match (self.context, self.space) {
+        names.extend(self.built_in().into_iter().filter(|name| self.why_unavailable(name).is_none()).map(whole));
+        match (self.setting_kind, self.space) {
             (SettingKind::Tie, _) => names.extend(["state", "path", "move"].map(String::from)),
             (SettingKind::Sending, Some(space)) => {
                 let estimates = space.named_states().map(|_| "estimates");
@@ -289,16 +296,16 @@ impl Scope for NameScope<'_> {
                 Diagnostic::at(span, format!("a first value cannot use the variable `{head}`"))
                     .help("name what they share with a `let`"),
             );
-        } else if let Some(lack) =
-            self.find_built_in(head).or_else(|| self.find_built_in(name)).and_then(|name| self.lack(&name))
+        } else if let Some(error) =
+            self.find_built_in(head).or_else(|| self.find_built_in(name)).and_then(|name| self.why_unavailable(&name))
         {
-            return Some(lack.label(span, ""));
+            return Some(error.label(span, ""));
         } else if head == "remaining" {
             return Some(
                 Diagnostic::at(span, "unknown name `remaining`").note("it is the variable that `goal all CELLS` adds"),
             );
         }
-        let setting = match self.context {
+        let setting = match self.setting_kind {
             SettingKind::Move => "`cost`, `allow` or `next`",
             SettingKind::Heuristic => "`heuristic`",
             SettingKind::Tile => "`sum( )`",
@@ -308,7 +315,7 @@ impl Scope for NameScope<'_> {
             SettingKind::Print => "`print`",
             SettingKind::Sending => return None,
         };
-        if let Some(error) = self.vocabulary.misplaced(self, name, span) {
+        if let Some(error) = self.world_names.misplaced(self, name, span) {
             return Some(error);
         } else if !self.is_known_elsewhere(name) {
             return None;
@@ -320,12 +327,12 @@ impl Scope for NameScope<'_> {
         } else {
             format!("the names here are {}", names.join(", "))
         };
-        let message = format!("`{name}` cannot be used in {setting} of a {}", self.vocabulary.world());
+        let message = format!("`{name}` cannot be used in {setting} of a {}", self.world_names.world());
         Some(Diagnostic::at(span, message).note(note))
     }
 
     fn special(lowering: &mut Lowering<Self>, expr: &Expr) -> Option<Lowered<Input>> {
-        match (&expr.kind, lowering.scope.problem, lowering.scope.vocabulary.place_type()) {
+        match (&expr.kind, lowering.scope.problem, lowering.scope.world_names.place_type()) {
             (ExprKind::Call(name, arguments), Some(problem), Some(place))
                 if name.text() == "h" && problem.starts[0].place().is_some() =>
             {
@@ -333,14 +340,14 @@ impl Scope for NameScope<'_> {
                     .preferring_nodes(|lowering| arguments.iter().map(|argument| lowering.typed(argument)).collect());
                 Some(lowering.native("h", Resolution::Given(problem.estimate_function(place)), arguments, &expr.span))
             }
-            _ => lowering.scope.vocabulary.special(lowering, expr),
+            _ => lowering.scope.world_names.special(lowering, expr),
         }
     }
 
     fn state_arm(lowering: &mut Lowering<Self>, condition: &Expr) -> Option<Result<Term<Input>, Diagnostic>> {
-        let NameScope { vocabulary, context: SettingKind::Heuristic, .. } = lowering.scope else { return None };
-        let is_of_world = lowering.scope.shape.has_place || lowering.scope.shape.variables.is_empty();
-        if is_of_world && let Some(lowered) = vocabulary.state_arm(lowering, condition) {
+        let NameScope { world_names, setting_kind: SettingKind::Heuristic, .. } = lowering.scope else { return None };
+        let is_of_world = lowering.scope.features.has_place || lowering.scope.features.variables.is_empty();
+        if is_of_world && let Some(lowered) = world_names.state_arm(lowering, condition) {
             return Some(lowered);
         }
         Some(condition_or_state(lowering, condition))
@@ -349,15 +356,15 @@ impl Scope for NameScope<'_> {
 
 /// In a heuristic's table a place stands for being there, and a whole state for being in it.
 fn condition_or_state(lowering: &mut Lowering<NameScope>, condition: &Expr) -> Result<Term<Input>, Diagnostic> {
-    let NameScope { shape, vocabulary, .. } = lowering.scope;
-    let place = vocabulary
+    let NameScope { features, world_names, .. } = lowering.scope;
+    let place = world_names
         .place_type()
-        .filter(|_| shape.has_place)
+        .filter(|_| features.has_place)
         .map(|kind| (Input::Cell(CellRole::Here, CellField::Whole), kind));
     let variables =
-        shape.variables.iter().enumerate().map(|(index, variable)| (Input::Variable(index), variable.kind.clone()));
+        features.variables.iter().enumerate().map(|(index, variable)| (Input::Variable(index), variable.kind.clone()));
     let parts: Vec<(Input, Type)> = place.into_iter().chain(variables).collect();
-    if let Some(written) = parts_written(lowering.resolve(condition), shape, lowering.environment) {
+    if let Some(written) = parts_written(lowering.resolve(condition), features, lowering.environment) {
         let mut all = Term::Bool(true);
         for (expr, (input, kind)) in written.iter().zip(parts) {
             all = Term::And(Box::new([all, is_equal(input, lowering.expect_written(expr, &kind))]));
@@ -367,10 +374,10 @@ fn condition_or_state(lowering: &mut Lowering<NameScope>, condition: &Expr) -> R
     let found = lowering.typed(condition);
     let kind = lowering.resolved(&found.kind);
     match &parts[..] {
-        [(input, own), rest @ ..]
-            if kind != Type::Bool && (if shape.has_place { kind == *own } else { rest.is_empty() }) =>
+        [(input, first_kind), rest @ ..]
+            if kind != Type::Bool && (if features.has_place { kind == *first_kind } else { rest.is_empty() }) =>
         {
-            let (span, term) = (found.span.clone(), lowering.fit(found, own, None));
+            let (span, term) = (found.span.clone(), lowering.fit(found, first_kind, None));
             term.as_constant().map_or(Ok(()), |constant| lowering.scope.check_comparable(input, &constant, &span))?;
             Ok(is_equal(input.clone(), term))
         }
@@ -383,7 +390,7 @@ pub fn is_equal(input: Input, value: Term<Input>) -> Term<Input> {
 }
 
 /// The parts of a state that is written in round brackets, if `expr` is that and not a cell.
-pub fn parts_written<'e>(expr: &'e Expr, shape: &RunFeatures, environment: Environment) -> Option<&'e [Expr]> {
+pub fn parts_written<'e>(expr: &'e Expr, features: &RunFeatures, environment: Environment) -> Option<&'e [Expr]> {
     let written = match &expr.kind {
         ExprKind::Pair(parts) => &parts[..],
         ExprKind::Tuple(parts) => parts,
@@ -394,6 +401,6 @@ pub fn parts_written<'e>(expr: &'e Expr, shape: &RunFeatures, environment: Envir
         matches!(environment.constant_by(|lowering| lowering.lower(part)), Ok(Some((Value::Number(_), _))))
     };
     let is_cell =
-        shape.has_place && written.len() == 2 && environment.builtins.pair().is_some() && is_number(&written[0]);
-    (!is_cell && written.len() == usize::from(shape.has_place) + shape.variables.len()).then_some(written)
+        features.has_place && written.len() == 2 && environment.builtins.pair().is_some() && is_number(&written[0]);
+    (!is_cell && written.len() == usize::from(features.has_place) + features.variables.len()).then_some(written)
 }

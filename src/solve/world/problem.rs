@@ -148,7 +148,7 @@ impl Problem {
     pub fn attempt(&self, state: &State, choice: Choice) -> Result<Result<Child, Blocker<'_>>, Fault> {
         let child = match self.space.target(state, &choice)? {
             Target::State(child) => child,
-            Target::Barred(bar) => return Ok(Err(bar)),
+            Target::Blocked(blocker) => return Ok(Err(blocker)),
         };
         let cost = self.checked_price(state, &choice, &child)?;
         Ok(match cost {

@@ -17,7 +17,7 @@ const CLOSING: [char; 3] = [']', '}', ')'];
 const QUOTES: [char; 2] = ['"', '\''];
 
 /// The text of each row that has cells.
-pub fn rows(text: &Text, layout: RowFormat) -> Vec<&str> {
+pub fn rows(text: &Text, format: RowFormat) -> Vec<&str> {
     let whole = text.raw().trim_matches([' ', '\t', '\n']);
     let is_bracketed = whole.starts_with(OPENING)
         && whole.trim_end_matches([',', ';']).ends_with(CLOSING)
@@ -27,7 +27,7 @@ pub fn rows(text: &Text, layout: RowFormat) -> Vec<&str> {
     let is_matrix = is_bracketed && !is_nested && whole.split(';').all(|row| row.trim().contains([' ', ',']));
     let ends_row = |c: char| match c {
         '\n' => !is_nested,
-        '/' => layout == RowFormat::Board,
+        '/' => format == RowFormat::Board,
         ';' => is_matrix,
         _ => is_bracketed && (OPENING.contains(&c) || CLOSING.contains(&c)),
     };
@@ -81,14 +81,14 @@ fn is_border(row: &str) -> bool {
 }
 
 /// Puts the cells of `row`, a slice of `text`, into `cells`.
-pub fn split_row<'a>(text: &Text, row: &'a str, layout: RowFormat, cells: &mut Vec<&'a str>) -> Result<(), Diagnostic> {
+pub fn split_row<'a>(text: &Text, row: &'a str, format: RowFormat, cells: &mut Vec<&'a str>) -> Result<(), Diagnostic> {
     cells.clear();
-    let ends_cell = |c: char| is_separator(c) && !(c == ' ' && layout == RowFormat::Phrases);
+    let ends_cell = |c: char| is_separator(c) && !(c == ' ' && format == RowFormat::Phrases);
     let (mut rest, mut tight_comma, mut other_gap) = (row, None, false);
     loop {
         let (gap, after) = rest.split_at(rest.find(|c| !is_separator(c)).unwrap_or(rest.len()));
         if gap != " " && holds_empty_cell(gap, cells.is_empty(), after.is_empty()) {
-            let help = if layout == RowFormat::Board {
+            let help = if format == RowFormat::Board {
                 "the blank is written `-`, `_`, `.` or `0`"
             } else {
                 "give every cell a word or a number"
@@ -99,7 +99,7 @@ pub fn split_row<'a>(text: &Text, row: &'a str, layout: RowFormat, cells: &mut V
         }
         // Quotes around a whole row are those of a program's list.
         let is_part = |&length: &usize| {
-            layout != RowFormat::Board && !(cells.is_empty() && after[length..].chars().all(is_separator))
+            format != RowFormat::Board && !(cells.is_empty() && after[length..].chars().all(is_separator))
         };
         let length = quoted_length(after).filter(is_part).or_else(|| after.find(ends_cell));
         let (word, after) = after.split_at(after[..length.unwrap_or(after.len())].trim_end_matches(' ').len());
@@ -117,7 +117,7 @@ pub fn split_row<'a>(text: &Text, row: &'a str, layout: RowFormat, cells: &mut V
         cells.push(word);
         rest = after;
     }
-    if let Some(comma) = tight_comma.filter(|_| other_gap && layout == RowFormat::Table) {
+    if let Some(comma) = tight_comma.filter(|_| other_gap && format == RowFormat::Table) {
         return Err(Diagnostic::at(&text.span_of(comma), "this may be a decimal comma, or may separate two cells")
             .help("write decimals with a point, and separate all cells in the same way"));
     }
@@ -167,9 +167,9 @@ pub fn check_characters(text: &Text, part: &str, is_drawing: bool) -> Result<(),
     }
     for (at, c) in part.char_indices().filter(|(_, c)| !(' '..='~').contains(c)) {
         let found = lookalike(c).filter(|_| !(is_drawing && matches!(c, '–' | '—')));
-        if let Some((name, cure)) = found.or(c.is_control().then_some(("a control character", "delete it"))) {
+        if let Some((name, help)) = found.or(c.is_control().then_some(("a control character", "delete it"))) {
             let span = text.span_of(&part[at..at + c.len_utf8()]);
-            return Err(Diagnostic::at(&span, format!("this is {name} (U+{:04X})", u32::from(c))).help(cure));
+            return Err(Diagnostic::at(&span, format!("this is {name} (U+{:04X})", u32::from(c))).help(help));
         }
     }
     Ok(())
@@ -202,8 +202,8 @@ pub const TITLE_HELP: &str = "if this is a title or a size line, remove it, or l
 
 /// The error for a first `line` that has the size of what follows, but could as well be `otherwise`, such as "a row".
 pub fn size_line(text: &Text, line: &str, otherwise: &str) -> Diagnostic {
-    let own = text.line_number(line);
+    let number = text.line_number(line);
     Diagnostic::at(&text.span_of(line.trim()), format!("this line may be the size of what follows, or {otherwise}"))
-        .help(format!("if it is the size, leave it out with `lines {}..` after the text", own + 1))
-        .help(format!("if it is {otherwise}, keep it with `lines {own}..`"))
+        .help(format!("if it is the size, leave it out with `lines {}..` after the text", number + 1))
+        .help(format!("if it is {otherwise}, keep it with `lines {number}..`"))
 }

@@ -44,7 +44,7 @@ pub trait PlaceSpace: Space {
     fn open_place(&self, value: &Value) -> Option<u32>;
 
     /// The places that `start` or `goal` names.
-    fn ends(&self, end: &Endpoint, environment: Environment) -> Result<Vec<u32>, Diagnostic>;
+    fn endpoint_places(&self, end: &Endpoint, environment: Environment) -> Result<Vec<u32>, Diagnostic>;
 }
 
 /// What a run says of its starts, or of its goals.
@@ -218,11 +218,11 @@ pub trait ToolSupport {
         None
     }
 
-    /// The value of the line that states what this world does about `aspect`.
-    fn stated(&self, aspect: WorldConvention) -> Option<String>;
+    /// The value of the line that states what this world does about `convention`.
+    fn stated(&self, convention: WorldConvention) -> Option<String>;
 
     /// Every value for that line that could make a difference, maybe with its own.
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String>;
+    fn rivals(&self, convention: WorldConvention) -> Vec<String>;
 }
 
 /// What a picture can draw a world as. A state's place in it is [`State::place`].

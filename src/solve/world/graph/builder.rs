@@ -83,14 +83,14 @@ impl GraphBuilder {
         by_pair.sort_unstable();
         let mut is_mirror = vec![false; self.edges.len()];
         for parallel in by_pair.chunk_by_mut(|a, b| a.0 == b.0).filter(|parallel| parallel.len() > 1) {
-            let edge = |own: &(u64, u32)| &self.edges[own.1 as usize];
-            parallel.sort_by_key(|own| edge(own).weight);
+            let edge = |entry: &(u64, u32)| &self.edges[entry.1 as usize];
+            parallel.sort_by_key(|entry| edge(entry).weight);
             for equal in parallel.chunk_by(|a, b| edge(a).weight == edge(b).weight) {
                 // How many edges wait for their mirror: above 0 those that go up, below 0 those that go down.
                 let mut waiting = 0i32;
-                for own in equal {
-                    let step = if edge(own).from < edge(own).to { 1 } else { -1 };
-                    is_mirror[own.1 as usize] = waiting * step < 0;
+                for entry in equal {
+                    let step = if edge(entry).from < edge(entry).to { 1 } else { -1 };
+                    is_mirror[entry.1 as usize] = waiting * step < 0;
                     waiting += step;
                 }
             }
@@ -104,18 +104,18 @@ impl GraphBuilder {
         edges.shrink_to_fit();
         warnings.extend(first_negative.as_ref().map(|first| negative_weight_warning(first, &edges)));
         let ranks = alphabetical_ranks(&nodes);
-        let (mut exits, first_exits) = group_by_source(&edges, nodes.len());
+        let (mut out_edges, out_edge_offsets) = group_by_source(&edges, nodes.len());
         if is_sorted {
-            for bounds in first_exits.windows(2) {
-                exits[bounds[0] as usize..bounds[1] as usize].sort_by_key(|exit| ranks[exit.to as usize]);
+            for bounds in out_edge_offsets.windows(2) {
+                out_edges[bounds[0] as usize..bounds[1] as usize].sort_by_key(|out_edge| ranks[out_edge.to as usize]);
             }
         }
         let graph = Graph {
             values: vec![OnceLock::new(); nodes.len()],
             nodes,
             edges,
-            exits,
-            first_exits,
+            out_edges,
+            out_edge_offsets,
             edge_names,
             ranks,
             is_sorted,
@@ -148,13 +148,13 @@ fn group_by_source(edges: &[Edge], nodes: usize) -> (Vec<OutEdge>, Vec<u32>) {
     for node in 0..nodes {
         offsets[node + 1] += offsets[node];
     }
-    let mut exits = vec![OutEdge::default(); offsets[nodes] as usize];
+    let mut out_edges = vec![OutEdge::default(); offsets[nodes] as usize];
     let mut next = offsets.clone();
-    for (from, exit) in directions() {
-        exits[next[from as usize] as usize] = exit;
+    for (from, out_edge) in directions() {
+        out_edges[next[from as usize] as usize] = out_edge;
         next[from as usize] += 1;
     }
-    (exits, offsets)
+    (out_edges, offsets)
 }
 
 fn alphabetical_ranks(nodes: &Nodes) -> Vec<u32> {

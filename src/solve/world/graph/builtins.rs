@@ -57,7 +57,7 @@ impl WorldBuiltins for GraphBuiltins {
             }),
             "distance" => WorldFunction::new(&[Type::Node, Type::Node], Type::Number, move |ends| {
                 let (from, to) = (node_of(&ends[0])?.index, node_of(&ends[1])?.index);
-                let distance = distances.between(from, to, |sweep| graph.least_weights(sweep))?;
+                let distance = distances.between(from, to, |source| graph.least_weights(source))?;
                 distance.filter(|distance| distance.in_range()).map(Value::Number).ok_or_else(|| no_way(ends))
             }),
             "manhattan" | "euclidean" | "chebyshev" | "octile" | "haversine" if graph.positions.is_none() => {
@@ -96,17 +96,17 @@ impl WorldBuiltins for GraphBuiltins {
     }
 
     fn names(&self) -> Vec<String> {
-        let own = [".text", "nodes(", "distance(", "haversine(", "turn("].map(String::from);
-        own.into_iter().chain(self.graph.nodes.iter().take(2000).map(|name| name.to_string())).collect()
+        let functions = [".text", "nodes(", "distance(", "haversine(", "turn("].map(String::from);
+        functions.into_iter().chain(self.graph.nodes.iter().take(2000).map(|name| name.to_string())).collect()
     }
 }
 
 impl Graph {
     /// By Dijkstra's method.
-    fn least_weights(&self, sweep: DistanceSource) -> Result<Lengths<Number>, Fault> {
-        let (DistanceSource::From(origin) | DistanceSource::To(origin)) = sweep;
+    fn least_weights(&self, source: DistanceSource) -> Result<Lengths<Number>, Fault> {
+        let (DistanceSource::From(origin) | DistanceSource::To(origin)) = source;
         let mut onwards: Vec<Vec<(u32, Number)>> = vec![Vec::new(); self.nodes.len()];
-        fuel::spend(20 * (self.nodes.len() + self.exits.len()))?;
+        fuel::spend(20 * (self.nodes.len() + self.out_edges.len()))?;
         for (from, to, weight) in self.directed_edges() {
             if weight < Number::ZERO {
                 return Err(fault(format!(
@@ -114,7 +114,7 @@ impl Graph {
                     self.node_name(from)
                 )));
             }
-            let (near, far) = if sweep == DistanceSource::From(origin) { (from, to) } else { (to, from) };
+            let (near, far) = if source == DistanceSource::From(origin) { (from, to) } else { (to, from) };
             onwards[near as usize].push((far, weight));
         }
         let mut lengths = vec![None; self.nodes.len()];

@@ -7,7 +7,7 @@ use crate::lang::expr::Value;
 
 #[derive(Default)]
 pub struct GraphColumns {
-    pub exits: OnceLock<OutEdgeColumns>,
+    pub out_edges: OnceLock<OutEdgeColumns>,
     pub positions: OnceLock<Option<[Fractions; 2]>>,
 }
 

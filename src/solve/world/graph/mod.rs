@@ -34,9 +34,9 @@ pub struct Graph {
     /// As they are written, so one that goes both ways is here once.
     edges: Vec<Edge>,
     /// Node by node, each node's in the order of its children.
-    exits: Vec<OutEdge>,
+    out_edges: Vec<OutEdge>,
     /// Where each node's exits begin, and at last their number.
-    first_exits: Vec<u32>,
+    out_edge_offsets: Vec<u32>,
     /// What `as` gives, by the index of the edge.
     edge_names: FxHashMap<u32, String>,
     /// Each node's place in alphabetical order.
@@ -70,40 +70,42 @@ impl Graph {
         &self.nodes[node as usize]
     }
 
-    fn exits(&self, from: u32) -> &[OutEdge] {
-        &self.exits[self.first_exits[from as usize] as usize..self.first_exits[from as usize + 1] as usize]
+    fn out_edges(&self, from: u32) -> &[OutEdge] {
+        &self.out_edges
+            [self.out_edge_offsets[from as usize] as usize..self.out_edge_offsets[from as usize + 1] as usize]
     }
 
-    fn weight(&self, exit: OutEdge) -> Number {
-        self.edges[exit.edge as usize].weight
+    fn weight(&self, out_edge: OutEdge) -> Number {
+        self.edges[out_edge.edge as usize].weight
     }
 
-    fn exit_name(&self, exit: OutEdge) -> &str {
-        self.edge_names.get(&exit.edge).map_or(self.node_name(exit.to), String::as_str)
+    fn move_name_of(&self, out_edge: OutEdge) -> &str {
+        self.edge_names.get(&out_edge.edge).map_or(self.node_name(out_edge.to), String::as_str)
     }
 
     /// Each edge in each of its directions, node by node: from, to and the weight.
     pub fn directed_edges(&self) -> impl Iterator<Item = (u32, u32, Number)> {
-        (0..self.nodes.len() as u32)
-            .flat_map(move |from| self.exits(from).iter().map(move |&exit| (from, exit.to, self.weight(exit))))
+        (0..self.nodes.len() as u32).flat_map(move |from| {
+            self.out_edges(from).iter().map(move |&out_edge| (from, out_edge.to, self.weight(out_edge)))
+        })
     }
 
     /// Each edge counts once for each of its directions.
     pub fn exit_count(&self) -> usize {
-        self.exits.len()
+        self.out_edges.len()
     }
 
     /// Where a node's exits are among all.
     #[inline]
     pub fn exits_of(&self, node: u32) -> Range<u32> {
-        self.first_exits[node as usize]..self.first_exits[node as usize + 1]
+        self.out_edge_offsets[node as usize]..self.out_edge_offsets[node as usize + 1]
     }
 
     /// For a graph that has an edge.
     pub fn exit_columns(&self) -> &OutEdgeColumns {
-        self.columns.exits.get_or_init(|| {
-            let tops = self.exits.iter().map(|exit| exit.to as i32).collect();
-            let weights = self.exits.iter().map(|&exit| self.weight(exit));
+        self.columns.out_edges.get_or_init(|| {
+            let tops = self.out_edges.iter().map(|out_edge| out_edge.to as i32).collect();
+            let weights = self.out_edges.iter().map(|&out_edge| self.weight(out_edge));
             OutEdgeColumns {
                 targets: Fractions { tops, bottom: 1, least: 0, most: self.nodes.len() as i32 - 1 },
                 weights: Fractions::of(weights.clone())
@@ -120,7 +122,7 @@ impl Graph {
 
     /// Its nodes, its edges as they are written, and those in each direction.
     pub fn dimensions(&self) -> [usize; 3] {
-        [self.nodes.len(), self.edges.len(), self.exits.len()]
+        [self.nodes.len(), self.edges.len(), self.out_edges.len()]
     }
 
     /// Whether the heuristic lists an h for each node.

@@ -24,10 +24,10 @@ impl WorldNames for GraphNames {
         if self.has_positions { &[CellField::Text, CellField::X, CellField::Y] } else { &[CellField::Text] }
     }
 
-    fn names(&self, context: SettingKind) -> Vec<Name<'_>> {
+    fn names(&self, setting_kind: SettingKind) -> Vec<Name<'_>> {
         let edges =
             |name, as_written| Name::new(name, Input::Sent(SentValue::Edges { as_written }), Type::list(Type::Edge));
-        match context {
+        match setting_kind {
             SettingKind::Move => vec![Name::number("weight", Input::Weight)],
             SettingKind::Heuristic | SettingKind::Tie if self.has_positions => Name::distances(),
             SettingKind::Sending => vec![edges("edges", false), edges("written_edges", true)],
@@ -46,7 +46,7 @@ impl WorldNames for GraphNames {
 
     fn misplaced(&self, names: &NameScope, name: &str, span: &Span) -> Option<Diagnostic> {
         let is_distance = Distance::NAMED.iter().any(|(known, _)| *known == name) || name.starts_with("steps.");
-        (names.context == SettingKind::Heuristic && is_distance).then(|| {
+        (names.setting_kind == SettingKind::Heuristic && is_distance).then(|| {
             Diagnostic::at(span, format!("a graph has no `{name}`"))
                 .help("give each node its estimate: `heuristic { A => 3, B => 1, else => 0 }`")
                 .help("or say where the nodes are, with a line `node x y` for each: `positions file \"name\"`")

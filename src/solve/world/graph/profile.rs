@@ -22,7 +22,7 @@ pub struct GraphProfile {
     pub keeps_size: bool,
     /// If one number that is sent has to give both counts: how many more edges a graph has than a tree, 0 or 1.
     pub extra_edges: Option<usize>,
-    pub end_lines: Vec<EndpointLine>,
+    pub endpoint_lines: Vec<EndpointLine>,
     /// The names of the goals, if those are not made up.
     pub fixed_goals: Vec<String>,
     /// Ascending.
@@ -36,8 +36,8 @@ pub struct GraphProfile {
     pub is_in_order: bool,
     pub has_lone_nodes: bool,
     pub has_table: bool,
-    pub promise: HeuristicGuarantee,
-    pub plane: Option<PositionRange>,
+    pub guarantee: HeuristicGuarantee,
+    pub position_range: Option<PositionRange>,
 }
 
 /// Where the nodes lie.
@@ -66,32 +66,35 @@ impl Graph {
 
 impl GraphProfile {
     /// `None` for graphs that cannot be imitated: those with named moves, with no edge, or whose edges cannot be counted.
-    pub fn new(brief: &PartRequest) -> Option<Self> {
+    pub fn new(request: &PartRequest) -> Option<Self> {
         let graph_of = |geometry| if let Geometry::Nodes(graph) = geometry { Some(graph) } else { None };
         let graphs: Vec<&Graph> =
-            brief.examples.iter().filter_map(|example| graph_of(example.problem.space.geometry())).collect();
-        let (own, lead) = (*graphs.first()?, brief.lead());
-        if brief.keeps_size || own.edges.is_empty() || graphs.iter().any(|graph| !graph.edge_names.is_empty()) {
+            request.examples.iter().filter_map(|example| graph_of(example.problem.space.geometry())).collect();
+        let (first_graph, first_example) = (*graphs.first()?, request.first_example());
+        if request.keeps_size || first_graph.edges.is_empty() || graphs.iter().any(|graph| !graph.edge_names.is_empty())
+        {
             return None;
         }
-        let is_complete =
-            |graph: &&Graph| graph.nodes.len() > 2 && graph.exits.len() == graph.nodes.len() * (graph.nodes.len() - 1);
+        let is_complete = |graph: &&Graph| {
+            graph.nodes.len() > 2 && graph.out_edges.len() == graph.nodes.len() * (graph.nodes.len() - 1)
+        };
         // A tour needs every edge, while three towns with three roads are just a small map.
-        let is_complete = graphs.iter().all(is_complete) && lead.problem.has_variables();
-        let extra_edges = brief.sent.filter(|_| !is_complete).and_then(|sent| extra_edges(&graphs, sent));
+        let is_complete = graphs.iter().all(is_complete) && first_example.problem.has_variables();
+        let extra_edges = request.sent.filter(|_| !is_complete).and_then(|sent| extra_edges(&graphs, sent));
         // Of the count of nodes or of edges: all the examples share it, and a program is not sent it.
         let is_unsaid = |count: usize| {
-            let is_shared = graphs.iter().all(|graph| graph.dimensions()[count] == own.dimensions()[count]);
-            is_shared && extra_edges.is_none() && brief.sent.is_some_and(|sent| !sent.as_numbers[count])
+            let is_shared = graphs.iter().all(|graph| graph.dimensions()[count] == first_graph.dimensions()[count]);
+            is_shared && extra_edges.is_none() && request.sent.is_some_and(|sent| !sent.as_numbers[count])
         };
-        if is_unsaid(1) && brief.sent.is_some_and(|sent| sent.layout == SentLayout::OneLine) {
+        if is_unsaid(1) && request.sent.is_some_and(|sent| sent.layout == SentLayout::OneLine) {
             return None;
         }
-        let (end_lines, has_table) = (brief.end_lines(), own.has_table_of_estimates(lead.settings));
-        let first_number = own.first_number();
-        let mut replaced: Vec<Key> = end_lines.iter().map(|line| line.key.clone()).chain([Key::World]).collect();
+        let (endpoint_lines, has_table) =
+            (request.endpoint_lines(), first_graph.has_table_of_estimates(first_example.settings));
+        let first_number = first_graph.first_number();
+        let mut replaced: Vec<Key> = endpoint_lines.iter().map(|line| line.key.clone()).chain([Key::World]).collect();
         replaced.extend(has_table.then_some(Key::Heuristic));
-        let mut names = mentioned_nodes(own, brief, &replaced);
+        let mut names = mentioned_nodes(first_graph, request, &replaced);
         let required = names.len();
         // A program that is not told of a goal at node 5 may take it to be the last node, or just that one.
         let names_later_node = first_number.is_some_and(|first| names.iter().any(|name| *name != first.to_string()));
@@ -101,10 +104,10 @@ impl GraphProfile {
         let edges = || graphs.iter().flat_map(|graph| graph.edges.iter().step_by(graph.edges.len() / SAMPLES + 1));
         let mut weights: Vec<Number> = edges().map(|edge| edge.weight).collect();
         weights.sort_unstable();
-        let fixed_goals = lead.problem.goal.states.iter().filter(|_| !replaced.contains(&Key::Goal));
-        let world = lead.settings.form(&Key::World);
+        let fixed_goals = first_example.problem.goal.states.iter().filter(|_| !replaced.contains(&Key::Goal));
+        let world = first_example.settings.form(&Key::World);
         let is_matrix = matches!(world, Some(SettingValue::Graph(GraphForm::Data(DataForm::Matrix(_), _))));
-        let ranks_of_ends = |edge: &Edge| [edge.from, edge.to].map(|node| own.ranks[node as usize]);
+        let ranks_of_ends = |edge: &Edge| [edge.from, edge.to].map(|node| first_graph.ranks[node as usize]);
         Some(Self {
             names: names.into_iter().collect(),
             required,
@@ -112,17 +115,21 @@ impl GraphProfile {
             largest: graphs[..if keeps_size { 1 } else { graphs.len() }].iter().map(|graph| graph.nodes.len()).max()?,
             keeps_size,
             extra_edges,
-            end_lines,
-            fixed_goals: fixed_goals.map(|goal| own.node_name(goal.expect_place()).into()).collect(),
+            endpoint_lines,
+            fixed_goals: fixed_goals.map(|goal| first_graph.node_name(goal.expect_place()).into()).collect(),
             weights,
             two_way: edges().map(|edge| edge.goes_both_ways).collect(),
-            edge_share: (100 * own.edges.len() / own.nodes.len()).clamp(150, 400),
+            edge_share: (100 * first_graph.edges.len() / first_graph.nodes.len()).clamp(150, 400),
             is_complete,
-            is_in_order: is_matrix || (first_number.is_some() && own.edges.is_sorted_by_key(ranks_of_ends)),
+            is_in_order: is_matrix || (first_number.is_some() && first_graph.edges.is_sorted_by_key(ranks_of_ends)),
             has_lone_nodes: graphs.iter().any(|graph| graph.has_lone_node()),
             has_table,
-            promise: brief.promise,
-            plane: PositionRange::new(own, lead.settings, lead.problem.heuristic.reads_goal),
+            guarantee: request.promise,
+            position_range: PositionRange::new(
+                first_graph,
+                first_example.settings,
+                first_example.problem.heuristic.reads_goal,
+            ),
         })
     }
 
@@ -153,14 +160,14 @@ impl GraphProfile {
 }
 
 /// The nodes of `graph` that are named in the settings which are not `replaced`.
-fn mentioned_nodes(graph: &Graph, brief: &PartRequest, replaced: &[Key]) -> IndexSet<String> {
+fn mentioned_nodes(graph: &Graph, request: &PartRequest, replaced: &[Key]) -> IndexSet<String> {
     let words: Vec<String> = if graph.first_number().is_some() {
         // Outside `start` and `goal`, a number is just a number.
         let kept = [Key::Start, Key::Goal].into_iter().filter(|key| !replaced.contains(key));
-        let settings = kept.filter_map(|key| brief.lead().settings.get(&key));
+        let settings = kept.filter_map(|key| request.first_example().settings.get(&key));
         settings.flat_map(|setting| setting.exprs()).filter_map(Expr::word).collect()
     } else {
-        brief.kept_exprs(replaced).into_iter().filter_map(Expr::word).collect()
+        request.kept_exprs(replaced).into_iter().filter_map(Expr::word).collect()
     };
     words.into_iter().filter(|word| graph.nodes.find(word).is_some()).collect()
 }
@@ -182,12 +189,13 @@ impl PositionRange {
         });
         let is_manhattan =
             settings.expr(&Key::Heuristic).is_some_and(|heuristic| heuristic.span.text().contains("manhattan"));
-        let mut plane = Self { bounds, stretches: Vec::new(), is_manhattan };
+        let mut position_range = Self { bounds, stretches: Vec::new(), is_manhattan };
         let edges = graph.edges.iter().step_by(graph.edges.len() / SAMPLES + 1).filter(|_| is_measured);
-        let stretches = edges
-            .map(|edge| edge.weight.key() / plane.length(positions[edge.from as usize], positions[edge.to as usize]));
-        plane.stretches = stretches.filter(|stretch| stretch.is_finite()).collect();
-        Some(plane)
+        let stretches = edges.map(|edge| {
+            edge.weight.key() / position_range.length(positions[edge.from as usize], positions[edge.to as usize])
+        });
+        position_range.stretches = stretches.filter(|stretch| stretch.is_finite()).collect();
+        Some(position_range)
     }
 
     pub fn is_measured(&self) -> bool {

@@ -62,7 +62,7 @@ pub fn build(
     errors: &mut Diagnostics,
 ) -> BaseWorld {
     let (settings, sources) = (environment.settings, environment.sources);
-    let vocabulary = Box::new(GraphNames { has_positions: settings.get(&Key::Positions).is_some() });
+    let world_names = Box::new(GraphNames { has_positions: settings.get(&Key::Positions).is_some() });
     let is_sorted = errors.keep(is_alphabetical(settings)).unwrap_or(false);
     let data = if let GraphForm::Data(form, text) = form {
         Some(DataFile::load(text, sources).map(|file| (*form, file)))
@@ -71,7 +71,7 @@ pub fn build(
     };
     let positions = settings.texts(&Key::Positions).first().map(|text| DataFile::load(text, sources));
     let (Some(data), Some(positions)) = (errors.keep(data.transpose()), errors.keep(positions.transpose())) else {
-        return BaseWorld::broken(vocabulary);
+        return BaseWorld::broken(world_names);
     };
     let key = GraphKey {
         place: data.as_ref().map_or(span, |(_, file)| &file.text.span).clone(),
@@ -92,7 +92,7 @@ pub fn build(
         finished(builder, is_sorted, positions.as_ref(), errors)
     });
     errors.0.extend(loaded.errors);
-    let Some(graph) = loaded.graph else { return BaseWorld::broken(vocabulary) };
+    let Some(graph) = loaded.graph else { return BaseWorld::broken(world_names) };
     let estimates = estimates_text(settings).map(|text| {
         let read = |file: DataFile| cache.estimates.get((key, file.key()), || node_table::estimates(&graph, &file));
         let table = DataFile::load(text, sources).and_then(read);
@@ -101,7 +101,7 @@ pub fn build(
     BaseWorld {
         estimates,
         warnings: loaded.warnings,
-        ..BaseWorld::new(vocabulary, Box::new(GraphBuiltins::new(&graph)), WorldKind::Places(graph))
+        ..BaseWorld::new(world_names, Box::new(GraphBuiltins::new(&graph)), WorldKind::Places(graph))
     }
 }
 

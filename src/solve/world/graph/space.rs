@@ -34,7 +34,7 @@ impl Space for Graph {
             Input::Cell(role, CellField::Text) => Ok(Value::text(self.node_name(context.place(*role)))),
             Input::Cell(role, CellField::Whole) => Ok(self.value_of(context.place(*role))),
             Input::Weight => {
-                Ok(Value::Number(self.weight(self.exits(context.place(CellRole::From))[context.via as usize])))
+                Ok(Value::Number(self.weight(self.out_edges(context.place(CellRole::From))[context.via as usize])))
             }
             Input::Cell(role, CellField::X) => Ok(Value::Number(position(*role)?[0])),
             Input::Cell(role, CellField::Y) => Ok(Value::Number(position(*role)?[1])),
@@ -61,7 +61,7 @@ impl PlaceSpace for Graph {
         if let Value::Node(node) = value { Some(node.index) } else { None }
     }
 
-    fn ends(
+    fn endpoint_places(
         &self,
         Endpoint { role, written, world }: &Endpoint,
         environment: Environment,
@@ -79,15 +79,15 @@ impl PlaceSpace for Graph {
 
 impl Successors for Graph {
     fn moves(&self, state: &State) -> Result<Choices, Fault> {
-        Ok(Choices::own(self.exits(state.expect_place()).len()))
+        Ok(Choices::own(self.out_edges(state.expect_place()).len()))
     }
 
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault> {
-        Ok(Target::State(State::Place(self.exits(state.expect_place())[choice.expect_own() as usize].to)))
+        Ok(Target::State(State::Place(self.out_edges(state.expect_place())[choice.expect_own() as usize].to)))
     }
 
     fn move_name(&self, from: &State, choice: &Choice) -> Result<String, Fault> {
-        Ok(self.exit_name(self.exits(from.expect_place())[choice.expect_own() as usize]).into())
+        Ok(self.move_name_of(self.out_edges(from.expect_place())[choice.expect_own() as usize]).into())
     }
 
     fn sort_key(&self, state: &State) -> State {
@@ -162,7 +162,7 @@ impl Notation for Graph {
     }
 
     fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
-        let names: Vec<&str> = self.exits.iter().map(|&exit| self.exit_name(exit)).collect();
+        let names: Vec<&str> = self.out_edges.iter().map(|&out_edge| self.move_name_of(out_edge)).collect();
         let lexicon = Lexicon::new(names.iter().copied());
         Box::new(move |at| lexicon.longest(tokens, at).map(|(name, end)| PrintedMove::new(names[name as usize], end)))
     }
@@ -201,8 +201,8 @@ impl ToolSupport for Graph {
         Some((0..self.nodes.len() as u32).map(State::Place).collect())
     }
 
-    fn stated(&self, aspect: WorldConvention) -> Option<String> {
-        match aspect {
+    fn stated(&self, convention: WorldConvention) -> Option<String> {
+        match convention {
             WorldConvention::MoveOrder => Some(if self.is_sorted { "alphabetical" } else { "as_written" }.into()),
             WorldConvention::Mover
             | WorldConvention::Coordinates
@@ -213,8 +213,8 @@ impl ToolSupport for Graph {
         }
     }
 
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
-        match aspect {
+    fn rivals(&self, convention: WorldConvention) -> Vec<String> {
+        match convention {
             WorldConvention::MoveOrder => vec!["as_written".into(), "alphabetical".into()],
             WorldConvention::Distance if self.positions.is_some() => Distance::of_places(),
             WorldConvention::Mover

@@ -52,7 +52,7 @@ impl WorldBuiltins for GridBuiltins {
             "distance" => WorldFunction::new(&[Type::Cell, Type::Cell], Type::Number, move |ends| {
                 let (from, to) =
                     grid.open_place(&ends[0]).zip(grid.open_place(&ends[1])).ok_or_else(|| no_way(ends))?;
-                distances.between(from, to, |sweep| grid.steps(sweep))?.map(Value::number).ok_or_else(|| no_way(ends))
+                distances.between(from, to, |source| grid.steps(source))?.map(Value::number).ok_or_else(|| no_way(ends))
             }),
             "cells" => {
                 let function = Arc::new(move |texts: &[Value]| grid.cells_of_texts(texts, knows_walls));
@@ -115,11 +115,11 @@ impl Grid {
     }
 
     /// The fewest steps, by a search in breadth that minds walls and `corners` alone.
-    fn steps(&self, sweep: DistanceSource) -> Result<Lengths<u32>, Fault> {
+    fn steps(&self, source: DistanceSource) -> Result<Lengths<u32>, Fault> {
         let sides = CompassMove::defaults();
         let moves = if self.moves.is_empty() { &sides } else { &self.moves };
         fuel::spend(self.frame.cells() * moves.len())?;
-        let (DistanceSource::From(origin) | DistanceSource::To(origin)) = sweep;
+        let (DistanceSource::From(origin) | DistanceSource::To(origin)) = source;
         let open = |cell: u32, right: i64, down: i64| {
             self.frame.beside(cell, Direction { right, down }).filter(|&cell| !self.is_wall(cell))
         };
@@ -130,7 +130,7 @@ impl Grid {
             for step in moves {
                 // A diagonal passes the same two cells in both directions.
                 let Direction { right, down } =
-                    if sweep == DistanceSource::From(origin) { step.step } else { -step.step };
+                    if source == DistanceSource::From(origin) { step.step } else { -step.step };
                 let Some(next) = open(cell, right, down).filter(|&next| lengths[next as usize].is_none()) else {
                     continue;
                 };

@@ -27,19 +27,21 @@ impl CornerMarkers {
         let stays = |corner: usize, marker: usize| {
             is_only_in_corners[marker] || seen.iter().all(|layout| layout[corner] == Some(marker))
         };
-        let staying =
-            |layout: &CornerLayout| std::array::from_fn(|corner| layout[corner].filter(|&own| stays(corner, own)));
+        let staying = |layout: &CornerLayout| {
+            std::array::from_fn(|corner| layout[corner].filter(|&marker| stays(corner, marker)))
+        };
         Self { layouts: seen.iter().map(staying).collect(), is_only_in_corners }
     }
 
     /// The indices of those that stay, in any layout.
     pub fn staying(&self) -> impl Iterator<Item = usize> {
-        (0..self.is_only_in_corners.len()).filter(|&marker| self.layouts.iter().any(|own| count_in(own, marker) > 0))
+        (0..self.is_only_in_corners.len())
+            .filter(|&marker| self.layouts.iter().any(|layout| count_in(layout, marker) > 0))
     }
 }
 
 pub(super) fn count_in(layout: &CornerLayout, marker: usize) -> usize {
-    layout.iter().filter(|own| **own == Some(marker)).count()
+    layout.iter().filter(|corner| **corner == Some(marker)).count()
 }
 
 /// The column and the row of each corner, in reading order.

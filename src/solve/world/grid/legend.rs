@@ -60,20 +60,21 @@ struct CellCounts {
 
 impl Legend {
     /// `grids` are those of the brief's examples.
-    pub fn new(grids: &[&Grid], brief: &PartRequest) -> Self {
-        let tallies = tallies(grids, brief.examples);
-        let plain = tallies.iter().filter(|(_, tally)| tally.value.is_none() && !tally.marks_an_end);
-        let commonest = plain.min_by_key(|(_, tally)| std::cmp::Reverse(tally.counts.iter().sum::<usize>()));
-        let has_values = tallies.values().any(|tally| tally.value.is_some() && !tally.marks_an_end);
+    pub fn new(grids: &[&Grid], request: &PartRequest) -> Self {
+        let cell_counts = cell_counts(grids, request.examples);
+        let plain = cell_counts.iter().filter(|(_, counted)| counted.value.is_none() && !counted.marks_an_end);
+        let commonest = plain.min_by_key(|(_, counted)| std::cmp::Reverse(counted.counts.iter().sum::<usize>()));
+        let has_values = cell_counts.values().any(|counted| counted.value.is_some() && !counted.marks_an_end);
         // Among numbers, a text that is rare is no floor.
-        let floor = commonest.filter(|(_, tally)| !has_values || tally.counts[0] * 4 > grids[0].frame.cells());
-        let is_ground = |text: &str, tally: &CellCounts| {
-            !tally.marks_an_end && (tally.value.is_some() || floor.is_some_and(|(floor, _)| *floor == text))
+        let floor = commonest.filter(|(_, counted)| !has_values || counted.counts[0] * 4 > grids[0].frame.cells());
+        let is_ground = |text: &str, counted: &CellCounts| {
+            !counted.marks_an_end && (counted.value.is_some() || floor.is_some_and(|(floor, _)| *floor == text))
         };
-        let markers = tallies.iter().filter(|(text, tally)| !is_ground(text, tally));
-        let markers = markers.map(|(text, tally)| Marker { text: text.to_string(), counts: tally.counts.clone() });
-        let seen = tallies.iter().filter(|(text, tally)| is_ground(text, tally));
-        let ground = with_gaps_filled(seen.map(|(text, tally)| (tally.value, text.to_string())).collect(), &tallies);
+        let markers = cell_counts.iter().filter(|(text, counted)| !is_ground(text, counted));
+        let markers = markers.map(|(text, counted)| Marker { text: text.to_string(), counts: counted.counts.clone() });
+        let seen = cell_counts.iter().filter(|(text, counted)| is_ground(text, counted));
+        let ground =
+            with_gaps_filled(seen.map(|(text, counted)| (counted.value, text.to_string())).collect(), &cell_counts);
 
         let ring = grids
             .iter()
@@ -89,25 +90,25 @@ impl Legend {
                 usual.extend(level(cell));
                 walls.extend(grid.is_wall(cell).then(|| grid.drawn(cell)));
                 let left = (cell % grid.frame.width > 0).then(|| level(cell - 1)).flatten();
-                slopes.extend(left.zip(level(cell)).map(|(left, own)| left.abs_diff(own)));
+                slopes.extend(left.zip(level(cell)).map(|(left, here)| left.abs_diff(here)));
             }
         }
-        let wall = walls.first().map(|wall| wall.to_string()).or_else(|| unused_wall(grids[0], brief, has_values));
+        let wall = walls.first().map(|wall| wall.to_string()).or_else(|| unused_wall(grids[0], request, has_values));
         let wall_share = if walls.is_empty() { 20 } else { (100 * walls.len() / sampled).clamp(10, 35) };
-        let walls_line = walls_line(grids, brief, wall.as_deref());
+        let walls_line = walls_line(grids, request, wall.as_deref());
         Self { ground, usual, slopes, wall, wall_share, ring, markers: markers.collect(), walls_line }
     }
 }
 
 /// Of the texts that are no walls.
-fn tallies<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str, CellCounts> {
-    let mut tallies: IndexMap<&str, CellCounts> = IndexMap::new();
+fn cell_counts<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str, CellCounts> {
+    let mut cell_counts: IndexMap<&str, CellCounts> = IndexMap::new();
     for (index, (grid, example)) in grids.iter().zip(examples).enumerate() {
         let is_open = |kind: usize| !grid.obstacles.is_wall[kind] && grid.obstacles.water != Some(kind);
         for (_, (text, kind)) in grid.map.kinds.iter().enumerate().filter(|(kind, _)| is_open(*kind)) {
-            let tally = tallies.entry(text).or_default();
-            tally.counts.resize(grids.len(), 0);
-            (tally.counts[index], tally.value) = (kind.count as usize, grid.value(kind.first));
+            let counted = cell_counts.entry(text).or_default();
+            counted.counts.resize(grids.len(), 0);
+            (counted.counts[index], counted.value) = (kind.count as usize, grid.value(kind.first));
         }
         let Example { problem, .. } = example;
         for (key, states) in
@@ -120,11 +121,11 @@ fn tallies<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str, Ce
             let is_by_pair = example.names_places(&key) || is_computed_pair(example, &key);
             for (text, count) in kinds.into_iter().filter(|(text, _)| !is_by_pair || example.badge(&key) == Some(text))
             {
-                tallies.entry(text).and_modify(|tally| tally.marks_an_end |= tally.counts[index] == count);
+                cell_counts.entry(text).and_modify(|counted| counted.marks_an_end |= counted.counts[index] == count);
             }
         }
     }
-    tallies
+    cell_counts
 }
 
 fn is_computed_pair(example: &Example, key: &Key) -> bool {
@@ -135,7 +136,7 @@ fn is_computed_pair(example: &Example, key: &Key) -> bool {
 /// Where the cells are whole numbers, those between them are as good.
 fn with_gaps_filled(mut ground: BTreeSet<(Option<Number>, String)>, known: &IndexMap<&str, CellCounts>) -> Vec<String> {
     let whole = |(value, text): &(Option<Number>, String)| {
-        value.and_then(Number::as_whole).filter(|own| own.to_string() == *text)
+        value.and_then(Number::as_whole).filter(|number| number.to_string() == *text)
     };
     let numbers: Option<Vec<i64>> = ground.iter().filter(|(value, _)| value.is_some()).map(whole).collect();
     if let Some(&[least, .., most]) = numbers.as_deref() {
@@ -157,23 +158,23 @@ pub fn has_ring(grid: &Grid) -> bool {
 }
 
 /// A program knows of walls that no example has only if the rules name them.
-fn unused_wall(grid: &Grid, brief: &PartRequest, has_values: bool) -> Option<String> {
-    let settings = brief.lead().settings;
+fn unused_wall(grid: &Grid, request: &PartRequest, has_values: bool) -> Option<String> {
+    let settings = request.first_example().settings;
     let lacks_corners = settings.get(&Key::Corners).is_none() && grid.moves.iter().any(|step| step.is_diagonal());
     match settings.form(&Key::Walls) {
         _ if lacks_corners => None,
         Some(SettingValue::States { states, .. }) => {
             states.iter().filter(|state| state.name().is_none()).find_map(|state| state.word())
         }
-        _ => (brief.sent.is_none() && !has_values).then(|| "#".into()),
+        _ => (request.sent.is_none() && !has_values).then(|| "#".into()),
     }
 }
 
 /// Walls that are listed as pairs, or that come with a map's format, are drawn in.
-fn walls_line(grids: &[&Grid], brief: &PartRequest, wall: Option<&str>) -> Option<SettingText> {
-    let is_by_format = |grid: &&Grid| grid.map.style == MapFormat::MovingAi || grid.map.no_data.is_some();
+fn walls_line(grids: &[&Grid], request: &PartRequest, wall: Option<&str>) -> Option<SettingText> {
+    let is_by_format = |grid: &&Grid| grid.map.format == MapFormat::MovingAi || grid.map.no_data.is_some();
     let is_needed =
-        grids.iter().any(is_by_format) || brief.examples.iter().any(|example| example.names_places(&Key::Walls));
+        grids.iter().any(is_by_format) || request.examples.iter().any(|example| example.names_places(&Key::Walls));
     let named = grids[0].map.kinds.keys().zip(&grids[0].obstacles.is_wall).filter(|(_, is_wall)| **is_wall);
     let texts: BTreeSet<String> = named.map(|(text, _)| &**text).chain(wall.or(Some("#"))).map(Text::literal).collect();
     is_needed.then(|| SettingText { key: Key::Walls, text: format!("walls {}", Vec::from_iter(texts).join(", ")) })

@@ -22,7 +22,7 @@ pub struct Map {
     pub id: u64,
     pub width: u32,
     pub height: u32,
-    pub style: MapFormat,
+    pub format: MapFormat,
     pub cells: CellKinds,
     pub kinds: IndexMap<Arc<str>, CellKind, FxBuildHasher>,
     /// The value of each kind whose text is a number.
@@ -101,7 +101,7 @@ impl Map {
         if *row == text.span {
             return Some(row.clone());
         }
-        let written = if self.style == MapFormat::Table {
+        let written = if self.format == MapFormat::Table {
             let mut cells = Vec::new();
             split_row(text, row.text(), RowFormat::Table, &mut cells).ok()?;
             *cells.get(col)?
@@ -177,13 +177,13 @@ impl MapBuilder {
         self.cells = CellKinds::Narrow(kinds);
     }
 
-    pub fn finish(self, style: MapFormat, origin: Option<(&Text, &[&str])>) -> Map {
+    pub fn finish(self, format: MapFormat, origin: Option<(&Text, &[&str])>) -> Map {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Map {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             width: self.width as u32,
             height: self.height as u32,
-            style,
+            format,
             cells: self.cells,
             numbers: self.kinds.keys().map(|text| Number::parse(text).filter(|number| number.in_range())).collect(),
             kinds: self.kinds,

@@ -7,7 +7,7 @@ use crate::base::source::{Diagnostic, Text, TextForm};
 pub struct Margins {
     /// The rows that look like the map.
     pub body: Range<u32>,
-    pub cure: String,
+    pub help: String,
 }
 
 fn has_word(line: &str) -> bool {
@@ -39,7 +39,7 @@ pub fn margins(text: &Text, rows: &[&str]) -> Option<(Margins, Diagnostic)> {
         .find(|row| !row.is_empty() && (row.chars().count() != width || row.contains(' ')))
         .filter(|_| is_plain)?;
     let line = |row: usize| text.span_of(rows[row]).line_index() + 1;
-    let cure = match text.form {
+    let help = match text.form {
         TextForm::File => {
             format!("to read only the map, write `lines {}..{}` after the file's name", line(first), line(last))
         }
@@ -47,5 +47,5 @@ pub fn margins(text: &Text, rows: &[&str]) -> Option<(Margins, Diagnostic)> {
     };
     let warning =
         Diagnostic::at(&text.span_of(stray), "this line does not look like a row of the map, but is read as one");
-    Some((Margins { body: first as u32..last as u32 + 1, cure: cure.clone() }, warning.help(cure).warning()))
+    Some((Margins { body: first as u32..last as u32 + 1, help: help.clone() }, warning.help(help).warning()))
 }

@@ -129,7 +129,7 @@ impl Grid {
     }
 
     pub fn is_table(&self) -> bool {
-        self.map.style == MapFormat::Table
+        self.map.format == MapFormat::Table
     }
 
     /// The cell that a move leads to, unless an edge or a wall is in the way.
@@ -196,7 +196,7 @@ impl Grid {
                     let error = Diagnostic::error(format!(
                         "a {role} comes from a line that does not look like a row of the map"
                     ));
-                    return Err(self.point_at(error, cell, &format!("this would be a {role}")).help(&margins.cure));
+                    return Err(self.point_at(error, cell, &format!("this would be a {role}")).help(&margins.help));
                 } else if cells.is_empty() {
                     return Err(Diagnostic::at(
                         span,

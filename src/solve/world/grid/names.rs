@@ -25,8 +25,8 @@ impl WorldNames for GridNames {
         &CellField::NAMED
     }
 
-    fn names(&self, context: SettingKind) -> Vec<Name<'_>> {
-        match context {
+    fn names(&self, setting_kind: SettingKind) -> Vec<Name<'_>> {
+        match setting_kind {
             SettingKind::Move => {
                 let headings = Direction::NAMED.iter().map(|&(way, step)| Name::condition(way, Input::Heading(step)));
                 let jumps = (0..).zip(&self.moves).filter(|(_, step)| step.is_jump);

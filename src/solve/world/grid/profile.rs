@@ -18,12 +18,12 @@ pub(super) struct MapProfile {
     pub frame: CoordinateFrame,
     /// The greatest width and height of an example, without the ring.
     pub largest: [usize; 2],
-    pub shape: SizeRule,
+    pub size_rule: SizeRule,
     pub corners: CornerMarkers,
     /// Pairs that the rules name, which must be open.
     pub anchors: Vec<(i64, i64)>,
-    pub end_lines: Vec<EndpointLine>,
-    pub badges: Vec<EndpointMarker>,
+    pub endpoint_lines: Vec<EndpointLine>,
+    pub endpoint_markers: Vec<EndpointMarker>,
     pub is_table: bool,
     /// The example is written `grid width … height …`.
     pub is_blank: bool,
@@ -34,7 +34,7 @@ pub(super) struct MapProfile {
 /// A marker that has to stand on the start or the goal, which are written as pairs.
 pub(super) struct EndpointMarker {
     pub text: String,
-    /// Among the `end_lines`, if its end varies.
+    /// Among the `endpoint_lines`, if its end varies.
     pub line: Option<usize>,
     /// Where it stays otherwise.
     pub pairs: Vec<(i64, i64)>,
@@ -62,28 +62,29 @@ fn cells_of(grid: &Grid, legend: &Legend) -> Vec<MadeUpCell> {
 }
 
 impl MapProfile {
-    pub fn new(brief: &PartRequest) -> Option<Self> {
+    pub fn new(request: &PartRequest) -> Option<Self> {
         let grids: Vec<&Grid> =
-            brief.examples.iter().map(|example| example.problem.space.geometry().map()).collect::<Option<_>>()?;
-        let (legend, frame, end_lines) = (Legend::new(&grids, brief), grids[0].frame, brief.end_lines());
-        let replaced: Vec<Key> = end_lines.iter().map(|line| line.key.clone()).chain([Key::Walls]).collect();
-        let anchors: Vec<(i64, i64)> = brief.kept_exprs(&replaced).into_iter().filter_map(written_pair).collect();
+            request.examples.iter().map(|example| example.problem.space.geometry().map()).collect::<Option<_>>()?;
+        let (legend, frame, endpoint_lines) = (Legend::new(&grids, request), grids[0].frame, request.endpoint_lines());
+        let replaced: Vec<Key> = endpoint_lines.iter().map(|line| line.key.clone()).chain([Key::Walls]).collect();
+        let anchors: Vec<(i64, i64)> = request.kept_exprs(&replaced).into_iter().filter_map(written_pair).collect();
         // A program that is not told of a goal at (4, 4) may take it to be the last cell, or just that one.
         let origin = i64::from(frame.coordinates.origin);
-        let keeps_size = brief.keeps_size || anchors.iter().any(|&pair| pair != (origin, origin));
+        let keeps_size = request.keeps_size || anchors.iter().any(|&pair| pair != (origin, origin));
         let sides: Vec<[u32; 2]> = grids.iter().map(|grid| [grid.frame.width, grid.frame.height]).collect();
-        let shape = match brief.sent {
+        let size_rule = match request.sent {
             _ if keeps_size => SizeRule::SameSize,
             Some(sent) => SizeRule::of(&sides, sent),
             None => SizeRule::Any,
         };
         let ring = 2 * usize::from(legend.ring.is_some());
-        let sized = &grids[..if shape == SizeRule::SameSize { 1 } else { grids.len() }];
+        let sized = &grids[..if size_rule == SizeRule::SameSize { 1 } else { grids.len() }];
         let largest = |side: fn(&CoordinateFrame) -> u32| {
             sized.iter().map(|grid| side(&grid.frame) as usize - ring).max().unwrap_or(1)
         };
-        let badge = |(key, text): (Key, String)| {
-            let (line, settings) = (end_lines.iter().position(|line| line.key == key), brief.examples[0].settings);
+        let endpoint_marker = |(key, text): (Key, String)| {
+            let (line, settings) =
+                (endpoint_lines.iter().position(|line| line.key == key), request.examples[0].settings);
             let written = settings.get(&key).filter(|_| line.is_none()).into_iter().flat_map(Setting::exprs);
             EndpointMarker {
                 text,
@@ -92,27 +93,28 @@ impl MapProfile {
             }
         };
         // On an end such as `(width - 1, 0)` a marker has to fall by chance.
-        let known = badges(brief.examples)
+        let known = badges(request.examples)
             .into_iter()
-            .map(badge)
-            .filter(|badge| badge.line.is_some() || !badge.pairs.is_empty());
-        let badges: Vec<EndpointMarker> = known.collect();
-        let is_no_badge = |marker: &Marker| badges.iter().all(|badge| badge.text != marker.text);
+            .map(endpoint_marker)
+            .filter(|endpoint_marker| endpoint_marker.line.is_some() || !endpoint_marker.pairs.is_empty());
+        let endpoint_markers: Vec<EndpointMarker> = known.collect();
+        let marks_no_endpoint =
+            |marker: &Marker| endpoint_markers.iter().all(|endpoint_marker| endpoint_marker.text != marker.text);
         Some(Self {
-            corners: CornerMarkers::new(&grids, &legend.markers, is_no_badge),
-            badges,
+            corners: CornerMarkers::new(&grids, &legend.markers, marks_no_endpoint),
+            endpoint_markers,
             largest: [largest(|frame| frame.width), largest(|frame| frame.height)],
             is_table: grids[0].is_table(),
             is_blank: matches!(
-                brief.lead().settings.form(&Key::World),
+                request.first_example().settings.form(&Key::World),
                 Some(SettingValue::Grid(GridForm::Size { .. }))
             ),
             example: (frame.cells() <= MOST_FOLLOWED_CELLS).then(|| cells_of(grids[0], &legend)),
             legend,
             frame,
-            shape,
+            size_rule,
             anchors,
-            end_lines,
+            endpoint_lines,
         })
     }
 
@@ -131,7 +133,7 @@ impl MapProfile {
             let side = &mut sides[rng.below(2)];
             *side = rng.between((*side).div_ceil(2).max(2), side.saturating_sub(1).max(2).min(*side));
         }
-        match self.shape {
+        match self.size_rule {
             SizeRule::Any => sides,
             SizeRule::Square => [side_of_square; 2],
             SizeRule::SameWidth => [self.largest[0], sides[1]],

@@ -19,14 +19,14 @@ pub fn table(text: &Text) -> Result<Map, Diagnostic> {
         return Err(Diagnostic::at(&text.span_of(comment), "this line looks like a comment").help(TITLE_HELP));
     }
     let spaced = spaced_cell(&rows);
-    let layout = if spaced.is_some_and(has_word) { RowFormat::Phrases } else { RowFormat::Table };
+    let format = if spaced.is_some_and(has_word) { RowFormat::Phrases } else { RowFormat::Table };
     let (mut cells, mut widths) = (Vec::new(), Vec::new());
     let mut map: Option<MapBuilder> = None;
     for row in &rows {
         if row.len() > 64 << 20 {
             return Err(Diagnostic::at(&text.span_of(row), "a table's row is limited to 64 MB"));
         }
-        split_row(text, row, layout, &mut cells)?;
+        split_row(text, row, format, &mut cells)?;
         widths.push(cells.len());
         let map = match &mut map {
             Some(map) => map,
@@ -43,7 +43,7 @@ pub fn table(text: &Text) -> Result<Map, Diagnostic> {
             Diagnostic::at(&text.span_of(rows[0]), "this row looks like the names of the columns").help(TITLE_HELP)
         );
     }
-    if let Some(cell) = spaced.filter(|_| layout == RowFormat::Table && !rows[0].contains('\t')) {
+    if let Some(cell) = spaced.filter(|_| format == RowFormat::Table && !rows[0].contains('\t')) {
         return Err(Diagnostic::at(&text.span_of(cell), "this may be one cell, or several")
             .help("separate all cells in the same way; a number has no spaces, and another cell may be in quotes"));
     }
@@ -123,7 +123,7 @@ pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     }
     refuse_title(text, &filled, &widths)?;
     let width = widths.iter().copied().max().unwrap_or(0);
-    let open_ended = filled.iter().zip(&widths).find(|(row, own)| row.starts_with(' ') || **own < width);
+    let open_ended = filled.iter().zip(&widths).find(|(row, row_width)| row.starts_with(' ') || **row_width < width);
     let with_margins = |rows: &[&str]| {
         let mut map = build(text, rows, width, MapFormat::Characters)?;
         (map.margins, map.warning) = margins(text, rows).unzip();
@@ -141,7 +141,7 @@ pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     }
 }
 
-fn build(text: &Text, rows: &[&str], width: usize, style: MapFormat) -> Result<Map, Diagnostic> {
+fn build(text: &Text, rows: &[&str], width: usize, format: MapFormat) -> Result<Map, Diagnostic> {
     let mut map = MapBuilder::new(width, rows.len(), &text.span)?;
     if rows.iter().all(|row| row.len() == width && row.is_ascii()) {
         map.push_ascii(rows);
@@ -150,7 +150,7 @@ fn build(text: &Text, rows: &[&str], width: usize, style: MapFormat) -> Result<M
             row.graphemes(true).chain(std::iter::repeat(" ")).take(width).try_for_each(|cell| map.push(cell))?;
         }
     }
-    Ok(map.finish(style, Some((text, rows))))
+    Ok(map.finish(format, Some((text, rows))))
 }
 
 fn refuse_pasted_forms(text: &Text, rows: &[&str]) -> Result<(), Diagnostic> {
@@ -207,8 +207,8 @@ fn refuse_title(text: &Text, rows: &[&str], widths: &[usize]) -> Result<(), Diag
     let stands_out = || widths[0] != widths[1] || !is_elsewhere(' ');
     if !rest.is_empty() && stands_out() && (is_size || first.split(|c: char| !c.is_alphabetic()).take(40).any(is_word))
     {
-        let cure = margins(text, rows).map_or(TITLE_HELP.into(), |(margins, _)| margins.cure);
-        return Err(Diagnostic::at(&text.span_of(first), "this line does not look like a row of the map").help(cure));
+        let help = margins(text, rows).map_or(TITLE_HELP.into(), |(margins, _)| margins.help);
+        return Err(Diagnostic::at(&text.span_of(first), "this line does not look like a row of the map").help(help));
     }
     Ok(())
 }

@@ -28,14 +28,14 @@ pub fn build(
     errors: &mut Diagnostics,
 ) -> BaseWorld {
     let moves = moves_of(environment.settings, errors);
-    let vocabulary = Box::new(GridNames { moves: moves.clone() });
+    let world_names = Box::new(GridNames { moves: moves.clone() });
     let mut warnings = Vec::new();
     match Grid::build(form, span, moves, environment, cache, errors, &mut warnings).map(Arc::new) {
         Some(grid) => BaseWorld {
             warnings,
-            ..BaseWorld::new(vocabulary, Box::new(GridBuiltins::new(&grid, true)), WorldKind::Places(grid))
+            ..BaseWorld::new(world_names, Box::new(GridBuiltins::new(&grid, true)), WorldKind::Places(grid))
         },
-        None => BaseWorld::broken(vocabulary),
+        None => BaseWorld::broken(world_names),
     }
 }
 
@@ -162,7 +162,7 @@ fn obstacles(
         Some(SettingValue::States { states, .. }) => {
             let builtins = GridBuiltins::new(grid, false);
             let environment = Environment { builtins: &builtins, ..environment };
-            let starts = grid.ends(&Endpoint::of(Key::Start, environment.settings, world), environment);
+            let starts = grid.endpoint_places(&Endpoint::of(Key::Start, environment.settings, world), environment);
             let start = match starts.as_deref() {
                 Ok([first, ..]) => Resolution::Given((grid.frame.value_of(*first), Type::Cell)),
                 _ => Resolution::Refused("it is not known before the walls are"),
@@ -184,7 +184,7 @@ fn obstacles(
                 }
             }
         }
-        _ if map.style == MapFormat::MovingAi => {
+        _ if map.format == MapFormat::MovingAi => {
             texts.extend(moving_ai::WALLS.map(String::from));
             water = map.kinds.get_index_of(moving_ai::WATER);
         }
@@ -203,9 +203,9 @@ fn near_miss(map: &Map, text: &str, span: &Span) -> Option<Diagnostic> {
         return None;
     }
     let number = Number::parse(text);
-    let is_near = |(own, value): &(&Arc<str>, &Option<Number>)| match number {
+    let is_near = |(kind_text, value): &(&Arc<str>, &Option<Number>)| match number {
         Some(_) => **value == number,
-        None => own.len() == text.len() && own.to_lowercase() == text.to_lowercase(),
+        None => kind_text.len() == text.len() && kind_text.to_lowercase() == text.to_lowercase(),
     };
     let (near, _) = map.kinds.keys().zip(map.numbers.iter()).find(is_near)?;
     let warning = Diagnostic::at(span, format!("no cell is {}, but some are {}", quote(text), quote(near)));
@@ -218,7 +218,7 @@ fn near_miss(map: &Map, text: &str, span: &Span) -> Option<Diagnostic> {
 
 /// A text that no cell of this sort of map could have is a mistake, not just unused.
 fn check_cell_text(map: &Map, text: &str, span: &Span) -> Result<(), Diagnostic> {
-    if map.style == MapFormat::Table || text.graphemes(true).count() == 1 {
+    if map.format == MapFormat::Table || text.graphemes(true).count() == 1 {
         return Ok(());
     }
     Err(Diagnostic::at(span, format!("a cell of this map is one character, so none is {}", quote(text)))

@@ -55,7 +55,7 @@ impl PlaceSpace for Grid {
         self.frame.cell_of(value).filter(|&cell| !self.is_wall(cell))
     }
 
-    fn ends(
+    fn endpoint_places(
         &self,
         Endpoint { role, written, world }: &Endpoint,
         environment: Environment,
@@ -177,8 +177,8 @@ impl ToolSupport for Grid {
         Rows { lines: (0..height).map(line).collect(), gap: if self.is_table() { " " } else { "" } }
     }
 
-    fn stated(&self, aspect: WorldConvention) -> Option<String> {
-        match aspect {
+    fn stated(&self, convention: WorldConvention) -> Option<String> {
+        match convention {
             WorldConvention::Mover
             | WorldConvention::Walls
             | WorldConvention::CountBlank
@@ -189,8 +189,8 @@ impl ToolSupport for Grid {
         }
     }
 
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
-        match aspect {
+    fn rivals(&self, convention: WorldConvention) -> Vec<String> {
+        match convention {
             WorldConvention::MoveOrder => compass::orders(&self.moves).into_iter().map(compass::listed).collect(),
             WorldConvention::Coordinates => {
                 let origins = [self.frame.coordinates.origin, 1 - self.frame.coordinates.origin];

@@ -62,7 +62,7 @@ pub struct MadeUpEndpoints {
     open: Arc<[usize]>,
     ends: Vec<(EndpointLine, Vec<usize>)>,
     /// The example's first start and goal.
-    own: [Option<u32>; 2],
+    original: [Option<u32>; 2],
 }
 
 impl MadeUpEndpoints {
@@ -76,8 +76,8 @@ impl MadeUpEndpoints {
         };
         let ends: Vec<_> =
             keys.iter().filter_map(|key| Some((EndpointLine::new(key, examples)?, vec![open[0]]))).collect();
-        let own = [problem.starts[0].place(), problem.goal.states.first().and_then(State::place)];
-        (!ends.is_empty()).then(|| Arc::new(Self { space: problem.space.clone(), open, ends, own }) as SharedPart)
+        let original = [problem.starts[0].place(), problem.goal.states.first().and_then(State::place)];
+        (!ends.is_empty()).then(|| Arc::new(Self { space: problem.space.clone(), open, ends, original }) as SharedPart)
     }
 }
 
@@ -108,12 +108,12 @@ impl ProblemPart for MadeUpEndpoints {
         (0..self.ends.len()).filter(|&end| self.ends[end].1.len() > 1).map(without_last).collect()
     }
 
-    fn extreme(&self, extreme: EdgeCase, _: usize, rng: &mut SeededRng) -> Option<SharedPart> {
-        if extreme != EdgeCase::StartAtGoal {
+    fn extreme(&self, case: EdgeCase, _: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+        if case != EdgeCase::StartAtGoal {
             return None;
         }
         let place = match &self.ends[..] {
-            [(only, _)] => self.own[usize::from(only.key == Key::Start)]? as usize,
+            [(only, _)] => self.original[usize::from(only.key == Key::Start)]? as usize,
             _ => *rng.pick(&self.open)?,
         };
         let ends = self.ends.iter().map(|(line, _)| (line.clone(), vec![place])).collect();

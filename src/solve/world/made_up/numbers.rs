@@ -27,7 +27,7 @@ struct NumberProfile {
 
 #[derive(Clone)]
 struct MadeUpNumbers {
-    manner: Arc<NumberProfile>,
+    profile: Arc<NumberProfile>,
     items: Vec<i64>,
 }
 
@@ -42,7 +42,7 @@ pub fn numbers(setting: &Setting, examples: &[Example], keeps_length: bool) -> O
     let is_shuffled =
         !is_ascending && all.iter().all(|items| ascending(items).into_iter().eq((least..).take(items.len())));
     let lengths = all.iter().map(Vec::len).filter(|&length| !keeps_length || length == items.len());
-    let manner = NumberProfile {
+    let profile = NumberProfile {
         key: setting.key.clone(),
         before: setting.span.text()[..expr.span.range().start - setting.span.range().start].into(),
         is_list,
@@ -56,37 +56,37 @@ pub fn numbers(setting: &Setting, examples: &[Example], keeps_length: bool) -> O
         are_distinct: all.iter().all(|items| ascending(items).len() == items.len()),
         is_shuffled,
     };
-    (manner.least < most).then(|| Arc::new(MadeUpNumbers { manner: Arc::new(manner), items }) as SharedPart)
+    (profile.least < most).then(|| Arc::new(MadeUpNumbers { profile: Arc::new(profile), items }) as SharedPart)
 }
 
 impl MadeUpNumbers {
     fn with(&self, mut items: Vec<i64>) -> SharedPart {
-        if self.manner.is_ascending {
+        if self.profile.is_ascending {
             items.sort_unstable();
         }
-        Arc::new(Self { manner: self.manner.clone(), items })
+        Arc::new(Self { profile: self.profile.clone(), items })
     }
 
     fn in_order(&self, length: usize) -> Vec<i64> {
-        (self.manner.least..).take(if self.manner.keeps_length { self.items.len() } else { length }).collect()
+        (self.profile.least..).take(if self.profile.keeps_length { self.items.len() } else { length }).collect()
     }
 
     fn can_take(&self, items: &[i64], number: i64) -> bool {
-        !(self.manner.are_distinct && items.contains(&number))
+        !(self.profile.are_distinct && items.contains(&number))
     }
 }
 
 impl ProblemPart for MadeUpNumbers {
     fn lines(&self) -> Vec<SettingText> {
-        let NumberProfile { key, before, is_list, .. } = &*self.manner;
+        let NumberProfile { key, before, is_list, .. } = &*self.profile;
         let items = self.items.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
         let text = if *is_list { format!("{before}[{items}]") } else { format!("{before}{items}") };
         vec![SettingText { key: key.clone(), text }]
     }
 
     fn drawn(&self, size: usize, rng: &mut SeededRng) -> SharedPart {
-        let NumberProfile { least, most, shortest, longest, .. } = *self.manner;
-        if self.manner.is_shuffled {
+        let NumberProfile { least, most, shortest, longest, .. } = *self.profile;
+        if self.profile.is_shuffled {
             let mut items = self.in_order(size.max(2));
             rng.shuffle(&mut items);
             return self.with(items);
@@ -101,8 +101,8 @@ impl ProblemPart for MadeUpNumbers {
 
     fn changed(&self, rng: &mut SeededRng) -> SharedPart {
         let (mut items, at) = (self.items.clone(), rng.below(self.items.len()));
-        let number = rng.whole(self.manner.least, self.manner.most);
-        if self.manner.is_shuffled {
+        let number = rng.whole(self.profile.least, self.profile.most);
+        if self.profile.is_shuffled {
             items.swap(at, rng.below(self.items.len()));
         } else if self.can_take(&items, number) {
             items[at] = number;
@@ -111,7 +111,7 @@ impl ProblemPart for MadeUpNumbers {
     }
 
     fn smaller(&self) -> Vec<SharedPart> {
-        let NumberProfile { least, shortest, is_shuffled, keeps_length, .. } = &*self.manner;
+        let NumberProfile { least, shortest, is_shuffled, keeps_length, .. } = &*self.profile;
         let mut smaller = Vec::new();
         let can_shorten = !keeps_length && self.items.len() > if *is_shuffled { 2 } else { *shortest };
         for (at, &item) in self.items.iter().enumerate() {
@@ -132,18 +132,18 @@ impl ProblemPart for MadeUpNumbers {
         smaller
     }
 
-    fn extreme(&self, extreme: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
-        match extreme {
+    fn extreme(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+        match case {
             // A list of another length may have no path only because the rules were not written for it.
-            EdgeCase::NoPath if self.manner.is_shuffled => Some(self.drawn(self.manner.longest, rng)),
-            EdgeCase::StartAtGoal if self.manner.is_shuffled => Some(self.with(self.in_order(size.max(2)))),
+            EdgeCase::NoPath if self.profile.is_shuffled => Some(self.drawn(self.profile.longest, rng)),
+            EdgeCase::StartAtGoal if self.profile.is_shuffled => Some(self.with(self.in_order(size.max(2)))),
             _ => None,
         }
     }
 
     fn range(&self) -> Option<String> {
         let NumberProfile { key: Key::Let(name) | Key::State(name), least, most, is_shuffled: false, .. } =
-            &*self.manner
+            &*self.profile
         else {
             return None;
         };
@@ -151,7 +151,7 @@ impl ProblemPart for MadeUpNumbers {
     }
 
     fn sizes(&self) -> Option<Sizes> {
-        let largest = self.manner.longest;
-        self.manner.is_shuffled.then_some(Sizes { least: 2, small: largest.clamp(4, 6), largest })
+        let largest = self.profile.longest;
+        self.profile.is_shuffled.then_some(Sizes { least: 2, small: largest.clamp(4, 6), largest })
     }
 }

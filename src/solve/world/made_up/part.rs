@@ -29,7 +29,7 @@ pub trait ProblemPart: Send + Sync {
     fn smaller(&self) -> Vec<SharedPart>;
 
     /// One that has a good chance of being such a case, if this part can bring it about.
-    fn extreme(&self, _extreme: EdgeCase, _size: usize, _rng: &mut SeededRng) -> Option<SharedPart> {
+    fn extreme(&self, _case: EdgeCase, _size: usize, _rng: &mut SeededRng) -> Option<SharedPart> {
         None
     }
 

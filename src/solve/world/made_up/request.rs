@@ -44,13 +44,13 @@ pub enum SentLayout {
 }
 
 impl PartRequest<'_> {
-    pub fn lead(&self) -> Example<'_> {
+    pub fn first_example(&self) -> Example<'_> {
         self.examples[0]
     }
 
     /// The lines for those free ends that name their places one by one.
-    pub fn end_lines(&self) -> Vec<EndpointLine> {
-        let named = self.free_ends.iter().filter(|key| self.lead().names_places(key));
+    pub fn endpoint_lines(&self) -> Vec<EndpointLine> {
+        let named = self.free_ends.iter().filter(|key| self.first_example().names_places(key));
         named.filter_map(|key| EndpointLine::new(key, self.examples)).collect()
     }
 

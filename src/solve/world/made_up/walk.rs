@@ -23,23 +23,32 @@ pub struct RandomWalk {
     states: Vec<State>,
     sizes: Sizes,
     /// A state from which the goal cannot be reached, near the one that it is given.
-    spoil: Option<fn(&State) -> State>,
+    make_unsolvable: Option<fn(&State) -> State>,
 }
 
 impl RandomWalk {
     fn new(examples: &[Example], origin: &State, write: Arc<StateWriter>) -> Self {
         let largest = examples.iter().map(|example| example.length).max().unwrap_or(0).max(4);
         let sizes = Sizes { least: 1, small: largest.clamp(12, 16), largest };
-        Self { problem: Arc::new(examples[0].problem.clone()), write, states: vec![origin.clone()], sizes, spoil: None }
+        Self {
+            problem: Arc::new(examples[0].problem.clone()),
+            write,
+            states: vec![origin.clone()],
+            sizes,
+            make_unsolvable: None,
+        }
     }
 
     /// Boards that are slid away from the goal.
-    pub fn of_boards(examples: &[Example], spoil: fn(&State) -> State) -> SharedPart {
+    pub fn of_boards(examples: &[Example], make_unsolvable: fn(&State) -> State) -> SharedPart {
         let problem = examples[0].problem;
         let space = problem.space.clone();
         let write =
             move |board: &State| vec![SettingText { key: Key::Start, text: format!("start {}", space.literal(board)) }];
-        Arc::new(Self { spoil: Some(spoil), ..Self::new(examples, &problem.goal.states[0], Arc::new(write)) })
+        Arc::new(Self {
+            make_unsolvable: Some(make_unsolvable),
+            ..Self::new(examples, &problem.goal.states[0], Arc::new(write))
+        })
     }
 
     /// Other first values for all the variables. `None` if states have a place.
@@ -65,7 +74,7 @@ impl RandomWalk {
         Arc::new(Self { states, ..self.clone() })
     }
 
-    fn onwards(&self, states: &[State]) -> Vec<State> {
+    fn unvisited_children(&self, states: &[State]) -> Vec<State> {
         let children = self.problem.children(&states[states.len() - 1]).unwrap_or_default();
         children.into_iter().map(|child| child.state).filter(|child| !states.contains(child)).collect()
     }
@@ -74,8 +83,8 @@ impl RandomWalk {
     fn continued(&self, kept: usize, moves: usize, rng: &mut SeededRng) -> Vec<State> {
         let mut states = self.states[..=kept].to_vec();
         for _ in kept..moves {
-            let onwards = self.onwards(&states);
-            states.extend(rng.pick(&onwards).cloned());
+            let unvisited_children = self.unvisited_children(&states);
+            states.extend(rng.pick(&unvisited_children).cloned());
         }
         states
     }
@@ -100,7 +109,7 @@ impl ProblemPart for RandomWalk {
         let mut walks = vec![self.states[..1].to_vec()];
         for next in 0..MOST_SHORT {
             let Some(walk) = walks.get(next).filter(|walk| walk.len() <= SHORT).cloned() else { break };
-            walks.extend(self.onwards(&walk).into_iter().map(|state| [&walk[..], &[state]].concat()));
+            walks.extend(self.unvisited_children(&walk).into_iter().map(|state| [&walk[..], &[state]].concat()));
         }
         walks.truncate(MOST_SHORT);
         walks.extend((SHORT + 1..self.states.len()).map(|length| self.states[..length].to_vec()));
@@ -108,10 +117,10 @@ impl ProblemPart for RandomWalk {
         shorter.map(|walk| self.with(walk)).collect()
     }
 
-    fn extreme(&self, extreme: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+    fn extreme(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
         let mut states = self.continued(0, size, rng);
-        match extreme {
-            EdgeCase::NoPath => Some(self.with(vec![self.spoil?(states.last()?)])),
+        match case {
+            EdgeCase::NoPath => Some(self.with(vec![self.make_unsolvable?(states.last()?)])),
             EdgeCase::StartAtGoal => {
                 states.truncate(1 + states.iter().position(|state| self.problem.checked_is_goal(state) == Ok(true))?);
                 Some(self.with(states))

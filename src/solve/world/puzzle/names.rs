@@ -47,8 +47,8 @@ impl WorldNames for PuzzleNames {
         "puzzle"
     }
 
-    fn places(&self, context: SettingKind) -> &'static [(&'static str, CellRole)] {
-        match context {
+    fn places(&self, setting_kind: SettingKind) -> &'static [(&'static str, CellRole)] {
+        match setting_kind {
             SettingKind::Move => &[("from", CellRole::From), ("to", CellRole::To)],
             SettingKind::Tile => &[("here", CellRole::Here), ("goal", CellRole::Goal)],
             SettingKind::Heuristic
@@ -68,11 +68,11 @@ impl WorldNames for PuzzleNames {
         &[CellField::X, CellField::Y, CellField::Row, CellField::Col]
     }
 
-    fn names(&self, context: SettingKind) -> Vec<Name<'_>> {
+    fn names(&self, setting_kind: SettingKind) -> Vec<Name<'_>> {
         let tile_value = Name::number("tile", Input::TileValue).dot("value");
         let board = Name::new("board", Input::Board, Type::list(Type::Number));
         let summed = |name, distance| Name::number(name, Input::Sum(Arc::new(Term::Input(Input::Distance(distance)))));
-        match context {
+        match setting_kind {
             SettingKind::Move => {
                 let headings = Direction::sides().iter().flat_map(|&(way, step)| {
                     [("tile", -step), ("blank", step)]
@@ -97,20 +97,23 @@ impl WorldNames for PuzzleNames {
     }
 
     fn misplaced(&self, names: &NameScope, name: &str, span: &Span) -> Option<Diagnostic> {
-        if names.context == SettingKind::Move && names.lookup(&format!("tile.{name}")).is_some() && name != "value" {
+        if names.setting_kind == SettingKind::Move && names.lookup(&format!("tile.{name}")).is_some() && name != "value"
+        {
             let error = Diagnostic::at(span, format!("say whose direction `{name}` is"));
             return Some(error.help(format!("write `tile.{name}` or `blank.{name}`; they are opposite")));
         }
-        (names.context == SettingKind::Heuristic && names.within(SettingKind::Tile).lookup(name).is_some()).then(|| {
-            Diagnostic::at(span, format!("`{name}` belongs to one tile"))
-                .help(format!("add it up over the tiles: `sum({name})`"))
-        })
+        (names.setting_kind == SettingKind::Heuristic && names.within(SettingKind::Tile).lookup(name).is_some()).then(
+            || {
+                Diagnostic::at(span, format!("`{name}` belongs to one tile"))
+                    .help(format!("add it up over the tiles: `sum({name})`"))
+            },
+        )
     }
 
     fn special(&self, lowering: &mut Lowering<NameScope>, expr: &Expr) -> Option<Lowered<Input>> {
         let (scope, ExprKind::Call(name, arguments)) = (lowering.scope, &expr.kind) else { return None };
         let [only] = &arguments[..] else { return None };
-        if name.text() != "sum" || scope.context != SettingKind::Heuristic || lowering.defines_function("sum") {
+        if name.text() != "sum" || scope.setting_kind != SettingKind::Heuristic || lowering.defines_function("sum") {
             return None;
         }
         lowering.scope = scope.within(SettingKind::Tile);

@@ -13,10 +13,10 @@ use crate::solve::world::direction::{CompassMove, Direction};
 use crate::solve::world::frame::{CoordinateFrame, Coordinates};
 
 pub fn build(span: &Span, settings: &Settings, sources: &Sources, errors: &mut Diagnostics) -> BaseWorld {
-    let vocabulary = Box::new(PuzzleNames);
+    let world_names = Box::new(PuzzleNames);
     match Puzzle::build(span, settings, sources, errors).map(Arc::new) {
-        Some(puzzle) => BaseWorld::new(vocabulary, Box::new(PuzzleBuiltins(puzzle.clone())), WorldKind::Board(puzzle)),
-        None => BaseWorld::broken(vocabulary),
+        Some(puzzle) => BaseWorld::new(world_names, Box::new(PuzzleBuiltins(puzzle.clone())), WorldKind::Board(puzzle)),
+        None => BaseWorld::broken(world_names),
     }
 }
 

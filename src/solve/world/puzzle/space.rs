@@ -155,8 +155,8 @@ impl Notation for Puzzle {
 }
 
 impl ToolSupport for Puzzle {
-    fn stated(&self, aspect: WorldConvention) -> Option<String> {
-        match aspect {
+    fn stated(&self, convention: WorldConvention) -> Option<String> {
+        match convention {
             WorldConvention::Mover | WorldConvention::MoveOrder => {
                 Some(Self::moves_line(self.names_blank, &self.moves))
             }
@@ -168,8 +168,8 @@ impl ToolSupport for Puzzle {
         }
     }
 
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
-        match aspect {
+    fn rivals(&self, convention: WorldConvention) -> Vec<String> {
+        match convention {
             WorldConvention::Mover => vec![Self::moves_line(!self.names_blank, &self.moves)],
             WorldConvention::MoveOrder => compass::orders(&self.moves)
                 .into_iter()

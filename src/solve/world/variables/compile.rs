@@ -34,16 +34,16 @@ struct VariableCompiler<'a> {
 /// `names` are those of a state, with the variables that have been declared.
 pub fn build(
     world: Option<Arc<dyn PlaceSpace>>,
-    ends: &Endpoints,
+    endpoints: &Endpoints,
     names: NameScope,
     environment: Environment,
     errors: &mut Diagnostics,
 ) -> CompiledVariables {
     let Environment { settings, types, .. } = environment;
-    let maker = VariableCompiler { names, environment };
-    maker.infer_types();
-    errors.0.extend(names.shape.variables.iter().filter_map(|variable| check_domain(variable, types).err()));
-    if !ends.has_place {
+    let compiler = VariableCompiler { names, environment };
+    compiler.infer_types();
+    errors.0.extend(names.features.variables.iter().filter_map(|variable| check_domain(variable, types).err()));
+    if !endpoints.has_place {
         for setting in settings.iter().filter(|setting| matches!(setting.key, Key::Cost | Key::Allow | Key::Next(..))) {
             let error = Diagnostic::at(
                 &setting.span,
@@ -52,7 +52,7 @@ pub fn build(
             errors.push(error.help("put it into a move: `move NAME { … }`"));
         }
     }
-    let (step, declared) = maker.moves(errors);
+    let (step, declared) = compiler.moves(errors);
     let require = settings
         .expr(&Key::Require)
         .map(|expr| formula(&mut Lowering::new(names, environment, errors), expr, &Type::Bool));
@@ -61,9 +61,9 @@ pub fn build(
     let resolved = |variable: &Variable| Variable { kind: types.resolved(&variable.kind), ..variable.clone() };
     let mut space = Variables {
         world,
-        has_place: ends.has_place,
-        variables: names.shape.variables.iter().map(resolved).collect(),
-        tracks_remaining: ends.visits_all.is_some(),
+        has_place: endpoints.has_place,
+        variables: names.features.variables.iter().map(resolved).collect(),
+        tracks_remaining: endpoints.visits_all.is_some(),
         step,
         declared,
         order: Vec::new(),
@@ -76,7 +76,7 @@ pub fn build(
     if !is_broken {
         space.order = errors.keep(space.order_of_moves(settings)).unwrap_or_default();
     }
-    let starts = if errors.is_empty() { errors.keep(space.first_states(ends)).flatten() } else { None };
+    let starts = if errors.is_empty() { errors.keep(space.first_states(endpoints)).flatten() } else { None };
     if let Some(starts) = &starts {
         space.starts.clone_from(starts);
         space.fixed_choices = errors.keep(space.same_choices().map_err(|error| *error)).flatten();
@@ -108,7 +108,7 @@ impl VariableCompiler<'_> {
     /// their errors ignored, until they tell nothing new: what one tells may be what another needs.
     fn infer_types(&self) {
         let kinds =
-            || self.names.shape.variables.iter().map(|variable| self.environment.types.resolved(&variable.kind));
+            || self.names.features.variables.iter().map(|variable| self.environment.types.resolved(&variable.kind));
         let known = || kinds().map(|kind| (kind.depth(), kind.innermost().is_vague())).collect::<Vec<_>>();
         for _ in 0..=kinds().filter(|kind| matches!(kind.innermost(), Type::Open(_))).count() * 2 {
             let before = known();
@@ -131,7 +131,7 @@ impl VariableCompiler<'_> {
         mut lower: impl FnMut(&mut Lowering<NameScope>, &Settings, Option<(&MoveDeclaration, Vec<(String, Formula)>)>),
     ) {
         let Self { names, environment } = *self;
-        if names.shape.has_place {
+        if names.features.has_place {
             lower(&mut Lowering::new(names.within(SettingKind::Move), environment, errors), environment.settings, None);
         }
         for setting in environment.settings.declarations() {
@@ -166,7 +166,7 @@ impl VariableCompiler<'_> {
             let steps = 10 + terms.chain(allow.iter().map(|allow| &*allow.term)).map(Term::size).sum::<usize>();
             let effect = MoveEffect { allow, updates, steps };
             let Some((MoveDeclaration { name, label, .. }, parameters)) = declaration else { return step = effect };
-            if !self.names.vocabulary.directions().is_empty() && Direction::named(&name.text).is_some() {
+            if !self.names.world_names.directions().is_empty() && Direction::named(&name.text).is_some() {
                 lowering.errors.push(
                     Diagnostic::at(
                         &name.span,
@@ -175,7 +175,7 @@ impl VariableCompiler<'_> {
                     .help(format!("it can still be called so: `move go_{0} as \"{0}\" {{ … }}`", name.text)),
                 );
             }
-            for variable in &self.names.shape.variables {
+            for variable in &self.names.features.variables {
                 lowering.errors.0.extend(check_no_let(&variable.name, &variable.span, block).err());
             }
             let cost = block.expr(&Key::Cost).map_or_else(
@@ -220,7 +220,7 @@ impl VariableCompiler<'_> {
         span: &Span,
         is_declared: bool,
     ) -> Result<Update, Diagnostic> {
-        let RunFeatures { variables, has_place, .. } = self.names.shape;
+        let RunFeatures { variables, has_place, .. } = self.names.features;
         let refuse = |message: &str, help: &str| Err(Diagnostic::at(&name.span, message).help(help));
         let variable = variables.iter().position(|variable| variable.name == name.text);
         let mut kind = match (variable, name.text.as_str()) {
@@ -243,7 +243,7 @@ impl VariableCompiler<'_> {
                     "to go somewhere else, declare a move: `move NAME { next here = … }`",
                 );
             }
-            (None, "here") => self.names.vocabulary.place_type().unwrap_or(Type::Unknown),
+            (None, "here") => self.names.world_names.place_type().unwrap_or(Type::Unknown),
             (None, unknown) => {
                 let known: Vec<&str> = variables.iter().map(|variable| variable.name.as_str()).collect();
                 let error = Diagnostic::unknown(&name.span, "variable", unknown, &known);
@@ -288,9 +288,10 @@ impl Variables {
         };
         let mut order = Vec::new();
         for ListedMove { name, legs } in listed {
-            let own = self.declared.iter().position(|declared| declared.name == name.text).filter(|_| legs.is_empty());
+            let declared_index =
+                self.declared.iter().position(|declared| declared.name == name.text).filter(|_| legs.is_empty());
             let step = steps.iter().position(|step| step.name == name.text);
-            match (own.map(|index| Turn::Declared(index as u32)), step) {
+            match (declared_index.map(|index| Turn::Declared(index as u32)), step) {
                 (Some(turn), _) if order.contains(&turn) => {
                     return Err(Diagnostic::at(&name.span, format!("the move `{}` is listed twice", name.text)));
                 }
@@ -314,8 +315,8 @@ impl Variables {
     }
 
     /// `None` if they rest on an error that has been reported.
-    fn first_states(&self, ends: &Endpoints) -> Result<Option<Vec<State>>, Diagnostic> {
-        let (Some(starts), Some(goals)) = (&ends.starts, &ends.goals) else { return Ok(None) };
+    fn first_states(&self, endpoints: &Endpoints) -> Result<Option<Vec<State>>, Diagnostic> {
+        let (Some(starts), Some(goals)) = (&endpoints.starts, &endpoints.goals) else { return Ok(None) };
         let declared = &self.variables[..self.variables.len() - usize::from(self.tracks_remaining)];
         let Some(firsts) = declared.iter().map(|variable| variable.first.as_ref()).collect::<Option<Vec<_>>>() else {
             return Ok(None);

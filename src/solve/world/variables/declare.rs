@@ -13,7 +13,7 @@ const RESERVED: [&str; 7] = ["here", "from", "to", "direction", "start", "goal",
 
 /// `names` are those of a first value.
 pub fn declare(
-    ends: &Endpoints,
+    endpoints: &Endpoints,
     names: NameScope,
     environment: Environment,
     errors: &mut Diagnostics,
@@ -37,16 +37,16 @@ pub fn declare(
         span: span.clone(),
     };
     // The names come first, so that a first value that uses one gets a message about just that.
-    let mut shape = RunFeatures {
+    let mut features = RunFeatures {
         variables: written.clone().map(|(name, _)| untyped(&name.text, &name.span)).collect(),
-        ..*names.shape
+        ..*names.features
     };
-    shape.variables.extend(ends.visits_all.map(|span| untyped("remaining", span)));
-    let names = NameScope { shape: &shape, ..names };
+    features.variables.extend(endpoints.visits_all.map(|span| untyped("remaining", span)));
+    let names = NameScope { features: &features, ..names };
 
-    let mut variables = shape.variables.clone();
+    let mut variables = features.variables.clone();
     for (variable, (name, first)) in variables.iter_mut().zip(written) {
-        errors.keep(check_name(name, ends, settings));
+        errors.keep(check_name(name, endpoints, settings));
         variable.domain = errors.keep(domain(&name.text, environment)).flatten();
         let mut lowering = Lowering::new(names, environment, errors);
         let found = lowering.typed(first);
@@ -57,17 +57,17 @@ pub fn declare(
         let term = lowering.fit(found, &variable.kind, None);
         variable.first = (!lowering.is_poisoned()).then(|| Formula::new(term, Some(first.span.clone())));
     }
-    if let Some(remaining) = variables.last_mut().filter(|_| ends.visits_all.is_some()) {
-        remaining.kind = Type::set(names.vocabulary.place_type().unwrap_or(Type::Unknown));
+    if let Some(remaining) = variables.last_mut().filter(|_| endpoints.visits_all.is_some()) {
+        remaining.kind = Type::set(names.world_names.place_type().unwrap_or(Type::Unknown));
         errors.keep(check_no_let("remaining", &remaining.span, settings));
     }
     variables
 }
 
-fn check_name(name: &Word, ends: &Endpoints, settings: &Settings) -> Result<(), Diagnostic> {
+fn check_name(name: &Word, endpoints: &Endpoints, settings: &Settings) -> Result<(), Diagnostic> {
     let taken =
         Diagnostic::at(&name.span, format!("`{}` already has a meaning, so a variable needs another name", name.text));
-    match ends.visits_all {
+    match endpoints.visits_all {
         _ if RESERVED.contains(&name.text.as_str()) => Err(taken),
         Some(goal) if name.text == "remaining" => Err(taken.label(goal, "this adds it")),
         _ => check_no_let(&name.text, &name.span, settings),
@@ -122,9 +122,9 @@ pub(super) fn check_domain(variable: &Variable, types: &Inference) -> Result<(),
     if types.unify(part, &domain.kind, &domain.span) {
         return Ok(());
     }
-    let (own, member) = (types.describe(&whole), types.describe(&domain.kind));
+    let (actual, member) = (types.describe(&whole), types.describe(&domain.kind));
     let error = Diagnostic::error(format!("`{}` does not fit its domain", variable.name));
     Err(error
-        .label(&variable.span, format!("this is {own}"))
+        .label(&variable.span, format!("this is {actual}"))
         .label(&domain.span, format!("each item of this is {member}")))
 }

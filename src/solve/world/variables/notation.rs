@@ -71,7 +71,7 @@ impl Variables {
         state.values().len() < self.variables.len()
     }
 
-    fn misshapen(&self, expr: &Expr) -> Diagnostic {
+    fn wrong_parts(&self, expr: &Expr) -> Diagnostic {
         let place = self.has_place.then(|| "its place".into());
         let variables = self.variables.iter().map(|variable| quote(&variable.name));
         let parts: Vec<String> = place.into_iter().chain(variables).collect();
@@ -96,7 +96,7 @@ fn json_of(value: &Value) -> serde_json::Value {
 
 impl Notation for Variables {
     fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic> {
-        let shape =
+        let features =
             RunFeatures { variables: self.variables.clone(), has_place: self.has_place, has_goal_places: false };
         let resolved = environment.settings.resolve(expr);
         let is_of_several = match &resolved.kind {
@@ -107,12 +107,12 @@ impl Notation for Variables {
             }
             _ => false,
         };
-        let parts = match (parts_written(resolved, &shape, environment), self.places()) {
+        let parts = match (parts_written(resolved, &features, environment), self.places()) {
             (Some(parts), _) => parts,
-            (None, _) if is_of_several => return Err(self.misshapen(expr)),
+            (None, _) if is_of_several => return Err(self.wrong_parts(expr)),
             (None, Some(places)) => return places.state(expr, environment),
             (None, None) if self.variables.len() == 1 => std::slice::from_ref(expr),
-            (None, None) => return Err(self.misshapen(expr)),
+            (None, None) => return Err(self.wrong_parts(expr)),
         };
         let (place, parts) = match self.places() {
             Some(places) => (places.state(&parts[0], environment)?.and_then(|state| state.place()), &parts[1..]),
@@ -123,7 +123,7 @@ impl Notation for Variables {
             let value = environment
                 .constant(part, &variable.kind)
                 .map_err(|error| error.note(format!("this part of the state is `{}`", variable.name)))?;
-            let value = value.ok_or_else(|| self.misshapen(expr).omission())?;
+            let value = value.ok_or_else(|| self.wrong_parts(expr).omission())?;
             values.push(variable.stored(value).map_err(|error| *located(error, &part.span))?);
         }
         Ok((place.is_some() || !self.has_place).then(|| State::new(place, values)))
@@ -194,7 +194,8 @@ impl Notation for Variables {
     }
 
     fn resembles(&self, printed: &State, state: &State) -> bool {
-        let look_alike = || self.print(printed).is_ok_and(|text| self.print(state).is_ok_and(|own| own == text));
+        let look_alike =
+            || self.print(printed).is_ok_and(|text| self.print(state).is_ok_and(|expected| expected == text));
         state.matches(printed) || (self.show.is_some() && !self.is_place_alone(printed) && look_alike())
     }
 

@@ -93,8 +93,8 @@ impl<'a> PartwiseReader<'a> {
         Self { space, has_brackets, nodes }
     }
 
-    /// `model` is the value in the same place at the start, if there is one.
-    fn value(&self, cursor: &mut TokenCursor, kind: &Type, model: Option<&Value>) -> Option<Value> {
+    /// `at_start` is the value in the same place at the start, if there is one.
+    fn value(&self, cursor: &mut TokenCursor, kind: &Type, at_start: Option<&Value>) -> Option<Value> {
         match kind {
             Type::Number => cursor.whole_number().map(Value::number),
             Type::Text => cursor.text().map(|text| Value::text(&text)),
@@ -114,22 +114,22 @@ impl<'a> PartwiseReader<'a> {
                 cursor.at = end;
                 (!is_quoted || cursor.take_sign(&["\"", "'"])).then_some(self.space.world.as_ref()?.value_of(node))
             }
-            Type::List(item) => Value::list(self.items(cursor, item, model)?).ok(),
-            Type::Set(item) => Value::set(self.items(cursor, item, model)?).ok(),
+            Type::List(item) => Value::list(self.items(cursor, item, at_start)?).ok(),
+            Type::Set(item) => Value::set(self.items(cursor, item, at_start)?).ok(),
             Type::Edge | Type::Open(_) | Type::Unknown => None,
         }
     }
 
-    fn items(&self, cursor: &mut TokenCursor, item: &Type, model: Option<&Value>) -> Option<Vec<Value>> {
+    fn items(&self, cursor: &mut TokenCursor, item: &Type, at_start: Option<&Value>) -> Option<Vec<Value>> {
         let mut items = Vec::new();
-        if let Some(model) = model.filter(|_| !self.has_brackets) {
-            for model in model.items().ok()?.iter() {
+        if let Some(at_start) = at_start.filter(|_| !self.has_brackets) {
+            for at_start in at_start.items().ok()?.iter() {
                 if !items.is_empty() {
                     cursor.take_sign(&[","]);
                 }
                 // Inner collections may still have their brackets, and then any length.
                 let is_bracketed = TokenCursor { ..*cursor }.opens();
-                items.push(self.value(cursor, item, Some(model).filter(|_| !is_bracketed))?);
+                items.push(self.value(cursor, item, Some(at_start).filter(|_| !is_bracketed))?);
             }
             return Some(items);
         } else if cursor.take(|token| WRAPPERS.contains(&token.text)).is_some() {
@@ -153,11 +153,11 @@ impl<'a> PartwiseReader<'a> {
         if let Some(places) = self.space.places() {
             parts.push(self.value(cursor, &places.place_type(), None)?);
         }
-        for (variable, model) in self.space.variables.iter().zip(self.space.starts[0].values()) {
+        for (variable, at_start) in self.space.variables.iter().zip(self.space.starts[0].values()) {
             if !parts.is_empty() {
                 cursor.skip_separator();
             }
-            parts.push(self.value(cursor, &variable.kind, Some(model))?);
+            parts.push(self.value(cursor, &variable.kind, Some(at_start))?);
         }
         Some(parts)
     }

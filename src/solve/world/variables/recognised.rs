@@ -18,11 +18,11 @@ use crate::solve::world::space::{Notation, PrintedState, StateReader, Successors
 /// How many states are looked into for one output.
 const MOST_VISITED: usize = 200_000;
 /// How many routes through the moves that are found are followed at once.
-const MOST_TRACKS: usize = 32;
+const MOST_ROUTES: usize = 32;
 
 pub struct ShownStates<'a> {
     space: &'a Variables,
-    book: TextIndex,
+    index: TextIndex,
     states: FxHashMap<Rc<str>, SameText>,
     known: FxHashSet<State>,
 }
@@ -38,7 +38,7 @@ struct SameText {
 impl<'a> ShownStates<'a> {
     pub fn new(space: &'a Variables) -> Self {
         let mut reader =
-            Self { space, book: TextIndex::default(), states: FxHashMap::default(), known: FxHashSet::default() };
+            Self { space, index: TextIndex::default(), states: FxHashMap::default(), known: FxHashSet::default() };
         space.starts.iter().for_each(|start| reader.learn(start.clone()));
         reader
     }
@@ -48,7 +48,7 @@ impl<'a> ShownStates<'a> {
             && self.known.insert(state.clone())
             && let Ok(text) = self.space.print(&state).map(Rc::<str>::from)
         {
-            self.book.learn(&text);
+            self.index.learn(&text);
             self.states
                 .entry(text)
                 .or_insert(SameText { first: state.clone(), unvisited: Vec::new() })
@@ -60,7 +60,7 @@ impl<'a> ShownStates<'a> {
 
 impl StateReader for ShownStates<'_> {
     fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState> {
-        let TextMatch { meaning, end } = self.book.find(tokens, at)?;
+        let TextMatch { meaning, end } = self.index.find(tokens, at)?;
         let Some(SameText { first: state, unvisited }) = meaning.and_then(|text| self.states.get_mut(&text)) else {
             return Some(PrintedState { state: None, end });
         };
@@ -80,43 +80,43 @@ impl StateReader for ShownStates<'_> {
 /// The names of the moves that the states on some routes have.
 struct MoveNames<'a> {
     space: &'a Variables,
-    book: TextIndex,
+    index: TextIndex,
     /// The allowed moves of each state that has been looked into, by name.
     children: FxHashMap<State, Vec<(Rc<str>, State)>>,
     /// Where the moves that were found last may have led.
-    tracks: IndexSet<State>,
+    route_ends: IndexSet<State>,
 }
 
 impl MoveNames<'_> {
-    fn track(&mut self, state: State) {
+    fn add_route_end(&mut self, state: State) {
         if !self.children.contains_key(&state) && self.children.len() < MOST_VISITED {
             let mut children = Vec::new();
             for choice in self.space.moves(&state).into_iter().flatten() {
                 let Ok(name) = self.space.move_name(&state, &choice).map(Rc::<str>::from) else { continue };
                 if let Action::Declared(..) = choice.action {
-                    self.book.learn(&name);
+                    self.index.learn(&name);
                 }
                 children
                     .extend(self.space.target(&state, &choice).ok().and_then(Target::state).map(|child| (name, child)));
             }
             self.children.insert(state.clone(), children);
         }
-        if self.tracks.insert(state) && self.tracks.len() > MOST_TRACKS {
-            self.tracks.shift_remove_index(0);
+        if self.route_ends.insert(state) && self.route_ends.len() > MOST_ROUTES {
+            self.route_ends.shift_remove_index(0);
         }
     }
 
     fn begin_again(&mut self) {
-        self.space.starts.iter().take(MOST_TRACKS / 2).for_each(|start| self.track(start.clone()));
+        self.space.starts.iter().take(MOST_ROUTES / 2).for_each(|start| self.add_route_end(start.clone()));
     }
 
     fn follow(&mut self, word: &str) {
-        let tracks = std::mem::take(&mut self.tracks);
-        let moves = tracks.iter().filter_map(|state| self.children.get(state)).flatten();
+        let route_ends = std::mem::take(&mut self.route_ends);
+        let moves = route_ends.iter().filter_map(|state| self.children.get(state)).flatten();
         let reached: Vec<State> =
             moves.filter(|(name, _)| self.space.is_spelling_of(word, name)).map(|(_, child)| child.clone()).collect();
-        reached.into_iter().for_each(|state| self.track(state));
-        if self.tracks.is_empty() {
+        reached.into_iter().for_each(|state| self.add_route_end(state));
+        if self.route_ends.is_empty() {
             self.begin_again();
         }
     }
@@ -124,12 +124,12 @@ impl MoveNames<'_> {
 
 /// Reads declared moves beside the world's own `steps`. The names are learnt first, by following every move in `tokens`.
 pub fn declared_move_reader<'a>(space: &'a Variables, tokens: &'a Tokens, steps: MoveReader<'a>) -> MoveReader<'a> {
-    let read = move |book: &TextIndex, at: usize| {
+    let read = move |index: &TextIndex, at: usize| {
         let is_inside_word =
             tokens.kind(at) == TokenKind::Suffix || (tokens.at(at).is_glued && tokens.at(at - 1).text == "_");
         let step = steps(at);
         let is_longest = |found: &TextMatch| !is_inside_word && step.as_ref().is_none_or(|step| step.end <= found.end);
-        match book.find(tokens, at).filter(is_longest) {
+        match index.find(tokens, at).filter(is_longest) {
             Some(TextMatch { meaning, end }) => {
                 Some(PrintedMove::new(meaning.as_deref().unwrap_or(tokens.text_of(at..end)), end))
             }
@@ -137,11 +137,11 @@ pub fn declared_move_reader<'a>(space: &'a Variables, tokens: &'a Tokens, steps:
         }
     };
     let mut names =
-        MoveNames { space, book: TextIndex::default(), children: FxHashMap::default(), tracks: IndexSet::new() };
+        MoveNames { space, index: TextIndex::default(), children: FxHashMap::default(), route_ends: IndexSet::new() };
     names.begin_again();
     let mut at = 0;
     while at < tokens.len() {
-        let found = read(&names.book, at);
+        let found = read(&names.index, at);
         match &found {
             Some(found) => found.names().for_each(|name| names.follow(name)),
             // Whatever follows other text may be the beginning of a list.
@@ -150,5 +150,5 @@ pub fn declared_move_reader<'a>(space: &'a Variables, tokens: &'a Tokens, steps:
         }
         at = found.map_or(at + 1, |found| found.end);
     }
-    Box::new(move |at| read(&names.book, at))
+    Box::new(move |at| read(&names.index, at))
 }

@@ -46,16 +46,16 @@ impl Variables {
         let (declared, steps): (Vec<Turn>, Vec<Turn>) =
             self.order.iter().partition(|turn| matches!(turn, Turn::Declared(_)));
         // The others keep their turns.
-        let with = |own: &[Turn], new: Vec<Turn>| {
+        let with = |varied: &[Turn], new: Vec<Turn>| {
             let mut new = new.into_iter();
             self.order
                 .iter()
-                .map(|turn| if own.contains(turn) { new.next().unwrap_or(*turn) } else { *turn })
+                .map(|turn| if varied.contains(turn) { new.next().unwrap_or(*turn) } else { *turn })
                 .collect::<Vec<_>>()
         };
         let listed = self.places().and_then(|places| places.listed_moves()).unwrap_or_default();
         let turn_of = |step: &CompassMove| {
-            listed.iter().position(|own| own.name == step.name).map(|index| Turn::Step(index as u32))
+            listed.iter().position(|other| other.name == step.name).map(|index| Turn::Step(index as u32))
         };
         let of_steps = compass::orders(listed)
             .into_iter()
@@ -93,15 +93,15 @@ impl ToolSupport for Variables {
         Some(self.places()?.named_states()?.iter().map(|node| self.first_state_at(node.expect_place())).collect())
     }
 
-    fn stated(&self, aspect: WorldConvention) -> Option<String> {
-        let own = matches!(aspect, WorldConvention::MoveOrder).then(|| self.moves_line(&self.order)).flatten();
-        own.or_else(|| self.world.as_ref()?.stated(aspect))
+    fn stated(&self, convention: WorldConvention) -> Option<String> {
+        let order = matches!(convention, WorldConvention::MoveOrder).then(|| self.moves_line(&self.order)).flatten();
+        order.or_else(|| self.world.as_ref()?.stated(convention))
     }
 
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
-        if matches!(aspect, WorldConvention::MoveOrder) && self.moves_line(&self.order).is_some() {
+    fn rivals(&self, convention: WorldConvention) -> Vec<String> {
+        if matches!(convention, WorldConvention::MoveOrder) && self.moves_line(&self.order).is_some() {
             return self.orders().iter().filter_map(|order| self.moves_line(order)).collect();
         }
-        self.world.as_ref().map_or(Vec::new(), |world| world.rivals(aspect))
+        self.world.as_ref().map_or(Vec::new(), |world| world.rivals(convention))
     }
 }

@@ -11,7 +11,7 @@ use crate::base::source::wording::{quote, shorten};
 use crate::lang::expr::{Fault, Items, Value, fuel, joined, located, position};
 use crate::solve::search::State;
 use crate::solve::world::choice::{Action, Blocker, Choice, Choices, Target};
-use crate::solve::world::formula::{Formula, pointing};
+use crate::solve::world::formula::{Formula, point_at_setting};
 use crate::solve::world::input::{EvalContext, Input};
 use crate::solve::world::space::{Notation, Successors};
 
@@ -65,34 +65,35 @@ impl Variables {
         Ok(())
     }
 
-    /// With `minds_bars` false, this is where the move would lead if nothing but the ground barred it.
-    fn reach(&self, state: &State, choice: &Choice, minds_bars: bool) -> Result<Target<'_>, Fault> {
+    /// With `checks_rules` false, this is where the move would lead if nothing but the ground barred it.
+    fn reach(&self, state: &State, choice: &Choice, checks_rules: bool) -> Result<Target<'_>, Fault> {
         let mut context = self.context_of_move(state, choice, state);
         let (effect, mut place) = match (&choice.action, self.places()) {
             (Action::Declared(index, _), _) => (&self.declared[*index as usize].effect, state.place()),
             (Action::Own(_), places) => {
                 let target = places.expect("only a state with a place has steps").target(state, choice)?;
                 let Some(place) = target.state().and_then(|target| target.place()) else {
-                    return Ok(Target::Barred(Blocker::Ground));
+                    return Ok(Target::Blocked(Blocker::Ground));
                 };
                 context.places[1] = place;
                 (&self.step, Some(place))
             }
         };
         fuel::spend(effect.steps)?;
-        if minds_bars
+        if checks_rules
             && let Some(allow @ Formula { span: Some(span), .. }) = &effect.allow
-            && !allow.is_true(&context, self).map_err(|error| pointing(error, span))?
+            && !allow.is_true(&context, self).map_err(|error| point_at_setting(error, span))?
         {
-            return Ok(Target::Barred(Blocker::Allow(span)));
+            return Ok(Target::Blocked(Blocker::Allow(span)));
         }
 
         let (mut values, mut moved_to) = (state.values().to_vec(), None);
         for update in &effect.updates {
-            self.apply(update, &context, &mut values, &mut moved_to).map_err(|error| pointing(error, &update.span))?;
+            self.apply(update, &context, &mut values, &mut moved_to)
+                .map_err(|error| point_at_setting(error, &update.span))?;
         }
         if let Some((cell, places)) = moved_to.zip(self.places()) {
-            let Some(open) = places.open_place(&cell) else { return Ok(Target::Barred(Blocker::Ground)) };
+            let Some(open) = places.open_place(&cell) else { return Ok(Target::Blocked(Blocker::Ground)) };
             place = Some(open);
         }
         if self.tracks_remaining
@@ -103,22 +104,22 @@ impl Variables {
                 *remaining = Value::set(unvisited.iter().filter(|place| **place != here).cloned())?;
             }
         }
-        for index in effect.updates.iter().filter_map(|update| update.variable).filter(|_| minds_bars) {
+        for index in effect.updates.iter().filter_map(|update| update.variable).filter(|_| checks_rules) {
             let Variable { name, kind, domain, .. } = &self.variables[index];
             if let Some(domain) = domain.as_ref().filter(|domain| domain.outsider(&values[index], kind).is_some()) {
-                return Ok(Target::Barred(Blocker::Domain { variable: name, domain: &domain.span }));
+                return Ok(Target::Blocked(Blocker::Domain { variable: name, domain: &domain.span }));
             }
         }
         let child = State::new(place, values);
         fuel::keep(child.heap_bytes())?;
         fuel::spend(child.heap_bytes() / size_of::<Value>())?;
-        if minds_bars
+        if checks_rules
             && let Some(require @ Formula { span: Some(span), .. }) = &self.require
-            && !require
-                .is_true(&self.context_of_state(&child), self)
-                .map_err(|error| pointing(error, span).note(format!("the new state is {}", self.show(&child))))?
+            && !require.is_true(&self.context_of_state(&child), self).map_err(|error| {
+                point_at_setting(error, span).note(format!("the new state is {}", self.show(&child)))
+            })?
         {
-            return Ok(Target::Barred(Blocker::Require(span)));
+            return Ok(Target::Blocked(Blocker::Require(span)));
         }
         Ok(Target::State(child))
     }

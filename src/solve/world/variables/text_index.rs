@@ -59,7 +59,7 @@ fn layout(tokens: &Tokens, range: Range<usize>) -> String {
     tokens.text_of(range).lines().map(str::trim).collect::<Vec<_>>().join("\n")
 }
 
-fn squeezed(tokens: &Tokens, range: Range<usize>) -> String {
+fn joined_tokens(tokens: &Tokens, range: Range<usize>) -> String {
     tokens.range(range).flat_map(|token| [token.text, " "]).collect()
 }
 
@@ -99,18 +99,18 @@ impl TextIndex {
         for whole in if text.trim().is_empty() { vec!["''", "\"\""] } else { vec![text.trim()] } {
             let tokens = Tokens::new(whole);
             self.lengths.entry(tokens.at(0).text.into()).or_default().insert(tokens.len());
-            let alike = self.by_tokens.entry(squeezed(&tokens, 0..tokens.len())).or_default();
+            let alike = self.by_tokens.entry(joined_tokens(&tokens, 0..tokens.len())).or_default();
             alike.add(layout(&tokens, 0..tokens.len()), text);
         }
-        let (tokens, mut wording) = (Tokens::new(text), NormalText::default());
+        let (tokens, mut normal) = (Tokens::new(text), NormalText::default());
         let kept: Vec<usize> = (0..tokens.len()).filter(|&at| !tokens.at(at).is_separator()).collect();
         let Some((&first, &last)) = kept.first().zip(kept.last()) else { return };
-        kept.iter().for_each(|&at| wording.push(tokens.at(at)));
+        kept.iter().for_each(|&at| normal.push(tokens.at(at)));
         self.most_words = self.most_words.max(kept.len());
         self.most_line_ends = self.most_line_ends.max(text.trim().matches('\n').count());
         self.has_arrows |= tokens.range(first..last).any(|token| token.is_arrow());
-        self.shapes.insert(wording.shape);
-        self.by_words.entry(wording.words).or_default().add(layout(&tokens, first..last + 1), text);
+        self.shapes.insert(normal.shape);
+        self.by_words.entry(normal.words).or_default().add(layout(&tokens, first..last + 1), text);
     }
 
     /// What begins with the token `at`, with the brackets that close those that it opens.
@@ -129,14 +129,14 @@ impl TextIndex {
     fn find_by_tokens(&self, tokens: &Tokens, at: usize) -> Option<TextMatch> {
         let ends = self.lengths.get(tokens.at(at).text)?.iter().rev().map(|length| at + length);
         ends.filter(|&end| end <= tokens.len() && tokens.kind(end) != TokenKind::Suffix).find_map(|end| {
-            let alike = self.by_tokens.get(&squeezed(tokens, at..end))?;
+            let alike = self.by_tokens.get(&joined_tokens(tokens, at..end))?;
             Some(TextMatch { meaning: alike.closest(&layout(tokens, at..end)), end })
         })
     }
 
     /// The longest known text, or failing that the longest shape.
     fn find_by_words(&self, tokens: &Tokens, first: usize) -> Option<TextMatch> {
-        let (mut wording, mut words, mut line_ends) = (NormalText::default(), 0, 0);
+        let (mut normal, mut words, mut line_ends) = (NormalText::default(), 0, 0);
         let (mut known, mut shape) = (None, None);
         for at in (first..tokens.len()).take(8 * self.most_words + 8) {
             let (token, end) = (tokens.at(at), at + 1);
@@ -146,13 +146,13 @@ impl TextIndex {
             } else if token.is_separator() {
                 continue;
             }
-            wording.push(token);
+            normal.push(token);
             words += 1;
             if tokens.kind(end) == TokenKind::Suffix {
                 continue;
-            } else if let Some(alike) = self.by_words.get(&wording.words) {
+            } else if let Some(alike) = self.by_words.get(&normal.words) {
                 known = Some(TextMatch { meaning: alike.closest(&layout(tokens, first..end)), end });
-            } else if self.shapes.contains(&wording.shape) {
+            } else if self.shapes.contains(&normal.shape) {
                 shape = Some(TextMatch { meaning: None, end });
             }
         }

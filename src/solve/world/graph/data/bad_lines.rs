@@ -23,8 +23,8 @@ impl BadLines {
     pub fn into_result(self) -> Result<(), Diagnostic> {
         let Some((span, why)) = self.shown.first() else { return Ok(()) };
         let mut error = Diagnostic::at(span, why);
-        for ((_, before), (span, own)) in self.shown.iter().zip(&self.shown[1..]) {
-            error = error.label(span, if own == before { "and here" } else { own });
+        for ((_, before), (span, reason)) in self.shown.iter().zip(&self.shown[1..]) {
+            error = error.label(span, if reason == before { "and here" } else { reason });
         }
         if self.count > 1 {
             error = error.note(format!("{} cannot be read", count(self.count, "line")));

@@ -67,14 +67,14 @@ fn each_line<'a>(
     heading: &str,
     mut read: impl FnMut(&'a str, &[&'a str]) -> Result<(), String>,
 ) -> Result<(), Diagnostic> {
-    let mut faults = BadLines::default();
+    let mut bad_lines = BadLines::default();
     for line in text.raw().lines().filter(|line| line.as_ptr() != heading.as_ptr()) {
         let words: smallvec::SmallVec<[&str; 4]> = line.split_whitespace().collect();
         if !matches!(words[..], [] | ["c", ..])
             && let Err(why) = read(line, &words)
         {
-            faults.add(text, line, why);
+            bad_lines.add(text, line, why);
         }
     }
-    faults.into_result()
+    bad_lines.into_result()
 }

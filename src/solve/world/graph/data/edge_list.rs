@@ -37,21 +37,22 @@ pub fn read(file: &DataFile, direction: Directedness) -> Result<GraphBuilder, Di
 
 fn read_table(table: &DataTable, file: &DataFile, direction: Directedness) -> Result<GraphBuilder, Diagnostic> {
     // A row that repeats the first is the headings again, and shows no node.
-    let names_node =
-        |row: usize, name: &str| table.lines[row] != table.lines[0] && table.row(row).take(2).any(|own| own == name);
+    let names_node = |row: usize, name: &str| {
+        table.lines[row] != table.lines[0] && table.row(row).take(2).any(|field| field == name)
+    };
     let is_node = |name: &str| (1..table.rows()).any(|row| names_node(row, name));
     let layout = ColumnLayout::new(table, &OF_EDGES, file.columns, &is_node)?;
-    let kinds = layout.headings.iter().flatten().position(|heading| heading.eq_ignore_ascii_case("type"));
+    let type_column = layout.headings.iter().flatten().position(|heading| heading.eq_ignore_ascii_case("type"));
     let mut reader = EdgeListReader {
         table,
         layout: &layout,
-        kinds: kinds.filter(|column| !layout.columns.contains(column)),
+        type_column: type_column.filter(|column| !layout.columns.contains(column)),
         direction,
         numbers: NumberParser::new(table.separator),
         graph: GraphBuilder::default(),
         first_rows: FirstRows::default(),
     };
-    table.each(layout.first_row, |row| reader.add(row)).map_err(|error| layout.with_cures(error, table))?;
+    table.each(layout.first_row, |row| reader.add(row)).map_err(|error| layout.with_help(error, table))?;
     let EdgeListReader { mut graph, first_rows, .. } = reader;
     plausibility::check(table, &layout, &graph, file.columns.is_some())?;
     if direction == Directedness::Undirected
@@ -75,7 +76,7 @@ struct EdgeListReader<'a> {
     table: &'a DataTable<'a>,
     layout: &'a ColumnLayout<'a>,
     /// Gephi's column that says whether an edge is directed.
-    kinds: Option<usize>,
+    type_column: Option<usize>,
     direction: Directedness,
     numbers: NumberParser<'a>,
     graph: GraphBuilder,
@@ -123,7 +124,7 @@ impl EdgeListReader<'_> {
         if let Some(arrow) = self.table.arrows.get(row) {
             return Some(["--", "<->", "↔"].contains(arrow));
         }
-        let kind = self.table.field(row, self.kinds?);
+        let kind = self.table.field(row, self.type_column?);
         ["directed", "undirected"].iter().position(|word| kind.eq_ignore_ascii_case(word)).map(|index| index == 1)
     }
 

@@ -36,8 +36,8 @@ impl Separator {
     #[inline]
     fn find_in(self, rest: &str) -> Option<usize> {
         let (bytes, mut at) = (rest.as_bytes(), 0);
-        let [own, other] = [[b'\t'; 2], [b';'; 2], [b','; 2], [b' ', b'\t']][self as usize];
-        while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != own && byte != other) {
+        let [mark, other] = [[b'\t'; 2], [b';'; 2], [b','; 2], [b' ', b'\t']][self as usize];
+        while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != mark && byte != other) {
             at += 1 + match byte {
                 b'"' => 1 + rest[at + 1..].find('"')?,
                 // A pair, such as `(0, 1)`, is one name.

@@ -43,7 +43,10 @@ fn adjacency_list(table: &DataTable) -> Option<Diagnostic> {
     let has_colon = |row: usize| table.field(row, 0).ends_with(':') || table.field(row, 0).contains(": ");
     // Without weights, a node's neighbours are written as it is: all as numbers, or none.
     let has_only_names = |row: usize| {
-        table.row(row).take(table.width(row)).all(|own| looks_like_number(own) == looks_like_number(table.field(0, 0)))
+        table
+            .row(row)
+            .take(table.width(row))
+            .all(|field| looks_like_number(field) == looks_like_number(table.field(0, 0)))
     };
     let has_pairs = |row: usize| {
         let is_in_place = |(column, field): (usize, &str)| column == 0 || looks_like_number(field) == (column % 2 == 0);

@@ -22,42 +22,42 @@ pub struct ColumnChooser<'a> {
 }
 
 impl ColumnChooser<'_> {
-    pub fn make(&mut self, is_node: &dyn Fn(&str) -> bool) -> Result<(), String> {
+    pub fn choose(&mut self, is_node: &dyn Fn(&str) -> bool) -> Result<(), String> {
         let ColumnRoles { all, names, required, .. } = *self.roles;
-        let mut doubt = None;
+        let mut error = None;
         for (index, role) in all.iter().enumerate().filter(|(index, _)| names > 1 || *index > 0) {
             match self.headed_as(role)[..] {
                 [] => {}
                 [only] => self.columns[index] = Some(only),
-                ref several => doubt = doubt.or(Some(self.either(several, index))),
+                ref several => error = error.or(Some(self.ambiguity(several, index))),
             }
         }
-        doubt.map_or(Ok(()), Err)?;
+        error.map_or(Ok(()), Err)?;
         if names == 1 {
             self.choose_node(is_node)?
         } else {
             self.choose_ends()?
         }
-        let open = self.open(names..all.len());
+        let unassigned = self.unassigned(names..all.len());
         let numeric = self.numeric(self.free(|heading| !is_counter(heading)));
-        match (&open[..], &numeric[..]) {
+        match (&unassigned[..], &numeric[..]) {
             ([], _) => Ok(()),
             (&[role], &[only]) => {
                 self.columns[role] = Some(only);
                 Ok(())
             }
-            (&[role], []) if role >= required => self.refuse_spoilt_numbers(role),
+            (&[role], []) if role >= required => self.refuse_partly_numeric(role),
             (&[first, second], &[_, _]) if self.tell_apart([first, second], &numeric) => Ok(()),
             (&[first, second], &[one, other]) if self.are_twins(&numeric) => {
                 (self.columns[first], self.columns[second]) = (Some(one), Some(other));
                 Ok(())
             }
-            _ => Err(self.either(&numeric, open[0])),
+            _ => Err(self.ambiguity(&numeric, unassigned[0])),
         }
     }
 
     /// A table may lack weights. But a column with `NA`, `NA` and `4`, or with `EUR 5`, may be meant as those.
-    fn refuse_spoilt_numbers(&self, role: usize) -> Result<(), String> {
+    fn refuse_partly_numeric(&self, role: usize) -> Result<(), String> {
         let has_digit = |column: &usize| {
             let mut rows = self.first_row..self.table.rows();
             rows.any(|row| self.table.field(row, *column).contains(|c: char| c.is_ascii_digit()))
@@ -73,15 +73,19 @@ impl ColumnChooser<'_> {
     /// The columns that have a usual heading of `role`. An empty one counts only if there is no other.
     fn headed_as(&self, role: &ColumnRole) -> Vec<usize> {
         // OSMnx has `u` and `v` for the ends, and may have `from` and `to` for the way in which a road is drawn.
-        let is_of_osmnx = ["u", "v", "osmid"].iter().all(|own| self.headings.contains(own));
-        let has_both_letters = self.headings.iter().filter(|own| is_end_letter(own)).count() > 1;
+        let is_of_osmnx = ["u", "v", "osmid"].iter().all(|heading| self.headings.contains(heading));
+        let has_both_letters = self.headings.iter().filter(|heading| is_end_letter(heading)).count() > 1;
         let is_passed_over = |heading: &str| match heading {
             "from" | "to" => is_of_osmnx,
             _ => is_end_letter(heading) && !has_both_letters,
         };
         let is_usual = |heading: &str| role.is_headed(heading) && !is_passed_over(heading);
         let filled = self.free(is_usual);
-        if filled.is_empty() { Vec::from_iter(self.headings.iter().position(|own| is_usual(own))) } else { filled }
+        if filled.is_empty() {
+            Vec::from_iter(self.headings.iter().position(|heading| is_usual(heading)))
+        } else {
+            filled
+        }
     }
 
     /// Whether two headings differ only in a number, as `node1` and `node2` do. They are then in order.
@@ -97,10 +101,10 @@ impl ColumnChooser<'_> {
         let mut candidates = if usual.iter().any(|column| hits(column) > 0) { usual } else { self.free(|_| true) };
         let most = candidates.iter().map(hits).max().unwrap_or(0);
         candidates.retain(|column| hits(column) == most);
-        let first = *candidates.first().ok_or_else(|| self.either(&[], 0))?;
+        let first = *candidates.first().ok_or_else(|| self.ambiguity(&[], 0))?;
         let is_same = |&other: &usize| rows().all(|row| self.table.field(row, first) == self.table.field(row, other));
         if most > 0 && !candidates.iter().all(is_same) {
-            return Err(self.either(&candidates, 0));
+            return Err(self.ambiguity(&candidates, 0));
         }
         self.columns[0] = Some(first);
         Ok(())
@@ -108,7 +112,7 @@ impl ColumnChooser<'_> {
 
     /// The ends that have no usual heading are the columns that can be nothing else.
     fn choose_ends(&mut self) -> Result<(), String> {
-        let open = self.open(0..2);
+        let unassigned = self.unassigned(0..2);
         let is_end = |heading: &str| self.roles.all[..2].iter().any(|role| role.is_hinted(heading));
         let (hinted, all) = (self.free(is_end), self.free(|heading| !is_index(heading)));
         let (numeric, texts): (Vec<usize>, Vec<usize>) =
@@ -121,12 +125,12 @@ impl ColumnChooser<'_> {
         let [texts, unlabelled] = [&texts, &unlabelled].map(|columns| Some(&columns[..]).filter(|_| may_be_text));
         let twins = all.get(..2).filter(|pair| self.are_twins(pair));
         let candidates = [Some(&hinted[..]), Some(&all[..]), twins, texts, unlabelled];
-        match (&open[..], candidates.into_iter().flatten().find(|columns| columns.len() == open.len())) {
+        match (&unassigned[..], candidates.into_iter().flatten().find(|columns| columns.len() == unassigned.len())) {
             ([], _) => {}
             (&[role], Some(&[only])) => self.columns[role] = Some(only),
             (_, Some(pair)) if self.tell_apart([0, 1], pair) => {}
             (_, Some(pair)) => (self.columns[0], self.columns[1]) = (Some(pair[0]), Some(pair[1])),
-            (_, None) => return Err(self.either(&all, open[0])),
+            (_, None) => return Err(self.ambiguity(&all, unassigned[0])),
         }
         Ok(())
     }
@@ -152,7 +156,7 @@ impl ColumnChooser<'_> {
         true
     }
 
-    fn open(&self, roles: std::ops::Range<usize>) -> Vec<usize> {
+    fn unassigned(&self, roles: std::ops::Range<usize>) -> Vec<usize> {
         roles.filter(|&role| self.columns[role].is_none()).collect()
     }
 
@@ -169,7 +173,7 @@ impl ColumnChooser<'_> {
         columns
     }
 
-    fn either(&self, columns: &[usize], role: usize) -> String {
+    fn ambiguity(&self, columns: &[usize], role: usize) -> String {
         let (name, headings) = (self.roles.all[role].name, columns.iter().map(|&column| quote(self.headings[column])));
         match columns {
             [] | [_] => format!("the headings do not say which column is the {name}"),

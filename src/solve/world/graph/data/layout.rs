@@ -33,7 +33,7 @@ impl<'a> ColumnLayout<'a> {
     ) -> Result<Self, Diagnostic> {
         let mut layout = Self { headings: table.headings.clone(), first_row: 0, columns: Vec::new(), width: 0, roles };
         let is_named =
-            stated.is_some_and(|stated| stated.list.iter().any(|own| matches!(own, WrittenColumn::Headed(_))));
+            stated.is_some_and(|stated| stated.list.iter().any(|column| matches!(column, WrittenColumn::Headed(_))));
         if layout.headings.is_none() {
             layout.find_headings(table, is_named, is_node);
         }
@@ -83,7 +83,7 @@ impl<'a> ColumnLayout<'a> {
             && first[0].is_empty()
             && table.rows() > 1
             && !table.field(1, 0).is_empty()
-            && (0usize..).zip(&first[1..]).all(|(number, own)| own.parse() == Ok(number));
+            && (0usize..).zip(&first[1..]).all(|(number, heading)| heading.parse() == Ok(number));
         if !table.arrows.is_empty() || (first.iter().any(|field| looks_like_number(field)) && !is_numbered) {
             return false;
         }
@@ -147,7 +147,7 @@ impl<'a> ColumnLayout<'a> {
             return Ok(columns);
         }
         let why = self.too_wide(table, 0, margin + columns.len());
-        Err(self.doubt(table, why, &self.guess(table, vec![None; columns.len()])))
+        Err(self.ambiguity(table, why, &self.guess(table, vec![None; columns.len()])))
     }
 
     fn by_headings(
@@ -156,16 +156,16 @@ impl<'a> ColumnLayout<'a> {
         headings: &[&str],
         is_node: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<usize>, Diagnostic> {
-        let mut choice = ColumnChooser {
+        let mut chooser = ColumnChooser {
             roles: self.roles,
             first_row: self.first_row,
             table,
             headings,
             columns: vec![None; self.roles.all.len()],
         };
-        match choice.make(is_node) {
-            Ok(()) => Ok(choice.columns.into_iter().flatten().collect()),
-            Err(why) => Err(self.doubt(table, why, &self.guess(table, choice.columns))),
+        match chooser.choose(is_node) {
+            Ok(()) => Ok(chooser.columns.into_iter().flatten().collect()),
+            Err(why) => Err(self.ambiguity(table, why, &self.guess(table, chooser.columns))),
         }
     }
 
@@ -189,7 +189,7 @@ impl<'a> ColumnLayout<'a> {
     }
 
     /// An error that shows the columns, and the `columns` line for `guess`.
-    fn doubt(&self, table: &DataTable, why: String, guess: &[usize]) -> Diagnostic {
+    fn ambiguity(&self, table: &DataTable, why: String, guess: &[usize]) -> Diagnostic {
         let error = Diagnostic::at(&table.place(0), why).note(self.listing(table));
         if guess.len() < self.roles.required {
             let next = table.first_line_number() + 1;
@@ -197,8 +197,9 @@ impl<'a> ColumnLayout<'a> {
         }
         let named = |&column: &usize| {
             let headings = self.headings.as_deref().unwrap_or_default();
-            let own = headings.get(column).filter(|own| headings.iter().filter(|other| other == own).count() == 1);
-            own.map_or((column + 1).to_string(), |heading| Text::literal(&name_in(heading)))
+            let heading =
+                headings.get(column).filter(|heading| headings.iter().filter(|other| other == heading).count() == 1);
+            heading.map_or((column + 1).to_string(), |heading| Text::literal(&name_in(heading)))
         };
         let roles: Vec<String> =
             self.roles.all[..guess.len()].iter().map(|role| format!("the {}", role.name)).collect();
@@ -218,7 +219,7 @@ impl<'a> ColumnLayout<'a> {
             .unwrap_or(&first)
             .iter()
             .enumerate()
-            .map(|(index, own)| format!("{} {}", index + 1, quote(own)));
+            .map(|(index, field)| format!("{} {}", index + 1, quote(field)));
         let verb = if self.headings.is_some() { "are" } else { "begin with" };
         format!("the columns {verb} {}", series_of_first(shown, 30, "and"))
     }
@@ -261,7 +262,7 @@ impl<'a> ColumnLayout<'a> {
     }
 
     /// Where the first line is the faulty one, the text may be laid out in another way.
-    pub fn with_cures(&self, error: Diagnostic, table: &DataTable) -> Diagnostic {
+    pub fn with_help(&self, error: Diagnostic, table: &DataTable) -> Diagnostic {
         let next = table.first_line_number() + 1;
         let fits_no_row = || (1..table.rows()).take(SAMPLE).all(|row| table.width(row) != self.width);
         match self.first_row {

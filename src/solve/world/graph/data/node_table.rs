@@ -25,7 +25,7 @@ struct NodeTable<const N: usize> {
     /// By node.
     rows: Vec<Option<[Number; N]>>,
     /// Names that the graph lacks, each with its line.
-    strangers: Vec<(String, Span)>,
+    unknown_nodes: Vec<(String, Span)>,
 }
 
 pub fn estimates(graph: &Graph, file: &DataFile) -> Result<Arc<[Number]>, Diagnostic> {
@@ -63,7 +63,7 @@ pub fn positions(
 
 impl<const N: usize> NodeTable<N> {
     fn new(graph: &Graph) -> Self {
-        Self { rows: vec![None; graph.nodes.len()], strangers: Vec::new() }
+        Self { rows: vec![None; graph.nodes.len()], unknown_nodes: Vec::new() }
     }
 
     /// `of_word` gives the number that a word such as `inf` stands for here.
@@ -96,7 +96,7 @@ impl<const N: usize> NodeTable<N> {
             }
             self.add(graph, &name, values, || table.place(row))
         });
-        read.map_err(|error| layout.with_cures(error, &table))
+        read.map_err(|error| layout.with_help(error, &table))
     }
 
     fn add(&mut self, graph: &Graph, name: &str, values: [Number; N], place: impl Fn() -> Span) -> Result<(), String> {
@@ -105,7 +105,7 @@ impl<const N: usize> NodeTable<N> {
                 return Err(format!("{} has two lines", quote(name)));
             }
             Some(_) => {}
-            None => self.strangers.push((name.into(), place())),
+            None => self.unknown_nodes.push((name.into(), place())),
         }
         Ok(())
     }
@@ -122,13 +122,13 @@ impl<const N: usize> NodeTable<N> {
         let all: Vec<&str> = graph.nodes.iter().take(MOST_COMPARED).map(CompactString::as_str).collect();
         let listed = |names: &[&str]| series_of_first(names.iter().map(|name| quote(name)), MOST_NAMED, "or");
         let lack = (!missing.is_empty()).then(|| format!("there is no {what} for {}", listed(&missing)));
-        if self.strangers.is_empty() {
+        if self.unknown_nodes.is_empty() {
             let first_line = text.span_of(text.raw().trim_start().lines().next().unwrap_or(""));
             return lack.map(|lack| Diagnostic::error(lack).label(&first_line, "every node needs a line here"));
         }
-        let names: Vec<&str> = self.strangers.iter().map(|(name, _)| name.as_str()).collect();
+        let names: Vec<&str> = self.unknown_nodes.iter().map(|(name, _)| name.as_str()).collect();
         let mut error = Diagnostic::error(format!("the graph has no node {}", listed(&names)));
-        for (name, line) in self.strangers.iter().take(MOST_NAMED) {
+        for (name, line) in self.unknown_nodes.iter().take(MOST_NAMED) {
             let near = closest(name, &missing[..missing.len().min(MOST_COMPARED)]).or_else(|| closest(name, &all));
             error = error.label(line, near.map_or(String::new(), |near| format!("did you mean {}?", quote(near))));
         }

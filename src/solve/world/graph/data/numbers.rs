@@ -31,9 +31,9 @@ impl<'a> NumberParser<'a> {
         } else if self.allows_comma && (has_comma || field.contains('.')) {
             let first = *self.marked.get_or_insert(field);
             if first.contains(',') != has_comma {
-                let [first, own] = [first, field].map(quote);
+                let [first, this] = [first, field].map(quote);
                 return Err(format!(
-                    "a file has one decimal mark, but this one has {first} and {own}; write thousands without any"
+                    "a file has one decimal mark, but this one has {first} and {this}; write thousands without any"
                 ));
             }
         }

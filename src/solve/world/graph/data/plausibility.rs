@@ -90,7 +90,7 @@ impl EdgeList<'_> {
         let case_of_letter =
             |name: &str| name.parse::<char>().ok().filter(|c| c.is_alphabetic()).map(char::is_uppercase);
         let are_letters =
-            |name: &str, other: &str| case_of_letter(name).is_some_and(|own| case_of_letter(other) == Some(own));
+            |name: &str, other: &str| case_of_letter(name).is_some_and(|case| case_of_letter(other) == Some(case));
         let has_weight = self.has_weight(0);
         let is_like_others = |name: &str| match name {
             _ if is_number(name) => others().any(is_number),
@@ -105,12 +105,12 @@ impl EdgeList<'_> {
         }
         let fields = self.layout.columns.iter().map(|&column| self.table.field(0, column));
         let headings: Vec<String> =
-            fields.filter(|own| !own.is_empty()).map(|own| Text::literal(&name_in(own))).collect();
+            fields.filter(|field| !field.is_empty()).map(|field| Text::literal(&name_in(field))).collect();
         let error =
             Diagnostic::at(&self.table.place(0), "this line may be the headings, or an edge that touches no other")
                 .help(format!("if it is the headings, write `columns {}` after the text", headings.join(", ")));
-        let cure = if self.table.text.is_part() { "columns 1, 2" } else { "lines 1.." };
-        Some(error.help(format!("if it is an edge, write `{cure}` after the text")))
+        let help = if self.table.text.is_part() { "columns 1, 2" } else { "lines 1.." };
+        Some(error.help(format!("if it is an edge, write `{help}` after the text")))
     }
 
     /// `A,10,20` among `A,B,75`: edges that lead to numbers, from which none leads on, among edges between names.
@@ -119,21 +119,22 @@ impl EdgeList<'_> {
         let is_place =
             |(edge, [_, to]): (usize, [u32; 2])| numbers[to as usize] && self.has_weight(self.layout.first_row + edge);
         let place = self.graph.ends().enumerate().position(is_place)?;
-        let road = self.graph.ends().position(|[_, to]| !numbers[to as usize])?;
+        let first_named = self.graph.ends().position(|[_, to]| !numbers[to as usize])?;
         if self.graph.ends().any(|[from, _]| numbers[from as usize]) {
             return None;
         }
-        let roads = self.graph.ends().skip(road).take_while(|[_, to]| !numbers[*to as usize]).count();
-        let are_together = self.graph.ends().skip(road + roads).all(|[_, to]| numbers[to as usize]);
-        let [place, first, last] = [place, road, road + roads - 1].map(|edge| self.layout.first_row + edge);
+        let named = self.graph.ends().skip(first_named).take_while(|[_, to]| !numbers[*to as usize]).count();
+        let are_together = self.graph.ends().skip(first_named + named).all(|[_, to]| numbers[to as usize]);
+        let [place, first, last] =
+            [place, first_named, first_named + named - 1].map(|edge| self.layout.first_row + edge);
         let [first_line, last_line] = [first, last].map(|row| self.table.text.line_number(self.table.lines[row]));
-        let cure = match are_together {
+        let help = match are_together {
             true => format!("to read the edges alone, write `lines {first_line}..{last_line}` after the text"),
             false => "put the edges together, and choose them with `lines`".into(),
         };
         let error =
             Diagnostic::at(&self.table.place(place), "this line looks like a place with its position, and no edge");
-        let error = error.label(&self.table.place(first), "this edge leads to a name").help(cure);
+        let error = error.label(&self.table.place(first), "this edge leads to a name").help(help);
         Some(error.help("`positions` can read the other lines. If they are all edges, write `lines 1..`"))
     }
 }

@@ -71,14 +71,14 @@ impl<'a> DataTable<'a> {
         Ok(table)
     }
 
-    fn split_lines(&mut self, shape: TableFormat) -> Result<(), Diagnostic> {
-        let (raw, mut faults) = (self.text.raw(), BadLines::default());
+    fn split_lines(&mut self, format: TableFormat) -> Result<(), Diagnostic> {
+        let (raw, mut bad_lines) = (self.text.raw(), BadLines::default());
         let has_hashes = raw.contains('#');
         let (mut keys, mut fields) = (IndexSet::new(), Vec::new());
         for &whole in &self.lines {
-            let line = if has_hashes { self.before_comment(whole, shape.width) } else { whole };
+            let line = if has_hashes { self.before_comment(whole, format.width) } else { whole };
             fields.clear();
-            let split = match around_arrow_if(shape.has_arrows, line) {
+            let split = match around_arrow_if(format.has_arrows, line) {
                 Some([source, arrow, rest]) => {
                     self.arrows.push(arrow);
                     fields.push(source);
@@ -86,14 +86,14 @@ impl<'a> DataTable<'a> {
                     fields.extend(target.map(|(target, _)| target.trim()));
                     self.split(target.map_or(rest, |(_, weight)| weight), &mut fields)
                 }
-                None if shape.has_arrows => Err("the other lines have an arrow, and this has none".into()),
-                None if shape.has_dictionaries => self.split_with_dictionary(line, &mut keys, &mut fields),
+                None if format.has_arrows => Err("the other lines have an arrow, and this has none".into()),
+                None if format.has_dictionaries => self.split_with_dictionary(line, &mut keys, &mut fields),
                 None => self.split(line, &mut fields),
             };
             if let Err(why) = split {
-                faults.add(self.text, whole, why);
+                bad_lines.add(self.text, whole, why);
             }
-            if shape.drops_empty {
+            if format.drops_empty {
                 fields.retain(|field| !field.is_empty());
             }
             let place = |field: &&str| match field.len() {
@@ -109,8 +109,8 @@ impl<'a> DataTable<'a> {
                 ));
             }
         }
-        self.headings = shape.has_dictionaries.then(|| ["source", "target"].into_iter().chain(keys).collect());
-        faults.into_result()
+        self.headings = format.has_dictionaries.then(|| ["source", "target"].into_iter().chain(keys).collect());
+        bad_lines.into_result()
     }
 
     /// In `A,Pier # 2,7` the `#` is part of a name, as the line needs what follows it to be as wide as the others.
@@ -229,19 +229,19 @@ impl<'a> DataTable<'a> {
 
     /// Calls `read` on each row from `first` on. It says what is wrong with one, and all those are one error.
     pub fn each(&self, first: usize, mut read: impl FnMut(usize) -> Result<(), String>) -> Result<(), Diagnostic> {
-        let mut faults = BadLines::default();
+        let mut bad_lines = BadLines::default();
         for row in first..self.rows() {
             if let Err(why) = read(row) {
-                faults.add(self.text, self.lines[row], why);
+                bad_lines.add(self.text, self.lines[row], why);
             }
         }
-        faults.into_result()
+        bad_lines.into_result()
     }
 
     pub fn wrong_count(&self, found: usize, wanted: &str) -> String {
         let has_spaces = self.separator == Separator::Spaces && found > 2;
-        let cure = if has_spaces { "; a name with a space in it needs quotes" } else { "" };
-        format!("expected {wanted}, but this has {} between {}{cure}", count(found, "field"), self.separator.plural())
+        let help = if has_spaces { "; a name with a space in it needs quotes" } else { "" };
+        format!("expected {wanted}, but this has {} between {}{help}", count(found, "field"), self.separator.plural())
     }
 }
 

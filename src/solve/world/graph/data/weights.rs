@@ -69,13 +69,13 @@ impl MatrixCells<'_> {
         for (from, (_, cells)) in self.rows.iter().enumerate() {
             triangles[0].has_empty |= cells.len().max(from + 1) < self.rows.len();
             for (to, cell) in cells.iter().enumerate().filter(|(to, _)| *to != from) {
-                let own = &mut triangles[usize::from(to < from)];
+                let triangle = &mut triangles[usize::from(to < from)];
                 *match cell {
-                    MatrixCell::Empty => &mut own.has_empty,
-                    MatrixCell::Dash => &mut own.has_dash,
-                    MatrixCell::NoEdge => &mut own.has_no_edge,
-                    MatrixCell::Zero => &mut own.has_zero,
-                    MatrixCell::Weight(_) => &mut own.has_weight,
+                    MatrixCell::Empty => &mut triangle.has_empty,
+                    MatrixCell::Dash => &mut triangle.has_dash,
+                    MatrixCell::NoEdge => &mut triangle.has_no_edge,
+                    MatrixCell::Zero => &mut triangle.has_zero,
+                    MatrixCell::Weight(_) => &mut triangle.has_weight,
                 } = true;
             }
         }
@@ -88,24 +88,26 @@ impl MatrixCells<'_> {
 
     pub fn add_edges(&self, direction: Option<Directedness>, graph: &mut GraphBuilder) -> Result<(), Diagnostic> {
         let (triangles, at_top) = (self.triangles(), |message: &str| Diagnostic::at(&self.table.place(0), message));
-        let unused = triangles.iter().position(|own| !own.has_weight).filter(|&side| triangles[1 - side].has_weight);
+        let unused =
+            triangles.iter().position(|triangle| !triangle.has_weight).filter(|&side| triangles[1 - side].has_weight);
         if let (None, Some(side)) = (direction, unused) {
-            let doubt = at_top("this matrix has edges on one side of its diagonal only")
+            let diagnostic = at_top("this matrix has edges on one side of its diagonal only")
                 .help("if each goes both ways, write `graph undirected matrix`")
                 .help("if each goes from its row to its column, write `graph directed matrix`");
             if triangles[side].is_blank() {
-                return Err(doubt);
+                return Err(diagnostic);
             }
-            graph.warnings.push(doubt.warning());
+            graph.warnings.push(diagnostic.warning());
         }
         // In an undirected matrix, the side that is left out says nothing about the other.
         let left_out = unused.filter(|_| direction == Some(Directedness::Undirected));
         let used = || (0..2).filter(|&side| Some(side) != left_out).map(|side| triangles[side]);
-        let zero_is_weight = used().any(|own| own.has_dash || own.has_no_edge);
-        let has_other_mark = used().any(|own| own.has_empty) || triangles.iter().any(|own| own.has_dash);
-        if !zero_is_weight && has_other_mark && used().any(|own| own.has_zero) {
-            let doubt = at_top("this matrix has both gaps and zeros, and neither is an edge");
-            graph.warnings.push(doubt.help("to make a 0 an edge, write `inf` where there is none").warning());
+        let zero_is_weight = used().any(|triangle| triangle.has_dash || triangle.has_no_edge);
+        let has_other_mark =
+            used().any(|triangle| triangle.has_empty) || triangles.iter().any(|triangle| triangle.has_dash);
+        if !zero_is_weight && has_other_mark && used().any(|triangle| triangle.has_zero) {
+            let diagnostic = at_top("this matrix has both gaps and zeros, and neither is an edge");
+            graph.warnings.push(diagnostic.help("to make a 0 an edge, write `inf` where there is none").warning());
         }
         let weight = |from: usize, to: usize| match self.cell(from, to) {
             _ if from != to && left_out == Some(usize::from(to < from)) => None,
@@ -118,8 +120,8 @@ impl MatrixCells<'_> {
             edges.extend((0..cells.len()).filter_map(|to| Some((from, to, weight(from, to)?))));
         }
         if direction == Some(Directedness::Undirected) {
-            let disagrees = |&&(from, to, own): &&(usize, usize, Number)| {
-                left_out.is_none() && self.cell(to, from) != MatrixCell::Empty && weight(to, from) != Some(own)
+            let disagrees = |&&(from, to, forward): &&(usize, usize, Number)| {
+                left_out.is_none() && self.cell(to, from) != MatrixCell::Empty && weight(to, from) != Some(forward)
             };
             if let Some(&(from, to, _)) = edges.iter().find(disagrees) {
                 return Err(self.asymmetry([from, to], graph));
@@ -139,8 +141,8 @@ impl MatrixCells<'_> {
 
     fn asymmetry(&self, ends: [usize; 2], graph: &GraphBuilder) -> Diagnostic {
         let [from, to] = ends.map(|node| quote(&graph.nodes[node]));
-        let [own, other] = ends.map(|node| self.table.place(self.rows[node].0));
-        Diagnostic::at(&own, format!("the weight from {from} to {to} is not that from {to} to {from}"))
+        let [row, other] = ends.map(|node| self.table.place(self.rows[node].0));
+        Diagnostic::at(&row, format!("the weight from {from} to {to} is not that from {to} to {from}"))
             .label(&other, "")
             .help("if the two directions differ, write `graph directed matrix`")
     }
