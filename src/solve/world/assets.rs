@@ -6,7 +6,7 @@ use super::graph::GraphCache;
 use super::grid::MapCache;
 use crate::base::source::{Loader, Source, Sources};
 
-/// Files, and what is parsed from them: each once, however many runs use it.
+/// The loaded files, with the maps and graphs that are parsed from them. Each is read once, however many runs use it.
 pub struct Assets {
     pub sources: Sources,
     pub(super) maps: MapCache,

@@ -10,9 +10,11 @@ use super::space::PlaceSpace;
 use crate::base::source::Diagnostic;
 use crate::lang::expr::{Term, WorldBuiltins};
 
-/// What a world's folder makes of the settings.
+/// A grid, a graph or a puzzle as its own settings give it, before variables, endpoints and formulas are added.
 pub struct BaseWorld {
+    /// The names whose values depend on the state or the move, such as `here`.
     pub world_names: Box<dyn WorldNames>,
+    /// The constants and functions, such as `width` and `distance`.
     pub builtins: Box<dyn WorldBuiltins>,
     pub kind: WorldKind,
     /// The heuristic, if the world has read it from a table.
@@ -20,7 +22,9 @@ pub struct BaseWorld {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The world itself, by what its states are.
 pub enum WorldKind {
+    /// A grid or a graph.
     Places(Arc<dyn PlaceSpace>),
     Board(Arc<Puzzle>),
     /// A scenario with variables needs no world.

@@ -1,4 +1,5 @@
-//! Builds a problem from a run's settings.
+//! Builds a problem from a run's settings: first the world, then its starts and goals, its variables, and at last the
+//! formulas.
 
 use std::sync::{Arc, OnceLock};
 
@@ -65,20 +66,23 @@ fn refuse_foreign_settings(name: &str, settings: &Settings, errors: &mut Diagnos
     }
 }
 
-/// As much of a world as could be built. With errors, there is still enough to check names.
+/// A problem as far as it could be built. Even after errors, there is enough to check the names in other settings.
 pub struct PartialProblem {
     base: BaseWorld,
     features: RunFeatures,
+    /// What `start` is in an expression.
     start: Resolution<(Value, Type)>,
     types: Inference,
     space: Option<Arc<dyn Space>>,
+    /// `None` if an error left it without a space, starts or goals.
     pub problem: Option<Problem>,
-    /// What the formulas that it shares with other runs took to lower.
+    /// The steps of evaluation that went into the formulas that it took from the [`FormulaCache`].
     pub inherited_steps: u64,
     pub warnings: Vec<Diagnostic>,
 }
 
-/// `None` for a formula that has errors, reads the start, or keeps the ways that `distance` has found for its run.
+/// Lowers a formula for the cache. `None` if it has errors, reads the start, or calls `distance`, which keeps results
+/// for its own run.
 fn shareable_formula<'a>(
     environment: Environment<'a>,
     lower: impl FnOnce(Environment<'a>, &mut Diagnostics) -> Formula,
@@ -89,7 +93,7 @@ fn shareable_formula<'a>(
     (errors.is_empty() && !formula.term.calls("distance")).then_some(CachedFormula { formula, steps: spent.steps })
 }
 
-/// Whether a name that a list or a table's condition has may be a node.
+/// Whether the world is a graph, so that a bare name may be a node.
 pub fn has_nodes(settings: &Settings) -> bool {
     matches!(settings.form(&Key::World), Some(SettingValue::Graph(_)))
 }
@@ -222,6 +226,7 @@ impl PartialProblem {
         self.space.as_ref()
     }
 
+    /// The names that an expression in such a setting may use.
     pub fn names(&self, setting_kind: SettingKind) -> NameScope<'_> {
         let problem = self.problem.as_ref().filter(|_| setting_kind == SettingKind::Sending);
         NameScope {

@@ -8,6 +8,7 @@ use super::frame::{CoordinateFrame, CoordinateSystem};
 use super::input::{CellField, Distance};
 use crate::lang::expr::{Fault, Parameters, Type, Value, WorldFunction, fault};
 
+/// The names to suggest for a misspelt one. A function's ends in `(`, and a field's begins with `.`.
 pub const NAMES: [&str; 12] = [
     "width",
     "height",
@@ -32,6 +33,7 @@ pub fn constant(frame: &CoordinateFrame, name: &str) -> Option<(Value, Type)> {
     Some((Value::number(side), Type::Number))
 }
 
+/// The function that makes a cell of `(a, b)`.
 pub fn pair() -> WorldFunction {
     WorldFunction::new(&[Type::Number, Type::Number], Type::Cell, |numbers| {
         let whole = |number: &Value| number.as_number()?.as_whole().ok_or_else(|| fault("a cell's numbers are whole"));
@@ -39,6 +41,7 @@ pub fn pair() -> WorldFunction {
     })
 }
 
+/// The function behind `.x`, `.y`, `.row` or `.col`.
 pub fn member(frame: CoordinateFrame, name: &str) -> Option<WorldFunction> {
     let field =
         [CellField::X, CellField::Y, CellField::Row, CellField::Col].into_iter().find(|field| field.name() == name)?;
@@ -79,6 +82,7 @@ pub fn function(frame: CoordinateFrame, name: &str) -> Option<WorldFunction> {
     }))
 }
 
+/// `step(cell, direction, count)`, whose result may be off the map.
 fn step(frame: &CoordinateFrame, arguments: &[Value]) -> Result<Value, Fault> {
     let (from, way) = (frame.offset_of(&arguments[0])?, compass::direction(&arguments[1])?);
     let steps = arguments.get(2).map_or(Ok(1), Value::as_whole)?;

@@ -1,4 +1,4 @@
-//! The moves that a state offers, and what may bar them.
+//! The moves that can be tried from a state, and what may block them.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,14 +8,15 @@ use crate::base::source::wording::quote;
 use crate::lang::expr::Items;
 use crate::solve::search::{NumberedMove, State};
 
-/// One of the moves from a state.
+/// A move that can be tried from a state. It may still be blocked.
 #[derive(Clone)]
 pub struct Choice {
-    /// Its place among all the choices from that state.
+    /// Its index among all the choices from that state.
     pub via: u32,
     pub action: Action,
 }
 
+/// Which move a [`Choice`] is: one that the world has built in, or one that the scenario declares.
 #[derive(Clone)]
 pub enum Action {
     /// A step, a slide or an edge, by its index among the world's own.
@@ -41,14 +42,15 @@ impl NumberedMove for Choice {
     }
 }
 
-/// A state's choices, in order.
+/// An iterator over a state's choices, in order.
 pub struct Choices {
     untried: Range<u32>,
-    /// If not, they are the world's own moves.
+    /// `None` if the choices are just the world's built-in moves, by index.
     listed: Option<Arc<[Choice]>>,
 }
 
 impl Choices {
+    /// The first `count` built-in moves of the world.
     pub fn own(count: usize) -> Self {
         Self { untried: 0..count as u32, listed: None }
     }
@@ -77,22 +79,22 @@ impl Iterator for Choices {
     }
 }
 
+/// The result of trying a move: the state that it leads to, or what blocks it.
 pub enum Target<'a> {
     State(State),
     Blocked(Blocker<'a>),
 }
 
-/// What keeps a move from being made.
+/// The reason why a move cannot be made. One that comes from a setting has that setting's span.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Blocker<'a> {
     /// A wall, a corner or the edge of the map.
     Ground,
-    /// Each of the others has the place where it is written.
+    /// An `allow` is false.
     Allow(&'a Span),
-    Domain {
-        variable: &'a str,
-        domain: &'a Span,
-    },
+    /// A variable would leave its domain.
+    Domain { variable: &'a str, domain: &'a Span },
+    /// `require` would be false in the new state.
     Require(&'a Span),
 }
 
@@ -109,7 +111,7 @@ impl Target<'_> {
 }
 
 impl Blocker<'_> {
-    /// What is said of a move that it bars.
+    /// The end of a sentence that begins with the blocked move.
     pub fn phrase(self) -> String {
         let written = |span: &Span| quote(&span.text().split_whitespace().collect::<Vec<_>>().join(" "));
         match self {

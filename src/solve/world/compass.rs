@@ -29,7 +29,8 @@ pub fn instead_of(moves: &[CompassMove], word: &str) -> Option<Vec<String>> {
     (!is_move_word(moves, word)).then(|| names.map(String::from).collect())
 }
 
-/// A move may also be `south-east` or `Move.UP`, and initials may be run together, as in `UULD`.
+/// Reads the moves in a program's output. A move may also be `south-east` or `Move.UP`, and initials may be run
+/// together, as in `UULD`.
 pub fn move_reader<'a>(moves: &'a [CompassMove], tokens: &'a Tokens) -> MoveReader<'a> {
     let jumps: Vec<&str> = moves.iter().filter(|step| step.is_jump).map(|step| step.name.as_str()).collect();
     let lexicon = Lexicon::new(jumps.iter().copied());

@@ -5,7 +5,7 @@ use std::ops::Neg;
 use crate::base::source::Diagnostic;
 use crate::lang::syntax::Word;
 
-/// Columns to the right and rows down the page.
+/// An offset between two cells, in columns to the right and rows down the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Direction {
     pub right: i64,
@@ -45,6 +45,7 @@ impl Direction {
     ];
     const INITIALS: [&str; 12] = ["n", "e", "s", "w", "u", "r", "d", "l", "ne", "se", "sw", "nw"];
 
+    /// The four straight directions, each under both its names.
     pub fn sides() -> &'static [(&'static str, Self)] {
         &Self::NAMED[..8]
     }
@@ -65,7 +66,7 @@ impl Direction {
         found.map(|((_, direction), _)| *direction)
     }
 
-    /// How far it is turned clockwise from north.
+    /// How far it is turned clockwise from north, in eighths of a circle.
     pub fn eighths(self) -> usize {
         Self::CLOCKWISE.iter().position(|way| *way == self).expect("only a jump goes another way")
     }
@@ -88,6 +89,7 @@ impl Neg for Direction {
 pub struct CompassMove {
     pub name: String,
     pub step: Direction,
+    /// Whether it is a named offset such as `knight(2 north, 1 east)`, and not one of the eight directions.
     pub is_jump: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Keeps the shortest ways that `distance(a, b)` has found, from one place to all or from all to one.
+//! Caches the shortest distances that `distance(a, b)` has found, from one place to all or from all to one.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -6,29 +6,33 @@ use rustc_hash::FxHashMap;
 
 use crate::lang::expr::{Fault, Value, fault};
 
-/// Beyond this, all that is kept is forgotten.
+/// The cache is emptied when it grows beyond this.
 const MOST_BYTES: usize = 128 << 20;
 
-/// By place. `None` where there is no way.
+/// The distance between one place and each other, by place. `None` where there is no path.
 pub type Lengths<T> = Arc<[Option<T>]>;
 
+/// The fixed end of a single-source search, which runs forwards from a place or backwards to it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DistanceSource {
     From(u32),
     To(u32),
 }
 
+/// A cache of single-source searches, which threads can share.
 #[derive(Default)]
 pub struct Distances<T>(Mutex<DistanceCache<T>>);
 
+/// The searches that have been run.
 #[derive(Default)]
 struct DistanceCache<T> {
     by_source: FxHashMap<DistanceSource, Lengths<T>>,
-    /// Where the last way began that was not known.
+    /// The `from` of the last query that missed the cache.
     last_origin: Option<u32>,
 }
 
 impl<T: Copy> Distances<T> {
+    /// The distance, or `None` if there is no path. `search` is run only if no cached search has the answer.
     pub fn between(
         &self,
         from: u32,

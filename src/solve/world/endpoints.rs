@@ -10,20 +10,24 @@ use crate::lang::expr::{Environment, Resolution, Type, Value};
 use crate::lang::syntax::{Expr, Key, Quantifier, Setting, SettingValue, Settings};
 use crate::solve::search::State;
 
+/// A set of states, in the order in which they are written.
 type States = IndexSet<State, FxBuildHasher>;
 
+/// The starts and the goals of a run as places or boards, before any variables are added to them.
 pub struct Endpoints<'a> {
-    /// Not without a world, nor under `start none`. A board counts as having one.
+    /// Whether a state has a cell, a node or a board. False without a world, and under `start none`.
     pub has_place: bool,
-    /// Without variables. `None` after an error, and empty if states have no place.
+    /// `None` after an error, and empty if states have no place.
     pub starts: Option<Vec<State>>,
     /// What `start` is in an expression.
     pub start: Resolution<(Value, Type)>,
     /// `None` after an error, and empty under `goal when`.
     pub goals: Option<States>,
+    /// Whether a goal state must be at one of `goals`. False under `goal when` and `goal all`.
     pub is_at_goals: bool,
     /// Where `goal all` is written, if it is.
     pub visits_all: Option<&'a Span>,
+    /// The goal's `when`.
     pub condition: Option<&'a Expr>,
 }
 
@@ -115,13 +119,14 @@ impl<'a> Endpoints<'a> {
     }
 }
 
-/// A node or a `let` that is called `none` comes first.
+/// Whether the run has `start none`, and no node or `let` is called `none`.
 fn is_start_none(Environment { settings, builtins, .. }: Environment) -> bool {
     let Some(SettingValue::States { states, .. }) = settings.form(&Key::Start) else { return false };
     let is_written = states.len() == 1 && states[0].name() == Some("none");
     is_written && builtins.node("none").is_none() && settings.binding("none").is_none()
 }
 
+/// Refuses several goals, unless `any` or `all` says what to do with them.
 fn one_unless_quantified(goals: States, world: &Span, settings: &Settings) -> Result<States, Diagnostic> {
     let (span, named) = match settings.get(&Key::Goal) {
         _ if goals.len() <= 1 => return Ok(goals),

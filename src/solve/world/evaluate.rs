@@ -8,11 +8,12 @@ use crate::lang::expr::{Fault, Value};
 use crate::solve::search::{State, Visit};
 
 impl<'a> EvalContext<'a> {
+    /// The context of a state that the search has reached, with its g, h and depth.
     pub fn of_visit(space: &dyn Space, visit: &'a Visit) -> Self {
         Self { visit: Some(visit), ..space.context_of_state(&visit.state) }
     }
 
-    /// What belongs to the search is read here, and the rest by the world.
+    /// The value of a name. Those of the search and of variables are read here, and the rest by the world.
     #[inline]
     pub fn read(&self, space: &dyn Space, input: &Input) -> Result<Value, Fault> {
         let of_visit = |part: fn(&Visit) -> Number| {

@@ -6,11 +6,13 @@ use super::input::{CellRole, Input};
 use crate::base::source::Span;
 use crate::lang::expr::{Fault, Term};
 
-/// A compiled setting, and where it is written unless it is the default.
+/// A setting's expression, compiled to a term.
 #[derive(Clone)]
 pub struct Formula {
     pub term: Arc<Term<Input>>,
+    /// Where it is written. `None` for a default.
     pub span: Option<Span>,
+    /// Whether it uses `goal`, or a distance to it.
     pub reads_goal: bool,
 }
 

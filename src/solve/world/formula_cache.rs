@@ -4,22 +4,25 @@ use super::formula::Formula;
 use crate::base::source::Memo;
 use crate::lang::syntax::{Expr, Key, Settings};
 
-/// It goes by addresses, so it must not outlive the settings of any run that has used it.
+/// A cache of lowered formulas. Its keys are addresses, so it must not outlive the settings of any run that has used
+/// it.
 #[derive(Default)]
 pub struct FormulaCache(Memo<FormulaKey, Option<CachedFormula>>);
 
-/// A formula, and all that its meaning depends on but for the start.
+/// The identity of an expression and of all the settings that its meaning depends on, apart from the start.
 #[derive(PartialEq, Eq, Hash)]
 pub struct FormulaKey {
     addresses: Vec<usize>,
-    /// What the start and the goal decide about the names that there are.
+    /// Whether states have a place, whether goals are places, and whether there is a `goal all`. These decide which
+    /// names exist.
     features: [bool; 3],
 }
 
+/// A lowered formula, with what it cost to lower.
 #[derive(Clone)]
 pub struct CachedFormula {
     pub formula: Formula,
-    /// What working out its constants took.
+    /// The steps of evaluation that working out its constants took.
     pub steps: u64,
 }
 
@@ -40,7 +43,7 @@ impl FormulaKey {
 }
 
 impl FormulaCache {
-    /// `lower` is called once for a lineage. It gives nothing for a formula that each run has to lower itself.
+    /// `lower` is called once for each key. It gives `None` for a formula that each run has to lower itself.
     pub fn get(&self, formula_key: FormulaKey, lower: impl FnOnce() -> Option<CachedFormula>) -> Option<CachedFormula> {
         self.0.get(formula_key, lower)
     }

@@ -5,7 +5,7 @@ use crate::base::source::Diagnostic;
 use crate::lang::expr::{Fault, Value};
 use crate::lang::syntax::{Key, SettingValue, Settings};
 
-/// A rectangle of cells, numbered in reading order, and how its pairs are written.
+/// A rectangle of cells, with the way in which its coordinates are written. A cell is its index in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CoordinateFrame {
     pub width: u32,
@@ -13,17 +13,23 @@ pub struct CoordinateFrame {
     pub coordinates: Coordinates,
 }
 
+/// The value of the `coordinates` setting, such as `row_col from 1`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Coordinates {
     pub system: CoordinateSystem,
+    /// The number of the first row and column: 0 or 1.
     pub origin: u32,
 }
 
+/// The meaning of the two numbers in a pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CoordinateSystem {
+    /// (column, row from the top).
     #[default]
     Xy,
+    /// (column, row from the bottom).
     XyUp,
+    /// (row from the top, column).
     RowCol,
 }
 
@@ -87,7 +93,7 @@ impl CoordinateFrame {
         Value::Cell(first.into(), second.into())
     }
 
-    /// The way from the top left cell to a pair, which may be off the map.
+    /// The offset from the top left cell to a pair, which may be off the map.
     pub fn offset_of_pair(&self, first: i64, second: i64) -> Direction {
         let [first, second] = [first, second].map(|number| number - i64::from(self.coordinates.origin));
         match self.coordinates.system {

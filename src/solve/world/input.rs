@@ -1,4 +1,4 @@
-//! What an expression can read from a world, and how it is read.
+//! The names that an expression can read from a world, and the state or move that they are read on.
 
 use std::sync::Arc;
 
@@ -9,22 +9,27 @@ use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Type, Value, fault};
 use crate::solve::search::{State, Visit};
 
+/// A name in an expression whose value depends on the state or the move, such as `to.x`, `weight` or `g`.
 #[derive(Clone)]
 pub enum Input {
+    /// A place or a field of one, such as `to.x`. The place may also be a node.
     Cell(CellRole, CellField),
     /// From `here` to `goal`.
     Distance(Distance),
     /// Whether the move is a step in this direction. On a board, it is the blank's.
     Heading(Direction),
+    /// Whether the move is the jump with this index among the grid's moves.
     Jump(u32),
     Diagonal,
     /// The step's compass name, or the jump's name.
     Direction,
+    /// The number on a tile.
     TileValue,
+    /// The weight of a graph's edge.
     Weight,
     /// The tiles in reading order.
     Board,
-    /// By its index among the run's variables.
+    /// A state variable, by its index among the run's.
     Variable(usize),
     /// A declared move's parameter, by its index.
     Parameter(usize),
@@ -32,7 +37,9 @@ pub enum Input {
     Sent(SentValue),
     /// A term added up over the tiles.
     Sum(Arc<Term<Input>>),
+    /// The linear conflicts of a board.
     Conflicts,
+    /// Whether the state is this board.
     IsBoard(State),
     G,
     H,
@@ -40,9 +47,11 @@ pub enum Input {
     Depth,
     /// The number of an expansion.
     Count,
+    /// The state as `print` shows it.
     StateText,
 }
 
+/// A name that only `arguments` and `input` have, for what is sent to a student's program.
 #[derive(Clone)]
 pub enum SentValue {
     Starts,
@@ -56,7 +65,7 @@ pub enum SentValue {
     LaidOut(SentText, Option<String>),
 }
 
-/// What is sent in a layout of its own.
+/// A part of a problem that is sent as text in a fixed layout, such as the map for `{grid}`.
 #[derive(Clone)]
 pub enum SentText {
     /// The map, or the edges.
@@ -77,6 +86,7 @@ impl PartialEq for Input {
     }
 }
 
+/// The place that a name refers to: an end of a move, the state's own place, or the goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellRole {
     From,
@@ -85,6 +95,7 @@ pub enum CellRole {
     Goal,
 }
 
+/// The part of a cell or a node that a name reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellField {
     X,
@@ -97,43 +108,49 @@ pub enum CellField {
     Whole,
 }
 
+/// A built-in measure of the way from one place to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Distance {
     Dx,
     Dy,
+    /// How far the goal lies in one direction, or 0: `steps.north`.
     Steps(Direction),
     Manhattan,
     Euclidean,
     Chebyshev,
     Octile,
+    /// 1 if the two places differ, and otherwise 0.
     Misplaced,
 }
 
-/// The move, state or expansion that an expression is evaluated on. Each fills in what it has.
+/// The move, state or expansion that an expression is evaluated on. Fields that do not apply keep their defaults.
 #[derive(Clone, Copy, Default)]
 pub struct EvalContext<'a> {
     /// A move's ends; for a state, `here` and `goal`.
     pub places: [u32; 2],
+    /// The index of a built-in move.
     pub via: u32,
+    /// The tile that is moved, or that a sum has reached.
     pub tile: u8,
     /// On a board, sums run over these tiles only. Others are 0.
     pub board: &'a [u8],
     pub variables: &'a [Value],
     pub parameters: &'a [Value],
     pub visit: Option<&'a Visit>,
+    /// The number of the expansion.
     pub count: u64,
     pub state_text: &'a str,
 }
 
 impl Input {
-    /// For a world that is asked for another's name, which no vocabulary gives out.
+    /// The error for a name of another kind of world, which lowering never lets through.
     pub(super) fn foreign(&self) -> Fault {
         fault("this name has no meaning in this world")
     }
 }
 
 impl CellField {
-    /// Those that are written after a point.
+    /// The fields that are written after a point.
     pub const NAMED: [Self; 6] = [Self::X, Self::Y, Self::Row, Self::Col, Self::Value, Self::Text];
     pub fn name(self) -> &'static str {
         match self {
@@ -161,7 +178,7 @@ impl<'a> EvalContext<'a> {
         }
     }
 
-    /// What a map and a board have in common.
+    /// Reads the coordinates and distances, which a map and a board have in common.
     #[inline]
     pub(super) fn read_in_frame(&self, frame: &CoordinateFrame, input: &Input) -> Result<Value, Fault> {
         let origin = frame.coordinates.origin;
@@ -198,6 +215,7 @@ impl Distance {
         ["manhattan", "euclidean", "chebyshev", "octile"].map(String::from).into()
     }
 
+    /// The distance across an offset between two cells.
     #[inline]
     pub fn of(self, Direction { right, down }: Direction) -> Number {
         let (dx, dy) = (right.abs(), down.abs());

@@ -1,4 +1,12 @@
-//! Grids, puzzles and graphs, and the variables that multiply them. Each builds itself from its settings, and owns its names, notation and formats.
+//! What a search runs on: grids, graphs and sliding-tile puzzles, with or without variables.
+//!
+//! A run's settings come in. A [`Problem`] goes out: a [`Space`] of states and moves, with starts, a goal, costs and a
+//! heuristic. Begin with `space`, the traits that every world implements, then `problem`, and then `build`, which puts
+//! one together.
+//!
+//! `grid`, `graph` and `puzzle` each read their own settings and file formats, and own their names and notation.
+//! `variables` adds state variables and declared moves to a grid, a graph or nothing. `made_up` draws random problems
+//! that are like given ones.
 
 mod assets;
 mod base_world;

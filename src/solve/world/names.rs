@@ -1,4 +1,7 @@
 //! Which names an expression may use, by world and by setting.
+//!
+//! On a grid, `cost to.value` lowers `to.value` to `Input::Cell(To, Value)`. In `heuristic` the same name is an error,
+//! as only a move has a `to`.
 
 use super::compass;
 use super::direction::Direction;
@@ -25,14 +28,17 @@ pub enum SettingKind {
     State,
     /// The value of a `state` line.
     FirstValue,
+    /// A key of `ties`.
     Tie,
     Print,
     /// `arguments` and `input`.
     Sending,
 }
 
-/// A world's own names. It is known even if the world has errors, so that names are checked all the same.
+/// The names that one kind of world gives to expressions. They are known even if the world has errors, so that
+/// expressions are checked all the same.
 pub trait WorldNames {
+    /// What messages call the world: "grid".
     fn world(&self) -> &'static str;
 
     /// The cells or nodes that have a name.
@@ -47,13 +53,13 @@ pub trait WorldNames {
         }
     }
 
-    /// `None` if there is no world.
+    /// `Cell` or `Node`. `None` if there is no world.
     fn place_type(&self) -> Option<Type>;
 
-    /// What those places have.
+    /// The fields of a place, such as `.x`.
     fn fields(&self) -> &'static [CellField];
 
-    /// The other names.
+    /// The names that are not places or their fields.
     fn names(&self, setting_kind: SettingKind) -> Vec<Name<'_>>;
 
     /// What `direction` can be.
@@ -85,6 +91,7 @@ pub trait WorldNames {
     }
 }
 
+/// A built-in name such as `weight` or `steps.north`, with what it reads and its type.
 pub struct Name<'a> {
     head: &'a str,
     /// What follows the point, if there is one.
@@ -118,16 +125,17 @@ impl<'a> Name<'a> {
     }
 }
 
-/// What a run has, of all that its world could offer.
+/// The facts about a run that decide which names exist in it.
 #[derive(Default)]
 pub struct RunFeatures {
     pub variables: Vec<Variable>,
-    /// Not without a world, nor under `start none`.
+    /// Whether a state has a place. False without a world, and under `start none`.
     pub has_place: bool,
-    /// Not under `goal when` or `goal all`.
+    /// Whether there is a `goal` to measure to. False under `goal when` and `goal all`.
     pub has_goal_places: bool,
 }
 
+/// The scope in which an expression of one setting is lowered: the world's names and the run's variables.
 #[derive(Clone, Copy)]
 pub struct NameScope<'a> {
     pub world_names: &'a dyn WorldNames,
@@ -146,7 +154,7 @@ impl<'a> NameScope<'a> {
         Self { setting_kind, ..self }
     }
 
-    /// For a default, which the run's own names do not reach into.
+    /// The scope for a default expression, whose names the run's variables must not hide.
     pub fn without_variables(self) -> Self {
         static PLAIN: RunFeatures = RunFeatures { variables: Vec::new(), has_place: true, has_goal_places: true };
         Self { features: &PLAIN, ..self }
@@ -190,7 +198,7 @@ impl<'a> NameScope<'a> {
         self.built_in().into_iter().rfind(|name| (name.head, name.field) == wanted)
     }
 
-    /// Why the run lacks something that its world has, if it does.
+    /// The error for a name that the world has but this run lacks, such as `goal` under `goal when`.
     fn why_unavailable(&self, name: &Name) -> Option<Diagnostic> {
         let Name { head, input, .. } = name;
         let needs_goal = matches!(input, Input::Cell(CellRole::Goal, _) | Input::Distance(_));
@@ -220,6 +228,7 @@ impl<'a> NameScope<'a> {
         self.features.variables.iter().enumerate().find(|(_, variable)| variable.name == name)
     }
 
+    /// Whether `name` is built in for another setting, or for another kind of world.
     fn is_known_elsewhere(&self, name: &str) -> bool {
         let setting_kinds = [SettingKind::Move, SettingKind::Heuristic, SettingKind::Print];
         let knows = |world_names| {

@@ -6,6 +6,7 @@ use super::{cells, compass};
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::{Resolution, Type, Value, WorldBuiltins, WorldFunction};
 
+/// The names and functions of a scenario that has only variables.
 pub struct NoWorldNames;
 
 impl WorldNames for NoWorldNames {
@@ -34,7 +35,7 @@ impl WorldBuiltins for NoWorldNames {
     }
 }
 
-/// It takes whatever any world would, so that no second error follows from the world's.
+/// The built-ins of a world that has errors. They accept whatever any world would, so that no second error follows.
 pub struct BrokenBuiltins;
 
 impl WorldBuiltins for BrokenBuiltins {

@@ -13,7 +13,7 @@ use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Type, Value, WorldFunction, fault};
 use crate::solve::search::{Entry, Halt, Lookahead, Route, Sortable, State, World};
 
-/// What makes a state a goal.
+/// The test that makes a state a goal: a set of states, a condition, or both.
 #[derive(Clone)]
 pub struct Goal {
     /// The places or the board that `goal` names. There are none under `goal when`.
@@ -30,7 +30,7 @@ pub struct Child {
     pub cost: Number,
 }
 
-/// A world with its starts, goals, costs and heuristic, in exact numbers.
+/// A search problem: a world with its starts, goal, costs and heuristic, in exact numbers.
 #[derive(Clone)]
 pub struct Problem {
     pub space: Arc<dyn Space>,
@@ -52,6 +52,7 @@ pub(super) const NEGATIVE_COST: &str = "the cost is negative";
 pub const TABLE_EFFORT: usize = 4_000_000;
 
 impl Problem {
+    /// The cost of a built-in move, or `None` if `allow` forbids it. An error comes with the formula that failed.
     pub fn price_at(&self, context: &EvalContext) -> Result<Option<Number>, (Fault, &Formula)> {
         self.price_by(&self.cost, context)
     }
@@ -85,6 +86,7 @@ impl Problem {
         }
     }
 
+    /// The goal test. An error says at which state it was met.
     pub fn checked_is_goal(&self, state: &State) -> Result<bool, Fault> {
         let Goal { states, is_at_states, condition } = &self.goal;
         if *is_at_states && !states.contains(&state.bare()) {
@@ -118,12 +120,13 @@ impl Problem {
         })
     }
 
+    /// The h of `state`. An error says at which state it was met.
     pub fn checked_estimate(&self, state: &State) -> Result<Number, Fault> {
         self.compute_estimate(state)
             .map_err(|error| self.heuristic.blame(error, format!("for h of {}", self.space.show(state))))
     }
 
-    /// Only a graph's table of h can have one.
+    /// Whether some state's h is infinite, which only a graph's table of h can say.
     pub fn has_infinite_estimate(&self) -> bool {
         let is_infinite = |state: &State| self.compute_estimate(state).is_ok_and(Number::is_infinite);
         self.heuristic.term.calls("estimates") && self.space.named_states().iter().flatten().any(is_infinite)
@@ -144,7 +147,7 @@ impl Problem {
             .map_err(|(error, formula)| formula.blame(error, self.space.on_move(state, choice, child)))
     }
 
-    /// The child that `choice` gives, or what bars it.
+    /// The child that `choice` gives, or what blocks it.
     pub fn attempt(&self, state: &State, choice: Choice) -> Result<Result<Child, Blocker<'_>>, Fault> {
         let child = match self.space.target(state, &choice)? {
             Target::State(child) => child,

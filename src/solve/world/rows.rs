@@ -3,6 +3,7 @@
 use crate::base::source::wording::{count, lookalike, quote};
 use crate::base::source::{Diagnostic, Text};
 
+/// The kind of text that is split into rows and cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RowFormat {
     Table,
@@ -124,6 +125,7 @@ pub fn split_row<'a>(text: &Text, row: &'a str, format: RowFormat, cells: &mut V
     cells.iter_mut().try_for_each(|cell| clean(text, cell))
 }
 
+/// Whether `gap`, a run of separators, is more than one boundary between cells.
 fn holds_empty_cell(gap: &str, at_start: bool, at_end: bool) -> bool {
     let bars = gap.chars().filter(|&c| is_bar(c)).count();
     let marks = gap.matches([',', ';']).count();

@@ -1,4 +1,5 @@
-//! What the rest of the program knows of a world. Each world's folder implements it once.
+//! The traits through which the rest of the program sees a world. Each world's folder implements them in its own
+//! `space.rs`.
 
 use std::any::Any;
 
@@ -17,14 +18,15 @@ use crate::lang::expr::{Environment, Fault, Type, Value};
 use crate::lang::syntax::{Expr, Key, SettingValue, Settings, is_name};
 use crate::solve::search::State;
 
-/// A world's states and moves, and how they are written, sent and drawn. Costs are the [`super::Problem`]'s.
+/// A state space: a world's states and moves, and how they are written, sent and drawn. Costs and goals belong to the
+/// [`super::Problem`].
 pub trait Space: Successors + Notation + ToolSupport + Any + Send + Sync {
     /// What messages call it: "grid".
     fn name(&self) -> &'static str;
 
     fn geometry(&self) -> Geometry<'_>;
 
-    /// The value of a name that this world's [`super::Vocabulary`] gave out.
+    /// The value of a name that this world's [`super::names::WorldNames`] gave out.
     fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault>;
 
     /// What there is to draw of the problem itself, even if the states have no place in it.
@@ -33,7 +35,7 @@ pub trait Space: Successors + Notation + ToolSupport + Any + Send + Sync {
     }
 }
 
-/// A world whose states are places, and which variables can therefore multiply.
+/// A world whose states are places, so that variables can be added to them: a grid or a graph.
 pub trait PlaceSpace: Space {
     /// `Cell` or `Node`.
     fn place_type(&self) -> Type;
@@ -47,7 +49,7 @@ pub trait PlaceSpace: Space {
     fn endpoint_places(&self, end: &Endpoint, environment: Environment) -> Result<Vec<u32>, Diagnostic>;
 }
 
-/// What a run says of its starts, or of its goals.
+/// The `start` or the `goal` setting of a run, as it is written.
 pub struct Endpoint<'a> {
     /// "start" or "goal".
     pub role: &'static str,
@@ -65,12 +67,13 @@ impl<'a> Endpoint<'a> {
     }
 }
 
+/// The successor function of a world: which moves a state has, and where they lead.
 pub trait Successors: Notation {
     fn moves(&self, state: &State) -> Result<Choices, Fault>;
 
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault>;
 
-    /// Where a barred move would have led, if that can be said.
+    /// Where a move would lead if `allow`, `require` and the domains did not block it.
     fn unbarred_target(&self, _state: &State, _choice: &Choice) -> Option<State> {
         None
     }
@@ -133,6 +136,7 @@ pub trait Successors: Notation {
     }
 }
 
+/// The ways in which a world's states and moves are written: in scenario files, in JSON and in a program's output.
 pub trait Notation {
     /// The state that `expr` names, or the place alone. `None` for a cell off the map.
     fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic>;
@@ -197,13 +201,15 @@ pub trait Notation {
     }
 }
 
+/// The parts of a world that searching does not need: what is sent to programs, and the conventions that they may get
+/// wrong.
 pub trait ToolSupport {
     /// The name under which `input` can send the world whole: `grid` for `{grid}`.
     fn table_name(&self) -> Option<&'static str> {
         None
     }
 
-    /// What that sends.
+    /// The map or the edges, as they are sent under `table_name`.
     fn table(&self) -> Rows {
         Rows { lines: Vec::new(), gap: "" }
     }
@@ -218,14 +224,14 @@ pub trait ToolSupport {
         None
     }
 
-    /// The value of the line that states what this world does about `convention`.
+    /// The value of the setting that says what this world does about `convention`.
     fn stated(&self, convention: WorldConvention) -> Option<String>;
 
-    /// Every value for that line that could make a difference, maybe with its own.
+    /// Every value of that setting that could make a difference. The world's own may be among them.
     fn rivals(&self, convention: WorldConvention) -> Vec<String>;
 }
 
-/// What a picture can draw a world as. A state's place in it is [`State::place`].
+/// The concrete world behind a [`Space`], for pictures and fast engines. A state's place in it is [`State::place`].
 #[derive(Clone, Copy)]
 pub enum Geometry<'a> {
     Map(&'a Grid),
@@ -251,7 +257,7 @@ impl<'a> Geometry<'a> {
     }
 }
 
-/// A world's own conventions, on which programs differ.
+/// A convention of a world that programs often differ on, such as the order of the moves.
 #[derive(Clone, Copy)]
 pub enum WorldConvention {
     /// Whether `moves` names the blank's direction or the tile's.
@@ -265,7 +271,7 @@ pub enum WorldConvention {
     Distance,
 }
 
-/// How a program prints a place or a board.
+/// The form in which a program prints a place or a board.
 pub enum PlaceNotation<'a> {
     /// Two numbers.
     Cell,
@@ -286,11 +292,12 @@ impl PlaceNotation<'_> {
     }
 }
 
-/// What a program's words for a state come to.
+/// The result of reading a program's words as a state.
 pub enum ParsedState {
     State(State),
     /// They have a state's form, but name none.
     Nowhere,
+    /// They do not have a state's form.
     Nonsense,
 }
 
@@ -300,7 +307,7 @@ impl ParsedState {
     }
 }
 
-/// Reads states that are printed in one way.
+/// A reader for one of the ways in which a program may print states.
 pub trait StateReader {
     /// The state that begins with the token `at`.
     fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState>;
@@ -314,7 +321,7 @@ pub struct PrintedState {
     pub end: usize,
 }
 
-/// Items in lines.
+/// A table of words that is sent to a program, line by line.
 pub struct Rows {
     pub lines: Vec<Vec<String>>,
     /// What stands between two items on a line.
@@ -330,7 +337,7 @@ impl dyn Space {
         })
     }
 
-    /// Where a route is that has left this world's states.
+    /// How a message says that a route has left this world's states.
     pub fn nowhere(&self) -> &'static str {
         if self.geometry().map().is_some() { "off the map" } else { "at no state of this problem" }
     }

@@ -13,11 +13,13 @@ use crate::base::source::{Diagnostic, Span};
 pub const MAX_NODES: usize = 10_000_000;
 const MAX_EDGES: usize = 10_000_000;
 
+/// A graph whose nodes and edges are still being added.
 #[derive(Default)]
 pub struct GraphBuilder {
     pub nodes: Nodes,
     edges: Vec<Edge>,
     edge_names: FxHashMap<u32, String>,
+    /// Where the first negative weight is written.
     first_negative: Option<Span>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -27,7 +29,7 @@ impl GraphBuilder {
         self.nodes.add(name)
     }
 
-    /// `place` says where the edge is written. The error is the reason.
+    /// Adds an edge, or says why it cannot. `place` gives where it is written.
     pub fn edge(
         &mut self,
         [from, to]: [u32; 2],
@@ -57,7 +59,7 @@ impl GraphBuilder {
         self.edges.iter().map(|edge| [edge.from, edge.to])
     }
 
-    /// `place` says where the edge with an index is written.
+    /// Warns of two nodes such as `Arad` and `arad`. `place` gives where the edge with an index is written.
     pub fn warn_of_lookalikes(&mut self, place: impl Fn(usize) -> Span) {
         let Some(nodes) = self.nodes.lookalikes() else { return };
         let [first, second] = nodes.map(|node| quote(&self.nodes[node as usize]));
@@ -69,7 +71,7 @@ impl GraphBuilder {
         self.warnings.push(warning.help("if they are one, spell it the same way everywhere").warning());
     }
 
-    /// Of two-way edges, `B A 1` after `A B 1` is the same road again. Each edge has one such mirror at most.
+    /// Of two-way edges, `B A 1` after `A B 1` is the same edge again. Each edge has one such mirror at most.
     pub fn drop_mirrored_edges(&mut self) {
         let two_way = || (0u32..).zip(&self.edges).filter(|(_, edge)| edge.goes_both_ways);
         let pair = |edge: &Edge| u64::from(edge.from.min(edge.to)) << 32 | u64::from(edge.from.max(edge.to));
@@ -99,6 +101,7 @@ impl GraphBuilder {
         self.edges.retain(|_| is_mirror.next() == Some(false));
     }
 
+    /// The graph and its warnings. With `is_sorted`, each node's children are in alphabetical order.
     pub fn finish(self, is_sorted: bool) -> (Graph, Vec<Diagnostic>) {
         let Self { nodes, mut edges, edge_names, first_negative, mut warnings } = self;
         edges.shrink_to_fit();

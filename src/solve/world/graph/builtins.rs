@@ -15,6 +15,7 @@ use crate::solve::world::space::PlaceSpace;
 
 const NEEDS_POSITIONS: &str = "this graph has no `positions`";
 
+/// The nodes and the functions that a graph adds to every expression.
 pub struct GraphBuiltins {
     graph: Arc<Graph>,
     distances: Arc<Distances<Number>>,
@@ -102,7 +103,7 @@ impl WorldBuiltins for GraphBuiltins {
 }
 
 impl Graph {
-    /// By Dijkstra's method.
+    /// The shortest distances from or to one node, by Dijkstra's algorithm.
     fn least_weights(&self, source: DistanceSource) -> Result<Lengths<Number>, Fault> {
         let (DistanceSource::From(origin) | DistanceSource::To(origin)) = source;
         let mut onwards: Vec<Vec<(u32, Number)>> = vec![Vec::new(); self.nodes.len()];

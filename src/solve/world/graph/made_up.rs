@@ -15,15 +15,17 @@ const EXACT: usize = 8;
 const ARMS_IN_LINE: usize = 4;
 const DRAWS_FOR_EXTRA_EDGE: usize = 200;
 
+/// A random graph, with its endpoints, positions and table of h.
 #[derive(Clone)]
 struct MadeUpGraph {
     profile: Arc<GraphProfile>,
     nodes: Vec<MadeUpNode>,
     edges: Vec<MadeUpEdge>,
-    /// The nodes of each of the habits' `endpoint_lines`.
+    /// The nodes of each of the profile's `endpoint_lines`.
     ends: Vec<Vec<usize>>,
 }
 
+/// A node of a made-up graph.
 #[derive(Clone)]
 struct MadeUpNode {
     name: String,
@@ -32,6 +34,7 @@ struct MadeUpNode {
     h_eighths: usize,
 }
 
+/// An edge of a made-up graph, between two indices of its nodes.
 #[derive(Clone, Copy)]
 struct MadeUpEdge {
     from: usize,
@@ -50,7 +53,7 @@ fn draw_h_eighths(profile: &GraphProfile, rng: &mut SeededRng) -> usize {
 }
 
 impl MadeUpGraph {
-    /// No road joins two of the `components`.
+    /// Draws a graph of about `size` nodes, in so many separate `components`.
     fn new(profile: &Arc<GraphProfile>, size: usize, components: usize, rng: &mut SeededRng) -> Self {
         let new_node = |name: String, rng: &mut SeededRng| {
             let position =
@@ -115,7 +118,7 @@ impl MadeUpGraph {
         by_length.unwrap_or_else(|| self.profile.draw_weight(rng))
     }
 
-    /// Unless there is such a road already.
+    /// Adds an edge, unless it would be a loop or repeat one.
     fn join(&mut self, [from, to]: [usize; 2], rng: &mut SeededRng) {
         let is_two_way = rng.pick(&self.profile.two_way) == Some(&true);
         let doubles = |edge: &MadeUpEdge| {
@@ -134,7 +137,7 @@ impl MadeUpGraph {
         graph
     }
 
-    /// A program that is sent only edges hears nothing of a node that has none.
+    /// Whether a program can know all of it. One that is sent only edges hears nothing of a node that has none.
     fn is_fair(&self) -> bool {
         let is_joined = |node: usize| self.edges.iter().any(|edge| edge.from == node || edge.to == node);
         let has_all_nodes = self.profile.has_lone_nodes || (0..self.nodes.len()).all(is_joined);
@@ -165,7 +168,7 @@ impl MadeUpGraph {
         Some(graph)
     }
 
-    /// Lowers each value until no road leads from it to one that is less by more than its weight.
+    /// Lowers each value until no edge leads from it to one that is less by more than its weight.
     fn relax(&self, values: &mut [f64]) {
         let forwards = self.edges.iter().map(|edge| (edge.from, edge.to, edge));
         let backwards = self.edges.iter().filter(|edge| edge.is_two_way).map(|edge| (edge.to, edge.from, edge));
@@ -180,7 +183,7 @@ impl MadeUpGraph {
         }
     }
 
-    /// Whole numbers that keep the promise of the examples.
+    /// A whole h for each node, which is admissible or consistent if the examples' are.
     fn estimates(&self) -> Vec<f64> {
         let mut ends = self.profile.endpoint_lines.iter().zip(&self.ends);
         let drawn = ends.find(|(line, _)| line.key == Key::Goal).map_or(&[][..], |(_, nodes)| nodes);

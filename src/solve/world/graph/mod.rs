@@ -1,4 +1,8 @@
-//! Named nodes, and the edges between them.
+//! Graphs: named nodes, and the weighted edges between them.
+//!
+//! A `graph` setting comes in, and a [`Graph`] goes out. Begin at `settings`, which has the edges read by `written`
+//! (from braces) or by `data` (from a file) into a `builder`. `space` makes the graph searchable, `names` and
+//! `builtins` serve expressions, and `profile` and `made_up` draw similar graphs.
 
 mod builder;
 mod builtins;
@@ -29,13 +33,14 @@ use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::{NodeValue, Value};
 use crate::lang::syntax::{Expr, ExprKind, Key, Settings, TextSource};
 
+/// A weighted graph with named nodes, kept as adjacency arrays. A node is its index in `nodes`.
 pub struct Graph {
     pub nodes: Nodes,
     /// As they are written, so one that goes both ways is here once.
     edges: Vec<Edge>,
-    /// Node by node, each node's in the order of its children.
+    /// The edges that leave each node, node by node, each node's in the order of its children.
     out_edges: Vec<OutEdge>,
-    /// Where each node's exits begin, and at last their number.
+    /// Where each node's part of `out_edges` begins, and at last the length of that.
     out_edge_offsets: Vec<u32>,
     /// What `as` gives, by the index of the edge.
     edge_names: FxHashMap<u32, String>,
@@ -51,6 +56,7 @@ pub struct Graph {
     columns: GraphColumns,
 }
 
+/// An edge as it is written.
 struct Edge {
     from: u32,
     to: u32,
@@ -58,10 +64,11 @@ struct Edge {
     goes_both_ways: bool,
 }
 
-/// An edge in one direction.
+/// An edge in one direction, as seen from the node that it leaves.
 #[derive(Clone, Copy, Default)]
 struct OutEdge {
     to: u32,
+    /// Its index in the graph's `edges`.
     edge: u32,
 }
 
@@ -79,6 +86,7 @@ impl Graph {
         self.edges[out_edge.edge as usize].weight
     }
 
+    /// The name that `as` gives the edge, or else that of the node that it leads to.
     fn move_name_of(&self, out_edge: OutEdge) -> &str {
         self.edge_names.get(&out_edge.edge).map_or(self.node_name(out_edge.to), String::as_str)
     }
@@ -90,18 +98,18 @@ impl Graph {
         })
     }
 
-    /// Each edge counts once for each of its directions.
+    /// The number of edges, where each counts once for each of its directions.
     pub fn exit_count(&self) -> usize {
         self.out_edges.len()
     }
 
-    /// Where a node's exits are among all.
+    /// The rows of [`OutEdgeColumns`] that hold the edges which leave `node`.
     #[inline]
     pub fn exits_of(&self, node: u32) -> Range<u32> {
         self.out_edge_offsets[node as usize]..self.out_edge_offsets[node as usize + 1]
     }
 
-    /// For a graph that has an edge.
+    /// The target and the weight of every out-edge. The graph must have an edge.
     pub fn exit_columns(&self) -> &OutEdgeColumns {
         self.columns.out_edges.get_or_init(|| {
             let tops = self.out_edges.iter().map(|out_edge| out_edge.to as i32).collect();
@@ -120,7 +128,7 @@ impl Graph {
         self.columns.positions.get_or_init(|| Some([along(0)?, along(1)?])).as_ref()
     }
 
-    /// Its nodes, its edges as they are written, and those in each direction.
+    /// The numbers of nodes, of edges as they are written, and of edges in each direction.
     pub fn dimensions(&self) -> [usize; 3] {
         [self.nodes.len(), self.edges.len(), self.out_edges.len()]
     }

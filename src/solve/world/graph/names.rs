@@ -7,6 +7,7 @@ use crate::solve::world::input::{CellField, CellRole, Distance, Input, SentValue
 use crate::solve::world::names::{Name, NameScope, SettingKind, WorldNames, is_equal};
 use crate::solve::world::space::{Geometry, PlaceSpace};
 
+/// The names that depend on the state or the move in a graph, such as `weight`.
 pub struct GraphNames {
     pub has_positions: bool,
 }

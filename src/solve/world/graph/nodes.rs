@@ -11,11 +11,12 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 /// Short names are kept inline, so that looking one up touches less memory.
 type NodeNames = IndexSet<CompactString, FxBuildHasher>;
 
+/// The set of a graph's node names. A name's index is its node.
 #[derive(Default)]
 pub struct Nodes {
     /// In the order in which they are first written, and as they are first spelt.
     names: NodeNames,
-    /// Those whose first spelling is not the composed one, by that.
+    /// The nodes whose first spelling is not in Unicode's composed form (NFC), by that form.
     by_composed: FxHashMap<CompactString, u32>,
 }
 

@@ -12,12 +12,15 @@ use crate::solve::world::space::Geometry;
 const SAMPLES: usize = 400;
 const MOST_NAMES: usize = 1000;
 
+/// The traits of the examples' graphs that every made-up graph keeps.
 pub struct GraphProfile {
-    /// Those that the rules mention come first.
+    /// The node names to draw from. Those that the rules mention come first.
     pub names: Vec<String>,
+    /// How many of `names` the rules mention, so that every graph needs them.
     pub required: usize,
     /// If the nodes are numbered without a gap: the first number.
     pub first_number: Option<usize>,
+    /// The most nodes that an example has.
     pub largest: usize,
     pub keeps_size: bool,
     /// If one number that is sent has to give both counts: how many more edges a graph has than a tree, 0 or 1.
@@ -25,22 +28,23 @@ pub struct GraphProfile {
     pub endpoint_lines: Vec<EndpointLine>,
     /// The names of the goals, if those are not made up.
     pub fixed_goals: Vec<String>,
-    /// Ascending.
+    /// A sample of the examples' weights, ascending.
     pub weights: Vec<Number>,
     /// Whether edges go both ways, as often as in the examples.
     pub two_way: Vec<bool>,
-    /// In a hundred nodes.
+    /// The number of edges for every hundred nodes.
     pub edge_share: usize,
     pub is_complete: bool,
     /// The edges are written by their nodes, which may be all that a program can know of their order.
     pub is_in_order: bool,
     pub has_lone_nodes: bool,
+    /// Whether the heuristic lists an h for each node, so that it has to be made up too.
     pub has_table: bool,
     pub guarantee: HeuristicGuarantee,
     pub position_range: Option<PositionRange>,
 }
 
-/// Where the nodes lie.
+/// The rectangle in which the nodes lie, and how weights follow from distances in it.
 pub struct PositionRange {
     /// The least and the greatest of each coordinate.
     bounds: [(i64, i64); 2],
@@ -198,6 +202,7 @@ impl PositionRange {
         Some(position_range)
     }
 
+    /// Whether weights have to follow from distances, as the heuristic measures those.
     pub fn is_measured(&self) -> bool {
         !self.stretches.is_empty()
     }

@@ -37,16 +37,17 @@ impl GraphCache {
     }
 }
 
-/// All that a graph is made from.
+/// All that a graph is made from. Runs with equal keys share one graph.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct GraphKey {
-    /// Of its text, or of the setting that has its edges in braces.
+    /// The span of its text, or of the setting that has its edges in braces.
     place: Span,
     data: Option<(DataForm, DataKey)>,
     is_sorted: bool,
     positions: Option<DataKey>,
 }
 
+/// The result of reading a graph, with the diagnostics that each run which uses it reports.
 #[derive(Clone)]
 struct LoadedGraph {
     graph: Option<Arc<Graph>>,
@@ -123,7 +124,7 @@ fn finished(
     LoadedGraph { graph: graph.map(Arc::new), errors: errors.0, warnings }
 }
 
-/// The entry of `table` for `here`.
+/// A term for the entry of `table` at `here`.
 fn looked_up(table: Arc<[Number]>, span: &Span) -> Term<Input> {
     let look_up = move |here: &[Value]| match &here[0] {
         Value::Node(node) => Ok(Value::Number(table[node.index as usize])),

@@ -11,9 +11,10 @@ use crate::solve::world::direction::{CompassMove, Direction};
 use crate::solve::world::distances::{DistanceSource, Distances, Lengths, no_way};
 use crate::solve::world::space::PlaceSpace;
 
+/// The constants and the functions that a grid adds to every expression.
 pub struct GridBuiltins {
     grid: Arc<Grid>,
-    /// Not while `walls` itself is worked out.
+    /// False while the `walls` setting itself is evaluated.
     knows_walls: bool,
     distances: Arc<Distances<u32>>,
 }
@@ -114,7 +115,7 @@ impl Grid {
         Value::list((0..self.frame.cells() as u32).filter(is_listed).map(|cell| self.frame.value_of(cell)))
     }
 
-    /// The fewest steps, by a search in breadth that minds walls and `corners` alone.
+    /// The fewest moves from or to one cell, by a breadth-first search that minds only walls and `corners`.
     fn steps(&self, source: DistanceSource) -> Result<Lengths<u32>, Fault> {
         let sides = CompassMove::defaults();
         let moves = if self.moves.is_empty() { &sides } else { &self.moves };

@@ -5,11 +5,12 @@
 use super::Grid;
 use super::legend::{Marker, has_ring};
 
-/// By corner, in reading order: the index of the marker that is there.
+/// The index of the marker in each corner, in reading order.
 pub(super) type CornerLayout = [Option<usize>; 4];
 
+/// The markers that the examples keep in their corners.
 pub(super) struct CornerMarkers {
-    /// By example. A made-up map takes one of them.
+    /// The layout of each example. A made-up map takes one of them.
     pub layouts: Vec<CornerLayout>,
     /// By marker: whether no example has it anywhere else.
     pub is_only_in_corners: Vec<bool>,
@@ -33,7 +34,7 @@ impl CornerMarkers {
         Self { layouts: seen.iter().map(staying).collect(), is_only_in_corners }
     }
 
-    /// The indices of those that stay, in any layout.
+    /// The indices of the markers that stay in a corner in any layout.
     pub fn staying(&self) -> impl Iterator<Item = usize> {
         (0..self.is_only_in_corners.len())
             .filter(|&marker| self.layouts.iter().any(|layout| count_in(layout, marker) > 0))

@@ -17,27 +17,29 @@ const SAMPLES: usize = 400;
 /// Between the least and the greatest number, at most so many others are added.
 const MOST_FILLED: i64 = 2000;
 
+/// The cell texts of the examples' maps, sorted into ground, walls and markers, with how often each occurs.
 pub struct Legend {
-    /// What fills the map: its floor, and all that has a value. Ascending.
+    /// The texts that fill the map: its floor, and all that have a value, ascending. An index into it is called a
+    /// level.
     pub ground: Vec<String>,
     /// Indices into `ground`, as often as the examples have them.
     pub usual: Vec<usize>,
     /// How far apart in `ground` the examples' neighbours are.
     pub slopes: Vec<usize>,
     pub wall: Option<String>,
-    /// Of a hundred cells, without the ring.
+    /// The percentage of cells that are walls, not counting the ring.
     pub wall_share: usize,
     /// The corner, the top and the side, if every example has walls all round. Programs may count on that.
     pub ring: Option<[String; 3]>,
     pub markers: Vec<Marker>,
-    /// If the example's own would not do for another map.
+    /// A `walls` setting for made-up maps, if the example's own would not do for them.
     pub walls_line: Option<SettingText>,
 }
 
-/// A text that stands for something, such as the start, a key or a box.
+/// A cell text that stands for something, such as the start, a key or a box.
 pub struct Marker {
     pub text: String,
-    /// By example. Markers with the same counts, such as boxes and their places, keep equal counts.
+    /// How many each example has. Markers with the same counts, such as boxes and their places, keep equal counts.
     pub counts: Vec<usize>,
 }
 
@@ -51,15 +53,18 @@ impl Marker {
     }
 }
 
+/// The statistics of one cell text across the examples.
 #[derive(Default)]
 struct CellCounts {
     value: Option<Number>,
+    /// How many cells of each example have the text.
     counts: Vec<usize>,
+    /// Whether some example has it only on starts, or only on goals.
     marks_an_end: bool,
 }
 
 impl Legend {
-    /// `grids` are those of the brief's examples.
+    /// `grids` are those of the request's examples.
     pub fn new(grids: &[&Grid], request: &PartRequest) -> Self {
         let cell_counts = cell_counts(grids, request.examples);
         let plain = cell_counts.iter().filter(|(_, counted)| counted.value.is_none() && !counted.marks_an_end);
@@ -100,7 +105,7 @@ impl Legend {
     }
 }
 
-/// Of the texts that are no walls.
+/// The statistics of each text that is no wall.
 fn cell_counts<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str, CellCounts> {
     let mut cell_counts: IndexMap<&str, CellCounts> = IndexMap::new();
     for (index, (grid, example)) in grids.iter().zip(examples).enumerate() {
@@ -153,6 +158,7 @@ fn is_on_border(grid: &Grid, cell: u32) -> bool {
     col == 0 || row == 0 || col + 1 == grid.frame.width || row + 1 == grid.frame.height
 }
 
+/// Whether every cell of the border is a wall.
 pub fn has_ring(grid: &Grid) -> bool {
     (0..grid.frame.cells() as u32).filter(|&cell| is_on_border(grid, cell)).all(|cell| grid.is_wall(cell))
 }

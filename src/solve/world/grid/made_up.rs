@@ -13,15 +13,16 @@ use crate::lang::syntax::Key;
 use crate::solve::world::frame::CoordinateFrame;
 use crate::solve::world::made_up::{EdgeCase, PartRequest, ProblemPart, SeededRng, SettingText, SharedPart, Sizes};
 
-/// It leaves out the ring of walls.
+/// A random map with its endpoints. The ring of walls around it, if any, is added only when it is written.
 #[derive(Clone)]
 struct MadeUpMap {
     profile: Arc<MapProfile>,
     width: usize,
     cells: Vec<MadeUpCell>,
-    /// The cells of each of the manner's `endpoint_lines`.
+    /// The cells of each of the profile's `endpoint_lines`.
     ends: Vec<Vec<usize>>,
     corners: CornerLayout,
+    /// Whether new draws are changed copies of the first example.
     follows_example: bool,
 }
 
@@ -87,7 +88,7 @@ impl MadeUpMap {
         (0..self.cells.len()).filter(|&cell| self.cells[cell] != MadeUpCell::Wall && self.may_have_end(cell)).collect()
     }
 
-    /// A badge would take the place of a corner's marker.
+    /// Whether a start or a goal may be at `cell`. Its marker must not take the place of a corner's.
     fn may_have_end(&self, cell: usize) -> bool {
         self.profile.endpoint_markers.is_empty() || !self.is_marked_corner(cell)
     }
@@ -120,7 +121,7 @@ impl MadeUpMap {
         map
     }
 
-    /// `None` if an end is there, or if the shape forbids it. A column is `line` in the first place, and a row in the second.
+    /// The map with a column, a row or both cut out. `None` if an endpoint is there, or if the size rule forbids it.
     fn without(&self, column: Option<usize>, row: Option<usize>) -> Option<Self> {
         let is_kept = |cell: &usize| column != Some(cell % self.width) && row != Some(cell / self.width);
         let kept: Vec<usize> = (0..self.cells.len()).filter(is_kept).collect();
@@ -167,7 +168,7 @@ impl MadeUpMap {
         maps
     }
 
-    /// With the ring.
+    /// The frame of the whole map, with the ring.
     fn frame(&self) -> CoordinateFrame {
         let ring = 2 * self.profile.ring();
         CoordinateFrame {
@@ -177,12 +178,13 @@ impl MadeUpMap {
         }
     }
 
+    /// The index that `cell` has once the ring is added.
     fn framed(&self, cell: usize) -> usize {
         let ring = self.profile.ring();
         (cell / self.width + ring) * (self.width + 2 * ring) + cell % self.width + ring
     }
 
-    /// Of all the cells, with the ring.
+    /// The text of every cell, with the ring.
     fn texts(&self) -> Vec<&str> {
         let (legend, frame) = (&self.profile.legend, self.frame());
         let of_ring = |cell: u32| {

@@ -16,7 +16,8 @@ use crate::solve::world::rows::{RowFormat, split_row};
 const MAX_CELLS: usize = 8192 * 8192;
 const MAX_KINDS: usize = 1 << 20;
 
-/// The cells of a grid as its text has them. Cells with the same text are of one kind.
+/// The cells of a grid as its text has them. Cells with the same text are of one kind, which is an index into
+/// `kinds`.
 pub struct Map {
     /// Tells maps apart in caches.
     pub id: u64,
@@ -30,12 +31,13 @@ pub struct Map {
     /// Of an ESRI grid, the texts of the cells that have no data.
     pub no_data: Option<Vec<String>>,
     pub margins: Option<Margins>,
-    /// That the text may be meant in another way.
+    /// A warning that the text may be meant in another way.
     pub warning: Option<Diagnostic>,
     /// The text and its rows, to point at cells.
     origin: Option<(Text, Vec<Span>)>,
 }
 
+/// The way in which a map's text is divided into cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapFormat {
     Characters,
@@ -43,6 +45,7 @@ pub enum MapFormat {
     MovingAi,
 }
 
+/// A summary of the cells that have one text: the first of them in reading order, and their number.
 #[derive(Clone, Copy)]
 pub struct CellKind {
     pub first: u32,
@@ -56,6 +59,7 @@ pub enum CellKinds {
 }
 
 impl Map {
+    /// A map of nothing but `.`.
     pub fn open(width: u32, height: u32, span: &Span) -> Result<Self, Diagnostic> {
         let mut map = MapBuilder::new(width as usize, height as usize, span)?;
         let count = width * height;
@@ -112,6 +116,7 @@ impl Map {
     }
 }
 
+/// A map whose cells are still being added, in reading order.
 pub struct MapBuilder {
     width: usize,
     height: usize,

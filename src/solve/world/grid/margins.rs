@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use crate::base::source::{Diagnostic, Text, TextForm};
 
+/// The finding that a map's first or last lines do not look like rows.
 pub struct Margins {
     /// The rows that look like the map.
     pub body: Range<u32>,
+    /// The advice on how to leave the other lines out.
     pub help: String,
 }
 
@@ -26,7 +28,7 @@ fn is_size(line: &str) -> bool {
     (1..=4).contains(&numbers.len()) && numbers.iter().all(|number| number.len() < 6 && number.parse::<u32>().is_ok())
 }
 
-/// With the warning about them.
+/// The margins of `rows`, if they have any, with the warning about them.
 pub fn margins(text: &Text, rows: &[&str]) -> Option<(Margins, Diagnostic)> {
     let is_row = |row: &&str| !row.is_empty() && !has_word(row) && !is_size(row);
     let (first, last) = (rows.iter().position(is_row)?, rows.iter().rposition(is_row)?);

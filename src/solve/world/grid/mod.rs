@@ -1,4 +1,8 @@
-//! A map of cells, with walls, values and moves.
+//! Grids: a map of cells, with walls, values and moves.
+//!
+//! A `grid` setting comes in, and a [`Grid`] goes out. Begin at `settings`, which has `read` turn the text into a
+//! [`Map`] and then adds the walls, values and moves. `space` makes the grid searchable, `names` and `builtins` serve
+//! expressions, and `profile` and `made_up` draw similar maps.
 
 mod builtins;
 mod collection;
@@ -32,34 +36,34 @@ use crate::base::source::{Diagnostic, Span, Text};
 use crate::lang::expr::{Environment, Fault, Value};
 use crate::lang::syntax::{Expr, ExprKind};
 
-/// Starts or goals in one run.
+/// The most cells that one text may name as starts or goals.
 const MAX_CELLS_NAMED: usize = 1_000_000;
 
-/// A map with its walls, values and moves.
+/// A map with the walls, values and moves that one run gives it.
 #[derive(Clone)]
 pub struct Grid {
     pub map: Arc<Map>,
     pub frame: CoordinateFrame,
     pub moves: Vec<CompassMove>,
     pub obstacles: Obstacles,
-    /// By kind.
+    /// The value of each kind of cell.
     values: Arc<[Option<Number>]>,
 }
 
-/// What stops a move, apart from the edge.
+/// All that stops a move on a grid, apart from the edge of the map.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Obstacles {
-    /// By kind.
+    /// Whether each kind of cell is a wall.
     pub is_wall: Vec<bool>,
     /// Walls given as pairs, sorted.
     pub wall_cells: Vec<u32>,
-    /// The kind that no move enters or leaves.
+    /// The kind of cell that no move enters or leaves, though moves within it are allowed.
     pub water: Option<usize>,
     /// How many of the two cells beside a diagonal must be open.
     pub open_corners: u8,
 }
 
-/// What a file may write where cells are expected.
+/// A reference to cells in a scenario: a pair, which may be off the map, or a text such as `"S"`.
 pub enum CellPattern {
     At(u32),
     OffMap,

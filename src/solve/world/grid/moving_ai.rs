@@ -38,7 +38,7 @@ pub fn map_rows<'a>(text: &Text, lines: &'a [&'a str]) -> Result<Option<&'a [&'a
     }
 }
 
-/// A row of a `.scen` file.
+/// A row of a `.scen` file: one problem on a map, with its optimal length. Each part has its span.
 pub struct BenchmarkRow {
     pub span: Span,
     pub map: Span,

@@ -8,6 +8,7 @@ use crate::solve::world::direction::{CompassMove, Direction};
 use crate::solve::world::input::{CellField, CellRole, Input};
 use crate::solve::world::names::{Name, NameScope, SettingKind, WorldNames, is_equal};
 
+/// The names that depend on the state or the move on a grid, such as `north` and `manhattan`.
 pub struct GridNames {
     pub moves: Vec<CompassMove>,
 }

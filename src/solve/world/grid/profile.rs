@@ -11,10 +11,10 @@ use crate::solve::world::made_up::{EndpointLine, PartRequest, SeededRng, badges,
 /// A larger example is not copied and changed.
 const MOST_FOLLOWED_CELLS: usize = 10_000;
 
-/// What all the maps for one set of rules have in common.
+/// The traits of the examples' maps that every made-up map keeps.
 pub(super) struct MapProfile {
     pub legend: Legend,
-    /// The first example's.
+    /// The size and the coordinates of the first example.
     pub frame: CoordinateFrame,
     /// The greatest width and height of an example, without the ring.
     pub largest: [usize; 2],
@@ -34,12 +34,13 @@ pub(super) struct MapProfile {
 /// A marker that has to stand on the start or the goal, which are written as pairs.
 pub(super) struct EndpointMarker {
     pub text: String,
-    /// Among the `endpoint_lines`, if its end varies.
+    /// The index of its line in `endpoint_lines`, if that endpoint is made up.
     pub line: Option<usize>,
     /// Where it stays otherwise.
     pub pairs: Vec<(i64, i64)>,
 }
 
+/// A cell of a made-up map. Its number is an index into the legend's `ground` or `markers`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum MadeUpCell {
     Ground(usize),
@@ -142,6 +143,7 @@ impl MapProfile {
         }
     }
 
+    /// A level of ground for each cell, drawn in one of several styles from noise to smooth hills.
     pub fn terrain(&self, [width, height]: [usize; 2], rng: &mut SeededRng) -> Vec<usize> {
         let Legend { ground, usual, .. } = &self.legend;
         let few: Vec<usize> = (0..rng.between(2, 3)).map(|_| rng.below(ground.len())).collect();

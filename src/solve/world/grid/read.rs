@@ -1,4 +1,4 @@
-//! Text to map. Where the text could be read in two ways, it is refused with the cure.
+//! Reads a map from text. Where the text could be read in two ways, it is refused with advice on how to settle it.
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -9,6 +9,7 @@ use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Text, TextForm};
 use crate::solve::world::rows::{RowFormat, TITLE_HELP, check_characters, common_width, rows, size_line, split_row};
 
+/// Reads `grid table`, whose cells are words or numbers between separators.
 pub fn table(text: &Text) -> Result<Map, Diagnostic> {
     if let Some(map) = esri::map(text) {
         return map;
@@ -105,6 +106,7 @@ fn has_column_names(map: &Map) -> bool {
         && (are_words() || are_letters())
 }
 
+/// Reads `grid`, in which each character is a cell.
 pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     let lines = text.lines();
     let filled: Vec<&str> = lines.iter().copied().filter(|line| !line.is_empty()).collect();
@@ -153,6 +155,7 @@ fn build(text: &Text, rows: &[&str], width: usize, format: MapFormat) -> Result<
     Ok(map.finish(format, Some((text, rows))))
 }
 
+/// Refuses a program's list or a table, whose quotes and separators would be taken for cells.
 fn refuse_pasted_forms(text: &Text, rows: &[&str]) -> Result<(), Diagnostic> {
     let Some(&last) = rows.last() else { return Ok(()) };
     let at = |row: &str, message: &str| Diagnostic::at(&text.span_of(row), message);

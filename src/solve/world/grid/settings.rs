@@ -79,10 +79,11 @@ impl Grid {
 /// The maps that have been read, by where their text is and how it is read.
 pub type MapCache = Memo<(Span, MapForm), Result<Arc<Map>, Diagnostic>>;
 
-/// How a text is read as a map.
+/// The way in which a text is read as a map.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct MapForm {
     is_table: bool,
+    /// Whether `lines` chose the text, which settles what its first line is.
     is_part: bool,
 }
 
@@ -146,7 +147,7 @@ fn step_or_jump(ListedMove { name, legs }: &ListedMove, settings: &Settings) -> 
     Ok(CompassMove { name: name.text.clone(), step, is_jump: true })
 }
 
-/// `grid` has no walls yet.
+/// Evaluates `walls`, or its default, on a `grid` that has no walls yet.
 fn obstacles(
     grid: &Arc<Grid>,
     world: &Span,

@@ -5,6 +5,7 @@
 
 use crate::solve::world::made_up::{SentLayout, SentSizes};
 
+/// A limit on the width and the height of a made-up map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum SizeRule {
     Any,

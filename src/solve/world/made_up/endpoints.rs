@@ -9,7 +9,7 @@ use crate::lang::syntax::{Key, Quantifier, SettingValue};
 use crate::solve::search::State;
 use crate::solve::world::space::{Geometry, Space};
 
-/// A `start` or `goal` line, without its places.
+/// The template of a `start` or `goal` line, into which places are filled.
 #[derive(Clone)]
 pub struct EndpointLine {
     pub key: Key,
@@ -48,6 +48,7 @@ impl EndpointLine {
         drawn.into_iter().collect()
     }
 
+    /// The line for `places`, each as `literal` writes it.
     pub fn with(&self, places: &[usize], literal: impl Fn(usize) -> String) -> SettingText {
         let distinct: indexmap::IndexSet<String> = places.iter().map(|&place| literal(place)).collect();
         let text = format!("{} {}{}", self.before, Vec::from_iter(distinct).join(", "), self.after);
@@ -55,10 +56,11 @@ impl EndpointLine {
     }
 }
 
-/// Other places in the example's own world.
+/// Random starts and goals in the first example's own map or graph.
 #[derive(Clone)]
 pub struct MadeUpEndpoints {
     space: Arc<dyn Space>,
+    /// The places that are not walls.
     open: Arc<[usize]>,
     ends: Vec<(EndpointLine, Vec<usize>)>,
     /// The example's first start and goal.

@@ -8,11 +8,12 @@ use crate::solve::search::State;
 use crate::solve::world::problem::Problem;
 use crate::solve::world::space::Geometry;
 
+/// A problem that the instructor wrote, and that made-up ones imitate.
 #[derive(Clone, Copy)]
 pub struct Example<'a> {
     pub problem: &'a Problem,
     pub settings: &'a Settings,
-    /// The moves of its answer.
+    /// The number of moves in its answer.
     pub length: usize,
 }
 
@@ -69,7 +70,7 @@ impl Example<'_> {
     }
 }
 
-/// The ends that have one [`Example::badge`] in all the examples, each with that.
+/// The endpoints that all the examples mark with one and the same text, each with that text.
 pub fn badges(examples: &[Example]) -> Vec<(Key, String)> {
     let common = |key: Key| {
         let text = examples[0].badge(&key)?;
@@ -84,7 +85,7 @@ pub fn written_pair(expr: &Expr) -> Option<(i64, i64)> {
     parts[0].whole_number().zip(parts[1].whole_number())
 }
 
-/// What is written, and where.
+/// The value of a `let` or a variable that is written as a whole number, or as a list of them.
 pub struct WrittenNumbers<'a> {
     pub items: Vec<i64>,
     pub is_list: bool,

@@ -1,4 +1,8 @@
-//! Made-up problems.
+//! Random problems that are like the instructor's examples, written as the settings that state them.
+//!
+//! [`Example`]s come in, for a whole world inside a [`PartRequest`]. Out goes a [`ProblemPart`], such as a map, a start
+//! or a number, which can be drawn anew, changed a little and made smaller. Begin at `part`. Maps and graphs are made
+//! up in their own worlds' folders.
 
 mod endpoints;
 mod example;

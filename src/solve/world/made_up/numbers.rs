@@ -8,7 +8,7 @@ use super::rng::SeededRng;
 use crate::base::source::wording::quote;
 use crate::lang::syntax::{Key, Setting};
 
-/// What all the examples' values have in common.
+/// The traits that the examples' values for one setting have in common.
 struct NumberProfile {
     key: Key,
     /// The line, up to its value.
@@ -25,13 +25,14 @@ struct NumberProfile {
     is_shuffled: bool,
 }
 
+/// A random value for a setting: one number, or a list.
 #[derive(Clone)]
 struct MadeUpNumbers {
     profile: Arc<NumberProfile>,
     items: Vec<i64>,
 }
 
-/// A sketch for `setting` of the first example, if that is written as numbers.
+/// A part that varies `setting` of the first example, if that is written as numbers.
 pub fn numbers(setting: &Setting, examples: &[Example], keeps_length: bool) -> Option<SharedPart> {
     let WrittenNumbers { items, is_list, expr } = written_numbers(setting)?;
     let others = examples.iter().filter_map(|example| written_numbers(example.settings.get(&setting.key)?));

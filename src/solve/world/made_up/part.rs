@@ -5,30 +5,31 @@ use std::sync::Arc;
 use super::rng::SeededRng;
 use crate::lang::syntax::Key;
 
-/// One setting. Its later lines are indented as if the first stood at the margin.
+/// The source text of one setting. Its later lines are indented as if the first stood at the margin.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct SettingText {
     pub key: Key,
     pub text: String,
 }
 
+/// A part of any sort. Problems that differ in one part share the others.
 pub type SharedPart = Arc<dyn ProblemPart>;
 
 /// One part of a problem, such as its map or the number that a `let` gives. It need not make a valid problem.
 pub trait ProblemPart: Send + Sync {
-    /// The most important comes first.
+    /// The settings that state it, the most important first.
     fn lines(&self) -> Vec<SettingText>;
 
-    /// Another of its sort.
+    /// A new random part of the same sort.
     fn drawn(&self, size: usize, rng: &mut SeededRng) -> SharedPart;
 
-    /// It differs in one place, or by chance in none.
+    /// A copy that differs in one place, or by chance in none.
     fn changed(&self, rng: &mut SeededRng) -> SharedPart;
 
-    /// Each is simpler by one step, the largest steps first. No chain of these is endless.
+    /// The copies that are simpler by one step, the largest steps first. No chain of these is endless.
     fn smaller(&self) -> Vec<SharedPart>;
 
-    /// One that has a good chance of being such a case, if this part can bring it about.
+    /// A part that has a good chance of being such a case, if this sort of part can bring it about.
     fn extreme(&self, _case: EdgeCase, _size: usize, _rng: &mut SeededRng) -> Option<SharedPart> {
         None
     }
@@ -54,17 +55,18 @@ pub trait ProblemPart: Send + Sync {
     }
 }
 
-/// A size is a map's longer side, a graph's nodes, a puzzle's moves or a list's items.
+/// The sizes at which a part is worth drawing. A size is a map's longer side, a graph's nodes, a puzzle's moves or a
+/// list's items.
 #[derive(Clone, Copy)]
 pub struct Sizes {
     pub least: usize,
     /// Enough to show most mistakes, and still to be followed by eye.
     pub small: usize,
-    /// Of the examples.
+    /// That of the largest example.
     pub largest: usize,
 }
 
-/// The cases that programs forget.
+/// A kind of problem that programs often forget.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EdgeCase {
     NoPath,

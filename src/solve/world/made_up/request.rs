@@ -4,20 +4,21 @@ use super::endpoints::EndpointLine;
 use super::example::Example;
 use crate::lang::syntax::{Expr, Key, Setting};
 
-/// What a world is asked to make up.
+/// A request for a made-up world, with all that it has to keep to.
 pub struct PartRequest<'a> {
-    /// They share their rules. What is not made up comes from the first.
+    /// The problems to imitate, which share their rules. What is not made up comes from the first.
     pub examples: &'a [Example<'a>],
-    /// Those of the start and the goal that may be other places.
+    /// Which of `start` and `goal` may be other places.
     pub free_ends: &'a [Key],
     /// A program is told the size in a way that would not follow a change.
     pub keeps_size: bool,
     /// `None` unless a program gets the problem, and so may know nothing of what no example has.
     pub sent: Option<SentSizes>,
+    /// What a made-up table of h has to guarantee.
     pub promise: HeuristicGuarantee,
 }
 
-/// What is known to be true of a heuristic, the strongest last.
+/// A property that a heuristic is known to have. The strongest is last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HeuristicGuarantee {
     Nothing,
@@ -48,7 +49,7 @@ impl PartRequest<'_> {
         self.examples[0]
     }
 
-    /// The lines for those free ends that name their places one by one.
+    /// The `start` and `goal` lines to make up: those that are free, and that name their places one by one.
     pub fn endpoint_lines(&self) -> Vec<EndpointLine> {
         let named = self.free_ends.iter().filter(|key| self.first_example().names_places(key));
         named.filter_map(|key| EndpointLine::new(key, self.examples)).collect()

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+/// A random number generator that gives the same numbers for a seed on every machine.
 pub struct SeededRng(Rng);
 
 impl SeededRng {
@@ -11,12 +12,12 @@ impl SeededRng {
         Self(Rng::with_seed(seed.bytes().fold(0xcbf2_9ce4_8422_2325, mix)))
     }
 
-    /// 0 if `bound` is.
+    /// A number less than `bound`, or 0 if that is 0.
     pub fn below(&mut self, bound: usize) -> usize {
         self.0.u64(..bound.max(1) as u64) as usize
     }
 
-    /// Both are included. `most` wins if it is the lesser.
+    /// A number from `least` to `most`, both included. `most` wins if it is the lesser.
     pub fn between(&mut self, least: usize, most: usize) -> usize {
         most - self.below(most.saturating_sub(least) + 1)
     }

@@ -13,16 +13,18 @@ use crate::solve::world::problem::Problem;
 const SHORT: usize = 3;
 const MOST_SHORT: usize = 40;
 
+/// A function that gives the settings which make a state the start.
 type StateWriter = dyn Fn(&State) -> Vec<SettingText> + Send + Sync;
 
+/// A random walk through a problem's states, whose last state is the made-up start.
 #[derive(Clone)]
 pub struct RandomWalk {
     problem: Arc<Problem>,
     write: Arc<StateWriter>,
-    /// From where it sets out, to the start.
+    /// The states of the walk, from its origin to the made-up start.
     states: Vec<State>,
     sizes: Sizes,
-    /// A state from which the goal cannot be reached, near the one that it is given.
+    /// Turns a state into a similar one from which the goal cannot be reached.
     make_unsolvable: Option<fn(&State) -> State>,
 }
 

@@ -1,4 +1,8 @@
-//! Sliding tiles on a board.
+//! Sliding-tile puzzles.
+//!
+//! The start and the goal come in as text, such as `"1 2 / 3 -"`, and a [`Puzzle`] goes out. Begin at `settings`, which
+//! has `read` parse the boards. `space` makes the puzzle searchable, `names` serves expressions, and `tile_sums` turns
+//! heuristics such as `manhattan` into tables.
 
 mod made_up;
 mod names;
@@ -28,6 +32,7 @@ pub struct Puzzle {
     pub counts_blank: bool,
     /// The number on each tile.
     pub labels: Vec<u64>,
+    /// How the blank is written.
     pub blank: String,
     /// Each tile's place in the goal.
     pub homes: Vec<u32>,
@@ -58,11 +63,13 @@ impl Puzzle {
         self.labels.binary_search(&label).ok().map(|tile| tile as u8)
     }
 
+    /// The direction in which the move `via` takes the blank.
     pub fn blank_step(&self, via: u32) -> Direction {
         let step = self.moves[via as usize].step;
         if self.names_blank { step } else { -step }
     }
 
+    /// The place of the blank.
     pub fn blank_of(board: &[u8]) -> u32 {
         board.iter().position(|&tile| tile == 0).unwrap_or(0) as u32
     }

@@ -12,8 +12,10 @@ use crate::solve::world::direction::Direction;
 use crate::solve::world::input::{CellField, CellRole, Distance, Input};
 use crate::solve::world::names::{Name, NameScope, SettingKind, WorldNames};
 
+/// The names that depend on the board or the move, such as `misplaced` and `tile.up`.
 pub struct PuzzleNames;
 
+/// The constants and the functions that a puzzle adds to every expression.
 pub struct PuzzleBuiltins(pub Arc<Puzzle>);
 
 impl WorldBuiltins for PuzzleBuiltins {

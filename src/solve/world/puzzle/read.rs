@@ -12,6 +12,7 @@ const SIDES: std::ops::RangeInclusive<usize> = 2..=10;
 pub struct WrittenBoard {
     pub width: usize,
     pub height: usize,
+    /// The number on each tile in reading order, with where it is written.
     pub tiles: Vec<(u64, Span)>,
     pub blank: String,
 }

@@ -80,6 +80,7 @@ fn only_board<'a>(settings: &'a Settings, key: &Key, role: &str, world: &Span) -
     }
 }
 
+/// The moves, and whether they name the blank's directions.
 fn moves(settings: &Settings) -> Result<(Vec<CompassMove>, bool), Diagnostic> {
     let Some(SettingValue::Moves { mover, steps }) = settings.form(&Key::Moves) else {
         return Ok((CompassMove::defaults(), true));

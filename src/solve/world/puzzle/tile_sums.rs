@@ -1,4 +1,7 @@
 //! Heuristics that are a sum over tiles, in which each tile has a share.
+//!
+//! Under `manhattan`, a tile that is two steps from home has a share of 2 wherever the others are. So h can be added up
+//! from a table by tile and place.
 
 use std::sync::Arc;
 

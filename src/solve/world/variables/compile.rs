@@ -19,6 +19,7 @@ use crate::solve::world::input::{EvalContext, Input};
 use crate::solve::world::names::{NameScope, RunFeatures, SettingKind, is_equal};
 use crate::solve::world::space::{Notation, PlaceSpace, Space, Successors};
 
+/// The state space with variables and its start states, as far as they could be made.
 pub struct CompiledVariables {
     /// `None` after an error.
     pub space: Option<Arc<dyn Space>>,
@@ -26,6 +27,7 @@ pub struct CompiledVariables {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The scope in which the moves of a run with variables are lowered.
 struct VariableCompiler<'a> {
     names: NameScope<'a>,
     environment: Environment<'a>,

@@ -1,4 +1,11 @@
-//! Variables and declared moves. They multiply a grid, a graph or nothing, and are no world of their own.
+//! State variables and declared moves, added to a grid, a graph or nothing.
+//!
+//! With `state fuel = 5` and `next fuel = fuel - 1` on a grid, a state is a cell and a number, such as `((0, 0), 5)`,
+//! and a step east leads to `((1, 0), 4)`.
+//!
+//! The settings and the underlying world come in, and a [`Variables`] goes out. `declare` finds the variables, and
+//! `compile` lowers the moves. Begin at `successors`, which runs them. `notation` writes states, and reads them from a
+//! program's output through `partwise` and `recognised`.
 
 mod compile;
 mod declare;
@@ -25,6 +32,7 @@ use crate::lang::expr::{Template, Term};
 use crate::lang::syntax::Key;
 use crate::solve::search::State;
 
+/// A state space whose states are the values of variables, with a place in a grid or a graph if there is one.
 pub struct Variables {
     /// The grid or the graph, which under `start none` is only there to look at.
     world: Option<Arc<dyn PlaceSpace>>,
@@ -32,9 +40,10 @@ pub struct Variables {
     pub variables: Vec<Variable>,
     /// Whether the last variable is the `remaining` of `goal all`.
     pub tracks_remaining: bool,
-    /// Of the world's own moves.
+    /// What each built-in move of the grid or the graph does to the variables.
     pub step: MoveEffect,
     pub declared: Vec<DeclaredMove>,
+    /// The order in which a state's moves are tried.
     pub order: Vec<Turn>,
     /// The choices, if every state has the same.
     fixed_choices: Option<Arc<[Choice]>>,
@@ -43,7 +52,7 @@ pub struct Variables {
     starts: Vec<State>,
 }
 
-/// Whether a move can be made, and what it changes.
+/// The `allow` and the `next` lines of a move: whether it can be made, and what it changes.
 #[derive(Default)]
 pub struct MoveEffect {
     pub allow: Option<Formula>,
@@ -52,9 +61,9 @@ pub struct MoveEffect {
     steps: usize,
 }
 
-/// A `next` line.
+/// A compiled `next` line: an assignment to a variable, to an item of one, or to `here`.
 pub struct Update {
-    /// `None` for `here`.
+    /// The index of the variable. `None` for `here`.
     pub variable: Option<usize>,
     pub indices: Vec<Term<Input>>,
     pub value: Term<Input>,
@@ -62,9 +71,10 @@ pub struct Update {
     pub span: Span,
 }
 
+/// A compiled `move NAME(…) { … }`.
 pub struct DeclaredMove {
     name: String,
-    /// Each with the collection that it goes through.
+    /// The name of each parameter, with the collection that it goes through.
     pub parameters: Vec<(String, Formula)>,
     /// The template after `as`.
     label: Option<Template<Input>>,
@@ -73,13 +83,14 @@ pub struct DeclaredMove {
     pub span: Span,
 }
 
-/// Whose children come next.
+/// An entry in the order of moves, which stands for one move or for a group of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Turn {
     /// One of a grid's steps.
     Step(u32),
     /// All the edges from a node.
     Edges,
+    /// A declared move, by its index, with every choice of its parameters.
     Declared(u32),
 }
 

@@ -10,14 +10,15 @@ use crate::solve::world::space::{PlaceNotation, PrintedState, StateReader};
 /// What programs put before the items of a collection.
 const WRAPPERS: [&str; 6] = ["set", "frozenset", "list", "tuple", "deque", "array"];
 
+/// A reader for states such as `((0, 0), 5)`, which parses each part by its variable's type.
 pub struct PartwiseReader<'a> {
     space: &'a Variables,
-    /// If not, a collection is just its items, as many as it has at the start.
+    /// Whether collections are in brackets. If not, one is just its items, as many as it has at the start.
     has_brackets: bool,
     nodes: Lexicon,
 }
 
-/// A place in the tokens of one line.
+/// A position in the tokens of one line.
 #[derive(Clone, Copy)]
 struct TokenCursor<'a> {
     tokens: &'a Tokens<'a>,

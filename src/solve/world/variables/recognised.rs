@@ -20,6 +20,7 @@ const MOST_VISITED: usize = 200_000;
 /// How many routes through the moves that are found are followed at once.
 const MOST_ROUTES: usize = 32;
 
+/// A reader that knows states by the text that they are printed as.
 pub struct ShownStates<'a> {
     space: &'a Variables,
     index: TextIndex,
@@ -66,7 +67,7 @@ impl StateReader for ShownStates<'_> {
         };
         let (unvisited, state, space) = (std::mem::take(unvisited), state.clone(), self.space);
         for parent in &unvisited {
-            // A barred child is learnt too, so that a message can say what bars it.
+            // A blocked child is learnt too, so that a message can say what blocks it.
             for choice in space.moves(parent).into_iter().flatten() {
                 if let Some(child) = space.unbarred_target(parent, &choice) {
                     self.learn(child);
@@ -77,7 +78,7 @@ impl StateReader for ShownStates<'_> {
     }
 }
 
-/// The names of the moves that the states on some routes have.
+/// The names of the declared moves that may come next, which are learnt by following the moves in an output.
 struct MoveNames<'a> {
     space: &'a Variables,
     index: TextIndex,

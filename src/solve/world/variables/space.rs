@@ -1,4 +1,4 @@
-//! What a world with variables sends, and the conventions that it has rivals for.
+//! A world with variables as a [`Space`]: what it sends to programs, and the orders of moves that they may use.
 
 use super::{Turn, Variables};
 use crate::lang::expr::{Fault, Value, permutations};

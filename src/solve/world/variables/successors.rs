@@ -1,4 +1,4 @@
-//! A state's choices, and what each makes of it, in the order that docs/variables.md gives.
+//! The moves of a state with variables, and the state that each leads to, in the order that docs/variables.md gives.
 
 use std::sync::Arc;
 
@@ -65,7 +65,8 @@ impl Variables {
         Ok(())
     }
 
-    /// With `checks_rules` false, this is where the move would lead if nothing but the ground barred it.
+    /// Makes a move. Without `checks_rules`, only walls and the edge of the map block it, and not `allow`, `require` or
+    /// a domain.
     fn reach(&self, state: &State, choice: &Choice, checks_rules: bool) -> Result<Target<'_>, Fault> {
         let mut context = self.context_of_move(state, choice, state);
         let (effect, mut place) = match (&choice.action, self.places()) {
@@ -124,7 +125,7 @@ impl Variables {
         Ok(Target::State(child))
     }
 
-    /// `moment` has the old state, and `values` are becoming the new one.
+    /// Runs one `next` line. It reads the old state from `context`, and writes to `values` or `moved_to`.
     fn apply(
         &self,
         update: &Update,
@@ -157,7 +158,7 @@ fn replaced(whole: &Value, indices: &[Value], item: Value) -> Result<Value, Faul
 }
 
 impl DeclaredMove {
-    /// `pour(0, 1)`.
+    /// The move with its arguments, such as `pour(0, 1)`.
     fn call(&self, parameters: &[Value]) -> String {
         if parameters.is_empty() { self.name.clone() } else { format!("{}({})", self.name, joined(parameters, ", ")) }
     }

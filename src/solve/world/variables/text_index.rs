@@ -9,11 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::number::Number;
 use crate::base::words::{Token, TokenKind, Tokens};
 
-/// The texts that are looked for.
+/// A set of texts to look for in a program's output.
 #[derive(Default)]
 pub struct TextIndex {
     /// By their words, without separators.
     by_words: FxHashMap<String, TextVariants>,
+    /// The words of each text, with every number as `0`.
     shapes: FxHashSet<String>,
     /// By all their tokens, without spaces.
     by_tokens: FxHashMap<String, TextVariants>,
@@ -24,8 +25,9 @@ pub struct TextIndex {
     has_arrows: bool,
 }
 
+/// A stretch of output that is one of the texts, or is shaped like one.
 pub struct TextMatch {
-    /// `None` for what has the shape of a known text, but is none.
+    /// The known text. `None` for what has the shape of a known text, but is none.
     pub meaning: Option<Rc<str>>,
     /// The index of the token after it.
     pub end: usize,

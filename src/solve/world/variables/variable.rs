@@ -5,25 +5,28 @@ use crate::base::source::{Diagnostic, Span, Text};
 use crate::lang::expr::{Fault, Items, Type, Value};
 use crate::solve::world::formula::Formula;
 
+/// A state variable, as a `state` line declares it.
 #[derive(Clone)]
 pub struct Variable {
     pub name: String,
     pub kind: Type,
-    /// `None` for the `remaining` of `goal all`, and after an error.
+    /// Its value at the start. `None` for the `remaining` of `goal all`, and after an error.
     pub(super) first: Option<Formula>,
     pub domain: Option<Domain>,
     /// Its name in the `state` line that is in force.
     pub span: Span,
 }
 
+/// The set of values that a variable, or each of its items, may take.
 #[derive(Clone)]
 pub struct Domain {
     pub members: Members,
-    /// Of a member.
+    /// The type of a member.
     pub kind: Type,
     pub span: Span,
 }
 
+/// The values in a domain.
 #[derive(Clone)]
 pub enum Members {
     /// A range of numbers, which may be too long to write out.

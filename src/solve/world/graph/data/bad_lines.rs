@@ -5,7 +5,7 @@ use crate::base::source::{Diagnostic, Span, Text};
 
 const MOST_SHOWN: usize = 3;
 
-/// Faulty lines, of which the first few are shown.
+/// A collector of faulty lines, which counts them all and shows the first few.
 #[derive(Default)]
 pub struct BadLines {
     shown: Vec<(Span, String)>,

@@ -1,4 +1,4 @@
-//! A line for each edge.
+//! Reads an edge list, which has a line such as `A,B,3` for each edge.
 
 use super::fields::{Separator, around_arrow, name_in};
 use super::layout::ColumnLayout;
@@ -72,6 +72,7 @@ fn read_table(table: &DataTable, file: &DataFile, direction: Directedness) -> Re
     Ok(graph)
 }
 
+/// The state of reading an edge list row by row.
 struct EdgeListReader<'a> {
     table: &'a DataTable<'a>,
     layout: &'a ColumnLayout<'a>,
@@ -93,7 +94,7 @@ struct FirstRows {
 }
 
 impl EdgeListReader<'_> {
-    /// The error is the reason.
+    /// Adds the edge of `row`, or says why it is none.
     fn add(&mut self, row: usize) -> Result<(), String> {
         let Self { table, layout, .. } = *self;
         layout.check_separator(table, row)?;
@@ -119,7 +120,7 @@ impl EdgeListReader<'_> {
         self.graph.edge(ends, weight, goes_both_ways, || table.place(row))
     }
 
-    /// By its arrow, or by its `Type`.
+    /// Whether the row's arrow or `Type` makes it two-way. `None` if it has neither.
     fn says_both_ways(&self, row: usize) -> Option<bool> {
         if let Some(arrow) = self.table.arrows.get(row) {
             return Some(["--", "<->", "↔"].contains(arrow));
@@ -128,7 +129,7 @@ impl EdgeListReader<'_> {
         ["directed", "undirected"].iter().position(|word| kind.eq_ignore_ascii_case(word)).map(|index| index == 1)
     }
 
-    /// A name is looked at when it is first met. In quotes, it may be anything.
+    /// The node that `field` names. A name is checked when it is first met, and in quotes it may be anything.
     fn node(&mut self, field: &str) -> Result<u32, String> {
         let known = self.graph.nodes.len();
         let node = self.graph.node(&name_in(field));

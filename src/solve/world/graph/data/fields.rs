@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+/// The character between the fields of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separator {
     Tab,

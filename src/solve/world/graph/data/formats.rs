@@ -4,7 +4,7 @@ use super::numbers::looks_like_number;
 use super::table::{DataTable, SAMPLE};
 use crate::base::source::{Diagnostic, Text};
 
-/// `form` is what a line should have.
+/// Refuses DOT, JSON and the like. `form` says what a line should have instead.
 pub fn refuse_others(text: &Text, form: &str) -> Result<(), Diagnostic> {
     let lines = || text.raw().lines().map(str::trim).filter(|line| !line.is_empty());
     let Some(first) = lines().find(|line| !line.starts_with('#') && !line.starts_with("//")) else { return Ok(()) };
@@ -37,16 +37,14 @@ pub fn other_table(table: &DataTable) -> Option<Diagnostic> {
     is_matrix.then(error).or_else(|| adjacency_list(table))
 }
 
-/// Its lines are like `A: B C` or `A B C D`.
+/// The error for a table whose lines are like `A: B C` or `A B C D`.
 fn adjacency_list(table: &DataTable) -> Option<Diagnostic> {
     let rows = || 0..table.rows().min(SAMPLE);
     let has_colon = |row: usize| table.field(row, 0).ends_with(':') || table.field(row, 0).contains(": ");
     // Without weights, a node's neighbours are written as it is: all as numbers, or none.
     let has_only_names = |row: usize| {
-        table
-            .row(row)
-            .take(table.width(row))
-            .all(|field| looks_like_number(field) == looks_like_number(table.field(0, 0)))
+        let is_numbered = looks_like_number(table.field(0, 0));
+        table.row(row).take(table.width(row)).all(|field| looks_like_number(field) == is_numbered)
     };
     let has_pairs = |row: usize| {
         let is_in_place = |(column, field): (usize, &str)| column == 0 || looks_like_number(field) == (column % 2 == 0);

@@ -10,14 +10,14 @@ use super::roles::{ColumnRole, ColumnRoles, NODE, is_counter, is_end_letter, is_
 use super::table::{DataTable, SAMPLE};
 use crate::base::source::wording::{quote, series_of_first};
 
-/// The columns of a table with headings, while they are being chosen. Each error is the doubt, in words.
+/// The state of choosing a column for each role by the headings. An error is a sentence that says what is ambiguous.
 pub struct ColumnChooser<'a> {
     pub roles: &'a ColumnRoles,
     pub table: &'a DataTable<'a>,
     pub headings: &'a [&'a str],
     /// The first row that is data.
     pub first_row: usize,
-    /// By role.
+    /// The column of each role, once it is chosen.
     pub columns: Vec<Option<usize>>,
 }
 

@@ -11,12 +11,12 @@ use crate::lang::syntax::{WrittenColumn, WrittenColumns};
 
 const MOST_COLUMNS: usize = 1000;
 
-/// Which column has which role.
+/// The assignment of a table's columns to their roles.
 pub struct ColumnLayout<'a> {
     pub headings: Option<Vec<&'a str>>,
     /// The first row that is data.
     pub first_row: usize,
-    /// By role. One that may be left out is missing from the end.
+    /// The column of each role. An optional role that has none is missing from the end.
     pub columns: Vec<usize>,
     /// No row may have more fields.
     width: usize,
@@ -261,7 +261,7 @@ impl<'a> ColumnLayout<'a> {
         }
     }
 
-    /// Where the first line is the faulty one, the text may be laid out in another way.
+    /// Adds advice on `lines` and `columns` to an error which suggests that the first line was misread.
     pub fn with_help(&self, error: Diagnostic, table: &DataTable) -> Diagnostic {
         let next = table.first_line_number() + 1;
         let fits_no_row = || (1..table.rows()).take(SAMPLE).all(|row| table.width(row) != self.width);

@@ -13,15 +13,16 @@ use crate::base::words::is_infinity;
 use crate::lang::syntax::Directedness;
 use crate::solve::world::graph::builder::GraphBuilder;
 
-/// What a first look at the lines shows.
+/// The first row, the first column and the size of a matrix, from which it is decided where its names are.
 struct MatrixOutline {
     first_row: Vec<String>,
     first_column: Vec<String>,
     width: usize,
-    /// Whether a line but the first has something in the cell of its own number.
+    /// Whether any cell of the main diagonal, after the first, is filled.
     has_diagonal: bool,
 }
 
+/// The node names that a matrix has above its columns and before its rows.
 struct MatrixNames<'a> {
     of_columns: Option<&'a [String]>,
     of_rows: Option<&'a [String]>,
@@ -51,7 +52,7 @@ impl MatrixOutline {
         }
     }
 
-    /// The error is the reason.
+    /// Finds the names, or says why the layout is unclear.
     fn names(&self) -> Result<MatrixNames<'_>, String> {
         let (row, column, height) = (&self.first_row[..], &self.first_column[..], self.first_column.len());
         // A spreadsheet may leave empty columns at the end.
@@ -88,7 +89,7 @@ impl MatrixOutline {
     }
 }
 
-/// Without a `direction`, it is that of each cell.
+/// Without a `direction`, each cell is an edge from its row to its column.
 pub fn read(file: &DataFile, direction: Option<Directedness>) -> Result<GraphBuilder, Diagnostic> {
     file.refuse_columns("a matrix")?;
     formats::refuse_others(&file.text, "the weights from one node")?;

@@ -1,7 +1,8 @@
-//! Data files: edge lists, matrices, and tables of h or of positions.
+//! Data files: edge lists, matrices, and tables of h or of positions. A [`DataFile`] comes in, and `edge_list`,
+//! `matrix` or `node_table` makes a graph's edges or its nodes' numbers of it.
 //!
-//! Each is read in three steps. The text becomes a [`table::Table`] of fields. Its columns get their roles in `layout`, from
-//! `columns`, from the headings or from their order. Then the reader holds the whole to what it should be.
+//! Each is read in three steps. The text becomes a [`table::DataTable`] of fields. Its columns get their roles in
+//! `layout`, from `columns`, from the headings or from their order. Then the reader checks that the whole makes sense.
 //! What could be read in two ways is an error that offers the line which settles it.
 
 mod attributes;
@@ -23,13 +24,13 @@ mod weights;
 use crate::base::source::{Diagnostic, Sources, Span, Text};
 use crate::lang::syntax::{TextSource, WrittenColumns};
 
-/// A text, with the `columns` that follow it.
+/// The text of a data file, with the `columns` clause that follows it in the scenario.
 pub struct DataFile<'a> {
     pub text: Text,
     columns: Option<&'a WrittenColumns>,
 }
 
-/// Two settings with equal keys read the same data in the same way.
+/// The identity of a data file in a cache. Two settings with equal keys read the same data in the same way.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct DataKey {
     text: Span,

@@ -20,7 +20,7 @@ const MOST_NAMED: usize = 5;
 /// Near matches are looked for among this many names.
 const MOST_COMPARED: usize = 20_000;
 
-/// `N` numbers for each node.
+/// A table with `N` numbers for each node, while it is being read.
 struct NodeTable<const N: usize> {
     /// By node.
     rows: Vec<Option<[Number; N]>>,
@@ -28,6 +28,7 @@ struct NodeTable<const N: usize> {
     unknown_nodes: Vec<(String, Span)>,
 }
 
+/// The h of each node. The file must name exactly the graph's nodes.
 pub fn estimates(graph: &Graph, file: &DataFile) -> Result<Arc<[Number]>, Diagnostic> {
     let mut table = NodeTable::<1>::new(graph);
     table.read(graph, file, &OF_ESTIMATES, |field| is_infinity(field).then_some(Number::INFINITY))?;
@@ -37,7 +38,7 @@ pub fn estimates(graph: &Graph, file: &DataFile) -> Result<Arc<[Number]>, Diagno
     }
 }
 
-/// A list of towns may well have some without roads, so those are only a warning.
+/// The x and y of each node. A list of towns may well have some without roads, so extra names are only a warning.
 pub fn positions(
     graph: &Graph,
     file: &DataFile,

@@ -5,6 +5,7 @@ use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::words::is_infinity;
 
+/// A parser for the numbers of one file, which refuses a mix of decimal points and decimal commas.
 pub struct NumberParser<'a> {
     allows_comma: bool,
     /// The first number that had a decimal mark.
@@ -41,7 +42,7 @@ impl<'a> NumberParser<'a> {
     }
 }
 
-/// Its decimal mark may be a point or a comma.
+/// Parses a number whose decimal mark may be a point or a comma.
 pub fn with_any_mark(field: &str) -> Option<Number> {
     Number::parse_with_mark(field, if field.as_bytes().contains(&b',') { b',' } else { b'.' })
 }

@@ -1,4 +1,5 @@
-//! Holds an edge list to making sense as a whole. A line can be a well-formed edge, and still be something else.
+//! Checks that an edge list makes sense as a whole. A line can be a well-formed edge and still be something else, as `3
+//! 2` is above two edges on three nodes.
 //!
 //! With `lines`, the author has said where the edges are, which settles nearly every doubt.
 
@@ -35,6 +36,7 @@ pub fn check(
     list.places_as_edges().map_or(Ok(()), Err)
 }
 
+/// An edge list that has been read. Each check gives an error if some line is likely no edge.
 struct EdgeList<'a> {
     table: &'a DataTable<'a>,
     layout: &'a ColumnLayout<'a>,
@@ -45,6 +47,7 @@ fn is_number(name: &str) -> bool {
     !name.starts_with(char::is_alphabetic) && with_any_mark(name).is_some()
 }
 
+/// `name` without the digits at its end.
 fn stem(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
@@ -109,8 +112,8 @@ impl EdgeList<'_> {
         let error =
             Diagnostic::at(&self.table.place(0), "this line may be the headings, or an edge that touches no other")
                 .help(format!("if it is the headings, write `columns {}` after the text", headings.join(", ")));
-        let help = if self.table.text.is_part() { "columns 1, 2" } else { "lines 1.." };
-        Some(error.help(format!("if it is an edge, write `{help}` after the text")))
+        let clause = if self.table.text.is_part() { "columns 1, 2" } else { "lines 1.." };
+        Some(error.help(format!("if it is an edge, write `{clause}` after the text")))
     }
 
     /// `A,10,20` among `A,B,75`: edges that lead to numbers, from which none leads on, among edges between names.

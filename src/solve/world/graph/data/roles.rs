@@ -1,6 +1,6 @@
 //! What the columns of each kind of table are, and the headings by which they are known.
 
-/// What a column can be.
+/// A meaning that a column can have, such as the source or the weight of an edge.
 pub struct ColumnRole {
     /// What messages call it.
     pub name: &'static str,
@@ -10,11 +10,12 @@ pub struct ColumnRole {
     hints: &'static str,
 }
 
-/// The roles of one kind of table: first those of names, and then those of numbers.
+/// The list of roles that one kind of table has: first those of names, and then those of numbers.
 pub struct ColumnRoles {
     pub all: &'static [ColumnRole],
+    /// How many of the roles are node names.
     pub names: usize,
-    /// The others may be left out.
+    /// How many of the roles must have a column. The later ones may be left out.
     pub required: usize,
     /// A line without headings, as messages show it.
     pub form: &'static str,

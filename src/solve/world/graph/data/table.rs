@@ -15,6 +15,7 @@ pub const SAMPLE: usize = 1000;
 const MOST_FIELDS: usize = 100_000_000;
 const MOST_ATTRIBUTES: usize = 100;
 
+/// A data file that is split into rows of fields. The fields are slices of its text.
 pub struct DataTable<'a> {
     pub text: &'a Text,
     pub separator: Separator,
@@ -32,7 +33,7 @@ pub struct DataTable<'a> {
     first_fields: Vec<u32>,
 }
 
-/// What an empty field between two tabs means.
+/// The meaning of an empty field between two tabs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tabs {
     /// It is an empty cell, as in a matrix.
@@ -245,11 +246,12 @@ impl<'a> DataTable<'a> {
     }
 }
 
-/// What the first lines show about all.
+/// The way to split every line, as judged from the first lines.
 #[derive(Clone, Copy)]
 struct TableFormat {
     has_dictionaries: bool,
     has_arrows: bool,
+    /// Whether tabs only line the fields up.
     drops_empty: bool,
     width: usize,
 }

@@ -7,6 +7,7 @@ use crate::base::source::wording::quote;
 use crate::lang::syntax::Directedness;
 use crate::solve::world::graph::builder::GraphBuilder;
 
+/// The content of one cell of an adjacency matrix.
 #[derive(Clone, Copy, PartialEq)]
 pub enum MatrixCell {
     Empty,
@@ -36,13 +37,14 @@ impl MatrixCell {
     }
 }
 
+/// The cells of an adjacency matrix, without its names.
 pub struct MatrixCells<'a> {
     pub table: &'a DataTable<'a>,
     /// By node: its row of the table, and its cells. Those that are missing at the end are empty.
     pub rows: Vec<(usize, Vec<MatrixCell>)>,
 }
 
-/// The kinds of cell on one side of the diagonal.
+/// A record of which kinds of cell occur on one side of the diagonal.
 #[derive(Clone, Copy, Default)]
 struct Triangle {
     has_empty: bool,
