@@ -3,52 +3,38 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::build::WorldKind;
-use super::space::PlaceSpace;
+use super::base_world::WorldKind;
+use super::space::{Endpoint, PlaceSpace};
 use crate::base::source::{Diagnostic, Diagnostics, Span};
 use crate::lang::expr::{Environment, Resolution, Type, Value};
 use crate::lang::syntax::{Expr, Key, Quantifier, Setting, SettingValue, Settings};
 use crate::solve::search::State;
 
-/// What a run says of its starts, or of its goals.
-pub struct Endpoint<'a> {
-    /// "start" or "goal".
-    pub role: &'static str,
-    /// Empty if it is left to the default.
-    pub written: &'a [Expr],
-    /// Where the world is set.
-    pub world: &'a Span,
-}
-
-impl<'a> Endpoint<'a> {
-    pub fn of(key: Key, settings: &'a Settings, world: &'a Span) -> Self {
-        let written =
-            if let Some(SettingValue::States { states, .. }) = settings.form(&key) { &states[..] } else { &[] };
-        Self { role: key.keyword(), written, world }
-    }
-}
-
+/// A set of states, in the order in which they are written.
 type States = IndexSet<State, FxBuildHasher>;
 
+/// The starts and the goals of a run as places or boards, before any variables are added to them.
 pub struct Endpoints<'a> {
-    /// Not without a world, nor under `start none`. A board counts as having one.
+    /// Whether a state has a cell, a node or a board. False without a world, and under `start none`.
     pub has_place: bool,
-    /// Without variables. `None` after an error, and empty if states have no place.
+    /// `None` after an error, and empty if states have no place.
     pub starts: Option<Vec<State>>,
     /// What `start` is in an expression.
     pub start: Resolution<(Value, Type)>,
     /// `None` after an error, and empty under `goal when`.
     pub goals: Option<States>,
+    /// Whether a goal state must be at one of `goals`. False under `goal when` and `goal all`.
     pub is_at_goals: bool,
     /// Where `goal all` is written, if it is.
     pub visits_all: Option<&'a Span>,
+    /// The goal's `when`.
     pub condition: Option<&'a Expr>,
 }
 
 impl<'a> Endpoints<'a> {
     /// `name` is where the run is named.
     pub fn new(
-        ground: &WorldKind,
+        kind: &WorldKind,
         settings: &'a Settings,
         name: &Span,
         environment: Environment,
@@ -61,8 +47,8 @@ impl<'a> Endpoints<'a> {
             }
             _ => (Quantifier::Unstated, true, None),
         };
-        let mut ends = Self {
-            has_place: !matches!(ground, WorldKind::Nothing) && !is_start_none(environment),
+        let mut endpoints = Self {
+            has_place: !matches!(kind, WorldKind::Nothing) && !is_start_none(environment),
             starts: None,
             start: Resolution::Broken,
             goals: None,
@@ -70,15 +56,15 @@ impl<'a> Endpoints<'a> {
             visits_all: goal.map(|goal| &goal.span).filter(|_| quantifier == Quantifier::All),
             condition,
         };
-        match (ground, settings.get(&Key::World)) {
+        match (kind, settings.get(&Key::World)) {
             (WorldKind::Broken, _) => {}
             (WorldKind::Board(puzzle), _) => {
-                (ends.starts, ends.goals) =
+                (endpoints.starts, endpoints.goals) =
                     (Some(vec![puzzle.start.clone()]), Some(States::from_iter([puzzle.goal.clone()])));
-                ends.start = Resolution::Refused("a puzzle's start is a board, which is no value");
+                endpoints.start = Resolution::Refused("a puzzle's start is a board, which is no value");
             }
-            (WorldKind::Places(places), Some(world)) if ends.has_place => {
-                ends.find_places(&**places, &world.span, has_states, environment, errors)
+            (WorldKind::Places(places), Some(world)) if endpoints.has_place => {
+                endpoints.find_places(&**places, &world.span, has_states, environment, errors)
             }
             (WorldKind::Places(_) | WorldKind::Nothing, world) => {
                 if let Some(start) = settings.get(&Key::Start).filter(|_| world.is_none()) {
@@ -86,9 +72,9 @@ impl<'a> Endpoints<'a> {
                     errors
                         .push(error.help("its first state is the first value of each variable: `state NAME = VALUE`"));
                 }
-                (ends.starts, ends.start) = (Some(Vec::new()), Resolution::Refused("a state has no place"));
+                (endpoints.starts, endpoints.start) = (Some(Vec::new()), Resolution::Refused("a state has no place"));
                 let help = "write `goal when CONDITION`";
-                ends.goals = errors.keep(match goal {
+                endpoints.goals = errors.keep(match goal {
                     None => Err(Diagnostic::at(name, "this run has no goal").help(help).omission()),
                     Some(goal) if has_states => {
                         Err(Diagnostic::at(&goal.span, "a state has no place here, so the goal is a condition")
@@ -96,10 +82,10 @@ impl<'a> Endpoints<'a> {
                     }
                     Some(_) => Ok(States::default()),
                 });
-                (ends.is_at_goals, ends.visits_all) = (false, None);
+                (endpoints.is_at_goals, endpoints.visits_all) = (false, None);
             }
         }
-        ends
+        endpoints
     }
 
     fn find_places(
@@ -113,7 +99,7 @@ impl<'a> Endpoints<'a> {
         let settings = environment.settings;
         let find = |key: Key, start: &Resolution<(Value, Type)>, may_be_none: bool| {
             let end = Endpoint::of(key.clone(), settings, world);
-            let found = places.ends(&end, Environment { start, ..environment })?;
+            let found = places.endpoint_places(&end, Environment { start, ..environment })?;
             if found.is_empty() && !may_be_none {
                 return Err(Diagnostic::at(
                     settings.get(&key).map_or(world, |setting| &setting.span),
@@ -133,12 +119,14 @@ impl<'a> Endpoints<'a> {
     }
 }
 
-/// A node or a `let` that is called `none` comes first.
+/// Whether the run has `start none`, and no node or `let` is called `none`.
 fn is_start_none(Environment { settings, builtins, .. }: Environment) -> bool {
-    let is_written = matches!(settings.form(&Key::Start), Some(SettingValue::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none"));
+    let Some(SettingValue::States { states, .. }) = settings.form(&Key::Start) else { return false };
+    let is_written = states.len() == 1 && states[0].name() == Some("none");
     is_written && builtins.node("none").is_none() && settings.binding("none").is_none()
 }
 
+/// Refuses several goals, unless `any` or `all` says what to do with them.
 fn one_unless_quantified(goals: States, world: &Span, settings: &Settings) -> Result<States, Diagnostic> {
     let (span, named) = match settings.get(&Key::Goal) {
         _ if goals.len() <= 1 => return Ok(goals),

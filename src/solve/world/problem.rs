@@ -6,77 +6,14 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::choice::{Blocker, Choice, Choices, Target};
-use super::input::{CellRole, EvalContext, Input};
+use super::formula::Formula;
+use super::input::{EvalContext, Input};
 use super::space::{PlaceSpace, Space};
 use crate::base::number::Number;
-use crate::base::source::Span;
 use crate::lang::expr::{Fault, Term, Type, Value, WorldFunction, fault};
 use crate::solve::search::{Entry, Halt, Lookahead, Route, Sortable, State, World};
 
-/// A compiled setting, and where it is written unless it is the default.
-#[derive(Clone)]
-pub struct Formula {
-    pub term: Arc<Term<Input>>,
-    pub span: Option<Span>,
-    pub reads_goal: bool,
-}
-
-impl Formula {
-    pub fn new(term: Term<Input>, span: Option<Span>) -> Self {
-        let reads_goal =
-            term.inputs().iter().any(|input| matches!(input, Input::Cell(CellRole::Goal, _) | Input::Distance(_)));
-        Self { term: Arc::new(term), span, reads_goal }
-    }
-
-    /// About how many steps one evaluation takes.
-    pub fn effort(&self, tiles: usize) -> usize {
-        let of_sum = |input: &&Input| match input {
-            Input::Sum(term) => term.size() * tiles,
-            _ => 0,
-        };
-        self.term.size() + self.term.inputs().iter().map(of_sum).sum::<usize>()
-    }
-
-    /// Its value for a state. If it reads the goal, that is the least over those `goals` that are places.
-    pub fn least_over<'g>(
-        &self,
-        goals: impl IntoIterator<Item = &'g State>,
-        context: &EvalContext,
-        space: &dyn Space,
-    ) -> Result<Number, Fault> {
-        let at = |context: &EvalContext| self.term.number(&|input| context.read(space, input));
-        let mut least: Option<Number> = None;
-        for goal in goals.into_iter().filter_map(State::place).take_while(|_| self.reads_goal) {
-            let own = at(&EvalContext { places: [context.place(CellRole::Here), goal], ..*context })?;
-            least = Some(least.map_or(own, |least| least.min(own)));
-        }
-        least.map_or_else(|| at(context), Ok)
-    }
-
-    pub fn is_true(&self, context: &EvalContext, space: &dyn Space) -> Result<bool, Fault> {
-        self.term.truth(&|input| context.read(space, input))
-    }
-
-    /// Points `error` at this setting, unless it points into it already, and says where it was met.
-    #[cold]
-    pub fn blame(&self, error: Fault, met: String) -> Fault {
-        let mut error = self.span.iter().fold(error, pointing);
-        error.message = format!("{} {met}", error.message);
-        error
-    }
-}
-
-/// Points `error` at the setting at `span`, unless it points into one already.
-#[cold]
-pub fn pointing(error: Fault, span: &Span) -> Fault {
-    if error.labels.first().is_none_or(|first| !first.text.is_empty()) {
-        Box::new(error.label(span, ""))
-    } else {
-        error
-    }
-}
-
-/// What makes a state a goal.
+/// The test that makes a state a goal: a set of states, a condition, or both.
 #[derive(Clone)]
 pub struct Goal {
     /// The places or the board that `goal` names. There are none under `goal when`.
@@ -93,7 +30,7 @@ pub struct Child {
     pub cost: Number,
 }
 
-/// A world with its starts, goals, costs and heuristic, in exact numbers.
+/// A search problem: a world with its starts, goal, costs and heuristic, in exact numbers.
 #[derive(Clone)]
 pub struct Problem {
     pub space: Arc<dyn Space>,
@@ -115,6 +52,7 @@ pub(super) const NEGATIVE_COST: &str = "the cost is negative";
 pub const TABLE_EFFORT: usize = 4_000_000;
 
 impl Problem {
+    /// The cost of a built-in move, or `None` if `allow` forbids it. An error comes with the formula that failed.
     pub fn price_at(&self, context: &EvalContext) -> Result<Option<Number>, (Fault, &Formula)> {
         self.price_by(&self.cost, context)
     }
@@ -148,6 +86,7 @@ impl Problem {
         }
     }
 
+    /// The goal test. An error says at which state it was met.
     pub fn checked_is_goal(&self, state: &State) -> Result<bool, Fault> {
         let Goal { states, is_at_states, condition } = &self.goal;
         if *is_at_states && !states.contains(&state.bare()) {
@@ -181,12 +120,13 @@ impl Problem {
         })
     }
 
+    /// The h of `state`. An error says at which state it was met.
     pub fn checked_estimate(&self, state: &State) -> Result<Number, Fault> {
         self.compute_estimate(state)
             .map_err(|error| self.heuristic.blame(error, format!("for h of {}", self.space.show(state))))
     }
 
-    /// Only a graph's table of h can have one.
+    /// Whether some state's h is infinite, which only a graph's table of h can say.
     pub fn has_infinite_estimate(&self) -> bool {
         let is_infinite = |state: &State| self.compute_estimate(state).is_ok_and(Number::is_infinite);
         self.heuristic.term.calls("estimates") && self.space.named_states().iter().flatten().any(is_infinite)
@@ -207,16 +147,17 @@ impl Problem {
             .map_err(|(error, formula)| formula.blame(error, self.space.on_move(state, choice, child)))
     }
 
-    /// The child that `choice` gives, or what bars it.
+    /// The child that `choice` gives, or what blocks it.
     pub fn attempt(&self, state: &State, choice: Choice) -> Result<Result<Child, Blocker<'_>>, Fault> {
         let child = match self.space.target(state, &choice)? {
             Target::State(child) => child,
-            Target::Barred(bar) => return Ok(Err(bar)),
+            Target::Blocked(blocker) => return Ok(Err(blocker)),
         };
         let cost = self.checked_price(state, &choice, &child)?;
-        Ok(cost
-            .map(|cost| Child { choice, state: child, cost })
-            .ok_or_else(|| self.allow.span.as_ref().map_or(Blocker::Ground, Blocker::Allow)))
+        Ok(match cost {
+            Some(cost) => Ok(Child { choice, state: child, cost }),
+            None => Err(self.allow.span.as_ref().map_or(Blocker::Ground, Blocker::Allow)),
+        })
     }
 
     pub fn children(&self, state: &State) -> Result<Vec<Child>, Fault> {

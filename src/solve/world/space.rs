@@ -1,31 +1,32 @@
-//! What the rest of the program knows of a world. Each world's folder implements it once.
+//! The traits through which the rest of the program sees a world. Each world's folder implements them in its own
+//! `space.rs`.
 
 use std::any::Any;
 
 use super::choice::{Choice, Choices, Target};
+use super::compass;
 use super::direction::CompassMove;
-use super::endpoints::Endpoint;
+use super::formula::Formula;
 use super::frame::CoordinateFrame;
 use super::graph::{Graph, is_whole_number};
 use super::grid::Grid;
 use super::input::{EvalContext, Input};
-use super::made_up::{PartRequest, SharedPart};
-use super::problem::Formula;
 use super::puzzle::Puzzle;
-use crate::base::source::{Diagnostic, Text};
+use crate::base::source::{Diagnostic, Span, Text};
 use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value};
-use crate::lang::syntax::{Expr, is_name};
+use crate::lang::syntax::{Expr, Key, SettingValue, Settings, is_name};
 use crate::solve::search::State;
 
-/// A world's states and moves, and how they are written, sent and drawn. Costs are the [`super::Problem`]'s.
+/// A state space: a world's states and moves, and how they are written, sent and drawn. Costs and goals belong to the
+/// [`super::Problem`].
 pub trait Space: Successors + Notation + ToolSupport + Any + Send + Sync {
     /// What messages call it: "grid".
     fn name(&self) -> &'static str;
 
     fn geometry(&self) -> Geometry<'_>;
 
-    /// The value of a name that this world's [`super::Vocabulary`] gave out.
+    /// The value of a name that this world's [`super::names::WorldNames`] gave out.
     fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault>;
 
     /// What there is to draw of the problem itself, even if the states have no place in it.
@@ -34,7 +35,7 @@ pub trait Space: Successors + Notation + ToolSupport + Any + Send + Sync {
     }
 }
 
-/// A world whose states are places, and which variables can therefore multiply.
+/// A world whose states are places, so that variables can be added to them: a grid or a graph.
 pub trait PlaceSpace: Space {
     /// `Cell` or `Node`.
     fn place_type(&self) -> Type;
@@ -45,18 +46,34 @@ pub trait PlaceSpace: Space {
     fn open_place(&self, value: &Value) -> Option<u32>;
 
     /// The places that `start` or `goal` names.
-    fn ends(&self, end: &Endpoint, environment: Environment) -> Result<Vec<u32>, Diagnostic>;
-
-    /// Its moves, if they are the same everywhere and so can be listed in `moves`.
-    fn listed_moves(&self) -> Option<&[CompassMove]>;
+    fn endpoint_places(&self, end: &Endpoint, environment: Environment) -> Result<Vec<u32>, Diagnostic>;
 }
 
+/// The `start` or the `goal` setting of a run, as it is written.
+pub struct Endpoint<'a> {
+    /// "start" or "goal".
+    pub role: &'static str,
+    /// Empty if it is left to the default.
+    pub written: &'a [Expr],
+    /// Where the world is set.
+    pub world: &'a Span,
+}
+
+impl<'a> Endpoint<'a> {
+    pub fn of(key: Key, settings: &'a Settings, world: &'a Span) -> Self {
+        let written =
+            if let Some(SettingValue::States { states, .. }) = settings.form(&key) { &states[..] } else { &[] };
+        Self { role: key.keyword(), written, world }
+    }
+}
+
+/// The successor function of a world: which moves a state has, and where they lead.
 pub trait Successors: Notation {
     fn moves(&self, state: &State) -> Result<Choices, Fault>;
 
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault>;
 
-    /// Where a barred move would have led, if that can be said.
+    /// Where a move would lead if `allow`, `require` and the domains did not block it.
     fn unbarred_target(&self, _state: &State, _choice: &Choice) -> Option<State> {
         None
     }
@@ -119,6 +136,7 @@ pub trait Successors: Notation {
     }
 }
 
+/// The ways in which a world's states and moves are written: in scenario files, in JSON and in a program's output.
 pub trait Notation {
     /// The state that `expr` names, or the place alone. `None` for a cell off the map.
     fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic>;
@@ -162,23 +180,36 @@ pub trait Notation {
         state.matches(printed)
     }
 
+    /// The moves of a grid or a puzzle, which go by the compass and are the same in every state.
+    fn listed_moves(&self) -> Option<&[CompassMove]> {
+        None
+    }
+
     /// Reads the moves that a program's output names.
-    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a>;
+    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
+        compass::move_reader(self.listed_moves().unwrap_or_default(), tokens)
+    }
 
     /// Whether `word`, in a list of moves, stands for the move called `name`.
-    fn is_spelling_of(&self, word: &str, name: &str) -> bool;
+    fn is_spelling_of(&self, word: &str, name: &str) -> bool {
+        compass::is_spelling_of(self.listed_moves().unwrap_or_default(), word, name)
+    }
 
     /// The names to suggest for `word`, if it can stand for no move.
-    fn instead_of_move(&self, word: &str) -> Option<Vec<String>>;
+    fn instead_of_move(&self, word: &str) -> Option<Vec<String>> {
+        compass::instead_of(self.listed_moves().unwrap_or_default(), word)
+    }
 }
 
+/// The parts of a world that searching does not need: what is sent to programs, and the conventions that they may get
+/// wrong.
 pub trait ToolSupport {
     /// The name under which `input` can send the world whole: `grid` for `{grid}`.
     fn table_name(&self) -> Option<&'static str> {
         None
     }
 
-    /// What that sends.
+    /// The map or the edges, as they are sent under `table_name`.
     fn table(&self) -> Rows {
         Rows { lines: Vec::new(), gap: "" }
     }
@@ -193,17 +224,14 @@ pub trait ToolSupport {
         None
     }
 
-    /// A world like those of the examples, if one can be made up.
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart>;
+    /// The value of the setting that says what this world does about `convention`.
+    fn stated(&self, convention: WorldConvention) -> Option<String>;
 
-    /// The value of the line that states what this world does about `aspect`.
-    fn stated(&self, aspect: WorldConvention) -> Option<String>;
-
-    /// Every value for that line that could make a difference, maybe with its own.
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String>;
+    /// Every value of that setting that could make a difference. The world's own may be among them.
+    fn rivals(&self, convention: WorldConvention) -> Vec<String>;
 }
 
-/// What a picture can draw a world as. A state's place in it is [`State::place`].
+/// The concrete world behind a [`Space`], for pictures and fast engines. A state's place in it is [`State::place`].
 #[derive(Clone, Copy)]
 pub enum Geometry<'a> {
     Map(&'a Grid),
@@ -229,7 +257,7 @@ impl<'a> Geometry<'a> {
     }
 }
 
-/// A world's own conventions, on which programs differ.
+/// A convention of a world that programs often differ on, such as the order of the moves.
 #[derive(Clone, Copy)]
 pub enum WorldConvention {
     /// Whether `moves` names the blank's direction or the tile's.
@@ -243,7 +271,7 @@ pub enum WorldConvention {
     Distance,
 }
 
-/// How a program prints a place or a board.
+/// The form in which a program prints a place or a board.
 pub enum PlaceNotation<'a> {
     /// Two numbers.
     Cell,
@@ -264,11 +292,12 @@ impl PlaceNotation<'_> {
     }
 }
 
-/// What a program's words for a state come to.
+/// The result of reading a program's words as a state.
 pub enum ParsedState {
     State(State),
     /// They have a state's form, but name none.
     Nowhere,
+    /// They do not have a state's form.
     Nonsense,
 }
 
@@ -278,7 +307,7 @@ impl ParsedState {
     }
 }
 
-/// Reads states that are printed in one way.
+/// A reader for one of the ways in which a program may print states.
 pub trait StateReader {
     /// The state that begins with the token `at`.
     fn read(&mut self, tokens: &Tokens, at: usize) -> Option<PrintedState>;
@@ -292,7 +321,7 @@ pub struct PrintedState {
     pub end: usize,
 }
 
-/// Items in lines.
+/// A table of words that is sent to a program, line by line.
 pub struct Rows {
     pub lines: Vec<Vec<String>>,
     /// What stands between two items on a line.
@@ -308,7 +337,7 @@ impl dyn Space {
         })
     }
 
-    /// Where a route is that has left this world's states.
+    /// How a message says that a route has left this world's states.
     pub fn nowhere(&self) -> &'static str {
         if self.geometry().map().is_some() { "off the map" } else { "at no state of this problem" }
     }

@@ -13,11 +13,13 @@ use crate::base::source::{Diagnostic, Span};
 pub const MAX_NODES: usize = 10_000_000;
 const MAX_EDGES: usize = 10_000_000;
 
+/// A graph whose nodes and edges are still being added.
 #[derive(Default)]
 pub struct GraphBuilder {
     pub nodes: Nodes,
     edges: Vec<Edge>,
     edge_names: FxHashMap<u32, String>,
+    /// Where the first negative weight is written.
     first_negative: Option<Span>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -27,7 +29,7 @@ impl GraphBuilder {
         self.nodes.add(name)
     }
 
-    /// `place` says where the edge is written. The error is the reason.
+    /// Adds an edge, or says why it cannot. `place` gives where it is written.
     pub fn edge(
         &mut self,
         [from, to]: [u32; 2],
@@ -57,7 +59,7 @@ impl GraphBuilder {
         self.edges.iter().map(|edge| [edge.from, edge.to])
     }
 
-    /// `place` says where the edge with an index is written.
+    /// Warns of two nodes such as `Arad` and `arad`. `place` gives where the edge with an index is written.
     pub fn warn_of_lookalikes(&mut self, place: impl Fn(usize) -> Span) {
         let Some(nodes) = self.nodes.lookalikes() else { return };
         let [first, second] = nodes.map(|node| quote(&self.nodes[node as usize]));
@@ -69,7 +71,7 @@ impl GraphBuilder {
         self.warnings.push(warning.help("if they are one, spell it the same way everywhere").warning());
     }
 
-    /// Of two-way edges, `B A 1` after `A B 1` is the same road again. Each edge has one such mirror at most.
+    /// Of two-way edges, `B A 1` after `A B 1` is the same edge again. Each edge has one such mirror at most.
     pub fn drop_mirrored_edges(&mut self) {
         let two_way = || (0u32..).zip(&self.edges).filter(|(_, edge)| edge.goes_both_ways);
         let pair = |edge: &Edge| u64::from(edge.from.min(edge.to)) << 32 | u64::from(edge.from.max(edge.to));
@@ -83,14 +85,14 @@ impl GraphBuilder {
         by_pair.sort_unstable();
         let mut is_mirror = vec![false; self.edges.len()];
         for parallel in by_pair.chunk_by_mut(|a, b| a.0 == b.0).filter(|parallel| parallel.len() > 1) {
-            let edge = |own: &(u64, u32)| &self.edges[own.1 as usize];
-            parallel.sort_by_key(|own| edge(own).weight);
+            let edge = |entry: &(u64, u32)| &self.edges[entry.1 as usize];
+            parallel.sort_by_key(|entry| edge(entry).weight);
             for equal in parallel.chunk_by(|a, b| edge(a).weight == edge(b).weight) {
                 // How many edges wait for their mirror: above 0 those that go up, below 0 those that go down.
                 let mut waiting = 0i32;
-                for own in equal {
-                    let step = if edge(own).from < edge(own).to { 1 } else { -1 };
-                    is_mirror[own.1 as usize] = waiting * step < 0;
+                for entry in equal {
+                    let step = if edge(entry).from < edge(entry).to { 1 } else { -1 };
+                    is_mirror[entry.1 as usize] = waiting * step < 0;
                     waiting += step;
                 }
             }
@@ -99,58 +101,73 @@ impl GraphBuilder {
         self.edges.retain(|_| is_mirror.next() == Some(false));
     }
 
+    /// The graph and its warnings. With `is_sorted`, each node's children are in alphabetical order.
     pub fn finish(self, is_sorted: bool) -> (Graph, Vec<Diagnostic>) {
         let Self { nodes, mut edges, edge_names, first_negative, mut warnings } = self;
         edges.shrink_to_fit();
-        let has_negative_weight = first_negative.is_some();
-        warnings.extend(first_negative.map(|span| {
-            let others = edges.iter().filter(|edge| edge.weight < Number::ZERO).count() - 1;
-            let more =
-                if others > 0 { format!(", and so is that of {}", count(others, "other edge")) } else { String::new() };
-            Diagnostic::at(&span, format!("this weight is negative{more}"))
-                .note("a move cannot cost less than 0, so a search that meets it is an error")
-                .warning()
-        }));
-        let mut order: Vec<u32> = (0..nodes.len() as u32).collect();
-        order.sort_by_cached_key(|&node| alphabetical_key(&nodes[node as usize]));
-        let mut ranks = vec![0; nodes.len()];
-        (0..).zip(order).for_each(|(rank, node)| ranks[node as usize] = rank);
-
-        let directions = || {
-            (0..).zip(&edges).flat_map(|(index, edge)| {
-                let back = edge.goes_both_ways.then_some((edge.to, OutEdge { to: edge.from, edge: index }));
-                [(edge.from, OutEdge { to: edge.to, edge: index })].into_iter().chain(back)
-            })
+        warnings.extend(first_negative.as_ref().map(|first| negative_weight_warning(first, &edges)));
+        let ranks = alphabetical_ranks(&nodes);
+        let (mut out_edges, out_edge_offsets) = group_by_source(&edges, nodes.len());
+        if is_sorted {
+            for bounds in out_edge_offsets.windows(2) {
+                out_edges[bounds[0] as usize..bounds[1] as usize].sort_by_key(|out_edge| ranks[out_edge.to as usize]);
+            }
+        }
+        let graph = Graph {
+            values: vec![OnceLock::new(); nodes.len()],
+            nodes,
+            edges,
+            out_edges,
+            out_edge_offsets,
+            edge_names,
+            ranks,
+            is_sorted,
+            has_negative_weight: first_negative.is_some(),
+            positions: None,
+            columns: Default::default(),
         };
-        let mut first_exits = vec![0u32; nodes.len() + 1];
-        directions().for_each(|(from, _)| first_exits[from as usize + 1] += 1);
-        (0..nodes.len()).for_each(|node| first_exits[node + 1] += first_exits[node]);
-        let (mut exits, mut next) = (vec![OutEdge::default(); first_exits[nodes.len()] as usize], first_exits.clone());
-        for (from, exit) in directions() {
-            exits[next[from as usize] as usize] = exit;
-            next[from as usize] += 1;
-        }
-        for own in first_exits.windows(2).filter(|_| is_sorted) {
-            exits[own[0] as usize..own[1] as usize].sort_by_key(|exit| ranks[exit.to as usize]);
-        }
-        let values = vec![OnceLock::new(); nodes.len()];
-        (
-            Graph {
-                nodes,
-                edges,
-                exits,
-                first_exits,
-                edge_names,
-                ranks,
-                is_sorted,
-                has_negative_weight,
-                positions: None,
-                values,
-                columns: Default::default(),
-            },
-            warnings,
-        )
+        (graph, warnings)
     }
+}
+
+fn negative_weight_warning(first: &Span, edges: &[Edge]) -> Diagnostic {
+    let others = edges.iter().filter(|edge| edge.weight < Number::ZERO).count() - 1;
+    let more = if others > 0 { format!(", and so is that of {}", count(others, "other edge")) } else { String::new() };
+    Diagnostic::at(first, format!("this weight is negative{more}"))
+        .note("a move cannot cost less than 0, so a search that meets it is an error")
+        .warning()
+}
+
+/// A counting sort of the edges, in each of their directions, by the node that they leave. With where each node's begin.
+fn group_by_source(edges: &[Edge], nodes: usize) -> (Vec<OutEdge>, Vec<u32>) {
+    let directions = || {
+        (0..).zip(edges).flat_map(|(index, edge)| {
+            let back = edge.goes_both_ways.then_some((edge.to, OutEdge { to: edge.from, edge: index }));
+            [(edge.from, OutEdge { to: edge.to, edge: index })].into_iter().chain(back)
+        })
+    };
+    let mut offsets = vec![0u32; nodes + 1];
+    directions().for_each(|(from, _)| offsets[from as usize + 1] += 1);
+    for node in 0..nodes {
+        offsets[node + 1] += offsets[node];
+    }
+    let mut out_edges = vec![OutEdge::default(); offsets[nodes] as usize];
+    let mut next = offsets.clone();
+    for (from, out_edge) in directions() {
+        out_edges[next[from as usize] as usize] = out_edge;
+        next[from as usize] += 1;
+    }
+    (out_edges, offsets)
+}
+
+fn alphabetical_ranks(nodes: &Nodes) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..nodes.len() as u32).collect();
+    order.sort_by_cached_key(|&node| alphabetical_key(&nodes[node as usize]));
+    let mut ranks = vec![0; nodes.len()];
+    for (rank, node) in (0..).zip(order) {
+        ranks[node as usize] = rank;
+    }
+    ranks
 }
 
 /// Whole numbers by value, then names by code point.

@@ -1,4 +1,8 @@
-//! Named nodes, and the edges between them.
+//! Graphs: named nodes, and the weighted edges between them.
+//!
+//! A `graph` setting comes in, and a [`Graph`] goes out. Begin at `settings`, which has the edges read by `written`
+//! (from braces) or by `data` (from a file) into a `builder`. `space` makes the graph searchable, `names` and
+//! `builtins` serve expressions, and `profile` and `made_up` draw similar graphs.
 
 mod builder;
 mod builtins;
@@ -12,30 +16,32 @@ mod settings;
 mod space;
 mod written;
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use columns::EdgeWeights;
+use columns::{GraphColumns, OutEdgeColumns};
 use compact_str::CompactString;
-pub use data::DataKey;
+pub use made_up::made_up_graph;
 pub use names::GraphNames;
 use nodes::Nodes;
 use rustc_hash::FxHashMap;
-pub use settings::{GraphKey, LoadedGraph, build, estimates_text};
+pub use settings::{GraphCache, build};
 
-use super::space::PlaceSpace;
-use crate::base::number::Number;
+use crate::base::number::{Fractions, Number};
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::{Environment, NodeValue, Type, Value};
-use crate::lang::syntax::{Expr, ExprKind, Settings};
+use crate::lang::expr::{NodeValue, Value};
+use crate::lang::syntax::{Expr, ExprKind, Key, Settings, TextSource};
 
+/// A weighted graph with named nodes, kept as adjacency arrays. A node is its index in `nodes`.
 pub struct Graph {
     pub nodes: Nodes,
     /// As they are written, so one that goes both ways is here once.
     edges: Vec<Edge>,
-    /// Node by node, each node's in the order of its children.
-    exits: Vec<OutEdge>,
-    /// Where each node's exits begin, and at last their number.
-    first_exits: Vec<u32>,
+    /// The edges that leave each node, node by node, each node's in the order of its children.
+    out_edges: Vec<OutEdge>,
+    /// Where each node's part of `out_edges` begins, and at last the length of that.
+    out_edge_offsets: Vec<u32>,
     /// What `as` gives, by the index of the edge.
     edge_names: FxHashMap<u32, String>,
     /// Each node's place in alphabetical order.
@@ -47,9 +53,10 @@ pub struct Graph {
     pub positions: Option<Vec<[Number; 2]>>,
     /// The nodes as expressions have them, each made when it is first asked for.
     values: Vec<OnceLock<Arc<NodeValue>>>,
-    columns: columns::GraphColumns,
+    columns: GraphColumns,
 }
 
+/// An edge as it is written.
 struct Edge {
     from: u32,
     to: u32,
@@ -57,10 +64,11 @@ struct Edge {
     goes_both_ways: bool,
 }
 
-/// An edge in one direction.
+/// An edge in one direction, as seen from the node that it leaves.
 #[derive(Clone, Copy, Default)]
 struct OutEdge {
     to: u32,
+    /// Its index in the graph's `edges`.
     edge: u32,
 }
 
@@ -69,54 +77,75 @@ impl Graph {
         &self.nodes[node as usize]
     }
 
-    fn exits(&self, from: u32) -> &[OutEdge] {
-        &self.exits[self.first_exits[from as usize] as usize..self.first_exits[from as usize + 1] as usize]
+    fn out_edges(&self, from: u32) -> &[OutEdge] {
+        &self.out_edges
+            [self.out_edge_offsets[from as usize] as usize..self.out_edge_offsets[from as usize + 1] as usize]
     }
 
-    fn weight(&self, exit: OutEdge) -> Number {
-        self.edges[exit.edge as usize].weight
+    fn weight(&self, out_edge: OutEdge) -> Number {
+        self.edges[out_edge.edge as usize].weight
     }
 
-    fn exit_name(&self, exit: OutEdge) -> &str {
-        self.edge_names.get(&exit.edge).map_or(self.node_name(exit.to), String::as_str)
+    /// The name that `as` gives the edge, or else that of the node that it leads to.
+    fn move_name_of(&self, out_edge: OutEdge) -> &str {
+        self.edge_names.get(&out_edge.edge).map_or(self.node_name(out_edge.to), String::as_str)
     }
 
     /// Each edge in each of its directions, node by node: from, to and the weight.
     pub fn directed_edges(&self) -> impl Iterator<Item = (u32, u32, Number)> {
-        (0..self.nodes.len() as u32)
-            .flat_map(move |from| self.exits(from).iter().map(move |&exit| (from, exit.to, self.weight(exit))))
+        (0..self.nodes.len() as u32).flat_map(move |from| {
+            self.out_edges(from).iter().map(move |&out_edge| (from, out_edge.to, self.weight(out_edge)))
+        })
+    }
+
+    /// The number of edges, where each counts once for each of its directions.
+    pub fn exit_count(&self) -> usize {
+        self.out_edges.len()
+    }
+
+    /// The rows of [`OutEdgeColumns`] that hold the edges which leave `node`.
+    #[inline]
+    pub fn exits_of(&self, node: u32) -> Range<u32> {
+        self.out_edge_offsets[node as usize]..self.out_edge_offsets[node as usize + 1]
+    }
+
+    /// The target and the weight of every out-edge. The graph must have an edge.
+    pub fn exit_columns(&self) -> &OutEdgeColumns {
+        self.columns.out_edges.get_or_init(|| {
+            let tops = self.out_edges.iter().map(|out_edge| out_edge.to as i32).collect();
+            let weights = self.out_edges.iter().map(|&out_edge| self.weight(out_edge));
+            OutEdgeColumns {
+                targets: Fractions { tops, bottom: 1, least: 0, most: self.nodes.len() as i32 - 1 },
+                weights: Fractions::of(weights.clone())
+                    .map_or_else(|| EdgeWeights::Others(weights.map(Value::Number).collect()), EdgeWeights::Fractions),
+            }
+        })
+    }
+
+    /// Each node's x and y, if they are simple fractions.
+    pub fn position_columns(&self) -> Option<&[Fractions; 2]> {
+        let along = |axis: usize| Fractions::of(self.positions.as_ref()?.iter().map(move |position| position[axis]));
+        self.columns.positions.get_or_init(|| Some([along(0)?, along(1)?])).as_ref()
+    }
+
+    /// The numbers of nodes, of edges as they are written, and of edges in each direction.
+    pub fn dimensions(&self) -> [usize; 3] {
+        [self.nodes.len(), self.edges.len(), self.out_edges.len()]
+    }
+
+    /// Whether the heuristic lists an h for each node.
+    pub fn has_table_of_estimates(&self, settings: &Settings) -> bool {
+        let is_node = |condition: &Expr| condition.word().is_some_and(|word| self.nodes.find(&word).is_some());
+        match settings.expr(&Key::Heuristic).map(|heuristic| &settings.resolve(heuristic).kind) {
+            Some(ExprKind::Table(arms)) => arms.iter().filter_map(|arm| arm.condition.as_ref()).all(is_node),
+            _ => estimates_text(settings).is_some(),
+        }
     }
 
     /// The node that `expr` is the name of, itself or through `let`s. That comes before any other meaning.
     fn node_written(&self, expr: &Expr, settings: &Settings) -> Option<u32> {
         let find = |expr: &Expr| self.nodes.find(&expr.word()?);
         find(expr).or_else(|| find(settings.resolve(expr)))
-    }
-
-    /// The nodes that `expr` comes to: one, or a list or a set of them.
-    fn nodes_written(&self, expr: &Expr, environment: Environment) -> Result<Vec<u32>, Diagnostic> {
-        let settings = environment.settings;
-        if let Some(node) = self.node_written(expr, settings) {
-            return Ok(vec![node]);
-        } else if let Some(name) =
-            expr.word().filter(|name| expr.name().is_none() || (name != "start" && settings.binding(name).is_none()))
-        {
-            return Err(self.unknown_node(&name, &expr.span));
-        }
-        let no_node = || Diagnostic::at(&expr.span, "a node is a name, a whole number or a string");
-        if let ExprKind::Pair(_) | ExprKind::Tuple(_) | ExprKind::MapCell { .. } = expr.kind {
-            return Err(no_node());
-        }
-        let nodes = environment.constant_by(|lowering| {
-            let found = lowering.preferring_nodes(|lowering| lowering.typed(expr));
-            let wanted = lowering.resolved(&found.kind).with_innermost(Type::Node);
-            (lowering.fit(found, &wanted, None), wanted)
-        });
-        let index = |value: &Value| self.open_place(value).ok_or_else(no_node);
-        match nodes?.ok_or_else(|| no_node().omission())?.0 {
-            Value::List(items) | Value::Set(items) => items.iter().map(index).collect(),
-            one => Ok(vec![index(&one)?]),
-        }
     }
 
     fn unknown_node(&self, name: &str, span: &Span) -> Diagnostic {
@@ -127,4 +156,9 @@ impl Graph {
 
 pub fn is_whole_number(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The text of `heuristic TEXT`.
+pub fn estimates_text(settings: &Settings) -> Option<&TextSource> {
+    if let ExprKind::Text(text) = &settings.resolve(settings.expr(&Key::Heuristic)?).kind { Some(text) } else { None }
 }

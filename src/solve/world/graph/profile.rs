@@ -1,9 +1,10 @@
 //! What the examples' graphs are like, so that a made-up one is a fair input for the same programs.
 
-use super::settings::estimates_text;
-use super::{Graph, is_whole_number};
+use indexmap::IndexSet;
+
+use super::{Edge, Graph, is_whole_number};
 use crate::base::number::Number;
-use crate::lang::syntax::{DataForm, Expr, ExprKind, GraphForm, Key, SettingValue, Settings};
+use crate::lang::syntax::{DataForm, Expr, GraphForm, Key, SettingValue, Settings};
 use crate::solve::world::made_up::{EndpointLine, HeuristicGuarantee, PartRequest, SeededRng, SentLayout, SentSizes};
 use crate::solve::world::space::Geometry;
 
@@ -11,35 +12,39 @@ use crate::solve::world::space::Geometry;
 const SAMPLES: usize = 400;
 const MOST_NAMES: usize = 1000;
 
+/// The traits of the examples' graphs that every made-up graph keeps.
 pub struct GraphProfile {
-    /// Those that the rules mention come first.
+    /// The node names to draw from. Those that the rules mention come first.
     pub names: Vec<String>,
+    /// How many of `names` the rules mention, so that every graph needs them.
     pub required: usize,
     /// If the nodes are numbered without a gap: the first number.
     pub first_number: Option<usize>,
+    /// The most nodes that an example has.
     pub largest: usize,
     pub keeps_size: bool,
     /// If one number that is sent has to give both counts: how many more edges a graph has than a tree, 0 or 1.
     pub extra_edges: Option<usize>,
-    pub end_lines: Vec<EndpointLine>,
+    pub endpoint_lines: Vec<EndpointLine>,
     /// The names of the goals, if those are not made up.
     pub fixed_goals: Vec<String>,
-    /// Ascending.
+    /// A sample of the examples' weights, ascending.
     pub weights: Vec<Number>,
     /// Whether edges go both ways, as often as in the examples.
     pub two_way: Vec<bool>,
-    /// In a hundred nodes.
+    /// The number of edges for every hundred nodes.
     pub edge_share: usize,
     pub is_complete: bool,
     /// The edges are written by their nodes, which may be all that a program can know of their order.
     pub is_in_order: bool,
     pub has_lone_nodes: bool,
+    /// Whether the heuristic lists an h for each node, so that it has to be made up too.
     pub has_table: bool,
-    pub promise: HeuristicGuarantee,
-    pub plane: Option<PositionRange>,
+    pub guarantee: HeuristicGuarantee,
+    pub position_range: Option<PositionRange>,
 }
 
-/// Where the nodes lie.
+/// The rectangle in which the nodes lie, and how weights follow from distances in it.
 pub struct PositionRange {
     /// The least and the greatest of each coordinate.
     bounds: [(i64, i64); 2],
@@ -49,20 +54,6 @@ pub struct PositionRange {
 }
 
 impl Graph {
-    /// Whether the heuristic lists an h for each node.
-    pub fn has_table_of_estimates(&self, settings: &Settings) -> bool {
-        let is_node = |condition: &Expr| condition.word().is_some_and(|word| self.nodes.find(&word).is_some());
-        match settings.expr(&Key::Heuristic).map(|heuristic| &settings.resolve(heuristic).kind) {
-            Some(ExprKind::Table(arms)) => arms.iter().filter_map(|arm| arm.condition.as_ref()).all(is_node),
-            _ => estimates_text(settings).is_some(),
-        }
-    }
-
-    /// Its nodes, its edges as they are written, and those in each direction.
-    pub fn dimensions(&self) -> [usize; 3] {
-        [self.nodes.len(), self.edges.len(), self.exits.len()]
-    }
-
     fn first_number(&self) -> Option<usize> {
         let number = |name: &str| name.parse::<usize>().ok().filter(|_| is_whole_number(name));
         let numbers: Vec<usize> = self.nodes.iter().map(|name| number(name)).collect::<Option<_>>()?;
@@ -79,44 +70,35 @@ impl Graph {
 
 impl GraphProfile {
     /// `None` for graphs that cannot be imitated: those with named moves, with no edge, or whose edges cannot be counted.
-    pub fn new(brief: &PartRequest) -> Option<Self> {
+    pub fn new(request: &PartRequest) -> Option<Self> {
         let graph_of = |geometry| if let Geometry::Nodes(graph) = geometry { Some(graph) } else { None };
         let graphs: Vec<&Graph> =
-            brief.examples.iter().filter_map(|example| graph_of(example.problem.space.geometry())).collect();
-        let (own, lead) = (*graphs.first()?, brief.lead());
-        if brief.keeps_size || own.edges.is_empty() || graphs.iter().any(|graph| !graph.edge_names.is_empty()) {
+            request.examples.iter().filter_map(|example| graph_of(example.problem.space.geometry())).collect();
+        let (first_graph, first_example) = (*graphs.first()?, request.first_example());
+        if request.keeps_size || first_graph.edges.is_empty() || graphs.iter().any(|graph| !graph.edge_names.is_empty())
+        {
             return None;
         }
-        let is_complete =
-            |graph: &&Graph| graph.nodes.len() > 2 && graph.exits.len() == graph.nodes.len() * (graph.nodes.len() - 1);
+        let is_complete = |graph: &&Graph| {
+            graph.nodes.len() > 2 && graph.out_edges.len() == graph.nodes.len() * (graph.nodes.len() - 1)
+        };
         // A tour needs every edge, while three towns with three roads are just a small map.
-        let is_complete = graphs.iter().all(is_complete) && lead.problem.has_variables();
-        let extra_edges = brief.sent.filter(|_| !is_complete).and_then(|sent| extra_edges(&graphs, sent));
+        let is_complete = graphs.iter().all(is_complete) && first_example.problem.has_variables();
+        let extra_edges = request.sent.filter(|_| !is_complete).and_then(|sent| extra_edges(&graphs, sent));
         // Of the count of nodes or of edges: all the examples share it, and a program is not sent it.
         let is_unsaid = |count: usize| {
-            let is_shared = graphs.iter().all(|graph| graph.dimensions()[count] == own.dimensions()[count]);
-            is_shared && extra_edges.is_none() && brief.sent.is_some_and(|sent| !sent.as_numbers[count])
+            let is_shared = graphs.iter().all(|graph| graph.dimensions()[count] == first_graph.dimensions()[count]);
+            is_shared && extra_edges.is_none() && request.sent.is_some_and(|sent| !sent.as_numbers[count])
         };
-        if is_unsaid(1) && brief.sent.is_some_and(|sent| sent.layout == SentLayout::OneLine) {
+        if is_unsaid(1) && request.sent.is_some_and(|sent| sent.layout == SentLayout::OneLine) {
             return None;
         }
-        let (end_lines, has_table) = (brief.end_lines(), own.has_table_of_estimates(lead.settings));
-        let first_number = own.first_number();
-        let mut replaced: Vec<Key> = end_lines.iter().map(|line| line.key.clone()).chain([Key::World]).collect();
+        let (endpoint_lines, has_table) =
+            (request.endpoint_lines(), first_graph.has_table_of_estimates(first_example.settings));
+        let first_number = first_graph.first_number();
+        let mut replaced: Vec<Key> = endpoint_lines.iter().map(|line| line.key.clone()).chain([Key::World]).collect();
         replaced.extend(has_table.then_some(Key::Heuristic));
-        let mentioned: Vec<String> = match first_number {
-            // Elsewhere a number is just a number.
-            Some(_) => {
-                let ends = [Key::Start, Key::Goal].into_iter().filter(|key| !replaced.contains(key));
-                ends.filter_map(|key| lead.settings.get(&key))
-                    .flat_map(|end| end.exprs())
-                    .filter_map(Expr::word)
-                    .collect()
-            }
-            None => brief.kept_exprs(&replaced).into_iter().filter_map(Expr::word).collect(),
-        };
-        let mut names: indexmap::IndexSet<String> =
-            mentioned.into_iter().filter(|word| own.nodes.find(word).is_some()).collect();
+        let mut names = mentioned_nodes(first_graph, request, &replaced);
         let required = names.len();
         // A program that is not told of a goal at node 5 may take it to be the last node, or just that one.
         let names_later_node = first_number.is_some_and(|first| names.iter().any(|name| *name != first.to_string()));
@@ -126,7 +108,10 @@ impl GraphProfile {
         let edges = || graphs.iter().flat_map(|graph| graph.edges.iter().step_by(graph.edges.len() / SAMPLES + 1));
         let mut weights: Vec<Number> = edges().map(|edge| edge.weight).collect();
         weights.sort_unstable();
-        let fixed_goals = lead.problem.goal.states.iter().filter(|_| !replaced.contains(&Key::Goal));
+        let fixed_goals = first_example.problem.goal.states.iter().filter(|_| !replaced.contains(&Key::Goal));
+        let world = first_example.settings.form(&Key::World);
+        let is_matrix = matches!(world, Some(SettingValue::Graph(GraphForm::Data(DataForm::Matrix(_), _))));
+        let ranks_of_ends = |edge: &Edge| [edge.from, edge.to].map(|node| first_graph.ranks[node as usize]);
         Some(Self {
             names: names.into_iter().collect(),
             required,
@@ -134,21 +119,21 @@ impl GraphProfile {
             largest: graphs[..if keeps_size { 1 } else { graphs.len() }].iter().map(|graph| graph.nodes.len()).max()?,
             keeps_size,
             extra_edges,
-            end_lines,
-            fixed_goals: fixed_goals.map(|goal| own.node_name(goal.expect_place()).into()).collect(),
+            endpoint_lines,
+            fixed_goals: fixed_goals.map(|goal| first_graph.node_name(goal.expect_place()).into()).collect(),
             weights,
             two_way: edges().map(|edge| edge.goes_both_ways).collect(),
-            edge_share: (100 * own.edges.len() / own.nodes.len()).clamp(150, 400),
+            edge_share: (100 * first_graph.edges.len() / first_graph.nodes.len()).clamp(150, 400),
             is_complete,
-            is_in_order: matches!(
-                lead.settings.form(&Key::World),
-                Some(SettingValue::Graph(GraphForm::Data(DataForm::Matrix(_), _)))
-            ) || (first_number.is_some()
-                && own.edges.is_sorted_by_key(|edge| [edge.from, edge.to].map(|node| own.ranks[node as usize]))),
+            is_in_order: is_matrix || (first_number.is_some() && first_graph.edges.is_sorted_by_key(ranks_of_ends)),
             has_lone_nodes: graphs.iter().any(|graph| graph.has_lone_node()),
             has_table,
-            promise: brief.promise,
-            plane: PositionRange::new(own, lead.settings, lead.problem.heuristic.reads_goal),
+            guarantee: request.promise,
+            position_range: PositionRange::new(
+                first_graph,
+                first_example.settings,
+                first_example.problem.heuristic.reads_goal,
+            ),
         })
     }
 
@@ -178,6 +163,19 @@ impl GraphProfile {
     }
 }
 
+/// The nodes of `graph` that are named in the settings which are not `replaced`.
+fn mentioned_nodes(graph: &Graph, request: &PartRequest, replaced: &[Key]) -> IndexSet<String> {
+    let words: Vec<String> = if graph.first_number().is_some() {
+        // Outside `start` and `goal`, a number is just a number.
+        let kept = [Key::Start, Key::Goal].into_iter().filter(|key| !replaced.contains(key));
+        let settings = kept.filter_map(|key| request.first_example().settings.get(&key));
+        settings.flat_map(|setting| setting.exprs()).filter_map(Expr::word).collect()
+    } else {
+        request.kept_exprs(replaced).into_iter().filter_map(Expr::word).collect()
+    };
+    words.into_iter().filter(|word| graph.nodes.find(word).is_some()).collect()
+}
+
 /// A program that is sent only n may read n - 1 edges, or n, if that is what every example has.
 fn extra_edges(graphs: &[&Graph], sent: SentSizes) -> Option<usize> {
     let [has_nodes, has_edges] = sent.as_numbers;
@@ -195,14 +193,16 @@ impl PositionRange {
         });
         let is_manhattan =
             settings.expr(&Key::Heuristic).is_some_and(|heuristic| heuristic.span.text().contains("manhattan"));
-        let mut plane = Self { bounds, stretches: Vec::new(), is_manhattan };
+        let mut position_range = Self { bounds, stretches: Vec::new(), is_manhattan };
         let edges = graph.edges.iter().step_by(graph.edges.len() / SAMPLES + 1).filter(|_| is_measured);
-        let stretches = edges
-            .map(|edge| edge.weight.key() / plane.length(positions[edge.from as usize], positions[edge.to as usize]));
-        plane.stretches = stretches.filter(|stretch| stretch.is_finite()).collect();
-        Some(plane)
+        let stretches = edges.map(|edge| {
+            edge.weight.key() / position_range.length(positions[edge.from as usize], positions[edge.to as usize])
+        });
+        position_range.stretches = stretches.filter(|stretch| stretch.is_finite()).collect();
+        Some(position_range)
     }
 
+    /// Whether weights have to follow from distances, as the heuristic measures those.
     pub fn is_measured(&self) -> bool {
         !self.stretches.is_empty()
     }

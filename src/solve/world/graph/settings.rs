@@ -6,46 +6,64 @@ use super::builder::GraphBuilder;
 use super::builtins::GraphBuiltins;
 use super::data::{DataFile, DataKey, edge_list, matrix, node_table};
 use super::names::GraphNames;
-use super::{Graph, written};
+use super::{Graph, estimates_text, written};
 use crate::base::number::Number;
-use crate::base::source::{Diagnostic, Diagnostics, Span};
+use crate::base::source::{Diagnostic, Diagnostics, Memo, Source, Span};
 use crate::lang::expr::{Environment, Term, Value};
-use crate::lang::syntax::{DataForm, ExprKind, GraphForm, Key, SettingValue, Settings, TextSource};
-use crate::solve::world::assets::Assets;
-use crate::solve::world::build::{BaseWorld, WorldKind};
+use crate::lang::syntax::{DataForm, GraphForm, Key, SettingValue, Settings};
+use crate::solve::world::base_world::{BaseWorld, WorldKind};
 use crate::solve::world::input::{CellField, CellRole, Input};
 
-/// All that a graph is made from.
+/// The graphs and the tables of h that have been read, so that runs with the same settings share them.
+#[derive(Default)]
+pub struct GraphCache {
+    graphs: Memo<GraphKey, LoadedGraph>,
+    /// By the graph and the table's file.
+    estimates: Memo<(GraphKey, DataKey), Result<Estimates, Diagnostic>>,
+}
+
+/// The h of each node.
+type Estimates = Arc<[Number]>;
+
+impl GraphCache {
+    /// Forgets the graphs that are written in `source`.
+    pub fn forget(&self, source: &Arc<Source>) {
+        self.graphs.forget(|key| Arc::ptr_eq(&key.place.source, source));
+    }
+
+    pub fn clear(&self) {
+        self.graphs.clear();
+        self.estimates.clear();
+    }
+}
+
+/// All that a graph is made from. Runs with equal keys share one graph.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct GraphKey {
-    /// Of its text, or of the setting that has its edges in braces.
-    pub place: Span,
+struct GraphKey {
+    /// The span of its text, or of the setting that has its edges in braces.
+    place: Span,
     data: Option<(DataForm, DataKey)>,
     is_sorted: bool,
     positions: Option<DataKey>,
 }
 
+/// The result of reading a graph, with the diagnostics that each run which uses it reports.
 #[derive(Clone)]
-pub struct LoadedGraph {
+struct LoadedGraph {
     graph: Option<Arc<Graph>>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
-}
-
-/// The text of `heuristic TEXT`.
-pub fn estimates_text(settings: &Settings) -> Option<&TextSource> {
-    if let ExprKind::Text(text) = &settings.resolve(settings.expr(&Key::Heuristic)?).kind { Some(text) } else { None }
 }
 
 pub fn build(
     form: &GraphForm,
     span: &Span,
     environment: Environment,
-    assets: &Assets,
+    cache: &GraphCache,
     errors: &mut Diagnostics,
 ) -> BaseWorld {
     let (settings, sources) = (environment.settings, environment.sources);
-    let vocabulary = Box::new(GraphNames { has_positions: settings.get(&Key::Positions).is_some() });
+    let world_names = Box::new(GraphNames { has_positions: settings.get(&Key::Positions).is_some() });
     let is_sorted = errors.keep(is_alphabetical(settings)).unwrap_or(false);
     let data = if let GraphForm::Data(form, text) = form {
         Some(DataFile::load(text, sources).map(|file| (*form, file)))
@@ -54,7 +72,7 @@ pub fn build(
     };
     let positions = settings.texts(&Key::Positions).first().map(|text| DataFile::load(text, sources));
     let (Some(data), Some(positions)) = (errors.keep(data.transpose()), errors.keep(positions.transpose())) else {
-        return BaseWorld::broken(vocabulary);
+        return BaseWorld::broken(world_names);
     };
     let key = GraphKey {
         place: data.as_ref().map_or(span, |(_, file)| &file.text.span).clone(),
@@ -62,7 +80,7 @@ pub fn build(
         is_sorted,
         positions: positions.as_ref().map(DataFile::key),
     };
-    let loaded = assets.graphs.get(key.clone(), || {
+    let loaded = cache.graphs.get(key.clone(), || {
         let mut errors = Diagnostics::default();
         // Runs with other `let`s share the graph, so a weight sees none.
         let environment = Environment { settings: &Settings::default(), ..environment };
@@ -75,16 +93,16 @@ pub fn build(
         finished(builder, is_sorted, positions.as_ref(), errors)
     });
     errors.0.extend(loaded.errors);
-    let Some(graph) = loaded.graph else { return BaseWorld::broken(vocabulary) };
+    let Some(graph) = loaded.graph else { return BaseWorld::broken(world_names) };
     let estimates = estimates_text(settings).map(|text| {
-        let read = |file: DataFile| assets.estimates.get((key, file.key()), || node_table::estimates(&graph, &file));
+        let read = |file: DataFile| cache.estimates.get((key, file.key()), || node_table::estimates(&graph, &file));
         let table = DataFile::load(text, sources).and_then(read);
         errors.keep(table).map_or(Term::Number(Number::ZERO), |table| looked_up(table, span))
     });
     BaseWorld {
         estimates,
         warnings: loaded.warnings,
-        ..BaseWorld::new(vocabulary, Box::new(GraphBuiltins::new(&graph)), WorldKind::Places(graph))
+        ..BaseWorld::new(world_names, Box::new(GraphBuiltins::new(&graph)), WorldKind::Places(graph))
     }
 }
 
@@ -94,9 +112,8 @@ fn finished(
     positions: Option<&DataFile>,
     mut errors: Diagnostics,
 ) -> LoadedGraph {
-    let (mut graph, mut warnings) = builder
-        .map(|builder| builder.finish(is_sorted))
-        .map_or((None, Vec::new()), |(graph, warnings)| (Some(graph), warnings));
+    let (mut graph, warnings) = builder.map(|builder| builder.finish(is_sorted)).unzip();
+    let mut warnings = warnings.unwrap_or_default();
     if let Some(file) = positions {
         // Where an edge could not be read, its nodes would seem to be missing too.
         graph = graph.filter(|_| errors.is_empty()).and_then(|graph| {
@@ -107,7 +124,7 @@ fn finished(
     LoadedGraph { graph: graph.map(Arc::new), errors: errors.0, warnings }
 }
 
-/// The entry of `table` for `here`.
+/// A term for the entry of `table` at `here`.
 fn looked_up(table: Arc<[Number]>, span: &Span) -> Term<Input> {
     let look_up = move |here: &[Value]| match &here[0] {
         Value::Node(node) => Ok(Value::Number(table[node.index as usize])),

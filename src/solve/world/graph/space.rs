@@ -8,15 +8,13 @@ use super::Graph;
 use crate::base::source::Diagnostic;
 use crate::base::words::{Lexicon, MoveReader, PrintedMove, Tokens};
 use crate::lang::expr::{Environment, Fault, NodeValue, Type, Value};
-use crate::lang::syntax::Expr;
+use crate::lang::syntax::{Expr, ExprKind};
 use crate::solve::search::State;
 use crate::solve::world::choice::{Choice, Choices, Target};
-use crate::solve::world::direction::CompassMove;
-use crate::solve::world::endpoints::Endpoint;
 use crate::solve::world::input::{CellField, CellRole, Distance, EvalContext, Input};
-use crate::solve::world::made_up::{PartRequest, SharedPart};
 use crate::solve::world::space::{
-    Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport, WorldConvention,
+    Endpoint, Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport,
+    WorldConvention,
 };
 
 impl Space for Graph {
@@ -36,7 +34,7 @@ impl Space for Graph {
             Input::Cell(role, CellField::Text) => Ok(Value::text(self.node_name(context.place(*role)))),
             Input::Cell(role, CellField::Whole) => Ok(self.value_of(context.place(*role))),
             Input::Weight => {
-                Ok(Value::Number(self.weight(self.exits(context.place(CellRole::From))[context.via as usize])))
+                Ok(Value::Number(self.weight(self.out_edges(context.place(CellRole::From))[context.via as usize])))
             }
             Input::Cell(role, CellField::X) => Ok(Value::Number(position(*role)?[0])),
             Input::Cell(role, CellField::Y) => Ok(Value::Number(position(*role)?[1])),
@@ -63,7 +61,7 @@ impl PlaceSpace for Graph {
         if let Value::Node(node) = value { Some(node.index) } else { None }
     }
 
-    fn ends(
+    fn endpoint_places(
         &self,
         Endpoint { role, written, world }: &Endpoint,
         environment: Environment,
@@ -77,23 +75,19 @@ impl PlaceSpace for Graph {
             written.iter().map(|expr| self.nodes_written(expr, environment)).collect();
         Ok(nodes?.concat())
     }
-
-    fn listed_moves(&self) -> Option<&[CompassMove]> {
-        None
-    }
 }
 
 impl Successors for Graph {
     fn moves(&self, state: &State) -> Result<Choices, Fault> {
-        Ok(Choices::own(self.exits(state.expect_place()).len()))
+        Ok(Choices::own(self.out_edges(state.expect_place()).len()))
     }
 
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault> {
-        Ok(Target::State(State::Place(self.exits(state.expect_place())[choice.expect_own() as usize].to)))
+        Ok(Target::State(State::Place(self.out_edges(state.expect_place())[choice.expect_own() as usize].to)))
     }
 
     fn move_name(&self, from: &State, choice: &Choice) -> Result<String, Fault> {
-        Ok(self.exit_name(self.exits(from.expect_place())[choice.expect_own() as usize]).into())
+        Ok(self.move_name_of(self.out_edges(from.expect_place())[choice.expect_own() as usize]).into())
     }
 
     fn sort_key(&self, state: &State) -> State {
@@ -106,6 +100,32 @@ impl Successors for Graph {
 }
 
 impl Graph {
+    /// The nodes that `expr` comes to: one, or a list or a set of them.
+    fn nodes_written(&self, expr: &Expr, environment: Environment) -> Result<Vec<u32>, Diagnostic> {
+        let settings = environment.settings;
+        if let Some(node) = self.node_written(expr, settings) {
+            return Ok(vec![node]);
+        } else if let Some(name) =
+            expr.word().filter(|name| expr.name().is_none() || (name != "start" && settings.binding(name).is_none()))
+        {
+            return Err(self.unknown_node(&name, &expr.span));
+        }
+        let no_node = || Diagnostic::at(&expr.span, "a node is a name, a whole number or a string");
+        if let ExprKind::Pair(_) | ExprKind::Tuple(_) | ExprKind::MapCell { .. } = expr.kind {
+            return Err(no_node());
+        }
+        let nodes = environment.constant_by(|lowering| {
+            let found = lowering.preferring_nodes(|lowering| lowering.typed(expr));
+            let wanted = lowering.resolved(&found.kind).with_innermost(Type::Node);
+            (lowering.fit(found, &wanted, None), wanted)
+        });
+        let index = |value: &Value| self.open_place(value).ok_or_else(no_node);
+        match nodes?.ok_or_else(|| no_node().omission())?.0 {
+            Value::List(items) | Value::Set(items) => items.iter().map(index).collect(),
+            one => Ok(vec![index(&one)?]),
+        }
+    }
+
     fn node_names(&self) -> Vec<&str> {
         self.nodes.iter().map(CompactString::as_str).collect()
     }
@@ -142,7 +162,7 @@ impl Notation for Graph {
     }
 
     fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
-        let names: Vec<&str> = self.exits.iter().map(|&exit| self.exit_name(exit)).collect();
+        let names: Vec<&str> = self.out_edges.iter().map(|&out_edge| self.move_name_of(out_edge)).collect();
         let lexicon = Lexicon::new(names.iter().copied());
         Box::new(move |at| lexicon.longest(tokens, at).map(|(name, end)| PrintedMove::new(names[name as usize], end)))
     }
@@ -181,12 +201,8 @@ impl ToolSupport for Graph {
         Some((0..self.nodes.len() as u32).map(State::Place).collect())
     }
 
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
-        super::made_up::sketch(brief)
-    }
-
-    fn stated(&self, aspect: WorldConvention) -> Option<String> {
-        match aspect {
+    fn stated(&self, convention: WorldConvention) -> Option<String> {
+        match convention {
             WorldConvention::MoveOrder => Some(if self.is_sorted { "alphabetical" } else { "as_written" }.into()),
             WorldConvention::Mover
             | WorldConvention::Coordinates
@@ -197,8 +213,8 @@ impl ToolSupport for Graph {
         }
     }
 
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
-        match aspect {
+    fn rivals(&self, convention: WorldConvention) -> Vec<String> {
+        match convention {
             WorldConvention::MoveOrder => vec!["as_written".into(), "alphabetical".into()],
             WorldConvention::Distance if self.positions.is_some() => Distance::of_places(),
             WorldConvention::Mover

@@ -11,9 +11,10 @@ use crate::solve::world::direction::{CompassMove, Direction};
 use crate::solve::world::distances::{DistanceSource, Distances, Lengths, no_way};
 use crate::solve::world::space::PlaceSpace;
 
+/// The constants and the functions that a grid adds to every expression.
 pub struct GridBuiltins {
     grid: Arc<Grid>,
-    /// Not while `walls` itself is worked out.
+    /// False while the `walls` setting itself is evaluated.
     knows_walls: bool,
     distances: Arc<Distances<u32>>,
 }
@@ -52,7 +53,7 @@ impl WorldBuiltins for GridBuiltins {
             "distance" => WorldFunction::new(&[Type::Cell, Type::Cell], Type::Number, move |ends| {
                 let (from, to) =
                     grid.open_place(&ends[0]).zip(grid.open_place(&ends[1])).ok_or_else(|| no_way(ends))?;
-                distances.between(from, to, |sweep| grid.steps(sweep))?.map(Value::number).ok_or_else(|| no_way(ends))
+                distances.between(from, to, |source| grid.steps(source))?.map(Value::number).ok_or_else(|| no_way(ends))
             }),
             "cells" => {
                 let function = Arc::new(move |texts: &[Value]| grid.cells_of_texts(texts, knows_walls));
@@ -101,28 +102,25 @@ impl Grid {
                 std::slice::from_ref(argument)
             };
             for text in listed {
-                self.map.kinds.get_index_of(text.as_text()?).into_iter().for_each(|kind| is_wanted[kind] = true);
+                if let Some(kind) = self.map.kinds.get_index_of(text.as_text()?) {
+                    is_wanted[kind] = true;
+                }
             }
         }
-        let most: usize = self
-            .map
-            .kinds
-            .values()
-            .zip(&is_wanted)
-            .map(|(kind, &is_wanted)| if is_wanted { kind.count as usize } else { 0 })
-            .sum();
+        let wanted_kinds = self.map.kinds.values().zip(&is_wanted).filter(|(_, is_wanted)| **is_wanted);
+        let most: usize = wanted_kinds.map(|(kind, _)| kind.count as usize).sum();
         fuel::make_room(most * size_of::<Value>())?;
         fuel::spend(self.frame.cells() / 4)?;
         let is_listed = |&cell: &u32| is_wanted[self.map.kind(cell)] && !(texts.is_empty() && self.is_wall(cell));
         Value::list((0..self.frame.cells() as u32).filter(is_listed).map(|cell| self.frame.value_of(cell)))
     }
 
-    /// The fewest steps, by a search in breadth that minds walls and `corners` alone.
-    fn steps(&self, sweep: DistanceSource) -> Result<Lengths<u32>, Fault> {
+    /// The fewest moves from or to one cell, by a breadth-first search that minds only walls and `corners`.
+    fn steps(&self, source: DistanceSource) -> Result<Lengths<u32>, Fault> {
         let sides = CompassMove::defaults();
         let moves = if self.moves.is_empty() { &sides } else { &self.moves };
         fuel::spend(self.frame.cells() * moves.len())?;
-        let (DistanceSource::From(origin) | DistanceSource::To(origin)) = sweep;
+        let (DistanceSource::From(origin) | DistanceSource::To(origin)) = source;
         let open = |cell: u32, right: i64, down: i64| {
             self.frame.beside(cell, Direction { right, down }).filter(|&cell| !self.is_wall(cell))
         };
@@ -133,7 +131,7 @@ impl Grid {
             for step in moves {
                 // A diagonal passes the same two cells in both directions.
                 let Direction { right, down } =
-                    if sweep == DistanceSource::From(origin) { step.step } else { -step.step };
+                    if source == DistanceSource::From(origin) { step.step } else { -step.step };
                 let Some(next) = open(cell, right, down).filter(|&next| lengths[next as usize].is_none()) else {
                     continue;
                 };

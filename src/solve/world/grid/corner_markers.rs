@@ -5,11 +5,12 @@
 use super::Grid;
 use super::legend::{Marker, has_ring};
 
-/// By corner, in reading order: the index of the marker that is there.
+/// The index of the marker in each corner, in reading order.
 pub(super) type CornerLayout = [Option<usize>; 4];
 
+/// The markers that the examples keep in their corners.
 pub(super) struct CornerMarkers {
-    /// By example. A made-up map takes one of them.
+    /// The layout of each example. A made-up map takes one of them.
     pub layouts: Vec<CornerLayout>,
     /// By marker: whether no example has it anywhere else.
     pub is_only_in_corners: Vec<bool>,
@@ -27,19 +28,21 @@ impl CornerMarkers {
         let stays = |corner: usize, marker: usize| {
             is_only_in_corners[marker] || seen.iter().all(|layout| layout[corner] == Some(marker))
         };
-        let staying =
-            |layout: &CornerLayout| std::array::from_fn(|corner| layout[corner].filter(|&own| stays(corner, own)));
+        let staying = |layout: &CornerLayout| {
+            std::array::from_fn(|corner| layout[corner].filter(|&marker| stays(corner, marker)))
+        };
         Self { layouts: seen.iter().map(staying).collect(), is_only_in_corners }
     }
 
-    /// The indices of those that stay, in any layout.
+    /// The indices of the markers that stay in a corner in any layout.
     pub fn staying(&self) -> impl Iterator<Item = usize> {
-        (0..self.is_only_in_corners.len()).filter(|&marker| self.layouts.iter().any(|own| count_in(own, marker) > 0))
+        (0..self.is_only_in_corners.len())
+            .filter(|&marker| self.layouts.iter().any(|layout| count_in(layout, marker) > 0))
     }
 }
 
 pub(super) fn count_in(layout: &CornerLayout, marker: usize) -> usize {
-    layout.iter().filter(|own| **own == Some(marker)).count()
+    layout.iter().filter(|corner| **corner == Some(marker)).count()
 }
 
 /// The column and the row of each corner, in reading order.

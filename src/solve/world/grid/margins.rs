@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use crate::base::source::{Diagnostic, Text, TextForm};
 
+/// The finding that a map's first or last lines do not look like rows.
 pub struct Margins {
     /// The rows that look like the map.
     pub body: Range<u32>,
-    pub cure: String,
+    /// The advice on how to leave the other lines out.
+    pub help: String,
 }
 
 fn has_word(line: &str) -> bool {
@@ -26,7 +28,7 @@ fn is_size(line: &str) -> bool {
     (1..=4).contains(&numbers.len()) && numbers.iter().all(|number| number.len() < 6 && number.parse::<u32>().is_ok())
 }
 
-/// With the warning about them.
+/// The margins of `rows`, if they have any, with the warning about them.
 pub fn margins(text: &Text, rows: &[&str]) -> Option<(Margins, Diagnostic)> {
     let is_row = |row: &&str| !row.is_empty() && !has_word(row) && !is_size(row);
     let (first, last) = (rows.iter().position(is_row)?, rows.iter().rposition(is_row)?);
@@ -39,7 +41,7 @@ pub fn margins(text: &Text, rows: &[&str]) -> Option<(Margins, Diagnostic)> {
         .find(|row| !row.is_empty() && (row.chars().count() != width || row.contains(' ')))
         .filter(|_| is_plain)?;
     let line = |row: usize| text.span_of(rows[row]).line_index() + 1;
-    let cure = match text.form {
+    let help = match text.form {
         TextForm::File => {
             format!("to read only the map, write `lines {}..{}` after the file's name", line(first), line(last))
         }
@@ -47,5 +49,5 @@ pub fn margins(text: &Text, rows: &[&str]) -> Option<(Margins, Diagnostic)> {
     };
     let warning =
         Diagnostic::at(&text.span_of(stray), "this line does not look like a row of the map, but is read as one");
-    Some((Margins { body: first as u32..last as u32 + 1, cure: cure.clone() }, warning.help(cure).warning()))
+    Some((Margins { body: first as u32..last as u32 + 1, help: help.clone() }, warning.help(help).warning()))
 }

@@ -1,4 +1,8 @@
-//! A map of cells, with walls, values and moves.
+//! Grids: a map of cells, with walls, values and moves.
+//!
+//! A `grid` setting comes in, and a [`Grid`] goes out. Begin at `settings`, which has `read` turn the text into a
+//! [`Map`] and then adds the walls, values and moves. `space` makes the grid searchable, `names` and `builtins` serve
+//! expressions, and `profile` and `made_up` draw similar maps.
 
 mod builtins;
 mod collection;
@@ -18,10 +22,11 @@ mod space;
 
 use std::sync::Arc;
 
+pub use made_up::made_up_map;
 pub use map::{CellKinds, Map, MapFormat};
 pub use moving_ai::{BenchmarkRow, benchmark_rows};
 pub use names::GridNames;
-pub use settings::{MapForm, build};
+pub use settings::{MapCache, build};
 
 use super::direction::{CompassMove, Direction};
 use super::frame::CoordinateFrame;
@@ -31,34 +36,34 @@ use crate::base::source::{Diagnostic, Span, Text};
 use crate::lang::expr::{Environment, Fault, Value};
 use crate::lang::syntax::{Expr, ExprKind};
 
-/// Starts or goals in one run.
+/// The most cells that one text may name as starts or goals.
 const MAX_CELLS_NAMED: usize = 1_000_000;
 
-/// A map with its walls, values and moves.
+/// A map with the walls, values and moves that one run gives it.
 #[derive(Clone)]
 pub struct Grid {
     pub map: Arc<Map>,
     pub frame: CoordinateFrame,
     pub moves: Vec<CompassMove>,
     pub obstacles: Obstacles,
-    /// By kind.
+    /// The value of each kind of cell.
     values: Arc<[Option<Number>]>,
 }
 
-/// What stops a move, apart from the edge.
+/// All that stops a move on a grid, apart from the edge of the map.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Obstacles {
-    /// By kind.
+    /// Whether each kind of cell is a wall.
     pub is_wall: Vec<bool>,
     /// Walls given as pairs, sorted.
     pub wall_cells: Vec<u32>,
-    /// The kind that no move enters or leaves.
+    /// The kind of cell that no move enters or leaves, though moves within it are allowed.
     pub water: Option<usize>,
     /// How many of the two cells beside a diagonal must be open.
     pub open_corners: u8,
 }
 
-/// What a file may write where cells are expected.
+/// A reference to cells in a scenario: a pair, which may be off the map, or a text such as `"S"`.
 pub enum CellPattern {
     At(u32),
     OffMap,
@@ -115,7 +120,9 @@ impl Grid {
     /// On a map without walls, the text that nearly all of its border has, unless that is plain floor.
     fn ring(&self) -> Option<&str> {
         let CoordinateFrame { width, height, .. } = self.frame;
-        (width > 2 && height > 2 && !self.obstacles.is_wall.contains(&true)).then_some(())?;
+        if width <= 2 || height <= 2 || self.obstacles.is_wall.contains(&true) {
+            return None;
+        }
         let across = (0..width).flat_map(|col| [col, (height - 1) * width + col]);
         let border = across.chain((1..height - 1).flat_map(|row| [row * width, row * width + width - 1]));
         let is_ring = |text: &&str| {
@@ -126,7 +133,7 @@ impl Grid {
     }
 
     pub fn is_table(&self) -> bool {
-        self.map.style == MapFormat::Table
+        self.map.format == MapFormat::Table
     }
 
     /// The cell that a move leads to, unless an edge or a wall is in the way.
@@ -187,13 +194,13 @@ impl Grid {
             CellPattern::OffMap => return Err(Self::off_map(&self.frame, span)),
             CellPattern::WithText(text) => {
                 let cells: Vec<u32> = self.map.cells_with(&text).take(MAX_CELLS_NAMED + 1).collect();
-                if let Some((margins, cell)) = self.map.margins.as_ref().and_then(|margins| {
-                    Some((margins, *cells.iter().find(|&&cell| !margins.body.contains(&(cell / self.frame.width)))?))
-                }) {
+                if let Some(margins) = &self.map.margins
+                    && let Some(&cell) = cells.iter().find(|&&cell| !margins.body.contains(&(cell / self.frame.width)))
+                {
                     let error = Diagnostic::error(format!(
                         "a {role} comes from a line that does not look like a row of the map"
                     ));
-                    return Err(self.point_at(error, cell, &format!("this would be a {role}")).help(&margins.cure));
+                    return Err(self.point_at(error, cell, &format!("this would be a {role}")).help(&margins.help));
                 } else if cells.is_empty() {
                     return Err(Diagnostic::at(
                         span,

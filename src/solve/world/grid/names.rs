@@ -8,7 +8,7 @@ use crate::solve::world::direction::{CompassMove, Direction};
 use crate::solve::world::input::{CellField, CellRole, Input};
 use crate::solve::world::names::{Name, NameScope, SettingKind, WorldNames, is_equal};
 
-#[derive(Default)]
+/// The names that depend on the state or the move on a grid, such as `north` and `manhattan`.
 pub struct GridNames {
     pub moves: Vec<CompassMove>,
 }
@@ -26,8 +26,8 @@ impl WorldNames for GridNames {
         &CellField::NAMED
     }
 
-    fn names(&self, context: SettingKind) -> Vec<Name<'_>> {
-        match context {
+    fn names(&self, setting_kind: SettingKind) -> Vec<Name<'_>> {
+        match setting_kind {
             SettingKind::Move => {
                 let headings = Direction::NAMED.iter().map(|&(way, step)| Name::condition(way, Input::Heading(step)));
                 let jumps = (0..).zip(&self.moves).filter(|(_, step)| step.is_jump);

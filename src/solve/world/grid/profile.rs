@@ -11,19 +11,19 @@ use crate::solve::world::made_up::{EndpointLine, PartRequest, SeededRng, badges,
 /// A larger example is not copied and changed.
 const MOST_FOLLOWED_CELLS: usize = 10_000;
 
-/// What all the maps for one set of rules have in common.
+/// The traits of the examples' maps that every made-up map keeps.
 pub(super) struct MapProfile {
     pub legend: Legend,
-    /// The first example's.
+    /// The size and the coordinates of the first example.
     pub frame: CoordinateFrame,
     /// The greatest width and height of an example, without the ring.
     pub largest: [usize; 2],
-    pub shape: SizeRule,
+    pub size_rule: SizeRule,
     pub corners: CornerMarkers,
     /// Pairs that the rules name, which must be open.
     pub anchors: Vec<(i64, i64)>,
-    pub end_lines: Vec<EndpointLine>,
-    pub badges: Vec<EndpointMarker>,
+    pub endpoint_lines: Vec<EndpointLine>,
+    pub endpoint_markers: Vec<EndpointMarker>,
     pub is_table: bool,
     /// The example is written `grid width … height …`.
     pub is_blank: bool,
@@ -34,12 +34,13 @@ pub(super) struct MapProfile {
 /// A marker that has to stand on the start or the goal, which are written as pairs.
 pub(super) struct EndpointMarker {
     pub text: String,
-    /// Among the `end_lines`, if its end varies.
+    /// The index of its line in `endpoint_lines`, if that endpoint is made up.
     pub line: Option<usize>,
     /// Where it stays otherwise.
     pub pairs: Vec<(i64, i64)>,
 }
 
+/// A cell of a made-up map. Its number is an index into the legend's `ground` or `markers`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum MadeUpCell {
     Ground(usize),
@@ -62,28 +63,29 @@ fn cells_of(grid: &Grid, legend: &Legend) -> Vec<MadeUpCell> {
 }
 
 impl MapProfile {
-    pub fn new(brief: &PartRequest) -> Option<Self> {
+    pub fn new(request: &PartRequest) -> Option<Self> {
         let grids: Vec<&Grid> =
-            brief.examples.iter().map(|example| example.problem.space.geometry().map()).collect::<Option<_>>()?;
-        let (legend, frame, end_lines) = (Legend::new(&grids, brief), grids[0].frame, brief.end_lines());
-        let replaced: Vec<Key> = end_lines.iter().map(|line| line.key.clone()).chain([Key::Walls]).collect();
-        let anchors: Vec<(i64, i64)> = brief.kept_exprs(&replaced).into_iter().filter_map(written_pair).collect();
+            request.examples.iter().map(|example| example.problem.space.geometry().map()).collect::<Option<_>>()?;
+        let (legend, frame, endpoint_lines) = (Legend::new(&grids, request), grids[0].frame, request.endpoint_lines());
+        let replaced: Vec<Key> = endpoint_lines.iter().map(|line| line.key.clone()).chain([Key::Walls]).collect();
+        let anchors: Vec<(i64, i64)> = request.kept_exprs(&replaced).into_iter().filter_map(written_pair).collect();
         // A program that is not told of a goal at (4, 4) may take it to be the last cell, or just that one.
         let origin = i64::from(frame.coordinates.origin);
-        let keeps_size = brief.keeps_size || anchors.iter().any(|&pair| pair != (origin, origin));
+        let keeps_size = request.keeps_size || anchors.iter().any(|&pair| pair != (origin, origin));
         let sides: Vec<[u32; 2]> = grids.iter().map(|grid| [grid.frame.width, grid.frame.height]).collect();
-        let shape = match brief.sent {
+        let size_rule = match request.sent {
             _ if keeps_size => SizeRule::SameSize,
             Some(sent) => SizeRule::of(&sides, sent),
             None => SizeRule::Any,
         };
         let ring = 2 * usize::from(legend.ring.is_some());
-        let sized = &grids[..if shape == SizeRule::SameSize { 1 } else { grids.len() }];
+        let sized = &grids[..if size_rule == SizeRule::SameSize { 1 } else { grids.len() }];
         let largest = |side: fn(&CoordinateFrame) -> u32| {
             sized.iter().map(|grid| side(&grid.frame) as usize - ring).max().unwrap_or(1)
         };
-        let badge = |(key, text): (Key, String)| {
-            let (line, settings) = (end_lines.iter().position(|line| line.key == key), brief.examples[0].settings);
+        let endpoint_marker = |(key, text): (Key, String)| {
+            let (line, settings) =
+                (endpoint_lines.iter().position(|line| line.key == key), request.examples[0].settings);
             let written = settings.get(&key).filter(|_| line.is_none()).into_iter().flat_map(Setting::exprs);
             EndpointMarker {
                 text,
@@ -92,27 +94,28 @@ impl MapProfile {
             }
         };
         // On an end such as `(width - 1, 0)` a marker has to fall by chance.
-        let known = badges(brief.examples)
+        let known = badges(request.examples)
             .into_iter()
-            .map(badge)
-            .filter(|badge| badge.line.is_some() || !badge.pairs.is_empty());
-        let badges: Vec<EndpointMarker> = known.collect();
-        let is_no_badge = |marker: &Marker| badges.iter().all(|badge| badge.text != marker.text);
+            .map(endpoint_marker)
+            .filter(|endpoint_marker| endpoint_marker.line.is_some() || !endpoint_marker.pairs.is_empty());
+        let endpoint_markers: Vec<EndpointMarker> = known.collect();
+        let marks_no_endpoint =
+            |marker: &Marker| endpoint_markers.iter().all(|endpoint_marker| endpoint_marker.text != marker.text);
         Some(Self {
-            corners: CornerMarkers::new(&grids, &legend.markers, is_no_badge),
-            badges,
+            corners: CornerMarkers::new(&grids, &legend.markers, marks_no_endpoint),
+            endpoint_markers,
             largest: [largest(|frame| frame.width), largest(|frame| frame.height)],
             is_table: grids[0].is_table(),
             is_blank: matches!(
-                brief.lead().settings.form(&Key::World),
+                request.first_example().settings.form(&Key::World),
                 Some(SettingValue::Grid(GridForm::Size { .. }))
             ),
             example: (frame.cells() <= MOST_FOLLOWED_CELLS).then(|| cells_of(grids[0], &legend)),
             legend,
             frame,
-            shape,
+            size_rule,
             anchors,
-            end_lines,
+            endpoint_lines,
         })
     }
 
@@ -131,7 +134,7 @@ impl MapProfile {
             let side = &mut sides[rng.below(2)];
             *side = rng.between((*side).div_ceil(2).max(2), side.saturating_sub(1).max(2).min(*side));
         }
-        match self.shape {
+        match self.size_rule {
             SizeRule::Any => sides,
             SizeRule::Square => [side_of_square; 2],
             SizeRule::SameWidth => [self.largest[0], sides[1]],
@@ -140,6 +143,7 @@ impl MapProfile {
         }
     }
 
+    /// A level of ground for each cell, drawn in one of several styles from noise to smooth hills.
     pub fn terrain(&self, [width, height]: [usize; 2], rng: &mut SeededRng) -> Vec<usize> {
         let Legend { ground, usual, .. } = &self.legend;
         let few: Vec<usize> = (0..rng.between(2, 3)).map(|_| rng.below(ground.len())).collect();

@@ -1,4 +1,4 @@
-//! Text to map. Where the text could be read in two ways, it is refused with the cure.
+//! Reads a map from text. Where the text could be read in two ways, it is refused with advice on how to settle it.
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -9,6 +9,7 @@ use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Text, TextForm};
 use crate::solve::world::rows::{RowFormat, TITLE_HELP, check_characters, common_width, rows, size_line, split_row};
 
+/// Reads `grid table`, whose cells are words or numbers between separators.
 pub fn table(text: &Text) -> Result<Map, Diagnostic> {
     if let Some(map) = esri::map(text) {
         return map;
@@ -19,14 +20,14 @@ pub fn table(text: &Text) -> Result<Map, Diagnostic> {
         return Err(Diagnostic::at(&text.span_of(comment), "this line looks like a comment").help(TITLE_HELP));
     }
     let spaced = spaced_cell(&rows);
-    let layout = if spaced.is_some_and(has_word) { RowFormat::Phrases } else { RowFormat::Table };
+    let format = if spaced.is_some_and(has_word) { RowFormat::Phrases } else { RowFormat::Table };
     let (mut cells, mut widths) = (Vec::new(), Vec::new());
     let mut map: Option<MapBuilder> = None;
     for row in &rows {
         if row.len() > 64 << 20 {
             return Err(Diagnostic::at(&text.span_of(row), "a table's row is limited to 64 MB"));
         }
-        split_row(text, row, layout, &mut cells)?;
+        split_row(text, row, format, &mut cells)?;
         widths.push(cells.len());
         let map = match &mut map {
             Some(map) => map,
@@ -43,7 +44,7 @@ pub fn table(text: &Text) -> Result<Map, Diagnostic> {
             Diagnostic::at(&text.span_of(rows[0]), "this row looks like the names of the columns").help(TITLE_HELP)
         );
     }
-    if let Some(cell) = spaced.filter(|_| layout == RowFormat::Table && !rows[0].contains('\t')) {
+    if let Some(cell) = spaced.filter(|_| format == RowFormat::Table && !rows[0].contains('\t')) {
         return Err(Diagnostic::at(&text.span_of(cell), "this may be one cell, or several")
             .help("separate all cells in the same way; a number has no spaces, and another cell may be in quotes"));
     }
@@ -67,7 +68,9 @@ pub fn is_size_of_rest(first_row: &[&str], rows: usize) -> bool {
 fn spaced_cell<'a>(rows: &[&'a str]) -> Option<&'a str> {
     let fields = |row: &'a str| row.split([',', ';', '\t']).map(str::trim).filter(|field| !field.is_empty());
     let width = fields(rows.first()?).count();
-    (width > 1 && rows.iter().any(|row| row.contains(' '))).then_some(())?;
+    if width <= 1 || !rows.iter().any(|row| row.contains(' ')) {
+        return None;
+    }
     let is_spaced = |field: &&str| field.contains(' ') && !field.contains(['"', '\'', '|', '│']);
     let mut spaced = rows.iter().flat_map(|row| fields(row)).filter(is_spaced).peekable();
     let first = *spaced.peek()?;
@@ -103,6 +106,7 @@ fn has_column_names(map: &Map) -> bool {
         && (are_words() || are_letters())
 }
 
+/// Reads `grid`, in which each character is a cell.
 pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     let lines = text.lines();
     let filled: Vec<&str> = lines.iter().copied().filter(|line| !line.is_empty()).collect();
@@ -121,7 +125,7 @@ pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     }
     refuse_title(text, &filled, &widths)?;
     let width = widths.iter().copied().max().unwrap_or(0);
-    let open_ended = filled.iter().zip(&widths).find(|(row, own)| row.starts_with(' ') || **own < width);
+    let open_ended = filled.iter().zip(&widths).find(|(row, row_width)| row.starts_with(' ') || **row_width < width);
     let with_margins = |rows: &[&str]| {
         let mut map = build(text, rows, width, MapFormat::Characters)?;
         (map.margins, map.warning) = margins(text, rows).unzip();
@@ -139,7 +143,7 @@ pub fn characters(text: &Text) -> Result<Map, Diagnostic> {
     }
 }
 
-fn build(text: &Text, rows: &[&str], width: usize, style: MapFormat) -> Result<Map, Diagnostic> {
+fn build(text: &Text, rows: &[&str], width: usize, format: MapFormat) -> Result<Map, Diagnostic> {
     let mut map = MapBuilder::new(width, rows.len(), &text.span)?;
     if rows.iter().all(|row| row.len() == width && row.is_ascii()) {
         map.push_ascii(rows);
@@ -148,9 +152,10 @@ fn build(text: &Text, rows: &[&str], width: usize, style: MapFormat) -> Result<M
             row.graphemes(true).chain(std::iter::repeat(" ")).take(width).try_for_each(|cell| map.push(cell))?;
         }
     }
-    Ok(map.finish(style, Some((text, rows))))
+    Ok(map.finish(format, Some((text, rows))))
 }
 
+/// Refuses a program's list or a table, whose quotes and separators would be taken for cells.
 fn refuse_pasted_forms(text: &Text, rows: &[&str]) -> Result<(), Diagnostic> {
     let Some(&last) = rows.last() else { return Ok(()) };
     let at = |row: &str, message: &str| Diagnostic::at(&text.span_of(row), message);
@@ -181,11 +186,8 @@ fn refuse_pasted_forms(text: &Text, rows: &[&str]) -> Result<(), Diagnostic> {
     let are_numbers =
         || numbers_in(last).is_some_and(|count| count > 1 && body.iter().all(|row| numbers_in(row) == Some(count)));
     let has_tabs = rows.iter().any(|row| row.trim_start().contains('\t'));
-    if (is_list && last.len() + rows.len() > 3 && rows.iter().any(|row| row.contains([',', ' '])))
-        || has_tabs
-        || [' ', ',', ';'].into_iter().any(is_every_second)
-        || are_numbers()
-    {
+    let is_list_of_cells = is_list && last.len() + rows.len() > 3 && rows.iter().any(|row| row.contains([',', ' ']));
+    if is_list_of_cells || has_tabs || [' ', ',', ';'].into_iter().any(is_every_second) || are_numbers() {
         return Err(at(last, "this map looks like a table, but `grid` takes every character as a cell")
             .help("write `grid table` for cells that are separated by spaces, tabs, commas or semicolons"));
     }
@@ -208,8 +210,8 @@ fn refuse_title(text: &Text, rows: &[&str], widths: &[usize]) -> Result<(), Diag
     let stands_out = || widths[0] != widths[1] || !is_elsewhere(' ');
     if !rest.is_empty() && stands_out() && (is_size || first.split(|c: char| !c.is_alphabetic()).take(40).any(is_word))
     {
-        let cure = margins(text, rows).map_or(TITLE_HELP.into(), |(margins, _)| margins.cure);
-        return Err(Diagnostic::at(&text.span_of(first), "this line does not look like a row of the map").help(cure));
+        let help = margins(text, rows).map_or(TITLE_HELP.into(), |(margins, _)| margins.help);
+        return Err(Diagnostic::at(&text.span_of(first), "this line does not look like a row of the map").help(help));
     }
     Ok(())
 }

@@ -10,15 +10,13 @@ use super::names::GridNames;
 use super::{CellPattern, Grid, Obstacles, moving_ai, read};
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
-use crate::base::source::{Diagnostic, Diagnostics, Span, Text};
+use crate::base::source::{Diagnostic, Diagnostics, Memo, Sources, Span, Text};
 use crate::lang::expr::{Environment, Resolution, Type};
 use crate::lang::syntax::{GridForm, Key, ListedMove, SettingValue, Settings, ValueArm, Word};
-use crate::solve::world::assets::Assets;
-use crate::solve::world::build::{BaseWorld, WorldKind};
+use crate::solve::world::base_world::{BaseWorld, WorldKind};
 use crate::solve::world::direction::{CompassMove, Direction};
-use crate::solve::world::endpoints::Endpoint;
 use crate::solve::world::frame::{CoordinateFrame, Coordinates};
-use crate::solve::world::space::PlaceSpace;
+use crate::solve::world::space::{Endpoint, PlaceSpace};
 
 const MAX_MOVES: usize = 250;
 
@@ -26,18 +24,18 @@ pub fn build(
     form: &GridForm,
     span: &Span,
     environment: Environment,
-    assets: &Assets,
+    cache: &MapCache,
     errors: &mut Diagnostics,
 ) -> BaseWorld {
     let moves = moves_of(environment.settings, errors);
-    let vocabulary = Box::new(GridNames { moves: moves.clone() });
+    let world_names = Box::new(GridNames { moves: moves.clone() });
     let mut warnings = Vec::new();
-    match Grid::build(form, span, moves, environment, assets, errors, &mut warnings).map(Arc::new) {
+    match Grid::build(form, span, moves, environment, cache, errors, &mut warnings).map(Arc::new) {
         Some(grid) => BaseWorld {
             warnings,
-            ..BaseWorld::new(vocabulary, Box::new(GridBuiltins::new(&grid, true)), WorldKind::Places(grid))
+            ..BaseWorld::new(world_names, Box::new(GridBuiltins::new(&grid, true)), WorldKind::Places(grid))
         },
-        None => BaseWorld::broken(vocabulary),
+        None => BaseWorld::broken(world_names),
     }
 }
 
@@ -47,12 +45,12 @@ impl Grid {
         span: &Span,
         moves: Vec<CompassMove>,
         environment: Environment,
-        assets: &Assets,
+        cache: &MapCache,
         errors: &mut Diagnostics,
         warnings: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let settings = environment.settings;
-        let map = errors.keep(map(form, span, assets));
+        let map = errors.keep(map(form, span, environment.sources, cache));
         let coordinates = errors.keep(Coordinates::of(settings));
         let corners = errors.keep(settings.choice(&Key::Corners, &[("both_open", 2), ("one_open", 1), ("any", 0)]));
         let (map, coordinates) = map.zip(coordinates)?;
@@ -78,25 +76,27 @@ impl Grid {
     }
 }
 
-/// How a text is read as a map.
+/// The maps that have been read, by where their text is and how it is read.
+pub type MapCache = Memo<(Span, MapForm), Result<Arc<Map>, Diagnostic>>;
+
+/// The way in which a text is read as a map.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct MapForm {
     is_table: bool,
+    /// Whether `lines` chose the text, which settles what its first line is.
     is_part: bool,
 }
 
-fn map(form: &GridForm, span: &Span, assets: &Assets) -> Result<Arc<Map>, Diagnostic> {
+fn map(form: &GridForm, span: &Span, sources: &Sources, cache: &MapCache) -> Result<Arc<Map>, Diagnostic> {
     let (text, is_table) = match form {
         GridForm::Size { width, height } => {
-            return assets
-                .maps
-                .get((span.clone(), MapForm::default()), || Map::open(*width, *height, span).map(Arc::new));
+            return cache.get((span.clone(), MapForm::default()), || Map::open(*width, *height, span).map(Arc::new));
         }
-        GridForm::Characters(text) => (text.load(&assets.sources)?, false),
-        GridForm::Table(text) => (text.load(&assets.sources)?, true),
+        GridForm::Characters(text) => (text.load(sources)?, false),
+        GridForm::Table(text) => (text.load(sources)?, true),
     };
     let read = if is_table { read::table } else { read::characters };
-    assets.maps.get((text.span.clone(), MapForm { is_table, is_part: text.is_part() }), || read(&text).map(Arc::new))
+    cache.get((text.span.clone(), MapForm { is_table, is_part: text.is_part() }), || read(&text).map(Arc::new))
 }
 
 fn moves_of(settings: &Settings, errors: &mut Diagnostics) -> Vec<CompassMove> {
@@ -147,7 +147,7 @@ fn step_or_jump(ListedMove { name, legs }: &ListedMove, settings: &Settings) -> 
     Ok(CompassMove { name: name.text.clone(), step, is_jump: true })
 }
 
-/// `grid` has no walls yet.
+/// Evaluates `walls`, or its default, on a `grid` that has no walls yet.
 fn obstacles(
     grid: &Arc<Grid>,
     world: &Span,
@@ -155,23 +155,22 @@ fn obstacles(
     errors: &mut Diagnostics,
     warnings: &mut Vec<Diagnostic>,
 ) -> Obstacles {
-    let (map, mut texts, mut wall_cells, mut water) = (&grid.map, Vec::new(), Vec::new(), None);
+    let map = &grid.map;
+    let (mut texts, mut wall_cells) = (Vec::new(), Vec::new());
+    let mut water = None;
     match environment.settings.form(&Key::Walls) {
         Some(SettingValue::States { states, .. }) if states.len() == 1 && states[0].name() == Some("none") => {}
         Some(SettingValue::States { states, .. }) => {
             let builtins = GridBuiltins::new(grid, false);
             let environment = Environment { builtins: &builtins, ..environment };
-            let start = match grid.ends(&Endpoint::of(Key::Start, environment.settings, world), environment).as_deref()
-            {
+            let starts = grid.endpoint_places(&Endpoint::of(Key::Start, environment.settings, world), environment);
+            let start = match starts.as_deref() {
                 Ok([first, ..]) => Resolution::Given((grid.frame.value_of(*first), Type::Cell)),
                 _ => Resolution::Refused("it is not known before the walls are"),
             };
             for expr in states {
-                for cell in errors
-                    .keep(grid.cells_written(expr, Environment { start: &start, ..environment }))
-                    .into_iter()
-                    .flatten()
-                {
+                let written = grid.cells_written(expr, Environment { start: &start, ..environment });
+                for cell in errors.keep(written).unwrap_or_default() {
                     match cell {
                         CellPattern::At(cell) => wall_cells.push(cell),
                         CellPattern::OffMap => {
@@ -186,7 +185,7 @@ fn obstacles(
                 }
             }
         }
-        _ if map.style == MapFormat::MovingAi => {
+        _ if map.format == MapFormat::MovingAi => {
             texts.extend(moving_ai::WALLS.map(String::from));
             water = map.kinds.get_index_of(moving_ai::WATER);
         }
@@ -201,11 +200,13 @@ fn obstacles(
 
 /// Shared rules meet maps without walls, so a text that is missing is odd only if the map has one much like it.
 fn near_miss(map: &Map, text: &str, span: &Span) -> Option<Diagnostic> {
-    map.kinds_like(text).is_empty().then_some(())?;
+    if !map.kinds_like(text).is_empty() {
+        return None;
+    }
     let number = Number::parse(text);
-    let is_near = |(own, value): &(&Arc<str>, &Option<Number>)| match number {
+    let is_near = |(kind_text, value): &(&Arc<str>, &Option<Number>)| match number {
         Some(_) => **value == number,
-        None => own.len() == text.len() && own.to_lowercase() == text.to_lowercase(),
+        None => kind_text.len() == text.len() && kind_text.to_lowercase() == text.to_lowercase(),
     };
     let (near, _) = map.kinds.keys().zip(map.numbers.iter()).find(is_near)?;
     let warning = Diagnostic::at(span, format!("no cell is {}, but some are {}", quote(text), quote(near)));
@@ -218,7 +219,7 @@ fn near_miss(map: &Map, text: &str, span: &Span) -> Option<Diagnostic> {
 
 /// A text that no cell of this sort of map could have is a mistake, not just unused.
 fn check_cell_text(map: &Map, text: &str, span: &Span) -> Result<(), Diagnostic> {
-    if map.style == MapFormat::Table || text.graphemes(true).count() == 1 {
+    if map.format == MapFormat::Table || text.graphemes(true).count() == 1 {
         return Ok(());
     }
     Err(Diagnostic::at(span, format!("a cell of this map is one character, so none is {}", quote(text)))

@@ -3,19 +3,17 @@
 use super::{CellPattern, Grid};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Text};
-use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value};
 use crate::lang::syntax::{Expr, Key, Quantifier, SettingValue};
 use crate::solve::search::State;
 use crate::solve::world::choice::{Choice, Choices, Target};
 use crate::solve::world::compass;
 use crate::solve::world::direction::CompassMove;
-use crate::solve::world::endpoints::Endpoint;
 use crate::solve::world::frame::{CoordinateFrame, CoordinateSystem, Coordinates};
 use crate::solve::world::input::{CellField, Distance, EvalContext, Input};
-use crate::solve::world::made_up::{PartRequest, SharedPart};
 use crate::solve::world::space::{
-    Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport, WorldConvention,
+    Endpoint, Geometry, Notation, ParsedState, PlaceNotation, PlaceSpace, Rows, Space, Successors, ToolSupport,
+    WorldConvention,
 };
 
 const CORNERS: [&str; 3] = ["any", "one_open", "both_open"];
@@ -57,7 +55,7 @@ impl PlaceSpace for Grid {
         self.frame.cell_of(value).filter(|&cell| !self.is_wall(cell))
     }
 
-    fn ends(
+    fn endpoint_places(
         &self,
         Endpoint { role, written, world }: &Endpoint,
         environment: Environment,
@@ -74,17 +72,14 @@ impl PlaceSpace for Grid {
         let mut cells = Vec::new();
         for expr in *written {
             for cell in self.cells_written(expr, environment)? {
-                if !matches!(&cell, CellPattern::WithText(text) if may_be_absent && !self.map.kinds.contains_key(text.as_str()))
-                {
+                let is_absent =
+                    matches!(&cell, CellPattern::WithText(text) if !self.map.kinds.contains_key(text.as_str()));
+                if !(is_absent && may_be_absent) {
                     cells.extend(self.open_cells(cell, &expr.span, role)?);
                 }
             }
         }
         Ok(cells)
-    }
-
-    fn listed_moves(&self) -> Option<&[CompassMove]> {
-        Some(&self.moves)
     }
 }
 
@@ -166,16 +161,8 @@ impl Notation for Grid {
             .map_or(ParsedState::Nowhere, |cell| ParsedState::State(State::Place(cell)))
     }
 
-    fn move_reader<'a>(&'a self, tokens: &'a Tokens) -> MoveReader<'a> {
-        compass::move_reader(&self.moves, tokens)
-    }
-
-    fn is_spelling_of(&self, word: &str, name: &str) -> bool {
-        compass::is_spelling_of(&self.moves, word, name)
-    }
-
-    fn instead_of_move(&self, word: &str) -> Option<Vec<String>> {
-        compass::instead_of(&self.moves, word)
+    fn listed_moves(&self) -> Option<&[CompassMove]> {
+        Some(&self.moves)
     }
 }
 
@@ -190,12 +177,8 @@ impl ToolSupport for Grid {
         Rows { lines: (0..height).map(line).collect(), gap: if self.is_table() { " " } else { "" } }
     }
 
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
-        super::made_up::sketch(brief)
-    }
-
-    fn stated(&self, aspect: WorldConvention) -> Option<String> {
-        match aspect {
+    fn stated(&self, convention: WorldConvention) -> Option<String> {
+        match convention {
             WorldConvention::Mover
             | WorldConvention::Walls
             | WorldConvention::CountBlank
@@ -206,8 +189,8 @@ impl ToolSupport for Grid {
         }
     }
 
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
-        match aspect {
+    fn rivals(&self, convention: WorldConvention) -> Vec<String> {
+        match convention {
             WorldConvention::MoveOrder => compass::orders(&self.moves).into_iter().map(compass::listed).collect(),
             WorldConvention::Coordinates => {
                 let origins = [self.frame.coordinates.origin, 1 - self.frame.coordinates.origin];

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::example::Example;
+use super::part::{EdgeCase, ProblemPart, SettingText, SharedPart};
 use super::rng::SeededRng;
-use super::{EdgeCase, Example, ProblemPart, SettingText, SharedPart};
 use crate::lang::syntax::{Key, Quantifier, SettingValue};
 use crate::solve::search::State;
 use crate::solve::world::space::{Geometry, Space};
 
-/// A `start` or `goal` line, without its places.
+/// The template of a `start` or `goal` line, into which places are filled.
 #[derive(Clone)]
 pub struct EndpointLine {
     pub key: Key,
@@ -47,6 +48,7 @@ impl EndpointLine {
         drawn.into_iter().collect()
     }
 
+    /// The line for `places`, each as `literal` writes it.
     pub fn with(&self, places: &[usize], literal: impl Fn(usize) -> String) -> SettingText {
         let distinct: indexmap::IndexSet<String> = places.iter().map(|&place| literal(place)).collect();
         let text = format!("{} {}{}", self.before, Vec::from_iter(distinct).join(", "), self.after);
@@ -54,14 +56,15 @@ impl EndpointLine {
     }
 }
 
-/// Other places in the example's own world.
+/// Random starts and goals in the first example's own map or graph.
 #[derive(Clone)]
 pub struct MadeUpEndpoints {
     space: Arc<dyn Space>,
+    /// The places that are not walls.
     open: Arc<[usize]>,
     ends: Vec<(EndpointLine, Vec<usize>)>,
     /// The example's first start and goal.
-    own: [Option<u32>; 2],
+    original: [Option<u32>; 2],
 }
 
 impl MadeUpEndpoints {
@@ -75,8 +78,8 @@ impl MadeUpEndpoints {
         };
         let ends: Vec<_> =
             keys.iter().filter_map(|key| Some((EndpointLine::new(key, examples)?, vec![open[0]]))).collect();
-        let own = [problem.starts[0].place(), problem.goal.states.first().and_then(State::place)];
-        (!ends.is_empty()).then(|| Arc::new(Self { space: problem.space.clone(), open, ends, own }) as SharedPart)
+        let original = [problem.starts[0].place(), problem.goal.states.first().and_then(State::place)];
+        (!ends.is_empty()).then(|| Arc::new(Self { space: problem.space.clone(), open, ends, original }) as SharedPart)
     }
 }
 
@@ -107,10 +110,12 @@ impl ProblemPart for MadeUpEndpoints {
         (0..self.ends.len()).filter(|&end| self.ends[end].1.len() > 1).map(without_last).collect()
     }
 
-    fn extreme(&self, extreme: EdgeCase, _: usize, rng: &mut SeededRng) -> Option<SharedPart> {
-        (extreme == EdgeCase::StartAtGoal).then_some(())?;
+    fn extreme(&self, case: EdgeCase, _: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+        if case != EdgeCase::StartAtGoal {
+            return None;
+        }
         let place = match &self.ends[..] {
-            [(only, _)] => self.own[usize::from(only.key == Key::Start)]? as usize,
+            [(only, _)] => self.original[usize::from(only.key == Key::Start)]? as usize,
             _ => *rng.pick(&self.open)?,
         };
         let ends = self.ends.iter().map(|(line, _)| (line.clone(), vec![place])).collect();

@@ -1,4 +1,7 @@
 //! Heuristics that are a sum over tiles, in which each tile has a share.
+//!
+//! Under `manhattan`, a tile that is two steps from home has a share of 2 wherever the others are. So h can be added up
+//! from a table by tile and place.
 
 use std::sync::Arc;
 
@@ -7,8 +10,9 @@ use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Value};
 use crate::lang::syntax::Operator;
 use crate::solve::search::State;
+use crate::solve::world::formula::Formula;
 use crate::solve::world::input::{EvalContext, Input};
-use crate::solve::world::problem::{Formula, Problem, TABLE_EFFORT};
+use crate::solve::world::problem::{Problem, TABLE_EFFORT};
 
 impl Problem {
     /// Whether the heuristic is a sum over a puzzle's tiles.

@@ -10,24 +10,8 @@ use crate::base::words::{MoveReader, Tokens};
 use crate::lang::expr::{Environment, Fault, Type, Value, located};
 use crate::lang::syntax::{Expr, ExprKind};
 use crate::solve::search::State;
-use crate::solve::world::names::RunFeatures;
+use crate::solve::world::names::{RunFeatures, parts_written};
 use crate::solve::world::space::{Notation, ParsedState, PlaceNotation, PlaceSpace, StateReader, Successors};
-
-/// The parts of a state that is written in round brackets, if `expr` is that and not a cell.
-pub fn parts_written<'e>(expr: &'e Expr, shape: &RunFeatures, environment: Environment) -> Option<&'e [Expr]> {
-    let written = match &expr.kind {
-        ExprKind::Pair(parts) => &parts[..],
-        ExprKind::Tuple(parts) => parts,
-        _ => return None,
-    };
-    // A place's first part is never a number where pairs are cells.
-    let is_number = |part: &Expr| {
-        matches!(environment.constant_by(|lowering| lowering.lower(part)), Ok(Some((Value::Number(_), _))))
-    };
-    let is_cell =
-        shape.has_place && written.len() == 2 && environment.builtins.pair().is_some() && is_number(&written[0]);
-    (!is_cell && written.len() == usize::from(shape.has_place) + shape.variables.len()).then_some(written)
-}
 
 impl Variables {
     /// Its parts in brackets, unless it has just one.
@@ -87,21 +71,16 @@ impl Variables {
         state.values().len() < self.variables.len()
     }
 
-    fn misshapen(&self, expr: &Expr) -> Diagnostic {
-        let parts: Vec<String> = self
-            .has_place
-            .then(|| "its place".into())
-            .into_iter()
-            .chain(self.variables.iter().map(|variable| quote(&variable.name)))
-            .collect();
-        let error = Diagnostic::at(
-            &expr.span,
-            format!("a state has {}: {}", count(parts.len(), "part"), series(&parts, "and")),
-        );
-        self.starts
-            .iter()
-            .take(1)
-            .fold(error, |error, start| error.help(format!("the start is written {}", quote(&self.literal(start)))))
+    fn wrong_parts(&self, expr: &Expr) -> Diagnostic {
+        let place = self.has_place.then(|| "its place".into());
+        let variables = self.variables.iter().map(|variable| quote(&variable.name));
+        let parts: Vec<String> = place.into_iter().chain(variables).collect();
+        let message = format!("a state has {}: {}", count(parts.len(), "part"), series(&parts, "and"));
+        let error = Diagnostic::at(&expr.span, message);
+        match self.starts.first() {
+            Some(start) => error.help(format!("the start is written {}", quote(&self.literal(start)))),
+            None => error,
+        }
     }
 }
 
@@ -117,18 +96,23 @@ fn json_of(value: &Value) -> serde_json::Value {
 
 impl Notation for Variables {
     fn state(&self, expr: &Expr, environment: Environment) -> Result<Option<State>, Diagnostic> {
-        let (shape, resolved) = (
-            RunFeatures { variables: self.variables.clone(), has_place: self.has_place, has_goal_places: false },
-            environment.settings.resolve(expr),
-        );
-        let is_of_several = matches!(resolved.kind, ExprKind::Tuple(_))
-            || matches!(&resolved.kind, ExprKind::Pair(parts) if environment.builtins.pair().is_none() || matches!(parts[0].kind, ExprKind::Pair(_)));
-        let parts = match (parts_written(resolved, &shape, environment), self.places()) {
+        let features =
+            RunFeatures { variables: self.variables.clone(), has_place: self.has_place, has_goal_places: false };
+        let resolved = environment.settings.resolve(expr);
+        let is_of_several = match &resolved.kind {
+            ExprKind::Tuple(_) => true,
+            // On a grid, a pair may be just a cell.
+            ExprKind::Pair(parts) => {
+                environment.builtins.pair().is_none() || matches!(parts[0].kind, ExprKind::Pair(_))
+            }
+            _ => false,
+        };
+        let parts = match (parts_written(resolved, &features, environment), self.places()) {
             (Some(parts), _) => parts,
-            (None, _) if is_of_several => return Err(self.misshapen(expr)),
+            (None, _) if is_of_several => return Err(self.wrong_parts(expr)),
             (None, Some(places)) => return places.state(expr, environment),
             (None, None) if self.variables.len() == 1 => std::slice::from_ref(expr),
-            (None, None) => return Err(self.misshapen(expr)),
+            (None, None) => return Err(self.wrong_parts(expr)),
         };
         let (place, parts) = match self.places() {
             Some(places) => (places.state(&parts[0], environment)?.and_then(|state| state.place()), &parts[1..]),
@@ -139,7 +123,7 @@ impl Notation for Variables {
             let value = environment
                 .constant(part, &variable.kind)
                 .map_err(|error| error.note(format!("this part of the state is `{}`", variable.name)))?;
-            let value = value.ok_or_else(|| self.misshapen(expr).omission())?;
+            let value = value.ok_or_else(|| self.wrong_parts(expr).omission())?;
             values.push(variable.stored(value).map_err(|error| *located(error, &part.span))?);
         }
         Ok((place.is_some() || !self.has_place).then(|| State::new(place, values)))
@@ -210,7 +194,8 @@ impl Notation for Variables {
     }
 
     fn resembles(&self, printed: &State, state: &State) -> bool {
-        let look_alike = || self.print(printed).is_ok_and(|text| self.print(state).is_ok_and(|own| own == text));
+        let look_alike =
+            || self.print(printed).is_ok_and(|text| self.print(state).is_ok_and(|expected| expected == text));
         state.matches(printed) || (self.show.is_some() && !self.is_place_alone(printed) && look_alike())
     }
 

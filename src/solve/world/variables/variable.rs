@@ -3,27 +3,30 @@
 use crate::base::source::wording::closest;
 use crate::base::source::{Diagnostic, Span, Text};
 use crate::lang::expr::{Fault, Items, Type, Value};
-use crate::solve::world::problem::Formula;
+use crate::solve::world::formula::Formula;
 
+/// A state variable, as a `state` line declares it.
 #[derive(Clone)]
 pub struct Variable {
     pub name: String,
     pub kind: Type,
-    /// `None` for the `remaining` of `goal all`, and after an error.
+    /// Its value at the start. `None` for the `remaining` of `goal all`, and after an error.
     pub(super) first: Option<Formula>,
     pub domain: Option<Domain>,
     /// Its name in the `state` line that is in force.
     pub span: Span,
 }
 
+/// The set of values that a variable, or each of its items, may take.
 #[derive(Clone)]
 pub struct Domain {
     pub members: Members,
-    /// Of a member.
+    /// The type of a member.
     pub kind: Type,
     pub span: Span,
 }
 
+/// The values in a domain.
 #[derive(Clone)]
 pub enum Members {
     /// A range of numbers, which may be too long to write out.
@@ -61,9 +64,10 @@ impl Variable {
         let error = Diagnostic::at(span, format!("`{}` is never {}", self.name, text.literal()))
             .label(&domain.span, "its domain");
         let known: Vec<&str> = members.iter().take(2000).filter_map(|member| member.as_text().ok()).collect();
-        Err(closest(&text.to_string(), &known)
-            .into_iter()
-            .fold(error, |error, best| error.help(format!("did you mean {}?", Text::literal(best)))))
+        Err(match closest(&text.to_string(), &known) {
+            Some(best) => error.help(format!("did you mean {}?", Text::literal(best))),
+            None => error,
+        })
     }
 
     /// `value` as a state holds it. Its numbers must be whole, and lose any trace of rounding.

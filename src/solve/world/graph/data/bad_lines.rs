@@ -5,7 +5,7 @@ use crate::base::source::{Diagnostic, Span, Text};
 
 const MOST_SHOWN: usize = 3;
 
-/// Faulty lines, of which the first few are shown.
+/// A collector of faulty lines, which counts them all and shows the first few.
 #[derive(Default)]
 pub struct BadLines {
     shown: Vec<(Span, String)>,
@@ -23,8 +23,8 @@ impl BadLines {
     pub fn into_result(self) -> Result<(), Diagnostic> {
         let Some((span, why)) = self.shown.first() else { return Ok(()) };
         let mut error = Diagnostic::at(span, why);
-        for ((_, before), (span, own)) in self.shown.iter().zip(&self.shown[1..]) {
-            error = error.label(span, if own == before { "and here" } else { own });
+        for ((_, before), (span, reason)) in self.shown.iter().zip(&self.shown[1..]) {
+            error = error.label(span, if reason == before { "and here" } else { reason });
         }
         if self.count > 1 {
             error = error.note(format!("{} cannot be read", count(self.count, "line")));

@@ -1,4 +1,4 @@
-//! A line for each edge.
+//! Reads an edge list, which has a line such as `A,B,3` for each edge.
 
 use super::fields::{Separator, around_arrow, name_in};
 use super::layout::ColumnLayout;
@@ -37,30 +37,32 @@ pub fn read(file: &DataFile, direction: Directedness) -> Result<GraphBuilder, Di
 
 fn read_table(table: &DataTable, file: &DataFile, direction: Directedness) -> Result<GraphBuilder, Diagnostic> {
     // A row that repeats the first is the headings again, and shows no node.
-    let names_node =
-        |row: usize, name: &str| table.lines[row] != table.lines[0] && table.row(row).take(2).any(|own| own == name);
+    let names_node = |row: usize, name: &str| {
+        table.lines[row] != table.lines[0] && table.row(row).take(2).any(|field| field == name)
+    };
     let is_node = |name: &str| (1..table.rows()).any(|row| names_node(row, name));
     let layout = ColumnLayout::new(table, &OF_EDGES, file.columns, &is_node)?;
-    let kinds = layout.headings.iter().flatten().position(|heading| heading.eq_ignore_ascii_case("type"));
+    let type_column = layout.headings.iter().flatten().position(|heading| heading.eq_ignore_ascii_case("type"));
     let mut reader = EdgeListReader {
         table,
         layout: &layout,
-        kinds: kinds.filter(|column| !layout.columns.contains(column)),
+        type_column: type_column.filter(|column| !layout.columns.contains(column)),
         direction,
         numbers: NumberParser::new(table.separator),
         graph: GraphBuilder::default(),
-        first_with_weight: [None; 2],
-        first_with_direction: [None; 2],
+        first_rows: FirstRows::default(),
     };
-    table.each(layout.first_row, |row| reader.add(row)).map_err(|error| layout.with_cures(error, table))?;
-    let EdgeListReader { mut graph, first_with_weight, first_with_direction, .. } = reader;
+    table.each(layout.first_row, |row| reader.add(row)).map_err(|error| layout.with_help(error, table))?;
+    let EdgeListReader { mut graph, first_rows, .. } = reader;
     plausibility::check(table, &layout, &graph, file.columns.is_some())?;
-    if let ([Some(one_way), Some(two_way)], Directedness::Undirected) = (first_with_direction, direction) {
+    if direction == Directedness::Undirected
+        && let FirstRows { one_way: Some(one_way), two_way: Some(two_way), .. } = first_rows
+    {
         return Err(Diagnostic::at(&table.place(one_way), "this edge goes one way, but the graph is `undirected`")
             .label(&table.place(two_way), "this one goes both ways")
             .help("write `graph directed`, under which each edge goes as its line says"));
     }
-    if let [Some(without), Some(with)] = first_with_weight {
+    if let FirstRows { unweighted: Some(without), weighted: Some(with), .. } = first_rows {
         let warning = Diagnostic::at(&table.place(without), "this line has no weight, so it is an edge of weight 1");
         let warning = warning.label(&table.place(with), "this one has");
         graph.warnings.push(warning.help("if it is no edge, leave it out with `lines`").warning());
@@ -70,22 +72,29 @@ fn read_table(table: &DataTable, file: &DataFile, direction: Directedness) -> Re
     Ok(graph)
 }
 
+/// The state of reading an edge list row by row.
 struct EdgeListReader<'a> {
     table: &'a DataTable<'a>,
     layout: &'a ColumnLayout<'a>,
     /// Gephi's column that says whether an edge is directed.
-    kinds: Option<usize>,
+    type_column: Option<usize>,
     direction: Directedness,
     numbers: NumberParser<'a>,
     graph: GraphBuilder,
-    /// The first row that has no weight, and the first that has one.
-    first_with_weight: [Option<usize>; 2],
-    /// The first row that says that it goes one way, and the first that says both ways.
-    first_with_direction: [Option<usize>; 2],
+    first_rows: FirstRows,
+}
+
+/// The first row of each sort, to point at if a list mixes two sorts.
+#[derive(Default)]
+struct FirstRows {
+    weighted: Option<usize>,
+    unweighted: Option<usize>,
+    one_way: Option<usize>,
+    two_way: Option<usize>,
 }
 
 impl EdgeListReader<'_> {
-    /// The error is the reason.
+    /// Adds the edge of `row`, or says why it is none.
     fn add(&mut self, row: usize) -> Result<(), String> {
         let Self { table, layout, .. } = *self;
         layout.check_separator(table, row)?;
@@ -95,25 +104,32 @@ impl EdgeListReader<'_> {
             return Err("this line repeats the headings".into());
         }
         let ends = [self.node(table.field(row, layout.columns[0]))?, self.node(table.field(row, layout.columns[1]))?];
-        let weight = layout.columns.get(2).map(|&column| table.field(row, column)).filter(|field| !field.is_empty());
-        self.first_with_weight[usize::from(weight.is_some())].get_or_insert(row);
+        let weight = layout.weight_field(table, row);
+        match weight {
+            Some(_) => self.first_rows.weighted.get_or_insert(row),
+            None => self.first_rows.unweighted.get_or_insert(row),
+        };
         let weight = weight.map_or(Ok(Number::ONE), |field| self.numbers.read(field))?;
         let says_both_ways = self.says_both_ways(row);
-        says_both_ways.into_iter().for_each(|both| _ = self.first_with_direction[usize::from(both)].get_or_insert(row));
+        match says_both_ways {
+            Some(true) => _ = self.first_rows.two_way.get_or_insert(row),
+            Some(false) => _ = self.first_rows.one_way.get_or_insert(row),
+            None => {}
+        }
         let goes_both_ways = self.direction == Directedness::Undirected || says_both_ways == Some(true);
         self.graph.edge(ends, weight, goes_both_ways, || table.place(row))
     }
 
-    /// By its arrow, or by its `Type`.
+    /// Whether the row's arrow or `Type` makes it two-way. `None` if it has neither.
     fn says_both_ways(&self, row: usize) -> Option<bool> {
         if let Some(arrow) = self.table.arrows.get(row) {
             return Some(["--", "<->", "↔"].contains(arrow));
         }
-        let kind = self.table.field(row, self.kinds?);
+        let kind = self.table.field(row, self.type_column?);
         ["directed", "undirected"].iter().position(|word| kind.eq_ignore_ascii_case(word)).map(|index| index == 1)
     }
 
-    /// A name is looked at when it is first met. In quotes, it may be anything.
+    /// The node that `field` names. A name is checked when it is first met, and in quotes it may be anything.
     fn node(&mut self, field: &str) -> Result<u32, String> {
         let known = self.graph.nodes.len();
         let node = self.graph.node(&name_in(field));

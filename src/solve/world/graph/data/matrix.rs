@@ -13,15 +13,16 @@ use crate::base::words::is_infinity;
 use crate::lang::syntax::Directedness;
 use crate::solve::world::graph::builder::GraphBuilder;
 
-/// What a first look at the lines shows.
+/// The first row, the first column and the size of a matrix, from which it is decided where its names are.
 struct MatrixOutline {
     first_row: Vec<String>,
     first_column: Vec<String>,
     width: usize,
-    /// Whether a line but the first has something in the cell of its own number.
+    /// Whether any cell of the main diagonal, after the first, is filled.
     has_diagonal: bool,
 }
 
+/// The node names that a matrix has above its columns and before its rows.
 struct MatrixNames<'a> {
     of_columns: Option<&'a [String]>,
     of_rows: Option<&'a [String]>,
@@ -51,7 +52,7 @@ impl MatrixOutline {
         }
     }
 
-    /// The error is the reason.
+    /// Finds the names, or says why the layout is unclear.
     fn names(&self) -> Result<MatrixNames<'_>, String> {
         let (row, column, height) = (&self.first_row[..], &self.first_column[..], self.first_column.len());
         // A spreadsheet may leave empty columns at the end.
@@ -60,17 +61,15 @@ impl MatrixOutline {
             |corner: usize| Ok(MatrixNames { of_columns: Some(&heading[corner..]), of_rows: Some(&column[1..]) });
         let is_numbered =
             heading.len() == height && height > 1 && heading[1..] == column[1..] && are_names(&column[1..]);
-        if has_word(&column[1..]) && heading.len() == height && (has_word(&heading[1..]) || is_numbered) {
+        // A first line that has a field for each line begins with the corner. One that has a field fewer lacks it.
+        let (has_corner, lacks_corner) = (heading.len() == height, heading.len() + 1 == height);
+        if has_word(&column[1..]) && has_corner && (has_word(&heading[1..]) || is_numbered) {
             both(1)
-        } else if heading.len() + 1 == height
-            && are_names(heading)
-            && are_names(&column[1..])
-            && self.width > heading.len()
-        {
+        } else if lacks_corner && are_names(heading) && are_names(&column[1..]) && self.width > heading.len() {
             both(0)
-        } else if heading.len() + 1 == height && are_names(heading) && !has_word(&column[1..]) {
+        } else if lacks_corner && are_names(heading) && !has_word(&column[1..]) {
             Ok(MatrixNames { of_columns: Some(heading), of_rows: None })
-        } else if heading.len() == height
+        } else if has_corner
             && (has_word(&row[..1]) && !has_word(&column[1..]) || is_numbered && row[0].is_empty() && self.has_diagonal)
         {
             both(1)
@@ -90,7 +89,7 @@ impl MatrixOutline {
     }
 }
 
-/// Without a `direction`, it is that of each cell.
+/// Without a `direction`, each cell is an edge from its row to its column.
 pub fn read(file: &DataFile, direction: Option<Directedness>) -> Result<GraphBuilder, Diagnostic> {
     file.refuse_columns("a matrix")?;
     formats::refuse_others(&file.text, "the weights from one node")?;

@@ -5,6 +5,7 @@ use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::words::is_infinity;
 
+/// A parser for the numbers of one file, which refuses a mix of decimal points and decimal commas.
 pub struct NumberParser<'a> {
     allows_comma: bool,
     /// The first number that had a decimal mark.
@@ -31,9 +32,9 @@ impl<'a> NumberParser<'a> {
         } else if self.allows_comma && (has_comma || field.contains('.')) {
             let first = *self.marked.get_or_insert(field);
             if first.contains(',') != has_comma {
-                let [first, own] = [first, field].map(quote);
+                let [first, this] = [first, field].map(quote);
                 return Err(format!(
-                    "a file has one decimal mark, but this one has {first} and {own}; write thousands without any"
+                    "a file has one decimal mark, but this one has {first} and {this}; write thousands without any"
                 ));
             }
         }
@@ -41,7 +42,7 @@ impl<'a> NumberParser<'a> {
     }
 }
 
-/// Its decimal mark may be a point or a comma.
+/// Parses a number whose decimal mark may be a point or a comma.
 pub fn with_any_mark(field: &str) -> Option<Number> {
     Number::parse_with_mark(field, if field.as_bytes().contains(&b',') { b',' } else { b'.' })
 }

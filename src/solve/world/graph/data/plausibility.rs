@@ -1,4 +1,5 @@
-//! Holds an edge list to making sense as a whole. A line can be a well-formed edge, and still be something else.
+//! Checks that an edge list makes sense as a whole. A line can be a well-formed edge and still be something else, as `3
+//! 2` is above two edges on three nodes.
 //!
 //! With `lines`, the author has said where the edges are, which settles nearly every doubt.
 
@@ -25,13 +26,17 @@ pub fn check(
         // What was left out may be only a title, with `city1,city2` below it.
         let are_twins = graph.nodes.len() > 1 && stem(list.name(0)) == stem(list.name(1));
         let is_open = are_twins && !has_columns && layout.headings.is_none() && table.first_line_number() > 1;
-        return is_open.then(|| list.headings_as_edge()).flatten().map_or(Ok(()), Err);
+        return if is_open { list.headings_as_edge().map_or(Ok(()), Err) } else { Ok(()) };
     }
-    let of_first_line = || list.counts_as_edge().or_else(|| list.headings_as_edge());
-    let doubt = layout.headings.is_none().then(of_first_line).flatten().or_else(|| list.places_as_edges());
-    doubt.map_or(Ok(()), Err)
+    if layout.headings.is_none()
+        && let Some(error) = list.counts_as_edge().or_else(|| list.headings_as_edge())
+    {
+        return Err(error);
+    }
+    list.places_as_edges().map_or(Ok(()), Err)
 }
 
+/// An edge list that has been read. Each check gives an error if some line is likely no edge.
 struct EdgeList<'a> {
     table: &'a DataTable<'a>,
     layout: &'a ColumnLayout<'a>,
@@ -42,6 +47,7 @@ fn is_number(name: &str) -> bool {
     !name.starts_with(char::is_alphabetic) && with_any_mark(name).is_some()
 }
 
+/// `name` without the digits at its end.
 fn stem(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
@@ -49,6 +55,10 @@ fn stem(name: &str) -> &str {
 impl EdgeList<'_> {
     fn name(&self, node: u32) -> &str {
         &self.graph.nodes[node as usize]
+    }
+
+    fn has_weight(&self, row: usize) -> bool {
+        self.layout.weight_field(self.table, row).is_some()
     }
 
     fn is_on_later_edge(&self, node: u32) -> bool {
@@ -83,8 +93,8 @@ impl EdgeList<'_> {
         let case_of_letter =
             |name: &str| name.parse::<char>().ok().filter(|c| c.is_alphabetic()).map(char::is_uppercase);
         let are_letters =
-            |name: &str, other: &str| case_of_letter(name).is_some_and(|own| case_of_letter(other) == Some(own));
-        let has_weight = self.layout.columns.get(2).is_some_and(|&column| !self.table.field(0, column).is_empty());
+            |name: &str, other: &str| case_of_letter(name).is_some_and(|case| case_of_letter(other) == Some(case));
+        let has_weight = self.has_weight(0);
         let is_like_others = |name: &str| match name {
             _ if is_number(name) => others().any(is_number),
             // Above weights, a heading would have a word in the place of its weight.
@@ -98,40 +108,36 @@ impl EdgeList<'_> {
         }
         let fields = self.layout.columns.iter().map(|&column| self.table.field(0, column));
         let headings: Vec<String> =
-            fields.filter(|own| !own.is_empty()).map(|own| Text::literal(&name_in(own))).collect();
+            fields.filter(|field| !field.is_empty()).map(|field| Text::literal(&name_in(field))).collect();
         let error =
             Diagnostic::at(&self.table.place(0), "this line may be the headings, or an edge that touches no other")
                 .help(format!("if it is the headings, write `columns {}` after the text", headings.join(", ")));
-        let cure = if self.table.text.is_part() { "columns 1, 2" } else { "lines 1.." };
-        Some(error.help(format!("if it is an edge, write `{cure}` after the text")))
+        let clause = if self.table.text.is_part() { "columns 1, 2" } else { "lines 1.." };
+        Some(error.help(format!("if it is an edge, write `{clause}` after the text")))
     }
 
     /// `A,10,20` among `A,B,75`: edges that lead to numbers, from which none leads on, among edges between names.
     fn places_as_edges(&self) -> Option<Diagnostic> {
-        let has_weight = |edge: usize| {
-            self.layout
-                .columns
-                .get(2)
-                .is_some_and(|&column| !self.table.field(self.layout.first_row + edge, column).is_empty())
-        };
         let numbers: Vec<bool> = self.graph.nodes.iter().map(|name| is_number(name)).collect();
-        let is_place = |(edge, [_, to]): (usize, [u32; 2])| numbers[to as usize] && has_weight(edge);
+        let is_place =
+            |(edge, [_, to]): (usize, [u32; 2])| numbers[to as usize] && self.has_weight(self.layout.first_row + edge);
         let place = self.graph.ends().enumerate().position(is_place)?;
-        let road = self.graph.ends().position(|[_, to]| !numbers[to as usize])?;
+        let first_named = self.graph.ends().position(|[_, to]| !numbers[to as usize])?;
         if self.graph.ends().any(|[from, _]| numbers[from as usize]) {
             return None;
         }
-        let roads = self.graph.ends().skip(road).take_while(|[_, to]| !numbers[*to as usize]).count();
-        let are_together = self.graph.ends().skip(road + roads).all(|[_, to]| numbers[to as usize]);
-        let [place, first, last] = [place, road, road + roads - 1].map(|edge| self.layout.first_row + edge);
+        let named = self.graph.ends().skip(first_named).take_while(|[_, to]| !numbers[*to as usize]).count();
+        let are_together = self.graph.ends().skip(first_named + named).all(|[_, to]| numbers[to as usize]);
+        let [place, first, last] =
+            [place, first_named, first_named + named - 1].map(|edge| self.layout.first_row + edge);
         let [first_line, last_line] = [first, last].map(|row| self.table.text.line_number(self.table.lines[row]));
-        let cure = match are_together {
+        let help = match are_together {
             true => format!("to read the edges alone, write `lines {first_line}..{last_line}` after the text"),
             false => "put the edges together, and choose them with `lines`".into(),
         };
         let error =
             Diagnostic::at(&self.table.place(place), "this line looks like a place with its position, and no edge");
-        let error = error.label(&self.table.place(first), "this edge leads to a name").help(cure);
+        let error = error.label(&self.table.place(first), "this edge leads to a name").help(help);
         Some(error.help("`positions` can read the other lines. If they are all edges, write `lines 1..`"))
     }
 }

@@ -15,6 +15,7 @@ pub const SAMPLE: usize = 1000;
 const MOST_FIELDS: usize = 100_000_000;
 const MOST_ATTRIBUTES: usize = 100;
 
+/// A data file that is split into rows of fields. The fields are slices of its text.
 pub struct DataTable<'a> {
     pub text: &'a Text,
     pub separator: Separator,
@@ -32,7 +33,7 @@ pub struct DataTable<'a> {
     first_fields: Vec<u32>,
 }
 
-/// What an empty field between two tabs means.
+/// The meaning of an empty field between two tabs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tabs {
     /// It is an empty cell, as in a matrix.
@@ -71,14 +72,14 @@ impl<'a> DataTable<'a> {
         Ok(table)
     }
 
-    fn split_lines(&mut self, shape: TableFormat) -> Result<(), Diagnostic> {
-        let (raw, mut faults) = (self.text.raw(), BadLines::default());
+    fn split_lines(&mut self, format: TableFormat) -> Result<(), Diagnostic> {
+        let (raw, mut bad_lines) = (self.text.raw(), BadLines::default());
         let has_hashes = raw.contains('#');
         let (mut keys, mut fields) = (IndexSet::new(), Vec::new());
         for &whole in &self.lines {
-            let line = if has_hashes { self.before_comment(whole, shape.width) } else { whole };
+            let line = if has_hashes { self.before_comment(whole, format.width) } else { whole };
             fields.clear();
-            let split = match around_arrow_if(shape.has_arrows, line) {
+            let split = match around_arrow_if(format.has_arrows, line) {
                 Some([source, arrow, rest]) => {
                     self.arrows.push(arrow);
                     fields.push(source);
@@ -86,12 +87,14 @@ impl<'a> DataTable<'a> {
                     fields.extend(target.map(|(target, _)| target.trim()));
                     self.split(target.map_or(rest, |(_, weight)| weight), &mut fields)
                 }
-                None if shape.has_arrows => Err("the other lines have an arrow, and this has none".into()),
-                None if shape.has_dictionaries => self.split_with_dictionary(line, &mut keys, &mut fields),
+                None if format.has_arrows => Err("the other lines have an arrow, and this has none".into()),
+                None if format.has_dictionaries => self.split_with_dictionary(line, &mut keys, &mut fields),
                 None => self.split(line, &mut fields),
             };
-            split.err().into_iter().for_each(|why| faults.add(self.text, whole, why));
-            if shape.drops_empty {
+            if let Err(why) = split {
+                bad_lines.add(self.text, whole, why);
+            }
+            if format.drops_empty {
                 fields.retain(|field| !field.is_empty());
             }
             let place = |field: &&str| match field.len() {
@@ -107,8 +110,8 @@ impl<'a> DataTable<'a> {
                 ));
             }
         }
-        self.headings = shape.has_dictionaries.then(|| ["source", "target"].into_iter().chain(keys).collect());
-        faults.into_result()
+        self.headings = format.has_dictionaries.then(|| ["source", "target"].into_iter().chain(keys).collect());
+        bad_lines.into_result()
     }
 
     /// In `A,Pier # 2,7` the `#` is part of a name, as the line needs what follows it to be as wide as the others.
@@ -227,25 +230,28 @@ impl<'a> DataTable<'a> {
 
     /// Calls `read` on each row from `first` on. It says what is wrong with one, and all those are one error.
     pub fn each(&self, first: usize, mut read: impl FnMut(usize) -> Result<(), String>) -> Result<(), Diagnostic> {
-        let mut faults = BadLines::default();
+        let mut bad_lines = BadLines::default();
         for row in first..self.rows() {
-            read(row).err().into_iter().for_each(|why| faults.add(self.text, self.lines[row], why));
+            if let Err(why) = read(row) {
+                bad_lines.add(self.text, self.lines[row], why);
+            }
         }
-        faults.into_result()
+        bad_lines.into_result()
     }
 
     pub fn wrong_count(&self, found: usize, wanted: &str) -> String {
         let has_spaces = self.separator == Separator::Spaces && found > 2;
-        let cure = if has_spaces { "; a name with a space in it needs quotes" } else { "" };
-        format!("expected {wanted}, but this has {} between {}{cure}", count(found, "field"), self.separator.plural())
+        let help = if has_spaces { "; a name with a space in it needs quotes" } else { "" };
+        format!("expected {wanted}, but this has {} between {}{help}", count(found, "field"), self.separator.plural())
     }
 }
 
-/// What the first lines show about all.
+/// The way to split every line, as judged from the first lines.
 #[derive(Clone, Copy)]
 struct TableFormat {
     has_dictionaries: bool,
     has_arrows: bool,
+    /// Whether tabs only line the fields up.
     drops_empty: bool,
     width: usize,
 }

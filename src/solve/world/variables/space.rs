@@ -1,12 +1,30 @@
-//! What a world with variables sends, and the conventions that it has rivals for.
+//! A world with variables as a [`Space`]: what it sends to programs, and the orders of moves that they may use.
 
 use super::{Turn, Variables};
 use crate::lang::expr::{Fault, Value, permutations};
 use crate::solve::search::State;
 use crate::solve::world::compass;
 use crate::solve::world::direction::CompassMove;
-use crate::solve::world::made_up::{PartRequest, SharedPart};
-use crate::solve::world::space::{Rows, Successors, ToolSupport, WorldConvention};
+use crate::solve::world::input::{EvalContext, Input};
+use crate::solve::world::space::{Geometry, Rows, Space, Successors, ToolSupport, WorldConvention};
+
+impl Space for Variables {
+    fn name(&self) -> &'static str {
+        self.places().map_or("state without a place", |places| places.name())
+    }
+
+    fn geometry(&self) -> Geometry<'_> {
+        self.places().map_or(Geometry::None, |places| places.geometry())
+    }
+
+    fn backdrop(&self) -> Geometry<'_> {
+        self.world.as_ref().map_or(Geometry::None, |world| world.geometry())
+    }
+
+    fn read(&self, input: &Input, context: &EvalContext) -> Result<Value, Fault> {
+        self.places().ok_or_else(|| input.foreign())?.read(input, context)
+    }
+}
 
 impl Variables {
     /// The value of a `moves` line that lists `order`, if `moves` can give one.
@@ -28,16 +46,16 @@ impl Variables {
         let (declared, steps): (Vec<Turn>, Vec<Turn>) =
             self.order.iter().partition(|turn| matches!(turn, Turn::Declared(_)));
         // The others keep their turns.
-        let with = |own: &[Turn], new: Vec<Turn>| {
+        let with = |varied: &[Turn], new: Vec<Turn>| {
             let mut new = new.into_iter();
             self.order
                 .iter()
-                .map(|turn| if own.contains(turn) { new.next().unwrap_or(*turn) } else { *turn })
+                .map(|turn| if varied.contains(turn) { new.next().unwrap_or(*turn) } else { *turn })
                 .collect::<Vec<_>>()
         };
         let listed = self.places().and_then(|places| places.listed_moves()).unwrap_or_default();
         let turn_of = |step: &CompassMove| {
-            listed.iter().position(|own| own.name == step.name).map(|index| Turn::Step(index as u32))
+            listed.iter().position(|other| other.name == step.name).map(|index| Turn::Step(index as u32))
         };
         let of_steps = compass::orders(listed)
             .into_iter()
@@ -75,20 +93,15 @@ impl ToolSupport for Variables {
         Some(self.places()?.named_states()?.iter().map(|node| self.first_state_at(node.expect_place())).collect())
     }
 
-    /// A map that is only looked things up in has a meaning that no sketch knows.
-    fn sketch(&self, brief: &PartRequest) -> Option<SharedPart> {
-        self.places()?.sketch(brief)
+    fn stated(&self, convention: WorldConvention) -> Option<String> {
+        let order = matches!(convention, WorldConvention::MoveOrder).then(|| self.moves_line(&self.order)).flatten();
+        order.or_else(|| self.world.as_ref()?.stated(convention))
     }
 
-    fn stated(&self, aspect: WorldConvention) -> Option<String> {
-        let own = matches!(aspect, WorldConvention::MoveOrder).then(|| self.moves_line(&self.order)).flatten();
-        own.or_else(|| self.world.as_ref()?.stated(aspect))
-    }
-
-    fn rivals(&self, aspect: WorldConvention) -> Vec<String> {
-        if matches!(aspect, WorldConvention::MoveOrder) && self.moves_line(&self.order).is_some() {
+    fn rivals(&self, convention: WorldConvention) -> Vec<String> {
+        if matches!(convention, WorldConvention::MoveOrder) && self.moves_line(&self.order).is_some() {
             return self.orders().iter().filter_map(|order| self.moves_line(order)).collect();
         }
-        self.world.as_ref().map_or(Vec::new(), |world| world.rivals(aspect))
+        self.world.as_ref().map_or(Vec::new(), |world| world.rivals(convention))
     }
 }
