@@ -148,11 +148,15 @@ fn digits(text: &str) -> usize {
 /// The length of the unsigned number that `text` begins with.
 pub fn number_length(text: &str) -> usize {
     let mut length = digits(text);
+    // The fraction, and then the exponent. Each counts only if digits follow its mark.
     for marks in [&["."][..], &["e", "E", "e-", "E-", "e+", "E+"]] {
-        let part = marks.iter().find_map(|mark| {
-            Some(mark.len() + Some(digits(text[length..].strip_prefix(mark)?)).filter(|&count| count > 0)?)
-        });
-        length += part.unwrap_or(0);
+        for mark in marks {
+            let count = text[length..].strip_prefix(mark).map_or(0, digits);
+            if count > 0 {
+                length += mark.len() + count;
+                break;
+            }
+        }
     }
     length
 }
@@ -218,7 +222,9 @@ impl Lexicon {
                 && token.kind != TokenKind::Sign
                 && matches!(next.kind, TokenKind::Suffix | TokenKind::Word);
             let name = self.names.get(&spelling).or_else(|| self.names.get(&spelling.to_lowercase()));
-            found = name.filter(|_| !goes_on).map(|&name| (name, index + 1)).or(found);
+            if !goes_on && let Some(&name) = name {
+                found = Some((name, index + 1));
+            }
         }
         found.filter(|_| tokens.kind(at) != TokenKind::Suffix)
     }

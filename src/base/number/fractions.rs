@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Number;
 
-const LARGEST_BOTTOM: i64 = 1 << 24;
+const MAX_DENOMINATOR: i64 = 1 << 24;
 
 /// Some numbers over one denominator.
 pub struct Fractions {
@@ -19,11 +19,11 @@ impl Fractions {
     pub fn of(numbers: impl Iterator<Item = Number> + Clone) -> Option<Self> {
         let mut bottom = 1;
         for number in numbers.clone() {
-            if number.top_over(bottom).is_none() {
+            if number.numerator_over(bottom).is_none() {
                 bottom = common_multiple(bottom, number.as_fraction()?.1.into())?;
             }
         }
-        let tops: Arc<[i32]> = numbers.map(|number| number.top_over(bottom)).collect::<Option<_>>()?;
+        let tops: Arc<[i32]> = numbers.map(|number| number.numerator_over(bottom)).collect::<Option<_>>()?;
         let (least, most) = (*tops.iter().min()?, *tops.iter().max()?);
         Some(Self { tops, bottom: bottom as i32, least, most })
     }
@@ -35,27 +35,28 @@ pub fn common_multiple(a: i64, b: i64) -> Option<i64> {
     while rest != 0 {
         (divisor, rest) = (rest, divisor % rest);
     }
-    (a / divisor).checked_mul(b).filter(|&multiple| multiple <= LARGEST_BOTTOM)
+    (a / divisor).checked_mul(b).filter(|&multiple| multiple <= MAX_DENOMINATOR)
 }
 
 impl Number {
-    fn top_over(self, bottom: i64) -> Option<i32> {
+    fn numerator_over(self, bottom: i64) -> Option<i32> {
         let scaled = if bottom == 1 { self } else { self * bottom.into() };
         let whole = scaled.round();
         let is_whole = scaled.is_exactly_whole() || scaled.is_identical_to(whole);
-        i32::try_from(whole.as_whole()?).ok().filter(|&top| is_whole && top != i32::MIN)
+        i32::try_from(whole.as_whole()?).ok().filter(|&numerator| is_whole && numerator != i32::MIN)
     }
 
     /// The top and the bottom, in lowest terms. It goes through the convergents of a continued fraction.
     pub fn as_fraction(self) -> Option<(i32, i32)> {
-        let (mut rest, mut bottom, mut bottom_before) = (self, 1, 0);
-        while bottom <= LARGEST_BOTTOM {
-            if let Some(top) = self.top_over(bottom) {
-                return Some((top, bottom as i32));
+        let (mut rest, mut bottom, mut previous) = (self, 1, 0);
+        while bottom <= MAX_DENOMINATOR {
+            if let Some(numerator) = self.numerator_over(bottom) {
+                return Some((numerator, bottom as i32));
             }
-            let fraction = Some(rest - rest.floor()).filter(|fraction| fraction.key() > 0.5 / LARGEST_BOTTOM as f64)?;
+            let fraction =
+                Some(rest - rest.floor()).filter(|fraction| fraction.key() > 0.5 / MAX_DENOMINATOR as f64)?;
             rest = Self::ONE / fraction;
-            (bottom, bottom_before) = (rest.floor().as_whole()? * bottom + bottom_before, bottom);
+            (bottom, previous) = (rest.floor().as_whole()? * bottom + previous, bottom);
         }
         None
     }

@@ -63,10 +63,13 @@ mod tests {
     #[test]
     fn they_agree_with_the_machines_own() {
         for step in -400..400 {
-            let (angle, own) = (f64::from(step) * 0.37, Number::exactly(f64::from(step) * 0.37));
-            let pairs =
-                [(own.sin(), angle.sin()), (own.cos(), angle.cos()), (own.atan2(own.cos()), angle.atan2(angle.cos()))];
-            assert!(pairs.iter().all(|(own, other)| (own.key() - other).abs() < 1e-15), "{angle}");
+            let (angle, number) = (f64::from(step) * 0.37, Number::exactly(f64::from(step) * 0.37));
+            let pairs = [
+                (number.sin(), angle.sin()),
+                (number.cos(), angle.cos()),
+                (number.atan2(number.cos()), angle.atan2(angle.cos())),
+            ];
+            assert!(pairs.iter().all(|(ours, theirs)| (ours.key() - theirs).abs() < 1e-15), "{angle}");
         }
     }
 }

@@ -10,7 +10,7 @@ const SAMPLE: usize = 1 << 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
     codec: &'static encoding_rs::Encoding,
-    has_mark: bool,
+    has_byte_order_mark: bool,
 }
 
 impl Encoding {
@@ -29,12 +29,12 @@ impl Encoding {
         } else if is_malformed {
             return Err(format!("it begins as {} but does not go on so; save it again as UTF-8", codec.name()));
         }
-        Ok((text.into_owned(), Self { codec, has_mark: encoding_rs::Encoding::for_bom(&bytes).is_some() }))
+        Ok((text.into_owned(), Self { codec, has_byte_order_mark: encoding_rs::Encoding::for_bom(&bytes).is_some() }))
     }
 
     /// The bytes of `text`, unless it has a character that this encoding lacks.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let text = format!("{}{text}", if self.has_mark { "\u{feff}" } else { "" });
+        let text = format!("{}{text}", if self.has_byte_order_mark { "\u{feff}" } else { "" });
         // The library reads UTF-16, but does not write it.
         if self.codec == UTF_16LE || self.codec == UTF_16BE {
             let bytes = if self.codec == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };

@@ -48,7 +48,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 /// Decoded files, each read once.
 pub struct Sources {
     loader: Arc<dyn Loader>,
-    read: Memo<PathBuf, Result<Arc<Source>, String>>,
+    cache: Memo<PathBuf, Result<Arc<Source>, String>>,
     bytes_read: AtomicUsize,
     /// Every path that has been read. This is never forgotten.
     log: Mutex<FxHashSet<PathBuf>>,
@@ -56,7 +56,7 @@ pub struct Sources {
 
 impl Sources {
     pub fn new(loader: Arc<dyn Loader>) -> Self {
-        Self { loader, read: Memo::default(), bytes_read: AtomicUsize::new(0), log: Mutex::default() }
+        Self { loader, cache: Memo::default(), bytes_read: AtomicUsize::new(0), log: Mutex::default() }
     }
 
     fn log(&self) -> MutexGuard<'_, FxHashSet<PathBuf>> {
@@ -72,7 +72,7 @@ impl Sources {
         let is_full = self.bytes_read.load(Ordering::Relaxed) > bytes;
         if is_full {
             self.bytes_read.store(0, Ordering::Relaxed);
-            self.read.clear();
+            self.cache.clear();
         }
         is_full
     }
@@ -89,7 +89,7 @@ impl Sources {
     /// The file that is called `name` at `span`.
     pub fn named(&self, name: &str, span: &Span) -> Result<Arc<Source>, Diagnostic> {
         let path = span.source.folder().join(name);
-        let source = self.read.get(path.clone(), || self.decode(&path));
+        let source = self.cache.get(path.clone(), || self.decode(&path));
         source.map_err(|why| unreadable(&path, &why).label(span, "relative to this file"))
     }
 

@@ -120,10 +120,11 @@ fn trim_end(line: &str) -> &str {
 
 /// In bytes. The lines have no trailing spaces.
 pub fn common_indentation(lines: &[&str]) -> usize {
-    let mut filled = lines.iter().filter(|line| !line.is_empty());
-    let Some(first) = filled.next() else { return 0 };
-    let own = first.len() - first.trim_start_matches([' ', '\t']).len();
-    filled.fold(own, |most, line| first.bytes().zip(line.bytes()).take(most).take_while(|(a, b)| a == b).count())
+    let mut non_empty = lines.iter().filter(|line| !line.is_empty());
+    let Some(first) = non_empty.next() else { return 0 };
+    let of_first = first.len() - first.trim_start_matches([' ', '\t']).len();
+    non_empty
+        .fold(of_first, |most, line| first.bytes().zip(line.bytes()).take(most).take_while(|(a, b)| a == b).count())
 }
 
 fn unescape(inner: &str) -> String {

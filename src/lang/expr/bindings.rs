@@ -14,7 +14,7 @@ use crate::lang::syntax::{Expr, ExprKind, Key, LoopClause, Setting, SettingValue
 ///
 /// Where `names_are_nodes`, a name in a list may be a node, and only lowering can tell.
 pub fn check_bindings(settings: &mut Settings, names_are_nodes: bool, errors: &mut Diagnostics) {
-    let mut walk = ExpansionCheck {
+    let mut check = ExpansionCheck {
         settings,
         names_are_nodes,
         sizes: FxHashMap::default(),
@@ -24,12 +24,12 @@ pub fn check_bindings(settings: &mut Settings, names_are_nodes: bool, errors: &m
     };
     for setting in settings.iter() {
         match &setting.key {
-            Key::Let(name) => walk.binding_size(Binding { name, is_function: false }, 0),
-            Key::Function(name) => walk.binding_size(Binding { name, is_function: true }, 0),
+            Key::Let(name) => check.binding_size(Binding { name, is_function: false }, 0),
+            Key::Function(name) => check.binding_size(Binding { name, is_function: true }, 0),
             _ => continue,
         };
     }
-    for (setting, error) in walk.faulty {
+    for (setting, error) in check.faulty {
         errors.push(error);
         settings.set(&setting);
     }

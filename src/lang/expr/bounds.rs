@@ -160,7 +160,7 @@ struct BoundsAnalysis<'a, K> {
 }
 
 impl<K> BoundsAnalysis<'_, K> {
-    fn fill(&mut self, slot: usize, bounds: Bounds) {
+    fn set_slot(&mut self, slot: usize, bounds: Bounds) {
         self.slots.resize(self.slots.len().max(slot + 1), Bounds::ANY);
         self.slots[slot] = bounds;
     }
@@ -199,22 +199,22 @@ impl<K> BoundsAnalysis<'_, K> {
             Term::Switch { .. } => Bounds::around(self.each(term.children())),
             Term::Invoke { first_slot, arguments, body, .. } => {
                 for (slot, bounds) in (*first_slot..).zip(self.each(arguments)) {
-                    self.fill(slot, bounds);
+                    self.set_slot(slot, bounds);
                 }
                 self.bounds(body)
             }
-            Term::Loop(repeated) => {
-                for stage in &repeated.stages {
+            Term::Loop(looped) => {
+                for stage in &looped.stages {
                     let Some(slot) = stage.slot else { continue };
                     let item = self.bounds(&stage.term).item();
-                    self.fill(slot, item);
+                    self.set_slot(slot, item);
                 }
-                self.bounds(&repeated.item).item()
+                self.bounds(&looped.item).item()
             }
             Term::SpanningTree { first_slot, parts } => {
                 let item = self.bounds(&parts[0]).item();
-                self.fill(*first_slot, item);
-                self.fill(first_slot + 1, item);
+                self.set_slot(*first_slot, item);
+                self.set_slot(first_slot + 1, item);
                 self.bounds(&parts[1]).sum()
             }
         }

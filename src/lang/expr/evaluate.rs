@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
+use super::fault::{Fault, TOO_LARGE, fault, located, with_call};
 use super::fuel;
-use super::operation::TOO_LARGE;
-use super::term::{Fault, Function, Loop, LoopStage, Term, fault};
+use super::term::{Function, Loop, LoopStage, Term};
 use super::value::{ItemsBuilder, Value};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Severity, Span};
@@ -39,24 +39,13 @@ pub(super) struct Evaluator<'a, R> {
     slots: Vec<Value>,
 }
 
-/// Points `error` at `span`, unless it points somewhere already.
-#[cold]
-pub fn located(error: Fault, span: &Span) -> Fault {
-    if error.labels.is_empty() { Box::new(error.label(span, "")) } else { error }
-}
-
-/// A deep chain of calls would bury the error, so only the first few are shown.
-pub(super) fn with_call(error: Diagnostic, call: &Span) -> Diagnostic {
-    if error.labels.len() < 5 { error.label(call, "in this call") } else { error }
-}
-
 impl<'a, R> Evaluator<'a, R> {
     #[inline]
     pub fn new(read: &'a R) -> Self {
         Self { read, slots: Vec::new() }
     }
 
-    pub fn fill(&mut self, slot: usize, value: Value) {
+    pub fn set_slot(&mut self, slot: usize, value: Value) {
         if self.slots.len() <= slot {
             self.slots.resize(slot + 4, Value::Bool(false));
         }
@@ -152,11 +141,11 @@ impl<'a, R> Evaluator<'a, R> {
             Term::Invoke { first_slot, arguments, body, span } => {
                 for (slot, argument) in (*first_slot..).zip(arguments) {
                     let value = self.value(argument)?;
-                    self.fill(slot, value);
+                    self.set_slot(slot, value);
                 }
                 self.value(body).map_err(|error| with_call(*error, span))?
             }
-            Term::Loop(repeated) => fuel::bounded(|| self.repeat(repeated))?,
+            Term::Loop(looped) => fuel::bounded(|| self.run_loop(looped))?,
             Term::SpanningTree { first_slot, parts } => {
                 Value::Number(fuel::bounded(|| self.spanning_tree(*first_slot, parts))?)
             }
@@ -210,40 +199,35 @@ impl<'a, R> Evaluator<'a, R> {
         in_range(result, span)
     }
 
-    fn repeat<I>(&mut self, repeated: &Loop<I>) -> Result<Value, Fault>
+    fn run_loop<I>(&mut self, looped: &Loop<I>) -> Result<Value, Fault>
     where
         R: ReadInput<I>,
     {
-        let mut gathered = ItemsBuilder::default();
+        let mut items = ItemsBuilder::default();
         let is_decided =
-            self.stages(repeated, &repeated.stages, &mut gathered).map_err(|error| located(error, &repeated.span))?;
-        Ok(match repeated.decided_by {
+            self.stages(looped, &looped.stages, &mut items).map_err(|error| located(error, &looped.span))?;
+        Ok(match looped.decided_by {
             Some(deciding) => Value::Bool(is_decided == deciding),
-            None => Value::List(gathered.finish()),
+            None => Value::List(items.finish()),
         })
     }
 
     /// Returns whether an item has decided.
-    fn stages<I>(
-        &mut self,
-        repeated: &Loop<I>,
-        stages: &[LoopStage<I>],
-        gathered: &mut ItemsBuilder,
-    ) -> Result<bool, Fault>
+    fn stages<I>(&mut self, looped: &Loop<I>, stages: &[LoopStage<I>], items: &mut ItemsBuilder) -> Result<bool, Fault>
     where
         R: ReadInput<I>,
     {
         let Some((LoopStage { slot, term }, inner)) = stages.split_first() else {
-            return match repeated.decided_by {
-                Some(deciding) => Ok(self.truth(&repeated.item)? == deciding),
-                None => gathered.push(self.value(&repeated.item)?).map(|()| false),
+            return match looped.decided_by {
+                Some(deciding) => Ok(self.truth(&looped.item)? == deciding),
+                None => items.push(self.value(&looped.item)?).map(|()| false),
             };
         };
-        let Some(slot) = *slot else { return Ok(self.truth(term)? && self.stages(repeated, inner, gathered)?) };
+        let Some(slot) = *slot else { return Ok(self.truth(term)? && self.stages(looped, inner, items)?) };
         for item in self.value(term)?.items()?.iter() {
-            fuel::spend(repeated.steps)?;
-            self.fill(slot, item.clone());
-            if self.stages(repeated, inner, gathered)? {
+            fuel::spend(looped.steps)?;
+            self.set_slot(slot, item.clone());
+            if self.stages(looped, inner, items)? {
                 return Ok(true);
             }
         }
@@ -262,8 +246,8 @@ impl<'a, R> Evaluator<'a, R> {
         loop {
             for (lightest, index) in &mut outside {
                 fuel::spend(steps)?;
-                self.fill(first_slot, items[newest.min(*index)].clone());
-                self.fill(first_slot + 1, items[newest.max(*index)].clone());
+                self.set_slot(first_slot, items[newest.min(*index)].clone());
+                self.set_slot(first_slot + 1, items[newest.max(*index)].clone());
                 let weight = self.number(weight)?;
                 *lightest = Some(lightest.map_or(weight, |lightest| lightest.min(weight)));
             }

@@ -6,11 +6,11 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use super::term::{Fault, fault};
+use super::fault::{Fault, fault};
 
 /// What copying or making one item counts as, in steps.
 pub const PER_ITEM: usize = 4;
-const STEPS_BETWEEN_LOOKS: u64 = 1 << 16;
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 /// A value is made beside its operands, in a buffer that doubles.
 const COPIES: usize = 4;
 
@@ -39,13 +39,13 @@ pub struct FuelSpent {
 struct FuelAccount {
     fuel: Fuel,
     spent: FuelSpent,
-    next_look: u64,
+    next_check: u64,
     /// Bytes that are in use outside the expression at hand.
     held: usize,
 }
 
 thread_local! {
-    static LEDGER: RefCell<Option<FuelAccount>> = const { RefCell::new(None) };
+    static ACCOUNT: RefCell<Option<FuelAccount>> = const { RefCell::new(None) };
 }
 
 impl Fuel {
@@ -56,34 +56,34 @@ impl Fuel {
     /// Does `work` under this allowance.
     pub fn grant<T>(self, work: impl FnOnce() -> T) -> (T, FuelSpent) {
         let outer =
-            LEDGER.replace(Some(FuelAccount { fuel: self, spent: FuelSpent::default(), next_look: 0, held: 0 }));
+            ACCOUNT.replace(Some(FuelAccount { fuel: self, spent: FuelSpent::default(), next_check: 0, held: 0 }));
         let result = work();
-        (result, LEDGER.replace(outer).map(|ledger| ledger.spent).unwrap_or_default())
+        (result, ACCOUNT.replace(outer).map(|account| account.spent).unwrap_or_default())
     }
 }
 
 /// Does `work` under the allowance that is granted, or else under the fixed one.
 pub(super) fn bounded<T>(work: impl FnOnce() -> T) -> T {
-    if LEDGER.with_borrow(Option::is_some) { work() } else { Fuel::FIXED.grant(work).0 }
+    if ACCOUNT.with_borrow(Option::is_some) { work() } else { Fuel::FIXED.grant(work).0 }
 }
 
 pub fn spend(steps: usize) -> Result<(), Fault> {
-    LEDGER.with_borrow_mut(|ledger| {
-        let Some(ledger) = ledger else { return Ok(()) };
-        ledger.spent.steps = ledger.spent.steps.saturating_add(steps as u64);
-        if ledger.spent.steps < ledger.next_look { Ok(()) } else { ledger.look() }
+    ACCOUNT.with_borrow_mut(|account| {
+        let Some(account) = account else { return Ok(()) };
+        account.spent.steps = account.spent.steps.saturating_add(steps as u64);
+        if account.spent.steps < account.next_check { Ok(()) } else { account.check_limits() }
     })
 }
 
 pub fn steps_spent() -> u64 {
-    LEDGER.with_borrow(|ledger| ledger.as_ref().map_or(0, |ledger| ledger.spent.steps))
+    ACCOUNT.with_borrow(|account| account.as_ref().map_or(0, |account| account.spent.steps))
 }
 
 /// Fails unless a value of `bytes` can be made.
 pub fn make_room(bytes: usize) -> Result<(), Fault> {
     let needed = bytes.saturating_mul(COPIES);
-    LEDGER.with_borrow_mut(|ledger| match ledger {
-        Some(ledger) if needed.saturating_add(ledger.held) > ledger.fuel.bytes => ledger.exceed(Exhausted::Bytes),
+    ACCOUNT.with_borrow_mut(|account| match account {
+        Some(account) if needed.saturating_add(account.held) > account.fuel.bytes => account.exceed(Exhausted::Bytes),
         None if needed > Fuel::FIXED.bytes => Err(Exhausted::Bytes.fault()),
         _ => Ok(()),
     })
@@ -91,28 +91,28 @@ pub fn make_room(bytes: usize) -> Result<(), Fault> {
 
 /// A search has just measured itself at `bytes`.
 pub fn hold(bytes: usize) {
-    LEDGER.with_borrow_mut(|ledger| ledger.iter_mut().for_each(|ledger| ledger.held = bytes));
+    ACCOUNT.with_borrow_mut(|account| account.iter_mut().for_each(|account| account.held = bytes));
 }
 
 /// A state of `bytes` has been made, and may be kept until the search next measures itself.
 pub fn keep(bytes: usize) -> Result<(), Fault> {
-    LEDGER.with_borrow_mut(|ledger| ledger.iter_mut().for_each(|ledger| ledger.held += bytes));
+    ACCOUNT.with_borrow_mut(|account| account.iter_mut().for_each(|account| account.held += bytes));
     make_room(0)
 }
 
 pub(super) fn is_exceeded() -> bool {
-    LEDGER.with_borrow(|ledger| ledger.as_ref().is_some_and(|ledger| ledger.spent.excess.is_some()))
+    ACCOUNT.with_borrow(|account| account.as_ref().is_some_and(|account| account.spent.excess.is_some()))
 }
 
 impl FuelAccount {
     #[cold]
-    fn look(&mut self) -> Result<(), Fault> {
+    fn check_limits(&mut self) -> Result<(), Fault> {
         if self.spent.steps > self.fuel.steps {
             return self.exceed(Exhausted::Steps);
         } else if (self.fuel.clock)() > self.fuel.deadline {
             return self.exceed(Exhausted::Time);
         }
-        self.next_look = (self.spent.steps + STEPS_BETWEEN_LOOKS).min(self.fuel.steps);
+        self.next_check = (self.spent.steps + STEPS_BETWEEN_CHECKS).min(self.fuel.steps);
         Ok(())
     }
 

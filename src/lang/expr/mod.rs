@@ -4,11 +4,12 @@
 
 mod bindings;
 mod bounds;
+mod environment;
 mod evaluate;
+mod fault;
 pub mod fuel;
 mod lower;
 mod operation;
-mod scope;
 mod template;
 mod term;
 mod types;
@@ -16,12 +17,12 @@ mod value;
 
 pub use bindings::check_bindings;
 pub use bounds::{Bounds, KnownBounds};
-pub use evaluate::located;
+pub use environment::{Environment, Parameters, Resolution, WorldBuiltins, WorldFunction};
+pub use fault::{Fault, fault, located};
 pub use fuel::{Exhausted, Fuel};
-pub use lower::{Lowering, Typed, built_in_functions};
+pub use lower::{Lowered, Lowering, Scope, Typed, built_in_functions};
 pub use operation::{Operation, permutations, position};
-pub use scope::{Environment, Lowered, Parameters, Resolution, Scope, WorldBuiltins, WorldFunction};
 pub use template::{Template, TemplateField, TemplatePiece, WrittenPiece, parse_template};
-pub use term::{Fault, Function, Loop, LoopStage, Term, fault};
+pub use term::{Function, Loop, LoopStage, Term};
 pub use types::{Inference, Type};
 pub use value::{Items, NodeValue, Value, joined};

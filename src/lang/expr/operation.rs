@@ -1,14 +1,13 @@
 //! What the operators and functions of collections and texts do.
 
+use super::fault::{Fault, TOO_LARGE, fault};
 use super::fuel;
-use super::term::{Fault, fault};
 use super::value::{Items, ItemsBuilder, Value};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote};
 use crate::base::words::number_length;
 
-pub const TOO_LARGE: &str = "a number is too large (beyond 2^53)";
 const MOST_IN_RANGE: i64 = 1_000_000;
 const MOST_PERMUTED: usize = 9;
 
@@ -86,8 +85,8 @@ impl Operation {
             Self::Count => Value::number(first().items()?.iter().filter(is_true).count()),
             Self::Any => Value::Bool(first().items()?.iter().any(|item| is_true(&item))),
             Self::All => Value::Bool(first().items()?.iter().all(|item| is_true(&item))),
-            Self::Min => numbers(arguments).min().cloned().ok_or_else(|| of_nothing("min"))?,
-            Self::Max => numbers(arguments).max().cloned().ok_or_else(|| of_nothing("max"))?,
+            Self::Min => numbers(arguments).min().cloned().ok_or_else(|| empty_argument("min"))?,
+            Self::Max => numbers(arguments).max().cloned().ok_or_else(|| empty_argument("max"))?,
             Self::Reverse => match first() {
                 Value::Text(text) => Value::text(&text.chars().rev().collect::<String>()),
                 other => Value::list(other.items()?.iter().rev().cloned())?,
@@ -97,30 +96,32 @@ impl Operation {
                 items.sort();
                 Value::list(items)?
             }
-            Self::Permutations => all_orders(&first().items()?)?,
+            Self::Permutations => permutations_of(&first().items()?)?,
             Self::IndexOf => {
                 let at = first().items()?.iter().position(|item| *item == arguments[1]);
                 let missing =
                     || fault(format!("{} is not in {}", quote(&arguments[1].literal()), quote(&first().literal())));
                 Value::number(at.ok_or_else(missing)?)
             }
-            Self::Indices => pieces((0..length(first())?).map(Value::number))?,
+            Self::Indices => list_within_fuel((0..length(first())?).map(Value::number))?,
             Self::Lower => Value::text(&first().as_text()?.to_lowercase()),
-            Self::Lines => pieces(first().as_text()?.lines().filter(|line| !line.trim().is_empty()).map(Value::text))?,
-            Self::Words => pieces(first().as_text()?.split_whitespace().map(Value::text))?,
+            Self::Lines => {
+                list_within_fuel(first().as_text()?.lines().filter(|line| !line.trim().is_empty()).map(Value::text))?
+            }
+            Self::Words => list_within_fuel(first().as_text()?.split_whitespace().map(Value::text))?,
             Self::Numbers => numbers_in_text(first().as_text()?)?,
         })
     }
 }
 
 /// A list that is held to the allowance while it is made, as it may be far larger than what it is made from.
-fn pieces(values: impl Iterator<Item = Value>) -> Result<Value, Fault> {
-    let mut gathered = ItemsBuilder::default();
+fn list_within_fuel(values: impl Iterator<Item = Value>) -> Result<Value, Fault> {
+    let mut items = ItemsBuilder::default();
     for value in values {
         fuel::spend(fuel::PER_ITEM)?;
-        gathered.push(value)?;
+        items.push(value)?;
     }
-    Ok(Value::List(gathered.finish()))
+    Ok(Value::List(items.finish()))
 }
 
 fn length(collection: &Value) -> Result<usize, Fault> {
@@ -155,7 +156,9 @@ fn range(first: &Value, last: &Value) -> Result<Value, Fault> {
         let character = |end: &Value| {
             end.as_text()?.parse::<char>().map_err(|_| fault("each end of a range of texts is one character"))
         };
-        return pieces((character(first)?..=character(last)?).map(|c| Value::text(c.encode_utf8(&mut [0; 4]))));
+        return list_within_fuel(
+            (character(first)?..=character(last)?).map(|c| Value::text(c.encode_utf8(&mut [0; 4]))),
+        );
     }
     let (first, last) = (first.as_whole()?, last.as_whole()?);
     if last - first >= MOST_IN_RANGE {
@@ -190,7 +193,7 @@ fn numbers(arguments: &[Value]) -> impl Iterator<Item = &Value> {
     })
 }
 
-fn of_nothing(function: &str) -> Fault {
+fn empty_argument(function: &str) -> Fault {
     let help = if function == "max" {
         "give it a number to fall back on: `max(0, [ … ])`"
     } else {
@@ -199,7 +202,7 @@ fn of_nothing(function: &str) -> Fault {
     Diagnostic::error(format!("`{function}` of nothing has no value")).help(help).into()
 }
 
-fn all_orders(items: &[Value]) -> Result<Value, Fault> {
+fn permutations_of(items: &[Value]) -> Result<Value, Fault> {
     if items.len() > MOST_PERMUTED {
         return Err(fault(format!("`permutations` is limited to {MOST_PERMUTED} items, and this has {}", items.len())));
     }

@@ -1,10 +1,10 @@
 //! Text with expressions in braces.
 
 use super::evaluate::{Evaluator, ReadInput};
+use super::fault::Fault;
 use super::fuel;
-use super::lower::Lowering;
-use super::scope::Scope;
-use super::term::{Fault, Term};
+use super::lower::{Lowering, Scope};
+use super::term::Term;
 use super::types::Type;
 use super::value::{Value, joined};
 use crate::base::source::{Diagnostic, Diagnostics, Source, Span, Text};
@@ -126,8 +126,8 @@ impl<S: Scope> Lowering<'_, S> {
         let piece = |piece: &WrittenPiece| match piece {
             WrittenPiece::Literal(text) => TemplatePiece::Literal(text.clone()),
             WrittenPiece::Field(written @ WrittenField { kind: FieldKind::Value, .. }) => {
-                let slot = field(self, written);
-                TemplatePiece::Field(TemplateField { kind: self.resolved(&slot.kind), ..slot })
+                let compiled = field(self, written);
+                TemplatePiece::Field(TemplateField { kind: self.resolved(&compiled.kind), ..compiled })
             }
             WrittenPiece::Each(WrittenField { kind: FieldKind::Each(name), expr, separator }, body) => {
                 let collection = self.typed(expr);
@@ -170,22 +170,22 @@ impl<I> Template<I> {
     fn fill_into(
         &self,
         text: &mut String,
-        machine: &mut Evaluator<impl ReadInput<I>>,
+        evaluator: &mut Evaluator<impl ReadInput<I>>,
         write: &mut impl FnMut(&Value, Option<&str>) -> Result<String, Fault>,
     ) -> Result<(), Fault> {
         for piece in &self.pieces {
             match piece {
                 TemplatePiece::Literal(literal) => *text += literal,
                 TemplatePiece::Field(TemplateField { term, separator, .. }) => {
-                    *text += &write(&machine.value(term)?, separator.as_deref())?
+                    *text += &write(&evaluator.value(term)?, separator.as_deref())?
                 }
                 TemplatePiece::Each { over, slot, body } => {
-                    for (index, item) in machine.value(&over.term)?.items()?.iter().enumerate() {
+                    for (index, item) in evaluator.value(&over.term)?.items()?.iter().enumerate() {
                         fuel::spend(10 * (1 + body.pieces.len()))?;
                         fuel::make_room(text.len())?;
                         *text += if index > 0 { over.separator.as_deref().unwrap_or("\n") } else { "" };
-                        machine.fill(*slot, item.clone());
-                        body.fill_into(text, machine, write)?;
+                        evaluator.set_slot(*slot, item.clone());
+                        body.fill_into(text, evaluator, write)?;
                     }
                 }
             }

@@ -5,18 +5,12 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+use super::fault::Fault;
 use super::operation::Operation;
 use super::value::Value;
 use crate::base::number::Number;
-use crate::base::source::{Diagnostic, Span};
+use crate::base::source::Span;
 use crate::lang::syntax::{Comparison, Operator};
-
-/// Why an evaluation failed. Boxed, so that success is cheap to return.
-pub type Fault = Box<Diagnostic>;
-
-pub fn fault(message: impl Into<String>) -> Fault {
-    Box::new(Diagnostic::error(message))
-}
 
 /// A type-checked expression over inputs of type `I`.
 #[derive(Clone)]
@@ -128,12 +122,12 @@ impl<I> Term<I> {
                 (arguments, None)
             }
             Self::Invoke { arguments, body, .. } => (arguments, Some(body)),
-            Self::Loop(repeated) => (&[], Some(&repeated.item)),
+            Self::Loop(looped) => (&[], Some(&looped.item)),
             Self::SpanningTree { parts, .. } => (&parts[..], None),
             Self::Table(arms, _) => (arms.as_flattened(), None),
             Self::Switch { arms, otherwise, .. } => (arms, Some(otherwise)),
         };
-        let stages = if let Self::Loop(repeated) = self { &repeated.stages[..] } else { &[] };
+        let stages = if let Self::Loop(looped) = self { &looped.stages[..] } else { &[] };
         stages.iter().map(|stage| &stage.term).chain(parts).chain(last)
     }
 
@@ -144,7 +138,7 @@ impl<I> Term<I> {
                 Some(span)
             }
             Self::Native { span, .. } | Self::Invoke { span, .. } => Some(span),
-            Self::Loop(repeated) => Some(&repeated.span),
+            Self::Loop(looped) => Some(&looped.span),
             _ => None,
         }
     }
@@ -171,7 +165,7 @@ impl<I> Term<I> {
     pub fn size(&self) -> usize {
         match self {
             Self::Switch { .. } => 1 + self.children().map(Self::size).max().unwrap_or(0),
-            Self::Loop(repeated) => repeated.steps,
+            Self::Loop(looped) => looped.steps,
             _ => 1 + self.children().map(Self::size).sum::<usize>(),
         }
     }
@@ -190,17 +184,17 @@ impl<I> Term<I> {
     }
 
     /// Whether it reads a slot below `first_own`, which something around it fills.
-    pub fn reads_slot_below(&self, first_own: usize) -> bool {
-        matches!(self, Self::Local(slot) if *slot < first_own)
-            || self.children().any(|child| child.reads_slot_below(first_own))
+    pub fn reads_slot_below(&self, first_inner: usize) -> bool {
+        matches!(self, Self::Local(slot) if *slot < first_inner)
+            || self.children().any(|child| child.reads_slot_below(first_inner))
     }
 
     /// Whether it needs nothing from outside. Its own slots are those from `first_own` on.
-    pub(super) fn is_closed(&self, first_own: usize) -> bool {
+    pub(super) fn is_closed(&self, first_inner: usize) -> bool {
         match self {
             Self::Input(_) | Self::Switch { .. } => false,
-            Self::Local(slot) => *slot >= first_own,
-            _ => self.children().all(|child| child.is_closed(first_own)),
+            Self::Local(slot) => *slot >= first_inner,
+            _ => self.children().all(|child| child.is_closed(first_inner)),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::fault::{Fault, fault};
 use super::fuel;
-use super::term::{Fault, fault};
 use crate::base::number::Number;
 use crate::base::source::Text;
 use crate::base::source::wording::quote;

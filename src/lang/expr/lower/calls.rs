@@ -1,13 +1,13 @@
 //! Calls: of a `let`, of a function of the language, or of one of the world's.
 
+use super::lowering::{Local, Lowered, Lowering, Scope, Typed};
 use super::names::LetBody;
-use super::{Local, Lowering, Typed};
 use crate::base::number::Number;
 use crate::base::source::wording::{count, quote, series};
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::evaluate::with_call;
+use crate::lang::expr::environment::{Parameters, Resolution, WorldFunction};
+use crate::lang::expr::fault::with_call;
 use crate::lang::expr::operation::Operation;
-use crate::lang::expr::scope::{Lowered, Parameters, Resolution, Scope, WorldFunction};
 use crate::lang::expr::term::{Function, Term};
 use crate::lang::expr::types::Type;
 use crate::lang::expr::value::{Items, Value};
@@ -56,7 +56,7 @@ const BUILT_IN: [(&str, BuiltIn); 26] = [
 ];
 
 /// Functions of Python's, and what does their work here.
-const HABITS: [(&str, &str); 6] = [
+const PYTHON_FUNCTIONS: [(&str, &str); 6] = [
     ("range", "a range has both its ends: `range(n)` is `0..n - 1`"),
     ("enumerate", "go through the indices: `for i in indices(xs)`"),
     ("reversed", "write `reverse( )`"),
@@ -92,11 +92,11 @@ impl<'a, S: Scope> Lowering<'a, S> {
             return self.spanning_tree(arguments, span);
         }
         // Worked out as a constant list, a `for` could no longer stop at the item that decides.
-        if let ("any" | "all", [Expr { kind: ExprKind::Comprehension { item, clauses }, span: own, .. }]) =
+        if let ("any" | "all", [Expr { kind: ExprKind::Comprehension { item, clauses }, span: argument_span, .. }]) =
             (name.text(), arguments)
         {
-            let (term, kind) = self.comprehension(item, clauses, own);
-            return self.call_with(name, vec![Typed { term, kind, span: own.clone() }], span);
+            let (term, kind) = self.comprehension(item, clauses, argument_span);
+            return self.call_with(name, vec![Typed { term, kind, span: argument_span.clone() }], span);
         }
         // An argument may have to wait in a slot while the later ones are worked out.
         let first_slot = self.next_slot;
@@ -115,8 +115,8 @@ impl<'a, S: Scope> Lowering<'a, S> {
             self.invoke(text, parameters, definition, arguments, span)
         } else if let Some(&(_, function)) = BUILT_IN.iter().find(|(known, _)| *known == text) {
             self.built_in_call(text, function, arguments, span)
-        } else if let Some(offer) = self.environment.builtins.function(text) {
-            self.native(text, offer, arguments, span)
+        } else if let Some(resolution) = self.environment.builtins.function(text) {
+            self.native(text, resolution, arguments, span)
         } else {
             Err(self.unknown_function(name, span))
         }
@@ -124,7 +124,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
 
     fn unknown_function(&self, name: &Span, span: &Span) -> Diagnostic {
         let (text, settings) = (name.text(), self.environment.settings);
-        if let Some((_, help)) = HABITS.iter().find(|(habit, _)| *habit == text) {
+        if let Some((_, help)) = PYTHON_FUNCTIONS.iter().find(|(python, _)| *python == text) {
             return Diagnostic::at(name, format!("unknown function `{text}`")).help(*help);
         } else if self.scope.lookup(text).is_some() || self.is_bound_nearby(text) || settings.binding(text).is_some() {
             let error = Diagnostic::at(span, format!("{} takes no arguments", quote(text)));
@@ -138,12 +138,9 @@ impl<'a, S: Scope> Lowering<'a, S> {
         let defined = self.move_block.into_iter().chain([settings]).flat_map(Settings::iter);
         let defined = defined
             .filter_map(|setting| if let Key::Function(name) = &setting.key { Some(name.as_str()) } else { None });
-        let known: Vec<&str> = BUILT_IN
-            .iter()
-            .map(|(name, _)| *name)
-            .chain(offered.iter().filter_map(|name| name.strip_suffix('(')))
-            .chain(defined)
-            .collect();
+        let mut known: Vec<&str> = built_in_functions().collect();
+        known.extend(offered.iter().filter_map(|name| name.strip_suffix('(')));
+        known.extend(defined);
         Diagnostic::unknown(name, "function", text, &known)
     }
 
@@ -189,11 +186,11 @@ impl<'a, S: Scope> Lowering<'a, S> {
     pub fn native(
         &mut self,
         name: &str,
-        offer: Resolution<WorldFunction>,
+        resolution: Resolution<WorldFunction>,
         arguments: Vec<Typed<S::Input>>,
         span: &Span,
     ) -> Lowered<S::Input> {
-        let WorldFunction { parameters, result, function } = match offer {
+        let WorldFunction { parameters, result, function } = match resolution {
             Resolution::Given(native) => native,
             Resolution::Refused(why) => {
                 return Err(Diagnostic::at(span, format!("`{name}` cannot be used here: {why}")));
@@ -213,7 +210,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
                 return Err(takes(name, &series(&wanted, "and"), span));
             }
             Parameters::Texts => {
-                arguments.iter().map(|argument| self.alone_or_collected(argument, Type::Text)).collect()
+                arguments.iter().map(|argument| self.item_or_collection_of(argument, Type::Text)).collect()
             }
         };
         let terms = arguments.into_iter().zip(kinds).map(|(argument, kind)| self.fit(argument, &kind, None)).collect();
@@ -221,7 +218,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
     }
 
     /// What is wanted of an argument that may be an `item`, or a list or set of them.
-    fn alone_or_collected(&self, argument: &Typed<S::Input>, item: Type) -> Type {
+    fn item_or_collection_of(&self, argument: &Typed<S::Input>, item: Type) -> Type {
         match self.outermost(&argument.kind) {
             Type::List(_) => Type::list(item),
             Type::Set(_) => Type::set(item),
@@ -238,24 +235,21 @@ impl<'a, S: Scope> Lowering<'a, S> {
         span: &Span,
     ) -> Lowered<S::Input> {
         match (function, arguments.len()) {
-            (BuiltIn::OfNumber(function), 1) => Ok((
-                Term::Call(function, vec![self.fit(arguments.remove(0), &Type::Number, None)], span.clone()),
-                Type::Number,
-            )),
+            (BuiltIn::OfNumber(function), 1) => {
+                let argument = self.fit(arguments.remove(0), &Type::Number, None);
+                Ok((Term::Call(function, vec![argument], span.clone()), Type::Number))
+            }
             (BuiltIn::Extreme(function, operation), 1..) => {
                 let kinds: Vec<Type> =
-                    arguments.iter().map(|argument| self.alone_or_collected(argument, Type::Number)).collect();
+                    arguments.iter().map(|argument| self.item_or_collection_of(argument, Type::Number)).collect();
                 let terms =
                     arguments.into_iter().zip(&kinds).map(|(argument, kind)| self.fit(argument, kind, None)).collect();
-                let are_numbers = kinds.iter().all(|kind| *kind == Type::Number);
-                Ok((
-                    if are_numbers {
-                        Term::Call(function, terms, span.clone())
-                    } else {
-                        Term::Apply(operation, terms, span.clone())
-                    },
-                    Type::Number,
-                ))
+                let term = if kinds.iter().all(|kind| *kind == Type::Number) {
+                    Term::Call(function, terms, span.clone())
+                } else {
+                    Term::Apply(operation, terms, span.clone())
+                };
+                Ok((term, Type::Number))
             }
             (BuiltIn::OfAngles(count, function), _) => {
                 let native = WorldFunction::new(&vec![Type::Number; count], Type::Number, move |values| {
@@ -318,9 +312,9 @@ impl<'a, S: Scope> Lowering<'a, S> {
         }
         let term = if is_of_text { self.fit(collection, &Type::Text, None) } else { collection.term };
         Ok(match (operation, term) {
-            (Any | All, Term::Loop(mut repeated)) if repeated.decided_by.is_none() => {
-                repeated.decided_by = Some(operation == Any);
-                (Term::Loop(repeated), result)
+            (Any | All, Term::Loop(mut looped)) if looped.decided_by.is_none() => {
+                looped.decided_by = Some(operation == Any);
+                (Term::Loop(looped), result)
             }
             (_, term) => (Term::Apply(operation, vec![term], span.clone()), result),
         })

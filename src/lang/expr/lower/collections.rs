@@ -1,11 +1,10 @@
 //! Lists, loops, indices and slices.
 
-use super::{Lowering, Typed};
+use super::lowering::{Lowered, Lowering, Scope, Typed};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::fuel;
 use crate::lang::expr::operation::Operation;
-use crate::lang::expr::scope::{Lowered, Scope};
 use crate::lang::expr::term::{Loop, LoopStage, Term};
 use crate::lang::expr::types::Type;
 use crate::lang::syntax::{Expr, LoopClause, MemberOf};
@@ -13,7 +12,7 @@ use crate::lang::syntax::{Expr, LoopClause, MemberOf};
 impl<S: Scope> Lowering<'_, S> {
     pub(super) fn list(&mut self, items: &[Expr], span: &Span) -> (Term<S::Input>, Type) {
         let items = items.iter().map(|item| self.typed(item)).collect();
-        let (terms, item) = self.alike(items);
+        let (terms, item) = self.unify_all(items);
         (Term::Apply(Operation::List, terms, span.clone()), Type::list(item))
     }
 
@@ -86,12 +85,12 @@ impl<S: Scope> Lowering<'_, S> {
     }
 
     pub(super) fn pair(&mut self, numbers: &[Expr; 2], span: &Span) -> Lowered<S::Input> {
-        let Some(offer) = self.environment.builtins.pair() else {
+        let Some(resolution) = self.environment.builtins.pair() else {
             return Err(Diagnostic::at(span, "a cell cannot be used here")
                 .note("a decimal is written with a point: `1.5`")
                 .help("without a grid, two values make a list: `[a, b]`"));
         };
         let numbers = numbers.iter().map(|number| self.typed(number)).collect();
-        self.native("a cell", offer, numbers, span)
+        self.native("a cell", resolution, numbers, span)
     }
 }

@@ -1,11 +1,11 @@
 //! What a name stands for: a parameter or `for` name, a variable, a `let`, a built-in or a node, in that order.
 
-use super::{Local, Lowering, Typed};
+use super::lowering::{Local, Lowered, Lowering, Scope, Typed};
 use crate::base::number::Number;
 use crate::base::source::wording::one_of;
 use crate::base::source::{Diagnostic, Span};
+use crate::lang::expr::environment::Resolution;
 use crate::lang::expr::operation::Operation;
-use crate::lang::expr::scope::{Lowered, Resolution, Scope};
 use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
 use crate::lang::syntax::{Expr, Settings, Word};
@@ -47,30 +47,21 @@ impl<'a, S: Scope> Lowering<'a, S> {
     pub(super) fn name(&mut self, span: &Span) -> Lowered<S::Input> {
         let name = span.text();
         let (head, fields) = name.split_at(name.find('.').unwrap_or(name.len()));
-        let local =
-            self.locals.iter().rfind(|local| local.name == head).map(|local| (local.term.clone(), local.kind.clone()));
-        let is_node_first = self.prefers_nodes && !self.is_bound_nearby(head);
-        let (term, kind) = match (local, self.binding(head)) {
-            (Some(local), _) => local,
-            _ if is_node_first && self.environment.builtins.node(name).is_some() => return self.node(name, span),
-            (None, Some(definition)) => {
-                // `let t = tile` makes `t.north` of a name that is nothing without its field.
-                let alias = self
-                    .environment
-                    .settings
-                    .resolve(definition.body)
-                    .name()
-                    .filter(|_| !fields.is_empty() && !definition.is_in_move);
-                match alias.and_then(|alias| self.scope.lookup(&format!("{alias}{fields}"))) {
-                    Some((input, kind)) => return Ok((Term::Input(input), kind)),
-                    None => self.written_out(head, definition, span)?,
-                }
+        let (term, kind) = if let Some(local) = self.locals.iter().rfind(|local| local.name == head) {
+            (local.term.clone(), local.kind.clone())
+        } else if self.prefers_nodes && !self.is_bound_nearby(head) && self.environment.builtins.node(name).is_some() {
+            return self.node(name, span);
+        } else if let Some(definition) = self.binding(head) {
+            if let Some((input, kind)) = self.input_through_alias(definition, fields) {
+                return Ok((Term::Input(input), kind));
             }
-            (None, None) => match (self.scope.lookup(name), self.built_in(head, span)) {
+            self.inline_let(head, definition, span)?
+        } else {
+            match (self.scope.lookup(name), self.built_in(head, span)) {
                 (Some((input, kind)), _) => return Ok((Term::Input(input), kind)),
                 (None, Some(built_in)) => built_in?,
                 (None, None) => return self.node(name, span),
-            },
+            }
         };
         let mut named = Typed { term, kind, span: span.narrow(head) };
         for field in fields.split('.').skip(1) {
@@ -82,17 +73,26 @@ impl<'a, S: Scope> Lowering<'a, S> {
         Ok((named.term, named.kind))
     }
 
+    /// After `let t = tile`, `t.north` is the input `tile.north`, although `tile` alone is no value.
+    fn input_through_alias(&self, definition: LetBody<'a>, fields: &str) -> Option<(S::Input, Type)> {
+        if fields.is_empty() || definition.is_in_move {
+            return None;
+        }
+        let alias = self.environment.settings.resolve(definition.body).name()?;
+        self.scope.lookup(&format!("{alias}{fields}"))
+    }
+
     fn built_in(&mut self, name: &str, span: &Span) -> Option<Lowered<S::Input>> {
         if let Some((input, kind)) = self.scope.lookup(name) {
             return Some(Ok((Term::Input(input), kind)));
         }
         let node = self.environment.builtins.node(name).map(|node| Resolution::Given((node, Type::Node)));
-        let offer = if name == "start" {
+        let resolution = if name == "start" {
             Some(self.environment.start.clone())
         } else {
             self.environment.builtins.constant(name)
         };
-        Some(match offer.or(node)? {
+        Some(match resolution.or(node)? {
             Resolution::Given((value, kind)) => Ok((value.into(), kind)),
             Resolution::Refused(why) => Err(Diagnostic::at(span, format!("`{name}` cannot be used here: {why}"))),
             Resolution::Broken => Ok(self.poison()),
@@ -131,7 +131,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         })
     }
 
-    fn written_out(&mut self, name: &str, definition: LetBody<'a>, span: &Span) -> Lowered<S::Input> {
+    fn inline_let(&mut self, name: &str, definition: LetBody<'a>, span: &Span) -> Lowered<S::Input> {
         let key = std::ptr::from_ref(definition.body);
         if let Some((value, kind)) = self.constants.get(&key).filter(|_| !self.prefers_nodes) {
             return Ok((value.clone().into(), kind.clone()));
@@ -139,7 +139,9 @@ impl<'a, S: Scope> Lowering<'a, S> {
         let (term, kind) = self.body(name, definition, Vec::new(), span)?;
         // Each use of an empty collection may give it other items.
         let is_settled = !kind.innermost().is_vague() && !self.prefers_nodes;
-        self.constants.extend(term.as_constant().filter(|_| is_settled).map(|value| (key, (value, kind.clone()))));
+        if is_settled && let Some(value) = term.as_constant() {
+            self.constants.insert(key, (value, kind.clone()));
+        }
         Ok((term, kind))
     }
 
@@ -157,9 +159,9 @@ impl<'a, S: Scope> Lowering<'a, S> {
             self.size = usize::MAX;
             return Err(Diagnostic::at(span, format!("`let {name}` needs itself")));
         }
-        let seen = if is_in_move { &self.locals[..self.move_parameters] } else { &[] };
-        let own = [seen, &parameters].concat();
-        let locals = std::mem::replace(&mut self.locals, own);
+        let of_move = if is_in_move { &self.locals[..self.move_parameters] } else { &[] };
+        let visible = [of_move, &parameters].concat();
+        let locals = std::mem::replace(&mut self.locals, visible);
         let move_block = self.move_block;
         self.move_block = move_block.filter(|_| is_in_move);
         self.active.push(body);
@@ -183,7 +185,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
             return Ok((term, if field == "weight" { Type::Number } else { Type::Node }));
         }
         match self.environment.builtins.member(field).filter(|_| kind.is_place() || kind.is_vague()) {
-            Some(offer) => self.native(field, offer, vec![owner], span),
+            Some(resolution) => self.native(field, resolution, vec![owner], span),
             None if kind == Type::Unknown => Ok(self.poison()),
             None => {
                 let error = Diagnostic::at(span, format!("{} has no `.{field}`", self.describe(&kind)));

@@ -1,10 +1,9 @@
 //! The operators between two expressions, whose meaning may depend on their types.
 
-use super::{Lowering, Typed};
+use super::lowering::{Lowered, Lowering, Scope, Typed};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::operation::Operation;
-use crate::lang::expr::scope::{Lowered, Scope};
 use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
 use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind, Operator};
@@ -43,7 +42,7 @@ impl<S: Scope> Lowering<'_, S> {
 
     fn equality(&mut self, comparison: Comparison, left: &Expr, right: &Expr) -> Result<Term<S::Input>, Diagnostic> {
         let sides = vec![self.typed(left), self.typed(right)];
-        let (mut terms, _) = self.alike(sides);
+        let (mut terms, _) = self.unify_all(sides);
         match &terms[..] {
             _ if self.is_poisoned => {}
             [Term::Input(input), Term::Constant(value)] => self.scope.check_comparable(input, value, &right.span)?,
@@ -83,7 +82,7 @@ impl<S: Scope> Lowering<'_, S> {
             (Some(Operation::Plus), Type::List(_) | Type::Text)
                 if right_kind.item().is_some() == left_kind.item().is_some() =>
             {
-                let (terms, kind) = self.alike(vec![left, right]);
+                let (terms, kind) = self.unify_all(vec![left, right]);
                 applied(Operation::Plus, terms, kind)
             }
             (Some(Operation::Plus), Type::List(_) | Type::Text) => {
@@ -120,8 +119,8 @@ impl<S: Scope> Lowering<'_, S> {
             .help("put the range in brackets: `[\"S\"] + (\"0\"..\"9\")`"));
         }
         let first = self.typed(first);
-        let (kind, first_span) =
-            (if self.outermost(&first.kind) == Type::Text { Type::Text } else { Type::Number }, first.span.clone());
+        let kind = if self.outermost(&first.kind) == Type::Text { Type::Text } else { Type::Number };
+        let first_span = first.span.clone();
         let ends = vec![
             self.fit(first, &kind, None),
             self.expect_because(last, &kind, Some((&first_span, "the other end is"))),
@@ -135,7 +134,7 @@ impl<S: Scope> Lowering<'_, S> {
         let mut collection = Typed { term, kind, span: collection.span.clone() };
         let item_kind = self.resolved(&item.kind);
         if item_kind.is_place()
-            && self.resolved(&collection.kind).item().is_some_and(|own| !own.is_place() && !own.is_vague())
+            && self.resolved(&collection.kind).item().is_some_and(|item| !item.is_place() && !item.is_vague())
         {
             // `to in ["A", "B"]`, whose texts stand for places.
             let wanted = self.resolved(&collection.kind).with_innermost(item_kind);

@@ -1,8 +1,7 @@
 //! Holds expressions to the types that are wanted of them, and says so when they do not fit.
 
-use super::{Lowering, Typed};
+use super::lowering::{Lowering, Scope, Typed};
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::scope::Scope;
 use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
 use crate::lang::syntax::{Expr, ExprKind};
@@ -55,7 +54,7 @@ impl<S: Scope> Lowering<'_, S> {
         if self.environment.types.unify(&found.kind, wanted, &found.span) {
             return found.term;
         }
-        let fitted = self.as_places(&found, wanted).unwrap_or_else(|| Err(self.misfit(&found, wanted, reason)));
+        let fitted = self.as_places(&found, wanted).unwrap_or_else(|| Err(self.type_mismatch(&found, wanted, reason)));
         self.errors.keep(fitted).unwrap_or_else(|| self.poison().0)
     }
 
@@ -70,7 +69,7 @@ impl<S: Scope> Lowering<'_, S> {
         Some(places.map(Term::from).map_err(|error| *error))
     }
 
-    fn misfit(&self, found: &Typed<S::Input>, wanted: &Type, reason: TypeReason) -> Diagnostic {
+    fn type_mismatch(&self, found: &Typed<S::Input>, wanted: &Type, reason: TypeReason) -> Diagnostic {
         let mut error = self.wrong_kind(found, &self.describe(wanted));
         if let Some((span, words)) = reason {
             error = error.label(span, format!("{words} {}", self.describe(wanted)));
@@ -105,7 +104,7 @@ impl<S: Scope> Lowering<'_, S> {
     }
 
     /// Gives all of `values` one type: that of a place among them, or else of the first.
-    pub(super) fn alike(&mut self, values: Vec<Typed<S::Input>>) -> (Vec<Term<S::Input>>, Type) {
+    pub(super) fn unify_all(&mut self, values: Vec<Typed<S::Input>>) -> (Vec<Term<S::Input>>, Type) {
         let model = values.iter().find(|value| self.resolved(&value.kind).innermost().is_place());
         let Some(model) = model.or(values.iter().find(|value| value.kind != Type::Unknown)) else {
             let kind = if values.is_empty() { self.environment.types.open() } else { Type::Unknown };
