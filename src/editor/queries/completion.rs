@@ -8,7 +8,7 @@ use crate::base::source::Span;
 use crate::base::source::wording::shorten;
 use crate::check::compile::{Compiler, OfferedNames};
 use crate::check::model::Measure;
-use crate::lang::syntax::{KEYWORDS, Key, Keyword, Placement, first_word};
+use crate::lang::syntax::{KEYWORDS, Key, Keyword, MOVE_KEYWORDS, Placement, first_word, is_name_char};
 use crate::solve::search::{Algorithm, Duplicates, StopRule};
 use crate::solve::world::{CoordinateSystem, Direction, SettingKind};
 
@@ -17,7 +17,7 @@ pub struct Suggestion {
     pub kind: SuggestionKind,
     pub detail: Option<String>,
     /// In Markdown.
-    pub about: Option<String>,
+    pub documentation: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub enum SuggestionKind {
 }
 
 fn plain<T: Into<String>>(kind: SuggestionKind, texts: impl IntoIterator<Item = T>) -> Vec<Suggestion> {
-    texts.into_iter().map(|text| Suggestion { text: text.into(), kind, detail: None, about: None }).collect()
+    texts.into_iter().map(|text| Suggestion { text: text.into(), kind, detail: None, documentation: None }).collect()
 }
 
 /// The text that a suggestion replaces, and the suggestions. The editor picks those that match what is typed.
@@ -39,7 +39,7 @@ pub fn completions(cursor: &Cursor, compiler: &Compiler) -> (Span, Vec<Suggestio
     let typed = Span::new(cursor.source, cursor.word().range().start..cursor.offset);
     let before = cursor.statement_before(typed.range().start);
     let keyword = first_word(before);
-    let suggestions = match cursor.medium {
+    let suggestions = match cursor.region {
         Region::Comment => Vec::new(),
         Region::Text(start) => {
             let text = &cursor.source.text[start..cursor.offset];
@@ -54,7 +54,9 @@ pub fn completions(cursor: &Cursor, compiler: &Compiler) -> (Span, Vec<Suggestio
         },
     };
     let mut distinct = IndexMap::new();
-    suggestions.into_iter().for_each(|suggestion| _ = distinct.entry(suggestion.text.clone()).or_insert(suggestion));
+    for suggestion in suggestions {
+        distinct.entry(suggestion.text.clone()).or_insert(suggestion);
+    }
     (typed, distinct.into_values().collect())
 }
 
@@ -62,7 +64,7 @@ fn keywords(block: &str) -> Vec<Suggestion> {
     let fits = |keyword: &&Keyword| match (block, keyword.word) {
         ("", _) => keyword.place == Placement::File,
         _ if keyword.place != Placement::Block => false,
-        ("move", word) => ["allow", "cost", "next", "let"].contains(&word),
+        ("move", word) => MOVE_KEYWORDS.contains(&word),
         ("mistake", "hint") => true,
         ("mistake", "use" | "mistake") | ("mistake" | "rules", "expect") => false,
         ("mistake", _) if keyword.key.as_ref().is_some_and(Key::is_of_grading) => false,
@@ -73,7 +75,7 @@ fn keywords(block: &str) -> Vec<Suggestion> {
         text: keyword.word.into(),
         kind: SuggestionKind::Keyword,
         detail: Some(keyword.examples[0].into()),
-        about: Some(about_keyword(keyword)),
+        documentation: Some(about_keyword(keyword)),
     };
     KEYWORDS.iter().filter(fits).map(suggestion).collect()
 }
@@ -115,11 +117,11 @@ fn in_statement(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Sugge
     let in_contexts = |contexts: &[Option<SettingKind>]| names(cursor, compiler, before, contexts);
     match (first_word(before), before.contains('=')) {
         ("use", _) => {
-            let surroundings = cursor.surroundings(compiler);
-            let others = surroundings
+            let scope = cursor.scope(compiler);
+            let others = scope
                 .rules
                 .iter()
-                .filter(|rules| surroundings.block.as_ref().is_none_or(|own| own.name.span != rules.name.span));
+                .filter(|rules| scope.block.as_ref().is_none_or(|block| block.name.span != rules.name.span));
             plain(SuggestionKind::Rules, others.map(|rules| &rules.name.text))
         }
         ("moves", _) => plain(SuggestionKind::Value, moves(cursor, compiler, before)),
@@ -155,7 +157,7 @@ fn in_template(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Sugges
 }
 
 fn moves(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<&'static str> {
-    let settings = cursor.settings_in_reach(&cursor.surroundings(compiler));
+    let settings = cursor.settings_in_reach(&cursor.scope(compiler));
     match settings.iter().find(|setting| setting.key == Key::World).map(|world| world.keyword()) {
         Some("graph") => vec!["as_written", "alphabetical"],
         Some("puzzle") if before.trim() == "moves" => vec!["blank", "tile"],
@@ -165,36 +167,38 @@ fn moves(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<&'static str
 }
 
 fn nodes(cursor: &Cursor, compiler: &Compiler) -> Vec<Suggestion> {
-    let spec = cursor.surroundings(compiler).spec;
+    let spec = cursor.scope(compiler).spec;
     plain(SuggestionKind::Node, spec.map_or(Vec::new(), |spec| spec.offered(None).nodes))
 }
 
 /// The context `None` is that of an `expect` line.
 fn names(cursor: &Cursor, compiler: &Compiler, before: &str, contexts: &[Option<SettingKind>]) -> Vec<Suggestion> {
-    let surroundings = cursor.surroundings(compiler);
+    let scope = cursor.scope(compiler);
     let mut offered = OfferedNames::default();
-    for (spec, &context) in surroundings.spec.iter().flat_map(|spec| std::iter::repeat(spec).zip(contexts)) {
-        let own = spec.offered(context);
-        offered.names.extend(own.names);
-        offered.nodes = own.nodes;
+    if let Some(spec) = &scope.spec {
+        for &context in contexts {
+            let in_context = spec.offered(context);
+            offered.names.extend(in_context.names);
+            offered.nodes = in_context.nodes;
+        }
     }
     if let Some(owner) = before.strip_suffix('.').filter(|owner| !owner.ends_with('.')) {
-        let owner = owner.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+        let owner = owner.rsplit(|c| !is_name_char(c)).next().unwrap_or("");
         let fields_of = |owner: &str| -> Vec<&str> {
             offered.names.iter().filter_map(|name| name.strip_prefix(owner)?.strip_prefix('.')).collect()
         };
-        let own = fields_of(owner);
-        return plain(SuggestionKind::Name, if own.is_empty() { fields_of("") } else { own });
+        let fields = fields_of(owner);
+        return plain(SuggestionKind::Name, if fields.is_empty() { fields_of("") } else { fields });
     }
     let mut all = plain(SuggestionKind::Name, cursor.local_names().iter().map(Span::text));
-    for setting in cursor.settings_in_reach(&surroundings) {
+    for setting in cursor.settings_in_reach(&scope) {
         let (name, kind) = match &setting.key {
             Key::Let(name) | Key::State(name) => (name, SuggestionKind::Name),
             Key::Function(name) => (name, SuggestionKind::Function),
             _ => continue,
         };
         let detail = Some(shorten(setting.span.text().lines().next().unwrap_or(""), 60).into());
-        all.push(Suggestion { text: name.clone(), kind, detail, about: None });
+        all.push(Suggestion { text: name.clone(), kind, detail, documentation: None });
     }
     let (functions, others): (Vec<&String>, Vec<&String>) =
         offered.names.iter().filter(|name| !name.starts_with('.')).partition(|name| name.ends_with('('));

@@ -16,8 +16,8 @@ pub fn definition(cursor: &Cursor, compiler: &Compiler) -> Option<Span> {
         return Some(Span::new(&file, 0..0));
     }
     let word = cursor.word();
-    if cursor.medium == Region::Code && cursor.statement_before(word.range().start).trim() == "use" {
-        let rules = cursor.surroundings(compiler).rules;
+    if cursor.region == Region::Code && cursor.statement_before(word.range().start).trim() == "use" {
+        let rules = cursor.scope(compiler).rules;
         return rules.iter().find(|rules| rules.name.text == word.text()).map(|rules| rules.name.span.clone());
     }
     let local = cursor.local_names().into_iter().find(|name| name.text() == word.text());
@@ -28,18 +28,20 @@ pub fn definition(cursor: &Cursor, compiler: &Compiler) -> Option<Span> {
 pub(super) fn declaration(cursor: &Cursor, compiler: &Compiler) -> Option<Arc<Setting>> {
     let word = cursor.word();
     let before = &cursor.source.text[..word.range().start];
-    let is_name = match cursor.medium {
+    let is_name = match cursor.region {
         Region::Code => true,
         Region::Comment => false,
         Region::Text(start) => before.get(start..).is_some_and(|text| text.rfind('{') > text.rfind('}')),
     };
     let is_field = before.ends_with('.') && !before.ends_with("..");
-    (is_name && !is_field).then_some(())?;
+    if !is_name || is_field {
+        return None;
+    }
     let declares_it = |setting: &Arc<Setting>| match &setting.key {
         Key::Let(name) | Key::Function(name) | Key::State(name) | Key::Move(name) => name == word.text(),
         _ => false,
     };
-    cursor.settings_in_reach(&cursor.surroundings(compiler)).into_iter().find(declares_it)
+    cursor.settings_in_reach(&cursor.scope(compiler)).into_iter().find(declares_it)
 }
 
 /// What follows the keyword of a `let`, a variable or a move.

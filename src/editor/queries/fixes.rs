@@ -15,47 +15,53 @@ pub struct Fix<'a> {
     /// The place may be in an imported file.
     pub edits: Vec<(Span, String)>,
     /// What it mends, unless that is a hole.
-    pub mends: Option<&'a Diagnostic>,
-    pub is_best: bool,
+    pub diagnostic: Option<&'a Diagnostic>,
+    pub is_preferred: bool,
 }
 
 /// Those for the lines that `selection` touches.
 pub fn fixes<'a>(selection: &Span, report: &'a FileReport, value_edits: &[ValueEdit]) -> Vec<Fix<'a>> {
-    let lines = |span: &Span| span.line_index()..=span.source.line_of(span.range().end);
-    let is_touched = |span: &Span| {
-        let (own, selected) = (lines(span), lines(selection));
-        Arc::ptr_eq(&span.source, &selection.source) && own.start() <= selected.end() && selected.start() <= own.end()
-    };
-    let holes: Vec<(Span, String)> = value_edits
-        .iter()
-        .filter_map(|value_edit| Some((value_edit.span.clone(), value_edit.literal.clone().ok()?)))
-        .collect();
-    let mut fixes = Vec::new();
-    for (span, literal) in holes.iter().filter(|(span, _)| is_touched(span)) {
-        let title = format!("Fill in {}", shorten(&ExpectedList::tidy(literal), 60));
-        fixes.push(Fix { title, edits: vec![(span.clone(), literal.clone())], mends: None, is_best: true });
-    }
-    if !fixes.is_empty() && holes.len() > 1 {
-        fixes.push(Fix {
-            title: format!("Fill in all {} holes", holes.len()),
-            edits: holes,
-            mends: None,
-            is_best: false,
-        });
-    }
+    let mut fixes = hole_fixes(selection, value_edits);
     for run in &report.runs {
-        let mut mismatches = run.failures.iter().filter(|failure| failure.severity == Severity::Mismatch);
-        let Some(mismatch) = mismatches.find(|failure| failure.span().is_some_and(is_touched)) else { continue };
+        let is_selected = |failure: &&Diagnostic| {
+            failure.severity == Severity::Mismatch && failure.span().is_some_and(|span| shares_line(span, selection))
+        };
+        let Some(mismatch) = run.failures.iter().find(is_selected) else { continue };
         // A `mistake` is what a wrong program does, and no line for the file.
         let fits =
             run.fits.iter().filter(|fit| fit.change.0.iter().all(|rival| rival.convention != Convention::Mistake));
         for (index, fit) in fits.enumerate() {
-            let placed = fit.change.0.iter().zip(&fit.blocks).map(|(rival, block)| placed(&rival.setting, block));
-            let Some(edits) = placed.collect::<Option<Vec<_>>>() else { continue };
+            let edits = fit.change.0.iter().zip(&fit.blocks).map(|(rival, block)| edit_for(&rival.setting, block));
+            let Some(edits) = edits.collect::<Option<Vec<_>>>() else { continue };
             if fixes.iter().all(|known| known.edits != edits) {
-                fixes.push(Fix { title: title(fit), edits, mends: Some(mismatch), is_best: index == 0 });
+                fixes.push(Fix { title: title(fit), edits, diagnostic: Some(mismatch), is_preferred: index == 0 });
             }
         }
+    }
+    fixes
+}
+
+fn shares_line(a: &Span, b: &Span) -> bool {
+    let last_line = |span: &Span| span.source.line_of(span.range().end);
+    Arc::ptr_eq(&a.source, &b.source) && a.line_index() <= last_line(b) && b.line_index() <= last_line(a)
+}
+
+/// A fix for each selected hole, and then one for all the holes of the file.
+fn hole_fixes(selection: &Span, value_edits: &[ValueEdit]) -> Vec<Fix<'static>> {
+    let mut holes = Vec::new();
+    let mut fixes = Vec::new();
+    for ValueEdit { span, literal, .. } in value_edits {
+        let Ok(literal) = literal else { continue };
+        let edit = (span.clone(), literal.clone());
+        if shares_line(span, selection) {
+            let title = format!("Fill in {}", shorten(&ExpectedList::tidy(literal), 60));
+            fixes.push(Fix { title, edits: vec![edit.clone()], diagnostic: None, is_preferred: true });
+        }
+        holes.push(edit);
+    }
+    if !fixes.is_empty() && holes.len() > 1 {
+        let title = format!("Fill in all {} holes", holes.len());
+        fixes.push(Fix { title, edits: holes, diagnostic: None, is_preferred: false });
     }
     fixes
 }
@@ -72,15 +78,17 @@ fn title(fit: &FittingChange) -> String {
 }
 
 /// In the place of the block's own such setting, or else after its last setting. `None` if no file writes the block out.
-fn placed(setting: &Setting, block: &Block) -> Option<(Span, String)> {
+fn edit_for(setting: &Setting, block: &Block) -> Option<(Span, String)> {
     let (line, source) = (setting.line(), &block.span.source);
-    block.span.text().ends_with('}').then_some(())?;
+    if !block.span.text().ends_with('}') {
+        return None;
+    }
     if let Some(old) = block.settings.iter().find(|old| old.key == setting.key) {
         return Some((old.span.clone(), line.into()));
     }
     let at = |offset: usize| Span::new(source, offset..offset);
     let last_setting =
-        block.statements.iter().rfind(|own| matches!(own.content, Content::Use(_) | Content::Setting(_)));
+        block.statements.iter().rfind(|statement| matches!(statement.content, Content::Use(_) | Content::Setting(_)));
     let Some(anchor) = last_setting.or(block.statements.last()).map(|statement| &statement.span) else {
         return Some((at(block.span.range().end - 1), format!(" {line} ")));
     };

@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
-use super::ServerEvent;
+use super::documents::CheckedFile;
+use super::event::ServerEvent;
 use crate::check::compile::Suite;
 use crate::check::explain::Budget;
 use crate::check::report::FileReport;
-use crate::host::{Checker, ValueEdit, clock, value_edits};
+use crate::host::{Checker, clock, value_edits};
 use crate::solve::search::Limits;
 
 /// The work for all of a file's runs, and the most and the least that one gets.
@@ -19,12 +20,6 @@ const MOST_WORK: u64 = Budget::SECOND;
 const LEAST_WORK: u64 = Budget::SECOND / 200;
 
 static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
-
-pub struct CheckedFile {
-    pub suite: Arc<Suite>,
-    pub report: FileReport,
-    pub holes: Vec<ValueEdit>,
-}
 
 pub struct BackgroundChecker {
     suites: Sender<Arc<Suite>>,

@@ -1,5 +1,6 @@
 //! Errors, warnings and mismatches, as the editor underlines them.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use gen_lsp_types::{self as protocol, DiagnosticSeverity, Location, PublishDiagnosticsParams, Uri};
@@ -12,7 +13,7 @@ use super::transport;
 use crate::base::source::wording::{quote, safe_line};
 use crate::base::source::{Diagnostic, Severity, Source, Span};
 use crate::check::report::{RunReport, plain_text};
-use crate::lang::syntax::{files_named, parse_file};
+use crate::lang::syntax::{Word, files_named, parse_file};
 use crate::solve::search::Limit;
 
 const MOST_DIAGNOSTICS: usize = 500;
@@ -21,15 +22,17 @@ const MOST_DIAGNOSTICS: usize = 500;
 pub fn publish(documents: &Documents, uri: &Uri) {
     let document = documents.get(uri);
     let mut diagnostics = Vec::new();
-    if let Some((document, compiled)) = document.and_then(|own| Some((own, own.compiled.as_ref()?))) {
+    if let Some(document) = document
+        && let Some(compiled) = &document.compiled
+    {
         let placer = DiagnosticPlacer::new(documents, &document.source);
-        diagnostics.extend(found(compiled).iter().take(MOST_DIAGNOSTICS).map(|own| placer.placed(own)));
+        diagnostics.extend(all_diagnostics(compiled).iter().take(MOST_DIAGNOSTICS).map(|found| placer.convert(found)));
     }
-    let params = PublishDiagnosticsParams { uri: uri.clone(), version: document.map(|own| own.version), diagnostics };
+    let params = PublishDiagnosticsParams { uri: uri.clone(), version: document.map(|open| open.version), diagnostics };
     transport::send(Notification::new("textDocument/publishDiagnostics".into(), params).into());
 }
 
-fn found(CompiledFile { suite, checked, .. }: &CompiledFile) -> IndexSet<Diagnostic> {
+fn all_diagnostics(CompiledFile { suite, checked, .. }: &CompiledFile) -> IndexSet<Diagnostic> {
     let mut all: IndexSet<Diagnostic> = suite.all_errors().into_iter().chain(&suite.warnings).cloned().collect();
     if let Some(checked) = checked {
         // The report lists the errors of compiling too, and names the run in those that runs share.
@@ -55,29 +58,30 @@ pub struct DiagnosticPlacer<'a> {
     documents: &'a Documents,
     source: &'a Arc<Source>,
     /// The paths after `import` and `file`.
-    names: std::cell::OnceCell<Vec<crate::lang::syntax::Word>>,
+    file_names: OnceCell<Vec<Word>>,
 }
 
 impl<'a> DiagnosticPlacer<'a> {
     pub fn new(documents: &'a Documents, source: &'a Arc<Source>) -> Self {
-        Self { documents, source, names: Default::default() }
+        Self { documents, source, file_names: Default::default() }
     }
 
     /// One about another file goes on the line that names that file, or else on the first import.
     fn place_for(&self, other: Option<&Span>) -> Span {
-        let names = self
-            .names
+        let file_names = self
+            .file_names
             .get_or_init(|| parse_file(self.source).imports().cloned().chain(files_named(self.source)).collect());
-        let naming = other
-            .and_then(|other| names.iter().find(|name| self.source.folder().join(&name.text) == other.source.path));
-        naming.or(names.first()).map_or_else(|| Span::new(self.source, 0..0), |name| name.span.clone())
+        let naming = other.and_then(|other| {
+            file_names.iter().find(|name| self.source.folder().join(&name.text) == other.source.path)
+        });
+        naming.or(file_names.first()).map_or_else(|| Span::new(self.source, 0..0), |name| name.span.clone())
     }
 
-    pub fn placed(&self, diagnostic: &Diagnostic) -> protocol::Diagnostic {
-        let is_own = |span: &Span| Arc::ptr_eq(&span.source, self.source);
-        let main = diagnostic.labels.iter().find(|label| is_own(&label.span));
+    pub fn convert(&self, diagnostic: &Diagnostic) -> protocol::Diagnostic {
+        let is_in_file = |span: &Span| Arc::ptr_eq(&span.source, self.source);
+        let main = diagnostic.labels.iter().find(|label| is_in_file(&label.span));
         let span = main.map_or_else(|| self.place_for(diagnostic.span()), |label| label.span.clone());
-        let origin = diagnostic.span().filter(|first| !is_own(first)).map(|first| {
+        let origin = diagnostic.span().filter(|first| !is_in_file(first)).map(|first| {
             let name = first.source.path.file_name().unwrap_or_default().to_string_lossy();
             safe_line(&format!("{name}:{}: ", first.line_index() + 1))
         });

@@ -7,11 +7,11 @@ use gen_lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, Text
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::background::CheckedFile;
 use super::places::{path_of, span_of, uri_of};
 use crate::base::source::{Loader, Source};
 use crate::check::compile::{Compiler, Suite};
-use crate::host::Disk;
+use crate::check::report::FileReport;
+use crate::host::{Disk, ValueEdit};
 use crate::solve::world::Assets;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -24,7 +24,7 @@ pub struct Document {
     pub version: i32,
     pub source: Arc<Source>,
     /// What the editor's text has, and the source has not.
-    has_mark: bool,
+    has_byte_order_mark: bool,
     has_carriage_returns: bool,
     identity: PathBuf,
     /// `None` until it has been compiled since the last change.
@@ -38,7 +38,13 @@ pub struct CompiledFile {
     pub checked: Option<CheckedFile>,
 }
 
-struct Unsaved(FxHashMap<PathBuf, Arc<Source>>);
+pub struct CheckedFile {
+    pub suite: Arc<Suite>,
+    pub report: FileReport,
+    pub holes: Vec<ValueEdit>,
+}
+
+struct OpenFileLoader(FxHashMap<PathBuf, Arc<Source>>);
 
 /// A file that has never been saved has one too.
 fn identity(path: &Path) -> PathBuf {
@@ -46,24 +52,24 @@ fn identity(path: &Path) -> PathBuf {
     Disk.identity(path).or_else(in_folder).unwrap_or(path.into())
 }
 
-impl Loader for Unsaved {
+impl Loader for OpenFileLoader {
     fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
         self.0.get(&identity(path)).map_or_else(|| Disk.read(path), |open| Ok(open.text.clone().into()))
     }
 
     fn identity(&self, path: &Path) -> Option<PathBuf> {
-        Some(identity(path)).filter(|own| self.0.contains_key(own) || own.exists())
+        Some(identity(path)).filter(|file| self.0.contains_key(file) || file.exists())
     }
 }
 
 impl Document {
     fn new(path: PathBuf, version: i32, text: String) -> Self {
-        let (has_mark, has_carriage_returns) = (text.starts_with(BYTE_ORDER_MARK), text.contains("\r\n"));
+        let (has_byte_order_mark, has_carriage_returns) = (text.starts_with(BYTE_ORDER_MARK), text.contains("\r\n"));
         // A space takes the mark's column.
-        let text = if has_mark { text.replacen(BYTE_ORDER_MARK, " ", 1) } else { text };
+        let text = if has_byte_order_mark { text.replacen(BYTE_ORDER_MARK, " ", 1) } else { text };
         Self {
             version,
-            has_mark,
+            has_byte_order_mark,
             has_carriage_returns,
             identity: identity(&path),
             source: Source::new(path, text),
@@ -72,9 +78,9 @@ impl Document {
     }
 
     /// `text`, which is to go at `offset`, with what the editor's own text has.
-    pub fn in_its_manner(&self, text: &str, offset: usize) -> String {
+    pub fn in_editor_form(&self, text: &str, offset: usize) -> String {
         let text = if self.has_carriage_returns { text.replace('\n', "\r\n") } else { text.into() };
-        if self.has_mark && offset == 0 { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+        if self.has_byte_order_mark && offset == 0 { format!("{BYTE_ORDER_MARK}{text}") } else { text }
     }
 }
 
@@ -114,18 +120,18 @@ impl Documents {
 
     fn put(&mut self, uri: Uri, document: Document) {
         self.0.shift_remove(&uri);
-        self.forget_readers_of(&document.identity);
+        self.invalidate_readers_of(&document.identity);
         self.0.insert(uri, document);
     }
 
     pub fn close(&mut self, uri: &Uri) {
         if let Some(closed) = self.0.shift_remove(uri) {
-            self.forget_readers_of(&closed.identity);
+            self.invalidate_readers_of(&closed.identity);
         }
     }
 
     /// A file with errors may be one that has not found `file` so far.
-    fn forget_readers_of(&mut self, file: &Path) {
+    fn invalidate_readers_of(&mut self, file: &Path) {
         for document in self.0.values_mut() {
             document.compiled.take_if(|CompiledFile { compiler, suite, .. }| {
                 compiler.assets.sources.paths_read().iter().any(|path| identity(path) == file)
@@ -134,16 +140,16 @@ impl Documents {
         }
     }
 
-    pub fn forget_disk(&mut self) {
+    pub fn invalidate_all(&mut self) {
         self.0.values_mut().for_each(|document| document.compiled = None);
     }
 
     /// Returns those that it has compiled.
     pub fn compile_changed(&mut self) -> Vec<Uri> {
         let texts = self.0.values().map(|document| (document.identity.clone(), document.source.clone()));
-        let (unsaved, mut compiled) = (Arc::new(Unsaved(texts.collect())), Vec::new());
+        let (loader, mut compiled) = (Arc::new(OpenFileLoader(texts.collect())), Vec::new());
         for (uri, document) in self.0.iter_mut().rev().filter(|(_, document)| document.compiled.is_none()) {
-            let compiler = Compiler::new(Assets::new(unsaved.clone()));
+            let compiler = Compiler::new(Assets::new(loader.clone()));
             let suite = Arc::new(compiler.source(&document.source));
             document.compiled = Some(CompiledFile { compiler, suite, checked: None });
             compiled.push(uri.clone());
@@ -158,10 +164,10 @@ impl Documents {
     }
 
     /// Returns the document that it belongs to, unless that has changed since.
-    pub fn take_in(&mut self, checked: CheckedFile) -> Option<Uri> {
+    pub fn store_results(&mut self, checked: CheckedFile) -> Option<Uri> {
         let mut compiled = self.0.iter_mut().filter_map(|(uri, document)| Some((uri, document.compiled.as_mut()?)));
-        let (uri, own) = compiled.find(|(_, compiled)| Arc::ptr_eq(&compiled.suite, &checked.suite))?;
-        own.checked = Some(checked);
+        let (uri, file) = compiled.find(|(_, compiled)| Arc::ptr_eq(&compiled.suite, &checked.suite))?;
+        file.checked = Some(checked);
         Some(uri.clone())
     }
 }

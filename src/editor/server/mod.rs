@@ -6,6 +6,7 @@
 mod background;
 mod diagnostics;
 mod documents;
+mod event;
 mod places;
 mod requests;
 mod transport;
@@ -20,18 +21,10 @@ use serde_json::{Value, from_value, json};
 use crate::base::source::Diagnostic;
 use crate::check::evaluate::Status;
 use crate::host::Checker;
-use background::{BackgroundChecker, CheckedFile};
-use documents::Documents;
+use background::BackgroundChecker;
+use documents::{CheckedFile, Documents};
+use event::ServerEvent;
 use requests::Unanswered;
-
-enum ServerEvent {
-    Message(Message),
-    /// With the reason.
-    Unreadable(String),
-    /// The background is free again. There is no result if it was cancelled.
-    Checked(Option<CheckedFile>),
-    InputClosed,
-}
 
 struct Server {
     documents: Documents,
@@ -62,27 +55,27 @@ impl Server {
     fn run(&mut self, events: &Receiver<ServerEvent>) {
         loop {
             let event = events.try_recv().or_else(|_| {
-                self.guarded(Self::catch_up);
+                self.catching_panics(Self::catch_up);
                 events.recv()
             });
             match event.unwrap_or(ServerEvent::InputClosed) {
                 ServerEvent::InputClosed => return,
                 ServerEvent::Message(Message::Notification(notification)) if notification.method == "exit" => return,
-                ServerEvent::Message(Message::Notification(notification)) => self.guarded(|server| {
-                    if let Err(error) = server.notice(notification) {
+                ServerEvent::Message(Message::Notification(notification)) => self.catching_panics(|server| {
+                    if let Err(error) = server.handle_notification(notification) {
                         transport::log(&format!("a notification was not understood: {error}"));
                     }
                 }),
                 ServerEvent::Message(Message::Request(request)) => self.answer(request),
                 ServerEvent::Message(Message::Response(_)) => {}
                 ServerEvent::Unreadable(why) => transport::log(&why),
-                ServerEvent::Checked(checked) => self.guarded(|server| server.take_in(checked)),
+                ServerEvent::Checked(checked) => self.catching_panics(|server| server.finish_check(checked)),
             }
         }
     }
 
     /// A fault in `scn` costs one answer, and not the editor's connection.
-    fn guarded<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn catching_panics<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_default()
     }
 
@@ -95,25 +88,25 @@ impl Server {
         }
     }
 
-    fn take_in(&mut self, checked: Option<CheckedFile>) {
+    fn finish_check(&mut self, checked: Option<CheckedFile>) {
         self.background.is_busy = false;
-        if let Some(uri) = checked.and_then(|checked| self.documents.take_in(checked)) {
+        if let Some(uri) = checked.and_then(|checked| self.documents.store_results(checked)) {
             diagnostics::publish(&self.documents, &uri);
             std::mem::take(&mut self.waiting).into_iter().for_each(|request| self.answer(request));
         }
     }
 
-    fn notice(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
-        let named = || from_value::<protocol::Uri>(params["textDocument"]["uri"].clone());
+    fn handle_notification(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
+        let document_uri = || from_value::<protocol::Uri>(params["textDocument"]["uri"].clone());
         match method.as_str() {
             "textDocument/didOpen" => self.documents.open(from_value(params.clone())?),
             "textDocument/didChange" => self.documents.change(from_value(params.clone())?),
             "textDocument/didClose" => {
-                self.documents.close(&named()?);
-                diagnostics::publish(&self.documents, &named()?);
+                self.documents.close(&document_uri()?);
+                diagnostics::publish(&self.documents, &document_uri()?);
             }
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
-                self.documents.forget_disk();
+                self.documents.invalidate_all();
                 self.background.cancel();
                 return Ok(());
             }
@@ -136,7 +129,7 @@ impl Server {
     }
 
     fn answer(&mut self, request: Request) {
-        let answer = self.guarded(|server| {
+        let answer = self.catching_panics(|server| {
             Some(match request.method.as_str() {
                 _ if server.is_shut_down => {
                     Err(Unanswered::Refused(ErrorCode::InvalidRequest, "it has shut down".into()))

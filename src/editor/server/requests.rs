@@ -7,9 +7,8 @@ use lsp_server::{ErrorCode, Request};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::background::CheckedFile;
 use super::diagnostics::DiagnosticPlacer;
-use super::documents::{CompiledFile, Document, Documents};
+use super::documents::{CheckedFile, CompiledFile, Document, Documents};
 use super::places::{offset_of, position_of, range_of, span_of};
 use crate::base::source::Span;
 use crate::base::source::wording::{safe_line, shorten};
@@ -36,7 +35,7 @@ struct FileRequest<'a> {
 
 pub fn answer(documents: &Documents, Request { method, params, .. }: &Request) -> Reply {
     let answer: fn(&FileRequest) -> Reply = match method.as_str() {
-        "initialize" => return Ok(introduction()),
+        "initialize" => return Ok(capabilities()),
         "textDocument/completion" => completion,
         "textDocument/hover" => hover,
         "textDocument/definition" => definition,
@@ -58,7 +57,7 @@ pub fn answer(documents: &Documents, Request { method, params, .. }: &Request) -
     }
 }
 
-fn introduction() -> Value {
+fn capabilities() -> Value {
     json!({
         "serverInfo": { "name": "scn", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
@@ -100,40 +99,41 @@ impl FileRequest<'_> {
     fn edit(&self, span: &Span, text: &str) -> (Uri, TextEdit) {
         let uri = self.documents.uri_of(&span.source.path);
         let new_text =
-            self.documents.get(&uri).map_or(text.into(), |open| open.in_its_manner(text, span.range().start));
+            self.documents.get(&uri).map_or(text.into(), |open| open.in_editor_form(text, span.range().start));
         (uri, TextEdit { range: range_of(span), new_text })
     }
 }
 
-fn completion(question: &FileRequest) -> Reply {
-    let (typed, suggestions) = queries::completions(&question.cursor()?, &question.compiled.compiler);
+fn completion(request: &FileRequest) -> Reply {
+    let (typed, suggestions) = queries::completions(&request.cursor()?, &request.compiled.compiler);
     let range = range_of(&typed);
-    let item = |(index, Suggestion { text, kind, detail, about }): (usize, Suggestion)| protocol::CompletionItem {
-        kind: Some(match kind {
-            SuggestionKind::Keyword => CompletionItemKind::Keyword,
-            SuggestionKind::Value => CompletionItemKind::EnumMember,
-            SuggestionKind::Name => CompletionItemKind::Variable,
-            SuggestionKind::Function => CompletionItemKind::Function,
-            SuggestionKind::Node => CompletionItemKind::Constant,
-            SuggestionKind::Rules => CompletionItemKind::Module,
-        }),
-        detail,
-        documentation: about.map(markdown).map(protocol::Documentation::MarkupContent),
-        sort_text: Some(format!("{index:06}")),
-        text_edit: Some(protocol::CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: text.clone() })),
-        label: text,
-        ..Default::default()
-    };
+    let item =
+        |(index, Suggestion { text, kind, detail, documentation }): (usize, Suggestion)| protocol::CompletionItem {
+            kind: Some(match kind {
+                SuggestionKind::Keyword => CompletionItemKind::Keyword,
+                SuggestionKind::Value => CompletionItemKind::EnumMember,
+                SuggestionKind::Name => CompletionItemKind::Variable,
+                SuggestionKind::Function => CompletionItemKind::Function,
+                SuggestionKind::Node => CompletionItemKind::Constant,
+                SuggestionKind::Rules => CompletionItemKind::Module,
+            }),
+            detail,
+            documentation: documentation.map(markdown).map(protocol::Documentation::MarkupContent),
+            sort_text: Some(format!("{index:06}")),
+            text_edit: Some(protocol::CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: text.clone() })),
+            label: text,
+            ..Default::default()
+        };
     Ok(json!(suggestions.into_iter().enumerate().map(item).collect::<Vec<_>>()))
 }
 
-fn hover(question: &FileRequest) -> Reply {
-    let cursor = question.cursor()?;
-    let found = match queries::runs_named_at(&question.compiled.suite, cursor.offset) {
+fn hover(request: &FileRequest) -> Reply {
+    let cursor = request.cursor()?;
+    let found = match queries::runs_named_at(&request.compiled.suite, cursor.offset) {
         Some((block, runs)) => {
-            Some((block.name.span.clone(), queries::hover_over_runs(block, &runs, &question.checked()?.report)))
+            Some((block.name.span.clone(), queries::hover_over_runs(block, &runs, &request.checked()?.report)))
         }
-        None => queries::hover(&cursor, &question.compiled.compiler),
+        None => queries::hover(&cursor, &request.compiled.compiler),
     };
     let hover = |(span, text)| protocol::Hover {
         contents: protocol::Contents::MarkupContent(markdown(text)),
@@ -142,15 +142,15 @@ fn hover(question: &FileRequest) -> Reply {
     Ok(json!(found.map(hover)))
 }
 
-fn definition(question: &FileRequest) -> Reply {
-    let found = queries::definition(&question.cursor()?, &question.compiled.compiler);
+fn definition(request: &FileRequest) -> Reply {
+    let found = queries::definition(&request.cursor()?, &request.compiled.compiler);
     let location =
-        |span: Span| protocol::Location { uri: question.documents.uri_of(&span.source.path), range: range_of(&span) };
+        |span: Span| protocol::Location { uri: request.documents.uri_of(&span.source.path), range: range_of(&span) };
     Ok(json!(found.map(location)))
 }
 
-fn outline(question: &FileRequest) -> Reply {
-    Ok(json!(queries::symbols(&question.document.source).iter().map(symbol).collect::<Vec<_>>()))
+fn outline(request: &FileRequest) -> Reply {
+    Ok(json!(queries::symbols(&request.document.source).iter().map(symbol).collect::<Vec<_>>()))
 }
 
 fn symbol(OutlineSymbol { name, kind, span, children }: &OutlineSymbol) -> protocol::DocumentSymbol {
@@ -178,20 +178,20 @@ fn symbol(OutlineSymbol { name, kind, span, children }: &OutlineSymbol) -> proto
     }
 }
 
-fn formatting(question: &FileRequest) -> Reply {
-    let source = &question.document.source;
+fn formatting(request: &FileRequest) -> Reply {
+    let source = &request.document.source;
     let text = formatted(source).ok().filter(|text| *text != source.text);
-    Ok(json!(Vec::from_iter(text.map(|text| question.edit(&Span::whole(source), &text).1))))
+    Ok(json!(Vec::from_iter(text.map(|text| request.edit(&Span::whole(source), &text).1))))
 }
 
-fn inlay_hints(question: &FileRequest) -> Reply {
-    let shown = question.selection()?.range();
+fn inlay_hints(request: &FileRequest) -> Reply {
+    let shown = request.selection()?.range();
     let hint = |ValueEdit { span, literal, values }: &ValueEdit| {
         let values: Vec<String> = values.iter().take(10).map(|value| ExpectedList::tidy(value)).collect();
         protocol::InlayHint {
             position: position_of(&span.source, span.range().end),
             label: protocol::Label::String(safe_line(&shorten(&values.join(" | "), 80))),
-            text_edits: literal.as_ref().ok().map(|literal| vec![question.edit(span, literal).1]),
+            text_edits: literal.as_ref().ok().map(|literal| vec![request.edit(span, literal).1]),
             padding_left: Some(true),
             kind: None,
             tooltip: None,
@@ -201,22 +201,22 @@ fn inlay_hints(question: &FileRequest) -> Reply {
     };
     let is_shown =
         |hole: &&ValueEdit| !hole.values.is_empty() && (shown.start..=shown.end).contains(&hole.span.range().start);
-    Ok(json!(question.checked()?.holes.iter().filter(is_shown).map(hint).collect::<Vec<_>>()))
+    Ok(json!(request.checked()?.holes.iter().filter(is_shown).map(hint).collect::<Vec<_>>()))
 }
 
-fn code_actions(question: &FileRequest) -> Reply {
-    let (selection, checked) = (question.selection()?, question.checked()?);
-    let placer = DiagnosticPlacer::new(question.documents, &question.document.source);
-    let action = |Fix { title, edits, mends, is_best }: Fix| {
+fn code_actions(request: &FileRequest) -> Reply {
+    let (selection, checked) = (request.selection()?, request.checked()?);
+    let placer = DiagnosticPlacer::new(request.documents, &request.document.source);
+    let action = |Fix { title, edits, diagnostic, is_preferred }: Fix| {
         let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
-        for (uri, edit) in edits.iter().map(|(span, text)| question.edit(span, text)) {
+        for (uri, edit) in edits.iter().map(|(span, text)| request.edit(span, text)) {
             changes.entry(uri).or_default().push(edit);
         }
         protocol::CodeAction {
             title: safe_line(&title),
             kind: Some(protocol::CodeActionKind::QuickFix),
-            diagnostics: mends.map(|mismatch| vec![placer.placed(mismatch)]),
-            is_preferred: Some(is_best),
+            diagnostics: diagnostic.map(|mismatch| vec![placer.convert(mismatch)]),
+            is_preferred: Some(is_preferred),
             edit: Some(protocol::WorkspaceEdit { changes: Some(changes), ..Default::default() }),
             ..Default::default()
         }

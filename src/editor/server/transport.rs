@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use lsp_server::{Message, Notification};
 use serde_json::json;
 
-use super::ServerEvent;
+use super::event::ServerEvent;
 
 const MOST_MESSAGE_BYTES: u64 = 64 << 20;
 const MOST_HEADER_BYTES: u64 = 4096;

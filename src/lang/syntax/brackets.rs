@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::keywords::{Keyword, first_word};
+use super::scanner::{FENCE, Flaw, LexemeKind, is_heading, lexeme_at};
 use crate::base::source::wording::{lookalike, quote};
 use crate::base::source::{Diagnostic, Span};
 
@@ -14,10 +14,9 @@ const MAX_NESTING: usize = 100;
 const MAX_FILE_CODE: usize = 32 << 20;
 const MAX_BLOCK_CODE: usize = 4 << 20;
 const MAX_ERRORS: usize = 20;
-const FENCE: &str = "\"\"\"";
 
 pub struct SplitFile {
-    pub parts: Vec<Chunk>,
+    pub chunks: Vec<Chunk>,
     pub comments: Vec<Span>,
 }
 
@@ -27,86 +26,86 @@ pub struct Chunk {
     pub errors: Vec<Diagnostic>,
 }
 
-pub fn divide(span: &Span) -> SplitFile {
-    let mut divider =
-        Splitter { span, division: SplitFile { parts: Vec::new(), comments: Vec::new() }, code: 0, is_wary: false };
+pub fn split_into_chunks(span: &Span) -> SplitFile {
+    let file = SplitFile { chunks: Vec::new(), comments: Vec::new() };
+    let mut splitter = Splitter { span, file, code_size: 0, headings_end_blocks: false };
     let mut at = 0;
     while at < span.text().len() {
-        at = divider.part_at(at);
+        at = splitter.add_chunk(at);
     }
-    divider.division
+    splitter.file
 }
 
 pub fn comments_in(span: &Span) -> Vec<Span> {
-    divide(span).comments
+    split_into_chunks(span).comments
+}
+
+/// The first error in the brackets, strings and text blocks of `span`, if it has any.
+pub(super) fn check_brackets(span: &Span) -> Result<(), Diagnostic> {
+    let mut errors = split_into_chunks(span).chunks.into_iter().flat_map(|chunk| chunk.errors);
+    errors.next().map_or(Ok(()), Err)
 }
 
 struct Splitter<'a> {
     span: &'a Span,
-    division: SplitFile,
-    code: usize,
-    /// A block has swallowed the next one. From then on a heading ends any block, which keeps the pass linear.
-    is_wary: bool,
+    file: SplitFile,
+    code_size: usize,
+    /// Set once an unclosed block has run over the next one's heading. It keeps the pass linear.
+    headings_end_blocks: bool,
 }
 
 impl Splitter<'_> {
-    /// Adds the part that begins at `start`, and returns where the next begins.
-    fn part_at(&mut self, start: usize) -> usize {
+    /// Adds the chunk that begins at `start`, and returns where the next begins.
+    fn add_chunk(&mut self, start: usize) -> usize {
         let text = self.span.text();
-        let mut scan = ChunkScan::new(self.span, start, self.is_wary);
-        let mut result = scan.part();
-        if result.is_err() && scan.has_swallowed_heading {
-            self.is_wary = true;
+        let mut scan = ChunkScan::new(self.span, start, self.headings_end_blocks);
+        let mut result = scan.run();
+        if result.is_err() && scan.has_passed_heading {
+            self.headings_end_blocks = true;
             scan = ChunkScan::new(self.span, start, true);
-            result = scan.part();
+            result = scan.run();
         }
-        self.code += scan.code;
-        let end = match &result {
-            _ if self.code > MAX_FILE_CODE => {
-                scan.errors.push(scan.too_much_code("file", MAX_FILE_CODE));
-                text.len()
-            }
-            Ok(()) => scan.at,
-            Err(_) => next_heading(text, scan.at, scan.heading),
+        self.code_size += scan.code_size;
+        let end = if self.code_size > MAX_FILE_CODE {
+            scan.errors.push(scan.too_much_code("file", MAX_FILE_CODE));
+            text.len()
+        } else if result.is_ok() {
+            scan.at
+        } else {
+            next_heading(text, scan.at, scan.heading)
         };
-        let parts = &mut self.division.parts;
-        // The `}` that is too many may be any of those of the block before.
-        let is_overclosed = result.is_err() && scan.heading.is_none() && text[scan.at..].starts_with('}');
+        let has_extra_brace = result.is_err() && scan.heading.is_none() && text[scan.at..].starts_with('}');
         scan.errors.extend(result.err());
-        let own_start =
-            scan.heading.filter(|_| !scan.errors.is_empty() && scan.is_clean_before_heading).unwrap_or(start);
-        if own_start > start {
-            parts.push(Chunk { span: scan.at(start..own_start), errors: Vec::new() });
+
+        // The sound lines before a broken block, such as imports, make a chunk of their own.
+        let chunks = &mut self.file.chunks;
+        let chunk_start = match scan.heading {
+            Some(heading) if !scan.errors.is_empty() && scan.is_clean_before_heading => heading,
+            _ => start,
+        };
+        if chunk_start > start {
+            chunks.push(Chunk { span: scan.span_of(start..chunk_start), errors: Vec::new() });
         }
-        let mut part = Chunk { span: scan.at(own_start..end), errors: scan.errors };
-        if let Some(before) = parts.pop_if(|_| is_overclosed) {
-            part = Chunk { span: before.span.to(&part.span), errors: [before.errors, part.errors].concat() };
+        let mut chunk = Chunk { span: scan.span_of(chunk_start..end), errors: scan.errors };
+        // The `}` that is too many may be any of those of the block before.
+        if has_extra_brace && let Some(before) = chunks.pop() {
+            chunk = Chunk { span: before.span.to(&chunk.span), errors: [before.errors, chunk.errors].concat() };
         }
-        parts.push(part);
-        self.division.comments.extend(scan.comments);
+        chunks.push(chunk);
+        self.file.comments.extend(scan.comments);
         end
     }
 }
 
-/// Whether `text` begins as only an import, a scenario or a `rules` block does.
-fn is_heading(text: &str) -> bool {
-    let word = first_word(text);
-    let rest = text[word.len()..].trim_start_matches([' ', '\t']);
-    match word {
-        "scenario" | "import" => rest.starts_with(['"', '“', '„']),
-        "rules" => {
-            let name = first_word(rest);
-            !name.is_empty() && rest[name.len()..].trim_start_matches([' ', '\t']).starts_with('{')
-        }
-        _ => false,
-    }
-}
-
-/// The first heading that begins a line at `from` or later, other than the part's `own`.
-fn next_heading(text: &str, from: usize, own: Option<usize>) -> usize {
+/// The first heading that begins a line at `from` or later, other than the chunk's own, at `current`.
+fn next_heading(text: &str, from: usize, current: Option<usize>) -> usize {
     let later_lines = text[from..].match_indices('\n').map(|(at, _)| from + at + 1);
     let unindented = later_lines.map(|start| text.len() - text[start..].trim_start_matches([' ', '\t']).len());
-    [from].into_iter().chain(unindented).find(|&at| Some(at) != own && is_heading(&text[at..])).unwrap_or(text.len())
+    [from]
+        .into_iter()
+        .chain(unindented)
+        .find(|&at| Some(at) != current && is_heading(&text[at..]))
+        .unwrap_or(text.len())
 }
 
 /// The pass over one part.
@@ -117,13 +116,13 @@ struct ChunkScan<'a> {
     /// Offsets of the brackets that are open.
     open: Vec<usize>,
     /// The first `{` whose `}` is indented less, and so may be another's.
-    mutant: Option<usize>,
+    misindented: Option<usize>,
     /// The offset of the last heading outside any bracket.
     heading: Option<usize>,
     is_clean_before_heading: bool,
     ends_at_heading: bool,
-    has_swallowed_heading: bool,
-    code: usize,
+    has_passed_heading: bool,
+    code_size: usize,
     comments: Vec<Span>,
     /// Errors after which the scan could go on.
     errors: Vec<Diagnostic>,
@@ -136,159 +135,125 @@ impl<'a> ChunkScan<'a> {
             text: span.text(),
             at,
             open: Vec::new(),
-            mutant: None,
+            misindented: None,
             heading: None,
             is_clean_before_heading: true,
             ends_at_heading,
-            has_swallowed_heading: false,
-            code: 0,
+            has_passed_heading: false,
+            code_size: 0,
             comments: Vec::new(),
             errors: Vec::new(),
         }
     }
 
-    fn at(&self, range: Range<usize>) -> Span {
+    fn span_of(&self, range: Range<usize>) -> Span {
         self.span.narrow(&self.text[range])
     }
 
-    fn line_end(&self, from: usize) -> usize {
-        self.text[from..].find('\n').map_or(self.text.len(), |length| from + length)
-    }
-
     /// Goes to the end of the first block, or of the text. After an error, `at` is where it was met.
-    fn part(&mut self) -> Result<(), Diagnostic> {
+    fn run(&mut self) -> Result<(), Diagnostic> {
         let mut begins_line = true;
-        while let Some(c) = self.text[self.at..].chars().next() {
-            let (at, mut next) = (self.at, self.at + c.len_utf8());
-            if matches!(c, ' ' | '\t' | '\n') {
-                begins_line |= c == '\n';
+        while let Some(lexeme) = lexeme_at(self.text, self.at) {
+            let at = self.at;
+            let mut next = lexeme.end;
+            if matches!(lexeme.kind, LexemeKind::Space | LexemeKind::LineEnd) {
+                begins_line |= lexeme.kind == LexemeKind::LineEnd;
                 self.at = next;
                 continue;
             }
             if std::mem::take(&mut begins_line) && is_heading(&self.text[at..]) {
                 if self.open.is_empty() {
-                    (self.heading, self.is_clean_before_heading) = (Some(at), self.errors.is_empty());
+                    self.heading = Some(at);
+                    self.is_clean_before_heading = self.errors.is_empty();
                 } else if self.ends_at_heading {
                     break;
                 } else {
-                    self.has_swallowed_heading = true;
+                    self.has_passed_heading = true;
                 }
             }
-            match c {
-                '#' => {
-                    next = self.line_end(at);
-                    self.comments.push(self.at(at..next));
-                }
-                '"' if self.text[at..].starts_with(FENCE) => next = self.text_block(at)?,
-                '"' => next = self.string(at)?,
-                '(' | '[' | '{' if self.open.len() == MAX_NESTING => {
-                    return Err(Diagnostic::at(
-                        &self.at(at..next),
-                        format!("brackets are nested more than {MAX_NESTING} deep"),
-                    ));
-                }
-                '(' | '[' | '{' => self.open.push(at),
-                ')' | ']' | '}' => self.close(at)?,
-                _ if c.is_ascii() => {}
-                _ => next = self.foreign(at, c),
+            if let Some(flaw) = lexeme.flaw {
+                next = self.report_flaw(at, flaw)?;
             }
-            self.code += 1;
-            if self.code > MAX_BLOCK_CODE {
+            match lexeme.kind {
+                LexemeKind::Comment => self.comments.push(self.span_of(at..next)),
+                LexemeKind::Open(_) if self.open.len() == MAX_NESTING => {
+                    let message = format!("brackets are nested more than {MAX_NESTING} deep");
+                    return Err(Diagnostic::at(&self.span_of(at..next), message));
+                }
+                LexemeKind::Open(_) => self.open.push(at),
+                LexemeKind::Close(_) => self.close(at)?,
+                LexemeKind::Other(c) if !c.is_ascii() => next = self.report_lookalike(at, c),
+                _ => {}
+            }
+            self.code_size += 1;
+            if self.code_size > MAX_BLOCK_CODE {
                 return Err(self.too_much_code("block", MAX_BLOCK_CODE));
             }
             self.at = next;
-            if c == '}' && self.open.is_empty() {
+            if lexeme.kind == LexemeKind::Close('}') && self.open.is_empty() {
                 break;
             }
         }
-        self.open.last().map_or(Ok(()), |&innermost| Err(self.unclosed(self.mutant.unwrap_or(innermost))))
+        match self.open.last() {
+            Some(&innermost) => Err(self.unclosed(self.misindented.unwrap_or(innermost))),
+            None => Ok(()),
+        }
     }
 
     fn too_much_code(&self, what: &str, limit: usize) -> Diagnostic {
         let message = format!("this {what} has more than {} MB of code", limit >> 20);
-        Diagnostic::at(&self.at(self.at..self.at), message).note("maps and other texts do not count")
+        Diagnostic::at(&self.span_of(self.at..self.at), message).note("maps and other texts do not count")
     }
 
     fn unclosed(&self, opening: usize) -> Diagnostic {
         let bracket = &self.text[opening..=opening];
         let error = Diagnostic::error(format!("this `{bracket}` is never closed"));
-        error.label(&self.at(opening..opening + 1), format!("needs a `{}`", closer(bracket)))
+        error.label(&self.span_of(opening..opening + 1), format!("needs a `{}`", closer(bracket)))
     }
 
     fn close(&mut self, at: usize) -> Result<(), Diagnostic> {
         let bracket = &self.text[at..=at];
         let Some(opening) = self.open.pop() else {
-            return Err(Diagnostic::at(&self.at(at..at + 1), format!("this `{bracket}` closes nothing")));
+            return Err(Diagnostic::at(&self.span_of(at..at + 1), format!("this `{bracket}` closes nothing")));
         };
         if closer(&self.text[opening..=opening]) != bracket {
-            return Err(self.unclosed(opening).label(&self.at(at..at + 1), "reached first"));
+            return Err(self.unclosed(opening).label(&self.span_of(at..at + 1), "reached first"));
         }
         let begins_line = || self.text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
-        if bracket == "}" && self.mutant.is_none() && !self.open.is_empty() && begins_line() {
-            let depth = |offset: usize| self.at(offset..offset).indentation().len();
-            self.mutant = (depth(at) < depth(opening)).then_some(opening);
+        if bracket == "}" && self.misindented.is_none() && !self.open.is_empty() && begins_line() {
+            let depth = |offset: usize| self.span_of(offset..offset).indentation().len();
+            self.misindented = (depth(at) < depth(opening)).then_some(opening);
         }
         Ok(())
     }
 
-    fn string(&mut self, opening: usize) -> Result<usize, Diagnostic> {
-        let mut chars = self.text[opening + 1..].char_indices().map(|(index, c)| (opening + 1 + index, c));
-        let mut curly = None;
-        while let Some((at, c)) = chars.next() {
-            match c {
-                '"' => return Ok(at + 1),
-                '\n' => break,
-                '”' | '“' => curly = Some((at, c)),
-                '\\' => match chars.next() {
-                    Some((_, '"' | '\\' | 'n' | 't')) => {}
-                    Some((_, '\n')) | None => break,
-                    Some((_, other)) => {
-                        let escape = self.at(at..at + 1 + other.len_utf8());
-                        return Err(Diagnostic::at(&escape, format!("unknown escape {}", quote(escape.text())))
-                            .help("a string knows `\\\"`, `\\\\`, `\\n` and `\\t`; in a path, use `/`"));
-                    }
-                },
-                _ => {}
+    /// The error for the string or text block at `opening` or, if the scan can go on, the offset to go on from.
+    fn report_flaw(&mut self, opening: usize, flaw: Flaw) -> Result<usize, Diagnostic> {
+        let fence = opening..opening + FENCE.len();
+        Err(match flaw {
+            Flaw::CurlyQuote(at, c) => return Ok(self.report_lookalike(at, c)),
+            Flaw::UnknownEscape(place) => {
+                let escape = self.span_of(place);
+                Diagnostic::at(&escape, format!("unknown escape {}", quote(escape.text())))
+                    .help("a string knows `\\\"`, `\\\\`, `\\n` and `\\t`; in a path, use `/`")
             }
-        }
-        if let Some((at, c)) = curly {
-            return Ok(self.foreign(at, c));
-        }
-        Err(Diagnostic::error("this string is never closed")
-            .label(&self.at(opening..opening + 1), "needs a `\"` on this line")
-            .help("text of several lines goes between `\"\"\"` and `\"\"\"`"))
-    }
-
-    fn text_block(&self, opening: usize) -> Result<usize, Diagnostic> {
-        let fence = self.at(opening..opening + FENCE.len());
-        let mut end = self.line_end(opening);
-        if !self.text[opening + FENCE.len()..end].trim_matches([' ', '\t']).is_empty() {
-            return Err(
-                Diagnostic::at(&fence, "an opening `\"\"\"` must end its line").help("begin the text on the next line")
-            );
-        }
-        while end < self.text.len() {
-            let start = end + 1;
-            end = self.line_end(start);
-            let line = self.text[start..end].trim_start_matches([' ', '\t']);
-            if line.starts_with(FENCE) {
-                return Ok(end - line.len() + FENCE.len());
-            } else if line.trim_end().ends_with(FENCE) && Keyword::named(first_word(line)).is_some() {
-                // The next block opens here, so the fence after it is not ours.
-                break;
-            }
-        }
-        Err(Diagnostic::error("this `\"\"\"` is never closed")
-            .label(&fence, "needs a `\"\"\"` at the start of a later line"))
+            Flaw::UnclosedString => Diagnostic::error("this string is never closed")
+                .label(&self.span_of(opening..opening + 1), "needs a `\"` on this line")
+                .help("text of several lines goes between `\"\"\"` and `\"\"\"`"),
+            Flaw::TextAfterFence => Diagnostic::at(&self.span_of(fence), "an opening `\"\"\"` must end its line")
+                .help("begin the text on the next line"),
+            Flaw::UnclosedTextBlock => Diagnostic::error("this `\"\"\"` is never closed")
+                .label(&self.span_of(fence), "needs a `\"\"\"` at the start of a later line"),
+        })
     }
 
     /// Reports a typographic character. The rest of a curly-quoted string is skipped.
-    fn foreign(&mut self, at: usize, c: char) -> usize {
+    fn report_lookalike(&mut self, at: usize, c: char) -> usize {
         let next = at + c.len_utf8();
-        let Some((name, cure)) = lookalike(c) else { return next };
-        let error = Diagnostic::at(&self.at(at..next), format!("this is {name} (U+{:04X})", u32::from(c)));
+        let Some((name, help)) = lookalike(c) else { return next };
+        let error = Diagnostic::at(&self.span_of(at..next), format!("this is {name} (U+{:04X})", u32::from(c)));
         if self.errors.len() < MAX_ERRORS {
-            self.errors.push(error.note("word processors and PDFs put these in").help(cure));
+            self.errors.push(error.note("word processors and PDFs put these in").help(help));
         }
         if !matches!(c, '“' | '„' | '‘') {
             return next;

@@ -3,7 +3,7 @@
 use pest::Parser as _;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::foreign_notation::{assignment, habit, token};
+use super::foreign_notation::{assignment, foreign_notation_at, token};
 use super::grammar::{Grammar, Rule};
 use super::keywords::{KEYWORDS, Keyword, Placement, RESERVED, first_word};
 use crate::base::source::wording::{closest, one_of, quote, series, shorten};
@@ -70,7 +70,7 @@ fn unknown_keyword(statement: &Span, place: Placement) -> Diagnostic {
         Diagnostic::at(&span, format!("`{word}` stands outside any block")).help("put it in `scenario \"name\" { … }`")
     } else if is_keyword {
         Diagnostic::at(&span, format!("`{word}` cannot stand inside a block")).help("is a `}` missing above it?")
-    } else if let Some(error) = habit(statement, 0) {
+    } else if let Some(error) = foreign_notation_at(statement, 0) {
         error
     } else if let Some(error) =
         assignment(statement).filter(|_| place == Placement::Block && closest(word, &names).is_none())
@@ -91,7 +91,7 @@ fn unknown_keyword(statement: &Span, place: Placement) -> Diagnostic {
 
 pub fn from_pest(span: &Span, error: &Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    if let Some(error) = habit(span, at) {
+    if let Some(error) = foreign_notation_at(span, at) {
         return error;
     }
     let expected = match &error.variant {

@@ -179,7 +179,7 @@ impl Expr {
     /// The two sides, if this is an operation `op`.
     pub fn sides(&self, op: BinaryOp) -> Option<&[Expr; 2]> {
         match &self.kind {
-            ExprKind::Binary(own, sides) if *own == op => Some(sides),
+            ExprKind::Binary(written, sides) if *written == op => Some(sides),
             _ => None,
         }
     }

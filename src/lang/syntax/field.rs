@@ -1,9 +1,9 @@
 //! What stands between a template's braces.
 
+use super::brackets::check_brackets;
 use super::errors::from_pest;
 use super::expr::{Expr, ExprKind, MemberOf};
 use super::grammar::{ParseNode, Rule};
-use super::parser::check_brackets;
 use super::read_expr::{read_expr, read_member_of};
 use super::word::Word;
 use crate::base::source::{Diagnostic, Span};

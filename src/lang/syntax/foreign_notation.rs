@@ -59,7 +59,7 @@ fn python(span: &Span, before: &str, after: &str) -> Option<Diagnostic> {
 }
 
 /// A notation from another language or locale at the place where parsing stopped.
-pub fn habit(span: &Span, at: usize) -> Option<Diagnostic> {
+pub fn foreign_notation_at(span: &Span, at: usize) -> Option<Diagnostic> {
     let (before, after) = span.text().split_at(at);
     if let Some(error) = python(span, before, after).filter(|_| at > 0) {
         return Some(error);
@@ -70,7 +70,7 @@ pub fn habit(span: &Span, at: usize) -> Option<Diagnostic> {
             if thousands { format!("{help}, or {} for thousands", quote(&number.replace(',', "_"))) } else { help };
         return Some(Diagnostic::at(&span.narrow(number), "a number cannot have a decimal comma").help(help));
     }
-    let cures = [
+    let advice = [
         ("//", "a comment begins with `#`"),
         ("/*", "a comment begins with `#`"),
         ("&&", "write `and`"),
@@ -90,14 +90,13 @@ pub fn habit(span: &Span, at: usize) -> Option<Diagnostic> {
     // The parser may have taken the first half of a doubled sign as an operator.
     let starts = [at, at.saturating_sub(1), at.saturating_sub(2)];
     for rest in starts.into_iter().filter_map(|start| span.text().get(start..)) {
-        if let Some((sign, cure)) = cures.iter().find(|(sign, _)| rest.starts_with(sign)) {
-            let error =
+        if let Some((sign, help)) = advice.iter().find(|(sign, _)| rest.starts_with(sign)) {
+            let mut error =
                 Diagnostic::at(&span.narrow(&rest[..sign.len()]), format!("`{sign}` is not part of the language"));
-            let may_divide = *sign == "//" && at > 0;
-            return Some(
-                if may_divide { error.help("a division that rounds down is `floor(a / b)`") } else { error }
-                    .help(*cure),
-            );
+            if *sign == "//" && at > 0 {
+                error = error.help("a division that rounds down is `floor(a / b)`");
+            }
+            return Some(error.help(*help));
         }
     }
     let sign = span.narrow(token(after));

@@ -21,21 +21,22 @@ const BEFORE_COMMENT: usize = 3;
 pub fn formatted(source: &Arc<Source>) -> Result<String, Vec<Diagnostic>> {
     let file = Span::whole(source);
     let before = tokens(&file).ok_or_else(|| parse_file(source).all_errors())?;
-    let mut page = FormattedText { lines: Vec::new() };
-    page.entries(&Braces::read(&mut before.iter().copied().peekable(), Rule::file), 0);
+    let mut output = FormattedText { lines: Vec::new() };
+    output.entries(&Braces::read(&mut before.iter().copied().peekable(), Rule::file), 0);
 
     // The text takes the place of a user's file, so it is read again first.
-    let result = Span::whole(&Source::new(&source.path, page.text()));
-    match tokens(&result).is_some_and(|after| essence(&after).eq(essence(&before))) {
-        true => Ok(result.text().into()),
-        false => {
-            Err(vec![Diagnostic::error(format!("`{}` would not mean the same if it were formatted", source.name()))])
-        }
+    let result = Span::whole(&Source::new(&source.path, output.text()));
+    let means_the_same =
+        tokens(&result).is_some_and(|after| significant_tokens(&after).eq(significant_tokens(&before)));
+    if !means_the_same {
+        let message = format!("`{}` would not mean the same if it were formatted", source.name());
+        return Err(vec![Diagnostic::error(message)]);
     }
+    Ok(result.text().into())
 }
 
 /// All that formatting has to keep. It only indents a text block.
-fn essence<'a>(tokens: &[SourceToken<'a>]) -> impl Iterator<Item = (Rule, &'a str)> {
+fn significant_tokens<'a>(tokens: &[SourceToken<'a>]) -> impl Iterator<Item = (Rule, &'a str)> {
     let kept = tokens.iter().filter(|token| !token.is_separator());
 
     kept.flat_map(move |token| token.text.lines().map(move |line| (token.rule, line.trim_matches([' ', '\t']))))
@@ -87,7 +88,7 @@ impl<'a> FormattedText<'a> {
                 self.begin_line(0);
             }
             self.begin_line(indent);
-            self.pieces(&entry.pieces, condition_width(entry).map_or(0, |own| arrow_column - own));
+            self.pieces(&entry.pieces, condition_width(entry).map_or(0, |width| arrow_column - width));
             self.line().comment = entry.comment;
         }
     }
@@ -146,12 +147,12 @@ impl<'a> FormattedText<'a> {
     fn text_block(&mut self, block: &str) {
         let (indent, lines) = (self.line().indent, block.split('\n').collect::<Vec<_>>());
         let content = &lines[1..lines.len() - 1];
-        let filled: Vec<&str> = content.iter().map(|line| line.trim_end_matches([' ', '\t'])).collect();
-        let shared = common_indentation(&filled);
+        let trimmed: Vec<&str> = content.iter().map(|line| line.trim_end_matches([' ', '\t'])).collect();
+        let shared = common_indentation(&trimmed);
         self.line().push("\"\"\"");
-        for (line, filled) in content.iter().zip(filled) {
+        for (line, trimmed) in content.iter().zip(trimmed) {
             self.begin_line(indent + INDENT);
-            self.line().push(if filled.is_empty() { "" } else { &line[shared..] });
+            self.line().push(if trimmed.is_empty() { "" } else { &line[shared..] });
         }
         // A text block that follows on this line goes no deeper.
         self.begin_line(indent);

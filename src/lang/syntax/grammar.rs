@@ -90,15 +90,15 @@ impl<'a> ParseNode<'a> {
             let mut ends = range.children().filter(|part| part.rule() == Rule::number).map(|number| number.word());
             Box::new((ends.next().expect("the grammar gives a range its first line"), ends.next()))
         });
-        let column = |own: ParseNode| {
-            if own.rule() == Rule::string {
-                WrittenColumn::Headed(own.word())
+        let column = |node: ParseNode| {
+            if node.rule() == Rule::string {
+                WrittenColumn::Headed(node.word())
             } else {
-                WrittenColumn::Numbered(own.word())
+                WrittenColumn::Numbered(node.word())
             }
         };
         let columns = part(Rule::columns)
-            .map(|own| Box::new(WrittenColumns { list: own.children().map(column).collect(), span: own.span() }));
+            .map(|node| Box::new(WrittenColumns { list: node.children().map(column).collect(), span: node.span() }));
         DataSelection { lines, columns }
     }
 }

@@ -203,6 +203,9 @@ pub static KEYWORDS: &[Keyword] = &[
         .means("The settings that a wrong program behaves as, with a `hint` for its author."),
 ];
 
+/// The statements that the block of a declared move may hold.
+pub const MOVE_KEYWORDS: [&str; 4] = ["allow", "cost", "next", "let"];
+
 pub const RESERVED: [&str; 8] = ["and", "or", "not", "in", "within", "else", "true", "false"];
 
 impl Keyword {
@@ -265,6 +268,10 @@ impl Key {
     }
 }
 
+pub fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 pub fn first_word(text: &str) -> &str {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("")
+    text.split(|c| !is_name_char(c)).next().unwrap_or("")
 }

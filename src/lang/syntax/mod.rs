@@ -12,6 +12,7 @@ mod outline;
 mod parser;
 mod read_expr;
 mod read_setting;
+mod scanner;
 mod setting;
 mod settings;
 #[cfg(test)]
@@ -25,8 +26,9 @@ pub use expr::{Arm, BinaryOp, Comparison, Expr, ExprKind, LoopClause, MemberOf, 
 pub use field::{EachUnit, FieldKind, WrittenField, parse_field};
 pub use formatter::{formatted, in_style};
 pub use grammar::is_name;
-pub use keywords::{KEYWORDS, Key, Keyword, LimitKind, Placement, first_word};
+pub use keywords::{KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, first_word, is_name_char};
 pub use parser::{files_named, parse_file, parse_setting};
+pub use scanner::{LexemeKind, is_heading, lexeme_at, line_end};
 pub use setting::{
     DataForm, Directedness, GraphForm, GridForm, ListedMove, MoveDeclaration, Next, Quantifier, Setting, SettingValue,
     ValueArm, WrittenEdge, WrittenTie,

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::brackets::{Chunk, SplitFile, divide};
+use super::brackets::{Chunk, SplitFile, check_brackets, split_into_chunks};
 use super::errors::{explain, pasted_edge};
 use super::expr::{Expr, ExprKind};
 use super::grammar::{ParseNode, Rule};
-use super::keywords::{Key, Placement, first_word};
+use super::keywords::{Key, MOVE_KEYWORDS, Placement, first_word};
 use super::read_expr::{read_expr, read_member_of};
 use super::read_setting::{read_edge, read_setting};
 use super::setting::{DataForm, Directedness, GraphForm, MoveDeclaration, Setting, SettingValue, WrittenEdge};
@@ -20,8 +20,8 @@ use crate::base::source::{Diagnostic, Source, Span};
 
 /// Never fails: what cannot be read stays in the tree, with its errors.
 pub fn parse_file(source: &Arc<Source>) -> File {
-    let SplitFile { parts, comments } = divide(&Span::whole(source));
-    File { items: parts.into_par_iter().flat_map_iter(items).collect(), comments }
+    let SplitFile { chunks, comments } = split_into_chunks(&Span::whole(source));
+    File { items: chunks.into_par_iter().flat_map_iter(items).collect(), comments }
 }
 
 fn items(Chunk { span, errors }: Chunk) -> Vec<TopLevelItem> {
@@ -39,10 +39,6 @@ fn items(Chunk { span, errors }: Chunk) -> Vec<TopLevelItem> {
     nodes.map(item).collect()
 }
 
-pub(super) fn check_brackets(span: &Span) -> Result<(), Diagnostic> {
-    divide(span).parts.into_iter().flat_map(|part| part.errors).next().map_or(Ok(()), Err)
-}
-
 /// One setting alone, as `--set` takes it. `origin` names it in messages.
 pub fn parse_setting(origin: &str, text: &str) -> Result<Arc<Setting>, Diagnostic> {
     let span = Span::whole(&Source::new(origin, text.trim().into()));
@@ -50,7 +46,7 @@ pub fn parse_setting(origin: &str, text: &str) -> Result<Arc<Setting>, Diagnosti
     let parsed = ParseNode::parse(Rule::lone_statement, &span).ok().and_then(|mut nodes| nodes.next());
     let node = parsed.ok_or_else(|| explain(&span, Placement::Block))?;
     let rest = span.text()[node.text().len()..].trim_start_matches([' ', ';']);
-    if matches!(node.rule(), Rule::expect | Rule::use_rules | Rule::case | Rule::cases) {
+    if !is_setting(&node) {
         return Err(Diagnostic::at(&span, "this is not a setting"));
     } else if !rest.is_empty() && !rest.starts_with('#') {
         return Err(Diagnostic::at(&span.narrow(rest), "expected one setting").help("repeat `--set` for each"));
@@ -60,41 +56,60 @@ pub fn parse_setting(origin: &str, text: &str) -> Result<Arc<Setting>, Diagnosti
     errors.into_iter().next().map_or(setting, Err).map(Arc::new)
 }
 
+fn is_setting(statement: &ParseNode) -> bool {
+    !matches!(statement.rule(), Rule::expect | Rule::use_rules | Rule::case | Rule::cases)
+}
+
 fn block(node: &ParseNode, kind: BlockKind) -> Arc<Block> {
     let parts: Vec<ParseNode> = node.children().collect();
     let mut block = Block::new(kind, parts[0].word(), node.span());
-    // How many lines have come with each key that several lines share.
-    let mut lines_so_far: FxHashMap<Key, usize> = FxHashMap::default();
+    let mut lines_so_far = FxHashMap::default();
     for statement in parts[parts.len() - 1].children() {
         let span = statement.span();
-        let mut content = content(&statement, kind, &mut block.errors).unwrap_or_else(|error| {
-            block.settings.extend(invalid_declaration(&span));
-            Content::Unreadable(error)
-        });
+        let mut content = match content(&statement, kind, &mut block.errors) {
+            Ok(content) => content,
+            Err(error) => {
+                block.settings.extend(invalid_declaration(&span));
+                Content::Unreadable(error)
+            }
+        };
         if let Content::Setting(setting) = &mut content
-            && let Some(Setting { key, .. }) = Arc::get_mut(setting)
-            && key.of_line(0).is_some()
+            && let Some(setting) = Arc::get_mut(setting)
         {
-            let line = lines_so_far.entry(key.clone()).and_modify(|last| *last += 1).or_default();
-            *key = key.of_line(*line).unwrap_or(key.clone());
+            number_line(&mut setting.key, &mut lines_so_far);
         }
         block.push(Statement { span, content });
     }
+    report_repeated(&block.settings, &mut block.errors);
+    Arc::new(block)
+}
+
+/// Gives the key of a `next` or an `input` its index among the block's lines with that key.
+fn number_line(key: &mut Key, lines_so_far: &mut FxHashMap<Key, usize>) {
+    let Some(first_key) = key.of_line(0) else { return };
+    let count = lines_so_far.entry(first_key).or_default();
+    if let Some(numbered) = key.of_line(*count) {
+        *key = numbered;
+    }
+    *count += 1;
+}
+
+/// Reports each setting whose key an earlier one of the same block has.
+fn report_repeated(settings: &[Arc<Setting>], errors: &mut Vec<Diagnostic>) {
     let mut first_of: FxHashMap<(&Key, Option<&str>), &Span> = FxHashMap::default();
-    for setting in &block.settings {
+    for setting in settings {
         // There may be an `input` for each file, and one for standard input.
-        let what = match (&setting.key, &setting.form) {
+        let target = match (&setting.key, &setting.form) {
             (Key::Input(_), SettingValue::Channel { file, .. }) => {
                 (&Key::Input(0), file.as_ref().map(|file| &*file.text))
             }
             (key, _) => (key, None),
         };
-        let first = *first_of.entry(what).or_insert(&setting.span);
+        let first = *first_of.entry(target).or_insert(&setting.span);
         if *first != setting.span {
-            block.errors.push(set_twice(setting, first));
+            errors.push(set_twice(setting, first));
         }
     }
-    Arc::new(block)
 }
 
 fn set_twice(setting: &Setting, first: &Span) -> Diagnostic {
@@ -115,7 +130,7 @@ fn content(node: &ParseNode, within: BlockKind, errors: &mut Vec<Diagnostic>) ->
     let misplaced = |message: &str| Err(Diagnostic::at(&node.span(), message));
     match (node.rule(), within) {
         (Rule::unreadable, _) => Err(explain(&node.span(), Placement::Block)),
-        (_, BlockKind::Move) if !["allow", "cost", "next", "let"].contains(&first_word(node.text())) => {
+        (_, BlockKind::Move) if !MOVE_KEYWORDS.contains(&first_word(node.text())) => {
             let error = Diagnostic::at(&node.span(), format!("a move takes no `{}`", first_word(node.text())));
             Err(error.help("its block has `allow`, `cost`, `next` and `let`"))
         }
@@ -135,12 +150,14 @@ fn content(node: &ParseNode, within: BlockKind, errors: &mut Vec<Diagnostic>) ->
 }
 
 fn setting_of_mistake(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
-    let is_setting = !matches!(node.rule(), Rule::expect | Rule::use_rules | Rule::case | Rule::cases);
-    let setting = is_setting.then(|| setting(node, errors)).transpose()?;
-    setting.filter(|setting| setting.key == Key::Hint || !setting.key.is_of_grading()).ok_or_else(|| {
-        Diagnostic::at(&node.span(), format!("a mistake takes no `{}`", first_word(node.text())))
-            .help("its block has the settings that a wrong program behaves as, and a `hint`")
-    })
+    if is_setting(node) {
+        let setting = setting(node, errors)?;
+        if setting.key == Key::Hint || !setting.key.is_of_grading() {
+            return Ok(setting);
+        }
+    }
+    Err(Diagnostic::at(&node.span(), format!("a mistake takes no `{}`", first_word(node.text())))
+        .help("its block has the settings that a wrong program behaves as, and a `hint`"))
 }
 
 /// A graph survives its bad edges, and a move or a mistake its bad statements, which go to `errors`.
@@ -198,9 +215,14 @@ fn edges(block: &ParseNode, errors: &mut Vec<Diagnostic>) -> Vec<WrittenEdge> {
     let (mut edges, mut has_pasted_lines) = (Vec::new(), false);
     for line in block.children() {
         if line.rule() == Rule::edge {
-            edges.extend(read_edge(&line).map_err(|error| errors.push(error)).ok());
+            match read_edge(&line) {
+                Ok(edge) => edges.push(edge),
+                Err(error) => errors.push(error),
+            }
         } else if let Some(error) = pasted_edge(&line.span()) {
-            errors.extend((!has_pasted_lines).then_some(error));
+            if !has_pasted_lines {
+                errors.push(error);
+            }
             has_pasted_lines = true;
         } else {
             errors.push(explain(&line.span(), Placement::Graph));
@@ -212,7 +234,9 @@ fn edges(block: &ParseNode, errors: &mut Vec<Diagnostic>) -> Vec<WrittenEdge> {
 /// The paths after `file`, whether or not any run needs them.
 pub fn files_named(source: &Arc<Source>) -> Vec<Word> {
     let mut paths = Vec::new();
-    for Chunk { span, .. } in divide(&Span::whole(source)).parts.into_iter().filter(|part| part.errors.is_empty()) {
+    for Chunk { span, .. } in
+        split_into_chunks(&Span::whole(source)).chunks.into_iter().filter(|chunk| chunk.errors.is_empty())
+    {
         for item in ParseNode::parse(Rule::file, &span).into_iter().flatten() {
             let named = item.pairs().flatten().filter(|pair| pair.as_rule() == Rule::file_text);
             paths.extend(named.map(|pair| item.beside(pair).child().word()));

@@ -26,8 +26,8 @@ pub struct Definitions(Arc<BTreeMap<Key, Arc<Setting>>>);
 
 impl Definitions {
     pub fn among(settings: &[Arc<Setting>]) -> Self {
-        let own = settings.iter().filter(|setting| setting.key.is_definition());
-        Self(Arc::new(own.map(|setting| (setting.key.clone(), setting.clone())).collect()))
+        let lets = settings.iter().filter(|setting| setting.key.is_definition());
+        Self(Arc::new(lets.map(|setting| (setting.key.clone(), setting.clone())).collect()))
     }
 }
 
@@ -50,8 +50,12 @@ impl Settings {
         }
         match (&setting.key, &setting.form) {
             (first @ (Key::Next(_, 0) | Key::Input(0)), _) => {
-                let mut weaker_lines = (1..).map_while(|index| first.of_line(index));
-                while weaker_lines.next().and_then(|key| self.by_key.remove(&key)).is_some() {}
+                // A block's first such line replaces all those of a weaker block.
+                for weaker_line in (1..).map_while(|index| first.of_line(index)) {
+                    if self.by_key.remove(&weaker_line).is_none() {
+                        break;
+                    }
+                }
             }
             (Key::State(name), SettingValue::Variable { domain: Some(_), .. }) => {
                 self.by_key.insert(Key::Domain(name.clone()), setting.clone());
@@ -66,7 +70,9 @@ impl Settings {
 
     /// Puts `definitions` above the `let`s so far.
     pub fn define(&mut self, definitions: &Definitions) {
-        self.definitions.extend((!definitions.0.is_empty()).then(|| definitions.clone()));
+        if !definitions.0.is_empty() {
+            self.definitions.push(definitions.clone());
+        }
     }
 
     pub fn get(&self, key: &Key) -> Option<&Setting> {
@@ -158,7 +164,7 @@ impl Settings {
     /// What `let name` stands for.
     pub fn binding(&self, name: &str) -> Option<&Expr> {
         // Most runs can be answered without building a key.
-        (!self.definitions.is_empty()).then(|| self.expr(&Key::Let(name.into())))?
+        if self.definitions.is_empty() { None } else { self.expr(&Key::Let(name.into())) }
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = (&str, &Setting)> {

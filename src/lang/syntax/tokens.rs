@@ -2,8 +2,9 @@
 
 use pest::iterators::Pair;
 
-use super::brackets::divide;
+use super::brackets::split_into_chunks;
 use super::grammar::{ParseNode, Rule};
+use super::scanner::line_end;
 use crate::base::source::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +27,13 @@ impl SourceToken<'_> {
 /// `None` if anything in `file` does not parse.
 pub(super) fn tokens(file: &Span) -> Option<Vec<SourceToken<'_>>> {
     let mut lexer = Lexer { text: file.text(), at: 0, tokens: Vec::new() };
-    for part in divide(file).parts {
-        part.errors.is_empty().then_some(())?;
-        for item in ParseNode::parse(Rule::file, &part.span).ok()? {
-            lexer.pair(item.pair(), part.span.range().start - file.range().start, Rule::file);
+    for chunk in split_into_chunks(file).chunks {
+        if !chunk.errors.is_empty() {
+            return None;
+        }
+        let offset = chunk.span.range().start - file.range().start;
+        for item in ParseNode::parse(Rule::file, &chunk.span).ok()? {
+            lexer.pair(item.pair(), offset, Rule::file);
         }
     }
     lexer.up_to(file.text().len(), Rule::file);
@@ -66,11 +70,10 @@ impl Lexer<'_> {
     fn up_to(&mut self, end: usize, rule: Rule) {
         while let Some(first) = self.text[self.at..end].chars().next() {
             let rest = &self.text[self.at..end];
-            let length_before = |is_end: fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
             match first {
                 ' ' | '\t' => self.at += 1,
-                '#' => self.take(length_before(|c| c == '\n'), rule),
-                'a'..='z' => self.take(length_before(|c| !c.is_ascii_lowercase()), rule),
+                '#' => self.take(line_end(rest, 0), rule),
+                'a'..='z' => self.take(rest.bytes().take_while(u8::is_ascii_lowercase).count(), rule),
                 '.' if rest.starts_with("..") => self.take(2, Rule::range),
                 _ => self.take(first.len_utf8(), rule),
             }

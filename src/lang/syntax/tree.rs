@@ -45,14 +45,18 @@ impl File {
 
     /// Of every item, block and case, in order.
     pub fn all_errors(&self) -> Vec<Diagnostic> {
-        let of_item = |item: &TopLevelItem| match item {
-            TopLevelItem::Import { .. } => Vec::new(),
-            TopLevelItem::Block(block) => {
-                [block].into_iter().chain(&block.cases).flat_map(|own| own.errors.clone()).collect()
+        let mut all = Vec::new();
+        for item in &self.items {
+            match item {
+                TopLevelItem::Import { .. } => {}
+                TopLevelItem::Block(block) => {
+                    all.extend_from_slice(&block.errors);
+                    all.extend(block.cases.iter().flat_map(|case| case.errors.clone()));
+                }
+                TopLevelItem::Unreadable { errors, .. } => all.extend_from_slice(errors),
             }
-            TopLevelItem::Unreadable { errors, .. } => errors.clone(),
-        };
-        self.items.iter().flat_map(of_item).collect()
+        }
+        all
     }
 
     /// The errors of what is unreadable and is plainly a scenario, or else of the rest, which may hold `rules`.

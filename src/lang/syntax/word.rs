@@ -65,17 +65,20 @@ impl DataSelection {
     fn lines_of(&self, text: Text, name: &str, start_of: impl Fn(usize) -> Option<usize>) -> Result<Text, Diagnostic> {
         let Some((first, last)) = self.lines.as_deref() else { return Ok(text) };
         let whole = text.numbered();
-        let line = |number: &Word| {
-            let index = number.text.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-            let index =
-                index.ok_or_else(|| Diagnostic::at(&number.span, "lines are whole numbers that count from 1"))?;
-            let lines = || count(whole.trim_end_matches([' ', '\t']).lines().count(), "line");
-            let beyond = || Diagnostic::at(&number.span, format!("{name} has only {}", lines()));
-            Ok::<_, Diagnostic>((index, start_of(index).ok_or_else(beyond)?))
+        // The index of the line with this number, and the offset at which it starts.
+        let locate = |number: &Word| {
+            let Some(index) = number.text.parse::<usize>().ok().and_then(|number| number.checked_sub(1)) else {
+                return Err(Diagnostic::at(&number.span, "lines are whole numbers that count from 1"));
+            };
+            let Some(start) = start_of(index) else {
+                let lines = whole.trim_end_matches([' ', '\t']).lines().count();
+                return Err(Diagnostic::at(&number.span, format!("{name} has only {}", count(lines, "line"))));
+            };
+            Ok((index, start))
         };
-        let (index, start) = line(first)?;
+        let (index, start) = locate(first)?;
         let Some(last) = last else { return Ok(text.part(&whole[start..], index + 1)) };
-        let (last_index, _) = line(last)?;
+        let (last_index, _) = locate(last)?;
         if last_index < index {
             return Err(Diagnostic::at(&first.span.to(&last.span), "this range of lines is empty")
                 .help("put the lower number first"));
