@@ -1,4 +1,7 @@
 //! Cuts what a person or a program printed into numbers, words and signs.
+//!
+//! `h1=-2.5` is the word `h`, the suffix `1`, the sign `=` and the number `-2.5`.
+//! The tokens of a `.scn` file are another matter: see `lang::syntax`.
 
 use std::ops::Range;
 
@@ -7,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::number::Number;
 
+/// This says what a token of printed text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Number,
@@ -18,15 +22,16 @@ pub enum TokenKind {
     LineEnd,
 }
 
+/// A token is one number, word, sign or line end of printed text.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub text: &'a str,
     pub kind: TokenKind,
-    /// No space stands between it and the token before.
+    /// Whether no space stands between it and the token before.
     pub is_glued: bool,
 }
 
-/// A text, cut into tokens. Each takes five bytes, as a program may print millions.
+/// This is a text cut into tokens, which are named by index. Each takes five bytes, as a program may print millions.
 pub struct Tokens<'a> {
     pub text: &'a str,
     starts: Vec<u32>,
@@ -77,7 +82,7 @@ impl<'a> Tokens<'a> {
         self.kinds.len()
     }
 
-    /// The text ends as if with line ends.
+    /// Past the last token, it is `LineEnd`.
     pub fn kind(&self, at: usize) -> TokenKind {
         self.kinds.get(at).copied().unwrap_or(TokenKind::LineEnd)
     }
@@ -141,6 +146,7 @@ fn begins_with_digits(text: &str) -> bool {
     digits(text.strip_prefix('.').unwrap_or(text)) > 0
 }
 
+/// How many digits `text` begins with.
 fn digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }
@@ -183,18 +189,20 @@ pub fn agrees(written: &str, value: Number) -> bool {
     error <= (size * 1e-11).max(0.501 * spacing.max(last_place))
 }
 
-/// A path's cost is known from the path, so its statement may be rounded to any number of places.
+/// As `agrees`, but `written` may be rounded to any number of places from one up. That is enough for the stated cost of
+/// a path, whose true cost is known from the path.
 pub fn is_rounding(written: &str, value: Number) -> bool {
     let places = written.split_once('.').map_or(0, |(_, places)| places.len() as i32);
     let is_near = |read: Number| (read - value).key().abs() <= 0.501 * 10f64.powi(-places);
     agrees(written, value) || (places > 0 && Number::parse(written).is_some_and(is_near))
 }
 
-/// Names that may span several tokens, such as `n10` and `Rimnicu Vilcea`.
+/// A lexicon recognises names that may span several tokens, such as `n10` and `Rimnicu Vilcea`.
 #[derive(Default)]
 pub struct Lexicon {
-    /// By spelling. Also without its spaces and in lower case, where that is no other name.
+    /// Each name's index, by its spelling. Also without its spaces and in lower case, where that is no other name.
     names: FxHashMap<String, u32>,
+    /// The length of the longest name, in tokens.
     most_tokens: usize,
 }
 
@@ -230,7 +238,7 @@ impl Lexicon {
     }
 }
 
-/// A move that a program has printed.
+/// This is a move, or a run of one-letter moves, that a program has printed.
 pub struct PrintedMove {
     pub name: CompactString,
     /// Each letter of `name` is a move, as in `UULD`.
@@ -239,7 +247,7 @@ pub struct PrintedMove {
     pub end: usize,
 }
 
-/// Gives the move that begins with the token of this index.
+/// A move reader gives the move that begins at the token with this index, if one does.
 pub type MoveReader<'a> = Box<dyn Fn(usize) -> Option<PrintedMove> + 'a>;
 
 impl PrintedMove {

@@ -6,16 +6,17 @@ use super::Number;
 
 const MAX_DENOMINATOR: i64 = 1 << 24;
 
-/// Some numbers over one denominator.
+/// This is a list of numbers as whole numerators over one denominator: 0.5 and 0.75 are 2 and 3 over 4.
 pub struct Fractions {
     pub tops: Arc<[i32]>,
     pub bottom: i32,
-    /// Of the tops.
+    /// The least and the greatest of the numerators.
     pub least: i32,
     pub most: i32,
 }
 
 impl Fractions {
+    /// `None` if there are no numbers, or no small enough denominator suits them all.
     pub fn of(numbers: impl Iterator<Item = Number> + Clone) -> Option<Self> {
         let mut bottom = 1;
         for number in numbers.clone() {
@@ -29,7 +30,7 @@ impl Fractions {
     }
 }
 
-/// The least, of two numbers above 0, if it will do as a denominator.
+/// The least common multiple of two numbers above 0, unless it is too large for a denominator.
 pub fn common_multiple(a: i64, b: i64) -> Option<i64> {
     let (mut divisor, mut rest) = (a, b);
     while rest != 0 {
@@ -39,24 +40,25 @@ pub fn common_multiple(a: i64, b: i64) -> Option<i64> {
 }
 
 impl Number {
-    fn numerator_over(self, bottom: i64) -> Option<i32> {
-        let scaled = if bottom == 1 { self } else { self * bottom.into() };
+    /// The number times the denominator, if that is whole and fits.
+    fn numerator_over(self, denominator: i64) -> Option<i32> {
+        let scaled = if denominator == 1 { self } else { self * denominator.into() };
         let whole = scaled.round();
         let is_whole = scaled.is_exactly_whole() || scaled.is_identical_to(whole);
         i32::try_from(whole.as_whole()?).ok().filter(|&numerator| is_whole && numerator != i32::MIN)
     }
 
-    /// The top and the bottom, in lowest terms. It goes through the convergents of a continued fraction.
+    /// The numerator and the denominator, in lowest terms. It goes through the convergents of a continued fraction.
     pub fn as_fraction(self) -> Option<(i32, i32)> {
-        let (mut rest, mut bottom, mut previous) = (self, 1, 0);
-        while bottom <= MAX_DENOMINATOR {
-            if let Some(numerator) = self.numerator_over(bottom) {
-                return Some((numerator, bottom as i32));
+        let (mut rest, mut denominator, mut previous) = (self, 1, 0);
+        while denominator <= MAX_DENOMINATOR {
+            if let Some(numerator) = self.numerator_over(denominator) {
+                return Some((numerator, denominator as i32));
             }
             let fraction =
                 Some(rest - rest.floor()).filter(|fraction| fraction.key() > 0.5 / MAX_DENOMINATOR as f64)?;
             rest = Self::ONE / fraction;
-            (bottom, previous) = (rest.floor().as_whole()? * bottom + previous, bottom);
+            (denominator, previous) = (rest.floor().as_whole()? * denominator + previous, denominator);
         }
         None
     }

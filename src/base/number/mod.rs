@@ -1,7 +1,8 @@
-//! Arithmetic in which rounding decides no tie.
+//! Arithmetic in which rounding decides no tie: `0.1 + 0.2 == 0.3`, and `sqrt(8) == 2 * sqrt(2)`.
 //!
 //! A number is the unevaluated sum of two floats, which carries about 31 digits, and is compared
 //! as the nearest single float. Rounding errors stay some 15 digits below what is compared.
+//! Begin with [`Number::key`], on which equality, order and hashing rest.
 
 mod fractions;
 mod trigonometry;
@@ -13,9 +14,12 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 pub use fractions::{Fractions, common_multiple};
 
+/// A number is a double-double: the exact sum of two floats. All costs, heuristics and values are of this type.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Number {
+    /// The float that is nearest to the number.
     hi: f64,
+    /// The rest, which is too small for `hi` to hold.
     lo: f64,
 }
 
@@ -95,6 +99,7 @@ impl Number {
         self.hi == Self::INFINITY.hi
     }
 
+    /// The whole number that it compares equal to, if there is one.
     pub fn as_whole(self) -> Option<i64> {
         let key = self.key();
         (key.fract() == 0.0 && self.in_range()).then_some(key as i64)
@@ -165,6 +170,7 @@ impl Number {
         root
     }
 
+    /// By repeated squaring.
     fn whole_power(self, mut exponent: u64) -> Self {
         let (mut result, mut square) = (Self::ONE, self);
         while exponent > 0 {
@@ -182,11 +188,12 @@ impl Number {
         (self - other).hi == 0.0
     }
 
-    /// Every digit that a comparison looks at.
+    /// The number written with every digit that a comparison looks at.
     pub fn in_full(self) -> String {
         if self.is_infinite() { "inf".into() } else { self.key().to_string() }
     }
 
+    /// The sum of two floats, of which `large` is the greater in size.
     #[inline]
     fn normalised(large: f64, small: f64) -> Self {
         let hi = large + small;

@@ -3,6 +3,7 @@
 use super::span::Span;
 use super::wording::{closest, one_of, quote};
 
+/// A severity says what kind of news a diagnostic is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
     /// Something could not be checked.
@@ -24,6 +25,7 @@ impl Severity {
     }
 }
 
+/// A line under a diagnostic is either a fact (a note) or advice (a help).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NoteKind {
     Note,
@@ -36,20 +38,21 @@ impl NoteKind {
     }
 }
 
+/// A label is a place that a diagnostic underlines, with the words beside it, which may be empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Label {
     pub span: Span,
     pub text: String,
 }
 
-/// A message for the user. The first label is the place that it is about.
+/// A diagnostic is a message for the user. Its first label is the place that it is about.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
     pub labels: Vec<Label>,
     pub notes: Vec<(NoteKind, String)>,
-    /// It says that something is missing, which a syntax error nearby may explain.
+    /// Whether it says that something is missing, which a syntax error nearby may explain.
     pub is_omission: bool,
 }
 
@@ -97,10 +100,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same message as a warning.
     pub fn warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }
 
+    /// Marks it as saying that something is missing.
     pub fn omission(mut self) -> Self {
         self.is_omission = true;
         self
@@ -111,7 +116,7 @@ impl Diagnostic {
     }
 }
 
-/// Errors gathered so that they can be reported together.
+/// This is a list of errors, gathered so that they can be reported together.
 #[derive(Default)]
 pub struct Diagnostics(pub Vec<Diagnostic>);
 
@@ -120,7 +125,7 @@ impl Diagnostics {
         self.0.push(error);
     }
 
-    /// The value of `result`; its error is kept.
+    /// The value of `result`, or `None` once its error has been added to the list.
     pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.push(error)).ok()
     }

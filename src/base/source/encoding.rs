@@ -6,7 +6,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 /// The guess looks at so many bytes from the first that is not ASCII. It is slow, and more would not change it.
 const SAMPLE: usize = 1 << 16;
 
-/// How a file's text is stored, so that it can be written back the same way.
+/// An encoding says how a file's text is stored, so that it can be written back the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
     codec: &'static encoding_rs::Encoding,

@@ -1,4 +1,4 @@
-//! Reads and decodes each file once, through whatever the driver hands in.
+//! Reads and decodes each file once, through the [`Loader`] that the host provides.
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -13,15 +13,16 @@ use super::span::{Source, Span};
 
 const MAX_LINES: usize = 10_000_000;
 
-/// The only way in which the core gets at files.
+/// A loader gives the bytes of files. It is the only way in which the core gets at them.
 pub trait Loader: Send + Sync {
+    /// The error is the reason, in words for the user.
     fn read(&self, path: &Path) -> Result<Vec<u8>, String>;
 
     /// One path for all the paths that lead to a file, or `None` if there is no such file.
     fn identity(&self, path: &Path) -> Option<PathBuf>;
 }
 
-/// Values that are made once, even when several threads ask at the same time.
+/// A memo is a cache whose values are each made once, even when several threads ask at the same time.
 pub struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K, V> Default for Memo<K, V> {
@@ -45,10 +46,11 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
-/// Decoded files, each read once.
+/// This is the cache of decoded files, so that a map that many scenarios name is read once.
 pub struct Sources {
     loader: Arc<dyn Loader>,
     cache: Memo<PathBuf, Result<Arc<Source>, String>>,
+    /// The size of all that has been decoded since the cache was last emptied.
     bytes_read: AtomicUsize,
     /// Every path that has been read. This is never forgotten.
     log: Mutex<FxHashSet<PathBuf>>,
@@ -86,7 +88,7 @@ impl Sources {
         self.decode(path).map_err(|why| unreadable(path, &why))
     }
 
-    /// The file that is called `name` at `span`.
+    /// The file whose path `name` is written at `span`. It is relative to the folder of that span's file.
     pub fn named(&self, name: &str, span: &Span) -> Result<Arc<Source>, Diagnostic> {
         let path = span.source.folder().join(name);
         let source = self.cache.get(path.clone(), || self.decode(&path));

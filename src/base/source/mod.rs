@@ -1,4 +1,7 @@
 //! Files, places in them, and what there is to say about those places.
+//!
+//! A [`Loader`] gives bytes, which [`Sources`] decodes into a [`Source`]. A [`Span`] is a part of one, and a
+//! [`Diagnostic`] is a message that points at spans. Begin with `span.rs`.
 
 mod diagnostic;
 mod encoding;

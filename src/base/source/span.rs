@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-/// A decoded file whose lines all end in `\n`.
+/// A source is the decoded text of a file, with every line ended by `\n` alone.
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
@@ -63,7 +63,7 @@ impl Source {
     }
 }
 
-/// A run of bytes in a source. Spans are equal when they are the same place.
+/// A span is a range of bytes in a source. Spans are equal when they are the same place.
 #[derive(Clone)]
 pub struct Span {
     pub source: Arc<Source>,
@@ -108,6 +108,7 @@ impl Span {
         }
     }
 
+    /// Line and column of its start, in characters from 1.
     pub fn position(&self) -> (usize, usize) {
         self.source.position(self.start as usize)
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::span::{Source, Span};
 
+/// This says how a text was given: in quotes, between `"""`, or as a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextForm {
     String,
@@ -11,12 +12,13 @@ pub enum TextForm {
     File,
 }
 
-/// The content of a string, a text block or a file. Slices of it can be traced to their place.
+/// A text is the content of a string, a text block or a file. Slices of it can be traced to their place.
 #[derive(Clone, Debug)]
 pub struct Text {
     pub form: TextForm,
     /// The literal with its quotes, or the whole file.
     pub span: Span,
+    /// What stands between the quotes, or the lines that `lines` has chosen.
     content: Span,
     /// A string with escapes has a value that is not in the source.
     unescaped: Option<Arc<str>>,
@@ -50,7 +52,7 @@ impl Text {
         Self { form: TextForm::String, ..Self::file(Span::whole(&Source::new(origin, text.into()))) }
     }
 
-    /// Whether `lines` has chosen it, and so has said where its data begins.
+    /// Whether it is a range of lines, chosen by `lines`, of a longer text.
     pub fn is_part(&self) -> bool {
         self.first_line.is_some()
     }
@@ -93,11 +95,12 @@ impl Text {
         lines
     }
 
-    /// The pieces of `value`, between which there are line ends.
+    /// The lines of `value`. A string keeps all its spaces, and other texts are trimmed as by `lines`.
     pub fn pieces(&self) -> Vec<&str> {
         if self.form == TextForm::String { self.raw().split('\n').collect() } else { self.lines() }
     }
 
+    /// What the text means in an expression or a template.
     pub fn value(&self) -> String {
         self.pieces().join("\n")
     }
@@ -118,7 +121,7 @@ fn trim_end(line: &str) -> &str {
     line.trim_end_matches([' ', '\t'])
 }
 
-/// In bytes. The lines have no trailing spaces.
+/// The bytes of indentation that all non-empty `lines` share. The lines must have no trailing spaces.
 pub fn common_indentation(lines: &[&str]) -> usize {
     let mut non_empty = lines.iter().filter(|line| !line.is_empty());
     let Some(first) = non_empty.next() else { return 0 };

@@ -84,6 +84,7 @@ pub fn series_of_first(items: impl ExactSizeIterator<Item = String>, most: usize
     series(&items.take(most).chain(more).collect::<Vec<_>>(), conjunction)
 }
 
+/// The names in backticks, as a series with "or".
 pub fn one_of(names: &[&str]) -> String {
     series(&names.iter().map(|name| quote(name)).collect::<Vec<_>>(), "or")
 }
@@ -115,7 +116,7 @@ pub fn safe_text(text: &str) -> String {
     text.chars().map(|c| if c == '\n' || c == '\t' { c } else { visible(c) }).collect()
 }
 
-/// For a character that word processors and PDFs put in place of a plain one: its name and the cure.
+/// For a character that word processors and PDFs put in place of a plain one: its name, and what to do about it.
 pub fn lookalike(c: char) -> Option<(&'static str, &'static str)> {
     Some(match c {
         '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "type a straight `\"` in its place"),

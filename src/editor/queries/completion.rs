@@ -12,14 +12,17 @@ use crate::lang::syntax::{KEYWORDS, Key, Keyword, MOVE_KEYWORDS, Placement, firs
 use crate::solve::search::{Algorithm, Duplicates, StopRule};
 use crate::solve::world::{CoordinateSystem, Direction, SettingKind};
 
+/// A suggestion is one entry in the editor's list of completions.
 pub struct Suggestion {
     pub text: String,
     pub kind: SuggestionKind,
+    /// A short line beside the text, such as an example.
     pub detail: Option<String>,
     /// In Markdown.
     pub documentation: Option<String>,
 }
 
+/// This says what a suggestion is, which chooses its icon.
 #[derive(Clone, Copy)]
 pub enum SuggestionKind {
     Keyword,
@@ -60,6 +63,7 @@ pub fn completions(cursor: &Cursor, compiler: &Compiler) -> (Span, Vec<Suggestio
     (typed, distinct.into_values().collect())
 }
 
+/// The keywords that can begin a statement in a block with the keyword `block`.
 fn keywords(block: &str) -> Vec<Suggestion> {
     let fits = |keyword: &&Keyword| match (block, keyword.word) {
         ("", _) => keyword.place == Placement::File,
@@ -112,6 +116,7 @@ fn values(keyword: &str, written: &str) -> Option<Vec<&'static str>> {
     })
 }
 
+/// The names that can follow `before`, the statement so far.
 fn in_statement(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Suggestion> {
     let of_moves = if cursor.block_keyword() == "move" { SettingKind::State } else { SettingKind::Move };
     let in_contexts = |contexts: &[Option<SettingKind>]| names(cursor, compiler, before, contexts);
@@ -145,6 +150,7 @@ fn in_statement(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Sugge
     }
 }
 
+/// The names for a field of a template, in the statement that begins with `before`.
 fn in_template(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Suggestion> {
     let context = match first_word(before) {
         "input" | "arguments" => SettingKind::Sending,
@@ -171,7 +177,7 @@ fn nodes(cursor: &Cursor, compiler: &Compiler) -> Vec<Suggestion> {
     plain(SuggestionKind::Node, spec.map_or(Vec::new(), |spec| spec.offered(None).nodes))
 }
 
-/// The context `None` is that of an `expect` line.
+/// The names that an expression has in any of the `contexts`, or after a `.` the fields. `None` is an `expect` line's.
 fn names(cursor: &Cursor, compiler: &Compiler, before: &str, contexts: &[Option<SettingKind>]) -> Vec<Suggestion> {
     let scope = cursor.scope(compiler);
     let mut offered = OfferedNames::default();

@@ -1,4 +1,7 @@
-//! Where the cursor stands. The statement there is often half written, so this reads characters and not the tree.
+//! Where the cursor stands. The statement there is often half written, so this goes by the scanner and not the tree.
+//!
+//! In `scenario "a" { move m { cost max(1, t|`, the open blocks are `scenario` and `move`, the statement begins at
+//! `cost`, and the word at the cursor is `t`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,6 +17,7 @@ const BLOCK_KEYWORDS: [&str; 6] = ["scenario", "rules", "case", "move", "mistake
 /// A line that ends in one of these goes on in the next.
 const CONTINUING_SIGNS: &str = ",+-*/%^=<>";
 
+/// A cursor is a place in a file, with the blocks and the statement that are open there.
 pub struct Cursor<'a> {
     pub source: &'a Arc<Source>,
     pub offset: usize,
@@ -22,6 +26,7 @@ pub struct Cursor<'a> {
     pub region: Region,
 }
 
+/// A region says whether the cursor is in code, in a comment or in quotes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Region {
     Code,
@@ -30,8 +35,9 @@ pub enum Region {
     Text(usize),
 }
 
+/// A nesting is one block that is open at the cursor, or the file itself, with its latest statement.
 struct Nesting<'a> {
-    /// Of the statement that opened it. Empty for the file.
+    /// The keyword of the statement that opened it. Empty for the file.
     keyword: &'a str,
     statement_start: usize,
     /// Those of the statement's brackets that are open.

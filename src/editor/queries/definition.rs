@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cursor::{Cursor, Region};
 use crate::base::source::{Span, Text};
 use crate::check::compile::Compiler;
-use crate::lang::syntax::{Key, Setting};
+use crate::lang::syntax::{Key, Setting, first_word};
 
 /// The name of some `rules`, a `let`, a variable or a move where it is declared, or the beginning of a file.
 pub fn definition(cursor: &Cursor, compiler: &Compiler) -> Option<Span> {
@@ -47,5 +47,5 @@ pub(super) fn declaration(cursor: &Cursor, compiler: &Compiler) -> Option<Arc<Se
 /// What follows the keyword of a `let`, a variable or a move.
 pub(super) fn declared_name(setting: &Setting) -> Span {
     let rest = setting.span.text()[setting.keyword().len()..].trim_start();
-    setting.span.narrow(crate::lang::syntax::first_word(rest))
+    setting.span.narrow(first_word(rest))
 }

@@ -10,16 +10,17 @@ use crate::check::report::FileReport;
 use crate::host::ValueEdit;
 use crate::lang::syntax::{Block, Content, Setting};
 
+/// A fix is a set of edits that the editor offers under one title.
 pub struct Fix<'a> {
     pub title: String,
-    /// The place may be in an imported file.
+    /// Each place, which may be in an imported file, with its new text.
     pub edits: Vec<(Span, String)>,
-    /// What it mends, unless that is a hole.
+    /// The mismatch that it mends. `None` if it fills holes.
     pub diagnostic: Option<&'a Diagnostic>,
     pub is_preferred: bool,
 }
 
-/// Those for the lines that `selection` touches.
+/// The fixes for the lines that `selection` touches.
 pub fn fixes<'a>(selection: &Span, report: &'a FileReport, value_edits: &[ValueEdit]) -> Vec<Fix<'a>> {
     let mut fixes = hole_fixes(selection, value_edits);
     for run in &report.runs {
@@ -77,7 +78,8 @@ fn title(fit: &FittingChange) -> String {
     format!("Put {} in {}{harm}", fit.change.quoted(), series(&places, "and"))
 }
 
-/// In the place of the block's own such setting, or else after its last setting. `None` if no file writes the block out.
+/// The edit that puts `setting` into `block`: in the place of one with its key, or else after the last setting. `None`
+/// if no file writes the block out.
 fn edit_for(setting: &Setting, block: &Block) -> Option<(Span, String)> {
     let (line, source) = (setting.line(), &block.span.source);
     if !block.span.text().ends_with('}') {

@@ -18,6 +18,7 @@ const MOST_RUNS: usize = 12;
 const MOST_SETTINGS: usize = 40;
 const MOST_ITEMS: usize = 12;
 
+/// `text` in a fence that is longer than any run of backticks in it.
 fn code_block(language: &str, text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest_run + 1));
@@ -29,7 +30,7 @@ pub(super) fn about_keyword(keyword: &Keyword) -> String {
     format!("{}{default}\n\n{}", keyword.meaning, code_block("scn", &keyword.examples.join("\n")))
 }
 
-/// Over a keyword, a setting's fixed value, or a name that the file declares.
+/// The word at the cursor and its help, if it is a keyword, a setting's fixed value, or a name that the file declares.
 pub fn hover(cursor: &Cursor, compiler: &Compiler) -> Option<(Span, String)> {
     let word = Some(cursor.word()).filter(|word| !word.text().is_empty())?;
     let is_statement = cursor.region == Region::Code && cursor.block_keyword() != "graph";
@@ -107,7 +108,8 @@ fn results(run: &RunReport, shows_path: bool) -> String {
     text
 }
 
-/// Each with the block that it comes from, and then the conventions that are left at their defaults.
+/// A line for each setting in force, with the block that it comes from, and then for each convention left at its
+/// default.
 fn settings(block: &Arc<Block>, entry: &CompiledRun) -> String {
     let mut spec = entry.spec.clone();
     spec.layers.truncate(1 + spec.layers.iter().position(|layer| Arc::ptr_eq(layer, block)).unwrap_or(0));

@@ -1,4 +1,7 @@
-//! What an editor can be told about a file, in spans and plain texts. `lsp` puts that into its protocol.
+//! What an editor can be told about a file: completions, hovers, definitions, fixes and an outline.
+//!
+//! A place in a file comes in, and spans and plain texts go out, which `server` puts into its protocol.
+//! Begin with [`Cursor`], which says what surrounds that place.
 
 mod completion;
 mod cursor;

@@ -6,6 +6,7 @@ use super::definition::declared_name;
 use crate::base::source::{Source, Span};
 use crate::lang::syntax::{Block, BlockKind, Content, Key, SettingValue, TopLevelItem, Word, parse_file};
 
+/// A symbol is one entry of a file's outline: a block, or a name that a block declares.
 pub struct OutlineSymbol {
     pub name: Word,
     pub kind: SymbolKind,
@@ -13,6 +14,7 @@ pub struct OutlineSymbol {
     pub children: Vec<OutlineSymbol>,
 }
 
+/// This says what kind of block or declaration a symbol is.
 #[derive(Clone, Copy)]
 pub enum SymbolKind {
     Rules,

@@ -21,6 +21,7 @@ const LEAST_WORK: u64 = Budget::SECOND / 200;
 
 static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 
+/// This is the server's handle on the thread that runs searches.
 pub struct BackgroundChecker {
     suites: Sender<Arc<Suite>>,
     pub is_busy: bool,
@@ -38,7 +39,7 @@ impl BackgroundChecker {
         std::thread::Builder::new().spawn(work).map(|_| Self { suites, is_busy: false })
     }
 
-    /// Does nothing while another is being checked.
+    /// Starts to check `suite`, unless another is being checked.
     pub fn offer(&mut self, suite: &Arc<Suite>) {
         if !self.is_busy {
             IS_CANCELLED.store(false, Ordering::Relaxed);

@@ -18,7 +18,7 @@ use crate::solve::search::Limit;
 
 const MOST_DIAGNOSTICS: usize = 500;
 
-/// What is known so far. A closed file has none.
+/// Sends the editor all the diagnostics of a file that are known so far. A closed file has none.
 pub fn publish(documents: &Documents, uri: &Uri) {
     let document = documents.get(uri);
     let mut diagnostics = Vec::new();
@@ -44,6 +44,7 @@ fn all_diagnostics(CompiledFile { suite, checked, .. }: &CompiledFile) -> IndexS
     all
 }
 
+/// A run's failures. One that has run out of work gets a note in the place of its error.
 fn failures(run: &RunReport) -> Vec<Diagnostic> {
     let Some(span) = run.span.as_ref().filter(|_| run.gave_up == Some(Limit::Work)) else {
         return run.failures.clone();
@@ -53,7 +54,7 @@ fn failures(run: &RunReport) -> Vec<Diagnostic> {
     mismatches.chain([note.label(span, "").help("`scn check` checks it")]).collect()
 }
 
-/// Finds each diagnostic a place in one open file.
+/// The placer turns diagnostics into the protocol's, and finds each a place in one open file.
 pub struct DiagnosticPlacer<'a> {
     documents: &'a Documents,
     source: &'a Arc<Source>,
@@ -66,7 +67,8 @@ impl<'a> DiagnosticPlacer<'a> {
         Self { documents, source, file_names: Default::default() }
     }
 
-    /// One about another file goes on the line that names that file, or else on the first import.
+    /// The place for a diagnostic about an `other` file: where this file names it, or else the first path that it
+    /// names.
     fn place_for(&self, other: Option<&Span>) -> Span {
         let file_names = self
             .file_names

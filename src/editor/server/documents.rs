@@ -16,37 +16,44 @@ use crate::solve::world::Assets;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// The one that was edited last comes last.
+/// These are the open files by their URIs. The one that was edited last comes last.
 #[derive(Default)]
 pub struct Documents(IndexMap<Uri, Document>);
 
+/// A document is one open file: its text in the editor, and what has been worked out from it.
 pub struct Document {
     pub version: i32,
     pub source: Arc<Source>,
-    /// What the editor's text has, and the source has not.
+    /// This and the next say what the editor's text has that `source` has lost.
     has_byte_order_mark: bool,
     has_carriage_returns: bool,
+    /// The one path for all the paths that lead to this file.
     identity: PathBuf,
     /// `None` until it has been compiled since the last change.
     pub compiled: Option<CompiledFile>,
 }
 
+/// This is the result of compiling a document.
 pub struct CompiledFile {
     /// It remembers the files that were read.
     pub compiler: Compiler,
     pub suite: Arc<Suite>,
+    /// `None` until the background has searched its runs.
     pub checked: Option<CheckedFile>,
 }
 
+/// This is what the background has found by searching a file's runs.
 pub struct CheckedFile {
     pub suite: Arc<Suite>,
     pub report: FileReport,
+    /// The value for each `?`.
     pub holes: Vec<ValueEdit>,
 }
 
+/// This loader gives the editor's text for an open file, and the disk's for any other.
 struct OpenFileLoader(FxHashMap<PathBuf, Arc<Source>>);
 
-/// A file that has never been saved has one too.
+/// As `Disk::identity`, but a file that has never been saved has one too.
 fn identity(path: &Path) -> PathBuf {
     let in_folder = || Some(Disk.identity(path.parent()?)?.join(path.file_name()?));
     Disk.identity(path).or_else(in_folder).unwrap_or(path.into())
@@ -77,7 +84,7 @@ impl Document {
         }
     }
 
-    /// `text`, which is to go at `offset`, with what the editor's own text has.
+    /// `text`, which is to go at `offset`, with the line ends and the byte-order mark of the editor's own text.
     pub fn in_editor_form(&self, text: &str, offset: usize) -> String {
         let text = if self.has_carriage_returns { text.replace('\n', "\r\n") } else { text.into() };
         if self.has_byte_order_mark && offset == 0 { format!("{BYTE_ORDER_MARK}{text}") } else { text }
@@ -89,7 +96,7 @@ impl Documents {
         self.0.get(uri)
     }
 
-    /// As the editor spells it, if it has the file open.
+    /// The URI of `path`, spelt as the editor spells it if it has the file open.
     pub fn uri_of(&self, path: &Path) -> Uri {
         let wanted = identity(path);
         let open = self.0.iter().find(|(_, document)| document.identity == wanted);
@@ -130,7 +137,7 @@ impl Documents {
         }
     }
 
-    /// A file with errors may be one that has not found `file` so far.
+    /// Has each document that read `file` compiled again, and each with errors, which may have failed to find it.
     fn invalidate_readers_of(&mut self, file: &Path) {
         for document in self.0.values_mut() {
             document.compiled.take_if(|CompiledFile { compiler, suite, .. }| {
@@ -140,11 +147,12 @@ impl Documents {
         }
     }
 
+    /// Has every document compiled again, as any file on the disk may have changed.
     pub fn invalidate_all(&mut self) {
         self.0.values_mut().for_each(|document| document.compiled = None);
     }
 
-    /// Returns those that it has compiled.
+    /// Compiles the documents that need it, and returns their URIs.
     pub fn compile_changed(&mut self) -> Vec<Uri> {
         let texts = self.0.values().map(|document| (document.identity.clone(), document.source.clone()));
         let (loader, mut compiled) = (Arc::new(OpenFileLoader(texts.collect())), Vec::new());
@@ -163,7 +171,7 @@ impl Documents {
         compiled.find(|compiled| compiled.checked.is_none()).map(|compiled| &compiled.suite)
     }
 
-    /// Returns the document that it belongs to, unless that has changed since.
+    /// Stores `checked` with its document and returns the URI, unless the document has changed since.
     pub fn store_results(&mut self, checked: CheckedFile) -> Option<Uri> {
         let mut compiled = self.0.iter_mut().filter_map(|(uri, document)| Some((uri, document.compiled.as_mut()?)));
         let (uri, file) = compiled.find(|(_, compiled)| Arc::ptr_eq(&compiled.suite, &checked.suite))?;

@@ -1,7 +1,8 @@
-//! `scn lsp`: the loop that takes an editor's messages.
+//! `scn lsp`: the loop that takes an editor's messages from standard input, and answers on standard output.
 //!
 //! An edit is compiled as soon as no other message waits. Its searches go to the background, where the next edit
 //! cancels them. A request that needs their results waits for those, and all others are answered at once.
+//! Begin with `Server::run`; `requests.rs` has a function for each kind of request.
 
 mod background;
 mod diagnostics;
@@ -26,6 +27,7 @@ use documents::{CheckedFile, Documents};
 use event::ServerEvent;
 use requests::Unanswered;
 
+/// The server holds all that lasts between the editor's messages.
 struct Server {
     documents: Documents,
     background: BackgroundChecker,
@@ -34,7 +36,7 @@ struct Server {
     is_shut_down: bool,
 }
 
-/// As the protocol has it, an end without a `shutdown` before it is a failure.
+/// Serves one editor until it leaves. As the protocol has it, an end without a `shutdown` before it is a failure.
 pub fn serve() -> Result<Status, Diagnostic> {
     let (sender, events) = channel();
     let unstarted = |error: std::io::Error| Diagnostic::error(format!("cannot start threads: {error}"));
@@ -79,6 +81,7 @@ impl Server {
         catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_default()
     }
 
+    /// Compiles what has changed, publishes its errors, and gives the background its next file.
     fn catch_up(&mut self) {
         for uri in self.documents.compile_changed() {
             diagnostics::publish(&self.documents, &uri);
@@ -88,6 +91,7 @@ impl Server {
         }
     }
 
+    /// Publishes what the background has found, and tries the waiting requests again.
     fn finish_check(&mut self, checked: Option<CheckedFile>) {
         self.background.is_busy = false;
         if let Some(uri) = checked.and_then(|checked| self.documents.store_results(checked)) {

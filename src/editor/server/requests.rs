@@ -17,15 +17,17 @@ use crate::editor::queries::{self, Cursor, Fix, OutlineSymbol, Suggestion, Sugge
 use crate::host::ValueEdit;
 use crate::lang::syntax::formatted;
 
+/// This says why a request has no answer, for now or for good.
 pub enum Unanswered {
     /// It needs the searches, which have not ended.
     NotChecked,
     Refused(ErrorCode, String),
 }
 
+/// A reply is the JSON result of a request, or why there is none.
 type Reply = Result<Value, Unanswered>;
 
-/// A request about an open file.
+/// This is a request about an open file, with all that answering it needs.
 struct FileRequest<'a> {
     documents: &'a Documents,
     document: &'a Document,

@@ -11,7 +11,7 @@ use super::event::ServerEvent;
 const MOST_MESSAGE_BYTES: u64 = 64 << 20;
 const MOST_HEADER_BYTES: u64 = 4096;
 
-/// Until the input ends, or nobody listens.
+/// Sends an event for each message on standard input, until the input ends or the server has gone.
 pub fn listen(events: &Sender<ServerEvent>) {
     let mut input = io::stdin().lock();
     while let Ok(Some(event)) = read(&mut input)

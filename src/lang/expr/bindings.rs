@@ -1,4 +1,6 @@
-//! Checks that every `let` can be written out.
+//! Checks that every `let` can be written out where it is used.
+//!
+//! `let a = b` with `let b = a` cannot, nor can a long chain of `let`s that each use the one before twice.
 
 use std::sync::Arc;
 
@@ -35,20 +37,23 @@ pub fn check_bindings(settings: &mut Settings, names_are_nodes: bool, errors: &m
     }
 }
 
-/// Functions and values have separate names.
+/// A binding identifies a `let`. Functions and values have separate names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Binding<'a> {
     name: &'a str,
     is_function: bool,
 }
 
+/// This is a depth-first walk over the `let`s, which finds their cycles and their sizes when written out.
 struct ExpansionCheck<'a> {
     settings: &'a Settings,
     names_are_nodes: bool,
     sizes: FxHashMap<Binding<'a>, usize>,
+    /// The `let`s that are being measured, the outermost first.
     active: Vec<Binding<'a>>,
     /// The parameters and `for` names that hide a `let` in the expression at hand.
     locals: Vec<&'a str>,
+    /// For each bad `let`, an invalid one to put in its place, and the error.
     faulty: Vec<(Arc<Setting>, Diagnostic)>,
 }
 
@@ -89,6 +94,7 @@ impl<'a> ExpansionCheck<'a> {
         *self.sizes.entry(binding).or_insert(size)
     }
 
+    /// Records `binding` as faulty, and returns the size that it counts as from now on.
     fn disable(&mut self, binding: Binding<'a>, body: &Expr, error: Diagnostic) -> usize {
         let (name, invalid) = (binding.name.into(), Expr::new(ExprKind::Invalid, body.span.clone()));
         let (key, form) = match binding.is_function {

@@ -7,7 +7,7 @@ use super::term::{Function, Term};
 use super::value::Value;
 use crate::lang::syntax::Operator;
 
-/// A range that holds a number, or every number in a collection. Either end may be infinite.
+/// Bounds are an interval that holds a number, or every number in a collection. Either end may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub least: f64,
@@ -16,7 +16,7 @@ pub struct Bounds {
     is_set: bool,
 }
 
-/// What a world knows about the names that it gives to expressions.
+/// A world implements this to give the bounds of its inputs and functions.
 pub trait KnownBounds<I> {
     fn of_input(&self, input: &I) -> Bounds;
     fn of_function(&self, name: &str) -> Bounds;
@@ -71,6 +71,7 @@ impl Bounds {
         Self { least, most, ..self }
     }
 
+    /// The intersection of the two.
     pub fn within(self, other: Self) -> Self {
         Self { least: self.least.max(other.least), most: self.most.min(other.most), ..self }
     }
@@ -152,7 +153,7 @@ impl<I> Term<I> {
     }
 }
 
-/// An evaluation that has bounds in the place of values.
+/// This is an evaluator that has bounds in the place of values.
 struct BoundsAnalysis<'a, K> {
     known: &'a K,
     /// The bounds of the `for` names and parameters.

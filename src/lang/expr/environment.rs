@@ -1,4 +1,4 @@
-//! Where an expression's names come from: the setting that it stands in, the world, and the run's `let`s.
+//! What all of a run's expressions can see: its `let`s, and the constants and functions of its world.
 
 use std::sync::Arc;
 
@@ -10,23 +10,24 @@ use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Sources, Span};
 use crate::lang::syntax::Settings;
 
-/// What a world has for a name.
+/// A resolution is a world's answer for a name that it knows.
 #[derive(Clone)]
 pub enum Resolution<T> {
     Given(T),
-    /// With the reason.
+    /// The name cannot be used here, for this reason.
     Refused(&'static str),
     /// The world has errors, which have been reported.
     Broken,
 }
 
-/// A function of the world's.
+/// A world function is one that the world provides, such as `distance`, with its types and its Rust code.
 pub struct WorldFunction {
     pub parameters: Parameters,
     pub result: Type,
     pub function: NativeFunction,
 }
 
+/// This says which arguments a world function takes.
 pub enum Parameters {
     /// The last `optional` may be left out.
     Listed { kinds: Vec<Type>, optional: usize },
@@ -48,7 +49,9 @@ impl WorldFunction {
     }
 }
 
-/// What a world adds to every expression, whatever the state: its places, and the functions of them.
+/// A world implements this to add its names to every expression: constants, nodes, and functions of places.
+///
+/// A place is a cell or a node. `None` means that the world does not know the name.
 pub trait WorldBuiltins {
     /// `width` and its like.
     fn constant(&self, _name: &str) -> Option<Resolution<(Value, Type)>> {
@@ -63,7 +66,7 @@ pub trait WorldBuiltins {
         None
     }
 
-    /// What makes a cell of two numbers.
+    /// The function that makes a cell of two numbers, for `(x, y)`.
     fn pair(&self) -> Option<Resolution<WorldFunction>> {
         None
     }
@@ -84,12 +87,12 @@ pub trait WorldBuiltins {
     }
 }
 
-/// For expressions that are worked out before there is a world.
+/// This stands in for the world in expressions that are worked out before there is one.
 pub struct NoBuiltins;
 
 impl WorldBuiltins for NoBuiltins {}
 
-/// All that a run's expressions share.
+/// An environment is all that a run's expressions share, whichever setting they stand in.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
     pub settings: &'a Settings,

@@ -12,6 +12,7 @@ use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Severity, Span};
 use crate::lang::syntax::Operator;
 
+/// This is short for a function that gives the value of an input.
 pub trait ReadInput<I>: Fn(&I) -> Result<Value, Fault> {}
 
 impl<I, R: Fn(&I) -> Result<Value, Fault>> ReadInput<I> for R {}
@@ -33,7 +34,7 @@ impl<I> Term<I> {
     }
 }
 
-/// One evaluation: how it reads its inputs, and the values of its `for` names and parameters.
+/// An evaluator is the state of one evaluation: how it reads inputs, and the values of its `for` names and parameters.
 pub(super) struct Evaluator<'a, R> {
     read: &'a R,
     slots: Vec<Value>,
@@ -212,7 +213,8 @@ impl<'a, R> Evaluator<'a, R> {
         })
     }
 
-    /// Returns whether an item has decided.
+    /// Runs the clauses in `stages`, each within the one before. Returns whether an item has decided an `any` or an
+    /// `all`.
     fn stages<I>(&mut self, looped: &Loop<I>, stages: &[LoopStage<I>], items: &mut ItemsBuilder) -> Result<bool, Fault>
     where
         R: ReadInput<I>,
@@ -234,7 +236,7 @@ impl<'a, R> Evaluator<'a, R> {
         Ok(false)
     }
 
-    /// By Prim's method, which asks for each pair's weight once.
+    /// The weight of a minimum spanning tree, by Prim's method, which asks for each pair's weight once.
     fn spanning_tree<I>(&mut self, first_slot: usize, [items, weight]: &[Term<I>; 2]) -> Result<Number, Fault>
     where
         R: ReadInput<I>,

@@ -4,7 +4,7 @@ use crate::base::source::{Diagnostic, Span};
 
 pub const TOO_LARGE: &str = "a number is too large (beyond 2^53)";
 
-/// Why an evaluation failed. Boxed, so that success is cheap to return.
+/// A fault is the error of a failed evaluation. It is boxed, so that success is cheap to return.
 pub type Fault = Box<Diagnostic>;
 
 pub fn fault(message: impl Into<String>) -> Fault {
@@ -17,7 +17,7 @@ pub fn located(error: Fault, span: &Span) -> Fault {
     if error.labels.is_empty() { Box::new(error.label(span, "")) } else { error }
 }
 
-/// A deep chain of calls would bury the error, so only the first few are shown.
+/// Adds the `call` in which `error` arose. A deep chain of calls would bury the error, so only the first few are shown.
 pub(super) fn with_call(error: Diagnostic, call: &Span) -> Diagnostic {
     if error.labels.len() < 5 { error.label(call, "in this call") } else { error }
 }

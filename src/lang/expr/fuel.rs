@@ -1,7 +1,8 @@
 //! Holds work on collections to limits, which one expression could otherwise pass by any amount.
 //!
-//! The allowance belongs to the thread, as an expression can be evaluated from almost anywhere: a
+//! The fuel belongs to the thread, as an expression can be evaluated from almost anywhere: a
 //! search, a tie key, a message that shows a state. Arithmetic alone never touches it.
+//! Within `fuel.grant(|| …)`, each [`spend`] and [`make_room`] counts against `fuel`, and fails once it is used up.
 
 use std::cell::RefCell;
 use std::time::Duration;
@@ -10,18 +11,23 @@ use super::fault::{Fault, fault};
 
 /// What copying or making one item counts as, in steps.
 pub const PER_ITEM: usize = 4;
+/// The clock is read only this often.
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
-/// A value is made beside its operands, in a buffer that doubles.
+/// The memory that making a value takes, in multiples of its size: it is made beside its operands, in a buffer that
+/// doubles.
 const COPIES: usize = 4;
 
+/// Fuel is the steps, the memory and the time that evaluations may use.
 #[derive(Clone, Copy)]
 pub struct Fuel {
     pub steps: u64,
     pub bytes: usize,
     pub clock: fn() -> Duration,
+    /// The reading of `clock` at which time is up.
     pub deadline: Duration,
 }
 
+/// This says which kind of fuel ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exhausted {
     Steps,
@@ -29,6 +35,7 @@ pub enum Exhausted {
     Time,
 }
 
+/// This is what the work under one grant of fuel has used.
 #[derive(Clone, Copy, Default)]
 pub struct FuelSpent {
     pub steps: u64,
@@ -36,9 +43,11 @@ pub struct FuelSpent {
     pub excess: Option<Exhausted>,
 }
 
+/// An account is a thread's current grant of fuel, with what has been spent of it.
 struct FuelAccount {
     fuel: Fuel,
     spent: FuelSpent,
+    /// The count of steps at which the limits are next checked.
     next_check: u64,
     /// Bytes that are in use outside the expression at hand.
     held: usize,
@@ -53,7 +62,7 @@ impl Fuel {
     pub const FIXED: Self =
         Self { steps: 200_000_000, bytes: COPIES * (128 << 20), clock: || Duration::ZERO, deadline: Duration::MAX };
 
-    /// Does `work` under this allowance.
+    /// Does `work` with this fuel in the place of the thread's own.
     pub fn grant<T>(self, work: impl FnOnce() -> T) -> (T, FuelSpent) {
         let outer =
             ACCOUNT.replace(Some(FuelAccount { fuel: self, spent: FuelSpent::default(), next_check: 0, held: 0 }));
@@ -62,11 +71,12 @@ impl Fuel {
     }
 }
 
-/// Does `work` under the allowance that is granted, or else under the fixed one.
+/// Does `work` with the fuel that is granted, or else with `Fuel::FIXED`.
 pub(super) fn bounded<T>(work: impl FnOnce() -> T) -> T {
     if ACCOUNT.with_borrow(Option::is_some) { work() } else { Fuel::FIXED.grant(work).0 }
 }
 
+/// Counts `steps`, and fails if the steps or the time have run out. Outside a grant it does nothing.
 pub fn spend(steps: usize) -> Result<(), Fault> {
     ACCOUNT.with_borrow_mut(|account| {
         let Some(account) = account else { return Ok(()) };
@@ -89,12 +99,12 @@ pub fn make_room(bytes: usize) -> Result<(), Fault> {
     })
 }
 
-/// A search has just measured itself at `bytes`.
+/// Records that the search now uses `bytes`, which leaves so much less for values.
 pub fn hold(bytes: usize) {
     ACCOUNT.with_borrow_mut(|account| account.iter_mut().for_each(|account| account.held = bytes));
 }
 
-/// A state of `bytes` has been made, and may be kept until the search next measures itself.
+/// Adds a new state of `bytes` to what the search uses, until it next calls `hold`.
 pub fn keep(bytes: usize) -> Result<(), Fault> {
     ACCOUNT.with_borrow_mut(|account| account.iter_mut().for_each(|account| account.held += bytes));
     make_room(0)

@@ -1,6 +1,10 @@
-//! Expressions: checked, compiled with their names resolved, and evaluated.
+//! Expressions: a written `Expr` comes in, is checked and compiled to a [`Term`], and is evaluated to a [`Value`].
 //!
-//! What a name means is up to a [`Scope`], which turns it into an input of its own type, and to the world's [`WorldBuiltins`].
+//! After `let toll = 2 * 3`, the cost `to.value + toll` becomes `Arithmetic(Add, [Input(…), Number(6)])`.
+//! Evaluating that takes a function that reads the input.
+//!
+//! What a name means is up to a [`Scope`], which turns it into an input of its own type, and to the world's
+//! [`WorldBuiltins`]. Begin with `term.rs`; then `lower` makes terms, and `evaluate.rs` runs them.
 
 mod bindings;
 mod bounds;

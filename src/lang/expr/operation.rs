@@ -11,8 +11,10 @@ use crate::base::words::number_length;
 const MOST_IN_RANGE: i64 = 1_000_000;
 const MOST_PERMUTED: usize = 9;
 
+/// An operation is a built-in operator or function of collections or texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
+    /// Makes a list of its arguments.
     List,
     Set,
     Range,
@@ -25,6 +27,7 @@ pub enum Operation {
     Minus,
     Len,
     Sum,
+    /// How many items are true.
     Count,
     Any,
     All,
@@ -38,6 +41,7 @@ pub enum Operation {
     Lower,
     Lines,
     Words,
+    /// The numbers that are written in a text.
     Numbers,
 }
 
@@ -114,7 +118,7 @@ impl Operation {
     }
 }
 
-/// A list that is held to the allowance while it is made, as it may be far larger than what it is made from.
+/// A list that spends fuel while it is made, as it may be far larger than what it is made from.
 fn list_within_fuel(values: impl Iterator<Item = Value>) -> Result<Value, Fault> {
     let mut items = ItemsBuilder::default();
     for value in values {
@@ -193,6 +197,7 @@ fn numbers(arguments: &[Value]) -> impl Iterator<Item = &Value> {
     })
 }
 
+/// The error for `min` or `max` of an empty collection.
 fn empty_argument(function: &str) -> Fault {
     let help = if function == "max" {
         "give it a number to fall back on: `max(0, [ … ])`"
@@ -213,7 +218,7 @@ fn permutations_of(items: &[Value]) -> Result<Value, Fault> {
     Ok(Value::List(orders.finish()))
 }
 
-/// In the order of the items' places, as Python's `itertools` has them.
+/// All orders of `items`, in the sequence in which Python's `itertools` gives them.
 pub fn permutations<T: Copy>(items: &[T]) -> Vec<Vec<T>> {
     if items.is_empty() {
         return vec![Vec::new()];

@@ -1,4 +1,7 @@
-//! Text with expressions in braces.
+//! Text with expressions in braces, such as `"{each x in xs}{x + 1}{end}"`.
+//!
+//! [`parse_template`] cuts it into written pieces, `Lowering::template` compiles them,
+//! and [`Template::fill`] makes text.
 
 use super::evaluate::{Evaluator, ReadInput};
 use super::fault::Fault;
@@ -12,6 +15,7 @@ use crate::lang::syntax::{FieldKind, WrittenField, parse_field};
 
 const MAX_NESTING: usize = 100;
 
+/// A written piece is a part of a template that is parsed but not yet compiled.
 pub enum WrittenPiece {
     Literal(String),
     Field(WrittenField),
@@ -19,10 +23,12 @@ pub enum WrittenPiece {
     Each(WrittenField, Vec<WrittenPiece>),
 }
 
+/// A template is compiled text with fields, which read inputs of type `I`.
 pub struct Template<I> {
     pub pieces: Vec<TemplatePiece<I>>,
 }
 
+/// A piece of a compiled template is plain text, a field or a loop.
 pub enum TemplatePiece<I> {
     Literal(String),
     Field(TemplateField<I>),
@@ -34,16 +40,19 @@ pub enum TemplatePiece<I> {
     },
 }
 
-/// A field, compiled.
+/// This is one `{…}` of a template, compiled.
 pub struct TemplateField<I> {
     pub term: Term<I>,
     pub kind: Type,
+    /// The text after `:`, which goes between the items of a collection.
     pub separator: Option<String>,
 }
 
-/// The pieces that have been read, within each `{each …}` that is open.
+/// The parser nests a template's pieces within their `{each …}` and `{end}`.
 struct TemplateParser {
+    /// Each `{each …}` that has had no `{end}` yet, with the pieces before it.
     open: Vec<(WrittenField, Vec<WrittenPiece>)>,
+    /// The pieces since the innermost of those.
     pieces: Vec<WrittenPiece>,
 }
 
@@ -118,6 +127,7 @@ impl<S: Scope> Lowering<'_, S> {
         })
     }
 
+    /// Compiles `pieces`. `field` compiles each field that is a value, as settings differ in what they allow there.
     pub fn template(
         &mut self,
         pieces: &[WrittenPiece],
@@ -149,6 +159,7 @@ impl<S: Scope> Lowering<'_, S> {
 }
 
 impl<I> Template<I> {
+    /// The text, with each value as it is shown to a user.
     pub fn print(&self, read: &impl Fn(&I) -> Result<Value, Fault>) -> Result<String, Fault> {
         self.fill(read, &mut |value, separator| match separator {
             Some(separator) => Ok(joined(&value.items()?, separator)),
@@ -156,7 +167,7 @@ impl<I> Template<I> {
         })
     }
 
-    /// `write` is given each field's value and separator.
+    /// The text, with each field as `write` makes it of the field's value and separator.
     pub fn fill(
         &self,
         read: &impl Fn(&I) -> Result<Value, Fault>,

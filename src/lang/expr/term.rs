@@ -12,7 +12,9 @@ use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::lang::syntax::{Comparison, Operator};
 
-/// A type-checked expression over inputs of type `I`.
+/// A term is a compiled expression: its types are checked and its names resolved.
+///
+/// `I` names the inputs that it reads from outside, such as `to.value`. Its local names are numbered slots.
 #[derive(Clone)]
 pub enum Term<I> {
     Number(Number),
@@ -67,8 +69,10 @@ pub enum Term<I> {
     },
 }
 
+/// This is the Rust code of a function that the world provides.
 pub type NativeFunction = Arc<dyn Fn(&[Value]) -> Result<Value, Fault> + Send + Sync>;
 
+/// This is a built-in function of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
     Abs,
@@ -80,21 +84,23 @@ pub enum Function {
     Round,
 }
 
-/// `[item for … if …]`.
+/// A loop is a compiled comprehension: `[item for … if …]`.
 #[derive(Clone)]
 pub struct Loop<I> {
     pub stages: Vec<LoopStage<I>>,
     pub item: Term<I>,
-    /// Under `any` or `all`, the item that decides. Otherwise the loop gives a list.
+    /// The value of an item that ends the loop: true under `any`, false under `all`. Without one, the loop gives a
+    /// list.
     pub decided_by: Option<bool>,
     /// About how many steps one turn takes.
     pub steps: usize,
     pub span: Span,
 }
 
+/// A stage is one `for` or `if` of a loop.
 #[derive(Clone)]
 pub struct LoopStage<I> {
-    /// Of a `for`, whose term is a collection. The term of an `if` is a condition.
+    /// The slot of a `for`'s name, whose term is a collection. `None` for an `if`, whose term is a condition.
     pub slot: Option<usize>,
     pub term: Term<I>,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::base::source::Span;
 
+/// This is the static type of an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     Number,
@@ -16,9 +17,9 @@ pub enum Type {
     Edge,
     List(Arc<Type>),
     Set(Arc<Type>),
-    /// The items of an empty collection, by their index in [`Inference`].
+    /// A type variable for the items of an empty collection, by its index in [`Inference`].
     Open(usize),
-    /// Of an expression that has had its error. It fits everywhere.
+    /// The type of an expression whose error has been reported. It fits everywhere.
     Unknown,
 }
 
@@ -40,7 +41,7 @@ impl Type {
         matches!(self, Self::Open(_) | Self::Unknown)
     }
 
-    /// Of a list or a set.
+    /// The type of the items of a list or a set.
     pub fn item(&self) -> Option<&Self> {
         match self {
             Self::List(item) | Self::Set(item) => Some(item),
@@ -48,6 +49,7 @@ impl Type {
         }
     }
 
+    /// The type within all its collections: of a list of sets of cells, a cell.
     pub fn innermost(&self) -> &Self {
         self.item().map_or(self, Self::innermost)
     }
@@ -88,11 +90,12 @@ impl Type {
     }
 }
 
-/// What one run has found out about the items of its empty collections, and where.
+/// This is one run's table of type variables: what each has been found to be, and from which use.
 #[derive(Default)]
 pub struct Inference(RefCell<Vec<Option<(Type, Span)>>>);
 
 impl Inference {
+    /// A new type variable.
     pub fn open(&self) -> Type {
         let mut found = self.0.borrow_mut();
         found.push(None);

@@ -11,7 +11,7 @@ use crate::base::source::Text;
 use crate::base::source::wording::quote;
 use crate::lang::syntax::is_name;
 
-/// Values of one type are in the ascending order of docs/collections.md.
+/// A value is what an expression gives. Those of one type are in the ascending order of docs/collections.md.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Number(Number),
@@ -25,10 +25,12 @@ pub enum Value {
     Set(Items),
 }
 
+/// This is a node of a graph, as a value.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NodeValue {
     /// Its place in alphabetical order, by which nodes are compared.
     pub rank: u32,
+    /// Its index in the graph.
     pub index: u32,
     pub name: Arc<str>,
 }
@@ -39,15 +41,15 @@ impl Hash for NodeValue {
     }
 }
 
-/// The items of a list or a set, shared by all its copies.
+/// These are the items of a list or a set, shared by all its copies.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Items(Arc<ItemsBuilder>);
 
-/// Items as they are gathered, held to the allowance as they grow.
+/// The builder gathers items one by one, and fails as soon as they outgrow the fuel's memory.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ItemsBuilder {
     values: Vec<Value>,
-    /// As if nothing were shared, which is also what comparing or printing them takes.
+    /// Their size as if nothing were shared, which is also what comparing or printing them takes.
     bytes: usize,
 }
 
@@ -74,7 +76,7 @@ impl Items {
         Ok(items)
     }
 
-    /// Outside the allowance, for what is known to be small.
+    /// As `new`, but spends no fuel. It is for what is known to be small.
     pub fn unpaid(values: Vec<Value>) -> Self {
         ItemsBuilder { bytes: values.iter().map(Value::bytes).sum(), values }.finish()
     }
@@ -108,6 +110,7 @@ impl Value {
         Items::new(values).map(Self::Set)
     }
 
+    /// About how much memory it takes, as if nothing were shared.
     #[inline]
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
@@ -123,7 +126,7 @@ impl Value {
         self.bytes() / size_of::<Self>()
     }
 
-    /// Types are checked before any value exists, so only an item of what is always empty could be another kind.
+    /// The fault for a value that is not what is `wanted`, such as a fraction for a whole number.
     pub fn is_not(&self, wanted: &str) -> Fault {
         fault(format!("expected {wanted}, found {}", quote(&self.to_string())))
     }
@@ -141,7 +144,7 @@ impl Value {
         if let Self::Text(text) = self { Ok(text) } else { Err(self.is_not("text")) }
     }
 
-    /// Of a list or a set, or the characters of a text.
+    /// The items of a list or a set, or the characters of a text.
     pub fn items(&self) -> Result<Items, Fault> {
         match self {
             Self::List(items) | Self::Set(items) => Ok(items.clone()),

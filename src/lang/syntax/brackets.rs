@@ -1,7 +1,12 @@
-//! A first pass over brackets, strings and text blocks.
+//! A first pass, which pairs the brackets and reports the flaws that the scanner finds.
 //!
 //! It finds what a parser cannot say well (an opening that is never closed), bounds what the
-//! parser will be given, and cuts the file into parts that parse, or fail, apart from each other.
+//! parser will be given, and cuts the file into chunks that parse, or fail, apart from each other.
+//!
+//! ```text
+//! scenario "a" { cost max(1 }     a chunk with the error "this `(` is never closed"
+//! scenario "b" { cost 2 }         a sound chunk, which is still checked
+//! ```
 
 use std::ops::Range;
 
@@ -15,14 +20,16 @@ const MAX_FILE_CODE: usize = 32 << 20;
 const MAX_BLOCK_CODE: usize = 4 << 20;
 const MAX_ERRORS: usize = 20;
 
+/// This is a file cut into chunks, with all its comments.
 pub struct SplitFile {
     pub chunks: Vec<Chunk>,
     pub comments: Vec<Span>,
 }
 
-/// A top-level block with the lines before it or, if it has errors, alone.
+/// A chunk is a top-level block with the lines before it or, if it has errors, the block alone.
 pub struct Chunk {
     pub span: Span,
+    /// If there are any, the chunk is not parsed.
     pub errors: Vec<Diagnostic>,
 }
 
@@ -46,9 +53,11 @@ pub(super) fn check_brackets(span: &Span) -> Result<(), Diagnostic> {
     errors.next().map_or(Ok(()), Err)
 }
 
+/// The splitter cuts a file into chunks, one after another.
 struct Splitter<'a> {
     span: &'a Span,
     file: SplitFile,
+    /// The size of all chunks so far, as `MAX_FILE_CODE` counts it.
     code_size: usize,
     /// Set once an unclosed block has run over the next one's heading. It keeps the pass linear.
     headings_end_blocks: bool,
@@ -108,10 +117,11 @@ fn next_heading(text: &str, from: usize, current: Option<usize>) -> usize {
         .unwrap_or(text.len())
 }
 
-/// The pass over one part.
+/// This is the state of the pass over one chunk.
 struct ChunkScan<'a> {
     span: &'a Span,
     text: &'a str,
+    /// The offset of the next lexeme.
     at: usize,
     /// Offsets of the brackets that are open.
     open: Vec<usize>,
@@ -119,8 +129,11 @@ struct ChunkScan<'a> {
     misindented: Option<usize>,
     /// The offset of the last heading outside any bracket.
     heading: Option<usize>,
+    /// Whether no error came before `heading`.
     is_clean_before_heading: bool,
+    /// Whether a heading inside brackets ends the chunk.
     ends_at_heading: bool,
+    /// Whether the scan has gone past a heading inside brackets.
     has_passed_heading: bool,
     code_size: usize,
     comments: Vec<Span>,
@@ -211,6 +224,7 @@ impl<'a> ChunkScan<'a> {
         error.label(&self.span_of(opening..opening + 1), format!("needs a `{}`", closer(bracket)))
     }
 
+    /// Pairs the closing bracket at `at` with the innermost open one.
     fn close(&mut self, at: usize) -> Result<(), Diagnostic> {
         let bracket = &self.text[at..=at];
         let Some(opening) = self.open.pop() else {
@@ -247,7 +261,8 @@ impl<'a> ChunkScan<'a> {
         })
     }
 
-    /// Reports a typographic character. The rest of a curly-quoted string is skipped.
+    /// Reports `c` if it is a typographic character, and returns where to go on: after it, or after the string that it
+    /// opens.
     fn report_lookalike(&mut self, at: usize, c: char) -> usize {
         let next = at + c.len_utf8();
         let Some((name, help)) = lookalike(c) else { return next };

@@ -11,6 +11,7 @@ use crate::base::source::{Diagnostic, Span};
 
 const EDGE_EXAMPLES: &[&str] = &["A -- B: 3", "A -> B: 3", "A -> B: 3 as name"];
 
+/// The error for a statement that did not parse, which stands at `place`.
 pub fn explain(statement: &Span, place: Placement) -> Diagnostic {
     let statement = &statement.narrow(statement.text().trim_matches([' ', '\t', '\n']));
     let word = first_word(statement.text());
@@ -45,7 +46,7 @@ pub fn explain(statement: &Span, place: Placement) -> Diagnostic {
     if error.notes.is_empty() { error.help(format!("for example {}", one_of(examples))) } else { error }
 }
 
-/// For a line in `graph { }` that is laid out as in a data file.
+/// The error for a line in `graph { }`, if it is laid out as in a data file: `A B 3`.
 pub fn pasted_edge(line: &Span) -> Option<Diagnostic> {
     let text = line.text().trim();
     let has_fields = text.contains([' ', '\t', ','])
@@ -89,6 +90,7 @@ fn unknown_keyword(statement: &Span, place: Placement) -> Diagnostic {
     }
 }
 
+/// Puts pest's error for the text of `span` into the user's words.
 pub fn from_pest(span: &Span, error: &Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     if let Some(error) = foreign_notation_at(span, at) {
@@ -112,6 +114,7 @@ pub fn from_pest(span: &Span, error: &Error<Rule>) -> Diagnostic {
     error
 }
 
+/// The grammar's rules that were expected, as a phrase: "`,` or a value".
 fn describe(expected: &[Rule]) -> String {
     use Rule::*;
     let has = |rule| expected.contains(&rule);

@@ -6,15 +6,18 @@ use super::word::{TextSource, Word};
 use crate::base::number::Number;
 use crate::base::source::Span;
 
+/// An `Expr` is an expression as it is written, before its names and types are known.
 #[derive(Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
     /// The span without the round brackets that are written around it.
     pub bare: Span,
+    /// The depth of the tree below it, which the parser bounds.
     pub(super) height: u16,
 }
 
+/// This says what kind of expression it is, and holds its parts.
 #[derive(Debug)]
 pub enum ExprKind {
     Number(Number),
@@ -22,10 +25,12 @@ pub enum ExprKind {
     Text(Box<TextSource>),
     /// A name, maybe with fields: `to.value`. Its text is that of the span.
     Name(Span),
+    /// The function's name, and the arguments.
     Call(Span, Vec<Expr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
     Binary(BinaryOp, Box<[Expr; 2]>),
+    /// `(2, 3)`: a cell, or a state of two parts.
     Pair(Box<[Expr; 2]>),
     /// Three or more parts of a state.
     Tuple(Vec<Expr>),
@@ -38,6 +43,7 @@ pub enum ExprKind {
     },
     /// A field of what is not just a name: `cars[0].row`. The span is the field's, without its point.
     Member(Box<Expr>, Span),
+    /// `[item for x in xs if condition]`.
     Comprehension {
         item: Box<Expr>,
         clauses: Vec<LoopClause>,
@@ -47,9 +53,11 @@ pub enum ExprKind {
         items: Vec<Expr>,
         open: bool,
     },
+    /// `{ condition => value, else => value }`.
     Table(Vec<Arm>),
     /// `tile 6`.
     Tile(u32),
+    /// `?`, which asks for a result to be shown.
     Hole,
     /// A cell of a benchmark row, counted from the top left whatever `coordinates` says.
     MapCell {
@@ -60,13 +68,14 @@ pub enum ExprKind {
     Invalid,
 }
 
+/// A loop clause is one `for` or `if` of a comprehension.
 #[derive(Debug)]
 pub enum LoopClause {
     For(MemberOf),
     If(Expr),
 }
 
-/// `name in collection`.
+/// This is `name in collection`, as in a `for` or a move's parameters.
 #[derive(Debug)]
 pub struct MemberOf {
     pub name: Word,
@@ -82,6 +91,7 @@ impl LoopClause {
     }
 }
 
+/// An arm is one `condition => value` of a table.
 #[derive(Debug)]
 pub struct Arm {
     /// `None` for `else`.
@@ -89,6 +99,7 @@ pub struct Arm {
     pub value: Expr,
 }
 
+/// This is any operator that stands between two expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {
     And,
@@ -98,9 +109,11 @@ pub enum BinaryOp {
     In,
     NotIn,
     Range,
+    /// `a == b within tolerance`, whose left side is the equation.
     Within,
 }
 
+/// This is an operator of arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -111,6 +124,7 @@ pub enum Operator {
     Power,
 }
 
+/// A comparison is one of `==`, `!=`, `<`, `<=`, `>` and `>=`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Equal,
@@ -122,6 +136,7 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// Whether it is true of two values, of which the left has this `ordering` to the right.
     pub fn holds(self, ordering: Ordering) -> bool {
         match self {
             Self::Equal => ordering.is_eq(),

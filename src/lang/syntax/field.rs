@@ -8,6 +8,7 @@ use super::read_expr::{read_expr, read_member_of};
 use super::word::Word;
 use crate::base::source::{Diagnostic, Span};
 
+/// A written field is one `{…}` of a template, parsed but not yet compiled.
 pub struct WrittenField {
     pub kind: FieldKind,
     /// The value, or the collection of an `each`. Of the other kinds, only its span counts.
@@ -16,17 +17,21 @@ pub struct WrittenField {
     pub separator: Option<String>,
 }
 
+/// This says what a template's field does.
 pub enum FieldKind {
+    /// An expression whose value is put in. `{end}` is read as one too.
     Value,
     /// `each NAME in EXPR`.
     Each(Word),
+    /// `each step`, `each state` or `each case`.
     EachOf(EachUnit),
+    /// `{else}`, in the `{each case}` of an `output`.
     Else,
     /// `EXPR as grid`.
     AsGrid,
 }
 
-/// What `{each step}` and its like go through.
+/// This is what `{each step}` and its like go through.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EachUnit {
     Step,
@@ -34,6 +39,7 @@ pub enum EachUnit {
     Case,
 }
 
+/// `span` is the text between the braces.
 pub fn parse_field(span: &Span) -> Result<WrittenField, Diagnostic> {
     check_brackets(span)?;
     let parts: Vec<ParseNode> =

@@ -12,7 +12,7 @@ pub fn token(text: &str) -> &str {
     }
 }
 
-/// `x = …`, `x[0] = …` or `x += …`, where a statement should be.
+/// The error for `x = …`, `x[0] = …` or `x += …`, where a statement should be.
 pub fn assignment(statement: &Span) -> Option<Diagnostic> {
     let line = statement.text().lines().next()?;
     let (target, value) = line.split_once('=').filter(|(_, value)| !value.starts_with(['=', '>']))?;
@@ -32,7 +32,7 @@ pub fn assignment(statement: &Span) -> Option<Diagnostic> {
     })
 }
 
-/// Python's forms, where parsing stopped between `before` and `after`.
+/// The error for one of Python's forms, where parsing stopped between `before` and `after`.
 fn python(span: &Span, before: &str, after: &str) -> Option<Diagnostic> {
     let at = |message: &str, help: &str| Some(Diagnostic::at(&span.narrow(token(after)), message).help(help));
     let line = before.rsplit('\n').next().unwrap_or("");
@@ -58,7 +58,7 @@ fn python(span: &Span, before: &str, after: &str) -> Option<Diagnostic> {
     }
 }
 
-/// A notation from another language or locale at the place where parsing stopped.
+/// The error for a notation from another language or locale, if there is one at `at`, where parsing stopped.
 pub fn foreign_notation_at(span: &Span, at: usize) -> Option<Diagnostic> {
     let (before, after) = span.text().split_at(at);
     if let Some(error) = python(span, before, after).filter(|_| at > 0) {

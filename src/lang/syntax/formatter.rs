@@ -1,4 +1,6 @@
 //! The formatter. It keeps a file's tokens and where its lines break, and decides all the spacing.
+//!
+//! `rules r {let a=1;cost a}` becomes `rules r { let a = 1; cost a }`.
 
 use std::sync::Arc;
 
@@ -35,23 +37,25 @@ pub fn formatted(source: &Arc<Source>) -> Result<String, Vec<Diagnostic>> {
     Ok(result.text().into())
 }
 
-/// All that formatting has to keep. It only indents a text block.
+/// All that formatting has to keep. A text block counts by its trimmed lines, as its indentation may change.
 fn significant_tokens<'a>(tokens: &[SourceToken<'a>]) -> impl Iterator<Item = (Rule, &'a str)> {
     let kept = tokens.iter().filter(|token| !token.is_separator());
 
     kept.flat_map(move |token| token.text.lines().map(move |line| (token.rule, line.trim_matches([' ', '\t']))))
 }
 
-/// For text that `scn` has made up itself.
+/// Formats text that `scn` has made up itself. Text that does not parse stays as it is.
 pub fn in_style(text: String) -> String {
     let source = Source::new("", text);
     formatted(&source).unwrap_or_else(|_| source.text.clone())
 }
 
+/// This is the formatter's output so far. It is kept as lines, so that comments can be lined up at the end.
 struct FormattedText<'a> {
     lines: Vec<FormattedLine<'a>>,
 }
 
+/// This is one line of output, with its comment kept apart from its code.
 #[derive(Default)]
 struct FormattedLine<'a> {
     indent: usize,
@@ -81,6 +85,7 @@ impl<'a> FormattedText<'a> {
         self.lines.last_mut().expect("every entry begins a line")
     }
 
+    /// Writes each entry on a line of its own, with the `=>` of arms lined up.
     fn entries(&mut self, braces: &Braces<'a>, indent: usize) {
         let arrow_column = braces.entries.iter().filter_map(condition_width).max().unwrap_or(0);
         for entry in &braces.entries {
@@ -93,7 +98,7 @@ impl<'a> FormattedText<'a> {
         }
     }
 
-    /// `padding` goes before a `=>`.
+    /// Writes one entry. `padding` is the extra space before its `=>`.
     fn pieces(&mut self, pieces: &[OutlinePiece<'a>], padding: usize) {
         let first_indent = self.line().indent;
         // For each open bracket, the indent of its line.
@@ -211,6 +216,7 @@ fn braces_on_one_line(braces: &Braces) -> String {
     }
 }
 
+/// Whether a space goes between two neighbours on a line.
 fn is_spaced(before: &OutlinePiece, after: &OutlinePiece) -> bool {
     use Rule::*;
     let binds_right = match before {

@@ -6,13 +6,15 @@ use pest::iterators::{Pair, Pairs};
 use super::word::{DataSelection, FilePart, TextSource, Word, WrittenColumn, WrittenColumns};
 use crate::base::source::{Span, Text};
 
+/// This is the parser that pest generates. The derive also makes `Rule`, with a variant for each rule of the grammar.
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/scn.pest"]
 pub(super) struct Grammar;
 
-/// A pair of the parse tree that knows which part of which source was parsed.
+/// A parse node is a node of pest's tree (a "pair") that can give its `Span`.
 pub(super) struct ParseNode<'a> {
     pair: Pair<'a, Rule>,
+    /// The text that was parsed.
     within: &'a Span,
 }
 
@@ -22,6 +24,7 @@ impl<'a> ParseNode<'a> {
         Ok(pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| ParseNode { pair, within: span }))
     }
 
+    /// Wraps another pair of the same parse.
     pub fn beside(&self, pair: Pair<'a, Rule>) -> Self {
         Self { pair, within: self.within }
     }
@@ -58,10 +61,12 @@ impl<'a> ParseNode<'a> {
         self.pairs().filter(move |pair| !is_punctuation(pair.as_rule())).map(|pair| self.beside(pair))
     }
 
+    /// The first of `children`.
     pub fn child(&self) -> ParseNode<'a> {
         self.children().next().expect("the grammar gives this rule a part")
     }
 
+    /// A name as it is, a string's value, or a number without its `_`.
     pub fn word(&self) -> Word {
         let text = match self.rule() {
             Rule::string => Text::string(self.span()).raw().into(),
@@ -84,6 +89,7 @@ impl<'a> ParseNode<'a> {
         FilePart { path: self.child().word(), selection: self.selection() }
     }
 
+    /// The `lines` and `columns` among its parts.
     fn selection(&self) -> DataSelection {
         let part = |rule| self.children().find(|part| part.rule() == rule);
         let lines = part(Rule::line_range).map(|range| {

@@ -2,9 +2,10 @@
 
 use crate::base::source::Diagnostic;
 
-/// What a setting sets. Of two settings with one key, the one of higher precedence wins.
+/// A key names what a setting sets. Of two settings with one key, the one of higher precedence wins.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Key {
+    /// Set by `grid`, `graph` or `puzzle`.
     World,
     Start,
     Goal,
@@ -49,6 +50,7 @@ pub enum Key {
     Let(String),
 }
 
+/// This is what a `limit` counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LimitKind {
     Expanded,
@@ -56,7 +58,7 @@ pub enum LimitKind {
     Megabytes,
 }
 
-/// Where a statement stands.
+/// A placement is where a statement stands: outside any block, in a block, or among a graph's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     File,
@@ -64,6 +66,7 @@ pub enum Placement {
     Graph,
 }
 
+/// A keyword is a word that begins a statement, with the documentation that errors and the editor show.
 pub struct Keyword {
     pub word: &'static str,
     pub place: Placement,
@@ -71,9 +74,11 @@ pub struct Keyword {
     pub key: Option<Key>,
     pub examples: &'static [&'static str],
     pub meaning: &'static str,
+    /// What holds if it is not set, in words.
     pub default: Option<&'static str>,
 }
 
+/// A keyword that has no fixed key.
 const fn other(word: &'static str, place: Placement, examples: &'static [&'static str]) -> Keyword {
     Keyword { word, place, key: None, examples, meaning: "", default: None }
 }
@@ -206,6 +211,7 @@ pub static KEYWORDS: &[Keyword] = &[
 /// The statements that the block of a declared move may hold.
 pub const MOVE_KEYWORDS: [&str; 4] = ["allow", "cost", "next", "let"];
 
+/// The words that cannot be names.
 pub const RESERVED: [&str; 8] = ["and", "or", "not", "in", "within", "else", "true", "false"];
 
 impl Keyword {
@@ -239,6 +245,7 @@ impl Key {
     pub fn is_definition(&self) -> bool {
         matches!(self, Self::Let(_) | Self::Function(_))
     }
+
     /// Whether the order in which such keys are first set matters.
     pub fn is_declaration(&self) -> bool {
         matches!(self, Self::State(_) | Self::Move(_))
@@ -272,6 +279,7 @@ pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// The letters, digits and `_` that `text` begins with. It may be empty.
 pub fn first_word(text: &str) -> &str {
     text.split(|c| !is_name_char(c)).next().unwrap_or("")
 }

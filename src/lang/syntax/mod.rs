@@ -1,4 +1,13 @@
-//! Text to tree. Syntax errors are put in the user's words.
+//! Text comes in, and a [`File`] of blocks and statements goes out, with its syntax errors in the user's words.
+//!
+//! Begin with [`parse_file`]. The stages are:
+//!
+//! 1. `scanner` finds comments, strings and brackets, and `brackets` cuts the file into chunks that fail apart.
+//! 2. `grammar` parses each chunk with pest.
+//! 3. `parser`, `read_setting` and `read_expr` build the types of `tree`, `setting` and `expr`.
+//! 4. `errors` and `foreign_notation` explain each statement that did not parse.
+//!
+//! [`Settings`] merges the settings of several blocks. The formatter goes from `tokens` by `outline` to `formatter`.
 
 mod brackets;
 mod errors;

@@ -5,17 +5,17 @@ use std::iter::Peekable;
 use super::grammar::Rule;
 use super::tokens::SourceToken;
 
-/// What stands between `{` and `}`, or in the whole file.
+/// This is what stands between one `{` and its `}`, or in the whole file.
 pub(super) struct Braces<'a> {
     /// Whether its entries are arms, which commas may separate.
     pub is_table: bool,
     pub is_on_one_line: bool,
-    /// On the line of the `{`.
+    /// The comment on the line of the `{`.
     pub comment: Option<&'a str>,
     pub entries: Vec<OutlineEntry<'a>>,
 }
 
-/// A statement, an edge or an arm; or a comment alone.
+/// An entry is a statement, an edge or an arm, with the comment after it; or a comment alone.
 #[derive(Default)]
 pub(super) struct OutlineEntry<'a> {
     pub follows_empty_line: bool,
@@ -23,6 +23,7 @@ pub(super) struct OutlineEntry<'a> {
     pub comment: Option<&'a str>,
 }
 
+/// A piece of an entry is a token, or a nested pair of braces.
 pub(super) enum OutlinePiece<'a> {
     /// Within an entry, a comment and a line end are tokens too.
     Token(SourceToken<'a>),

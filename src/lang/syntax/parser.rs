@@ -126,6 +126,7 @@ fn set_twice(setting: &Setting, first: &Span) -> Diagnostic {
     error
 }
 
+/// Reads one statement of a block of the kind `within`. Errors that the statement survives go to `errors`.
 fn content(node: &ParseNode, within: BlockKind, errors: &mut Vec<Diagnostic>) -> Result<Content, Diagnostic> {
     let misplaced = |message: &str| Err(Diagnostic::at(&node.span(), message));
     match (node.rule(), within) {

@@ -1,4 +1,4 @@
-//! The grammar's pairs to expressions.
+//! Builds expressions from pest's parse tree, by the operators' precedence.
 
 use std::sync::LazyLock;
 

@@ -1,4 +1,4 @@
-//! The grammar's pairs to settings.
+//! Builds settings from pest's parse tree.
 
 use super::expr::Expr;
 use super::grammar::{ParseNode, Rule};

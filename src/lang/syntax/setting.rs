@@ -7,6 +7,7 @@ use super::keywords::{Key, first_word};
 use super::word::{TextSource, Word};
 use crate::base::source::Span;
 
+/// A setting is a statement that sets one thing about a run, such as `cost 2` or `let k = 3`.
 #[derive(Debug)]
 pub struct Setting {
     pub key: Key,
@@ -14,22 +15,25 @@ pub struct Setting {
     pub span: Span,
 }
 
-/// What follows a setting's keyword.
+/// A setting's value is what follows its keyword.
 #[derive(Debug)]
 pub enum SettingValue {
     Expr(Expr),
     Word(Word),
     Words(Vec<Word>),
     Texts(Vec<TextSource>),
+    /// Of `start`, `goal` or `walls`. The condition is the one after `when`.
     States {
         quantifier: Quantifier,
         states: Vec<Expr>,
         condition: Option<Expr>,
     },
+    /// `let name(parameters) = body`.
     Function {
         parameters: Vec<Word>,
         body: Expr,
     },
+    /// `state name in domain = first`.
     Variable {
         name: Word,
         domain: Option<Expr>,
@@ -45,10 +49,12 @@ pub enum SettingValue {
     Puzzle,
     Graph(GraphForm),
     Values(Vec<ValueArm>),
+    /// `coordinates system from origin`.
     Coordinates {
         system: Word,
         origin: u32,
     },
+    /// In a puzzle, `mover` is `blank` or `tile`.
     Moves {
         mover: Option<Word>,
         steps: Vec<ListedMove>,
@@ -58,6 +64,7 @@ pub enum SettingValue {
         rule: Word,
         except: Option<Word>,
     },
+    /// An `input` or an `output`: the file, unless it is the standard stream, the template, and those after `else`.
     Channel {
         file: Option<Word>,
         text: TextSource,
@@ -69,7 +76,7 @@ pub enum SettingValue {
     },
 }
 
-/// The word before a list of goals.
+/// A quantifier is the word before a list of goals, which says whether one or all must be reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantifier {
     Unstated,
@@ -77,6 +84,7 @@ pub enum Quantifier {
     All,
 }
 
+/// This is `next name[indices] = value when condition`, which changes a variable in a move.
 #[derive(Debug)]
 pub struct Next {
     pub name: Word,
@@ -85,6 +93,7 @@ pub struct Next {
     pub condition: Option<Expr>,
 }
 
+/// This is `move name(parameters) as label { settings }`.
 #[derive(Debug)]
 pub struct MoveDeclaration {
     pub name: Word,
@@ -95,6 +104,7 @@ pub struct MoveDeclaration {
     pub settings: Vec<Arc<Setting>>,
 }
 
+/// This says how a `grid` gives its map: a cell for each character, a cell for each word, or only a size.
 #[derive(Debug)]
 pub enum GridForm {
     Characters(TextSource),
@@ -102,26 +112,28 @@ pub enum GridForm {
     Size { width: u32, height: u32 },
 }
 
+/// This says how a `graph` gives its edges: written in braces, or as a text of data.
 #[derive(Debug)]
 pub enum GraphForm {
     Written(Vec<WrittenEdge>),
     Data(DataForm, TextSource),
 }
 
-/// How a text holds a graph.
+/// This says how a text of data holds a graph: a line for each edge, or a row of weights for each node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DataForm {
     EdgeList(Directedness),
     Matrix(Option<Directedness>),
 }
 
+/// This says whether the edges in a text of data go one way or both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Directedness {
     Directed,
     Undirected,
 }
 
-/// A line of a `graph`: an edge, or a node alone.
+/// A written edge is one line of `graph { }`: `from -> to: weight as name`, or a node alone.
 #[derive(Debug)]
 pub struct WrittenEdge {
     pub from: Word,
@@ -132,6 +144,7 @@ pub struct WrittenEdge {
     pub span: Span,
 }
 
+/// This is one arm of `values`: `"a" => 1` or, with `last`, `"a".."z" => 1`.
 #[derive(Debug)]
 pub struct ValueArm {
     pub first: Word,
@@ -139,13 +152,14 @@ pub struct ValueArm {
     pub value: Expr,
 }
 
-/// A direction, or a jump made of legs such as `2 north`.
+/// A listed move is one item of `moves`: a direction, or a jump made of legs such as `2 north`.
 #[derive(Debug)]
 pub struct ListedMove {
     pub name: Word,
     pub legs: Vec<(u32, Word)>,
 }
 
+/// This is one item of `ties`: a key such as `low h`, or a word such as `fifo`.
 #[derive(Debug)]
 pub enum WrittenTie {
     Key { high: bool, value: Expr, span: Span },

@@ -9,18 +9,18 @@ use super::setting::{Setting, SettingValue};
 use super::word::{TextSource, Word};
 use crate::base::source::Diagnostic;
 
-/// The settings in force for one run: one for each key.
+/// This holds the settings in force for one run: for each key, that of the strongest block.
 #[derive(Clone, Default)]
 pub struct Settings {
     /// All but the `let`s.
     by_key: BTreeMap<Key, Arc<Setting>>,
-    /// The weakest first. None is empty.
+    /// The `let`s, in layers with the weakest first. No layer is empty.
     definitions: Vec<Definitions>,
     /// The keys of variables and moves, in the order of their first declaration.
     declared: Vec<Key>,
 }
 
-/// The `let`s of one block. There may be thousands, so all the runs that inherit them share them.
+/// This holds the `let`s of one block. There may be thousands, so all the runs that inherit them share them.
 #[derive(Clone, Debug)]
 pub struct Definitions(Arc<BTreeMap<Key, Arc<Setting>>>);
 
@@ -40,6 +40,7 @@ impl<'a> FromIterator<&'a Arc<Setting>> for Settings {
 }
 
 impl Settings {
+    /// Puts `setting` in force, in the place of any with its key.
     pub fn set(&mut self, setting: &Arc<Setting>) {
         if setting.key.is_definition() {
             match self.definitions.last_mut().and_then(|strongest| Arc::get_mut(&mut strongest.0)) {

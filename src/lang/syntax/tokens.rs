@@ -7,6 +7,7 @@ use super::grammar::{ParseNode, Rule};
 use super::scanner::line_end;
 use crate::base::source::Span;
 
+/// A source token is one word, sign, string, comment or line end of a file that parses.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SourceToken<'a> {
     pub text: &'a str,
@@ -19,12 +20,13 @@ impl SourceToken<'_> {
     pub fn is_separator(&self) -> bool {
         matches!((self.text, self.rule), ("\n" | ";", _) | (",", Rule::table | Rule::values))
     }
+
     pub fn is_comment(&self) -> bool {
         self.text.starts_with('#')
     }
 }
 
-/// `None` if anything in `file` does not parse.
+/// All the tokens of `file`, or `None` if anything in it does not parse.
 pub(super) fn tokens(file: &Span) -> Option<Vec<SourceToken<'_>>> {
     let mut lexer = Lexer { text: file.text(), at: 0, tokens: Vec::new() };
     for chunk in split_into_chunks(file).chunks {
@@ -40,14 +42,16 @@ pub(super) fn tokens(file: &Span) -> Option<Vec<SourceToken<'_>>> {
     lexer.tokens.iter().all(|token| token.rule != Rule::unreadable).then_some(lexer.tokens)
 }
 
+/// The lexer flattens pest's tree into tokens, and adds those that lie between its nodes.
 struct Lexer<'a> {
     text: &'a str,
+    /// The offset up to which tokens have been made.
     at: usize,
     tokens: Vec<SourceToken<'a>>,
 }
 
 impl Lexer<'_> {
-    /// The pair's places count from `offset`.
+    /// Adds the tokens up to the end of `pair`, whose places count from `offset`.
     fn pair(&mut self, pair: Pair<Rule>, offset: usize, parent: Rule) {
         let (rule, span) = (pair.as_rule(), pair.as_span());
         self.up_to(offset + span.start(), parent);

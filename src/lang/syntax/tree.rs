@@ -6,8 +6,10 @@ use super::expr::Expr;
 use super::setting::Setting;
 use super::settings::Definitions;
 use super::word::{FilePart, Word};
+use crate::base::source::wording::shorten;
 use crate::base::source::{Diagnostic, Span, Text};
 
+/// A `File` is the syntax tree of one `.scn` file.
 pub struct File {
     pub items: Vec<TopLevelItem>,
     /// Each from its `#` to the end of its line, in written order.
@@ -15,7 +17,7 @@ pub struct File {
     pub comments: Vec<Span>,
 }
 
-/// What stands outside any block.
+/// A top-level item is whatever stands outside any block.
 pub enum TopLevelItem {
     Import {
         path: Word,
@@ -43,7 +45,7 @@ impl File {
         blocks.filter(move |block| block.kind == kind)
     }
 
-    /// Of every item, block and case, in order.
+    /// The syntax errors of every item, block and case, in order.
     pub fn all_errors(&self) -> Vec<Diagnostic> {
         let mut all = Vec::new();
         for item in &self.items {
@@ -59,7 +61,8 @@ impl File {
         all
     }
 
-    /// The errors of what is unreadable and is plainly a scenario, or else of the rest, which may hold `rules`.
+    /// The errors of unreadable items. With `of_scenarios`, of those that are plainly one scenario; without it, of the
+    /// others, which may hide `rules` that a scenario needs.
     pub fn errors(&self, of_scenarios: bool) -> impl Iterator<Item = &Diagnostic> {
         self.items.iter().flat_map(move |item| match item {
             TopLevelItem::Unreadable { span, errors } if is_one_scenario(span.text()) == of_scenarios => &errors[..],
@@ -72,6 +75,7 @@ fn is_one_scenario(text: &str) -> bool {
     text.starts_with("scenario") && !text.contains("rules") && !text.contains("import")
 }
 
+/// This says which keyword opened a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BlockKind {
     Rules,
@@ -84,12 +88,14 @@ pub enum BlockKind {
     Overrides,
 }
 
+/// A statement is one line of a block, or one part of a line between `;`.
 #[derive(Debug)]
 pub struct Statement {
     pub span: Span,
     pub content: Content,
 }
 
+/// This is what a statement says, or why it cannot be read.
 #[derive(Debug)]
 pub enum Content {
     Use(Word),
@@ -101,14 +107,15 @@ pub enum Content {
     Unreadable(Diagnostic),
 }
 
-/// An `expect` line.
+/// An expectation is an `expect` line.
 #[derive(Debug)]
 pub struct Expectation {
     pub condition: Expr,
-    /// If it has any, it is marked on its own.
+    /// With `points`, it is marked on its own.
     pub points: Option<Expr>,
 }
 
+/// A block is a keyword, a name and statements in braces, such as a scenario or some `rules`.
 #[derive(Debug)]
 pub struct Block {
     pub kind: BlockKind,
@@ -132,6 +139,7 @@ impl Block {
     pub fn definitions(&self) -> &Definitions {
         self.definitions.get_or_init(|| Definitions::among(&self.settings))
     }
+
     pub(super) fn new(kind: BlockKind, name: Word, span: Span) -> Self {
         Self {
             kind,
@@ -173,7 +181,7 @@ impl Block {
 
     /// The block as its first line names it: `rules hill`.
     pub fn heading(&self) -> String {
-        let name = crate::base::source::wording::shorten(&self.name.text, 60);
+        let name = shorten(&self.name.text, 60);
         match self.kind {
             BlockKind::Rules => format!("rules {name}"),
             BlockKind::Scenario => format!("scenario {}", Text::literal(&name)),

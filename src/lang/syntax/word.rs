@@ -3,7 +3,7 @@
 use crate::base::source::wording::{count, quote};
 use crate::base::source::{Diagnostic, Sources, Span, Text};
 
-/// A name, or the value of a string that stands for one.
+/// A word is a name, or a number or string that stands for one, with its place.
 #[derive(Clone, Debug)]
 pub struct Word {
     pub text: String,
@@ -11,7 +11,7 @@ pub struct Word {
 }
 
 impl Word {
-    /// The value that this word selects from `choices`.
+    /// The value that this word selects from `choices`. An error calls the word an unknown `what`.
     pub fn choose<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
         let chosen = choices.iter().find(|(name, _)| *name == self.text);
         chosen.map(|(_, value)| *value).ok_or_else(|| {
@@ -21,20 +21,22 @@ impl Word {
     }
 }
 
-/// TEXT in the language: a string, a text block or `file "path"`, maybe with `lines` and `columns`.
+/// A text source is a text before it is loaded: a string, a text block or `file "path"`, maybe with `lines` and
+/// `columns`.
 #[derive(Clone, Debug)]
 pub enum TextSource {
     Inline(Text, DataSelection),
     File(FilePart),
 }
 
+/// This is `file "path"`, with the `lines` and `columns` after it.
 #[derive(Clone, Debug)]
 pub struct FilePart {
     pub path: Word,
     pub selection: DataSelection,
 }
 
-/// The `lines` and `columns` after a text.
+/// A selection is the `lines` and `columns` after a text, which choose a part of it.
 #[derive(Clone, Debug, Default)]
 pub struct DataSelection {
     /// The first line, and the last unless it goes to the end. They count from 1.
@@ -42,13 +44,14 @@ pub struct DataSelection {
     pub columns: Option<Box<WrittenColumns>>,
 }
 
-/// The columns of a data file, in the order of their roles.
+/// This is the list after `columns`. Its order gives each column its role, such as from, to and weight.
 #[derive(Clone, Debug)]
 pub struct WrittenColumns {
     pub list: Vec<WrittenColumn>,
     pub span: Span,
 }
 
+/// A written column names a column of a data file, by its heading or by its number.
 #[derive(Clone, Debug)]
 pub enum WrittenColumn {
     Headed(Word),
@@ -61,7 +64,8 @@ impl DataSelection {
         self.lines.is_none() && self.columns.is_none()
     }
 
-    /// `name` is what messages call the text. `start_of` says where the line with an index begins in it.
+    /// The chosen lines of `text`, which messages call `name`. `start_of` says where the line with an index begins in
+    /// it.
     fn lines_of(&self, text: Text, name: &str, start_of: impl Fn(usize) -> Option<usize>) -> Result<Text, Diagnostic> {
         let Some((first, last)) = self.lines.as_deref() else { return Ok(text) };
         let whole = text.numbered();
@@ -117,13 +121,13 @@ impl TextSource {
         self.selection().columns.as_deref()
     }
 
-    /// For a setting that takes no `columns`.
+    /// The chosen lines of the text. It is an error if there are `columns`.
     pub fn load(&self, sources: &Sources) -> Result<Text, Diagnostic> {
         self.selection().refuse_columns()?;
         self.load_table(sources)
     }
 
-    /// For a setting that sees to the `columns` itself.
+    /// As `load`, for a setting that applies the `columns` itself.
     pub fn load_table(&self, sources: &Sources) -> Result<Text, Diagnostic> {
         match self {
             Self::File(part) => part.text(sources),

@@ -13,6 +13,7 @@ use crate::lang::expr::types::Type;
 use crate::lang::expr::value::{Items, Value};
 use crate::lang::syntax::{Expr, ExprKind, Key, Settings, Word};
 
+/// This is a function of the language itself, by how its arguments are checked.
 #[derive(Clone, Copy)]
 enum BuiltIn {
     OfNumber(Function),
@@ -109,6 +110,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         self.call_with(name, lowered, span)
     }
 
+    /// Lowers a call whose arguments are lowered already.
     pub fn call_with(&mut self, name: &Span, arguments: Vec<Typed<S::Input>>, span: &Span) -> Lowered<S::Input> {
         let text = name.text();
         if let Some((parameters, definition)) = self.function(text) {
@@ -144,6 +146,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         Diagnostic::unknown(name, "function", text, &known)
     }
 
+    /// Lowers a call of a `let`. Its body is lowered anew for each call, with the types of these arguments.
     fn invoke(
         &mut self,
         name: &str,
@@ -183,6 +186,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         Ok((Term::Invoke { first_slot, arguments: in_slots, body: Box::new(body), span: span.clone() }, kind))
     }
 
+    /// Lowers a call of a function that the world provides.
     pub fn native(
         &mut self,
         name: &str,

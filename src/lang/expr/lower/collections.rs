@@ -23,6 +23,7 @@ impl<S: Scope> Lowering<'_, S> {
         (Term::Loop(Box::new(Loop { stages, item, decided_by: None, steps, span: span.clone() })), Type::list(kind))
     }
 
+    /// Lowers `item` with the names that `clauses` bind, and adds a stage for each clause.
     fn within_clauses(
         &mut self,
         item: &Expr,
@@ -49,7 +50,7 @@ impl<S: Scope> Lowering<'_, S> {
         lowered
     }
 
-    /// The type of an item of what has an order.
+    /// The type of an item of a list or a text. Anything else cannot be indexed, and is an error.
     pub fn item_at(&mut self, ordered: &Typed<S::Input>) -> Result<Type, Diagnostic> {
         match self.outermost(&ordered.kind) {
             Type::List(_) | Type::Text | Type::Open(_) | Type::Unknown => Ok(self.item_of(ordered)),

@@ -10,7 +10,7 @@ use crate::lang::expr::types::Type;
 use crate::lang::expr::value::Value;
 use crate::lang::syntax::{Expr, ExprKind, Settings};
 
-/// The scope of a constant.
+/// This is the scope of a constant, which has no inputs.
 pub struct NoInputs<'a>(&'a Settings);
 
 impl Scope for NoInputs<'_> {
@@ -57,7 +57,7 @@ impl Environment<'_> {
         Ok(constant.map(|(value, _)| value))
     }
 
-    /// After an error that has been reported, it is 1.
+    /// The value of a constant number. After an error that has been reported, it is 1.
     pub fn number(self, expr: &Expr) -> Result<Number, Diagnostic> {
         if let ExprKind::Number(number) = expr.kind {
             return Ok(number);

@@ -11,6 +11,7 @@ use crate::lang::expr::value::Value;
 use crate::lang::syntax::{Expr, ExprKind};
 
 impl<S: Scope> Lowering<'_, S> {
+    /// Compiles `expr`, whatever its type. Errors go to `self.errors`.
     pub fn lower(&mut self, expr: &Expr) -> (Term<S::Input>, Type) {
         let (term, kind) = self.lower_keeping_range(expr);
         if !matches!(term, Term::Apply(Operation::Range, ..)) {
@@ -19,6 +20,7 @@ impl<S: Scope> Lowering<'_, S> {
         self.folded(term, kind, &expr.span)
     }
 
+    /// As `lower`, with the expression's place.
     pub fn typed(&mut self, expr: &Expr) -> Typed<S::Input> {
         let (term, kind) = self.lower(expr);
         Typed { term, kind, span: expr.span.clone() }
@@ -75,6 +77,7 @@ impl<S: Scope> Lowering<'_, S> {
         }
     }
 
+    /// Lowers an expression that is no special form of the scope's.
     fn ordinary(&mut self, expr: &Expr) -> Lowered<S::Input> {
         let span = &expr.span;
         let misplaced = |message: &str| Err(Diagnostic::at(span, message));

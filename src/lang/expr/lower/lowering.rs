@@ -13,10 +13,12 @@ use crate::lang::syntax::{Expr, Settings};
 pub const MAX_SIZE: usize = 1_000_000;
 pub const MAX_DEPTH: usize = 2000;
 
+/// This is a compiled expression with its type, or its error.
 pub type Lowered<I> = Result<(Term<I>, Type), Diagnostic>;
 
-/// The names and special forms that one kind of expression may use.
+/// A scope gives the names and special forms of one kind of expression: a `cost` has `to`, and an `expect` has `path`.
 pub trait Scope: Sized {
+    /// This identifies a value that is read when the expression is evaluated.
     type Input: PartialEq + Clone;
 
     fn lookup(&self, name: &str) -> Option<(Self::Input, Type)>;
@@ -50,14 +52,14 @@ pub trait Scope: Sized {
     }
 }
 
-/// A lowered expression, with what messages about it need.
+/// This is a lowered expression, with the type and the place that messages about it need.
 pub struct Typed<I> {
     pub term: Term<I>,
     pub kind: Type,
     pub span: Span,
 }
 
-/// A parameter or a `for` name.
+/// A local is a parameter or a `for` name, with the term that it stands for.
 #[derive(Clone)]
 pub(super) struct Local<I> {
     pub name: String,
@@ -65,7 +67,7 @@ pub(super) struct Local<I> {
     pub kind: Type,
 }
 
-/// Checks and compiles expressions, and goes on after an error to find the others.
+/// A lowering checks and compiles the expressions of one scope, and goes on after an error to find the others.
 pub struct Lowering<'a, S: Scope> {
     pub scope: S,
     pub environment: Environment<'a>,
@@ -85,7 +87,9 @@ pub struct Lowering<'a, S: Scope> {
     /// The `let`s that came to a constant, so that each is worked out once.
     pub constants: FxHashMap<*const Expr, (Value, Type)>,
     pub(super) is_poisoned: bool,
+    /// How many expressions have been lowered, to be held to `MAX_SIZE`. `usize::MAX` stops all further lowering.
     pub(super) size: usize,
+    /// How deep the expression at hand lies, to be held to `MAX_DEPTH`.
     pub(super) depth: usize,
 }
 
@@ -144,6 +148,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         self.is_poisoned
     }
 
+    /// A stand-in for an expression whose error has been reported.
     pub(super) fn poison(&mut self) -> (Term<S::Input>, Type) {
         self.is_poisoned = true;
         (Term::Bool(false), Type::Unknown)

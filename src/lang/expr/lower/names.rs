@@ -10,7 +10,7 @@ use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
 use crate::lang::syntax::{Expr, Settings, Word};
 
-/// The body of a `let`, and where it is written.
+/// This is the body of a `let`, and whether it is written in a move's block.
 #[derive(Clone, Copy)]
 pub(super) struct LetBody<'a> {
     pub body: &'a Expr,
@@ -99,7 +99,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         })
     }
 
-    /// The last things that a name can be.
+    /// Lowers a name that is nothing else: a node, `pi`, or an error.
     fn node(&self, name: &str, span: &Span) -> Lowered<S::Input> {
         match self.environment.builtins.node(name) {
             Some(node) => Ok((node.into(), Type::Node)),
@@ -131,6 +131,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         })
     }
 
+    /// Lowers the body of a `let` in the place of its name.
     fn inline_let(&mut self, name: &str, definition: LetBody<'a>, span: &Span) -> Lowered<S::Input> {
         let key = std::ptr::from_ref(definition.body);
         if let Some((value, kind)) = self.constants.get(&key).filter(|_| !self.prefers_nodes) {
@@ -145,7 +146,8 @@ impl<'a, S: Scope> Lowering<'a, S> {
         Ok((term, kind))
     }
 
-    /// Lowers a `let`, which sees its own `parameters` and, of all others, only those of the move that it is written in.
+    /// Lowers a `let`, which sees its own `parameters` and, of all others, only those of the move that it is written
+    /// in.
     pub(super) fn body(
         &mut self,
         name: &str,
@@ -171,6 +173,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         Ok(lowered)
     }
 
+    /// Lowers `owner.field`.
     pub(super) fn member(&mut self, owner: Typed<S::Input>, field: &str, span: &Span) -> Lowered<S::Input> {
         if let Term::Input(input) = &owner.term
             && let Some((input, kind)) = self.scope.member(input, field)

@@ -128,6 +128,7 @@ impl<S: Scope> Lowering<'_, S> {
         Ok((Term::Apply(Operation::Range, ends, span.clone()), Type::list(kind)))
     }
 
+    /// Lowers `item in collection`. A range is not made into a list, but compared with its ends.
     fn membership(&mut self, item: &Expr, collection: &Expr, span: &Span) -> Term<S::Input> {
         let item = self.typed(item);
         let (term, kind) = self.lower_keeping_range(collection);

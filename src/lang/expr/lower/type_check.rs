@@ -6,15 +6,16 @@ use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
 use crate::lang::syntax::{Expr, ExprKind};
 
-/// Why a type is wanted.
+/// This is why a type is wanted: another place, and words for it that the type completes, such as "this is".
 pub type TypeReason<'a> = Option<(&'a Span, &'a str)>;
 
 impl<S: Scope> Lowering<'_, S> {
+    /// Lowers `expr`, and reports an error unless it has the `wanted` type.
     pub fn expect(&mut self, expr: &Expr, wanted: &Type) -> Term<S::Input> {
         self.expect_because(expr, wanted, None)
     }
 
-    /// `reason` is the other side of a type error, with words that the wanted type completes: "this is".
+    /// As `expect`, with a `reason` for the error to show.
     pub fn expect_because(&mut self, expr: &Expr, wanted: &Type, reason: TypeReason) -> Term<S::Input> {
         if let (ExprKind::Table(arms), true) = (&expr.kind, self.resolved(wanted).innermost().is_place()) {
             return self.table(arms, Some(wanted), &expr.span).0;
@@ -31,6 +32,7 @@ impl<S: Scope> Lowering<'_, S> {
         self.preferring_nodes(|lowering| lowering.expect(expr, wanted))
     }
 
+    /// Does `lower` with a node's name hiding a `let` or a built-in of that name.
     pub fn preferring_nodes<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let before = std::mem::replace(&mut self.prefers_nodes, true);
         let lowered = lower(self);
@@ -50,6 +52,7 @@ impl<S: Scope> Lowering<'_, S> {
         self.environment.types.describe(kind)
     }
 
+    /// The term of `found` as the `wanted` type. If it cannot be that, the error is reported.
     pub fn fit(&mut self, found: Typed<S::Input>, wanted: &Type, reason: TypeReason) -> Term<S::Input> {
         if self.environment.types.unify(&found.kind, wanted, &found.span) {
             return found.term;
@@ -97,7 +100,7 @@ impl<S: Scope> Lowering<'_, S> {
         error.help(help)
     }
 
-    /// `wanted` is in words: "a list or text".
+    /// The error "expected …, found …". `wanted` is in words: "a list or text".
     pub fn wrong_kind(&self, found: &Typed<S::Input>, wanted: &str) -> Diagnostic {
         let kind = self.describe(&found.kind);
         Diagnostic::error(format!("expected {wanted}, found {kind}")).label(&found.span, format!("this is {kind}"))
