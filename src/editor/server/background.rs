@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
-use super::ServerEvent;
+use super::documents::CheckedFile;
+use super::event::ServerEvent;
 use crate::check::compile::Suite;
 use crate::check::explain::Budget;
 use crate::check::report::FileReport;
-use crate::host::{Checker, ValueEdit, clock, value_edits};
+use crate::host::{Checker, clock, value_edits};
 use crate::solve::search::Limits;
 
 /// The work for all of a file's runs, and the most and the least that one gets.
@@ -20,12 +21,7 @@ const LEAST_WORK: u64 = Budget::SECOND / 200;
 
 static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 
-pub struct CheckedFile {
-    pub suite: Arc<Suite>,
-    pub report: FileReport,
-    pub holes: Vec<ValueEdit>,
-}
-
+/// This is the server's handle on the thread that runs searches.
 pub struct BackgroundChecker {
     suites: Sender<Arc<Suite>>,
     pub is_busy: bool,
@@ -43,7 +39,7 @@ impl BackgroundChecker {
         std::thread::Builder::new().spawn(work).map(|_| Self { suites, is_busy: false })
     }
 
-    /// Does nothing while another is being checked.
+    /// Starts to check `suite`, unless another is being checked.
     pub fn offer(&mut self, suite: &Arc<Suite>) {
         if !self.is_busy {
             IS_CANCELLED.store(false, Ordering::Relaxed);

@@ -7,63 +7,76 @@ use gen_lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, Text
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::background::CheckedFile;
 use super::places::{path_of, span_of, uri_of};
 use crate::base::source::{Loader, Source};
 use crate::check::compile::{Compiler, Suite};
-use crate::host::Disk;
+use crate::check::report::FileReport;
+use crate::host::{Disk, ValueEdit};
 use crate::solve::world::Assets;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// The one that was edited last comes last.
+/// These are the open files by their URIs. The one that was edited last comes last.
 #[derive(Default)]
 pub struct Documents(IndexMap<Uri, Document>);
 
+/// A document is one open file: its text in the editor, and what has been worked out from it.
 pub struct Document {
     pub version: i32,
     pub source: Arc<Source>,
-    /// What the editor's text has, and the source has not.
-    has_mark: bool,
+    /// This and the next say what the editor's text has that `source` has lost.
+    has_byte_order_mark: bool,
     has_carriage_returns: bool,
+    /// The one path for all the paths that lead to this file.
     identity: PathBuf,
     /// `None` until it has been compiled since the last change.
     pub compiled: Option<CompiledFile>,
 }
 
+/// This is the result of compiling a document.
 pub struct CompiledFile {
     /// It remembers the files that were read.
     pub compiler: Compiler,
     pub suite: Arc<Suite>,
+    /// `None` until the background has searched its runs.
     pub checked: Option<CheckedFile>,
 }
 
-struct Unsaved(FxHashMap<PathBuf, Arc<Source>>);
+/// This is what the background has found by searching a file's runs.
+pub struct CheckedFile {
+    pub suite: Arc<Suite>,
+    pub report: FileReport,
+    /// The value for each `?`.
+    pub holes: Vec<ValueEdit>,
+}
 
-/// A file that has never been saved has one too.
+/// This loader gives the editor's text for an open file, and the disk's for any other.
+struct OpenFileLoader(FxHashMap<PathBuf, Arc<Source>>);
+
+/// As `Disk::identity`, but a file that has never been saved has one too.
 fn identity(path: &Path) -> PathBuf {
     let in_folder = || Some(Disk.identity(path.parent()?)?.join(path.file_name()?));
     Disk.identity(path).or_else(in_folder).unwrap_or(path.into())
 }
 
-impl Loader for Unsaved {
+impl Loader for OpenFileLoader {
     fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
         self.0.get(&identity(path)).map_or_else(|| Disk.read(path), |open| Ok(open.text.clone().into()))
     }
 
     fn identity(&self, path: &Path) -> Option<PathBuf> {
-        Some(identity(path)).filter(|own| self.0.contains_key(own) || own.exists())
+        Some(identity(path)).filter(|file| self.0.contains_key(file) || file.exists())
     }
 }
 
 impl Document {
     fn new(path: PathBuf, version: i32, text: String) -> Self {
-        let (has_mark, has_carriage_returns) = (text.starts_with(BYTE_ORDER_MARK), text.contains("\r\n"));
+        let (has_byte_order_mark, has_carriage_returns) = (text.starts_with(BYTE_ORDER_MARK), text.contains("\r\n"));
         // A space takes the mark's column.
-        let text = if has_mark { text.replacen(BYTE_ORDER_MARK, " ", 1) } else { text };
+        let text = if has_byte_order_mark { text.replacen(BYTE_ORDER_MARK, " ", 1) } else { text };
         Self {
             version,
-            has_mark,
+            has_byte_order_mark,
             has_carriage_returns,
             identity: identity(&path),
             source: Source::new(path, text),
@@ -71,10 +84,10 @@ impl Document {
         }
     }
 
-    /// `text`, which is to go at `offset`, with what the editor's own text has.
-    pub fn in_its_manner(&self, text: &str, offset: usize) -> String {
+    /// `text`, which is to go at `offset`, with the line ends and the byte-order mark of the editor's own text.
+    pub fn in_editor_form(&self, text: &str, offset: usize) -> String {
         let text = if self.has_carriage_returns { text.replace('\n', "\r\n") } else { text.into() };
-        if self.has_mark && offset == 0 { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+        if self.has_byte_order_mark && offset == 0 { format!("{BYTE_ORDER_MARK}{text}") } else { text }
     }
 }
 
@@ -83,7 +96,7 @@ impl Documents {
         self.0.get(uri)
     }
 
-    /// As the editor spells it, if it has the file open.
+    /// The URI of `path`, spelt as the editor spells it if it has the file open.
     pub fn uri_of(&self, path: &Path) -> Uri {
         let wanted = identity(path);
         let open = self.0.iter().find(|(_, document)| document.identity == wanted);
@@ -114,18 +127,18 @@ impl Documents {
 
     fn put(&mut self, uri: Uri, document: Document) {
         self.0.shift_remove(&uri);
-        self.forget_readers_of(&document.identity);
+        self.invalidate_readers_of(&document.identity);
         self.0.insert(uri, document);
     }
 
     pub fn close(&mut self, uri: &Uri) {
         if let Some(closed) = self.0.shift_remove(uri) {
-            self.forget_readers_of(&closed.identity);
+            self.invalidate_readers_of(&closed.identity);
         }
     }
 
-    /// A file with errors may be one that has not found `file` so far.
-    fn forget_readers_of(&mut self, file: &Path) {
+    /// Has each document that read `file` compiled again, and each with errors, which may have failed to find it.
+    fn invalidate_readers_of(&mut self, file: &Path) {
         for document in self.0.values_mut() {
             document.compiled.take_if(|CompiledFile { compiler, suite, .. }| {
                 compiler.assets.sources.paths_read().iter().any(|path| identity(path) == file)
@@ -134,16 +147,17 @@ impl Documents {
         }
     }
 
-    pub fn forget_disk(&mut self) {
+    /// Has every document compiled again, as any file on the disk may have changed.
+    pub fn invalidate_all(&mut self) {
         self.0.values_mut().for_each(|document| document.compiled = None);
     }
 
-    /// Returns those that it has compiled.
+    /// Compiles the documents that need it, and returns their URIs.
     pub fn compile_changed(&mut self) -> Vec<Uri> {
         let texts = self.0.values().map(|document| (document.identity.clone(), document.source.clone()));
-        let (unsaved, mut compiled) = (Arc::new(Unsaved(texts.collect())), Vec::new());
+        let (loader, mut compiled) = (Arc::new(OpenFileLoader(texts.collect())), Vec::new());
         for (uri, document) in self.0.iter_mut().rev().filter(|(_, document)| document.compiled.is_none()) {
-            let compiler = Compiler::new(Assets::new(unsaved.clone()));
+            let compiler = Compiler::new(Assets::new(loader.clone()));
             let suite = Arc::new(compiler.source(&document.source));
             document.compiled = Some(CompiledFile { compiler, suite, checked: None });
             compiled.push(uri.clone());
@@ -157,11 +171,11 @@ impl Documents {
         compiled.find(|compiled| compiled.checked.is_none()).map(|compiled| &compiled.suite)
     }
 
-    /// Returns the document that it belongs to, unless that has changed since.
-    pub fn take_in(&mut self, checked: CheckedFile) -> Option<Uri> {
+    /// Stores `checked` with its document and returns the URI, unless the document has changed since.
+    pub fn store_results(&mut self, checked: CheckedFile) -> Option<Uri> {
         let mut compiled = self.0.iter_mut().filter_map(|(uri, document)| Some((uri, document.compiled.as_mut()?)));
-        let (uri, own) = compiled.find(|(_, compiled)| Arc::ptr_eq(&compiled.suite, &checked.suite))?;
-        own.checked = Some(checked);
+        let (uri, file) = compiled.find(|(_, compiled)| Arc::ptr_eq(&compiled.suite, &checked.suite))?;
+        file.checked = Some(checked);
         Some(uri.clone())
     }
 }

@@ -6,12 +6,12 @@ use std::sync::mpsc::Sender;
 use lsp_server::{Message, Notification};
 use serde_json::json;
 
-use super::ServerEvent;
+use super::event::ServerEvent;
 
 const MOST_MESSAGE_BYTES: u64 = 64 << 20;
 const MOST_HEADER_BYTES: u64 = 4096;
 
-/// Until the input ends, or nobody listens.
+/// Sends an event for each message on standard input, until the input ends or the server has gone.
 pub fn listen(events: &Sender<ServerEvent>) {
     let mut input = io::stdin().lock();
     while let Ok(Some(event)) = read(&mut input)

@@ -7,7 +7,7 @@ use super::term::{Function, Term};
 use super::value::Value;
 use crate::lang::syntax::Operator;
 
-/// A range that holds a number, or every number in a collection. Either end may be infinite.
+/// Bounds are an interval that holds a number, or every number in a collection. Either end may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub least: f64,
@@ -16,7 +16,7 @@ pub struct Bounds {
     is_set: bool,
 }
 
-/// What a world knows about the names that it gives to expressions.
+/// A world implements this to give the bounds of its inputs and functions.
 pub trait KnownBounds<I> {
     fn of_input(&self, input: &I) -> Bounds;
     fn of_function(&self, name: &str) -> Bounds;
@@ -71,6 +71,7 @@ impl Bounds {
         Self { least, most, ..self }
     }
 
+    /// The intersection of the two.
     pub fn within(self, other: Self) -> Self {
         Self { least: self.least.max(other.least), most: self.most.min(other.most), ..self }
     }
@@ -152,7 +153,7 @@ impl<I> Term<I> {
     }
 }
 
-/// An evaluation that has bounds in the place of values.
+/// This is an evaluator that has bounds in the place of values.
 struct BoundsAnalysis<'a, K> {
     known: &'a K,
     /// The bounds of the `for` names and parameters.
@@ -160,7 +161,7 @@ struct BoundsAnalysis<'a, K> {
 }
 
 impl<K> BoundsAnalysis<'_, K> {
-    fn fill(&mut self, slot: usize, bounds: Bounds) {
+    fn set_slot(&mut self, slot: usize, bounds: Bounds) {
         self.slots.resize(self.slots.len().max(slot + 1), Bounds::ANY);
         self.slots[slot] = bounds;
     }
@@ -199,22 +200,22 @@ impl<K> BoundsAnalysis<'_, K> {
             Term::Switch { .. } => Bounds::around(self.each(term.children())),
             Term::Invoke { first_slot, arguments, body, .. } => {
                 for (slot, bounds) in (*first_slot..).zip(self.each(arguments)) {
-                    self.fill(slot, bounds);
+                    self.set_slot(slot, bounds);
                 }
                 self.bounds(body)
             }
-            Term::Loop(repeated) => {
-                for stage in &repeated.stages {
+            Term::Loop(looped) => {
+                for stage in &looped.stages {
                     let Some(slot) = stage.slot else { continue };
                     let item = self.bounds(&stage.term).item();
-                    self.fill(slot, item);
+                    self.set_slot(slot, item);
                 }
-                self.bounds(&repeated.item).item()
+                self.bounds(&looped.item).item()
             }
             Term::SpanningTree { first_slot, parts } => {
                 let item = self.bounds(&parts[0]).item();
-                self.fill(*first_slot, item);
-                self.fill(first_slot + 1, item);
+                self.set_slot(*first_slot, item);
+                self.set_slot(first_slot + 1, item);
                 self.bounds(&parts[1]).sum()
             }
         }

@@ -4,14 +4,15 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
+use super::fault::{Fault, TOO_LARGE, fault, located, with_call};
 use super::fuel;
-use super::operation::TOO_LARGE;
-use super::term::{Fault, Function, Loop, LoopStage, Term, fault};
+use super::term::{Function, Loop, LoopStage, Term};
 use super::value::{ItemsBuilder, Value};
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Severity, Span};
 use crate::lang::syntax::Operator;
 
+/// This is short for a function that gives the value of an input.
 pub trait ReadInput<I>: Fn(&I) -> Result<Value, Fault> {}
 
 impl<I, R: Fn(&I) -> Result<Value, Fault>> ReadInput<I> for R {}
@@ -33,21 +34,10 @@ impl<I> Term<I> {
     }
 }
 
-/// One evaluation: how it reads its inputs, and the values of its `for` names and parameters.
+/// An evaluator is the state of one evaluation: how it reads inputs, and the values of its `for` names and parameters.
 pub(super) struct Evaluator<'a, R> {
     read: &'a R,
     slots: Vec<Value>,
-}
-
-/// Points `error` at `span`, unless it points somewhere already.
-#[cold]
-pub fn located(error: Fault, span: &Span) -> Fault {
-    if error.labels.is_empty() { Box::new(error.label(span, "")) } else { error }
-}
-
-/// A deep chain of calls would bury the error, so only the first few are shown.
-pub(super) fn with_call(error: Diagnostic, call: &Span) -> Diagnostic {
-    if error.labels.len() < 5 { error.label(call, "in this call") } else { error }
 }
 
 impl<'a, R> Evaluator<'a, R> {
@@ -56,7 +46,7 @@ impl<'a, R> Evaluator<'a, R> {
         Self { read, slots: Vec::new() }
     }
 
-    pub fn fill(&mut self, slot: usize, value: Value) {
+    pub fn set_slot(&mut self, slot: usize, value: Value) {
         if self.slots.len() <= slot {
             self.slots.resize(slot + 4, Value::Bool(false));
         }
@@ -152,11 +142,11 @@ impl<'a, R> Evaluator<'a, R> {
             Term::Invoke { first_slot, arguments, body, span } => {
                 for (slot, argument) in (*first_slot..).zip(arguments) {
                     let value = self.value(argument)?;
-                    self.fill(slot, value);
+                    self.set_slot(slot, value);
                 }
                 self.value(body).map_err(|error| with_call(*error, span))?
             }
-            Term::Loop(repeated) => fuel::bounded(|| self.repeat(repeated))?,
+            Term::Loop(looped) => fuel::bounded(|| self.run_loop(looped))?,
             Term::SpanningTree { first_slot, parts } => {
                 Value::Number(fuel::bounded(|| self.spanning_tree(*first_slot, parts))?)
             }
@@ -210,47 +200,43 @@ impl<'a, R> Evaluator<'a, R> {
         in_range(result, span)
     }
 
-    fn repeat<I>(&mut self, repeated: &Loop<I>) -> Result<Value, Fault>
+    fn run_loop<I>(&mut self, looped: &Loop<I>) -> Result<Value, Fault>
     where
         R: ReadInput<I>,
     {
-        let mut gathered = ItemsBuilder::default();
+        let mut items = ItemsBuilder::default();
         let is_decided =
-            self.stages(repeated, &repeated.stages, &mut gathered).map_err(|error| located(error, &repeated.span))?;
-        Ok(match repeated.decided_by {
+            self.stages(looped, &looped.stages, &mut items).map_err(|error| located(error, &looped.span))?;
+        Ok(match looped.decided_by {
             Some(deciding) => Value::Bool(is_decided == deciding),
-            None => Value::List(gathered.finish()),
+            None => Value::List(items.finish()),
         })
     }
 
-    /// Returns whether an item has decided.
-    fn stages<I>(
-        &mut self,
-        repeated: &Loop<I>,
-        stages: &[LoopStage<I>],
-        gathered: &mut ItemsBuilder,
-    ) -> Result<bool, Fault>
+    /// Runs the clauses in `stages`, each within the one before. Returns whether an item has decided an `any` or an
+    /// `all`.
+    fn stages<I>(&mut self, looped: &Loop<I>, stages: &[LoopStage<I>], items: &mut ItemsBuilder) -> Result<bool, Fault>
     where
         R: ReadInput<I>,
     {
         let Some((LoopStage { slot, term }, inner)) = stages.split_first() else {
-            return match repeated.decided_by {
-                Some(deciding) => Ok(self.truth(&repeated.item)? == deciding),
-                None => gathered.push(self.value(&repeated.item)?).map(|()| false),
+            return match looped.decided_by {
+                Some(deciding) => Ok(self.truth(&looped.item)? == deciding),
+                None => items.push(self.value(&looped.item)?).map(|()| false),
             };
         };
-        let Some(slot) = *slot else { return Ok(self.truth(term)? && self.stages(repeated, inner, gathered)?) };
+        let Some(slot) = *slot else { return Ok(self.truth(term)? && self.stages(looped, inner, items)?) };
         for item in self.value(term)?.items()?.iter() {
-            fuel::spend(repeated.steps)?;
-            self.fill(slot, item.clone());
-            if self.stages(repeated, inner, gathered)? {
+            fuel::spend(looped.steps)?;
+            self.set_slot(slot, item.clone());
+            if self.stages(looped, inner, items)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// By Prim's method, which asks for each pair's weight once.
+    /// The weight of a minimum spanning tree, by Prim's method, which asks for each pair's weight once.
     fn spanning_tree<I>(&mut self, first_slot: usize, [items, weight]: &[Term<I>; 2]) -> Result<Number, Fault>
     where
         R: ReadInput<I>,
@@ -262,8 +248,8 @@ impl<'a, R> Evaluator<'a, R> {
         loop {
             for (lightest, index) in &mut outside {
                 fuel::spend(steps)?;
-                self.fill(first_slot, items[newest.min(*index)].clone());
-                self.fill(first_slot + 1, items[newest.max(*index)].clone());
+                self.set_slot(first_slot, items[newest.min(*index)].clone());
+                self.set_slot(first_slot + 1, items[newest.max(*index)].clone());
                 let weight = self.number(weight)?;
                 *lightest = Some(lightest.map_or(weight, |lightest| lightest.min(weight)));
             }

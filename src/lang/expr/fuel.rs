@@ -1,27 +1,33 @@
 //! Holds work on collections to limits, which one expression could otherwise pass by any amount.
 //!
-//! The allowance belongs to the thread, as an expression can be evaluated from almost anywhere: a
+//! The fuel belongs to the thread, as an expression can be evaluated from almost anywhere: a
 //! search, a tie key, a message that shows a state. Arithmetic alone never touches it.
+//! Within `fuel.grant(|| …)`, each [`spend`] and [`make_room`] counts against `fuel`, and fails once it is used up.
 
 use std::cell::RefCell;
 use std::time::Duration;
 
-use super::term::{Fault, fault};
+use super::fault::{Fault, fault};
 
 /// What copying or making one item counts as, in steps.
 pub const PER_ITEM: usize = 4;
-const STEPS_BETWEEN_LOOKS: u64 = 1 << 16;
-/// A value is made beside its operands, in a buffer that doubles.
+/// The clock is read only this often.
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
+/// The memory that making a value takes, in multiples of its size: it is made beside its operands, in a buffer that
+/// doubles.
 const COPIES: usize = 4;
 
+/// Fuel is the steps, the memory and the time that evaluations may use.
 #[derive(Clone, Copy)]
 pub struct Fuel {
     pub steps: u64,
     pub bytes: usize,
     pub clock: fn() -> Duration,
+    /// The reading of `clock` at which time is up.
     pub deadline: Duration,
 }
 
+/// This says which kind of fuel ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exhausted {
     Steps,
@@ -29,6 +35,7 @@ pub enum Exhausted {
     Time,
 }
 
+/// This is what the work under one grant of fuel has used.
 #[derive(Clone, Copy, Default)]
 pub struct FuelSpent {
     pub steps: u64,
@@ -36,16 +43,18 @@ pub struct FuelSpent {
     pub excess: Option<Exhausted>,
 }
 
+/// An account is a thread's current grant of fuel, with what has been spent of it.
 struct FuelAccount {
     fuel: Fuel,
     spent: FuelSpent,
-    next_look: u64,
+    /// The count of steps at which the limits are next checked.
+    next_check: u64,
     /// Bytes that are in use outside the expression at hand.
     held: usize,
 }
 
 thread_local! {
-    static LEDGER: RefCell<Option<FuelAccount>> = const { RefCell::new(None) };
+    static ACCOUNT: RefCell<Option<FuelAccount>> = const { RefCell::new(None) };
 }
 
 impl Fuel {
@@ -53,66 +62,67 @@ impl Fuel {
     pub const FIXED: Self =
         Self { steps: 200_000_000, bytes: COPIES * (128 << 20), clock: || Duration::ZERO, deadline: Duration::MAX };
 
-    /// Does `work` under this allowance.
+    /// Does `work` with this fuel in the place of the thread's own.
     pub fn grant<T>(self, work: impl FnOnce() -> T) -> (T, FuelSpent) {
         let outer =
-            LEDGER.replace(Some(FuelAccount { fuel: self, spent: FuelSpent::default(), next_look: 0, held: 0 }));
+            ACCOUNT.replace(Some(FuelAccount { fuel: self, spent: FuelSpent::default(), next_check: 0, held: 0 }));
         let result = work();
-        (result, LEDGER.replace(outer).map(|ledger| ledger.spent).unwrap_or_default())
+        (result, ACCOUNT.replace(outer).map(|account| account.spent).unwrap_or_default())
     }
 }
 
-/// Does `work` under the allowance that is granted, or else under the fixed one.
+/// Does `work` with the fuel that is granted, or else with `Fuel::FIXED`.
 pub(super) fn bounded<T>(work: impl FnOnce() -> T) -> T {
-    if LEDGER.with_borrow(Option::is_some) { work() } else { Fuel::FIXED.grant(work).0 }
+    if ACCOUNT.with_borrow(Option::is_some) { work() } else { Fuel::FIXED.grant(work).0 }
 }
 
+/// Counts `steps`, and fails if the steps or the time have run out. Outside a grant it does nothing.
 pub fn spend(steps: usize) -> Result<(), Fault> {
-    LEDGER.with_borrow_mut(|ledger| {
-        let Some(ledger) = ledger else { return Ok(()) };
-        ledger.spent.steps = ledger.spent.steps.saturating_add(steps as u64);
-        if ledger.spent.steps < ledger.next_look { Ok(()) } else { ledger.look() }
+    ACCOUNT.with_borrow_mut(|account| {
+        let Some(account) = account else { return Ok(()) };
+        account.spent.steps = account.spent.steps.saturating_add(steps as u64);
+        if account.spent.steps < account.next_check { Ok(()) } else { account.check_limits() }
     })
 }
 
 pub fn steps_spent() -> u64 {
-    LEDGER.with_borrow(|ledger| ledger.as_ref().map_or(0, |ledger| ledger.spent.steps))
+    ACCOUNT.with_borrow(|account| account.as_ref().map_or(0, |account| account.spent.steps))
 }
 
 /// Fails unless a value of `bytes` can be made.
 pub fn make_room(bytes: usize) -> Result<(), Fault> {
     let needed = bytes.saturating_mul(COPIES);
-    LEDGER.with_borrow_mut(|ledger| match ledger {
-        Some(ledger) if needed.saturating_add(ledger.held) > ledger.fuel.bytes => ledger.exceed(Exhausted::Bytes),
+    ACCOUNT.with_borrow_mut(|account| match account {
+        Some(account) if needed.saturating_add(account.held) > account.fuel.bytes => account.exceed(Exhausted::Bytes),
         None if needed > Fuel::FIXED.bytes => Err(Exhausted::Bytes.fault()),
         _ => Ok(()),
     })
 }
 
-/// A search has just measured itself at `bytes`.
+/// Records that the search now uses `bytes`, which leaves so much less for values.
 pub fn hold(bytes: usize) {
-    LEDGER.with_borrow_mut(|ledger| ledger.iter_mut().for_each(|ledger| ledger.held = bytes));
+    ACCOUNT.with_borrow_mut(|account| account.iter_mut().for_each(|account| account.held = bytes));
 }
 
-/// A state of `bytes` has been made, and may be kept until the search next measures itself.
+/// Adds a new state of `bytes` to what the search uses, until it next calls `hold`.
 pub fn keep(bytes: usize) -> Result<(), Fault> {
-    LEDGER.with_borrow_mut(|ledger| ledger.iter_mut().for_each(|ledger| ledger.held += bytes));
+    ACCOUNT.with_borrow_mut(|account| account.iter_mut().for_each(|account| account.held += bytes));
     make_room(0)
 }
 
 pub(super) fn is_exceeded() -> bool {
-    LEDGER.with_borrow(|ledger| ledger.as_ref().is_some_and(|ledger| ledger.spent.excess.is_some()))
+    ACCOUNT.with_borrow(|account| account.as_ref().is_some_and(|account| account.spent.excess.is_some()))
 }
 
 impl FuelAccount {
     #[cold]
-    fn look(&mut self) -> Result<(), Fault> {
+    fn check_limits(&mut self) -> Result<(), Fault> {
         if self.spent.steps > self.fuel.steps {
             return self.exceed(Exhausted::Steps);
         } else if (self.fuel.clock)() > self.fuel.deadline {
             return self.exceed(Exhausted::Time);
         }
-        self.next_look = (self.spent.steps + STEPS_BETWEEN_LOOKS).min(self.fuel.steps);
+        self.next_check = (self.spent.steps + STEPS_BETWEEN_CHECKS).min(self.fuel.steps);
         Ok(())
     }
 

@@ -1,10 +1,13 @@
-//! Text with expressions in braces.
+//! Text with expressions in braces, such as `"{each x in xs}{x + 1}{end}"`.
+//!
+//! [`parse_template`] cuts it into written pieces, `Lowering::template` compiles them,
+//! and [`Template::fill`] makes text.
 
 use super::evaluate::{Evaluator, ReadInput};
+use super::fault::Fault;
 use super::fuel;
-use super::lower::Lowering;
-use super::scope::Scope;
-use super::term::{Fault, Term};
+use super::lower::{Lowering, Scope};
+use super::term::Term;
 use super::types::Type;
 use super::value::{Value, joined};
 use crate::base::source::{Diagnostic, Diagnostics, Source, Span, Text};
@@ -12,6 +15,7 @@ use crate::lang::syntax::{FieldKind, WrittenField, parse_field};
 
 const MAX_NESTING: usize = 100;
 
+/// A written piece is a part of a template that is parsed but not yet compiled.
 pub enum WrittenPiece {
     Literal(String),
     Field(WrittenField),
@@ -19,10 +23,12 @@ pub enum WrittenPiece {
     Each(WrittenField, Vec<WrittenPiece>),
 }
 
+/// A template is compiled text with fields, which read inputs of type `I`.
 pub struct Template<I> {
     pub pieces: Vec<TemplatePiece<I>>,
 }
 
+/// A piece of a compiled template is plain text, a field or a loop.
 pub enum TemplatePiece<I> {
     Literal(String),
     Field(TemplateField<I>),
@@ -34,16 +40,19 @@ pub enum TemplatePiece<I> {
     },
 }
 
-/// A field, compiled.
+/// This is one `{…}` of a template, compiled.
 pub struct TemplateField<I> {
     pub term: Term<I>,
     pub kind: Type,
+    /// The text after `:`, which goes between the items of a collection.
     pub separator: Option<String>,
 }
 
-/// The pieces that have been read, within each `{each …}` that is open.
+/// The parser nests a template's pieces within their `{each …}` and `{end}`.
 struct TemplateParser {
+    /// Each `{each …}` that has had no `{end}` yet, with the pieces before it.
     open: Vec<(WrittenField, Vec<WrittenPiece>)>,
+    /// The pieces since the innermost of those.
     pieces: Vec<WrittenPiece>,
 }
 
@@ -118,6 +127,7 @@ impl<S: Scope> Lowering<'_, S> {
         })
     }
 
+    /// Compiles `pieces`. `field` compiles each field that is a value, as settings differ in what they allow there.
     pub fn template(
         &mut self,
         pieces: &[WrittenPiece],
@@ -126,8 +136,8 @@ impl<S: Scope> Lowering<'_, S> {
         let piece = |piece: &WrittenPiece| match piece {
             WrittenPiece::Literal(text) => TemplatePiece::Literal(text.clone()),
             WrittenPiece::Field(written @ WrittenField { kind: FieldKind::Value, .. }) => {
-                let slot = field(self, written);
-                TemplatePiece::Field(TemplateField { kind: self.resolved(&slot.kind), ..slot })
+                let compiled = field(self, written);
+                TemplatePiece::Field(TemplateField { kind: self.resolved(&compiled.kind), ..compiled })
             }
             WrittenPiece::Each(WrittenField { kind: FieldKind::Each(name), expr, separator }, body) => {
                 let collection = self.typed(expr);
@@ -149,6 +159,7 @@ impl<S: Scope> Lowering<'_, S> {
 }
 
 impl<I> Template<I> {
+    /// The text, with each value as it is shown to a user.
     pub fn print(&self, read: &impl Fn(&I) -> Result<Value, Fault>) -> Result<String, Fault> {
         self.fill(read, &mut |value, separator| match separator {
             Some(separator) => Ok(joined(&value.items()?, separator)),
@@ -156,7 +167,7 @@ impl<I> Template<I> {
         })
     }
 
-    /// `write` is given each field's value and separator.
+    /// The text, with each field as `write` makes it of the field's value and separator.
     pub fn fill(
         &self,
         read: &impl Fn(&I) -> Result<Value, Fault>,
@@ -170,22 +181,22 @@ impl<I> Template<I> {
     fn fill_into(
         &self,
         text: &mut String,
-        machine: &mut Evaluator<impl ReadInput<I>>,
+        evaluator: &mut Evaluator<impl ReadInput<I>>,
         write: &mut impl FnMut(&Value, Option<&str>) -> Result<String, Fault>,
     ) -> Result<(), Fault> {
         for piece in &self.pieces {
             match piece {
                 TemplatePiece::Literal(literal) => *text += literal,
                 TemplatePiece::Field(TemplateField { term, separator, .. }) => {
-                    *text += &write(&machine.value(term)?, separator.as_deref())?
+                    *text += &write(&evaluator.value(term)?, separator.as_deref())?
                 }
                 TemplatePiece::Each { over, slot, body } => {
-                    for (index, item) in machine.value(&over.term)?.items()?.iter().enumerate() {
+                    for (index, item) in evaluator.value(&over.term)?.items()?.iter().enumerate() {
                         fuel::spend(10 * (1 + body.pieces.len()))?;
                         fuel::make_room(text.len())?;
                         *text += if index > 0 { over.separator.as_deref().unwrap_or("\n") } else { "" };
-                        machine.fill(*slot, item.clone());
-                        body.fill_into(text, machine, write)?;
+                        evaluator.set_slot(*slot, item.clone());
+                        body.fill_into(text, evaluator, write)?;
                     }
                 }
             }

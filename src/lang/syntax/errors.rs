@@ -3,7 +3,7 @@
 use pest::Parser as _;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::foreign_notation::{assignment, habit, token};
+use super::foreign_notation::{assignment, foreign_notation_at, token};
 use super::grammar::{Grammar, Rule};
 use super::keywords::{KEYWORDS, Keyword, Placement, RESERVED, first_word};
 use crate::base::source::wording::{closest, one_of, quote, series, shorten};
@@ -11,6 +11,7 @@ use crate::base::source::{Diagnostic, Span};
 
 const EDGE_EXAMPLES: &[&str] = &["A -- B: 3", "A -> B: 3", "A -> B: 3 as name"];
 
+/// The error for a statement that did not parse, which stands at `place`.
 pub fn explain(statement: &Span, place: Placement) -> Diagnostic {
     let statement = &statement.narrow(statement.text().trim_matches([' ', '\t', '\n']));
     let word = first_word(statement.text());
@@ -45,7 +46,7 @@ pub fn explain(statement: &Span, place: Placement) -> Diagnostic {
     if error.notes.is_empty() { error.help(format!("for example {}", one_of(examples))) } else { error }
 }
 
-/// For a line in `graph { }` that is laid out as in a data file.
+/// The error for a line in `graph { }`, if it is laid out as in a data file: `A B 3`.
 pub fn pasted_edge(line: &Span) -> Option<Diagnostic> {
     let text = line.text().trim();
     let has_fields = text.contains([' ', '\t', ','])
@@ -70,7 +71,7 @@ fn unknown_keyword(statement: &Span, place: Placement) -> Diagnostic {
         Diagnostic::at(&span, format!("`{word}` stands outside any block")).help("put it in `scenario \"name\" { … }`")
     } else if is_keyword {
         Diagnostic::at(&span, format!("`{word}` cannot stand inside a block")).help("is a `}` missing above it?")
-    } else if let Some(error) = habit(statement, 0) {
+    } else if let Some(error) = foreign_notation_at(statement, 0) {
         error
     } else if let Some(error) =
         assignment(statement).filter(|_| place == Placement::Block && closest(word, &names).is_none())
@@ -89,9 +90,10 @@ fn unknown_keyword(statement: &Span, place: Placement) -> Diagnostic {
     }
 }
 
+/// Puts pest's error for the text of `span` into the user's words.
 pub fn from_pest(span: &Span, error: &Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    if let Some(error) = habit(span, at) {
+    if let Some(error) = foreign_notation_at(span, at) {
         return error;
     }
     let expected = match &error.variant {
@@ -112,6 +114,7 @@ pub fn from_pest(span: &Span, error: &Error<Rule>) -> Diagnostic {
     error
 }
 
+/// The grammar's rules that were expected, as a phrase: "`,` or a value".
 fn describe(expected: &[Rule]) -> String {
     use Rule::*;
     let has = |rule| expected.contains(&rule);

@@ -1,4 +1,6 @@
 //! The formatter. It keeps a file's tokens and where its lines break, and decides all the spacing.
+//!
+//! `rules r {let a=1;cost a}` becomes `rules r { let a = 1; cost a }`.
 
 use std::sync::Arc;
 
@@ -21,36 +23,39 @@ const BEFORE_COMMENT: usize = 3;
 pub fn formatted(source: &Arc<Source>) -> Result<String, Vec<Diagnostic>> {
     let file = Span::whole(source);
     let before = tokens(&file).ok_or_else(|| parse_file(source).all_errors())?;
-    let mut page = FormattedText { lines: Vec::new() };
-    page.entries(&Braces::read(&mut before.iter().copied().peekable(), Rule::file), 0);
+    let mut output = FormattedText { lines: Vec::new() };
+    output.entries(&Braces::read(&mut before.iter().copied().peekable(), Rule::file), 0);
 
     // The text takes the place of a user's file, so it is read again first.
-    let result = Span::whole(&Source::new(&source.path, page.text()));
-    match tokens(&result).is_some_and(|after| essence(&after).eq(essence(&before))) {
-        true => Ok(result.text().into()),
-        false => {
-            Err(vec![Diagnostic::error(format!("`{}` would not mean the same if it were formatted", source.name()))])
-        }
+    let result = Span::whole(&Source::new(&source.path, output.text()));
+    let means_the_same =
+        tokens(&result).is_some_and(|after| significant_tokens(&after).eq(significant_tokens(&before)));
+    if !means_the_same {
+        let message = format!("`{}` would not mean the same if it were formatted", source.name());
+        return Err(vec![Diagnostic::error(message)]);
     }
+    Ok(result.text().into())
 }
 
-/// All that formatting has to keep. It only indents a text block.
-fn essence<'a>(tokens: &[SourceToken<'a>]) -> impl Iterator<Item = (Rule, &'a str)> {
+/// All that formatting has to keep. A text block counts by its trimmed lines, as its indentation may change.
+fn significant_tokens<'a>(tokens: &[SourceToken<'a>]) -> impl Iterator<Item = (Rule, &'a str)> {
     let kept = tokens.iter().filter(|token| !token.is_separator());
 
     kept.flat_map(move |token| token.text.lines().map(move |line| (token.rule, line.trim_matches([' ', '\t']))))
 }
 
-/// For text that `scn` has made up itself.
+/// Formats text that `scn` has made up itself. Text that does not parse stays as it is.
 pub fn in_style(text: String) -> String {
     let source = Source::new("", text);
     formatted(&source).unwrap_or_else(|_| source.text.clone())
 }
 
+/// This is the formatter's output so far. It is kept as lines, so that comments can be lined up at the end.
 struct FormattedText<'a> {
     lines: Vec<FormattedLine<'a>>,
 }
 
+/// This is one line of output, with its comment kept apart from its code.
 #[derive(Default)]
 struct FormattedLine<'a> {
     indent: usize,
@@ -80,6 +85,7 @@ impl<'a> FormattedText<'a> {
         self.lines.last_mut().expect("every entry begins a line")
     }
 
+    /// Writes each entry on a line of its own, with the `=>` of arms lined up.
     fn entries(&mut self, braces: &Braces<'a>, indent: usize) {
         let arrow_column = braces.entries.iter().filter_map(condition_width).max().unwrap_or(0);
         for entry in &braces.entries {
@@ -87,12 +93,12 @@ impl<'a> FormattedText<'a> {
                 self.begin_line(0);
             }
             self.begin_line(indent);
-            self.pieces(&entry.pieces, condition_width(entry).map_or(0, |own| arrow_column - own));
+            self.pieces(&entry.pieces, condition_width(entry).map_or(0, |width| arrow_column - width));
             self.line().comment = entry.comment;
         }
     }
 
-    /// `padding` goes before a `=>`.
+    /// Writes one entry. `padding` is the extra space before its `=>`.
     fn pieces(&mut self, pieces: &[OutlinePiece<'a>], padding: usize) {
         let first_indent = self.line().indent;
         // For each open bracket, the indent of its line.
@@ -146,12 +152,12 @@ impl<'a> FormattedText<'a> {
     fn text_block(&mut self, block: &str) {
         let (indent, lines) = (self.line().indent, block.split('\n').collect::<Vec<_>>());
         let content = &lines[1..lines.len() - 1];
-        let filled: Vec<&str> = content.iter().map(|line| line.trim_end_matches([' ', '\t'])).collect();
-        let shared = common_indentation(&filled);
+        let trimmed: Vec<&str> = content.iter().map(|line| line.trim_end_matches([' ', '\t'])).collect();
+        let shared = common_indentation(&trimmed);
         self.line().push("\"\"\"");
-        for (line, filled) in content.iter().zip(filled) {
+        for (line, trimmed) in content.iter().zip(trimmed) {
             self.begin_line(indent + INDENT);
-            self.line().push(if filled.is_empty() { "" } else { &line[shared..] });
+            self.line().push(if trimmed.is_empty() { "" } else { &line[shared..] });
         }
         // A text block that follows on this line goes no deeper.
         self.begin_line(indent);
@@ -210,6 +216,7 @@ fn braces_on_one_line(braces: &Braces) -> String {
     }
 }
 
+/// Whether a space goes between two neighbours on a line.
 fn is_spaced(before: &OutlinePiece, after: &OutlinePiece) -> bool {
     use Rule::*;
     let binds_right = match before {

@@ -9,25 +9,25 @@ use super::setting::{Setting, SettingValue};
 use super::word::{TextSource, Word};
 use crate::base::source::Diagnostic;
 
-/// The settings in force for one run: one for each key.
+/// This holds the settings in force for one run: for each key, that of the strongest block.
 #[derive(Clone, Default)]
 pub struct Settings {
     /// All but the `let`s.
     by_key: BTreeMap<Key, Arc<Setting>>,
-    /// The weakest first. None is empty.
+    /// The `let`s, in layers with the weakest first. No layer is empty.
     definitions: Vec<Definitions>,
     /// The keys of variables and moves, in the order of their first declaration.
     declared: Vec<Key>,
 }
 
-/// The `let`s of one block. There may be thousands, so all the runs that inherit them share them.
+/// This holds the `let`s of one block. There may be thousands, so all the runs that inherit them share them.
 #[derive(Clone, Debug)]
 pub struct Definitions(Arc<BTreeMap<Key, Arc<Setting>>>);
 
 impl Definitions {
     pub fn among(settings: &[Arc<Setting>]) -> Self {
-        let own = settings.iter().filter(|setting| setting.key.is_definition());
-        Self(Arc::new(own.map(|setting| (setting.key.clone(), setting.clone())).collect()))
+        let lets = settings.iter().filter(|setting| setting.key.is_definition());
+        Self(Arc::new(lets.map(|setting| (setting.key.clone(), setting.clone())).collect()))
     }
 }
 
@@ -40,6 +40,7 @@ impl<'a> FromIterator<&'a Arc<Setting>> for Settings {
 }
 
 impl Settings {
+    /// Puts `setting` in force, in the place of any with its key.
     pub fn set(&mut self, setting: &Arc<Setting>) {
         if setting.key.is_definition() {
             match self.definitions.last_mut().and_then(|strongest| Arc::get_mut(&mut strongest.0)) {
@@ -50,8 +51,12 @@ impl Settings {
         }
         match (&setting.key, &setting.form) {
             (first @ (Key::Next(_, 0) | Key::Input(0)), _) => {
-                let mut weaker_lines = (1..).map_while(|index| first.of_line(index));
-                while weaker_lines.next().and_then(|key| self.by_key.remove(&key)).is_some() {}
+                // A block's first such line replaces all those of a weaker block.
+                for weaker_line in (1..).map_while(|index| first.of_line(index)) {
+                    if self.by_key.remove(&weaker_line).is_none() {
+                        break;
+                    }
+                }
             }
             (Key::State(name), SettingValue::Variable { domain: Some(_), .. }) => {
                 self.by_key.insert(Key::Domain(name.clone()), setting.clone());
@@ -66,7 +71,9 @@ impl Settings {
 
     /// Puts `definitions` above the `let`s so far.
     pub fn define(&mut self, definitions: &Definitions) {
-        self.definitions.extend((!definitions.0.is_empty()).then(|| definitions.clone()));
+        if !definitions.0.is_empty() {
+            self.definitions.push(definitions.clone());
+        }
     }
 
     pub fn get(&self, key: &Key) -> Option<&Setting> {
@@ -158,7 +165,7 @@ impl Settings {
     /// What `let name` stands for.
     pub fn binding(&self, name: &str) -> Option<&Expr> {
         // Most runs can be answered without building a key.
-        (!self.definitions.is_empty()).then(|| self.expr(&Key::Let(name.into())))?
+        if self.definitions.is_empty() { None } else { self.expr(&Key::Let(name.into())) }
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = (&str, &Setting)> {

@@ -2,10 +2,12 @@
 
 use pest::iterators::Pair;
 
-use super::brackets::divide;
+use super::brackets::split_into_chunks;
 use super::grammar::{ParseNode, Rule};
+use super::scanner::line_end;
 use crate::base::source::Span;
 
+/// A source token is one word, sign, string, comment or line end of a file that parses.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SourceToken<'a> {
     pub text: &'a str,
@@ -18,32 +20,38 @@ impl SourceToken<'_> {
     pub fn is_separator(&self) -> bool {
         matches!((self.text, self.rule), ("\n" | ";", _) | (",", Rule::table | Rule::values))
     }
+
     pub fn is_comment(&self) -> bool {
         self.text.starts_with('#')
     }
 }
 
-/// `None` if anything in `file` does not parse.
+/// All the tokens of `file`, or `None` if anything in it does not parse.
 pub(super) fn tokens(file: &Span) -> Option<Vec<SourceToken<'_>>> {
     let mut lexer = Lexer { text: file.text(), at: 0, tokens: Vec::new() };
-    for part in divide(file).parts {
-        part.errors.is_empty().then_some(())?;
-        for item in ParseNode::parse(Rule::file, &part.span).ok()? {
-            lexer.pair(item.pair(), part.span.range().start - file.range().start, Rule::file);
+    for chunk in split_into_chunks(file).chunks {
+        if !chunk.errors.is_empty() {
+            return None;
+        }
+        let offset = chunk.span.range().start - file.range().start;
+        for item in ParseNode::parse(Rule::file, &chunk.span).ok()? {
+            lexer.pair(item.pair(), offset, Rule::file);
         }
     }
     lexer.up_to(file.text().len(), Rule::file);
     lexer.tokens.iter().all(|token| token.rule != Rule::unreadable).then_some(lexer.tokens)
 }
 
+/// The lexer flattens pest's tree into tokens, and adds those that lie between its nodes.
 struct Lexer<'a> {
     text: &'a str,
+    /// The offset up to which tokens have been made.
     at: usize,
     tokens: Vec<SourceToken<'a>>,
 }
 
 impl Lexer<'_> {
-    /// The pair's places count from `offset`.
+    /// Adds the tokens up to the end of `pair`, whose places count from `offset`.
     fn pair(&mut self, pair: Pair<Rule>, offset: usize, parent: Rule) {
         let (rule, span) = (pair.as_rule(), pair.as_span());
         self.up_to(offset + span.start(), parent);
@@ -66,11 +74,10 @@ impl Lexer<'_> {
     fn up_to(&mut self, end: usize, rule: Rule) {
         while let Some(first) = self.text[self.at..end].chars().next() {
             let rest = &self.text[self.at..end];
-            let length_before = |is_end: fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
             match first {
                 ' ' | '\t' => self.at += 1,
-                '#' => self.take(length_before(|c| c == '\n'), rule),
-                'a'..='z' => self.take(length_before(|c| !c.is_ascii_lowercase()), rule),
+                '#' => self.take(line_end(rest, 0), rule),
+                'a'..='z' => self.take(rest.bytes().take_while(u8::is_ascii_lowercase).count(), rule),
                 '.' if rest.starts_with("..") => self.take(2, Rule::range),
                 _ => self.take(first.len_utf8(), rule),
             }

@@ -1,21 +1,21 @@
 //! Holds expressions to the types that are wanted of them, and says so when they do not fit.
 
-use super::{Lowering, Typed};
+use super::lowering::{Lowering, Scope, Typed};
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::scope::Scope;
 use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
 use crate::lang::syntax::{Expr, ExprKind};
 
-/// Why a type is wanted.
+/// This is why a type is wanted: another place, and words for it that the type completes, such as "this is".
 pub type TypeReason<'a> = Option<(&'a Span, &'a str)>;
 
 impl<S: Scope> Lowering<'_, S> {
+    /// Lowers `expr`, and reports an error unless it has the `wanted` type.
     pub fn expect(&mut self, expr: &Expr, wanted: &Type) -> Term<S::Input> {
         self.expect_because(expr, wanted, None)
     }
 
-    /// `reason` is the other side of a type error, with words that the wanted type completes: "this is".
+    /// As `expect`, with a `reason` for the error to show.
     pub fn expect_because(&mut self, expr: &Expr, wanted: &Type, reason: TypeReason) -> Term<S::Input> {
         if let (ExprKind::Table(arms), true) = (&expr.kind, self.resolved(wanted).innermost().is_place()) {
             return self.table(arms, Some(wanted), &expr.span).0;
@@ -32,6 +32,7 @@ impl<S: Scope> Lowering<'_, S> {
         self.preferring_nodes(|lowering| lowering.expect(expr, wanted))
     }
 
+    /// Does `lower` with a node's name hiding a `let` or a built-in of that name.
     pub fn preferring_nodes<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let before = std::mem::replace(&mut self.prefers_nodes, true);
         let lowered = lower(self);
@@ -51,11 +52,12 @@ impl<S: Scope> Lowering<'_, S> {
         self.environment.types.describe(kind)
     }
 
+    /// The term of `found` as the `wanted` type. If it cannot be that, the error is reported.
     pub fn fit(&mut self, found: Typed<S::Input>, wanted: &Type, reason: TypeReason) -> Term<S::Input> {
         if self.environment.types.unify(&found.kind, wanted, &found.span) {
             return found.term;
         }
-        let fitted = self.as_places(&found, wanted).unwrap_or_else(|| Err(self.misfit(&found, wanted, reason)));
+        let fitted = self.as_places(&found, wanted).unwrap_or_else(|| Err(self.type_mismatch(&found, wanted, reason)));
         self.errors.keep(fitted).unwrap_or_else(|| self.poison().0)
     }
 
@@ -70,7 +72,7 @@ impl<S: Scope> Lowering<'_, S> {
         Some(places.map(Term::from).map_err(|error| *error))
     }
 
-    fn misfit(&self, found: &Typed<S::Input>, wanted: &Type, reason: TypeReason) -> Diagnostic {
+    fn type_mismatch(&self, found: &Typed<S::Input>, wanted: &Type, reason: TypeReason) -> Diagnostic {
         let mut error = self.wrong_kind(found, &self.describe(wanted));
         if let Some((span, words)) = reason {
             error = error.label(span, format!("{words} {}", self.describe(wanted)));
@@ -98,14 +100,14 @@ impl<S: Scope> Lowering<'_, S> {
         error.help(help)
     }
 
-    /// `wanted` is in words: "a list or text".
+    /// The error "expected …, found …". `wanted` is in words: "a list or text".
     pub fn wrong_kind(&self, found: &Typed<S::Input>, wanted: &str) -> Diagnostic {
         let kind = self.describe(&found.kind);
         Diagnostic::error(format!("expected {wanted}, found {kind}")).label(&found.span, format!("this is {kind}"))
     }
 
     /// Gives all of `values` one type: that of a place among them, or else of the first.
-    pub(super) fn alike(&mut self, values: Vec<Typed<S::Input>>) -> (Vec<Term<S::Input>>, Type) {
+    pub(super) fn unify_all(&mut self, values: Vec<Typed<S::Input>>) -> (Vec<Term<S::Input>>, Type) {
         let model = values.iter().find(|value| self.resolved(&value.kind).innermost().is_place());
         let Some(model) = model.or(values.iter().find(|value| value.kind != Type::Unknown)) else {
             let kind = if values.is_empty() { self.environment.types.open() } else { Type::Unknown };
