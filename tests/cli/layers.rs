@@ -65,12 +65,12 @@ fn no_folders_of_the_core_make_a_circle() {
 
 #[test]
 fn the_command_line_has_no_logic() {
-    const WORK: [&str; 7] = ["rayon", "Compiler::", "Evaluation", "Exam", "Suite", "Command::new", "::answer::"];
+    const WORK: [&str; 7] = ["rayon", "Compiler::", "Evaluation", "Exam", "Suite", "Command::new", "fs::write"];
     for file in Source::read().0.values().filter(|file| file.room() == "cli") {
         assert_eq!(WORK.iter().find(|sign| file.code.contains(*sign)), None, "{}", file.path);
     }
-    let files: Vec<String> = uses(2).into_keys().filter(|file| file.starts_with("cli/")).collect();
-    assert_eq!(files, ["cli/arguments.rs", "cli/config.rs", "cli/mod.rs"], "a command belongs in its own room");
+    let rooms = &uses(1)["cli"];
+    assert!(!rooms.contains("picture") && !rooms.contains("answer"), "{rooms:?}");
 }
 
 #[test]
