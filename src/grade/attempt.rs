@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::exam::{Exam, Task};
 use super::programs::{
-    Ending, Execution, Launch, ProgramFailure, Sandbox, TimeLimit, UNREAD, Workspace, catch_panic, read_written,
-    uncopied,
+    Ending, Execution, Launch, ProgramFailure, Sandbox, TimeLimit, UNREAD, Workspace, catch_panic, copy_failure,
+    read_written,
 };
 use crate::answer::mark::{Question, Response, Unmarked, mark_output};
 use crate::base::source::wording::{closest, quote};
@@ -45,9 +45,9 @@ pub struct TaskOutcome {
 }
 
 impl TaskOutcome {
-    pub fn failed(task: &Task, mishap: &ProgramFailure) -> Self {
+    pub fn failed(task: &Task, failure: &ProgramFailure) -> Self {
         Self {
-            attempts: task.questions.iter().flatten().map(|&index| (index, Err(mishap.clone()))).collect(),
+            attempts: task.questions.iter().flatten().map(|&index| (index, Err(failure.clone()))).collect(),
             text: None,
         }
     }
@@ -57,8 +57,8 @@ impl Runnable<'_> {
     /// The error is the machine's, and not the student's.
     pub fn attempt(&self, exam: &Exam, task: &Task) -> Result<TaskOutcome, Fault> {
         match self.marked(exam, task) {
-            Err(mishap) if mishap.is_of_setup() => Err(mishap.full),
-            task_outcome => Ok(task_outcome.unwrap_or_else(|mishap| TaskOutcome::failed(task, &mishap))),
+            Err(failure) if failure.is_of_setup() => Err(failure.full),
+            outcome => Ok(outcome.unwrap_or_else(|failure| TaskOutcome::failed(task, &failure))),
         }
     }
 
@@ -69,26 +69,24 @@ impl Runnable<'_> {
         let can_be_forgiven = matches!(execution.ending, Ending::Exited(_) | Ending::TimedOut | Ending::Late);
         let is_marked =
             |question: &Question| bad_ending.is_none() || (can_be_forgiven && question.protocol.accepts_any_exit);
-        if let Some(mishap) = bad_ending
-            .clone()
-            .filter(|_| !task.questions.iter().flatten().any(|&index| is_marked(&exam.questions[index])))
-        {
-            return Err(with_unread_input(mishap, execution));
+        let is_any_marked = task.questions.iter().flatten().any(|&index| is_marked(&exam.questions[index]));
+        if !is_any_marked && let Some(failure) = bad_ending {
+            return Err(with_unread_input(failure, execution));
         }
         let settle = |(index, response): Attempt| {
             let response = match (response, &bad_ending) {
-                (Ok(mut response), Some(mishap)) if is_marked(&exam.questions[index]) => {
-                    response.marking.add_note(&mishap.full.message);
+                (Ok(mut response), Some(failure)) if is_marked(&exam.questions[index]) => {
+                    response.marking.add_note(&failure.full.message);
                     Ok(response)
                 }
                 // What it did print comes first, unless that is nothing like an answer.
-                (Err(own), Some(mishap)) if is_marked(&exam.questions[index]) && own.is_about_answer => {
-                    Err(own.note(&mishap.full.message).with_errors(execution))
+                (Err(unmarked), Some(failure)) if is_marked(&exam.questions[index]) && unmarked.is_about_answer => {
+                    Err(unmarked.note(&failure.full.message).with_errors(execution))
                 }
-                (_, Some(mishap)) => Err(mishap.clone()),
-                (response, None) => response.map_err(|mishap| mishap.with_errors(execution)),
+                (_, Some(failure)) => Err(failure.clone()),
+                (response, None) => response.map_err(|failure| failure.with_errors(execution)),
             };
-            (index, response.map_err(|mishap| with_unread_input(mishap, execution)))
+            (index, response.map_err(|failure| with_unread_input(failure, execution)))
         };
         Ok(TaskOutcome {
             attempts: output.responses(exam, task).into_iter().map(settle).collect(),
@@ -100,12 +98,12 @@ impl Runnable<'_> {
         let (protocol, mut input) = (task.batch.protocol(), None);
         let copy = protocol.uses_files().then(|| Workspace::copy_of(self.built, &[])).transpose()?;
         let cleared = |name: &Option<PathBuf>| {
-            copy.as_ref().zip(name.as_ref()).map(|(copy, name)| copy.cleared(name)).transpose().map_err(uncopied)
+            copy.as_ref().zip(name.as_ref()).map(|(copy, name)| copy.cleared(name)).transpose().map_err(copy_failure)
         };
         let output_file = cleared(&protocol.output_file)?;
         for (file, text) in &task.message.inputs {
             match cleared(file)? {
-                Some(file) => std::fs::write(file, text).map_err(uncopied)?,
+                Some(file) => std::fs::write(file, text).map_err(copy_failure)?,
                 None => input = Some(text.clone()),
             }
         }
@@ -126,10 +124,10 @@ impl Runnable<'_> {
             None => Ok(decoded(&execution.output)),
             Some(Some(bytes)) => Ok(decoded(&bytes)),
             Some(None) => {
-                let near = output_file.as_deref().and_then(|file| near_miss(file, self.built));
+                let near = output_file.as_deref().and_then(|file| misnamed_file(file, self.built));
                 let instead = near.map_or(String::new(), |name| format!(", but it wrote {}", quote(&name)));
-                let mishap = ProgramFailure::new(UNREAD, format!("the program wrote no file {place}{instead}"));
-                Err(mishap.with_output("the output", &execution.output))
+                let failure = ProgramFailure::new(UNREAD, format!("the program wrote no file {place}{instead}"));
+                Err(failure.with_output("the output", &execution.output))
             }
         };
         Ok(ProgramOutput { execution, text, place })
@@ -137,7 +135,7 @@ impl Runnable<'_> {
 }
 
 /// A file beside `wanted` that the submission did not have, and whose name is nearly the same.
-fn near_miss(wanted: &Path, submission: &Path) -> Option<String> {
+fn misnamed_file(wanted: &Path, submission: &Path) -> Option<String> {
     let entries = wanted.parent()?.read_dir().ok()?.flatten().take(10_000);
     let is_new = |name: &String| !submission.join(name).exists();
     let mut names: Vec<String> =
@@ -145,14 +143,21 @@ fn near_miss(wanted: &Path, submission: &Path) -> Option<String> {
     names.sort();
     let (name, stem) = (wanted.file_name()?.to_str()?, wanted.file_stem()?.to_str()?.to_lowercase());
     let has_stem = |other: &&str| {
-        other.split('.').next().is_some_and(|own| own.len() > 2 && stem.starts_with(&own.to_lowercase()))
+        other
+            .split('.')
+            .next()
+            .is_some_and(|other_stem| other_stem.len() > 2 && stem.starts_with(&other_stem.to_lowercase()))
     };
     let names: Vec<&str> = names.iter().map(String::as_str).filter(|other| *other != name).collect();
     names.iter().copied().find(has_stem).or_else(|| closest(name, &names)).map(String::from)
 }
 
-fn with_unread_input(mishap: ProgramFailure, execution: &Execution) -> ProgramFailure {
-    if execution.ignored_input && mishap.would_earn.is_none() { mishap.note("it did not read all of its input") } else { mishap }
+fn with_unread_input(failure: ProgramFailure, execution: &Execution) -> ProgramFailure {
+    if execution.ignored_input && failure.would_earn.is_none() {
+        failure.note("it did not read all of its input")
+    } else {
+        failure
+    }
 }
 
 /// A stray byte, as in a prompt that was saved in another encoding, costs no mark.
@@ -163,12 +168,12 @@ fn decoded(bytes: &[u8]) -> String {
 impl ProgramOutput {
     fn responses(&self, exam: &Exam, task: &Task) -> Vec<Attempt> {
         let indices = || task.questions.iter().flatten().copied();
-        let all_fail = |mishap: &dyn Fn(&Question) -> ProgramFailure| {
-            indices().map(|index| (index, Err(mishap(&exam.questions[index])))).collect()
+        let all_fail = |failure: &dyn Fn(&Question) -> ProgramFailure| {
+            indices().map(|index| (index, Err(failure(&exam.questions[index])))).collect()
         };
         let text = match &self.text {
             Ok(text) => text,
-            Err(mishap) => return all_fail(&|question| mishap.clone().with_form(question)),
+            Err(failure) => return all_fail(&|question| failure.clone().with_form(question)),
         };
         let runs: Vec<&Run> = task.batch.0.iter().map(|(run, _)| *run).collect();
         let questions: Vec<Option<&Question>> =
@@ -178,11 +183,11 @@ impl ProgramOutput {
             Err(cause) => return all_fail(&|question| ProgramFailure::of_ours(question, &cause)),
         };
         let attempt = |(index, outcome): (usize, Result<Response, Unmarked>)| {
-            let mishap = |unmarked| match unmarked {
+            let failure = |unmarked| match unmarked {
                 Unmarked::Unreadable(why) => self.unreadable(&exam.questions[index], text, why),
                 Unmarked::Held(held) => ProgramFailure::held(&exam.questions[index], held),
             };
-            (index, outcome.map_err(mishap))
+            (index, outcome.map_err(failure))
         };
         indices().zip(outcomes.into_iter().flatten()).map(attempt).collect()
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::exam::{Exam, Task};
+use super::programs::Task;
 use crate::answer::mark::{Question, is_graded};
 use crate::answer::printed::AnswerReader;
 use crate::base::source::Diagnostic;
@@ -14,15 +14,15 @@ use crate::check::model::{AnswerForm, Clause, Measure, ProgramInput};
 /// How many earlier tasks with the same input each is compared with.
 const MOST_COMPARED: usize = 10;
 
-pub fn conflicts(exam: &Exam) -> Vec<Diagnostic> {
+pub fn conflicts(questions: &[Question], tasks: &[Task]) -> Vec<Diagnostic> {
     let (mut alike, mut errors) = (FxHashMap::<_, Vec<&Task>>::default(), Vec::new());
-    for task in &exam.tasks {
+    for task in tasks {
         let protocol = task.batch.protocol();
         let earlier = alike.entry((&task.message, &protocol.output_file)).or_default();
         let has_same_form = |other: &&&Task| other.batch.protocol().form().main == protocol.form().main;
         let clash = earlier.iter().filter(has_same_form).take(MOST_COMPARED).find_map(|other| {
             let pairs = other.questions.iter().zip(&task.questions).filter_map(|(first, second)| first.zip(*second));
-            let mut pairs = pairs.map(|(first, second)| [&exam.questions[first], &exam.questions[second]]);
+            let mut pairs = pairs.map(|(first, second)| [&questions[first], &questions[second]]);
             pairs.find(|[first, second]| first.rejects(second) && second.rejects(first))
         });
         let Some(clash) = clash else {
@@ -48,11 +48,11 @@ impl Question<'_> {
     fn model_answer(&self, wanted: &[Measure]) -> String {
         let evaluation = Evaluation::new(self.run, Needs::whole(wanted.iter().copied()), self.limits);
         let line = |measure: &Measure| {
-            let result_value = evaluation.result_value(*measure).ok()?;
-            let value = match result_value.number() {
-                _ if *measure == Measure::Trace => result_value.words().join("\n"),
+            let result = evaluation.result_value(*measure).ok()?;
+            let value = match result.number() {
+                _ if *measure == Measure::Trace => result.words().join("\n"),
                 Some(number) => number.in_full(),
-                None => result_value.show(&*self.run.problem.space, usize::MAX),
+                None => result.show(&*self.run.problem.space, usize::MAX),
             };
             Some(format!("{}: {value}\n", measure.name()))
         };
@@ -71,12 +71,12 @@ impl Question<'_> {
             wanted.push(Measure::Solved);
         }
         let ranges = self.accepted_range().zip(other.accepted_range());
-        if ranges.is_some_and(|(own, other)| own.0.max(other.0) <= own.1.min(other.1)) {
+        if ranges.is_some_and(|(this, other)| this.0.max(other.0) <= this.1.min(other.1)) {
             wanted.retain(|measure| *measure != Measure::Expanded);
         }
         let printed = other.model_answer(&wanted);
-        let (page, named_lines) = (Printout::new(OutputText::whole(&printed), false), AnswerForm::named_lines());
-        let readings = AnswerReader::new(self.run, &named_lines, &self.reference, &page).exact_readings();
+        let (printout, named_lines) = (Printout::new(OutputText::whole(&printed), false), AnswerForm::named_lines());
+        let readings = AnswerReader::new(self.run, &named_lines, &self.reference, &printout).exact_readings();
         let Ok(answer) = readings.and_then(|readings| readings[0].answer()) else {
             // The other's path goes through states that this run does not have.
             return wanted.iter().any(|measure| measure.is_states());

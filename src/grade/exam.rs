@@ -7,14 +7,15 @@ use rayon::prelude::*;
 
 use super::conflicts::conflicts;
 use super::programs::MOST_OUTPUT;
-use super::secrecy::discreetly;
+pub use super::programs::Task;
+use super::secrecy::redacted;
 use crate::answer::mark::{Question, is_graded, lacking, model_answer, why_model_answer_fails};
 use crate::answer::printed::SolvedRun;
 use crate::base::source::wording::{quote, series};
 use crate::base::source::{Diagnostic, Span};
 use crate::check::compile::{CompiledRun, Compiler, Suite, batches};
 use crate::check::evaluate::{Evaluation, Needs, Runner};
-use crate::check::model::{CaseBatch, Clause, Measure, ProgramInput, Query, ResultValue, Run};
+use crate::check::model::{CaseBatch, Clause, Measure, Query, ResultValue, Run};
 use crate::lang::expr::{Fault, fault};
 use crate::lang::syntax::Key;
 use crate::solve::search::Limits;
@@ -28,14 +29,6 @@ pub struct Exam<'a> {
     pub shows_hidden: bool,
 }
 
-/// One start of a program.
-pub struct Task<'a> {
-    pub batch: CaseBatch<'a>,
-    pub message: ProgramInput,
-    /// By case of the batch: the index of its question, unless it is only sent.
-    pub questions: Vec<Option<usize>>,
-}
-
 /// An expectation that no answer is held to.
 pub struct Ungraded {
     pub span: Span,
@@ -44,7 +37,7 @@ pub struct Ungraded {
 
 impl Ungraded {
     pub fn of(clause: &Clause, gives: &BTreeSet<Measure>) -> Self {
-        let function = clause.term.inputs().into_iter().find_map(|probe| match probe {
+        let function = clause.term.inputs().into_iter().find_map(|query| match query {
             Query::CostOf(_) => Some("cost_of"),
             Query::CostOfMoves(_) => Some("cost_of_moves"),
             Query::Matches(..) | Query::Same(..) => Some("children"),
@@ -80,22 +73,20 @@ impl<'a> Exam<'a> {
             Question::new(file, entry, run, [limits, runner.limits])
         });
 
-        let overrides = compiler.overrides.iter().flat_map(|block| &block.settings);
-        let is_hidden_by_flag = overrides.into_iter().any(|setting| setting.key == Key::Hidden);
-        let (mut exam, mut errors, mut prepared) =
-            (Self { shows_hidden, ..Self::default() }, Vec::new(), prepared.into_iter());
+        let mut overrides = compiler.overrides.iter().flat_map(|block| &block.settings);
+        let is_hidden_by_flag = overrides.any(|setting| setting.key == Key::Hidden);
+        let mut exam = Self { shows_hidden, ..Self::default() };
+        let (mut errors, mut prepared) = (Vec::new(), prepared.into_iter());
         for suite in suites {
             let first_task = exam.tasks.len();
-            let mut own = exam.add(suite, &mut prepared);
-            if own.is_empty() {
-                own = exam.tasks[first_task..]
-                    .par_iter()
-                    .filter_map(|task| Some(*exam.model_answer(task).err()?))
-                    .collect();
+            let mut suite_errors = exam.add(suite, &mut prepared);
+            if suite_errors.is_empty() {
+                let tasks = exam.tasks[first_task..].par_iter();
+                suite_errors = tasks.filter_map(|task| Some(*exam.model_answer(task).err()?)).collect();
             }
-            errors.extend(if shows_hidden { own } else { discreetly(suite, own, is_hidden_by_flag) });
+            errors.extend(if shows_hidden { suite_errors } else { redacted(suite, suite_errors, is_hidden_by_flag) });
         }
-        errors.extend(conflicts(&exam));
+        errors.extend(conflicts(&exam.questions, &exam.tasks));
         if errors.is_empty() && exam.questions.is_empty() {
             let error = Diagnostic::error("no run can be graded: none expects a result that its `output` gives");
             let reasons =
@@ -167,9 +158,15 @@ impl<'a> Exam<'a> {
         let mut indices = Vec::new();
         for entry in &suite.entries {
             errors.extend(entry.protocol.as_ref().err().into_iter().flatten().cloned());
-            let question = (entry.is_chosen && entry.run.is_ok()).then(|| prepared.next()).flatten();
-            let question = question.and_then(|question| question.map_err(|more| errors.extend(more)).ok());
-            indices.push(question.and_then(|question| self.add_question(question)));
+            let question = if entry.is_chosen && entry.run.is_ok() { prepared.next() } else { None };
+            indices.push(match question {
+                Some(Ok(question)) => self.add_question(question),
+                Some(Err(more)) => {
+                    errors.extend(more);
+                    None
+                }
+                None => None,
+            });
         }
         for members in batches(&suite.entries) {
             let case = |&member: &usize| suite.entries[member].gradable();
@@ -190,15 +187,14 @@ impl<'a> Exam<'a> {
         let (graded, others): (Vec<_>, Vec<_>) = question.run.clauses().partition(|clause| is_graded(clause, &gives));
         if self.shows(&question) {
             self.ungraded.extend(others.into_iter().map(|clause| Ungraded::of(clause, &gives)));
-            self.warnings.extend(
-                question
-                    .accepted_paths
-                    .and_then(|accepted_paths| accepted_paths.warning(question.run, question.protocol)),
-            );
+            if let Some(accepted_paths) = question.accepted_paths {
+                self.warnings.extend(accepted_paths.warning(question.run, question.protocol));
+            }
         }
-        (!graded.is_empty()).then(|| {
-            self.questions.push(question);
-            self.questions.len() - 1
-        })
+        if graded.is_empty() {
+            return None;
+        }
+        self.questions.push(question);
+        Some(self.questions.len() - 1)
     }
 }

@@ -1,6 +1,6 @@
 //! Hidden runs that are made for one submission, so that stored answers earn nothing.
 
-use super::feedback::usable_models;
+use super::feedback::usable_generators;
 use super::veto::{Veto, all_vetoed};
 use crate::author::generate::{MadeUpCase, ProblemGenerator, UnstatedPolicy, Visibility, made_up_suite, ordinary};
 use crate::base::source::Diagnostic;
@@ -14,7 +14,7 @@ const MOST_SIZE: usize = 100;
 const MOST_VETOED: usize = 100;
 
 pub struct Fresh {
-    models: Vec<ProblemGenerator>,
+    generators: Vec<ProblemGenerator>,
     count: usize,
     seed: String,
 }
@@ -29,47 +29,40 @@ impl Fresh {
         seed: &str,
         shows_hidden: bool,
     ) -> Result<Self, Vec<Diagnostic>> {
-        Ok(Self {
-            models: usable_models(
-                "fresh runs",
-                examples,
-                &[],
-                UnstatedPolicy::Refused,
-                Visibility::Hidden,
-                shows_hidden,
-            )?,
-            count,
-            seed: seed.into(),
-        })
+        let (unstated, visibility) = (UnstatedPolicy::Refused, Visibility::Hidden);
+        let generators = usable_generators("fresh runs", examples, &[], unstated, visibility, shows_hidden)?;
+        Ok(Self { generators, count, seed: seed.into() })
     }
 
     /// The models take turns, so that every submission has the same points to earn.
     pub fn suite(&self, author: &str, veto: &Veto) -> Result<Suite, Diagnostic> {
-        let (mut rng, mut taken, mut scenarios) =
-            (SeededRng::new(&format!("{}\n{author}", self.seed)), Vec::new(), Vec::new());
-        for (number, model) in (1..=self.count).zip(self.models.iter().cycle()) {
-            let mut case = draw(model, veto, &mut taken, &mut rng)?;
+        let mut rng = SeededRng::new(&format!("{}\n{author}", self.seed));
+        let (mut taken, mut scenarios) = (Vec::new(), Vec::new());
+        for (number, generator) in (1..=self.count).zip(self.generators.iter().cycle()) {
+            let mut case = draw(generator, veto, &mut taken, &mut rng)?;
             case.lines.push(SettingText { key: Key::Hidden, text: "hidden true".into() });
-            scenarios.push((model, format!("fresh {number}"), [case]));
+            scenarios.push((generator, format!("fresh {number}"), [case]));
         }
-        Ok(made_up_suite(scenarios.iter().map(|(model, name, cases)| (*model, name.clone(), cases as &[MadeUpCase]))))
+        Ok(made_up_suite(
+            scenarios.iter().map(|(generator, name, cases)| (*generator, name.clone(), cases as &[MadeUpCase])),
+        ))
     }
 }
 
 /// A problem that is not vetoed and, if there are enough, not `taken` yet.
 fn draw(
-    model: &ProblemGenerator,
+    generator: &ProblemGenerator,
     veto: &Veto,
     taken: &mut Vec<u64>,
     rng: &mut SeededRng,
 ) -> Result<MadeUpCase, Diagnostic> {
     let unmade = || Diagnostic::error("a fresh run could not be made").help("try another `--seed`");
-    let largest = model.sizes(None).largest.min(MOST_SIZE);
+    let largest = generator.sizes(None).largest.min(MOST_SIZE);
     for _ in 0..MOST_VETOED {
         let size = rng.between(largest - largest / 4, largest);
-        let (_, fair) = ordinary(model, size, taken, rng).ok_or_else(unmade)?;
-        if !veto.rejects(model, std::slice::from_ref(&fair.case)) {
-            taken.push(fair.identity);
+        let (_, fair) = ordinary(generator, size, taken, rng).ok_or_else(unmade)?;
+        if !veto.rejects(generator, std::slice::from_ref(&fair.case)) {
+            taken.push(fair.fingerprint);
             return Ok(fair.case);
         }
     }

@@ -36,8 +36,8 @@ impl<'a> MarkSheet<'a> {
             let (mut mark, is_shown) = (self.mark(question, &response), self.exam.shows(question));
             if is_shown && !mark.failures.is_empty() {
                 mark.invocation = invocation.clone();
-                if let Some(own @ Invocation::Own { .. }) = &mut invocation {
-                    *own = Invocation::With(mark.name.clone());
+                if let Some(first @ Invocation::Own { .. }) = &mut invocation {
+                    *first = Invocation::With(mark.name.clone());
                 }
             }
             self.marks.insert(index, mark);
@@ -52,16 +52,16 @@ impl<'a> MarkSheet<'a> {
 
     fn mark(&self, question: &Question, response: &Result<Response, ProgramFailure>) -> Mark {
         let (protocol, is_shown) = (question.protocol, self.exam.shows(question));
-        let (Marking { mut failures, earned, .. }, discreet) = match response {
+        let (Marking { mut failures, earned, .. }, summary) = match response {
             Ok(response) => (response.marking.clone(), "the answer is wrong"),
-            Err(mishap) => (Marking::void(*mishap.full.clone()), mishap.discreet),
+            Err(failure) => (Marking::void(*failure.full.clone()), failure.summary),
         };
         // The lines around an expectation may be a hidden run's.
         failures.iter_mut().for_each(|failure| failure.labels.clear());
-        let would_earn = response.as_ref().err().and_then(|mishap| mishap.would_earn);
+        let would_earn = response.as_ref().err().and_then(|failure| failure.would_earn);
         if !is_shown && !failures.is_empty() {
             let held = if would_earn.is_some() { "held for review: " } else { "" };
-            failures = vec![Diagnostic::mismatch(format!("{held}{discreet}; this run is hidden"))];
+            failures = vec![Diagnostic::mismatch(format!("{held}{summary}; this run is hidden"))];
         }
         let part = |name: String, points: Number, is_earned: bool| PartMark {
             name,

@@ -9,7 +9,7 @@ use crate::base::source::wording::count;
 use crate::check::compile::Suite;
 
 /// `errors` themselves, if `suite` surely has no hidden run.
-pub fn discreetly(suite: &Suite, errors: Vec<Diagnostic>, is_hidden_by_flag: bool) -> Vec<Diagnostic> {
+pub fn redacted(suite: &Suite, errors: Vec<Diagnostic>, is_hidden_by_flag: bool) -> Vec<Diagnostic> {
     if errors.is_empty() || !(is_hidden_by_flag || may_hide(suite)) {
         return errors;
     }
@@ -22,20 +22,20 @@ pub fn discreetly(suite: &Suite, errors: Vec<Diagnostic>, is_hidden_by_flag: boo
 
 /// A broken file does not say what it means, so it is judged by its words, even misspelt ones.
 pub fn may_hide(suite: &Suite) -> bool {
-    let Some(own) = &suite.source else { return false };
+    let Some(file) = &suite.source else { return false };
     let layers = suite.entries.iter().flat_map(|entry| &entry.spec.layers).map(|layer| &layer.span.source);
     let mut seen = FxHashSet::default();
-    let mut sources = layers.chain([own]).filter(|source| seen.insert(Arc::as_ptr(source)));
+    let mut sources = layers.chain([file]).filter(|source| seen.insert(Arc::as_ptr(source)));
     let is_all_understood = suite.errors.is_empty() && suite.entries.iter().all(|entry| entry.has_all_settings);
     sources.any(|source| has_word_like(&source.text, "hidden"))
-        || (!is_all_understood && ["import", "use"].iter().any(|word| has_word_like(&own.text, word)))
+        || (!is_all_understood && ["import", "use"].iter().any(|word| has_word_like(&file.text, word)))
 }
 
 fn has_word_like(text: &str, wanted: &str) -> bool {
-    let most_slips = wanted.len() / 3 - 1;
+    let most_typos = wanted.len() / 3 - 1;
     let is_like = |word: &str| {
-        word.len().abs_diff(wanted.len()) <= most_slips
-            && strsim::osa_distance(&word.to_lowercase(), wanted) <= most_slips
+        word.len().abs_diff(wanted.len()) <= most_typos
+            && strsim::osa_distance(&word.to_lowercase(), wanted) <= most_typos
     };
-    text.split(|c: char| !c.is_alphabetic()).any(is_like) || (most_slips > 0 && text.contains(wanted))
+    text.split(|c: char| !c.is_alphabetic()).any(is_like) || (most_typos > 0 && text.contains(wanted))
 }

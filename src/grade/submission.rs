@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::attempt::{Runnable, TaskOutcome};
 use super::exam::{Exam, Task};
 use super::feedback::{
-    Answers, Feedback, Observations, Predictions, ProbeResults, Prober, Probes, SpotChecker, SpotChecks,
+    Answers, ExamKind, Feedback, Observations, Predictions, ProbeResults, Prober, Probes, SpotChecker, SpotChecks,
 };
 use super::fresh::Fresh;
 use super::mark_sheet::MarkSheet;
@@ -57,7 +57,7 @@ pub struct Submission<'a> {
 
 pub struct Grader<'a> {
     exam: &'a Exam<'a>,
-    terms: &'a ClassSettings,
+    settings: &'a ClassSettings,
     predictions: Predictions<'a>,
     probes: Option<&'a Probes<'a>>,
     checks: &'a SpotChecks<'a>,
@@ -70,32 +70,32 @@ type Readiness<'a> = Result<Runnable<'a>, ProgramFailure>;
 impl<'a> Grader<'a> {
     pub fn new(
         exam: &'a Exam<'a>,
-        terms: &'a ClassSettings,
+        settings: &'a ClassSettings,
         probes: Option<&'a Probes<'a>>,
         checks: &'a SpotChecks<'a>,
         progress: &'a Progress,
     ) -> Self {
         let rules = exam.questions.iter().map(|question| RulesId::of(question.run)).collect();
-        Self { exam, terms, predictions: Predictions::new(exam, rules), probes, checks, progress }
+        Self { exam, settings, predictions: Predictions::new(ExamKind::Written, exam, rules), probes, checks, progress }
     }
 
     /// The error is the machine's or the instructor's, and not the student's.
     pub fn grade(&self, Submission { name, author, folder, program }: Submission) -> Result<Grade, Fault> {
-        let fresh = self.terms.fresh.as_ref().map(|fresh| fresh.suite(author, &self.terms.veto)).transpose()?;
+        let fresh = self.settings.fresh.as_ref().map(|fresh| fresh.suite(author, &self.settings.veto)).transpose()?;
         let fresh =
             fresh.as_ref().map(|suite| Exam::made_up(suite, self.exam.shows_hidden)).transpose()?.unwrap_or_default();
         let words = program.map_or(Vec::new(), |program| self.all_words(program));
-        let sandbox = self.terms.confinement.as_ref().map(|confinement| confinement.sandbox(folder, &words));
-        let sandbox = sandbox.transpose().map_err(|mishap| mishap.full)?;
-        let deadline = self.terms.deadline.and_then(|deadline| Instant::now().checked_add(deadline));
+        let sandbox = self.settings.confinement.as_ref().map(|confinement| confinement.sandbox(folder, &words));
+        let sandbox = sandbox.transpose().map_err(|failure| failure.full)?;
+        let deadline = self.settings.deadline.and_then(|deadline| Instant::now().checked_add(deadline));
         let retries = Retries::default();
-        let limit = TimeLimit { timeout: self.terms.timeout, deadline, retries: &retries };
+        let limit = TimeLimit { timeout: self.settings.timeout, deadline, retries: &retries };
         let program = program.map_err(|why| ProgramFailure::new("the submission is in no known language", why));
         let build = |program| retries.run(|| self.build(program, folder, sandbox.as_ref(), &words, limit));
         let built = self.check_time(limit).and(program).and_then(|program| Ok((program, build(program)?)));
-        let mut standing: Readiness = match &built {
-            Err(mishap) if mishap.is_of_setup() => return Err(mishap.full.clone()),
-            Err(mishap) => Err(mishap.clone()),
+        let mut readiness: Readiness = match &built {
+            Err(failure) if failure.is_of_setup() => return Err(failure.full.clone()),
+            Err(failure) => Err(failure.clone()),
             Ok((program, copy)) => Ok(Runnable {
                 command: &program.command,
                 original: folder,
@@ -108,31 +108,31 @@ impl<'a> Grader<'a> {
         let (hidden, visible): (Vec<&Task>, Vec<&Task>) =
             self.exam.tasks.iter().partition(|task| task.batch.protocol().is_hidden && !self.exam.shows_hidden);
         let (mut sheet, mut fresh_sheet) = (MarkSheet::new(self.exam), MarkSheet::new(&fresh));
-        self.sit(&visible, &mut standing, &mut sheet)?;
+        self.run_tasks(&visible, &mut readiness, &mut sheet)?;
         let has_runs_left = !hidden.is_empty() || !fresh.tasks.is_empty();
-        let examined = catch_panic(|| self.examine(&sheet, &standing, has_runs_left));
-        let (probing, feedback) = examined.unwrap_or_else(|cause| (None, Some(Feedback::of_our_fault(&cause))));
-        self.sit(&hidden, &mut standing, &mut sheet)?;
-        self.sit(&Vec::from_iter(&fresh.tasks), &mut standing, &mut fresh_sheet)?;
+        let findings = catch_panic(|| self.look_for_bugs(&sheet, &readiness, has_runs_left));
+        let (probing, feedback) = findings.unwrap_or_else(|cause| (None, Some(Feedback::of_our_fault(&cause))));
+        self.run_tasks(&hidden, &mut readiness, &mut sheet)?;
+        self.run_tasks(&Vec::from_iter(&fresh.tasks), &mut readiness, &mut fresh_sheet)?;
         Ok(Grade {
             name: name.into(),
-            trouble: standing.err().map(|trouble| *trouble.full),
+            trouble: readiness.err().map(|trouble| *trouble.full),
             feedback,
             probing,
             marks: sheet.marks.into_values().chain(fresh_sheet.marks.into_values()).collect(),
         })
     }
 
-    fn sit(&self, tasks: &[&Task], standing: &mut Readiness, sheet: &mut MarkSheet) -> Result<(), Fault> {
+    fn run_tasks(&self, tasks: &[&Task], readiness: &mut Readiness, sheet: &mut MarkSheet) -> Result<(), Fault> {
         for task in tasks {
-            *standing = standing.clone().and_then(|runnable| self.check_time(runnable.limit).map(|()| runnable));
-            match standing {
+            *readiness = readiness.clone().and_then(|runnable| self.check_time(runnable.limit).map(|()| runnable));
+            match readiness {
                 Ok(runnable) => {
-                    let task_outcome = runnable.limit.retries.run(|| runnable.attempt(sheet.exam, task))?;
-                    sheet.record(task_outcome.attempts, Some(Invocation::new(runnable.command, &task.message)));
+                    let outcome = runnable.limit.retries.run(|| runnable.attempt(sheet.exam, task))?;
+                    sheet.record(outcome.attempts, Some(Invocation::new(runnable.command, &task.message)));
                 }
-                Err(ProgramFailure { discreet, .. }) => {
-                    sheet.record(TaskOutcome::failed(task, &ProgramFailure::new(discreet, *discreet)).attempts, None)
+                Err(ProgramFailure { summary, .. }) => {
+                    sheet.record(TaskOutcome::failed(task, &ProgramFailure::new(summary, *summary)).attempts, None)
                 }
             }
             task.questions.iter().flatten().for_each(|_| self.progress.advance());
@@ -141,24 +141,24 @@ impl<'a> Grader<'a> {
     }
 
     /// Looks for bugs, which changes no mark.
-    fn examine(
+    fn look_for_bugs(
         &self,
         sheet: &MarkSheet,
-        standing: &Readiness,
+        readiness: &Readiness,
         has_runs_left: bool,
     ) -> (Option<ProbeResults>, Option<Feedback>) {
-        let probed = standing.as_ref().ok().and_then(|runnable| self.probe(runnable, self.answers(sheet)));
+        let probed = readiness.as_ref().ok().and_then(|runnable| self.probe(runnable, self.answers(sheet)));
         let to_probes = self
             .probes
             .zip(probed.as_ref())
             .map(|(probes, (_, responses))| Answers { predictions: &probes.predictions, responses });
-        let feedback = self.answers(sheet).and_then(|runs| self.feedback(runs, to_probes, standing, has_runs_left));
+        let feedback = self.answers(sheet).and_then(|runs| self.feedback(runs, to_probes, readiness, has_runs_left));
         (probed.map(|(probing, _)| probing), feedback)
     }
 
     /// What a diagnosis may rest on, if one is wanted.
     fn answers<'s>(&'s self, sheet: &'s MarkSheet) -> Option<Answers<'s>> {
-        let responses = sheet.responses.as_ref().filter(|_| self.terms.explains && !is_stopped())?;
+        let responses = sheet.responses.as_ref().filter(|_| self.settings.explains && !is_stopped())?;
         Some(Answers { predictions: &self.predictions, responses })
     }
 
@@ -167,8 +167,8 @@ impl<'a> Grader<'a> {
         let (probes, begun) = (self.probes.filter(|_| !runnable.limit.is_past_deadline())?, Instant::now());
         let probed = Workspace::copy_of(runnable.built, &[]).ok().map(|copy| {
             let limit = TimeLimit { deadline: None, retries: &Retries::default(), ..runnable.limit };
-            let own = Runnable { built: copy.root(), limit, ..*runnable };
-            Prober::new(probes, &own, self.probing_time()).probe(visible)
+            let on_copy = Runnable { built: copy.root(), limit, ..*runnable };
+            Prober::new(probes, &on_copy, self.probing_time()).probe(visible)
         });
         runnable.limit.retries.excuse(begun.elapsed());
         probed
@@ -179,10 +179,10 @@ impl<'a> Grader<'a> {
         &self,
         runs: Answers,
         probes: Option<Answers>,
-        standing: &Readiness,
+        readiness: &Readiness,
         needs_copy: bool,
     ) -> Option<Feedback> {
-        let runnable = standing.as_ref().ok().copied().filter(|runnable| !runnable.limit.is_past_deadline());
+        let runnable = readiness.as_ref().ok().copied().filter(|runnable| !runnable.limit.is_past_deadline());
         let (time_left, begun) = (self.probing_time(), Instant::now());
         let checker = runnable.map(|runnable| SpotChecker { checks: self.checks, runnable, needs_copy, time_left });
         let feedback = Observations { runs, probes, checker }.feedback();
@@ -193,7 +193,7 @@ impl<'a> Grader<'a> {
     }
 
     fn probing_time(&self) -> Duration {
-        self.terms.deadline.map_or(PROBING_TIME, |deadline| PROBING_TIME.min(deadline / 8))
+        self.settings.deadline.map_or(PROBING_TIME, |deadline| PROBING_TIME.min(deadline / 8))
     }
 
     /// Fails if no more programs may be started.
@@ -202,7 +202,7 @@ impl<'a> Grader<'a> {
             let message = "grading was stopped before this submission was done, so the runs that were left have failed";
             return Err(ProgramFailure::new("not run: grading was stopped", message));
         } else if limit.is_past_deadline() {
-            let seconds = self.terms.deadline.unwrap_or_default().as_secs_f64();
+            let seconds = self.settings.deadline.unwrap_or_default().as_secs_f64();
             let message = format!(
                 "the deadline of {seconds} s for the whole submission passed, so the runs that were left have failed"
             );
@@ -226,7 +226,7 @@ impl<'a> Grader<'a> {
         words: &[OsString],
         limit: TimeLimit,
     ) -> Result<Option<Workspace>, ProgramFailure> {
-        let ClassSettings { overlay, always_copies, .. } = self.terms;
+        let ClassSettings { overlay, always_copies, .. } = self.settings;
         if program.build.is_none() && sandbox.is_none() && !always_copies && overlay.originals().next().is_none() {
             return Ok(None);
         }
@@ -245,12 +245,12 @@ impl<'a> Grader<'a> {
             is_unbuffered: false,
             limit,
         };
-        let mishap = match launch.run(None, None) {
+        let failure = match launch.run(None, None) {
             // A build tool may leave a server running, which has been ended by now.
             Ok(Execution { ending: Ending::LeftRunning(status), .. }) if status.success() => None,
             Ok(execution) => ProgramFailure::of_ending(&execution, "the build", limit.timeout),
-            Err(mishap) => Some(mishap),
+            Err(failure) => Some(failure),
         };
-        mishap.map_or(Ok(Some(copy)), |mishap| Err(ProgramFailure { discreet: "the build failed", ..mishap }))
+        failure.map_or(Ok(Some(copy)), |failure| Err(ProgramFailure { summary: "the build failed", ..failure }))
     }
 }

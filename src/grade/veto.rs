@@ -34,7 +34,8 @@ impl Veto {
         // Each such run copies the folder again, so the class is left out once and for all.
         let uses_files = exam.tasks.iter().any(|task| task.batch.protocol().uses_files());
         let left_out: Vec<PathBuf> = submissions.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
-        let copy = uses_files.then(|| Workspace::copy_of(&solution.folder, &left_out)).transpose().map_err(uncopied)?;
+        let copy =
+            uses_files.then(|| Workspace::copy_of(&solution.folder, &left_out)).transpose().map_err(copy_failure)?;
         let program = SolutionProgram { words: solution.words.clone(), folder: solution.folder.clone(), copy, timeout };
         program.check(exam)?;
         Ok(Self(Some(program)))
@@ -47,16 +48,16 @@ impl Veto {
         timeout: Duration,
         exam: &Exam,
     ) -> Result<(), Diagnostic> {
-        let copy = Workspace::empty().map_err(uncopied)?;
-        copy.cover_with(files).map_err(uncopied)?;
+        let copy = Workspace::empty().map_err(copy_failure)?;
+        copy.cover_with(files).map_err(copy_failure)?;
         let folder = copy.root().into();
         SolutionProgram { words: solution.words.clone(), folder, copy: Some(copy), timeout }.check(exam)
     }
 
     /// `cases` are those of one made-up scenario.
-    pub fn rejects(&self, model: &ProblemGenerator, cases: &[MadeUpCase]) -> bool {
+    pub fn rejects(&self, generator: &ProblemGenerator, cases: &[MadeUpCase]) -> bool {
         let Some(program) = &self.0 else { return false };
-        let suite = made_up_suite([(model, "made up".into(), cases)]);
+        let suite = made_up_suite([(generator, "made up".into(), cases)]);
         !Exam::made_up(&suite, true).is_ok_and(|exam| program.check(&exam).is_ok())
     }
 }
@@ -67,8 +68,8 @@ pub fn all_vetoed(what: &str) -> Diagnostic {
         .help("have `input` send what the solution takes for granted, or add examples that vary as the handout allows")
 }
 
-fn uncopied(mishap: ProgramFailure) -> Diagnostic {
-    Diagnostic::error("the folder of `solution` cannot be copied").note(mishap.full.message)
+fn copy_failure(failure: ProgramFailure) -> Diagnostic {
+    Diagnostic::error("the folder of `solution` cannot be copied").note(failure.full.message)
 }
 
 impl SolutionProgram {
@@ -97,7 +98,7 @@ impl SolutionProgram {
         };
         let (index, kind, details) = attempts.into_iter().find_map(|(index, response)| match response {
             Ok(response) => Some((index, "the answer is wrong", response.marking.failures.into_iter().next()?)),
-            Err(mishap) => Some((index, mishap.discreet, *mishap.full)),
+            Err(failure) => Some((index, failure.summary, *failure.full)),
         })?;
         let message = format!("`solution` fails the written run {}: {kind}", quote(&exam.questions[index].run.name));
         // Students may see this error, and the details may quote the solution or a hidden run.

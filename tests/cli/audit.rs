@@ -30,6 +30,17 @@ fn the_windy_puzzle_needs_its_ties_line() {
         .says("add `ties fifo` to `rules north_wind`");
 }
 
+#[test]
+fn count_start_is_unstated_like_any_other_convention() {
+    let generated = "scenario \"a\" { grid \"S.G\"; heuristic manhattan; count_goal true; stop at_expansion; ties fifo
+        moves east; duplicates skip_expanded; expect generated == 2 }";
+    audit(generated, "").exits(1).says("warning: `count_start` is unstated").says("1 unstated");
+    let report = audit(generated, "--format json").json();
+    assert_eq!(report["groups"][0]["unstated"][0]["add"], json!("count_start false"));
+    assert_eq!(report["groups"][0]["notes"], json!([]));
+    audit(&generated.replace("expect", "count_start false; expect"), "").exits(0);
+}
+
 /// Pastes each scenario that the audit offers, and returns the untested rivals.
 fn try_offered_scenarios(text: &str) -> Vec<String> {
     let report = audit(text, "--format json").json();
@@ -101,7 +112,7 @@ fn a_failing_run_makes_nothing_untested() {
         .omits("every run passes");
 }
 
-/// Version 1 takes a group's rivals from its cheapest run, and its exit status must stay.
+/// The rivals of `ties` are those of the group's cheapest run.
 #[test]
 fn a_group_whose_cheapest_run_is_ida_star_gets_no_rival_ties() {
     let file = "rules r { heuristic manhattan; count_goal true; stop at_expansion; duplicates allow except path; moves east, south }

@@ -1,6 +1,6 @@
 //! Whether a rival changes a result that a run expects, and from what to what.
 
-use super::AuditedRun;
+use super::audited_run::{AuditedRun, can_change};
 use crate::answer::mark::{Question, earns_full_marks};
 use crate::answer::printed::{ListStyle, SolvedRun, write_answers};
 use crate::base::source::Span;
@@ -17,7 +17,7 @@ pub struct Difference {
     pub span: Span,
     /// "`expanded`", or "item 3 of `order`".
     pub what: String,
-    pub own: String,
+    pub original: String,
     pub rival: String,
 }
 
@@ -27,11 +27,6 @@ pub enum RivalComparison {
     /// The rival does not go with the run's other settings.
     Impossible,
     Undecided,
-}
-
-/// Whether a search convention could matter to `clause`.
-pub fn can_change(clause: &Clause) -> bool {
-    clause.measures().iter().any(|measure| *measure <= Measure::MostExpanded)
 }
 
 pub fn compare(member: &AuditedRun, rival: &Rival, budget: &mut Budget) -> RivalComparison {
@@ -46,72 +41,74 @@ pub fn compare(member: &AuditedRun, rival: &Rival, budget: &mut Budget) -> Rival
         expected_expansions(&run).filter(|_| member.passes()).map(|count| count.saturating_mul(4).saturating_add(100));
     let limits = budget.limits(&run, Budget::ample(&run, member.work).saturating_mul(5));
     let evaluation = Evaluation::new(&run, Needs::of(&run), limits).expanding_at_most(most);
-    let mut clauses = run.clauses().zip(&member.holds).filter(|(clause, _)| can_change(clause));
-    let comparison = clauses.find_map(|(clause, &held)| {
+    let mut comparison = RivalComparison::Same;
+    for (clause, &held) in run.clauses().zip(&member.holds).filter(|(clause, _)| can_change(clause)) {
         let holds = evaluation.holds(clause).unwrap_or(false);
-        let (what, own, rival) = match (evaluation.gave_up(), member.results.get(&Measure::Expanded).zip(most)) {
-            (Some(Limit::Expanded), Some((own, most))) if most < limits.expanded => {
-                ("`expanded`".into(), own.show(&*run.problem.space, 0), format!("more than {most}"))
-            }
-            (Some(_), _) => return Some(RivalComparison::Undecided),
-            _ if held && holds => return None,
-            _ => changed_result(member, &evaluation, clause).or_else(|| {
-                (held != holds).then(|| (quote(clause.span.text()), held.to_string(), holds.to_string()))
-            })?,
-        };
-        Some(RivalComparison::Differs(Difference {
+        let difference = |what, original, rival| Difference {
             run: run.name.clone(),
             span: clause.span.clone(),
             what,
-            own,
+            original,
             rival,
-        }))
-    });
-    budget.spend(evaluation.work());
-    match comparison {
-        Some(RivalComparison::Differs(_))
-            if member.accepts_any_ties() && is_forgiven(member, &run, limits) == Some(true) =>
-        {
-            RivalComparison::Same
-        }
-        comparison => comparison.unwrap_or(RivalComparison::Same),
+        };
+        comparison = match (evaluation.gave_up(), member.results.get(&Measure::Expanded).zip(most)) {
+            (Some(Limit::Expanded), Some((expanded, most))) if most < limits.expanded => {
+                let expanded = expanded.show(&*run.problem.space, 0);
+                RivalComparison::Differs(difference("`expanded`".into(), expanded, format!("more than {most}")))
+            }
+            (Some(_), _) => RivalComparison::Undecided,
+            _ if held && holds => continue,
+            _ => match changed_result(member, &evaluation, clause) {
+                Some(changed) => RivalComparison::Differs(changed),
+                None if held == holds => continue,
+                None => {
+                    RivalComparison::Differs(difference(quote(clause.span.text()), held.to_string(), holds.to_string()))
+                }
+            },
+        };
+        break;
     }
+    budget.spend(evaluation.work());
+    let differs = matches!(comparison, RivalComparison::Differs(_));
+    if differs && member.accepts_any_ties() && gets_full_marks(member, &run, limits) == Some(true) {
+        return RivalComparison::Same;
+    }
+    comparison
 }
 
 /// Whether a program that behaves as `rival` would get full marks.
-fn is_forgiven(member: &AuditedRun, rival: &Run, limits: Limits) -> Option<bool> {
+fn gets_full_marks(member: &AuditedRun, rival: &Run, limits: Limits) -> Option<bool> {
     let question = Question::new("", member.entry, member.run, [limits; 2]).0.ok()?;
     let named = &question.printed_measures();
     let evaluation = Evaluation::new(rival, Needs::whole(named.iter().copied().chain([Measure::Path])), limits);
     let solution = SolvedRun { run: rival, results: evaluation.results().ok()?, named };
-    let texts = ListStyle::ALL.map(|layout| write_answers(&[solution], layout));
+    let texts = ListStyle::ALL.map(|style| write_answers(&[solution], style));
     texts.iter().map(|text| earns_full_marks(&[member.run], &[Some(&question)], text)).max()?
 }
 
-fn changed_result(member: &AuditedRun, evaluation: &Evaluation, clause: &Clause) -> Option<(String, String, String)> {
+fn changed_result(member: &AuditedRun, evaluation: &Evaluation, clause: &Clause) -> Option<Difference> {
     let space = &*member.run.problem.space;
     clause.answer_measures().find_map(|measure| {
-        let (own, other) = (member.results.get(&measure), evaluation.known_results()?.get(&measure));
-        let [own, other] = [own, other].map(|result_value| {
-            result_value.map_or(vec!["missing, for want of a path".into()], |result_value| items(result_value, space))
-        });
-        let at = (0..own.len().max(other.len())).find(|&at| own.get(at) != other.get(at))?;
+        let (original, rival) = (member.results.get(&measure), evaluation.known_results()?.get(&measure));
+        let [original, rival] = [original, rival]
+            .map(|value| value.map_or(vec!["missing, for want of a path".into()], |value| items(value, space)));
+        let at = (0..original.len().max(rival.len())).find(|&at| original.get(at) != rival.get(at))?;
         let what = match measure {
             Measure::Trace => format!("step {} of `trace`", at + 1),
             _ if measure.scalar_type().is_none() => format!("item {} of `{}`", at + 1, measure.name()),
             _ => format!("`{}`", measure.name()),
         };
-        let [own, other] =
-            [own, other].map(|items| items.get(at).map_or("nothing".into(), |item| shorten(item, 80).into()));
-        Some((what, own, other))
+        let [original, rival] =
+            [original, rival].map(|items| items.get(at).map_or("nothing".into(), |item| shorten(item, 80).into()));
+        Some(Difference { run: member.run.name.clone(), span: clause.span.clone(), what, original, rival })
     })
 }
 
-fn items(result_value: &ResultValue, space: &dyn Space) -> Vec<String> {
+fn items(value: &ResultValue, space: &dyn Space) -> Vec<String> {
     let one_line = |text: &String| text.trim().lines().map(ExpectedList::tidy).collect::<Vec<_>>().join(" / ");
-    match result_value {
+    match value {
         ResultValue::States(states) => states.iter().map(|state| space.show(state)).collect(),
         ResultValue::Words(words) => words.iter().map(one_line).collect(),
-        _ => vec![result_value.show(space, 0)],
+        _ => vec![value.show(space, 0)],
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::AuditedRun;
-use super::difference::{Difference, RivalComparison, can_change, compare};
+use super::audited_run::{AuditedRun, can_change};
+use super::difference::{Difference, RivalComparison, compare};
 use super::properties::{self, CountRange, Property};
 use super::witness::{Witness, Witnesses};
 use crate::base::source::Span;
@@ -24,8 +24,6 @@ pub struct GroupAudit {
     /// Runs whose expectations do not hold as they are written.
     pub failing: Vec<String>,
     pub unstated: Vec<UnstatedConvention>,
-    /// The same, where the rival is an advisory one.
-    pub notes: Vec<UnstatedConvention>,
     pub untested: Vec<UntestedRule>,
     /// Rivals that would take too long to try on every run.
     pub undecided: Vec<String>,
@@ -61,69 +59,78 @@ struct RunGroup<'a> {
     limits: Limits,
 }
 
+impl<'a> RunGroup<'a> {
+    /// The group of `members`, which are among these.
+    fn part(&self, members: &'a [&'a AuditedRun<'a>]) -> Self {
+        Self { members, is_whole: members.len() == self.members.len(), ..*self }
+    }
+}
+
 impl GroupAudit {
     pub(super) fn of(members: &[AuditedRun], limits: Limits) -> Self {
         let home = &members[0].spec.home;
-        let mut review = Self {
+        let mut audit = Self {
             heading: home.heading(),
             span: home.name.span.clone(),
             runs: members.len(),
             failing: members.iter().filter(|member| !member.passes()).map(|member| member.run.name.clone()).collect(),
             unstated: Vec::new(),
-            notes: Vec::new(),
             untested: Vec::new(),
             undecided: Vec::new(),
             heuristic: properties::of_heuristic(members, limits),
             ranges: properties::ranges(members, limits),
         };
+        let searched: Vec<&AuditedRun> = members.iter().filter(|member| member.run.clauses().any(can_change)).collect();
+        let group = RunGroup { members: &searched, witnesses: &Witnesses::default(), is_whole: true, limits };
         let mut rivals = Rivals::default();
-        let searched = || members.iter().filter(|member| member.run.clauses().any(can_change));
-        let (witnesses, whole) = (Witnesses::default(), searched().count());
         for convention in Convention::OF_HANDOUT {
-            // A run that states its own value is not under the group's rule.
-            let mut by_value: IndexMap<(bool, String), Vec<&AuditedRun>> = IndexMap::new();
-            let is_open = |member: &AuditedRun| member.accepts_any_ties() && convention.only_breaks_ties(member.run);
-            for member in searched().filter(|member| !is_open(member)) {
+            audit.audit_convention(convention, &group, &mut rivals);
+        }
+        audit.audit_mistakes(&group);
+        audit
+    }
+
+    /// Tries the rivals of `convention` on the runs that leave it at its default, and on those with its commonest value.
+    fn audit_convention(&mut self, convention: Convention, group: &RunGroup, rivals: &mut Rivals) {
+        // A run that states its own value is not under the group's rule.
+        let mut by_value: IndexMap<(bool, String), Vec<&AuditedRun>> = IndexMap::new();
+        for &member in group.members {
+            if !(member.accepts_any_ties() && convention.only_breaks_ties(member.run)) {
                 let is_default = member.spec.owner(&convention.key()).is_none();
                 by_value.entry((is_default, convention.line_of(member.run))).or_default().push(member);
             }
-            let usual = by_value.values().map(Vec::len).max();
-            let usual = by_value.values().position(|members| Some(members.len()) == usual);
-            for (index, ((is_default, _), mut members)) in by_value.into_iter().enumerate() {
+        }
+        let most_runs = by_value.values().map(Vec::len).max();
+        let commonest = by_value.values().position(|members| Some(members.len()) == most_runs);
+        // Some rivals of these two are offered only to a run that expects a result which they could change.
+        let asked = if matches!(convention, Convention::CountStart | Convention::Duplicates) { MOST_ASKED } else { 1 };
+        for (index, ((is_default, _), mut members)) in by_value.into_iter().enumerate() {
+            let is_commonest = Some(index) == commonest;
+            if is_default || is_commonest {
                 members.sort_by_key(|member| member.work);
-                if is_default || Some(index) == usual {
-                    // Some rivals of these two are offered only to a run that expects a result which they could change.
-                    let asked = if matches!(convention, Convention::CountStart | Convention::Duplicates) {
-                        MOST_ASKED
-                    } else {
-                        1
-                    };
-                    let offered = members.iter().take(asked).map(|member| rivals.of(member.run, convention));
-                    let richest = offered.min_by_key(|rivals| std::cmp::Reverse(rivals.len())).unwrap_or_default();
-                    let group =
-                        RunGroup { members: &members, witnesses: &witnesses, is_whole: members.len() == whole, limits };
-                    review.vary(convention, &group, richest, Some(index) == usual);
-                }
+                let offered = members.iter().take(asked).map(|member| rivals.of(member.run, convention));
+                let longest = offered.min_by_key(|rivals| std::cmp::Reverse(rivals.len())).unwrap_or_default();
+                self.try_rivals(convention, &group.part(&members), longest, is_commonest);
             }
         }
+    }
+
+    /// Tries each `mistake` block on the runs that have it.
+    fn audit_mistakes(&mut self, group: &RunGroup) {
         let mut by_mistake: IndexMap<&Key, (&Arc<Setting>, Vec<&AuditedRun>)> = IndexMap::new();
-        for member in searched() {
+        for &member in group.members {
             for mistake in member.run.settings.mistakes() {
                 by_mistake.entry(&mistake.key).or_insert((mistake, Vec::new())).1.push(member);
             }
         }
         for (mistake, mut members) in by_mistake.into_values() {
             members.sort_by_key(|member| member.work);
-            review.look_for(
-                mistake,
-                &RunGroup { members: &members, witnesses: &witnesses, is_whole: members.len() == whole, limits },
-            );
+            self.try_mistake(mistake, &group.part(&members));
         }
-        review
     }
 
     /// Whether any of `members` would catch a program that makes `mistake`.
-    fn look_for(&mut self, mistake: &Arc<Setting>, group: &RunGroup) {
+    fn try_mistake(&mut self, mistake: &Arc<Setting>, group: &RunGroup) {
         let RunGroup { members, limits, .. } = *group;
         let (convention, line) = (Convention::Mistake, mistake.line().to_string());
         let rival = Rival { convention, setting: mistake.clone() };
@@ -139,7 +146,7 @@ impl GroupAudit {
     }
 
     /// The members agree on `convention`.
-    fn vary(&mut self, convention: Convention, group: &RunGroup, rivals: Vec<Rival>, is_usual: bool) {
+    fn try_rivals(&mut self, convention: Convention, group: &RunGroup, rivals: Vec<Rival>, is_commonest: bool) {
         let RunGroup { members, limits, .. } = *group;
         let (line, owner) = (convention.line_of(members[0].run), members[0].spec.owner(&convention.key()));
         let mut untested = Vec::new();
@@ -162,7 +169,7 @@ impl GroupAudit {
                 }
             }
         }
-        if is_usual && !untested.is_empty() && members.iter().all(|member| member.passes()) {
+        if is_commonest && !untested.is_empty() && members.iter().all(|member| member.passes()) {
             let (witnesses, problems_tried) = group.witnesses.search(members, group.is_whole, convention, &untested);
             let span = owner.and_then(|owner| setting_span(owner, convention));
             let rivals = untested.iter().map(|rival| rival.line().into()).collect();

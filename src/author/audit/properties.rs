@@ -1,6 +1,6 @@
 //! What is true of a group whatever its conventions: of its heuristic, and of its counts.
 
-use super::AuditedRun;
+use super::audited_run::AuditedRun;
 use crate::base::source::Span;
 use crate::check::evaluate::{Evaluation, HeuristicFlaw, Needs};
 use crate::check::explain::Budget;
@@ -18,7 +18,16 @@ pub struct Property {
     pub holds: usize,
     pub undecided: usize,
     /// A run on which it fails, the heuristic there, and the states that show it.
-    pub counterexample: Option<(String, Span, String)>,
+    pub counterexample: Option<PropertyViolation>,
+}
+
+/// A run whose heuristic is not admissible, or not consistent.
+pub struct PropertyViolation {
+    pub run: String,
+    /// Where the heuristic is written.
+    pub heuristic: Span,
+    /// The states that show it, in words.
+    pub flaw: String,
 }
 
 pub struct CountRange {
@@ -47,7 +56,8 @@ pub fn of_heuristic(members: &[AuditedRun], limits: Limits) -> Option<[Property;
                 let evaluation = Evaluation::new(run, Needs::default(), budget.limits(run, WORK_PER_RUN));
                 match evaluation.flaw(measure) {
                     Ok(Some(HeuristicFlaw(flaw))) => {
-                        property.counterexample = Some((run.name.clone(), heuristic.span.clone(), flaw.clone()))
+                        let (run, heuristic) = (run.name.clone(), heuristic.span.clone());
+                        property.counterexample = Some(PropertyViolation { run, heuristic, flaw: flaw.clone() });
                     }
                     Ok(None) => (property.holds, is_consistent) = (property.holds + 1, true),
                     Err(_) => property.undecided += 1,

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Audit;
 use super::group::{GroupAudit, UnstatedConvention, UntestedRule};
-use super::properties::{CountRange, Property};
+use super::properties::{CountRange, Property, PropertyViolation};
 use crate::base::source::wording::{count, quote, safe_line, safe_text, series_of_first};
 use crate::base::source::{Diagnostic, Severity};
 use crate::check::explain::Convention;
@@ -15,28 +15,33 @@ const MOST_LISTED: usize = 12;
 
 pub fn terminal(audit: &Audit, palette: Palette) -> String {
     let mut text: String = audit.errors.iter().map(|error| render(error, palette) + "\n").collect();
-    for review in &audit.reviews {
-        let heading = format!("{:?}: {} ({})", review.span, review.heading, count(review.runs, "run"));
+    for group in &audit.groups {
+        let heading = format!("{:?}: {} ({})", group.span, group.heading, count(group.runs, "run"));
         text += &format!("{}\n\n", palette.bold(&safe_line(&heading)));
-        if !review.failing.is_empty() {
-            let message = format!("these runs do not pass as they are written: {}", values(&review.failing, "and"));
+        if !group.failing.is_empty() {
+            let message =
+                format!("these runs do not pass as they are written: {}", quoted_series(&group.failing, "and"));
             let warning = Diagnostic::new(Severity::Warning, message).note("until they do, nothing is called untested");
             text += &(render(&warning.help("`scn check` says why"), palette) + "\n");
         }
-        for unstated in &review.unstated {
-            text += &(render(&of_unstated(review, unstated, Severity::Warning), palette) + "\n");
+        for unstated in &group.unstated {
+            text += &(render(&of_unstated(group, unstated), palette) + "\n");
         }
-        for untested in &review.untested {
+        for untested in &group.untested {
             text += &(render(&of_untested(untested), palette) + "\n");
             // Scenarios stand at the margin, so that they can be pasted as they are.
             text.extend(untested.witnesses.iter().map(|witness| {
-                safe_text(&format!("# fails under {}\n{}\n\n", values(&witness.tells_apart, "and"), witness.text))
+                safe_text(&format!(
+                    "# fails under {}\n{}\n\n",
+                    quoted_series(&witness.tells_apart, "and"),
+                    witness.text
+                ))
             }));
         }
-        text.extend(remarks(review).iter().map(|remark| render(remark, palette) + "\n"));
+        text.extend(remarks(group).iter().map(|remark| render(remark, palette) + "\n"));
     }
     let (unstated, untested) = totals(audit);
-    text += &format!("{} audited: {unstated} unstated, {untested} untested", count(audit.reviews.len(), "group"));
+    text += &format!("{} audited: {unstated} unstated, {untested} untested", count(audit.groups.len(), "group"));
     if !audit.errors.is_empty() {
         text += &format!(", {} errors", audit.errors.len());
     }
@@ -45,30 +50,29 @@ pub fn terminal(audit: &Audit, palette: Palette) -> String {
 
 /// How many settings are unstated, and how many have untested rivals.
 pub fn totals(audit: &Audit) -> (usize, usize) {
-    let reviews = || audit.reviews.iter();
-    (reviews().map(|review| review.unstated.len()).sum(), reviews().map(|review| review.untested.len()).sum())
+    let groups = || audit.groups.iter();
+    (groups().map(|group| group.unstated.len()).sum(), groups().map(|group| group.untested.len()).sum())
 }
 
 /// As many of `lines` as can be read at a glance.
-fn values(lines: &[String], conjunction: &str) -> String {
+fn quoted_series(lines: &[String], conjunction: &str) -> String {
     let longest = lines.iter().map(String::len).max().unwrap_or(0);
     let listed = if lines.len() * longest > 270 && lines.len() > 8 { 3 } else { 16 };
     series_of_first(lines.iter().map(|line| quote(line)), listed, conjunction)
 }
 
 fn of_unstated(
-    review: &GroupAudit,
+    group: &GroupAudit,
     UnstatedConvention { convention, line, rival, difference }: &UnstatedConvention,
-    severity: Severity,
 ) -> Diagnostic {
     Diagnostic::new(
-        severity,
+        Severity::Warning,
         format!("{} is unstated, but decides the answer of {}", convention.noun(), quote(&difference.run)),
     )
     .label(&difference.span, "this depends on it")
-    .note(format!("under the default `{line}`, {} is {}", difference.what, difference.own))
+    .note(format!("under the default `{line}`, {} is {}", difference.what, difference.original))
     .note(format!("under `{rival}`, it is {}", difference.rival))
-    .help(format!("add `{line}` to `{}`, and say so in the handout", review.heading))
+    .help(format!("add `{line}` to `{}`, and say so in the handout", group.heading))
 }
 
 fn of_untested(untested: &UntestedRule) -> Diagnostic {
@@ -83,18 +87,18 @@ fn of_untested(untested: &UntestedRule) -> Diagnostic {
     };
     let mut diagnostic =
         span.iter().fold(Diagnostic::new(Severity::Warning, message), |warning, span| warning.label(span, ""));
-    let is_told = |rival: &&String| witnesses.iter().any(|witness| witness.tells_apart.contains(rival));
-    let untold: Vec<String> = rivals.iter().filter(|rival| !is_told(rival)).cloned().collect();
+    let is_caught = |rival: &&String| witnesses.iter().any(|witness| witness.tells_apart.contains(rival));
+    let uncaught: Vec<String> = rivals.iter().filter(|rival| !is_caught(rival)).cloned().collect();
     if *problems_tried == 0 {
         let note = format!(
             "no small problem like these could be made up, so add a run that fails under {}",
-            values(&untold, "or")
+            quoted_series(&uncaught, "or")
         );
         diagnostic = diagnostic.note(note);
-    } else if !untold.is_empty() {
+    } else if !uncaught.is_empty() {
         diagnostic = diagnostic.note(format!(
             "no scenario was found for {} among {}; one may still exist",
-            values(&untold, "or"),
+            quoted_series(&uncaught, "or"),
             count(problems_tried, "small problem")
         ));
     }
@@ -105,14 +109,13 @@ fn of_untested(untested: &UntestedRule) -> Diagnostic {
     }
 }
 
-fn remarks(review: &GroupAudit) -> Vec<Diagnostic> {
-    let mut remarks: Vec<Diagnostic> =
-        review.notes.iter().map(|note| of_unstated(review, note, Severity::Note)).collect();
-    if !review.undecided.is_empty() {
-        let message = format!("not decided, as the searches are too large: {}", values(&review.undecided, "and"));
+fn remarks(group: &GroupAudit) -> Vec<Diagnostic> {
+    let mut remarks = Vec::new();
+    if !group.undecided.is_empty() {
+        let message = format!("not decided, as the searches are too large: {}", quoted_series(&group.undecided, "and"));
         remarks.push(Diagnostic::new(Severity::Note, message));
     }
-    match &review.heuristic {
+    match &group.heuristic {
         Some([_, consistent]) if consistent.verdict() == Some(true) => {
             remarks.push(Diagnostic::new(Severity::Note, "the heuristic is admissible and consistent"));
         }
@@ -121,10 +124,10 @@ fn remarks(review: &GroupAudit) -> Vec<Diagnostic> {
         }
         None => {}
     }
-    if !review.ranges.is_empty() {
-        let more = (review.ranges.len() > MOST_LISTED)
-            .then(|| format!("and {} more, in the JSON", review.ranges.len() - MOST_LISTED));
-        let lines = review.ranges.iter().take(MOST_LISTED).map(of_range).chain(more);
+    if !group.ranges.is_empty() {
+        let more = (group.ranges.len() > MOST_LISTED)
+            .then(|| format!("and {} more, in the JSON", group.ranges.len() - MOST_LISTED));
+        let lines = group.ranges.iter().take(MOST_LISTED).map(of_range).chain(more);
         remarks.push(
             lines.fold(
                 Diagnostic::new(Severity::Note, "the range of `expanded` over every tie-break"),
@@ -137,9 +140,9 @@ fn remarks(review: &GroupAudit) -> Vec<Diagnostic> {
 
 fn of_property(name: &str, property: &Property) -> Diagnostic {
     match (&property.counterexample, property.undecided) {
-        (Some((run, span, flaw)), _) => {
+        (Some(PropertyViolation { run, heuristic, flaw }), _) => {
             Diagnostic::new(Severity::Warning, format!("the heuristic is not {name} in {}", quote(run)))
-                .label(span, "")
+                .label(heuristic, "")
                 .note(flaw)
         }
         (None, 0) => Diagnostic::new(Severity::Note, format!("the heuristic is {name}")),
@@ -170,11 +173,11 @@ pub fn json(audit: &Audit) -> String {
         "untested": untested,
         "errors": audit.errors.len(),
         "failures": audit.errors.iter().map(|error| JsonFailure::new(error, "")).collect::<Vec<_>>(),
-        "groups": audit.reviews.iter().map(group).collect::<Vec<_>>(),
+        "groups": audit.groups.iter().map(group_json).collect::<Vec<_>>(),
     }))
 }
 
-fn group(review: &GroupAudit) -> Value {
+fn group_json(group: &GroupAudit) -> Value {
     let unstated = |UnstatedConvention { convention, line, rival, difference }: &UnstatedConvention| {
         json!({
             "setting": convention.keyword(),
@@ -183,11 +186,11 @@ fn group(review: &GroupAudit) -> Value {
             "run": difference.run,
             "place": JsonPlace::new(&difference.span),
             "result": difference.what.replace('`', ""),
-            "default_result": difference.own,
+            "default_result": difference.original,
             "rival_result": difference.rival,
         })
     };
-    let untested = review.untested.iter().map(|untested| {
+    let untested = group.untested.iter().map(|untested| {
         let scenarios = untested
             .witnesses
             .iter()
@@ -201,24 +204,26 @@ fn group(review: &GroupAudit) -> Value {
         })
     });
     let property = |property: &Property| {
-        let counterexample = property.counterexample.as_ref().map(|(run, _, flaw)| json!({ "run": run, "text": flaw }));
+        let counterexample =
+            property.counterexample.as_ref().map(|found| json!({ "run": found.run, "text": found.flaw }));
         json!({ "holds": property.verdict(), "counterexample": counterexample })
     };
-    let ranges = review.ranges.iter().map(|CountRange { run, range, .. }| {
+    let ranges = group.ranges.iter().map(|CountRange { run, range, .. }| {
         let (least, most) = range.as_ref().ok().copied().unzip();
         json!({ "run": run, "least_expanded": least, "most_expanded": most, "why_not": range.as_ref().err() })
     });
     json!({
-        "rules": review.heading,
-        "place": JsonPlace::new(&review.span),
-        "runs": review.runs,
-        "failing": review.failing,
-        "unstated": review.unstated.iter().map(unstated).collect::<Vec<_>>(),
-        "notes": review.notes.iter().map(unstated).collect::<Vec<_>>(),
+        "rules": group.heading,
+        "place": JsonPlace::new(&group.span),
+        "runs": group.runs,
+        "failing": group.failing,
+        "unstated": group.unstated.iter().map(unstated).collect::<Vec<_>>(),
+        // Part of the documented format, and always empty.
+        "notes": [],
         "untested": untested.collect::<Vec<_>>(),
-        "undecided": review.undecided,
-        "admissible": review.heuristic.as_ref().map(|[admissible, _]| property(admissible)),
-        "consistent": review.heuristic.as_ref().map(|[_, consistent]| property(consistent)),
+        "undecided": group.undecided,
+        "admissible": group.heuristic.as_ref().map(|[admissible, _]| property(admissible)),
+        "consistent": group.heuristic.as_ref().map(|[_, consistent]| property(consistent)),
         "ranges": ranges.collect::<Vec<_>>(),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::AuditedRun;
+use super::audited_run::AuditedRun;
 use crate::author::generate::{
     CounterexampleSearch, Mutant, ProblemGenerator, UnstatedPolicy, Visibility, models, pasted_scenario,
 };
@@ -22,11 +22,11 @@ pub struct Witness {
 #[derive(Default)]
 pub struct Witnesses(OnceCell<Option<ProblemGenerator>>);
 
-fn model(members: &[&AuditedRun]) -> Option<ProblemGenerator> {
+fn generator_for(members: &[&AuditedRun]) -> Option<ProblemGenerator> {
     let entries: Vec<_> = members.iter().map(|member| member.entry).collect();
-    let mut model = models(&entries, &[], UnstatedPolicy::Tested, Visibility::AsExamples).find_map(Result::ok)?;
-    model.kinds.prefer_order();
-    Some(model)
+    let mut generator = models(&entries, &[], UnstatedPolicy::Tested, Visibility::AsExamples).find_map(Result::ok)?;
+    generator.kinds.prefer_order();
+    Some(generator)
 }
 
 impl Witnesses {
@@ -38,21 +38,23 @@ impl Witnesses {
         convention: Convention,
         rivals: &[Rival],
     ) -> (Vec<Witness>, usize) {
-        let own = OnceCell::new();
-        let Some(model) = if is_whole_group { &self.0 } else { &own }.get_or_init(|| model(members)) else {
+        let unshared = OnceCell::new();
+        let cache = if is_whole_group { &self.0 } else { &unshared };
+        let Some(generator) = cache.get_or_init(|| generator_for(members)) else {
             return (Vec::new(), 0);
         };
         let mutants: Vec<Mutant> = rivals.iter().cloned().map(Mutant::from).collect();
-        let mut hunt = CounterexampleSearch::new(model, &mutants, model.sizes(None), "audit", Budget::SECOND / 2);
-        hunt.explore();
-        let (tried, mut untold, mut witnesses) = (hunt.tried, hunt.catchable.clone(), Vec::new());
+        let mut search =
+            CounterexampleSearch::new(generator, &mutants, generator.sizes(None), "audit", Budget::SECOND / 2);
+        search.explore();
+        let (tried, mut uncaught, mut witnesses) = (search.tried, search.catchable.clone(), Vec::new());
         let tested = if let Key::Mistake(name) = &rivals[0].setting.key { name } else { convention.keyword() };
         for number in 1..=MOST_WITNESSES {
-            let Some(find) = hunt.catcher(&untold) else { break };
+            let Some(catcher) = search.catcher(&uncaught) else { break };
             let name = format!("{}: tests {tested} {number}", members[0].spec.home.name.text);
-            let tells_apart = find.caught.iter().map(|&rival| rivals[rival].line().into()).collect();
-            witnesses.push(Witness { text: pasted_scenario(&name, model, &find.fair.case), tells_apart });
-            untold = &untold - &find.caught;
+            let tells_apart = catcher.caught.iter().map(|&rival| rivals[rival].line().into()).collect();
+            witnesses.push(Witness { text: pasted_scenario(&name, generator, &catcher.fair.case), tells_apart });
+            uncaught = &uncaught - &catcher.caught;
         }
         (witnesses, tried)
     }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::generator::ProblemGenerator;
 use super::mutants::Mutant;
 use super::problem::{FairProblem, MadeUpProblem, MutantEffect};
-use super::variation::ProblemParts;
+use super::problem_parts::ProblemParts;
 use crate::check::explain::Budget;
 use crate::solve::search::Limits;
 use crate::solve::world::made_up::{SeededRng, Sizes};
@@ -23,7 +23,7 @@ const TURNS: usize = 120;
 const TURNS_PER_LONG_SHOT: usize = 8;
 /// Changes that are tried to make one problem catch more.
 const IMPROVEMENTS: usize = 200;
-const MOST_FINDS: usize = 200;
+const MOST_KNOWN: usize = 200;
 
 /// Indices of suspects.
 pub type CaughtMutants = BTreeSet<usize>;
@@ -36,18 +36,18 @@ pub struct CatchingProblem<'m> {
 }
 
 pub struct CounterexampleSearch<'m> {
-    model: &'m ProblemGenerator,
+    generator: &'m ProblemGenerator,
     mutants: &'m [Mutant],
     sizes: Sizes,
     pub(super) rng: SeededRng,
     /// The work that the search may take. Each later step gets a share of that anew.
     effort: u64,
     pub(super) budget: Budget,
-    finds: Vec<ProblemParts>,
+    known_catchers: Vec<ProblemParts>,
     /// Those that some problem has been seen to catch.
     pub catchable: CaughtMutants,
     /// By suspect: how much of its search has differed, and on what.
-    leads: BTreeMap<usize, (usize, ProblemParts)>,
+    near_misses: BTreeMap<usize, (usize, ProblemParts)>,
     /// Those whose answer to some problem is not known.
     pub(super) undecided: CaughtMutants,
     /// Those whose search has differed at all.
@@ -59,17 +59,17 @@ pub struct CounterexampleSearch<'m> {
 }
 
 impl<'m> CounterexampleSearch<'m> {
-    pub fn new(model: &'m ProblemGenerator, mutants: &'m [Mutant], sizes: Sizes, seed: &str, effort: u64) -> Self {
+    pub fn new(generator: &'m ProblemGenerator, mutants: &'m [Mutant], sizes: Sizes, seed: &str, effort: u64) -> Self {
         Self {
-            model,
+            generator,
             mutants,
             sizes,
             rng: SeededRng::new(seed),
             effort,
             budget: Budget::new(effort, Limits::default()),
-            finds: Vec::new(),
+            known_catchers: Vec::new(),
             catchable: CaughtMutants::new(),
-            leads: BTreeMap::new(),
+            near_misses: BTreeMap::new(),
             has_differed: BTreeSet::new(),
             undecided: CaughtMutants::new(),
             tried: 0,
@@ -87,21 +87,21 @@ impl<'m> CounterexampleSearch<'m> {
         self.budget.overdraft() > PATIENCE
     }
 
-    pub(super) fn candidate(&mut self, variation: ProblemParts) -> Option<MadeUpProblem<'m>> {
-        let candidate = MadeUpProblem::new(self.model, variation, &mut self.budget)?;
+    pub(super) fn candidate(&mut self, parts: ProblemParts) -> Option<MadeUpProblem<'m>> {
+        let candidate = MadeUpProblem::new(self.generator, parts, &mut self.budget)?;
         self.tried += 1;
         Some(candidate)
     }
 
     /// As `candidate`, but one that takes some searching.
-    fn proper(&mut self, variation: ProblemParts) -> Option<MadeUpProblem<'m>> {
-        self.candidate(variation).filter(|candidate| !candidate.run.problem.starts_at_goal())
+    fn nontrivial(&mut self, parts: ProblemParts) -> Option<MadeUpProblem<'m>> {
+        self.candidate(parts).filter(|candidate| !candidate.run.problem.starts_at_goal())
     }
 
     fn small_draw(&mut self) -> ProblemParts {
         let Sizes { least, small, .. } = self.sizes;
         let size = self.rng.between(least + 1, small).max(self.rng.between(least + 1, small));
-        self.model.parts.drawn(size, &mut self.rng)
+        self.generator.parts.drawn(size, &mut self.rng)
     }
 
     /// Which of `wanted` it catches. `None` if it is not fair, or cannot catch at `least` so many.
@@ -113,12 +113,14 @@ impl<'m> CounterexampleSearch<'m> {
     ) -> Option<CatchingProblem<'m>> {
         let (mut printing, mut effects) = (Vec::new(), Vec::new());
         for (looked_at, &mutant) in wanted.iter().enumerate() {
-            (printing.len() + wanted.len() - looked_at >= least).then_some(())?;
+            if printing.len() + wanted.len() - looked_at < least {
+                return None;
+            }
             if self.is_long_overdue() {
                 break;
             }
             match candidate.effect(&self.mutants[mutant], &mut self.budget) {
-                MutantEffect::Hidden(closeness) => self.follow(mutant, closeness, &candidate),
+                MutantEffect::Hidden(closeness) => self.note_near_miss(mutant, closeness, &candidate),
                 MutantEffect::Unknown => _ = self.undecided.insert(mutant),
                 printed => {
                     printing.push(mutant);
@@ -126,28 +128,37 @@ impl<'m> CounterexampleSearch<'m> {
                 }
             }
         }
-        (printing.len() >= least).then_some(())?;
-        let fair = candidate.fair(&mut self.budget).filter(|fair| !self.taken.contains(&fair.identity))?;
+        if printing.len() < least {
+            return None;
+        }
+        let fair = candidate.fair(&mut self.budget).filter(|fair| !self.taken.contains(&fair.fingerprint))?;
         let mutants: Vec<&Mutant> = printing.iter().map(|&mutant| &self.mutants[mutant]).collect();
-        let verdicts = printing.into_iter().zip(candidate.catches(&fair, &mutants, &effects, &mut self.budget)?);
-        let (caught, missed): (Vec<_>, Vec<_>) = verdicts.partition(|(_, fails)| *fails);
-        missed.into_iter().for_each(|(mutant, _)| self.follow(mutant, MutantEffect::NEARLY, &candidate));
-        let caught: CaughtMutants = caught.into_iter().map(|(mutant, _)| mutant).collect();
-        if !caught.is_subset(&self.catchable) && self.finds.len() < MOST_FINDS {
-            self.finds.push(candidate.variation.clone());
+        let verdicts = candidate.catches(&fair, &mutants, &effects, &mut self.budget)?;
+        let mut caught = CaughtMutants::new();
+        for (mutant, fails) in printing.into_iter().zip(verdicts) {
+            if fails {
+                caught.insert(mutant);
+            } else {
+                self.note_near_miss(mutant, MutantEffect::NEARLY, &candidate);
+            }
+        }
+        if !caught.is_subset(&self.catchable) && self.known_catchers.len() < MOST_KNOWN {
+            self.known_catchers.push(candidate.parts.clone());
             self.catchable.extend(&caught);
         }
         (caught.len() >= least).then_some(CatchingProblem { candidate, fair, caught })
     }
 
-    fn follow(&mut self, mutant: usize, closeness: usize, candidate: &MadeUpProblem) {
-        self.has_differed.extend((closeness > 0).then_some(mutant));
-        if self.leads.get(&mutant).is_none_or(|(best, _)| closeness >= *best) {
-            self.leads.insert(mutant, (closeness, candidate.variation.clone()));
+    fn note_near_miss(&mut self, mutant: usize, closeness: usize, candidate: &MadeUpProblem) {
+        if closeness > 0 {
+            self.has_differed.insert(mutant);
+        }
+        if self.near_misses.get(&mutant).is_none_or(|(best, _)| closeness >= *best) {
+            self.near_misses.insert(mutant, (closeness, candidate.parts.clone()));
         }
     }
 
-    fn open(&self) -> CaughtMutants {
+    fn uncaught(&self) -> CaughtMutants {
         (0..self.mutants.len()).filter(|mutant| !self.catchable.contains(mutant)).collect()
     }
 
@@ -155,38 +166,39 @@ impl<'m> CounterexampleSearch<'m> {
     pub fn explore(&mut self) {
         self.allow(3);
         for _ in 0..BLIND_DRAWS {
-            let (open, draw) = (self.open(), self.small_draw());
-            if !open.is_empty() && self.budget.left() > 0 {
-                self.proper(draw).and_then(|candidate| self.judge(candidate, &open, 1));
+            let (uncaught, draw) = (self.uncaught(), self.small_draw());
+            if !uncaught.is_empty() && self.budget.left() > 0 {
+                self.nontrivial(draw).and_then(|candidate| self.judge(candidate, &uncaught, 1));
             }
         }
         self.allow(1);
-        let (mutants, sorts) = (self.mutants, self.mutants.iter().map(Mutant::sort).collect::<BTreeSet<_>>());
-        for (turn, sort) in (0..TURNS).flat_map(|turn| sorts.iter().map(move |sort| (turn, sort))) {
+        let (mutants, kinds) = (self.mutants, self.mutants.iter().map(Mutant::kind).collect::<BTreeSet<_>>());
+        for (turn, kind) in (0..TURNS).flat_map(|turn| kinds.iter().map(move |kind| (turn, kind))) {
             let has_turn = |mutant: &usize| {
                 let is_promising = self.has_differed.contains(mutant) && !mutants[*mutant].is_unlikely;
-                mutants[*mutant].sort() == *sort && (is_promising || turn % TURNS_PER_LONG_SHOT == 0)
+                mutants[*mutant].kind() == *kind && (is_promising || turn % TURNS_PER_LONG_SHOT == 0)
             };
-            let open: Vec<usize> = self.open().into_iter().filter(has_turn).collect();
-            if let Some(&mutant) = self.rng.pick(&open).filter(|_| self.budget.left() > 0) {
-                self.pursue(mutant);
+            let uncaught: Vec<usize> = self.uncaught().into_iter().filter(has_turn).collect();
+            if let Some(&mutant) = self.rng.pick(&uncaught).filter(|_| self.budget.left() > 0) {
+                self.hill_climb(mutant);
             }
         }
     }
 
-    fn pursue(&mut self, mutant: usize) {
+    fn hill_climb(&mut self, mutant: usize) {
         // A lead may be a dead end.
         if self.rng.one_in(3) {
-            self.leads.remove(&mutant);
+            self.near_misses.remove(&mutant);
         }
         for _ in 0..STEPS_PER_TURN {
-            let variation = match self.leads.get(&mutant) {
-                Some((closeness, lead)) if *closeness > 0 || !self.rng.one_in(3) => lead.changed(&mut self.rng),
+            let parts = match self.near_misses.get(&mutant) {
+                Some((closeness, parts)) if *closeness > 0 || !self.rng.one_in(3) => parts.changed(&mut self.rng),
                 _ => self.small_draw(),
             };
-            if let Some(find) = self.proper(variation).and_then(|candidate| self.judge(candidate, &[mutant].into(), 1))
+            if let Some(catcher) =
+                self.nontrivial(parts).and_then(|candidate| self.judge(candidate, &[mutant].into(), 1))
             {
-                self.judge(find.candidate, &self.open(), 1);
+                self.judge(catcher.candidate, &self.uncaught(), 1);
                 return;
             }
         }
@@ -195,11 +207,11 @@ impl<'m> CounterexampleSearch<'m> {
     /// Of the problems that have been found and some new ones, that which catches the most of `wanted`.
     pub(super) fn best_known(&mut self, wanted: &CaughtMutants) -> Option<CatchingProblem<'m>> {
         let mut best: Option<CatchingProblem> = None;
-        for index in 0..self.finds.len() + 20 {
+        for index in 0..self.known_catchers.len() + 20 {
             let least = best.as_ref().map_or(1, |best| best.caught.len() + 1);
-            let variation = self.finds.get(index).cloned().unwrap_or_else(|| self.small_draw());
+            let parts = self.known_catchers.get(index).cloned().unwrap_or_else(|| self.small_draw());
             if least <= wanted.len() && ((best.is_none() && !self.is_long_overdue()) || self.budget.left() > 0) {
-                best = self.proper(variation).and_then(|candidate| self.judge(candidate, wanted, least)).or(best);
+                best = self.nontrivial(parts).and_then(|candidate| self.judge(candidate, wanted, least)).or(best);
             }
         }
         best
@@ -208,24 +220,26 @@ impl<'m> CounterexampleSearch<'m> {
     /// Changes `find` so that it catches more of `wanted`. A change that loses nothing is kept too, to get further.
     pub(super) fn improved(
         &mut self,
-        mut find: CatchingProblem<'m>,
+        mut catcher: CatchingProblem<'m>,
         wanted: &CaughtMutants,
         is_usable: impl Fn(&MadeUpProblem) -> bool,
     ) -> CatchingProblem<'m> {
-        let mut wandering = find.candidate.variation.clone();
+        let mut current = catcher.candidate.parts.clone();
         for _ in 0..IMPROVEMENTS {
-            if find.caught.len() == wanted.len() || self.budget.left() == 0 {
+            if catcher.caught.len() == wanted.len() || self.budget.left() == 0 {
                 break;
             }
-            let changed = wandering.changed(&mut self.rng);
-            let other =
-                self.proper(changed).filter(&is_usable).and_then(|other| self.judge(other, wanted, find.caught.len()));
+            let changed = current.changed(&mut self.rng);
+            let other = self
+                .nontrivial(changed)
+                .filter(&is_usable)
+                .and_then(|other| self.judge(other, wanted, catcher.caught.len()));
             if let Some(other) = other {
-                wandering = other.candidate.variation.clone();
-                find = if other.caught.len() > find.caught.len() { other } else { find };
+                current = other.candidate.parts.clone();
+                catcher = if other.caught.len() > catcher.caught.len() { other } else { catcher };
             }
         }
-        find
+        catcher
     }
 
     /// A small problem that catches as many of `wanted` as it can, if any can be caught.
@@ -234,15 +248,20 @@ impl<'m> CounterexampleSearch<'m> {
         self.allow(6);
         let best = self.best_known(&wanted)?;
         self.allow(6);
-        let find = self.improved(best, &wanted, |_| true);
+        let catcher = self.improved(best, &wanted, |_| true);
         self.allow(4);
-        let caught = find.caught.clone();
-        let still_catches = |hunt: &mut Self, smaller: MadeUpProblem<'m>| {
-            (!smaller.run.problem.starts_at_goal()).then(|| hunt.judge(smaller, &caught, caught.len()))?
+        let caught = catcher.caught.clone();
+        let still_catches = |search: &mut Self, smaller: MadeUpProblem<'m>| {
+            (!smaller.run.problem.starts_at_goal()).then(|| search.judge(smaller, &caught, caught.len()))?
         };
-        let find =
-            MadeUpProblem::shrink(find, self, |find| &find.candidate, |hunt| hunt.budget.left() > 0, still_catches);
-        self.taken.insert(find.fair.identity);
-        Some(find)
+        let catcher = MadeUpProblem::shrink(
+            catcher,
+            self,
+            |catcher| &catcher.candidate,
+            |search| search.budget.left() > 0,
+            still_catches,
+        );
+        self.taken.insert(catcher.fair.fingerprint);
+        Some(catcher)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use super::problem::hash;
+use super::fingerprint::hash;
 use crate::check::compile::{CompiledRun, RunSpec};
 use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::explain::Budget;
@@ -14,7 +14,7 @@ use crate::solve::search::Limits;
 use crate::solve::world::made_up::Example;
 
 /// So many runs of a family are learnt from.
-const MOST_SPECIMENS: usize = 50;
+const MOST_EXAMPLES: usize = 50;
 
 /// A run that serves as an example.
 #[derive(Clone)]
@@ -101,9 +101,9 @@ pub fn families<'a>(
         if visibility == Visibility::AsExamples && !entries.iter().all(|entry| entry.is_hidden()) {
             entries.retain(|entry| !entry.is_hidden());
         }
-        let spread = entries.iter().step_by(entries.len().div_ceil(MOST_SPECIMENS));
+        let spread = entries.iter().step_by(entries.len().div_ceil(MOST_EXAMPLES));
         let mut family: Vec<ExampleRun> = spread.filter_map(|entry| ExampleRun::new(entry, &mut budget)).collect();
-        family.sort_by_key(|specimen| (specimen.lacks_path(), specimen.protocol.is_hidden));
+        family.sort_by_key(|example| (example.lacks_path(), example.protocol.is_hidden));
         family
     };
     by_rules.into_values().map(family)

@@ -12,7 +12,7 @@ use crate::solve::search::Limits;
 #[derive(Clone, Copy)]
 struct ExpectationKind {
     measure: Measure,
-    manner: Relation,
+    relation: Relation,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ struct ExpectLine {
 }
 
 pub struct ExpectationKinds {
-    demands: Vec<ExpectLine>,
+    expect_lines: Vec<ExpectLine>,
     /// What a run earns apart from the lines that have points of their own.
     points: Number,
     /// Expectations of an answer that say nothing about another problem.
@@ -45,17 +45,16 @@ pub struct ExpectationKinds {
 
 impl ExpectationKinds {
     pub fn new(family: &[ExampleRun]) -> Self {
-        let lead = &family[0];
-        let mut all = Self { demands: Vec::new(), points: lead.protocol.points, left_out: Vec::new() };
+        let first = &family[0];
+        let mut all = Self { expect_lines: Vec::new(), points: first.protocol.points, left_out: Vec::new() };
         // Points in parts are a marking scheme, which lines from elsewhere would change.
-        for specimen in &family[..if lead.protocol.rewards.is_empty() { family.len() } else { 1 }] {
-            for (line, clauses) in specimen.run.expectations.iter().enumerate() {
+        for example in &family[..if first.protocol.rewards.is_empty() { family.len() } else { 1 }] {
+            for (line, clauses) in example.run.expectations.iter().enumerate() {
                 let of_answer = clauses.iter().filter(|clause| clause.answer_measures().next().is_some());
-                let kinds: Vec<ExpectationKind> =
-                    of_answer.filter_map(|clause| all.kind_of(clause, specimen)).collect();
-                match lead.protocol.rewards.iter().find(|reward| reward.line == line) {
+                let kinds: Vec<ExpectationKind> = of_answer.filter_map(|clause| all.kind_of(clause, example)).collect();
+                match first.protocol.rewards.iter().find(|reward| reward.line == line) {
                     Some(reward) if !kinds.is_empty() => {
-                        all.demands.push(ExpectLine { kinds, points: Some(reward.points) })
+                        all.expect_lines.push(ExpectLine { kinds, points: Some(reward.points) })
                     }
                     _ => kinds.into_iter().for_each(|kind| all.require(kind)),
                 }
@@ -65,14 +64,14 @@ impl ExpectationKinds {
     }
 
     fn require(&mut self, kind: ExpectationKind) {
-        let mut required = self.demands.iter().filter(|demand| demand.points.is_none());
-        if required.all(|demand| demand.kinds[0].measure != kind.measure) {
-            self.demands.push(ExpectLine { kinds: vec![kind], points: None });
+        let mut required = self.expect_lines.iter().filter(|line| line.points.is_none());
+        if required.all(|line| line.kinds[0].measure != kind.measure) {
+            self.expect_lines.push(ExpectLine { kinds: vec![kind], points: None });
         }
     }
 
-    fn kind_of(&mut self, clause: &Clause, specimen: &ExampleRun) -> Option<ExpectationKind> {
-        let kind = ExpectationKind::of(clause, specimen);
+    fn kind_of(&mut self, clause: &Clause, example: &ExampleRun) -> Option<ExpectationKind> {
+        let kind = ExpectationKind::of(clause, example);
         let is_denial = matches!(clause.measures()[..], [Measure::Optimal]);
         if kind.is_none() && !is_denial && !self.left_out.iter().any(|known| known == clause.span.text()) {
             self.left_out.push(clause.span.text().into());
@@ -83,13 +82,13 @@ impl ExpectationKinds {
     /// A trace gives the order too, which is much shorter to write.
     pub fn prefer_order(&mut self) {
         if self.measures().all(|measure| measure != Measure::Order) {
-            let kinds = self.demands.iter_mut().flat_map(|demand| &mut demand.kinds);
+            let kinds = self.expect_lines.iter_mut().flat_map(|line| &mut line.kinds);
             kinds.filter(|kind| kind.measure == Measure::Trace).for_each(|kind| kind.measure = Measure::Order);
         }
     }
 
     pub fn measures(&self) -> impl Iterator<Item = Measure> {
-        self.demands.iter().flat_map(|demand| &demand.kinds).map(|kind| kind.measure)
+        self.expect_lines.iter().flat_map(|line| &line.kinds).map(|kind| kind.measure)
     }
 
     /// The statements for a run that gives `results`. They need not hold: its answer may not be `optimal`.
@@ -100,9 +99,9 @@ impl ExpectationKinds {
                 let points = points.map_or(String::new(), |points| format!(" points {points}"));
                 format!("expect {}{points}", kinds.iter().filter_map(written).collect::<Vec<_>>().join(" and "))
             };
-            return self.demands.iter().map(line).collect();
+            return self.expect_lines.iter().map(line).collect();
         }
-        let required = self.demands.iter().filter(|demand| demand.points.is_none()).map(|demand| &demand.kinds[0]);
+        let required = self.expect_lines.iter().filter(|line| line.points.is_none()).map(|line| &line.kinds[0]);
         let counts = required.filter(|kind| kind.measure != Measure::Solved && !kind.measure.needs_path());
         let conditions = ["not solved".into()].into_iter().chain(counts.filter_map(written));
         conditions.map(|condition| format!("expect {condition}")).collect()
@@ -110,19 +109,19 @@ impl ExpectationKinds {
 
     /// The `points` of a run that has no path and so no parts, if those of the example are not enough.
     pub fn points_without_path(&self) -> Option<Number> {
-        let parts = self.demands.iter().filter_map(|demand| demand.points);
+        let parts = self.expect_lines.iter().filter_map(|line| line.points);
         parts.reduce(|sum, part| sum + part).map(|sum| sum + self.points)
     }
 }
 
 impl ExpectationKind {
-    fn of(clause: &Clause, specimen: &ExampleRun) -> Option<Self> {
+    fn of(clause: &Clause, example: &ExampleRun) -> Option<Self> {
         let measure = *clause.measures().first()?;
         let is_result = |term: &Term<Query>| matches!(term, Term::Input(Query::Result(_)));
         let has_route =
-            clause.term.inputs().iter().any(|probe| matches!(probe, Query::CostOf(_) | Query::CostOfMoves(_)));
+            clause.term.inputs().iter().any(|query| matches!(query, Query::CostOf(_) | Query::CostOfMoves(_)));
         let rewrite = clause.rewrite();
-        let manner = match (&clause.term, rewrite.as_ref().map(|rewrite| &rewrite.subject)) {
+        let relation = match (&clause.term, rewrite.as_ref().map(|rewrite| &rewrite.subject)) {
             _ if clause.measures().len() > 1 => return None,
             _ if measure == Measure::Solved => Relation::Holds,
             (term, _) if measure == Measure::Optimal => is_result(term).then_some(Relation::Holds)?,
@@ -144,36 +143,36 @@ impl ExpectationKind {
                     Comparison::Greater | Comparison::AtLeast => [&sides[1], &sides[0]],
                     Comparison::Equal | Comparison::NotEqual => return None,
                 };
-                let (bound, own) =
-                    (number(greater).filter(|_| is_result(lesser))?, specimen.results.get(&measure)?.number()?);
+                let (bound, value) =
+                    (number(greater).filter(|_| is_result(lesser))?, example.results.get(&measure)?.number()?);
                 let allows_ties =
-                    measure == Measure::Expanded && most_expanded(specimen.run).is_some_and(|most| most <= bound);
-                Relation::AtMost { slack: bound / own.max(Number::ONE), allows_ties }
+                    measure == Measure::Expanded && most_expanded(example.run).is_some_and(|most| most <= bound);
+                Relation::AtMost { slack: bound / value.max(Number::ONE), allows_ties }
             }
             _ => return None,
         };
-        Some(Self { measure, manner })
+        Some(Self { measure, relation })
     }
 
     fn written(&self, run: &Run, results: &Results) -> Option<String> {
         let name = self.measure.name();
         let list =
             |list, beginning| written_list(list, self.measure == Measure::Trace, &*run.problem.space, beginning, "  ");
-        Some(match (self.manner, results.get(&self.measure)) {
+        Some(match (self.relation, results.get(&self.measure)) {
             (Relation::Holds, _) => name.into(),
             (_, None) => return None,
-            (Relation::Within(tolerance), Some(ResultValue::Number(own))) => {
-                format!("{name} == {} within {}", number_within(*own, tolerance), tolerance.in_full())
+            (Relation::Within(tolerance), Some(ResultValue::Number(value))) => {
+                format!("{name} == {} within {}", number_within(*value, tolerance), tolerance.in_full())
             }
-            (Relation::AtMost { slack, allows_ties }, Some(ResultValue::Number(own))) => {
-                let of_ties = allows_ties.then(|| most_expanded(run)).flatten().unwrap_or(*own);
-                format!("{name} <= {}", (*own * slack).floor().max(own.ceil()).max(of_ties))
+            (Relation::AtMost { slack, allows_ties }, Some(ResultValue::Number(value))) => {
+                let of_ties = allows_ties.then(|| most_expanded(run)).flatten().unwrap_or(*value);
+                format!("{name} <= {}", (*value * slack).floor().max(value.ceil()).max(of_ties))
             }
-            (_, Some(ResultValue::Number(own))) => format!("{name} == {}", number_literal(*own)),
-            (Relation::Begins(items), Some(own)) if items < own.states().len() + own.words().len() => {
-                format!("{name} == {}", list(own, Some(items)))
+            (_, Some(ResultValue::Number(value))) => format!("{name} == {}", number_literal(*value)),
+            (Relation::Begins(items), Some(value)) if items < value.states().len() + value.words().len() => {
+                format!("{name} == {}", list(value, Some(items)))
             }
-            (_, Some(own)) => format!("{name} == {}", list(own, None)),
+            (_, Some(value)) => format!("{name} == {}", list(value, None)),
         })
     }
 }

@@ -4,21 +4,26 @@
 
 mod counterexamples;
 mod family;
+mod fingerprint;
 mod generator;
 mod kinds;
+mod learning;
 mod mutants;
-mod parts;
+mod output;
 mod plan;
 mod problem;
+mod problem_parts;
 pub mod report;
 mod templates;
 mod text;
-mod variation;
+mod varying_parts;
 
 pub use counterexamples::CounterexampleSearch;
 pub use family::{RulesId, Visibility};
-pub use generator::{ProblemGenerator, UnstatedPolicy, models};
+pub use generator::ProblemGenerator;
+pub use learning::{UnstatedPolicy, models};
 pub use mutants::Mutant;
+pub use output::{file_text, made_up_suite, pasted_scenario};
 pub use plan::{SuitePlan, SuiteRequest, ordinary};
 pub use problem::MadeUpProblem;
-pub use text::{MadeUpCase, file_text, made_up_suite, pasted_scenario};
+pub use text::MadeUpCase;

@@ -1,13 +1,12 @@
 //! The wrong programs that a made-up suite should catch, each as a setting that replaces the right one.
 
-use crate::solve::search::Objective;
 use std::sync::Arc;
 
 use super::family::ExampleRun;
 use crate::base::source::Span;
 use crate::check::explain::{Convention, Rival, Rivals};
 use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind, Key, Operator, Setting, SettingValue, parse_setting};
-use crate::solve::search::{Duplicates, StopRule, Strategy};
+use crate::solve::search::{Duplicates, Objective, StopRule, Strategy};
 
 const MOST_SLIPS: usize = 60;
 /// A longer setting is a table of data, and no rule.
@@ -36,36 +35,41 @@ impl Mutant {
         self.setting.line()
     }
 
+    pub(super) fn is_slip(&self) -> bool {
+        self.convention.is_none()
+    }
+
     /// Suspects of one sort share their turns: twenty orders of the moves get no more than the one greedy search.
-    pub(super) fn sort(&self) -> (Option<Convention>, &Key, &str) {
+    pub(super) fn kind(&self) -> (Option<Convention>, &Key, &str) {
         let is_apart = matches!(self.convention, Some(Convention::Search | Convention::Stop));
         (self.convention, &self.setting.key, if is_apart { self.line() } else { "" })
     }
 
     /// Whether it finds a best path as surely as `lead` does, given a consistent heuristic.
-    pub fn keeps_best_cost(&self, lead: &ExampleRun) -> bool {
-        self.convention.is_some_and(|own| own == Convention::Search || Convention::OF_HANDOUT.contains(&own))
-            && is_optimal(&lead.run.strategy)
-            && lead.spec.lower(&[lead.spec.patch(&self.setting)]).is_ok_and(|run| is_optimal(&run.strategy))
+    pub fn keeps_best_cost(&self, example: &ExampleRun) -> bool {
+        self.convention
+            .is_some_and(|convention| convention == Convention::Search || Convention::OF_HANDOUT.contains(&convention))
+            && is_optimal(&example.run.strategy)
+            && example.spec.lower(&[example.spec.patch(&self.setting)]).is_ok_and(|run| is_optimal(&run.strategy))
     }
 
     /// The wrong programs, and then those that differ from the search only in what `lead` leaves open.
-    pub fn all(lead: &ExampleRun) -> (Vec<Self>, Vec<Self>) {
+    pub fn all(example: &ExampleRun) -> (Vec<Self>, Vec<Self>) {
         let mut rivals = Rivals::default();
-        let mut all: Vec<Rival> = rivals.singles(lead.run).into_iter().flat_map(|change| change.0).collect();
-        all.extend(Convention::BUGS.into_iter().flat_map(|bug| rivals.of(lead.run, bug)));
+        let mut all: Vec<Rival> = rivals.singles(example.run).into_iter().flat_map(|change| change.0).collect();
+        all.extend(Convention::BUGS.into_iter().flat_map(|bug| rivals.of(example.run, bug)));
 
         let (allowed, wrong): (Vec<Rival>, Vec<Rival>) = all
             .into_iter()
-            .partition(|rival| lead.protocol.accepts_any_ties && rival.convention.only_breaks_ties(lead.run));
+            .partition(|rival| example.protocol.accepts_any_ties && rival.convention.only_breaks_ties(example.run));
         // Other coordinates may put the example's start off its map, but not that of every problem.
         let is_possible = |rival: &Rival| match rival.convention {
             Convention::Walls => false,
             Convention::Coordinates | Convention::Mistake => true,
-            _ => lead.spec.lower(&[lead.spec.patch(&rival.setting)]).is_ok(),
+            _ => example.spec.lower(&[example.spec.patch(&rival.setting)]).is_ok(),
         };
         let wrong = wrong.into_iter().filter(is_possible).map(Self::from);
-        (wrong.chain(slips(lead)).collect(), allowed.into_iter().map(Self::from).collect())
+        (wrong.chain(slips(example)).collect(), allowed.into_iter().map(Self::from).collect())
     }
 }
 
@@ -77,30 +81,30 @@ pub(super) fn is_optimal(strategy: &Strategy) -> bool {
         && strategy.depth_limit.is_none()
 }
 
-fn slips(lead: &ExampleRun) -> Vec<Mutant> {
+fn slips(example: &ExampleRun) -> Vec<Mutant> {
     use Key::*;
     let is_rule = |setting: &&Setting| {
         matches!(setting.key, Cost | Allow | Require | Heuristic | Goal | Next(..) | Move(_) | Let(_) | Function(_))
             && setting.span.text().len() <= LONGEST_RULE
-            && !lead.example().is_instance(setting)
+            && !example.example().is_instance(setting)
     };
     let mut lines = Vec::new();
-    for setting in lead.run.settings.iter().filter(is_rule).take(MOST_SLIPS) {
+    for setting in example.run.settings.iter().filter(is_rule).take(MOST_SLIPS) {
         let whole = setting.exprs().into_iter().map(|expr| (expr.span.clone(), "true".into()));
         let parts = setting.exprs().into_iter().flat_map(Expr::descendants).flat_map(replacements);
         lines.extend(whole.chain(parts).map(|(span, text)| replaced(&setting.span, &span, &text)));
     }
-    let moves = Convention::MoveOrder.line_of(lead.run);
+    let moves = Convention::MoveOrder.line_of(example.run);
     let fewer = moves.rsplit_once(", ").filter(|(_, last)| !last.contains(')'));
     lines.extend(fewer.map(|(others, _)| others.to_string()));
     let spread = lines.iter().step_by(lines.len() / (2 * MOST_SLIPS) + 1);
     let settings = spread.filter_map(|line| parse_setting("a slip", line).ok());
-    let possible = settings.filter(|setting| lead.spec.lower(&[lead.spec.patch(setting)]).is_ok());
-    let roomier = roomier_domains(lead);
+    let possible = settings.filter(|setting| example.spec.lower(&[example.spec.patch(setting)]).is_ok());
+    let wider = wider_domains(example);
     let slip = |setting: Arc<Setting>| {
         let gives_values = matches!(setting.key, Next(..) | Move(_));
         Mutant {
-            companions: if gives_values { roomier.clone() } else { Vec::new() },
+            companions: if gives_values { wider.clone() } else { Vec::new() },
             setting,
             convention: None,
             is_unlikely: false,
@@ -110,18 +114,20 @@ fn slips(lead: &ExampleRun) -> Vec<Mutant> {
 }
 
 /// A program that gives a variable one too many seldom checks the top of its range, which here would bar the move.
-fn roomier_domains(lead: &ExampleRun) -> Vec<Arc<Setting>> {
-    let roomier = |setting: &Setting| {
+fn wider_domains(example: &ExampleRun) -> Vec<Arc<Setting>> {
+    let wider = |setting: &Setting| {
         let SettingValue::Variable { domain: Some(domain), .. } = &setting.form else { return None };
         let [_, top] = domain.sides(BinaryOp::Range)?;
         let is_given = |other: &Setting| match &other.form {
-            SettingValue::Move(declared) => declared.settings.iter().any(|own| gives(own, top)),
+            SettingValue::Move(declared) => declared.settings.iter().any(|inner| gives(inner, top)),
             _ => gives(other, top),
         };
-        (!lead.example().is_instance(setting) && lead.run.settings.iter().any(is_given)).then_some(())?;
+        if example.example().is_instance(setting) || !example.run.settings.iter().any(is_given) {
+            return None;
+        }
         parse_setting("a slip", &replaced(&setting.span, &top.span, &format!("{} + 1", top.span.text()))).ok()
     };
-    lead.run.settings.declarations().filter_map(roomier).collect()
+    example.run.settings.declarations().filter_map(wider).collect()
 }
 
 /// Whether `setting` is a `next` line whose value is written as `value` is.

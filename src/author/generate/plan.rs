@@ -1,10 +1,11 @@
 //! Chooses the scenarios of a suite: those that catch rivals, then the extremes, then some of every size.
 
 use super::counterexamples::{CatchingProblem, CaughtMutants, CounterexampleSearch, PATIENCE};
-use super::generator::ProblemGenerator;
+use super::generator::{MOST_SIZE, ProblemGenerator};
+use super::mutants::Mutant;
 use super::problem::{FairProblem, MadeUpProblem};
+use super::problem_parts::ProblemParts;
 use super::text::MadeUpCase;
-use super::variation::ProblemParts;
 use crate::base::source::wording::{quote, series_of_first};
 use crate::check::explain::Budget;
 use crate::check::model::Measure;
@@ -32,18 +33,18 @@ pub struct SuiteRequest<'a> {
 
 impl SuiteRequest<'_> {
     pub const MOST_COUNT: usize = 1000;
-    pub const MOST_SIZE: usize = 1000;
+    pub const MOST_SIZE: usize = MOST_SIZE;
 }
 
 pub enum Purpose {
     Catches(Vec<String>),
-    Extreme(EdgeCase),
+    EdgeCase(EdgeCase),
     Ordinary,
 }
 
 pub struct PlannedScenario<'m> {
     /// The index of its model.
-    pub model: usize,
+    pub generator: usize,
     pub purpose: Purpose,
     pub cases: Vec<MadeUpCase>,
     /// By case.
@@ -60,9 +61,9 @@ pub struct MutantCoverage {
     /// Those whose answer to some problem is not known.
     pub undecided: CaughtMutants,
     pub tried: usize,
-    pub extremes: Vec<EdgeCase>,
+    pub edge_cases: Vec<EdgeCase>,
     /// Each with the reason.
-    pub missing_extremes: Vec<(EdgeCase, &'static str)>,
+    pub missing_edge_cases: Vec<(EdgeCase, &'static str)>,
 }
 
 pub struct SuitePlan<'m> {
@@ -75,10 +76,10 @@ pub struct SuitePlan<'m> {
 }
 
 struct Planner<'m, 'o> {
-    models: &'m [ProblemGenerator],
-    hunts: Vec<CounterexampleSearch<'m>>,
+    generators: &'m [ProblemGenerator],
+    searches: Vec<CounterexampleSearch<'m>>,
     sizes: Vec<Sizes>,
-    order: &'o SuiteRequest<'o>,
+    request: &'o SuiteRequest<'o>,
     /// By model: the vetoes since its last scenario.
     vetoes_in_row: Vec<usize>,
     plan: SuitePlan<'m>,
@@ -90,35 +91,43 @@ impl Purpose {
             Self::Catches(lines) => {
                 format!("Catches {}", series_of_first(lines.iter().map(|line| quote(line)), 2, "and"))
             }
-            Self::Extreme(EdgeCase::NoPath) => "There is no path".into(),
-            Self::Extreme(EdgeCase::StartAtGoal) => "The start is a goal".into(),
-            Self::Extreme(EdgeCase::OneRow) => "One row".into(),
+            Self::EdgeCase(EdgeCase::NoPath) => "There is no path".into(),
+            Self::EdgeCase(EdgeCase::StartAtGoal) => "The start is a goal".into(),
+            Self::EdgeCase(EdgeCase::OneRow) => "One row".into(),
             Self::Ordinary => "An ordinary problem".into(),
         }
     }
 }
 
 impl<'m> SuitePlan<'m> {
-    pub fn new(models: &'m [ProblemGenerator], order: &SuiteRequest) -> Self {
-        let sizes_of = |model: &ProblemGenerator| {
-            let own = model.sizes(order.size);
-            Sizes { largest: if order.is_small { own.small } else { own.largest }, ..own }
+    pub fn new(generators: &'m [ProblemGenerator], request: &SuiteRequest) -> Self {
+        let sizes_of = |generator: &ProblemGenerator| {
+            let sizes = generator.sizes(request.size);
+            Sizes { largest: if request.is_small { sizes.small } else { sizes.largest }, ..sizes }
         };
-        let sizes: Vec<Sizes> = models.iter().map(sizes_of).collect();
-        let effort = order.effort / models.len() as u64;
-        let hunt = |(index, model): (usize, &'m ProblemGenerator)| {
-            CounterexampleSearch::new(model, &model.mutants, sizes[index], &format!("{}\n{index}", order.seed), effort)
+        let sizes: Vec<Sizes> = generators.iter().map(sizes_of).collect();
+        let effort = request.effort / generators.len() as u64;
+        let search = |(index, generator): (usize, &'m ProblemGenerator)| {
+            CounterexampleSearch::new(
+                generator,
+                &generator.mutants,
+                sizes[index],
+                &format!("{}\n{index}", request.seed),
+                effort,
+            )
         };
-        let mut hunts: Vec<CounterexampleSearch> = models.iter().enumerate().map(hunt).collect();
-        hunts.iter_mut().for_each(CounterexampleSearch::explore);
-        let coverage = models.iter().map(|_| MutantCoverage::default()).collect();
+        let mut searches: Vec<CounterexampleSearch> = generators.iter().enumerate().map(search).collect();
+        searches.iter_mut().for_each(CounterexampleSearch::explore);
+        let coverage = generators.iter().map(|_| MutantCoverage::default()).collect();
         let plan = Self { tests: Vec::new(), coverage, vetoed: 0 };
-        let mut planner = Planner { models, hunts, sizes, order, vetoes_in_row: vec![0; models.len()], plan };
-        planner.add_catchers();
-        planner.add_extremes();
+        let mut planner =
+            Planner { generators, searches, sizes, request, vetoes_in_row: vec![0; generators.len()], plan };
+        planner.add_catching();
+        planner.add_edge_cases();
         planner.add_ordinary();
-        for (coverage, hunt) in planner.plan.coverage.iter_mut().zip(planner.hunts) {
-            (coverage.catchable, coverage.undecided, coverage.tried) = (hunt.catchable, hunt.undecided, hunt.tried);
+        for (coverage, search) in planner.plan.coverage.iter_mut().zip(planner.searches) {
+            (coverage.catchable, coverage.undecided, coverage.tried) =
+                (search.catchable, search.undecided, search.tried);
         }
         planner.plan
     }
@@ -126,81 +135,93 @@ impl<'m> SuitePlan<'m> {
 
 impl<'m> Planner<'m, '_> {
     fn room(&self) -> usize {
-        self.order.count - self.plan.tests.len()
+        self.request.count - self.plan.tests.len()
     }
 
-    fn uncaught(&self, model: usize, is_listed: Option<bool>) -> CaughtMutants {
-        let mutants = self.models[model].mutants.iter().enumerate();
-        let chosen =
-            mutants.filter(|(_, mutant)| is_listed.is_none_or(|is_listed| mutant.convention.is_some() == is_listed));
-        chosen.map(|(index, _)| index).filter(|index| !self.plan.coverage[model].caught.contains(index)).collect()
+    /// The mutants of a generator that are `is_wanted`, and that no scenario catches yet.
+    fn uncaught(&self, index: usize, is_wanted: fn(&Mutant) -> bool) -> CaughtMutants {
+        let (mutants, caught) = (&self.generators[index].mutants, &self.plan.coverage[index].caught);
+        (0..mutants.len()).filter(|mutant| is_wanted(&mutants[*mutant]) && !caught.contains(mutant)).collect()
     }
 
     /// Returns whether it is added, and not vetoed.
     fn add(
         &mut self,
-        model: usize,
+        index: usize,
         purpose: Purpose,
         CatchingProblem { candidate, fair, caught }: CatchingProblem<'m>,
     ) -> bool {
-        self.hunts.iter_mut().for_each(|hunt| _ = hunt.taken.insert(fair.identity));
-        let (small, rng) = (self.sizes[model].small, &mut self.hunts[model].rng);
-        let (candidates, cases) = with_companions(candidate, fair.case.clone(), small, rng);
-        if (self.order.is_vetoed)(&self.models[model], &cases) {
+        self.searches.iter_mut().for_each(|search| _ = search.taken.insert(fair.fingerprint));
+        let (small, rng) = (self.sizes[index].small, &mut self.searches[index].rng);
+        let (candidates, cases) = with_more_cases(candidate, fair.case.clone(), small, rng);
+        if (self.request.is_vetoed)(&self.generators[index], &cases) {
             self.plan.vetoed += 1;
-            self.vetoes_in_row[model] += 1;
+            self.vetoes_in_row[index] += 1;
             return false;
         }
-        self.vetoes_in_row[model] = 0;
-        let candidate = &candidates[0];
-        self.plan.coverage[model].caught.extend(caught);
-        let (others, hunt) = (self.uncaught(model, None), &mut self.hunts[model]);
-        hunt.allow(6);
-        let tried = others.iter().take_while(|_| candidate.count(Measure::Expanded) < 20_000);
-        let mutants: Vec<_> = tried.map(|&other| &self.models[model].mutants[other]).collect();
-        let effect = |mutant: &&_| (!hunt.is_long_overdue()).then(|| candidate.effect(mutant, &mut hunt.budget));
-        let effects: Vec<_> = mutants.iter().map_while(effect).collect();
-        let verdicts = candidate.catches(&fair, &mutants, &effects, &mut hunt.budget).unwrap_or_default();
-        let verdicts = others.into_iter().zip(verdicts);
-        self.plan.coverage[model].caught.extend(verdicts.filter(|(_, fails)| *fails).map(|(other, _)| other));
-        self.plan.tests.push(PlannedScenario { model, purpose, cases, candidates });
+        self.vetoes_in_row[index] = 0;
+        self.plan.coverage[index].caught.extend(caught);
+        let also_caught = self.also_caught(index, &candidates[0], &fair);
+        self.plan.coverage[index].caught.extend(also_caught);
+        self.plan.tests.push(PlannedScenario { generator: index, purpose, cases, candidates });
         true
     }
 
-    fn add_catchers(&mut self) {
-        let mut unfinished: std::collections::VecDeque<usize> = (0..self.models.len()).collect();
-        while let Some(model) = unfinished.pop_front().filter(|_| self.room() > 0) {
-            let wanted = self.uncaught(model, Some(true));
-            let Some(find) = self.hunts[model].catcher(&wanted) else { continue };
-            let lines = find.caught.iter().map(|&mutant| self.models[model].mutants[mutant].line().into()).collect();
-            self.add(model, Purpose::Catches(lines), find);
-            if self.vetoes_in_row[model] < MOST_VETOED_CATCHERS {
-                unfinished.push_back(model);
+    /// The mutants that `candidate` catches among those that no scenario does yet, as far as the budget goes.
+    fn also_caught(&mut self, index: usize, candidate: &MadeUpProblem, fair: &FairProblem) -> Vec<usize> {
+        let uncaught = self.uncaught(index, |_| true);
+        let search = &mut self.searches[index];
+        search.allow(6);
+        let is_cheap = candidate.count(Measure::Expanded) < 20_000;
+        let (mut mutants, mut effects) = (Vec::new(), Vec::new());
+        for &other in &uncaught {
+            if !is_cheap || search.is_long_overdue() {
+                break;
+            }
+            let mutant = &self.generators[index].mutants[other];
+            effects.push(candidate.effect(mutant, &mut search.budget));
+            mutants.push(mutant);
+        }
+        let verdicts = candidate.catches(fair, &mutants, &effects, &mut search.budget).unwrap_or_default();
+        uncaught.into_iter().zip(verdicts).filter(|(_, fails)| *fails).map(|(mutant, _)| mutant).collect()
+    }
+
+    fn add_catching(&mut self) {
+        let mut unfinished: std::collections::VecDeque<usize> = (0..self.generators.len()).collect();
+        while let Some(index) = unfinished.pop_front().filter(|_| self.room() > 0) {
+            let wanted = self.uncaught(index, |mutant| !mutant.is_slip());
+            let Some(catcher) = self.searches[index].catcher(&wanted) else { continue };
+            let lines =
+                catcher.caught.iter().map(|&mutant| self.generators[index].mutants[mutant].line().into()).collect();
+            self.add(index, Purpose::Catches(lines), catcher);
+            if self.vetoes_in_row[index] < MOST_VETOED_CATCHERS {
+                unfinished.push_back(index);
             }
         }
     }
 
-    fn add_extremes(&mut self) {
-        for extreme in [EdgeCase::NoPath, EdgeCase::StartAtGoal, EdgeCase::OneRow] {
-            for model in 0..self.models.len() {
-                let (own, size) = (&self.models[model], self.sizes[model].small.min(self.sizes[model].largest));
-                let is_one = |candidate: &MadeUpProblem| match extreme {
+    fn add_edge_cases(&mut self) {
+        for edge_case in [EdgeCase::NoPath, EdgeCase::StartAtGoal, EdgeCase::OneRow] {
+            for index in 0..self.generators.len() {
+                let (generator, size) =
+                    (&self.generators[index], self.sizes[index].small.min(self.sizes[index].largest));
+                let is_one = |candidate: &MadeUpProblem| match edge_case {
                     EdgeCase::NoPath => !candidate.has_path() && candidate.count(Measure::Expanded) != 1,
                     EdgeCase::StartAtGoal => candidate.run.problem.starts_at_goal(),
                     EdgeCase::OneRow => candidate.count(Measure::Length) > 0,
                 };
-                let outcome = match own.bounds.needs_path.filter(|_| extreme == EdgeCase::NoPath) {
-                    _ if extreme == EdgeCase::OneRow && !own.has_map => continue,
+                let outcome = match generator.bounds.needs_path.filter(|_| edge_case == EdgeCase::NoPath) {
+                    _ if edge_case == EdgeCase::OneRow && !generator.has_map => continue,
                     Some(why) => Err(why),
                     None if self.room() == 0 => Err("there is no room for it"),
                     None => self
-                        .best_draw(model, |rng| own.parts.extreme(extreme, size, rng), is_one)
+                        .best_draw(index, |rng| generator.parts.edge_case(edge_case, size, rng), is_one)
                         .ok_or("none was found"),
                 };
-                match outcome.map(|find| self.add(model, Purpose::Extreme(extreme), find)) {
-                    Ok(true) => self.plan.coverage[model].extremes.push(extreme),
-                    Ok(false) => self.plan.coverage[model].missing_extremes.push((extreme, "`solution` vetoed it")),
-                    Err(why) => self.plan.coverage[model].missing_extremes.push((extreme, why)),
+                match outcome.map(|catcher| self.add(index, Purpose::EdgeCase(edge_case), catcher)) {
+                    Ok(true) => self.plan.coverage[index].edge_cases.push(edge_case),
+                    Ok(false) => self.plan.coverage[index].missing_edge_cases.push((edge_case, "`solution` vetoed it")),
+                    Err(why) => self.plan.coverage[index].missing_edge_cases.push((edge_case, why)),
                 }
             }
         }
@@ -208,34 +229,34 @@ impl<'m> Planner<'m, '_> {
 
     /// The sizes fall from the largest. Slips that are still loose decide between the draws.
     fn add_ordinary(&mut self) {
-        let (wanted, mut live) = (self.room(), Vec::from_iter(0..self.models.len()));
+        let (wanted, mut active) = (self.room(), Vec::from_iter(0..self.generators.len()));
         let mut turn = 0;
-        while self.room() > 0 && !live.is_empty() {
-            let (model, step) = (live[turn % live.len()], wanted - self.room());
-            let (own, Sizes { least, largest, .. }) = (&self.models[model], self.sizes[model]);
-            let size = match self.vetoes_in_row[model] {
+        while self.room() > 0 && !active.is_empty() {
+            let (index, step) = (active[turn % active.len()], wanted - self.room());
+            let (generator, Sizes { least, largest, .. }) = (&self.generators[index], self.sizes[index]);
+            let size = match self.vetoes_in_row[index] {
                 0 => largest - (largest - (least + 1).min(largest)) * step / wanted.max(4),
                 // The solution may fail every problem of that size.
-                _ => self.hunts[model].rng.between(least + 1, largest),
+                _ => self.searches[index].rng.between(least + 1, largest),
             };
-            let is_proper = |candidate: &MadeUpProblem| candidate.count(Measure::Length) > 0;
-            let sizes = [size, size.div_ceil(2).max(least), largest, self.sizes[model].small];
+            let has_moves = |candidate: &MadeUpProblem| candidate.count(Measure::Length) > 0;
+            let sizes = [size, size.div_ceil(2).max(least), largest, self.sizes[index].small];
             let drawn = sizes
                 .into_iter()
-                .find_map(|size| self.best_draw(model, |rng| Some(own.parts.drawn(size, rng)), is_proper));
-            let Some(mut find) = drawn.filter(|_| self.vetoes_in_row[model] < MOST_VETOED) else {
-                live.retain(|&other| other != model);
+                .find_map(|size| self.best_draw(index, |rng| Some(generator.parts.drawn(size, rng)), has_moves));
+            let Some(mut catcher) = drawn.filter(|_| self.vetoes_in_row[index] < MOST_VETOED) else {
+                active.retain(|&other| other != index);
                 continue;
             };
-            let loose = &self.uncaught(model, Some(false)) & &self.hunts[model].catchable;
-            let hunt = &mut self.hunts[model];
-            hunt.allow(8);
-            find.caught = &find.caught & &loose;
-            if step > 0 && find.caught.is_empty() && !loose.is_empty() && self.sizes[model].small <= largest {
-                find = hunt.best_known(&loose).unwrap_or(find);
+            let uncaught = &self.uncaught(index, Mutant::is_slip) & &self.searches[index].catchable;
+            let search = &mut self.searches[index];
+            search.allow(8);
+            catcher.caught = &catcher.caught & &uncaught;
+            if step > 0 && catcher.caught.is_empty() && !uncaught.is_empty() && self.sizes[index].small <= largest {
+                catcher = search.best_known(&uncaught).unwrap_or(catcher);
             }
-            let find = hunt.improved(find, &loose, is_proper);
-            self.add(model, Purpose::Ordinary, find);
+            let catcher = search.improved(catcher, &uncaught, has_moves);
+            self.add(index, Purpose::Ordinary, catcher);
             turn += 1;
         }
     }
@@ -243,49 +264,54 @@ impl<'m> Planner<'m, '_> {
     /// That which catches the most who are still loose, and then that with the longest path and search.
     fn best_draw(
         &mut self,
-        model: usize,
+        index: usize,
         draw: impl Fn(&mut SeededRng) -> Option<ProblemParts>,
         is_usable: impl Fn(&MadeUpProblem) -> bool,
     ) -> Option<CatchingProblem<'m>> {
-        let loose = &self.uncaught(model, None) & &self.hunts[model].catchable;
-        let (hunt, mut finds) = (&mut self.hunts[model], Vec::new());
-        hunt.allow(8);
+        let uncaught = &self.uncaught(index, |_| true) & &self.searches[index].catchable;
+        let (search, mut drawn) = (&mut self.searches[index], Vec::new());
+        search.allow(8);
         for _ in 0..MOST_DRAWS {
-            if finds.len() == CHOICES || (hunt.budget.left() == 0 && (!finds.is_empty() || hunt.is_long_overdue())) {
+            if drawn.len() == CHOICES || (search.budget.left() == 0 && (!drawn.is_empty() || search.is_long_overdue()))
+            {
                 break;
             }
-            let candidate = draw(&mut hunt.rng).and_then(|variation| hunt.candidate(variation)).filter(&is_usable);
-            finds.extend(candidate.and_then(|candidate| hunt.judge(candidate, &loose, 0)));
+            let candidate = draw(&mut search.rng).and_then(|parts| search.candidate(parts)).filter(&is_usable);
+            drawn.extend(candidate.and_then(|candidate| search.judge(candidate, &uncaught, 0)));
         }
-        finds.into_iter().max_by_key(|find| {
-            (find.caught.len(), find.candidate.count(Measure::Length) + find.candidate.count(Measure::Expanded))
+        drawn.into_iter().max_by_key(|catcher| {
+            (
+                catcher.caught.len(),
+                catcher.candidate.count(Measure::Length) + catcher.candidate.count(Measure::Expanded),
+            )
         })
     }
 }
 
 /// Where cases are sent together, a program has to begin each afresh, which a case alone would not test.
-fn with_companions<'m>(
+fn with_more_cases<'m>(
     first: MadeUpProblem<'m>,
     case: MadeUpCase,
     size: usize,
     rng: &mut SeededRng,
 ) -> (Vec<MadeUpProblem<'m>>, Vec<MadeUpCase>) {
-    let (model, like, mut budget) = (first.model, first.variation.clone(), Budget::new(PATIENCE, Limits::default()));
+    let (generator, first_parts, mut budget) =
+        (first.generator, first.parts.clone(), Budget::new(PATIENCE, Limits::default()));
     let (mut candidates, mut cases) = (vec![first], vec![case]);
     for attempt in 0..MOST_DRAWS / 4 {
-        if cases.len() >= model.cases || budget.left() == 0 {
+        if cases.len() >= generator.cases || budget.left() == 0 {
             break;
         }
-        let variation = if attempt % 2 == 0 { like.drawn(size, rng) } else { like.changed(rng) };
+        let parts = if attempt % 2 == 0 { first_parts.drawn(size, rng) } else { first_parts.changed(rng) };
         let Some(other) =
-            MadeUpProblem::new(model, variation, &mut budget).filter(|other| !other.run.problem.starts_at_goal())
+            MadeUpProblem::new(generator, parts, &mut budget).filter(|other| !other.run.problem.starts_at_goal())
         else {
             continue;
         };
         let Some(FairProblem { case, .. }) = other.fair(&mut budget) else { continue };
         let together = [&cases[..], &[case]].concat();
         if cases.iter().all(|known| known.lines != together[cases.len()].lines)
-            && model.setup.compiled("together", &together).is_some()
+            && generator.shared.compiled("together", &together).is_some()
         {
             cases = together;
             candidates.push(other);
@@ -296,7 +322,7 @@ fn with_companions<'m>(
 
 /// A problem with a path, of about `size`, whose answer is hard to guess. Nothing is looked for, so this is quick.
 pub fn ordinary<'m>(
-    model: &'m ProblemGenerator,
+    generator: &'m ProblemGenerator,
     size: usize,
     taken: &[u64],
     rng: &mut SeededRng,
@@ -306,17 +332,17 @@ pub fn ordinary<'m>(
         let size = if attempt < MOST_DRAWS / 2 {
             size
         } else {
-            rng.between(model.sizes(None).least, size.max(model.sizes(None).small))
+            rng.between(generator.sizes(None).least, size.max(generator.sizes(None).small))
         };
-        let candidate = MadeUpProblem::new(model, model.parts.drawn(size, rng), &mut budget);
+        let candidate = MadeUpProblem::new(generator, generator.parts.drawn(size, rng), &mut budget);
         let candidate = candidate.filter(|candidate| candidate.count(Measure::Length) > 0);
         drawn.extend(candidate.and_then(|candidate| Some((candidate.fair(&mut budget)?, candidate))));
-        if budget.left() == 0 || drawn.iter().filter(|(fair, _)| !taken.contains(&fair.identity)).count() == 3 {
+        if budget.left() == 0 || drawn.iter().filter(|(fair, _)| !taken.contains(&fair.fingerprint)).count() == 3 {
             break;
         }
     }
     let best = drawn
         .into_iter()
-        .max_by_key(|(fair, candidate)| (!taken.contains(&fair.identity), candidate.count(Measure::Length)));
+        .max_by_key(|(fair, candidate)| (!taken.contains(&fair.fingerprint), candidate.count(Measure::Length)));
     best.map(|(fair, candidate)| (candidate, fair))
 }

@@ -1,22 +1,22 @@
 //! One made-up problem, searched, and tried on wrong programs.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
-use super::generator::{ProblemGenerator, promise_of};
+use super::fingerprint::{hash, input_fingerprint};
+use super::generator::ProblemGenerator;
 use super::mutants::Mutant;
+use super::problem_parts::ProblemParts;
 use super::text::MadeUpCase;
-use super::variation::ProblemParts;
 use crate::answer::mark::{Question, earns_full_marks, model_answer};
 use crate::answer::printed::{SolvedRun, write_answers};
 use crate::check::compile::{RunSpec, Suite};
 use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::explain::Budget;
-use crate::check::model::{CaseBatch, Measure, Protocol, ResultValue, Results, Run};
+use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::lang::expr::Value;
 use crate::lang::syntax::{Key, Setting};
 use crate::solve::search::Limits;
-use crate::solve::world::made_up::{Example, SettingText};
+use crate::solve::world::made_up::{Example, HeuristicGuarantee, SettingText};
 
 /// What making up a problem, parsing it and compiling its templates take, beside the lowering that `Budget` counts.
 const WORK_PER_TEXT: u64 = 400;
@@ -28,8 +28,8 @@ const WEIGHT_OF_COLLECTIONS: u64 = 5;
 pub(super) const MOST_SEARCHED_IN_VAIN: usize = 6;
 
 pub struct MadeUpProblem<'m> {
-    pub model: &'m ProblemGenerator,
-    pub(super) variation: ProblemParts,
+    pub generator: &'m ProblemGenerator,
+    pub(super) parts: ProblemParts,
     lines: Vec<SettingText>,
     spec: RunSpec,
     pub run: Run,
@@ -42,7 +42,7 @@ pub struct FairProblem {
     pub case: MadeUpCase,
     pub suite: Suite,
     /// Equal for two that send the same.
-    pub identity: u64,
+    pub fingerprint: u64,
 }
 
 /// What a wrong program does on a candidate.
@@ -63,16 +63,6 @@ fn count_in(results: &Results, measure: Measure) -> usize {
     results.get(&measure).and_then(ResultValue::number).map_or(0, |count| count.key() as usize)
 }
 
-pub(super) fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
-
-/// Equal for two runs that send the same. `None` for one that sends nothing.
-pub(super) fn identity(run: &Run, protocol: &Protocol) -> Option<u64> {
-    protocol.sendings().next()?;
-    CaseBatch::of_one(run, protocol).message().ok().map(hash)
-}
-
 impl Drop for MadeUpProblem<'_> {
     fn drop(&mut self) {
         self.spec.assets.forget(&self.spec.span.source);
@@ -81,19 +71,24 @@ impl Drop for MadeUpProblem<'_> {
 
 impl<'m> MadeUpProblem<'m> {
     /// `None` if it is no problem under the rules, or beyond what the examples have.
-    pub(super) fn new(model: &'m ProblemGenerator, variation: ProblemParts, budget: &mut Budget) -> Option<Self> {
-        let (lines, bounds) = (variation.lines(), &model.bounds);
+    pub(super) fn new(generator: &'m ProblemGenerator, parts: ProblemParts, budget: &mut Budget) -> Option<Self> {
+        let (lines, bounds) = (parts.lines(), &generator.bounds);
         budget.spend(WORK_PER_TEXT + lines.iter().map(|line| line.text.len() as u64).sum::<u64>());
-        let spec = model.setup.specs("made up", &[MadeUpCase { lines: lines.clone(), expects: Vec::new() }]).pop()?;
+        let spec =
+            generator.shared.specs("made up", &[MadeUpCase { lines: lines.clone(), expects: Vec::new() }]).pop()?;
         let Some(run) = budget.lower(&spec, &[]) else {
             spec.assets.forget(&spec.span.source);
             return None;
         };
-        let mut candidate = Self { model, variation, lines, spec, run, results: Results::new(), work: 0 };
+        let mut candidate = Self { generator, parts, lines, spec, run, results: Results::new(), work: 0 };
         let problem = &candidate.run.problem;
-        (problem.starts.len() <= bounds.starts && problem.goal.states.len() <= bounds.goals).then_some(())?;
+        if problem.starts.len() > bounds.starts || problem.goal.states.len() > bounds.goals {
+            return None;
+        }
         let example = Example { problem, settings: &candidate.run.settings, length: 0 };
-        bounds.badges.iter().all(|(key, text)| example.badge(key) == Some(text)).then_some(())?;
+        if bounds.badges.iter().any(|(key, text)| example.badge(key) != Some(text)) {
+            return None;
+        }
         (candidate.results, candidate.work) = candidate.search(&candidate.run, bounds.expanded as u64, budget)?;
         (candidate.has_path() || bounds.needs_path.is_none()).then_some(candidate)
     }
@@ -103,7 +98,8 @@ impl<'m> MadeUpProblem<'m> {
         if run.problem.is_unsolvable() && places > MOST_SEARCHED_IN_VAIN {
             return Some(([(Measure::Solved, ResultValue::Bool(false))].into(), 0));
         }
-        let recorded = self.model.printed.iter().copied().chain(self.model.kinds.measures()).chain([Measure::Path]);
+        let recorded =
+            self.generator.printed.iter().copied().chain(self.generator.kinds.measures()).chain([Measure::Path]);
         // The run's own limits hold, but not those of scn.toml, so that a seed gives one file everywhere.
         let limits = Limits { work: 1000 * most_expanded, ..run.limits.over(Limits::default()) };
         let evaluation = Evaluation::new(run, Needs::whole(recorded), limits).expanding_at_most(Some(most_expanded));
@@ -123,7 +119,7 @@ impl<'m> MadeUpProblem<'m> {
 
     /// The same problem, compiled anew.
     pub fn again(&self) -> Option<Self> {
-        Self::new(self.model, self.variation.clone(), &mut Budget::new(0, Limits::default()))
+        Self::new(self.generator, self.parts.clone(), &mut Budget::new(0, Limits::default()))
     }
 
     pub fn has_path(&self) -> bool {
@@ -145,14 +141,14 @@ impl<'m> MadeUpProblem<'m> {
     ) -> T {
         let mut has_shrunk = true;
         while std::mem::take(&mut has_shrunk) {
-            let (mut smaller, mut next) = (problem_of(&found).variation.smaller(), 0);
-            while let Some(variation) = smaller.get(next).filter(|_| goes_on(state)) {
+            let (mut smaller, mut next) = (problem_of(&found).parts.smaller(), 0);
+            while let Some(parts) = smaller.get(next).filter(|_| goes_on(state)) {
                 let candidate =
-                    Self::new(problem_of(&found).model, variation.clone(), &mut Budget::new(0, Limits::default()));
+                    Self::new(problem_of(&found).generator, parts.clone(), &mut Budget::new(0, Limits::default()));
                 match candidate.and_then(|candidate| keeps(state, candidate)) {
                     Some(simpler) => {
                         // The steps before this one have just failed, so they wait for the next pass.
-                        smaller = problem_of(&simpler).variation.smaller();
+                        smaller = problem_of(&simpler).parts.smaller();
                         (found, has_shrunk) = (simpler, true);
                     }
                     None => next += 1,
@@ -164,21 +160,26 @@ impl<'m> MadeUpProblem<'m> {
 
     /// `None` if it would fail a right program, or if the heuristic is worse than in the examples.
     pub fn fair(&self, budget: &mut Budget) -> Option<FairProblem> {
-        let (model, mut lines) = (self.model, self.lines.clone());
-        let promise = model.bounds.promise;
-        (promise_of(&self.run, promise, 20_000 + 50 * self.work, budget) == promise).then_some(())?;
-        let points = model.kinds.points_without_path().filter(|_| !self.has_path());
+        let (generator, mut lines) = (self.generator, self.lines.clone());
+        let guarantee = generator.bounds.guarantee;
+        if guarantee_of(&self.run, guarantee, 20_000 + 50 * self.work, budget) != guarantee {
+            return None;
+        }
+        let points = generator.kinds.points_without_path().filter(|_| !self.has_path());
         lines.extend(points.map(|points| SettingText { key: Key::Points, text: format!("points {points}") }));
-        let case = MadeUpCase { lines, expects: model.kinds.lines(&self.run, &self.results) };
-        let suite = model.setup.compiled("made up", std::slice::from_ref(&case))?;
-        budget
-            .spend(2 * WORK_PER_TEXT + 3 * self.work + case.expects.iter().map(|line| line.len() as u64).sum::<u64>());
+        let case = MadeUpCase { lines, expects: generator.kinds.lines(&self.run, &self.results) };
+        let suite = generator.shared.compiled("made up", std::slice::from_ref(&case))?;
+        let expected_bytes: u64 = case.expects.iter().map(|line| line.len() as u64).sum();
+        budget.spend(2 * WORK_PER_TEXT + 3 * self.work + expected_bytes);
         let (run, protocol) = suite.entries[0].gradable()?;
-        let sent = identity(run, protocol);
-        let is_new = sent.is_none_or(|sent| !model.known.contains(&sent));
-        (is_new && suite.entries[0].warnings.len() <= model.bounds.warnings).then_some(())?;
-        let fair = FairProblem { case, suite, identity: sent.unwrap_or_else(|| hash((&model.name, &self.lines))) };
-        let allowed = model.allowed.iter().map(|other| self.effect(other, budget)).collect::<Vec<_>>();
+        let sent = input_fingerprint(run, protocol);
+        let is_new = sent.is_none_or(|sent| !generator.known.contains(&sent));
+        if !is_new || suite.entries[0].warnings.len() > generator.bounds.warnings {
+            return None;
+        }
+        let fair =
+            FairProblem { case, suite, fingerprint: sent.unwrap_or_else(|| hash((&generator.name, &self.lines))) };
+        let allowed = generator.allowed.iter().map(|other| self.effect(other, budget)).collect::<Vec<_>>();
         (!self.fails(&fair, &allowed, budget)?.contains(&true)).then_some(fair)
     }
 
@@ -189,14 +190,15 @@ impl<'m> MadeUpProblem<'m> {
     fn effect_with(&self, mutant: &Mutant, ties: Option<&Arc<Setting>>, budget: &mut Budget) -> MutantEffect {
         let most = 100 + 10 * self.count(Measure::Expanded) as u64;
         let settings = ties.into_iter().chain(&mutant.companions).chain([&mutant.setting]);
-        let patches: Vec<_> = settings.map(|own| self.spec.patch(own)).collect();
+        let patches: Vec<_> = settings.map(|setting| self.spec.patch(setting)).collect();
         let Some(run) = budget.lower(&self.spec, &patches) else { return MutantEffect::Hidden(0) };
         let Some((results, _)) = self.search(&run, most, budget) else { return MutantEffect::Unknown };
         let differs = |measure: &Measure| results.get(measure) != self.results.get(measure);
         // The same cells may be written in another way.
-        let prints_cells = self.model.printed.iter().any(|measure| measure.is_states() || *measure == Measure::Trace);
+        let prints_cells =
+            self.generator.printed.iter().any(|measure| measure.is_states() || *measure == Measure::Trace);
         let is_read_otherwise = mutant.setting.key == Key::Coordinates && prints_cells;
-        if is_read_otherwise || self.model.printed.iter().chain([&Measure::Solved]).any(differs) {
+        if is_read_otherwise || self.generator.printed.iter().chain([&Measure::Solved]).any(differs) {
             return MutantEffect::Printed(Box::new(run), results);
         }
         let unseen = [Measure::Generated, Measure::Expanded, Measure::Path, Measure::Cost].into_iter().filter(differs);
@@ -213,7 +215,7 @@ impl<'m> MadeUpProblem<'m> {
         budget: &mut Budget,
     ) -> Option<Vec<bool>> {
         let verdicts = self.fails(fair, effects, budget)?;
-        let Some(ties) = self.model.other_ties.as_ref().filter(|_| verdicts.contains(&true)) else {
+        let Some(ties) = self.generator.other_ties.as_ref().filter(|_| verdicts.contains(&true)) else {
             return Some(verdicts);
         };
         let again = |(fails, mutant): (bool, &&Mutant)| {
@@ -225,20 +227,42 @@ impl<'m> MadeUpProblem<'m> {
 
     /// Whether each of `effects` would lose marks. `None` if even the search's own answer would.
     fn fails(&self, fair: &FairProblem, effects: &[MutantEffect], budget: &mut Budget) -> Option<Vec<bool>> {
-        let (entry, named) = (&fair.suite.entries[0], &self.model.printed);
+        let (entry, named) = (&fair.suite.entries[0], &self.generator.printed);
         let run = entry.run.as_ref().ok()?;
-        let (limits, accepted_paths) =
-            (run.limits.over(Limits::default()), self.model.accepted_paths.filter(|_| self.has_path()));
+        let limits = run.limits.over(Limits::default());
+        let accepted_paths = self.generator.accepted_paths.filter(|_| self.has_path());
         let question = Question::with_accepted_paths("", entry, run, [limits; 2], accepted_paths).0.ok()?;
-        let (text, layout) = model_answer(&[SolvedRun { run, results: &self.results, named }], &[Some(&question)])?;
+        let (text, style) = model_answer(&[SolvedRun { run, results: &self.results, named }], &[Some(&question)])?;
         let marking = WORK_PER_TEXT / 4 + text.len() as u64 + self.work;
         budget.spend(question.work + 2 * marking);
         let fails = |effect: &MutantEffect| {
             let MutantEffect::Printed(rival, results) = effect else { return false };
             budget.spend(marking);
-            let text = write_answers(&[SolvedRun { run: rival, results, named }], layout);
+            let text = write_answers(&[SolvedRun { run: rival, results, named }], style);
             earns_full_marks(&[run], &[Some(&question)], &text) != Some(true)
         };
         Some(effects.iter().map(fails).collect())
+    }
+}
+
+/// The strongest of `Admissible` and `Consistent` against which nothing shows within `work`.
+pub(super) fn guarantee_of(
+    run: &Run,
+    wanted: HeuristicGuarantee,
+    work: u64,
+    budget: &mut Budget,
+) -> HeuristicGuarantee {
+    let mut holds = |measure: Measure| {
+        let evaluation = Evaluation::new(run, Needs::default(), Limits { work, ..Limits::default() });
+        let holds = !matches!(evaluation.flaw(measure), Ok(Some(_)));
+        budget.spend(evaluation.work());
+        holds
+    };
+    match wanted {
+        HeuristicGuarantee::Consistent if holds(Measure::Consistent) => HeuristicGuarantee::Consistent,
+        HeuristicGuarantee::Consistent | HeuristicGuarantee::Admissible if holds(Measure::Admissible) => {
+            HeuristicGuarantee::Admissible
+        }
+        _ => HeuristicGuarantee::Nothing,
     }
 }

@@ -3,13 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
-use super::generator::ProblemGenerator;
-use super::plan::SuitePlan;
 use crate::base::source::{Source, Text};
 use crate::check::compile::{RunSpec, Suite};
-use crate::lang::syntax::{Block, BlockKind, Key, Setting, Settings, in_style, is_name, parse_file};
+use crate::lang::syntax::{Block, BlockKind, Key, Setting, Settings, parse_file};
 use crate::solve::world::made_up::SettingText;
 
 /// One made-up run.
@@ -24,23 +20,23 @@ pub struct SharedSettings {
     /// The example's rules and settings, without its expectations.
     base: RunSpec,
     /// The names after `use`, each with the file that has those rules.
-    uses: Vec<(String, PathBuf)>,
+    pub(super) uses: Vec<(String, PathBuf)>,
     /// The settings of the scenario and the case themselves.
-    own: Vec<SettingText>,
+    pub(super) lines: Vec<SettingText>,
 }
 
 impl SharedSettings {
     pub fn new(spec: &RunSpec, settings: &Settings) -> Self {
-        let (rules, own): (Vec<&Arc<Block>>, Vec<_>) =
+        let (rules, local_layers): (Vec<&Arc<Block>>, Vec<_>) =
             spec.layers.iter().partition(|layer| layer.kind == BlockKind::Rules);
         let is_in_force = |setting: &&Arc<Setting>| {
             let domain = if let Key::State(name) = &setting.key { Some(Key::Domain(name.clone())) } else { None };
             let keys = [&setting.key].into_iter().chain(&domain);
             setting.key != Key::Hint
-                && keys.filter_map(|key| settings.get(key)).any(|own| std::ptr::eq(own, &***setting))
+                && keys.filter_map(|key| settings.get(key)).any(|in_force| std::ptr::eq(in_force, &***setting))
         };
         let kept: Vec<Arc<Setting>> =
-            own.iter().flat_map(|layer| &layer.settings).filter(is_in_force).cloned().collect();
+            local_layers.iter().flat_map(|layer| &layer.settings).filter(is_in_force).cloned().collect();
         let mut lines = Vec::new();
         for setting in &kept {
             let text = setting.span.text().replace(&format!("\n{}", setting.span.indentation()), "\n");
@@ -48,11 +44,13 @@ impl SharedSettings {
         }
         let file_of =
             |name: &str| Some(rules.iter().find(|rules| rules.name.text == name)?.name.span.source.path.clone());
-        let uses =
-            own.iter().flat_map(|layer| &layer.uses).filter_map(|name| Some((name.text.clone(), file_of(&name.text)?)));
+        let uses = local_layers
+            .iter()
+            .flat_map(|layer| &layer.uses)
+            .filter_map(|name| Some((name.text.clone(), file_of(&name.text)?)));
         let block = Block::implied(BlockKind::Rules, spec.scenario().name.clone(), kept, Vec::new());
         let layers = rules.iter().map(|&rules| rules.clone()).chain([block]).collect();
-        Self { base: RunSpec { layers, has_expectations: true, ..spec.clone() }, uses: uses.collect(), own: lines }
+        Self { base: RunSpec { layers, has_expectations: true, ..spec.clone() }, uses: uses.collect(), lines }
     }
 
     /// The example's file.
@@ -85,23 +83,23 @@ impl SharedSettings {
         self.compiled("made up", &[MadeUpCase { lines: lines.to_vec(), expects: Vec::new() }])
     }
 
-    fn use_lines(&self) -> Vec<String> {
+    pub(super) fn use_lines(&self) -> Vec<String> {
         self.uses.iter().map(|(name, _)| format!("use {name}")).collect()
     }
 }
 
 /// Adds `line`, or puts it in the place of the one with its key. A variable keeps its domain.
-fn put(lines: &mut Vec<SettingText>, line: SettingText) {
+pub(super) fn put(lines: &mut Vec<SettingText>, line: SettingText) {
     let Some(old) = lines.iter_mut().find(|old| old.key == line.key) else { return lines.push(line) };
     old.text = match (&line.key, old.text.split_once(" = "), line.text.split_once(" = ")) {
-        (Key::State(_), Some((heading, _)), Some((own, value))) if heading.len() > own.len() => {
+        (Key::State(_), Some((heading, _)), Some((new_heading, value))) if heading.len() > new_heading.len() => {
             format!("{heading} = {value}")
         }
         _ => line.text,
     };
 }
 
-fn block(heading: &str, statements: impl IntoIterator<Item = String>) -> String {
+pub(super) fn block(heading: &str, statements: impl IntoIterator<Item = String>) -> String {
     let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
     let body: String =
         statements.into_iter().map(|statement| statement.split('\n').map(indented).collect::<String>()).collect();
@@ -109,7 +107,7 @@ fn block(heading: &str, statements: impl IntoIterator<Item = String>) -> String 
 }
 
 /// What the cases have in common stands in the scenario.
-fn scenario_text(name: &str, uses: &[String], cases: &[MadeUpCase]) -> String {
+pub(super) fn scenario_text(name: &str, uses: &[String], cases: &[MadeUpCase]) -> String {
     let is_common = |line: &&SettingText| cases.iter().all(|case| case.lines.contains(line));
     let mut statements = uses.to_vec();
     statements.extend(cases[0].lines.iter().filter(is_common).map(|line| line.text.clone()));
@@ -117,62 +115,9 @@ fn scenario_text(name: &str, uses: &[String], cases: &[MadeUpCase]) -> String {
         statements.extend(only.expects.iter().cloned());
     } else {
         for (number, case) in (1..).zip(cases) {
-            let own = case.lines.iter().filter(|line| !is_common(line)).map(|line| line.text.clone());
-            statements.push(block(&format!("case \"{number}\""), own.chain(case.expects.iter().cloned())));
+            let lines = case.lines.iter().filter(|line| !is_common(line)).map(|line| line.text.clone());
+            statements.push(block(&format!("case \"{number}\""), lines.chain(case.expects.iter().cloned())));
         }
     }
     block(&format!("scenario {}", Text::literal(name)), statements)
-}
-
-/// Scenarios, each with its model and its name, compiled as if a file had them.
-pub fn made_up_suite<'a>(
-    scenarios: impl IntoIterator<Item = (&'a ProblemGenerator, String, &'a [MadeUpCase])>,
-) -> Suite {
-    let specs: Vec<RunSpec> =
-        scenarios.into_iter().flat_map(|(model, name, cases)| model.setup.specs(&name, cases)).collect();
-    let suite = Suite::made_up(&specs.first().map_or(String::new(), |first| first.span.source.name()), specs);
-    suite.entries.iter().for_each(|entry| entry.spec.assets.forget(&entry.spec.span.source));
-    suite
-}
-
-/// A scenario that can stand beside the example.
-pub fn pasted_scenario(name: &str, model: &ProblemGenerator, case: &MadeUpCase) -> String {
-    let mut lines = model.setup.own.clone();
-    lines.retain(|line| line.key != Key::Points);
-    case.lines.iter().for_each(|line| put(&mut lines, line.clone()));
-    let text = scenario_text(name, &model.setup.use_lines(), &[MadeUpCase { lines, expects: case.expects.clone() }]);
-    in_style(text).trim_end().into()
-}
-
-/// All of `plan`. Its paths are those of the example's file, but `import_path` gives the way to a file with rules.
-pub fn file_text(
-    models: &[ProblemGenerator],
-    plan: &SuitePlan,
-    stem: &str,
-    import_path: impl Fn(&Path) -> String,
-) -> String {
-    let used: IndexSet<usize> = plan.tests.iter().map(|test| test.model).collect();
-    let files = used.iter().flat_map(|&model| &models[model].setup.uses).map(|(_, file)| import_path(file));
-    let imports: String =
-        files.collect::<IndexSet<_>>().iter().map(|file| format!("import {}\n", Text::literal(file))).collect();
-    let mut blocks: Vec<String> = (!imports.is_empty()).then(|| imports.trim_end().into()).into_iter().collect();
-    let mut uses: Vec<Vec<String>> = models.iter().map(|model| model.setup.use_lines()).collect();
-    for (number, &index) in (1..).zip(&used) {
-        let replaced: Vec<Key> = models[index].parts.lines().into_iter().map(|line| line.key).collect();
-        // A variable stays, as the order of the declarations matters.
-        let is_shared = |line: &&SettingText| line.key.is_declaration() || !replaced.contains(&line.key);
-        let shared: Vec<String> =
-            models[index].setup.own.iter().filter(is_shared).map(|line| line.text.clone()).collect();
-        if !shared.is_empty() {
-            let suffix = if used.len() > 1 { format!("_{number}") } else { String::new() };
-            let name = format!("{}_shared{suffix}", if is_name(stem) { stem } else { "all" });
-            let own_uses = std::mem::replace(&mut uses[index], vec![format!("use {name}")]);
-            blocks.push(block(&format!("rules {name}"), own_uses.into_iter().chain(shared)));
-        }
-    }
-    for (number, test) in (1..).zip(&plan.tests) {
-        let scenario = scenario_text(&format!("{stem} {number}"), &uses[test.model], &test.cases);
-        blocks.push(format!("# {}\n{scenario}", test.purpose.describe()));
-    }
-    blocks.join("\n\n") + "\n"
 }

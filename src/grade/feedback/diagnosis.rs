@@ -52,12 +52,12 @@ impl<'a> Answers<'a> {
         wrong.map(move |(index, _)| self.predictions.rules[*index])
     }
 
-    fn testimonies(self, rules: Option<RulesId>) -> impl Iterator<Item = ObservedAnswer<'a>> {
+    fn observed(self, rules: Option<RulesId>) -> impl Iterator<Item = ObservedAnswer<'a>> {
         self.evidence(rules).map(move |(index, response)| ObservedAnswer::new(self.predictions, *index, response))
     }
 
     pub fn are_given_by(self, change: &Change) -> bool {
-        self.testimonies(None).all(|testimony| testimony.is_explained_by(change).0)
+        self.observed(None).all(|answer| answer.is_explained_by(change).0)
     }
 }
 
@@ -69,15 +69,18 @@ pub fn is_known(change: &Change) -> bool {
 impl<'a> Diagnosis<'a> {
     /// Of the answers to the questions with `rules`, or to all. `None` if none is wrong.
     pub fn new(answers: &[Answers<'a>], rules: Option<RulesId>, effort: u64) -> Option<Self> {
-        answers.iter().flat_map(|own| own.failed_rules()).find(|own| rules.is_none_or(|rules| *own == rules))?;
-        let mut testimonies: Vec<ObservedAnswer> = answers.iter().flat_map(|own| own.testimonies(rules)).collect();
+        let mut failed_rules = answers.iter().flat_map(|to_exam| to_exam.failed_rules());
+        if !failed_rules.any(|failed| rules.is_none_or(|rules| failed == rules)) {
+            return None;
+        }
+        let mut observed: Vec<ObservedAnswer> = answers.iter().flat_map(|to_exam| to_exam.observed(rules)).collect();
         // The failing ones go first, as they rule out the most.
-        testimonies.sort_by_key(|testimony| (testimony.passes, testimony.question.work));
-        let (weights, failed) = (weights(&testimonies), testimonies[0].question);
+        observed.sort_by_key(|answer| (answer.passes, answer.question.work));
+        let (weights, failed) = (weights(&observed), observed[0].question);
         let (weight, has_list) = (weights.iter().sum(), weights.contains(&OF_LIST));
         let mut singles = IndexMap::new();
-        for testimony in testimonies.iter().filter(|testimony| !testimony.passes).take(MOST_ASKED) {
-            for change in testimony.predictions.singles(testimony.index) {
+        for answer in observed.iter().filter(|answer| !answer.passes).take(MOST_ASKED) {
+            for change in answer.predictions.singles(answer.index) {
                 singles.entry(change.lines()).or_insert(change);
             }
         }
@@ -85,22 +88,22 @@ impl<'a> Diagnosis<'a> {
         singles.sort_by_key(|change| (!is_known(change), change.0[0].convention));
 
         let mut budget = Budget::new(effort, failed.limits);
-        let mut fits = fitting(singles.clone(), &testimonies, &mut budget);
+        let mut fits = fitting(singles.clone(), &observed, &mut budget);
         if fits.is_empty() && weight >= FOR_TWO {
             singles.sort_by_key(|change| change.0[0].convention);
-            fits = fitting(answers[0].predictions.pairs(&singles), &testimonies, &mut budget);
+            fits = fitting(answers[0].predictions.pairs(&singles), &observed, &mut budget);
         }
         Some(Self { fits, weight, has_list, failed })
     }
 }
 
 /// Those of `changes` that give every answer, as far as the budget goes.
-fn fitting(mut changes: Vec<Change>, testimonies: &[ObservedAnswer], budget: &mut Budget) -> Vec<Change> {
+fn fitting(mut changes: Vec<Change>, observed: &[ObservedAnswer], budget: &mut Budget) -> Vec<Change> {
     changes.retain(|change| {
         // A change that has begun well is followed to the end, however many runs there are.
         budget.left() > 0
-            && testimonies.iter().all(|testimony| {
-                let (is_explained, work) = testimony.is_explained_by(change);
+            && observed.iter().all(|answer| {
+                let (is_explained, work) = answer.is_explained_by(change);
                 budget.spend(work);
                 is_explained
             })

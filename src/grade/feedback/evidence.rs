@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::prediction::{Prediction, Predictions};
+use super::prediction::{ExamKind, Prediction, Predictions};
 use crate::answer::mark::{Question, Response, are_alike, are_spellings, is_graded};
 use crate::answer::printed::{Answer, Omitted};
 use crate::base::number::Number;
@@ -23,6 +23,18 @@ pub const OF_LIST: usize = 8;
 const LARGE_COUNT: f64 = 100.0;
 /// A shorter trace or order is no more telling than a count.
 const SHORTEST_TELLING_LIST: usize = 4;
+
+/// A wrong value in an answer. Equal ones are one piece of evidence, however many answers have them.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum WrongValue {
+    /// A count, a cost or a length, as text.
+    Number(String),
+    NoPath,
+    /// The trace or the order in the answer to the question with this index.
+    List(ExamKind, usize),
+    /// The path in that answer, if it states neither a cost nor a length.
+    Path(ExamKind, usize),
+}
 
 /// An answer, ready to be compared with many predictions.
 pub struct ObservedAnswer<'a> {
@@ -57,9 +69,9 @@ impl<'a> ObservedAnswer<'a> {
 
     /// Also returns the work that finding out is worth.
     pub fn is_explained_by(&self, change: &Change) -> (bool, u64) {
-        let forecast = self.predictions.forecast(self.index, change);
-        let is_given = forecast.predictions.iter().any(|prediction| self.is_given_by(prediction));
-        (is_given || (!forecast.applies && self.passes), forecast.work)
+        let predicted = self.predictions.predict(self.index, change);
+        let is_given = predicted.predictions.iter().any(|prediction| self.is_given_by(prediction));
+        (is_given || (!predicted.applies && self.passes), predicted.work)
     }
 
     /// What the suite leaves open, such as which of two best paths is printed, need not be the rival's.
@@ -98,17 +110,11 @@ impl<'a> ObservedAnswer<'a> {
         };
         let has_states = |(measure, printed): (&Measure, &Interned<Option<State>>)| {
             let omitted = if *measure == Measure::Path { answer.omitted } else { Omitted::Neither };
-            match as_read {
-                Some(lists) => lists.get(measure).is_some_and(|list| {
-                    printed
-                        .iter()
-                        .map(|state| state.as_ref().map(State::bare))
-                        .eq(omitted.printed_of(list).iter().cloned())
-                }),
-                None => results
-                    .get(measure)
-                    .is_some_and(|list| are_alike(problem, printed, omitted.printed_of(list.states()))),
+            if let Some(lists) = as_read {
+                let places = printed.iter().map(|state| state.as_ref().map(State::bare));
+                return lists.get(measure).is_some_and(|list| places.eq(omitted.printed_of(list).iter().cloned()));
             }
+            results.get(measure).is_some_and(|list| are_alike(problem, printed, omitted.printed_of(list.states())))
         };
         let has_moves = |printed: &Interned<String>| {
             results.get(&Measure::Moves).is_some_and(|moves| are_spellings(problem, printed, moves.words()))
@@ -126,40 +132,37 @@ impl<'a> ObservedAnswer<'a> {
     }
 
     /// Each wrong value with its weight. A path, its cost and its length are one value.
-    fn wrong_values(&self) -> Vec<(String, usize)> {
+    fn wrong_values(&self) -> Vec<(WrongValue, usize)> {
         let (answer, reference) = (self.answer, &self.question.reference);
         let is_wrong = |measure: &&Measure| {
             self.results.as_ref().is_none_or(|results| results.get(measure) != reference.get(measure))
         };
         let of_list = |length: usize| {
-            (
-                format!("the list of {:p}", self.question),
-                if length >= SHORTEST_TELLING_LIST { OF_LIST } else { OF_COUNT },
-            )
+            let weight = if length >= SHORTEST_TELLING_LIST { OF_LIST } else { OF_COUNT };
+            (WrongValue::List(self.predictions.kind, self.index), weight)
         };
-        let mut values: Vec<(String, usize)> = answer.trace.iter().map(|steps| of_list(steps.len())).collect();
+        let mut values: Vec<_> = answer.trace.iter().map(|steps| of_list(steps.len())).collect();
         let mut is_route_wrong = self.results.is_none();
         for measure in self.graded.iter().filter(is_wrong) {
             let right = reference.get(measure).and_then(ResultValue::number);
-            match (
-                answer.states.get(measure),
-                answer.numbers.get(measure).and_then(|written| Number::parse(written)).zip(right),
-            ) {
-                _ if measure.needs_path() || *measure == Measure::Solved => is_route_wrong = true,
-                (Some(states), _) => values.push(of_list(states.len())),
-                (None, Some((count, right))) if count != right => {
-                    let is_large = count.key() >= LARGE_COUNT && (count - right).key().abs() > 2.0;
-                    values.push((count.to_string(), if is_large { OF_LARGE_COUNT } else { OF_COUNT }));
-                }
-                _ => {}
+            let stated = answer.numbers.get(measure).and_then(|written| Number::parse(written));
+            if measure.needs_path() || *measure == Measure::Solved {
+                is_route_wrong = true;
+            } else if let Some(states) = answer.states.get(measure) {
+                values.push(of_list(states.len()));
+            } else if let (Some(count), Some(right)) = (stated, right)
+                && count != right
+            {
+                let is_large = count.key() >= LARGE_COUNT && (count - right).key().abs() > 2.0;
+                values.push((WrongValue::Number(count.to_string()), if is_large { OF_LARGE_COUNT } else { OF_COUNT }));
             }
         }
         if is_route_wrong {
             let stated = [Measure::Cost, Measure::Length].iter().find_map(|measure| answer.numbers.get(measure));
             let route = match stated {
-                _ if answer.says_no_path() => "no path".into(),
-                Some(written) => written.clone(),
-                None => format!("the path of {:p}", self.question),
+                _ if answer.says_no_path() => WrongValue::NoPath,
+                Some(written) => WrongValue::Number(written.clone()),
+                None => WrongValue::Path(self.predictions.kind, self.index),
             };
             values.push((route, if is_wrong(&&Measure::Cost) { OF_ROUTE } else { OF_TIED_PATH }));
         }
@@ -168,8 +171,8 @@ impl<'a> ObservedAnswer<'a> {
 }
 
 /// The weight of each different wrong value.
-pub fn weights(testimonies: &[ObservedAnswer]) -> Vec<usize> {
-    let failing = testimonies.iter().filter(|testimony| !testimony.passes);
-    let values: BTreeMap<String, usize> = failing.flat_map(ObservedAnswer::wrong_values).collect();
+pub fn weights(observed: &[ObservedAnswer]) -> Vec<usize> {
+    let failing = observed.iter().filter(|answer| !answer.passes);
+    let values: BTreeMap<WrongValue, usize> = failing.flat_map(ObservedAnswer::wrong_values).collect();
     values.into_values().collect()
 }

@@ -61,8 +61,8 @@ impl<'s> Observations<'s, '_> {
         if of_groups.is_empty() || (of_all.is_some() && !of_groups.iter().any(Feedback::is_claim)) {
             return of_all;
         }
-        let changes: IndexSet<Vec<String>> = of_groups.iter().flat_map(|own| own.changes.clone()).collect();
-        let texts: Vec<String> = of_groups.into_iter().map(|own| own.text).collect();
+        let changes: IndexSet<Vec<String>> = of_groups.iter().flat_map(|group| group.changes.clone()).collect();
+        let texts: Vec<String> = of_groups.into_iter().map(|group| group.text).collect();
         Some(Feedback { changes: changes.into_iter().collect(), text: texts.join("\n") })
     }
 
@@ -74,16 +74,16 @@ impl<'s> Observations<'s, '_> {
     fn feedback_on(&mut self, rules: Option<RulesId>, groups: &IndexSet<RulesId>, effort: u64) -> Option<Feedback> {
         let Diagnosis { mut fits, weight, has_list, failed } = Diagnosis::new(&self.answers(), rules, effort)?;
         let failed_probes = self.probes.into_iter().flat_map(Answers::failed_rules);
-        let mut foretold = failed_probes.filter(|own| groups.contains(own)).count();
+        let mut confirmations = failed_probes.filter(|id| groups.contains(id)).count();
         if let Some(checker) = &mut self.checker {
-            foretold += groups.iter().take(MOST_GROUPS).map(|&own| checker.try_out(&mut fits, own)).sum::<usize>();
+            confirmations += groups.iter().take(MOST_GROUPS).map(|&id| checker.try_out(&mut fits, id)).sum::<usize>();
         }
 
         let (best, others) = fits.split_first()?;
         let meanings = best.0.iter().map(|rival| meaning(rival, failed.run)).collect::<Vec<_>>().join(", and ");
-        let is_sure = match foretold {
+        let is_sure = match confirmations {
             MANY_CONFIRMATIONS.. => weight >= FOR_GUESS,
-            _ if foretold >= CONFIRMATIONS || has_list => weight >= FOR_ONE,
+            _ if confirmations >= CONFIRMATIONS || has_list => weight >= FOR_ONE,
             _ => is_sure_untried(best, weight),
         };
         if weight < FOR_ONE && !is_sure && !is_worth_a_guess(&fits, weight) {
@@ -118,8 +118,7 @@ impl<'s> Observations<'s, '_> {
     fn scope_of_runs(&self, rules: Option<RulesId>) -> Option<String> {
         let (exam, all_rules) = (self.runs.predictions.exam, &self.runs.predictions.rules);
         let (first, _) = self.runs.evidence(rules).next()?;
-        let questions =
-            exam.questions.iter().zip(all_rules).filter(|(_, own)| rules.is_none_or(|rules| **own == rules));
+        let questions = exam.questions.iter().zip(all_rules).filter(|(_, id)| rules.is_none_or(|rules| **id == rules));
         let shown: Vec<_> = questions.map(|(question, _)| question).filter(|question| exam.shows(question)).collect();
         let searched = shown.iter().filter(|question| !question.run.problem.starts_at_goal()).count();
         let answered = self.runs.evidence(rules).count();

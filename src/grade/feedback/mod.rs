@@ -11,7 +11,7 @@ mod spot_checks;
 
 pub use diagnosis::Answers;
 pub use message::{Feedback, Observations};
-pub use prediction::Predictions;
-pub use probes::{ProbeSuite, Probes, probe_models, usable_models};
+pub use prediction::{ExamKind, Predictions};
+pub use probes::{ProbeSuite, Probes, probe_models, usable_generators};
 pub use probing::{Counterexample, ProbeResults, Prober};
 pub use spot_checks::{SpotChecker, SpotChecks};

@@ -1,6 +1,6 @@
 //! What a program would answer if it behaved as a rival. Each is worked out once for the whole class.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -16,20 +16,30 @@ use crate::lang::syntax::{Key, parse_setting};
 use crate::solve::engine::{Engine, solve};
 use crate::solve::search::{Halt, Limits, Observer, State, Visit};
 use crate::solve::world::WorldConvention;
+
 /// Beyond this, predictions are made anew each time.
 const MOST_BYTES: usize = 128 << 20;
 
+/// Which of the exams that a submission is run on this is. Each numbers its questions from 0.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ExamKind {
+    Written,
+    Probes,
+    SpotChecks,
+}
+
 pub struct Predictions<'a> {
+    pub kind: ExamKind,
     pub exam: &'a Exam<'a>,
     /// By the index of the question. A made-up one has those of its example.
     pub rules: Vec<RulesId>,
-    known: Mutex<PredictionCache>,
+    cache: Mutex<PredictionCache>,
 }
 
 #[derive(Default)]
 struct PredictionCache {
     /// By the index of the question, and the lines of the change.
-    forecasts: FxHashMap<(usize, Vec<String>), Arc<RivalPredictions>>,
+    by_change: FxHashMap<(usize, Vec<String>), Arc<RivalPredictions>>,
     bytes: usize,
     /// By the index of the question.
     singles: FxHashMap<usize, Vec<Change>>,
@@ -55,16 +65,16 @@ pub struct Prediction {
 }
 
 impl<'a> Predictions<'a> {
-    pub fn new(exam: &'a Exam<'a>, rules: Vec<RulesId>) -> Self {
-        Self { exam, rules, known: Mutex::default() }
+    pub fn new(kind: ExamKind, exam: &'a Exam<'a>, rules: Vec<RulesId>) -> Self {
+        Self { kind, exam, rules, cache: Mutex::default() }
     }
 
-    fn known(&self) -> MutexGuard<'_, PredictionCache> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    fn cache(&self) -> MutexGuard<'_, PredictionCache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn singles(&self, index: usize) -> Vec<Change> {
-        let PredictionCache { singles, rivals, .. } = &mut *self.known();
+        let PredictionCache { singles, rivals, .. } = &mut *self.cache();
         let run = self.exam.questions[index].run;
         let with_bugs = || {
             let mut changes = rivals.singles(run);
@@ -76,21 +86,21 @@ impl<'a> Predictions<'a> {
     }
 
     pub fn pairs(&self, singles: &[Change]) -> Vec<Change> {
-        self.known().rivals.pairs(singles)
+        self.cache().rivals.pairs(singles)
     }
 
-    pub fn forecast(&self, index: usize, change: &Change) -> Arc<RivalPredictions> {
+    pub fn predict(&self, index: usize, change: &Change) -> Arc<RivalPredictions> {
         let key = (index, change.lines());
-        if let Some(forecast) = self.known().forecasts.get(&key) {
-            return forecast.clone();
+        if let Some(predicted) = self.cache().by_change.get(&key) {
+            return predicted.clone();
         }
-        let forecast = Arc::new(RivalPredictions::new(&self.exam.questions[index], change));
-        let mut known = self.known();
-        if known.bytes < MOST_BYTES {
-            known.bytes += 200 + forecast.predictions.iter().map(Prediction::bytes).sum::<usize>();
-            known.forecasts.insert(key, forecast.clone());
+        let predicted = Arc::new(RivalPredictions::new(&self.exam.questions[index], change));
+        let mut cache = self.cache();
+        if cache.bytes < MOST_BYTES {
+            cache.bytes += 200 + predicted.predictions.iter().map(Prediction::bytes).sum::<usize>();
+            cache.by_change.insert(key, predicted.clone());
         }
-        forecast
+        predicted
     }
 }
 
@@ -104,14 +114,14 @@ impl RivalPredictions {
             // The program may have been sent as numbers what the file marks on the map.
             variants.push([variants[0].clone(), ends_as_pairs(run, &spec)].concat());
         }
-        let (mut forecast, mut budget) = (Self::default(), Budget::new(u64::MAX, question.limits));
+        let (mut predicted, mut budget) = (Self::default(), Budget::new(u64::MAX, question.limits));
         for patches in variants {
             let Some(rival) = budget.lower(&spec, &patches) else { continue };
-            forecast.applies = true;
+            predicted.applies = true;
             let most = Budget::ample(run, question.work).saturating_mul(4).min(Budget::SECOND);
-            forecast.predictions.extend(Prediction::new(question, &rival, budget.limits(&rival, most), &mut budget));
+            predicted.predictions.extend(Prediction::new(question, &rival, budget.limits(&rival, most), &mut budget));
         }
-        Self { work: u64::MAX - budget.left(), ..forecast }
+        Self { work: u64::MAX - budget.left(), ..predicted }
     }
 }
 
@@ -143,10 +153,15 @@ impl Prediction {
         Some(Self { as_read: Some(as_read.collect()), results, visits })
     }
 
+    /// Those of its results that are among `printed`.
+    pub fn printed(&self, printed: &BTreeSet<Measure>) -> impl Iterator<Item = (&Measure, &ResultValue)> {
+        self.results.iter().filter(|(measure, _)| printed.contains(measure))
+    }
+
     fn bytes(&self) -> usize {
         let states =
             self.results.values().flat_map(ResultValue::states).chain(self.visits.iter().map(|visit| &visit.state));
-        let words: usize = self.results.values().map(|result_value| result_value.words().len()).sum();
+        let words: usize = self.results.values().map(|value| value.words().len()).sum();
         500 + 50 * words + states.map(|state| size_of::<Visit>() + state.heap_bytes()).sum::<usize>()
     }
 }

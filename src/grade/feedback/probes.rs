@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::prediction::Predictions;
+use super::prediction::{ExamKind, Predictions};
 use crate::answer::mark::Question;
 use crate::author::generate::{
     MadeUpCase, MadeUpProblem, ProblemGenerator, RulesId, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility,
@@ -29,14 +29,14 @@ pub struct ProbeSuite<'m> {
 }
 
 pub struct Probes<'a> {
-    stock: &'a ProbeSuite<'a>,
+    probe_suite: &'a ProbeSuite<'a>,
     pub exam: &'a Exam<'a>,
     pub predictions: Predictions<'a>,
     pub veto: &'a Veto,
 }
 
 /// Those that can make up a problem for a program. `what` they are for goes into the errors.
-pub fn usable_models(
+pub fn usable_generators(
     what: &str,
     examples: &[&CompiledRun],
     avoided: &[&CompiledRun],
@@ -45,15 +45,15 @@ pub fn usable_models(
     is_shown: bool,
 ) -> Result<Vec<ProblemGenerator>, Vec<Diagnostic>> {
     let (mut usable, mut refusals, mut omissions) = (Vec::new(), Vec::new(), IndexSet::new());
-    for model in models(examples, avoided, unstated, visibility) {
-        match model {
-            Ok(model) if !model.to_be_stated.is_empty() => _ = omissions.insert(unstated_error(what, &model)),
-            Ok(model)
-                if model.is_sent
-                    && ordinary(&model, model.sizes(None).small, &[], &mut SeededRng::new("")).is_some() =>
-            {
-                usable.push(model)
+    let can_make_one = |generator: &ProblemGenerator| {
+        ordinary(generator, generator.sizes(None).small, &[], &mut SeededRng::new("")).is_some()
+    };
+    for generator in models(examples, avoided, unstated, visibility) {
+        match generator {
+            Ok(generator) if !generator.to_be_stated.is_empty() => {
+                _ = omissions.insert(unstated_error(what, &generator))
             }
+            Ok(generator) if generator.is_sent && can_make_one(&generator) => usable.push(generator),
             Ok(_) => {}
             // The lines around a run's name may be a hidden run's.
             Err(refusal) => refusals.extend(is_shown.then_some(refusal)),
@@ -70,10 +70,10 @@ pub fn usable_models(
     if usable.is_empty() { Err(refusals) } else { Ok(usable) }
 }
 
-fn unstated_error(what: &str, model: &ProblemGenerator) -> Diagnostic {
-    let names: Vec<String> = model.to_be_stated.iter().map(|(convention, _)| convention.noun()).collect();
-    let lines: Vec<&str> = model.to_be_stated.iter().map(|(_, line)| line.as_str()).collect();
-    let (names, file) = (series(&names, "and"), model.setup.path().display());
+fn unstated_error(what: &str, generator: &ProblemGenerator) -> Diagnostic {
+    let names: Vec<String> = generator.to_be_stated.iter().map(|(convention, _)| convention.noun()).collect();
+    let lines: Vec<&str> = generator.to_be_stated.iter().map(|(_, line)| line.as_str()).collect();
+    let (names, file) = (series(&names, "and"), generator.shared.path().display());
     Diagnostic::error(format!(
         "{what} cannot be made, as graded results depend on what `{file}` leaves unstated: {names}"
     ))
@@ -88,7 +88,7 @@ pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<
         let error = Diagnostic::error("probes are made from visible runs, and every run is hidden");
         return Err(vec![error.help("leave one run visible")]);
     }
-    usable_models(
+    usable_generators(
         "probes",
         &visible,
         &others,
@@ -101,26 +101,26 @@ pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<
 impl<'m> ProbeSuite<'m> {
     pub const MOST: usize = 200;
 
-    pub fn new(models: &'m [ProblemGenerator], count: usize, seed: &str, veto: &Veto) -> Result<Self, Diagnostic> {
+    pub fn new(generators: &'m [ProblemGenerator], count: usize, seed: &str, veto: &Veto) -> Result<Self, Diagnostic> {
         let seed = &format!("probes\n{seed}");
-        let is_vetoed = &|model: &ProblemGenerator, cases: &[MadeUpCase]| veto.rejects(model, cases);
-        let order = SuiteRequest { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true, is_vetoed };
-        let SuitePlan { tests, vetoed, .. } = SuitePlan::new(models, &order);
+        let is_vetoed = &|generator: &ProblemGenerator, cases: &[MadeUpCase]| veto.rejects(generator, cases);
+        let request = SuiteRequest { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true, is_vetoed };
+        let SuitePlan { tests, vetoed, .. } = SuitePlan::new(generators, &request);
         if tests.is_empty() && vetoed > 0 {
             return Err(all_vetoed("probe"));
         }
         let planned = tests.len();
         let mut scenarios: Vec<_> = tests.into_iter().map(|test| (test.candidates, test.cases)).collect();
         let mut rng = SeededRng::new(seed);
-        for model in models.iter().cycle().take(SPARES) {
-            let spare = ordinary(model, model.sizes(None).small, &[], &mut rng);
+        for generator in generators.iter().cycle().take(SPARES) {
+            let spare = ordinary(generator, generator.sizes(None).small, &[], &mut rng);
             let spare = spare.map(|(candidate, fair)| (vec![candidate], vec![fair.case]));
-            scenarios.extend(spare.filter(|(_, cases)| !is_vetoed(model, cases)));
+            scenarios.extend(spare.filter(|(_, cases)| !is_vetoed(generator, cases)));
         }
         let named = scenarios
             .iter()
             .zip(1..)
-            .map(|((candidates, cases), number)| (candidates[0].model, format!("probe {number}"), &cases[..]));
+            .map(|((candidates, cases), number)| (candidates[0].generator, format!("probe {number}"), &cases[..]));
         let suite = made_up_suite(named);
         Ok(Self {
             suite,
@@ -138,23 +138,29 @@ impl<'m> ProbeSuite<'m> {
 
 impl<'a> Probes<'a> {
     /// `exam` is that of the stock's suite.
-    pub fn new(stock: &'a ProbeSuite<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
-        let rules_of =
-            |question: &Question| stock.candidate(question).map_or(RulesId::of(question.run), |own| own.model.rules);
-        Self { stock, exam, predictions: Predictions::new(exam, exam.questions.iter().map(rules_of).collect()), veto }
+    pub fn new(probe_suite: &'a ProbeSuite<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
+        let rules_of = |question: &Question| {
+            probe_suite.candidate(question).map_or(RulesId::of(question.run), |candidate| candidate.generator.rules)
+        };
+        Self {
+            probe_suite,
+            exam,
+            predictions: Predictions::new(ExamKind::Probes, exam, exam.questions.iter().map(rules_of).collect()),
+            veto,
+        }
     }
 
     pub fn most(&self) -> usize {
-        self.stock.most
+        self.probe_suite.most
     }
 
     /// The planned ones, and the spares.
     pub fn tasks(&self) -> (&'a [Task<'a>], &'a [Task<'a>]) {
-        self.exam.tasks.split_at(self.stock.planned.min(self.exam.tasks.len()))
+        self.exam.tasks.split_at(self.probe_suite.planned.min(self.exam.tasks.len()))
     }
 
     /// What the question with this index was made from.
     pub fn candidate(&self, question: usize) -> Option<&'a MadeUpProblem<'a>> {
-        self.stock.candidate(&self.exam.questions[question])
+        self.probe_suite.candidate(&self.exam.questions[question])
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::evidence::ObservedAnswer;
-use super::prediction::Predictions;
+use super::prediction::{ExamKind, Predictions};
 use crate::author::generate::{
     MadeUpCase, ProblemGenerator, RulesId, UnstatedPolicy, Visibility, made_up_suite, models, ordinary,
 };
@@ -24,7 +24,7 @@ use crate::solve::world::made_up::SeededRng;
 const DRAWN: usize = 24;
 const TRIED: usize = 8;
 /// Runs with the same rules may be sent in several ways. Problems are made for so many of those.
-const MOST_MODELS: usize = 3;
+const MOST_GENERATORS: usize = 3;
 
 pub struct SpotChecks<'a> {
     groups: FxHashMap<RulesId, SpotCheckGroup<'a>>,
@@ -46,7 +46,9 @@ impl<'a> SpotChecks<'a> {
         let mut groups: FxHashMap<RulesId, SpotCheckGroup> = FxHashMap::default();
         let entries = suites.iter().flat_map(|suite| &suite.entries);
         for entry in entries.filter(|entry| entry.is_chosen && (shows_hidden || !entry.is_hidden())) {
-            let Some((run, _)) = entry.gradable().filter(|(_, own)| own.sendings().next().is_some()) else { continue };
+            let Some((run, _)) = entry.gradable().filter(|(_, protocol)| protocol.sendings().next().is_some()) else {
+                continue;
+            };
             groups.entry(RulesId::of(run)).or_default().examples.push(entry);
         }
         Self { groups, veto }
@@ -57,26 +59,33 @@ impl<'a> SpotChecks<'a> {
         let group = self.groups.get(&rules)?;
         let suite = group.suite.get_or_init(|| make_up(&group.examples, self.veto));
         let exam = group.exam.get_or_init(|| Exam::made_up(suite, true).unwrap_or_default());
-        Some(group.predictions.get_or_init(|| Predictions::new(exam, vec![rules; exam.questions.len()])))
+        Some(
+            group
+                .predictions
+                .get_or_init(|| Predictions::new(ExamKind::SpotChecks, exam, vec![rules; exam.questions.len()])),
+        )
     }
 }
 
 fn make_up(examples: &[&CompiledRun], veto: &Veto) -> Suite {
-    let models: Vec<ProblemGenerator> =
-        models(examples, &[], UnstatedPolicy::Forgiven, Visibility::Hidden).take(MOST_MODELS).flatten().collect();
+    let generators: Vec<ProblemGenerator> =
+        models(examples, &[], UnstatedPolicy::Forgiven, Visibility::Hidden).take(MOST_GENERATORS).flatten().collect();
     let (mut rng, mut taken) = (SeededRng::new("spot checks"), Vec::new());
     let mut scenarios: Vec<(&ProblemGenerator, [MadeUpCase; 1])> = Vec::new();
-    for model in &models {
-        for _ in 0..DRAWN / models.len() {
-            let drawn = ordinary(model, model.sizes(None).small, &taken, &mut rng);
-            let Some((_, fair)) = drawn.filter(|(_, fair)| !taken.contains(&fair.identity)) else { break };
-            taken.push(fair.identity);
-            scenarios.push((model, [fair.case]));
+    for generator in &generators {
+        for _ in 0..DRAWN / generators.len() {
+            let drawn = ordinary(generator, generator.sizes(None).small, &taken, &mut rng);
+            let Some((_, fair)) = drawn.filter(|(_, fair)| !taken.contains(&fair.fingerprint)) else { break };
+            taken.push(fair.fingerprint);
+            scenarios.push((generator, [fair.case]));
         }
     }
-    scenarios.retain(|(model, cases)| !veto.rejects(model, cases));
+    scenarios.retain(|(generator, cases)| !veto.rejects(generator, cases));
     made_up_suite(
-        scenarios.iter().zip(1..).map(|((model, cases), number)| (*model, format!("check {number}"), &cases[..])),
+        scenarios
+            .iter()
+            .zip(1..)
+            .map(|((generator, cases), number)| (*generator, format!("check {number}"), &cases[..])),
     )
 }
 
@@ -104,36 +113,34 @@ impl SpotChecker<'_, '_> {
             limit: TimeLimit { deadline: None, retries: &retries, ..self.runnable.limit },
             ..self.runnable
         };
-        let mut foretold = 0;
+        let mut confirmations = 0;
         for task in tasks.into_iter().take(TRIED) {
             if fits.is_empty() || self.time_left.is_zero() || is_stopped() {
                 break;
             }
             let (begun, excused) = (Instant::now(), retries.excused());
-            let Ok(task_outcome) = retries.run(|| runnable.attempt(predictions.exam, task)) else { break };
+            let Ok(outcome) = retries.run(|| runnable.attempt(predictions.exam, task)) else { break };
             self.time_left = (self.time_left + (retries.excused() - excused)).saturating_sub(begun.elapsed());
-            for (index, response) in &task_outcome.attempts {
+            for (index, response) in &outcome.attempts {
                 let answer = response.as_ref().ok().map(|response| ObservedAnswer::new(predictions, *index, response));
                 // Where a change gives no answer, as when it puts the start off the map, the program may do anything.
-                let has_answer = |change: &Change| !predictions.forecast(*index, change).predictions.is_empty();
-                let is_given = |change: &Change| answer.as_ref().is_some_and(|own| own.is_explained_by(change).0);
+                let has_answer = |change: &Change| !predictions.predict(*index, change).predictions.is_empty();
+                let is_given = |change: &Change| answer.as_ref().is_some_and(|answer| answer.is_explained_by(change).0);
                 fits.retain(|change| !has_answer(change) || is_given(change));
-                let is_wrong = answer.as_ref().is_some_and(|own| !own.passes);
-                foretold += usize::from(is_wrong && fits.first().is_some_and(has_answer));
+                let is_wrong = answer.as_ref().is_some_and(|answer| !answer.passes);
+                confirmations += usize::from(is_wrong && fits.first().is_some_and(has_answer));
             }
         }
-        foretold
+        confirmations
     }
 }
 
 /// Whether a program that behaves as `change` would print something else than a right one. Such tasks tell the most.
 fn is_wrong_on(task: &Task, change: &Change, predictions: &Predictions) -> bool {
     task.questions.iter().flatten().any(|&index| {
-        let (question, forecast) = (&predictions.exam.questions[index], predictions.forecast(index, change));
+        let (question, predicted) = (&predictions.exam.questions[index], predictions.predict(index, change));
         let printed = question.printed_measures();
-        let mut results = forecast.predictions.iter().flat_map(|prediction| &prediction.results);
-        results.any(|(measure, own)| {
-            printed.contains(measure) && question.reference.get(measure).is_some_and(|right| right != own)
-        })
+        let mut results = predicted.predictions.iter().flat_map(|prediction| prediction.printed(&printed));
+        results.any(|(measure, value)| question.reference.get(measure).is_some_and(|right| right != value))
     })
 }

@@ -19,7 +19,7 @@ const LAST_LINES: usize = 12;
 #[derive(Clone)]
 pub struct ProgramFailure {
     /// Says nothing that the program could have chosen to say.
-    pub discreet: &'static str,
+    pub summary: &'static str,
     /// An error if it is the machine's or the instructor's, and a mismatch if it is the student's.
     pub full: Fault,
     /// If the run is held for review: what it would earn.
@@ -37,14 +37,14 @@ pub fn catch_panic<T>(action: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 impl ProgramFailure {
-    pub fn new(discreet: &'static str, message: impl Into<String>) -> Self {
-        Self { discreet, full: Diagnostic::mismatch(message).into(), would_earn: None, is_about_answer: false }
+    pub fn new(summary: &'static str, message: impl Into<String>) -> Self {
+        Self { summary, full: Diagnostic::mismatch(message).into(), would_earn: None, is_about_answer: false }
     }
 
     /// One for which nobody is scored.
     pub fn of_setup(message: String) -> Self {
         Self {
-            discreet: "grading failed",
+            summary: "grading failed",
             full: Diagnostic::error(message).into(),
             would_earn: None,
             is_about_answer: false,
@@ -52,8 +52,7 @@ impl ProgramFailure {
     }
 
     pub fn held(question: &Question, Held { reason, details, would_earn }: Held) -> Self {
-        Self { discreet: reason, full: details, would_earn: Some(would_earn), is_about_answer: true }
-            .with_form(question)
+        Self { summary: reason, full: details, would_earn: Some(would_earn), is_about_answer: true }.with_form(question)
     }
 
     /// A fault in `scn` itself, which is no reason to think the answer wrong.
@@ -61,7 +60,7 @@ impl ProgramFailure {
         let reason = "`scn` itself failed while it marked this answer, which is no fault of the program's";
         let details = Diagnostic::mismatch(format!("held for review: {reason}")).note(cause).help("please report this");
         Self {
-            discreet: reason,
+            summary: reason,
             full: details.into(),
             would_earn: Some(question.protocol.full_points()),
             is_about_answer: true,
@@ -78,7 +77,7 @@ impl ProgramFailure {
 
     /// Unless `who` ended well.
     pub fn of_ending(execution: &Execution, who: &str, timeout: Duration) -> Option<Self> {
-        let (discreet, what) = match execution.ending {
+        let (summary, what) = match execution.ending {
             Ending::Exited(status) if status.success() => return None,
             Ending::Exited(status) | Ending::LeftRunning(status) if status.code().is_some_and(|code| code != 0) => {
                 ("the program crashed", format!("failed ({status})"))
@@ -98,9 +97,9 @@ impl ProgramFailure {
             ),
             Ending::Stopped => ("grading was stopped", "was still running when grading was stopped".into()),
         };
-        let mishap = Self::new(discreet, format!("{who} {what}"));
-        let mishap = restriction_met(execution, &what).into_iter().fold(mishap, Self::note);
-        Some(mishap.with_errors(execution).with_output("its output", &execution.output))
+        let failure = Self::new(summary, format!("{who} {what}"));
+        let failure = restriction_met(execution, &what).into_iter().fold(failure, Self::note);
+        Some(failure.with_errors(execution).with_output("its output", &execution.output))
     }
 
     /// `place` is where the answer should be, and `text` what is there.
@@ -111,9 +110,9 @@ impl ProgramFailure {
         Unreadable { why, place: line, .. }: Unreadable,
     ) -> Self {
         let message = format!("no answer could be read from {place}: {why}");
-        let mishap = Self { is_about_answer: line.is_some(), ..Self::new(UNREAD, message) };
-        let mishap = line.into_iter().fold(mishap, |mishap, line| mishap.note(format!("that is here\n{line}")));
-        mishap.with_output("the output", text.as_bytes()).with_form(question)
+        let failure = Self { is_about_answer: line.is_some(), ..Self::new(UNREAD, message) };
+        let failure = line.into_iter().fold(failure, |failure, line| failure.note(format!("that is here\n{line}")));
+        failure.with_output("the output", text.as_bytes()).with_form(question)
     }
 
     pub fn with_form(self, question: &Question) -> Self {
@@ -122,11 +121,11 @@ impl ProgramFailure {
             AnswerForm { is_json: true, .. } => "a JSON object on one line, such as\n{\"cost\": 8}",
             _ => "`name: value` lines, such as\ncost: 8",
         };
-        let mishap = self.note(format!("the form that is expected is\n{form}"));
+        let failure = self.note(format!("the form that is expected is\n{form}"));
         match form.contains("{trace}") {
-            true => mishap
+            true => failure
                 .note(format!("each step of the trace has the values of\n{}", question.run.print_form().trim_end())),
-            false => mishap,
+            false => failure,
         }
     }
 

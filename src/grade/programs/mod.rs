@@ -3,18 +3,22 @@
 mod confinement;
 mod cpu_usage;
 mod failure;
+mod invocation;
 mod launch;
 mod process;
 mod retry;
 mod signals;
 mod solution;
+mod task;
 mod workspace;
 
 pub use confinement::{Confinement, Restrictions, Sandbox, paths_named, run_as_launcher};
 pub use failure::{ProgramFailure, STANDARD_ERROR, UNREAD, catch_panic};
+pub use invocation::Invocation;
 pub use launch::Launch;
 pub use process::{Ending, Execution, MOST_OUTPUT, TimeLimit};
 pub use retry::Retries;
 pub use signals::{is_interrupted, is_stopped, watch_for_interruption, watch_for_termination};
 pub use solution::{SolutionCommand, is_within};
-pub use workspace::{Overlay, Workspace, read_written, uncopied};
+pub use task::Task;
+pub use workspace::{Overlay, Workspace, copy_failure, read_written};

@@ -133,7 +133,7 @@ impl Drop for Running {
         // These fail only if there is nothing left to end.
         let _ = self.child.start_kill();
         let _ = self.child.inner_mut().start_kill();
-        end_escapees(&self.marker);
+        kill_escaped(&self.marker);
         let _ = self.child.inner_mut().wait();
     }
 }
@@ -214,18 +214,18 @@ pub fn watch(
 
 /// Ends the processes of one run that have left its process group.
 #[cfg(target_os = "linux")]
-fn end_escapees(marker: &str) {
+fn kill_escaped(marker: &str) {
     use rustix::process::{Pid, Signal, kill_process};
     let variable = format!("{MARKER}={marker}");
-    let escapee = |entry: std::fs::DirEntry| {
+    let escaped_pid = |entry: std::fs::DirEntry| {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
         let environment = std::fs::read(entry.path().join("environ")).ok()?;
-        environment.split(|&byte| byte == 0).any(|own| own == variable.as_bytes()).then_some(pid)
+        environment.split(|&byte| byte == 0).any(|entry| entry == variable.as_bytes()).then_some(pid)
     };
     // A process may start another between the look and the signal.
     for _ in 0..200 {
-        let escapees = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(escapee);
-        if escapees.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).count() == 0 {
+        let escaped = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(escaped_pid);
+        if escaped.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).count() == 0 {
             return;
         }
         thread::sleep(Duration::from_millis(1));
@@ -233,4 +233,4 @@ fn end_escapees(marker: &str) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn end_escapees(_: &str) {}
+fn kill_escaped(_: &str) {}

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::signal;
 use signal_hook::flag;
+
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 

@@ -22,14 +22,14 @@ pub struct SolutionCommand {
 impl SolutionCommand {
     /// The files and folders that its words name, but for installed tools.
     pub fn named_paths(&self) -> Vec<PathBuf> {
-        let is_own = |path: &PathBuf| {
+        let is_part = |path: &PathBuf| {
             let Ok(real) = path.canonicalize() else { return false };
             let is_installed = SYSTEM.iter().any(|system| real.starts_with(system)) && !is_within(path, &self.folder);
             let is_tool = path.parent().is_some_and(|parent| is_for_tools(parent) && parent != self.folder);
             (real.is_file() || real.is_dir()) && !is_installed && !is_tool && !is_within(&self.folder, path)
         };
         let names = self.words.iter().flat_map(|word| paths_named(word));
-        IndexSet::<PathBuf>::from_iter(names.map(|name| self.folder.join(name)).filter(is_own)).into_iter().collect()
+        IndexSet::<PathBuf>::from_iter(names.map(|name| self.folder.join(name)).filter(is_part)).into_iter().collect()
     }
 
     /// The same, but a file in a folder of its own stands for that folder, which may have what the file imports.
@@ -50,7 +50,7 @@ impl SolutionCommand {
                 "name one that exists, from the folder of scn.toml and outside any `bin`: `python3 staff/solve.py`",
             ));
         }
-        match files.originals().find(|file| named.iter().any(|own| is_within(file, own))) {
+        match files.originals().find(|file| named.iter().any(|part| is_within(file, part))) {
             Some(file) => {
                 let message = format!("`files` gives every submission `{}`, which `solution` names", file.display());
                 Err(Diagnostic::error(message).help("if students need that file too, give the solution a copy of it"))

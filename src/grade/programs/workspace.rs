@@ -73,7 +73,7 @@ impl Overlay {
 }
 
 /// A copy can fail through what the student handed in, or through the machine.
-pub fn uncopied(error: io::Error) -> ProgramFailure {
+pub fn copy_failure(error: io::Error) -> ProgramFailure {
     use io::ErrorKind::*;
     match error.kind() {
         StorageFull | QuotaExceeded | FileTooLarge | ReadOnlyFilesystem | OutOfMemory => no_room(&error),
@@ -85,13 +85,13 @@ pub fn uncopied(error: io::Error) -> ProgramFailure {
 }
 
 fn no_room(error: &io::Error) -> ProgramFailure {
-    let mut mishap = ProgramFailure::of_setup(format!(
+    let mut failure = ProgramFailure::of_setup(format!(
         "cannot copy a submission into `{}`: {}",
         std::env::temp_dir().display(),
         error.kind()
     ));
-    *mishap.full = mishap.full.clone().help("make room there, or set `TMPDIR` to another folder");
-    mishap
+    *failure.full = failure.full.clone().help("make room there, or set `TMPDIR` to another folder");
+    failure
 }
 
 impl Drop for Workspace {
@@ -127,13 +127,13 @@ impl Workspace {
     /// `secrets` are canonical paths, and are left out.
     pub fn copy_of(original: &Path, secrets: &[PathBuf]) -> Result<Self, ProgramFailure> {
         let workspace = Self::empty()?;
-        copy_all(original, &workspace.root, secrets).map_err(uncopied)?;
+        copy_all(original, &workspace.root, secrets).map_err(copy_failure)?;
         Ok(workspace)
     }
 
     /// Makes `folder`, as a copy of this.
     pub fn copy_to(&self, folder: &Path) -> Result<(), ProgramFailure> {
-        fs::create_dir(folder).and_then(|()| copy_all(&self.root, folder, &[])).map_err(uncopied)
+        fs::create_dir(folder).and_then(|()| copy_all(&self.root, folder, &[])).map_err(copy_failure)
     }
 
     pub fn cover_with(&self, overlay: &Overlay) -> Result<(), ProgramFailure> {
@@ -141,7 +141,7 @@ impl Workspace {
             let failed = |error| {
                 ProgramFailure::of_setup(format!("cannot lay `{}` over a submission: {error}", original.display()))
             };
-            fs::copy(original, self.cleared(name).map_err(uncopied)?).map_err(failed)?;
+            fs::copy(original, self.cleared(name).map_err(copy_failure)?).map_err(failed)?;
         }
         Ok(())
     }

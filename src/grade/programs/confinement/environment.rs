@@ -44,12 +44,12 @@ pub fn credentials() -> impl Iterator<Item = PathBuf> {
 }
 
 /// Gives an empty `home` its folder for temporary files, and its links to the user's installations.
-pub fn furnish(home: &Path) -> io::Result<()> {
+pub fn prepare_home(home: &Path) -> io::Result<()> {
     fs::create_dir(home.join(TEMPORARY))?;
     for (name, installed) in IN_HOME.split(' ').zip(installations_in_home()).filter(|(_, path)| path.exists()) {
-        let own = home.join(name);
-        fs::create_dir_all(own.parent().unwrap_or(home))?;
-        link(&installed, &own)?;
+        let in_home = home.join(name);
+        fs::create_dir_all(in_home.parent().unwrap_or(home))?;
+        link(&installed, &in_home)?;
     }
     Ok(())
 }

@@ -38,11 +38,11 @@ impl GoCache {
         let named = words.iter().flat_map(|word| paths_named(word)).find(|name| is_go(name));
         let Some(go) = named.or_else(|| has_source().then(|| "go".into())) else { return Ok(()) };
         let make = || {
-            let own = empty().ok()?;
+            let clean = empty().ok()?;
             let packages = PACKAGES.split(' ').map(OsString::from);
             let build: Vec<OsString> = [go.into(), "build".into()].into_iter().chain(packages).collect();
-            own.command(&build, own.home(), true).current_dir(own.home()).stdin(Stdio::null()).output().ok()?;
-            Workspace::copy_of(&own.home().join(CACHE), &[]).ok()
+            clean.command(&build, clean.home(), true).current_dir(clean.home()).stdin(Stdio::null()).output().ok()?;
+            Workspace::copy_of(&clean.home().join(CACHE), &[]).ok()
         };
         self.0.get_or_init(make).as_ref().map_or(Ok(()), |cache| cache.copy_to(&sandbox.home().join(CACHE)))
     }

@@ -38,7 +38,7 @@ impl Readable {
         let closed = [secrets.clone(), canonical(others), private_settings()].concat();
         let search_path = std::env::var_os("PATH").unwrap_or_default();
         let search_path = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute()).collect();
-        let mut own = Self {
+        let mut readable = Self {
             secrets,
             never_open: canonical(never_open.iter().cloned()),
             closed,
@@ -52,14 +52,15 @@ impl Readable {
         let by_variable =
             installations_by_variable().into_iter().filter(|path| path.is_absolute()).map(without_wildcard);
         let mut wanted = canonical(by_variable);
-        wanted.retain(|path| !own.home.starts_with(path));
+        wanted.retain(|path| !readable.home.starts_with(path));
         wanted.extend(canonical(listed.iter().cloned()));
-        let holding_closed = wanted.iter().filter(|path| own.holds_closed(path));
-        (own.refused, own.listable) = holding_closed.cloned().partition(|path| own.closed.contains(path));
+        let holding_closed = wanted.iter().filter(|path| readable.holds_closed(path));
+        (readable.refused, readable.listable) =
+            holding_closed.cloned().partition(|path| readable.closed.contains(path));
         wanted.extend(SYSTEM.split_whitespace().map(PathBuf::from).chain(installations_in_home()));
-        wanted.extend(own.search_path.iter().flat_map(|folder| own.tools_in(folder)));
-        own.common = own.without_closed(wanted);
-        own
+        wanted.extend(readable.search_path.iter().flat_map(|folder| readable.tools_in(folder)));
+        readable.common = readable.without_closed(wanted);
+        readable
     }
 
     pub fn for_command(&self, words: &[OsString]) -> Vec<PathBuf> {
@@ -82,7 +83,7 @@ impl Readable {
     /// A secret of this kind, such as a map, is open to a command that names it. A scenario or a setting never is.
     pub fn is_data_file(&self, path: &Path) -> bool {
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        path.is_file() && ending != "scn" && ending != "toml" && !self.never_open.iter().any(|own| own == path)
+        path.is_file() && ending != "scn" && ending != "toml" && !self.never_open.iter().any(|closed| closed == path)
     }
 
     /// Not if that would hide the copies, or open the way to them or to a secret.

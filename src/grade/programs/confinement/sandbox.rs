@@ -9,7 +9,7 @@ use super::environment;
 use super::readable::{Readable, paths_named};
 use super::request::{LaunchFailure, LaunchRequest, Method};
 use crate::grade::programs::failure::ProgramFailure;
-use crate::grade::programs::workspace::{Workspace, uncopied};
+use crate::grade::programs::workspace::{Workspace, copy_failure};
 
 /// A compiler needs more memory than most programs do.
 const LEAST_FOR_BUILD: u64 = 2048;
@@ -27,7 +27,7 @@ pub struct Sandbox<'a> {
 impl<'a> Sandbox<'a> {
     pub fn new(method: Method, readable: &'a Readable, megabytes: u64) -> Result<Self, ProgramFailure> {
         let home = Workspace::empty()?;
-        environment::furnish(home.root()).map_err(uncopied)?;
+        environment::prepare_home(home.root()).map_err(copy_failure)?;
         Ok(Self { method, readable, megabytes, home, private: Workspace::empty()? })
     }
 

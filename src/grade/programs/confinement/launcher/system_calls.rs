@@ -26,25 +26,25 @@ const SOCKET_TYPE: i32 = 0xf;
 type DeniedCalls = BTreeMap<libc::c_long, Vec<SeccompRule>>;
 
 pub fn filter(refuses_truncation: bool) -> Result<(), Error> {
-    let mut refusals: DeniedCalls = REFUSED.into_iter().map(|call| (call, Vec::new())).collect();
+    let mut calls: DeniedCalls = REFUSED.into_iter().map(|call| (call, Vec::new())).collect();
     // A pair of datagram sockets could send to any address. A pair of streams is no more than a pipe.
     let datagrams = [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| bits_are(1, SOCKET_TYPE, kind));
     let not_local = rule(0, SeccompCmpOp::Ne, libc::AF_UNIX);
-    refusals.insert(libc::SYS_socketpair, datagrams.into_iter().chain([not_local]).collect::<Result<_, _>>()?);
+    calls.insert(libc::SYS_socketpair, datagrams.into_iter().chain([not_local]).collect::<Result<_, _>>()?);
     if refuses_truncation {
-        refuse_truncation(&mut refusals)?;
+        refuse_truncation(&mut calls)?;
     }
     if cfg!(target_arch = "x86_64") {
         // Each call has a second number there, for programs with 32-bit pointers.
-        refusals.extend(refusals.clone().into_iter().map(|(call, rules)| (call | 0x4000_0000, rules)));
+        calls.extend(calls.clone().into_iter().map(|(call, rules)| (call | 0x4000_0000, rules)));
     }
     let (denied, processor) = (SeccompAction::Errno(libc::EACCES as u32), std::env::consts::ARCH.try_into()?);
-    let program: BpfProgram = SeccompFilter::new(refusals, SeccompAction::Allow, denied, processor)?.try_into()?;
+    let program: BpfProgram = SeccompFilter::new(calls, SeccompAction::Allow, denied, processor)?.try_into()?;
     seccompiler::apply_filter(&program)
 }
 
 /// Refuses each way to empty a file without opening it for writing, which is what an old Landlock checks.
-fn refuse_truncation(refusals: &mut DeniedCalls) -> Result<(), Error> {
+fn refuse_truncation(calls: &mut DeniedCalls) -> Result<(), Error> {
     let without_writing = |flags_argument: u8| -> Result<Vec<SeccompRule>, Error> {
         let mask = libc::O_TRUNC | libc::O_ACCMODE;
         [libc::O_RDONLY, libc::O_ACCMODE]
@@ -52,10 +52,10 @@ fn refuse_truncation(refusals: &mut DeniedCalls) -> Result<(), Error> {
             .into_iter()
             .collect()
     };
-    refusals.extend([(libc::SYS_truncate, Vec::new()), (libc::SYS_openat2, Vec::new())]);
-    refusals.insert(libc::SYS_openat, without_writing(2)?);
+    calls.extend([(libc::SYS_truncate, Vec::new()), (libc::SYS_openat2, Vec::new())]);
+    calls.insert(libc::SYS_openat, without_writing(2)?);
     #[cfg(target_arch = "x86_64")]
-    refusals.insert(libc::SYS_open, without_writing(1)?);
+    calls.insert(libc::SYS_open, without_writing(1)?);
     Ok(())
 }
 

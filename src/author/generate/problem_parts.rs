@@ -40,10 +40,10 @@ impl ProblemParts {
     }
 
     /// Chance alone may well give a problem without a path, but hardly one of the other two.
-    pub fn extreme(&self, extreme: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<Self> {
+    pub fn edge_case(&self, edge_case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<Self> {
         let drawn = self.drawn(size, rng);
         let made =
-            (0..self.0.len()).find_map(|index| Some(drawn.with(index, self.0[index].extreme(extreme, size, rng)?)));
-        made.or((extreme == EdgeCase::NoPath).then_some(drawn))
+            (0..self.0.len()).find_map(|index| Some(drawn.with(index, self.0[index].extreme(edge_case, size, rng)?)));
+        made.or((edge_case == EdgeCase::NoPath).then_some(drawn))
     }
 }

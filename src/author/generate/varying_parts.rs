@@ -28,36 +28,40 @@ pub struct VaryingParts {
 }
 
 struct PartFinder<'a> {
-    lead: &'a ExampleRun<'a>,
-    setup: &'a SharedSettings,
+    first: &'a ExampleRun<'a>,
+    shared: &'a SharedSettings,
     templates: Templates<'a>,
     examples: Vec<Example<'a>>,
     parts: VaryingParts,
 }
 
 impl VaryingParts {
-    pub fn new(family: &[ExampleRun], setup: &SharedSettings, promise: HeuristicGuarantee) -> Self {
-        let (examples, parts) =
-            (family.iter().map(ExampleRun::example).collect(), Self { varied: Vec::new(), fixed: Vec::new() });
-        let mut inquiry =
-            PartFinder { lead: &family[0], setup, templates: Templates::of(family[0].run), examples, parts };
-        let told = inquiry.numbers_told();
-        inquiry.add_world(promise, inquiry.examples[0].dimensions().iter().any(|size| told.contains(&(*size as i64))));
-        inquiry.add_numbers(&told);
-        inquiry.parts
+    pub fn new(family: &[ExampleRun], shared: &SharedSettings, guarantee: HeuristicGuarantee) -> Self {
+        let mut finder = PartFinder {
+            first: &family[0],
+            shared,
+            templates: Templates::of(family[0].run),
+            examples: family.iter().map(ExampleRun::example).collect(),
+            parts: Self { varied: Vec::new(), fixed: Vec::new() },
+        };
+        let constants = finder.constants_sent();
+        let keeps_size = finder.examples[0].dimensions().iter().any(|&size| constants.contains(&(size as i64)));
+        finder.add_world(guarantee, keeps_size);
+        finder.add_numbers(&constants);
+        finder.parts
     }
 }
 
 impl PartFinder<'_> {
     fn message(&self, part: &SharedPart) -> Option<ProgramInput> {
-        let suite = self.setup.compiled_alone(&part.lines())?;
+        let suite = self.shared.compiled_alone(&part.lines())?;
         let (run, protocol) = suite.entries[0].gradable()?;
         CaseBatch::of_one(run, protocol).message().ok()
     }
 
-    fn is_free(&self, part: &SharedPart) -> bool {
-        if !self.lead.is_sent() {
-            let is_rule = |key: &Key| self.lead.spec.owner(key).is_some_and(|block| block.kind == BlockKind::Rules);
+    fn may_vary(&self, part: &SharedPart) -> bool {
+        if !self.first.is_sent() {
+            let is_rule = |key: &Key| self.first.spec.owner(key).is_some_and(|block| block.kind == BlockKind::Rules);
             return !part.lines().first().is_some_and(|line| is_rule(&line.key));
         }
         let (mut rng, mut shown) = (SeededRng::new("what is sent"), 0);
@@ -79,31 +83,32 @@ impl PartFinder<'_> {
     }
 
     fn keep(&mut self, what: &str) {
-        let why = if self.lead.is_sent() { "a program is not sent all of it" } else { "it stands in `rules`" };
+        let why = if self.first.is_sent() { "a program is not sent all of it" } else { "it stands in `rules`" };
         self.parts.fixed.push(format!("{what}, as {why}"));
     }
 
     fn keep_setting(&mut self, key: &Key) {
-        let line = self.lead.run.settings.get(key).map_or(key.keyword(), |setting| setting.span.text());
+        let line = self.first.run.settings.get(key).map_or(key.keyword(), |setting| setting.span.text());
         self.keep(&quote(&shorten(line, 40)));
     }
 
-    fn add_world(&mut self, promise: HeuristicGuarantee, keeps_size: bool) {
-        let (examples, space) = (self.examples.clone(), &self.lead.run.problem.space);
-        let is_free_end =
-            |key: &Key| MadeUpEndpoints::of(std::slice::from_ref(key), &examples).is_some_and(|end| self.is_free(&end));
+    fn add_world(&mut self, guarantee: HeuristicGuarantee, keeps_size: bool) {
+        let (examples, space) = (self.examples.clone(), &self.first.run.problem.space);
+        let is_free_end = |key: &Key| {
+            MadeUpEndpoints::of(std::slice::from_ref(key), &examples).is_some_and(|end| self.may_vary(&end))
+        };
         let (mut free_ends, others): (Vec<Key>, Vec<Key>) = [Key::Start, Key::Goal].into_iter().partition(is_free_end);
         others.iter().filter(|key| examples[0].names_places(key)).for_each(|key| self.keep_setting(key));
-        let sent = self.lead.is_sent().then(|| self.templates.sizes_of_world());
-        let brief = PartRequest { examples: &examples, free_ends: &free_ends, keeps_size, sent, promise };
+        let sent = self.first.is_sent().then(|| self.templates.sizes_of_world());
+        let request = PartRequest { examples: &examples, free_ends: &free_ends, keeps_size, sent, promise: guarantee };
         let name = match space.backdrop() {
             Geometry::Map(_) => "the map",
             Geometry::Nodes(_) => "the graph, with any table of h",
             Geometry::Board(_) => "the start",
             Geometry::None => return,
         };
-        match space.sketch(&brief) {
-            Some(world) if self.is_free(&world) => {
+        match space.sketch(&request) {
+            Some(world) if self.may_vary(&world) => {
                 self.parts.fixed.extend(world.kept());
                 return self.parts.varied.push(world);
             }
@@ -125,12 +130,12 @@ impl PartFinder<'_> {
         };
         let is_table = settings.get(&Key::Heuristic).is_some_and(|heuristic| self.examples[0].is_instance(heuristic));
         let has_h_for_one_goal = *key == Key::Goal && is_table && !problem.heuristic.reads_goal;
-        let has_badge = self.examples[0].badge(key).is_some();
-        (is_marked || self.examples[0].names_places(key)) && !has_h_for_one_goal && !has_badge
+        let has_marker = self.examples[0].badge(key).is_some();
+        (is_marked || self.examples[0].names_places(key)) && !has_h_for_one_goal && !has_marker
     }
 
-    fn add_numbers(&mut self, told: &[i64]) {
-        let (examples, settings) = (self.examples.clone(), &self.lead.run.settings);
+    fn add_numbers(&mut self, constants: &[i64]) {
+        let (examples, settings) = (self.examples.clone(), &self.first.run.settings);
         let written: Vec<_> = settings
             .iter()
             .filter_map(|setting| Some((setting, written_numbers(setting)?)))
@@ -138,21 +143,21 @@ impl PartFinder<'_> {
             .collect();
         // A number that is a list's length or a side of the world may have to go with it.
         let lengths: Vec<i64> =
-            written.iter().filter(|(_, own)| own.is_list).map(|(_, own)| own.items.len() as i64).collect();
+            written.iter().filter(|(_, value)| value.is_list).map(|(_, value)| value.items.len() as i64).collect();
         let mut has_varied_variable = false;
-        for (setting, own) in &written {
+        for (setting, value) in &written {
             let is_length = |number: &i64| lengths.contains(number);
             let singles = written.iter().filter(|(_, other)| !other.is_list).map(|(_, other)| &other.items[0]);
             let keeps_length =
-                lengths.len() > 1 || singles.chain(told).any(is_length) || self.has_unsent_common_length(setting);
-            let is_apart = self.is_used_by_rules(setting)
-                && (own.is_list || !is_length(&own.items[0]) || self.differs_from_length(setting));
-            match numbers(setting, &examples, keeps_length).filter(|_| is_apart) {
-                Some(part) if self.is_free(&part) => {
+                lengths.len() > 1 || singles.chain(constants).any(is_length) || self.has_unsent_common_length(setting);
+            let is_independent = self.is_used_by_rules(setting)
+                && (value.is_list || !is_length(&value.items[0]) || self.differs_from_length(setting));
+            match numbers(setting, &examples, keeps_length).filter(|_| is_independent) {
+                Some(part) if self.may_vary(&part) => {
                     has_varied_variable |= matches!(setting.key, Key::State(_));
                     self.parts.varied.push(part);
                 }
-                Some(_) if self.lead.is_sent() || self.parts.varied.is_empty() => self.keep_setting(&setting.key),
+                Some(_) if self.first.is_sent() || self.parts.varied.is_empty() => self.keep_setting(&setting.key),
                 _ => {}
             }
         }
@@ -162,7 +167,7 @@ impl PartFinder<'_> {
                 && parts.any(|part| part.name().is_some_and(|name| settings.binding(name).is_some()))
         };
         if !has_varied_variable && (self.parts.varied.is_empty() || !settings.declarations().any(is_computed)) {
-            let walk = RandomWalk::of_variables(&examples).filter(|walk| self.is_free(walk));
+            let walk = RandomWalk::of_variables(&examples).filter(|walk| self.may_vary(walk));
             self.parts.varied.extend(walk);
         }
     }
@@ -172,34 +177,34 @@ impl PartFinder<'_> {
         let (Key::Let(name) | Key::State(name)) = &setting.key else { return false };
         let length = |example: &Example| Some(written_numbers(example.settings.get(&setting.key)?)?.items.len());
         let is_common = self.examples.iter().all(|example| length(example) == length(&self.examples[0]));
-        is_common && self.lead.is_sent() && !self.templates.sends_length_of(name)
+        is_common && self.first.is_sent() && !self.templates.sends_length_of(name)
     }
 
     /// Whether some example shows that the number of `setting` is no list's length.
     fn differs_from_length(&self, setting: &Setting) -> bool {
         self.examples.iter().any(|Example { settings, .. }| {
-            let own = settings.get(&setting.key).and_then(written_numbers).map(|own| own.items[0]);
+            let number = settings.get(&setting.key).and_then(written_numbers).map(|list| list.items[0]);
             settings
                 .iter()
                 .filter_map(written_numbers)
-                .all(|other| !other.is_list || Some(other.items.len() as i64) != own)
+                .all(|other| !other.is_list || Some(other.items.len() as i64) != number)
         })
     }
 
     fn is_used_by_rules(&self, setting: &Setting) -> bool {
         let Key::Let(name) = &setting.key else { return true };
-        let rules = self.lead.run.settings.iter().filter(|setting| !setting.key.is_of_grading());
+        let rules = self.first.run.settings.iter().filter(|setting| !setting.key.is_of_grading());
         rules.flat_map(Setting::exprs).flat_map(|expr| expr.descendants()).any(|part| part.name() == Some(name))
     }
 
     /// The numbers that are sent whatever the problem is: those in the templates, and `let`s that only they use.
-    fn numbers_told(&self) -> Vec<i64> {
-        let mut told = self.templates.literal_numbers();
-        for setting in self.lead.run.settings.iter() {
+    fn constants_sent(&self) -> Vec<i64> {
+        let mut constants = self.templates.literal_numbers();
+        for setting in self.first.run.settings.iter() {
             let unused = written_numbers(setting)
-                .filter(|_| self.lead.is_sent() && told.len() < 1000 && !self.is_used_by_rules(setting));
-            told.extend(unused.into_iter().flat_map(|own| own.items));
+                .filter(|_| self.first.is_sent() && constants.len() < 1000 && !self.is_used_by_rules(setting));
+            constants.extend(unused.into_iter().flat_map(|value| value.items));
         }
-        told
+        constants
     }
 }

@@ -1,0 +1,15 @@
+//! Hashes by which equal rules, and equal problems, are recognised.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use crate::check::model::{CaseBatch, Protocol, Run};
+
+pub fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+/// Equal for two runs that send the same. `None` for one that sends nothing.
+pub fn input_fingerprint(run: &Run, protocol: &Protocol) -> Option<u64> {
+    protocol.sendings().next()?;
+    CaseBatch::of_one(run, protocol).message().ok().map(hash)
+}

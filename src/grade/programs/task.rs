@@ -1,0 +1,11 @@
+//! What a program is sent each time that it is started.
+
+use crate::check::model::{CaseBatch, ProgramInput};
+
+/// One start of a program.
+pub struct Task<'a> {
+    pub batch: CaseBatch<'a>,
+    pub message: ProgramInput,
+    /// By case of the batch: the index of its question, unless it is only sent.
+    pub questions: Vec<Option<usize>>,
+}
