@@ -25,19 +25,19 @@ pub struct Runnable<'a> {
     pub limit: TimeLimit<'a>,
 }
 
-/// What one start of a program left.
+/// The output of one start of a program, before it is marked.
 struct ProgramOutput {
     execution: Execution,
-    /// The answer's text, or why there is none.
+    /// The output that the answers were read from.
     text: Result<String, ProgramFailure>,
     /// "the output", or the name of its file.
     place: String,
 }
 
-/// The index of a question, and how it was answered.
+/// The index of a question, with the marked answer to it or the reason why there is none.
 pub type Attempt = (usize, Result<Response, ProgramFailure>);
 
-/// How one task went.
+/// The marked answers from one start of a program.
 pub struct TaskOutcome {
     pub attempts: Vec<Attempt>,
     /// Where the answers were read from.
@@ -54,7 +54,7 @@ impl TaskOutcome {
 }
 
 impl Runnable<'_> {
-    /// The error is the machine's, and not the student's.
+    /// Runs the program on `task`, and marks it. The error is the machine's, and not the student's.
     pub fn attempt(&self, exam: &Exam, task: &Task) -> Result<TaskOutcome, Fault> {
         match self.marked(exam, task) {
             Err(failure) if failure.is_of_setup() => Err(failure.full),
@@ -94,6 +94,7 @@ impl Runnable<'_> {
         })
     }
 
+    /// Starts the program, in a new copy if the task uses files.
     fn run(&self, task: &Task) -> Result<ProgramOutput, ProgramFailure> {
         let (protocol, mut input) = (task.batch.protocol(), None);
         let copy = protocol.uses_files().then(|| Workspace::copy_of(self.built, &[])).transpose()?;

@@ -14,6 +14,7 @@ use crate::check::model::{AnswerForm, Clause, Measure, ProgramInput};
 /// How many earlier tasks with the same input each is compared with.
 const MOST_COMPARED: usize = 10;
 
+/// An error for each task that sends what an earlier one does, but needs another answer.
 pub fn conflicts(questions: &[Question], tasks: &[Task]) -> Vec<Diagnostic> {
     let (mut alike, mut errors) = (FxHashMap::<_, Vec<&Task>>::default(), Vec::new());
     for task in tasks {

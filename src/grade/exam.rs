@@ -20,16 +20,18 @@ use crate::lang::expr::{Fault, fault};
 use crate::lang::syntax::Key;
 use crate::solve::search::Limits;
 
+/// The runs that a submission is marked on, as questions, and the starts of its program that answer them, as tasks.
 #[derive(Default)]
 pub struct Exam<'a> {
     pub questions: Vec<Question<'a>>,
     pub tasks: Vec<Task<'a>>,
     pub ungraded: Vec<Ungraded>,
     pub warnings: IndexSet<Diagnostic>,
+    /// Whether hidden runs are reported as visible ones are.
     pub shows_hidden: bool,
 }
 
-/// An expectation that no answer is held to.
+/// An expectation that is not marked, as a program's answer says nothing about it.
 pub struct Ungraded {
     pub span: Span,
     pub why: String,
@@ -96,7 +98,8 @@ impl<'a> Exam<'a> {
         if errors.is_empty() { Ok(exam) } else { Err(errors) }
     }
 
-    /// Of a suite whose runs are known to be fair. This starts no other thread, so a submission's clock may be running.
+    /// The exam of a suite whose runs are known to be fair. This starts no other thread, so a submission's clock may be
+    /// running.
     pub fn made_up(suite: &'a Suite, shows_hidden: bool) -> Result<Self, Diagnostic> {
         let question = |entry: &'a CompiledRun| {
             let run = entry.run.as_ref().ok()?;
@@ -181,7 +184,7 @@ impl<'a> Exam<'a> {
         errors.into_iter().collect()
     }
 
-    /// Its index, unless its form gives nothing to grade.
+    /// Returns its index. It is left out if its form gives nothing to grade.
     fn add_question(&mut self, question: Question<'a>) -> Option<usize> {
         let gives = question.form_gives();
         let (graded, others): (Vec<_>, Vec<_>) = question.run.clauses().partition(|clause| is_graded(clause, &gives));

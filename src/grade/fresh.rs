@@ -8,11 +8,12 @@ use crate::check::compile::{CompiledRun, Suite};
 use crate::lang::syntax::Key;
 use crate::solve::world::made_up::{SeededRng, SettingText};
 
-/// Larger ones would take longer to make than to grade.
+/// Larger problems would take longer to make than to grade.
 const MOST_SIZE: usize = 100;
-/// For one fresh run.
+/// So many problems may be vetoed in the search for one fresh run.
 const MOST_VETOED: usize = 100;
 
+/// A source of hidden runs that differ from one submission to the next.
 pub struct Fresh {
     generators: Vec<ProblemGenerator>,
     count: usize,
@@ -34,7 +35,7 @@ impl Fresh {
         Ok(Self { generators, count, seed: seed.into() })
     }
 
-    /// The models take turns, so that every submission has the same points to earn.
+    /// The generators take turns, so that every submission has the same points to earn.
     pub fn suite(&self, author: &str, veto: &Veto) -> Result<Suite, Diagnostic> {
         let mut rng = SeededRng::new(&format!("{}\n{author}", self.seed));
         let (mut taken, mut scenarios) = (Vec::new(), Vec::new());

@@ -15,12 +15,14 @@ use crate::check::model::ExpectedList;
 /// A submission whose lists have more items than this gets no feedback, so that they need not be kept.
 const MOST_ITEMS: usize = 2_000_000;
 
+/// One submission's marks on one exam, as they are gathered.
 pub struct MarkSheet<'a> {
     pub exam: &'a Exam<'a>,
     /// By the index of the question.
     pub marks: BTreeMap<usize, Mark>,
     /// The answers to the visible runs, unless they are too long to keep.
     pub responses: Option<Vec<(usize, Response)>>,
+    /// The size of the visible answers so far.
     items: usize,
 }
 
@@ -29,7 +31,7 @@ impl<'a> MarkSheet<'a> {
         Self { exam, marks: BTreeMap::new(), responses: Some(Vec::new()), items: 0 }
     }
 
-    /// `attempts` are those of one task. There is a `recital` if the program was started.
+    /// `attempts` are those of one task. There is a `invocation` if the program was started.
     pub fn record(&mut self, attempts: Vec<Attempt>, mut invocation: Option<Invocation>) {
         for (index, response) in attempts {
             let question = &self.exam.questions[index];

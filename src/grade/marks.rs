@@ -8,6 +8,7 @@ use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::check::evaluate::Status;
 
+/// The whole result of grading one submission.
 pub struct Grade {
     pub name: String,
     /// What failed many runs at once, such as the build.
@@ -17,6 +18,7 @@ pub struct Grade {
     pub probing: Option<ProbeResults>,
 }
 
+/// A submission's score on one run.
 pub struct Mark {
     pub file: String,
     pub name: String,
@@ -33,6 +35,7 @@ pub struct Mark {
     pub invocation: Option<Invocation>,
 }
 
+/// The score on an expectation that has points of its own, or on all the others together.
 pub struct PartMark {
     /// The condition as it is written.
     pub name: String,

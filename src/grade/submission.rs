@@ -23,21 +23,25 @@ use crate::check::evaluate::Progress;
 use crate::lang::expr::Fault;
 
 const LEAST_BUILD_TIME: Duration = Duration::from_secs(60);
-/// For a submission's probes, for shrinking one, and for its spot checks. Each of the three gets at most an eighth of a deadline.
+/// For a submission's probes, for shrinking one, and for its spot checks. Each of the three gets at most an eighth of a
+/// deadline.
 const PROBING_TIME: Duration = Duration::from_secs(30);
 
-/// How to build and run a submission.
+/// The commands that build and run a submission.
 #[derive(Clone)]
 pub struct ProgramCommands {
     pub command: Vec<OsString>,
     pub build: Option<Vec<OsString>>,
 }
 
-/// What holds for every submission.
+/// The settings of grading that hold for every submission.
 pub struct ClassSettings {
     pub overlay: Overlay,
+    /// For one start of a program.
     pub timeout: Duration,
+    /// For a whole submission.
     pub deadline: Option<Duration>,
+    /// Whether a wrong program is told which rival it behaves as.
     pub explains: bool,
     /// Whether to work on a copy even where nothing else needs one.
     pub always_copies: bool,
@@ -46,15 +50,17 @@ pub struct ClassSettings {
     pub veto: Veto,
 }
 
+/// One student's folder, with the way to run it.
 pub struct Submission<'a> {
     pub name: &'a str,
     /// Whose it is. Its fresh runs depend on this.
     pub author: &'a str,
     pub folder: &'a Path,
-    /// Or why it has none.
+    /// Its commands, or why it has none.
     pub program: Result<&'a ProgramCommands, &'a str>,
 }
 
+/// The grader of a class, which holds all that its submissions share.
 pub struct Grader<'a> {
     exam: &'a Exam<'a>,
     settings: &'a ClassSettings,
@@ -123,6 +129,7 @@ impl<'a> Grader<'a> {
         })
     }
 
+    /// Records each task on `sheet`. After the deadline or a signal, `readiness` becomes the failure of the rest.
     fn run_tasks(&self, tasks: &[&Task], readiness: &mut Readiness, sheet: &mut MarkSheet) -> Result<(), Fault> {
         for task in tasks {
             *readiness = readiness.clone().and_then(|runnable| self.check_time(runnable.limit).map(|()| runnable));

@@ -11,14 +11,15 @@ use crate::author::generate::{MadeUpCase, ProblemGenerator, made_up_suite};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
 
-/// Without a solution, it rejects nothing.
+/// The instructor's solution, as a filter on made-up problems. Without a solution, it rejects nothing.
 #[derive(Default)]
 pub struct Veto(Option<SolutionProgram>);
 
+/// The instructor's solution, ready to run.
 struct SolutionProgram {
     words: Vec<OsString>,
     folder: PathBuf,
-    /// Of that folder, if the solution does not run in it.
+    /// A copy of that folder, if the solution does not run in it.
     copy: Option<Workspace>,
     timeout: Duration,
 }
@@ -54,7 +55,7 @@ impl Veto {
         SolutionProgram { words: solution.words.clone(), folder, copy: Some(copy), timeout }.check(exam)
     }
 
-    /// `cases` are those of one made-up scenario.
+    /// Whether the solution fails the made-up scenario that has `cases`.
     pub fn rejects(&self, generator: &ProblemGenerator, cases: &[MadeUpCase]) -> bool {
         let Some(program) = &self.0 else { return false };
         let suite = made_up_suite([(generator, "made up".into(), cases)]);
@@ -62,7 +63,7 @@ impl Veto {
     }
 }
 
-/// `what` is the thing that could not be made.
+/// The error for when every problem is rejected. `what` is the thing that could not be made.
 pub fn all_vetoed(what: &str) -> Diagnostic {
     Diagnostic::error(format!("no {what} could be made, as `solution` fails every problem that was tried"))
         .help("have `input` send what the solution takes for granted, or add examples that vary as the handout allows")

@@ -6,14 +6,15 @@ use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::model::{Clause, Measure, Results, Run};
 use crate::solve::search::{Limit, Limits};
 
-/// A run, and how it comes out as it is written.
+/// A run, with its results under the settings as they are written.
 pub struct AuditedRun<'a> {
     pub entry: &'a CompiledRun,
     pub spec: &'a RunSpec,
     pub run: &'a Run,
     pub results: Results,
-    /// By clause.
+    /// Whether each clause holds. One that no convention can change counts as holding.
     pub holds: Vec<bool>,
+    /// The steps that its search took.
     pub work: u64,
 }
 

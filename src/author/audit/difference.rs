@@ -11,24 +11,30 @@ use crate::check::model::{Clause, ExpectedList, Measure, ResultValue, Run};
 use crate::solve::search::{Limit, Limits};
 use crate::solve::world::Space;
 
+/// An expected result that a rival changes.
 pub struct Difference {
+    /// The name of the run.
     pub run: String,
     /// The expectation.
     pub span: Span,
     /// "`expanded`", or "item 3 of `order`".
     pub what: String,
+    /// Its value as the run is written, and under the rival.
     pub original: String,
     pub rival: String,
 }
 
+/// The outcome of searching a run again under a rival.
 pub enum RivalComparison {
     Same,
     Differs(Difference),
     /// The rival does not go with the run's other settings.
     Impossible,
+    /// The search took more work than was allowed.
     Undecided,
 }
 
+/// Searches `member` under `rival`, and finds the first expectation whose result changes.
 pub fn compare(member: &AuditedRun, rival: &Rival, budget: &mut Budget) -> RivalComparison {
     if budget.left() == 0 {
         return RivalComparison::Undecided;
@@ -86,6 +92,7 @@ fn gets_full_marks(member: &AuditedRun, rival: &Run, limits: Limits) -> Option<b
     texts.iter().map(|text| earns_full_marks(&[member.run], &[Some(&question)], text)).max()?
 }
 
+/// The first number or list item that `clause` reads and that differs in the rival's `evaluation`.
 fn changed_result(member: &AuditedRun, evaluation: &Evaluation, clause: &Clause) -> Option<Difference> {
     let space = &*member.run.problem.space;
     clause.answer_measures().find_map(|measure| {
@@ -104,6 +111,7 @@ fn changed_result(member: &AuditedRun, evaluation: &Evaluation, clause: &Clause)
     })
 }
 
+/// A result as text: a string for each item of a list, or one for a single value.
 fn items(value: &ResultValue, space: &dyn Space) -> Vec<String> {
     let one_line = |text: &String| text.trim().lines().map(ExpectedList::tidy).collect::<Vec<_>>().join(" / ");
     match value {

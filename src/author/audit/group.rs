@@ -1,4 +1,4 @@
-//! Reviews the runs that share their rules.
+//! Audits one group of runs that share their rules.
 
 use std::sync::Arc;
 
@@ -13,9 +13,11 @@ use crate::check::explain::{Budget, Convention, Rival, Rivals};
 use crate::lang::syntax::{Block, Key, Setting};
 use crate::solve::search::Limits;
 
+/// At most so many runs of a group are asked for their rivals.
 const MOST_ASKED: usize = 200;
 const WORK_PER_RIVAL: u64 = Budget::SECOND / 2;
 
+/// The findings on one group of runs that share their rules.
 pub struct GroupAudit {
     /// `rules hill`, or `scenario "name"`.
     pub heading: String,
@@ -32,6 +34,7 @@ pub struct GroupAudit {
     pub ranges: Vec<CountRange>,
 }
 
+/// A convention that is left at its default, although a rival changes an expected result.
 pub struct UnstatedConvention {
     pub convention: Convention,
     /// The line that states the default.
@@ -40,6 +43,7 @@ pub struct UnstatedConvention {
     pub difference: Difference,
 }
 
+/// A setting with rivals under which every run still passes.
 pub struct UntestedRule {
     pub convention: Convention,
     pub line: String,
@@ -51,10 +55,11 @@ pub struct UntestedRule {
     pub problems_tried: usize,
 }
 
-/// Some of the runs that are reviewed, the cheapest first.
+/// The runs of a group, or some of them, on which rivals are tried in order.
 struct RunGroup<'a> {
     members: &'a [&'a AuditedRun<'a>],
     witnesses: &'a Witnesses,
+    /// Whether these are all of the group's runs that a convention could change.
     is_whole: bool,
     limits: Limits,
 }
@@ -90,7 +95,8 @@ impl GroupAudit {
         audit
     }
 
-    /// Tries the rivals of `convention` on the runs that leave it at its default, and on those with its commonest value.
+    /// Tries the rivals of `convention` on the runs that leave it at its default, and on those with its commonest
+    /// value.
     fn audit_convention(&mut self, convention: Convention, group: &RunGroup, rivals: &mut Rivals) {
         // A run that states its own value is not under the group's rule.
         let mut by_value: IndexMap<(bool, String), Vec<&AuditedRun>> = IndexMap::new();
@@ -129,7 +135,7 @@ impl GroupAudit {
         }
     }
 
-    /// Whether any of `members` would catch a program that makes `mistake`.
+    /// Records `mistake` as untested if no run of `group` would catch a program that makes it.
     fn try_mistake(&mut self, mistake: &Arc<Setting>, group: &RunGroup) {
         let RunGroup { members, limits, .. } = *group;
         let (convention, line) = (Convention::Mistake, mistake.line().to_string());
@@ -145,7 +151,8 @@ impl GroupAudit {
         }
     }
 
-    /// The members agree on `convention`.
+    /// Records what `rivals` show on a group whose runs agree on `convention`. Only the commonest value can be
+    /// untested.
     fn try_rivals(&mut self, convention: Convention, group: &RunGroup, rivals: Vec<Rival>, is_commonest: bool) {
         let RunGroup { members, limits, .. } = *group;
         let (line, owner) = (convention.line_of(members[0].run), members[0].spec.owner(&convention.key()));
@@ -182,6 +189,7 @@ fn setting_span(block: &Arc<Block>, convention: Convention) -> Option<Span> {
     block.settings.iter().rfind(|setting| setting.key == convention.key()).map(|setting| setting.span.clone())
 }
 
+/// Compares the runs with `rival`, until one differs.
 fn first_difference(members: &[&AuditedRun], rival: &Rival, limits: Limits) -> RivalComparison {
     let (mut budget, mut overall) = (Budget::new(WORK_PER_RIVAL, limits), RivalComparison::Same);
     for member in members {

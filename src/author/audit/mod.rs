@@ -1,4 +1,11 @@
-//! What a suite leaves open: settings that it does not state, and rules that it does not test.
+//! `scn audit`: finds the conventions that a suite does not state, and the rules that it does not test.
+//!
+//! Compiled suites come in, and an [`Audit`] goes out, which `report` prints. Runs that share their rules are searched
+//! again under each rival: the same settings with one replaced. Say that a run expects `expanded == 13`. If there is
+//! no `ties` line and `ties lifo` gives 11, then `ties` is *unstated*. If `ties low h` gives 13 too, then that rival
+//! is *untested*, and a scenario that it fails is made up.
+//!
+//! Begin at [`audit`], and go on to `group.rs`.
 
 mod audited_run;
 mod difference;
@@ -18,6 +25,7 @@ use crate::check::evaluate::Runner;
 use crate::check::explain::Budget;
 use crate::check::model::Run;
 
+/// The findings of an audit, for each group of runs that share their rules.
 pub struct Audit {
     /// What kept files or runs from being audited.
     pub errors: Vec<Diagnostic>,

@@ -12,12 +12,13 @@ use crate::solve::search::Limits;
 const WORK_PER_RUN: u64 = 800_000;
 const WORK_PER_GROUP: u64 = 3 * Budget::SECOND;
 
+/// The evidence on whether a group's heuristic has one property: being admissible, or being consistent.
 #[derive(Default)]
 pub struct Property {
     /// On how many runs it is shown to hold, and on how many it is not decided.
     pub holds: usize,
     pub undecided: usize,
-    /// A run on which it fails, the heuristic there, and the states that show it.
+    /// The first run on which it fails.
     pub counterexample: Option<PropertyViolation>,
 }
 
@@ -30,19 +31,23 @@ pub struct PropertyViolation {
     pub flaw: String,
 }
 
+/// The range of a run's `expanded` over every way to break ties.
 pub struct CountRange {
     pub run: String,
+    /// The count under the run's own `ties`.
     pub expanded: String,
     /// The least and the most, or why they are not known.
     pub range: Result<(u64, u64), String>,
 }
 
 impl Property {
+    /// Whether it holds on every run. `None` if that is not decided.
     pub fn verdict(&self) -> Option<bool> {
         if self.counterexample.is_some() { Some(false) } else { (self.undecided == 0).then_some(true) }
     }
 }
 
+/// Whether the heuristic is admissible, and whether it is consistent. `None` if no run has one.
 pub fn of_heuristic(members: &[AuditedRun], limits: Limits) -> Option<[Property; 2]> {
     let (mut budget, mut properties) = (Budget::new(WORK_PER_GROUP, limits), None::<[Property; 2]>);
     for run in members.iter().map(|member| member.run) {
@@ -69,6 +74,7 @@ pub fn of_heuristic(members: &[AuditedRun], limits: Limits) -> Option<[Property;
     properties
 }
 
+/// The range for each run that expects `expanded`.
 pub fn ranges(members: &[AuditedRun], limits: Limits) -> Vec<CountRange> {
     let mut budget = Budget::new(WORK_PER_GROUP, limits);
     let range = |member: &AuditedRun| {

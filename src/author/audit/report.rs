@@ -109,6 +109,7 @@ fn of_untested(untested: &UntestedRule) -> Diagnostic {
     }
 }
 
+/// The findings that do not change the exit status: undecided rivals, the heuristic and the ranges.
 fn remarks(group: &GroupAudit) -> Vec<Diagnostic> {
     let mut remarks = Vec::new();
     if !group.undecided.is_empty() {

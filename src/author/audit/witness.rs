@@ -11,6 +11,7 @@ use crate::lang::syntax::Key;
 
 const MOST_WITNESSES: usize = 3;
 
+/// A made-up scenario that passes under a rule and fails under some of its rivals.
 pub struct Witness {
     /// A scenario, ready to paste.
     pub text: String,
@@ -18,7 +19,7 @@ pub struct Witness {
     pub tells_apart: Vec<String>,
 }
 
-/// Most settings are the same for a whole group, so their searches share a model.
+/// The source of witnesses for one group. It keeps the whole group's generator, which most searches can share.
 #[derive(Default)]
 pub struct Witnesses(OnceCell<Option<ProblemGenerator>>);
 

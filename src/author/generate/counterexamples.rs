@@ -16,25 +16,26 @@ use crate::solve::world::made_up::{SeededRng, Sizes};
 /// The work that may go into finding even one problem.
 pub(super) const PATIENCE: u64 = Budget::SECOND / 2;
 const BLIND_DRAWS: usize = 150;
-/// Changes that are made for one suspect before the next has its turn, and how many turns each sort gets.
+/// Changes that are made for one mutant before the next has its turn, and how many turns each kind gets.
 const STEPS_PER_TURN: usize = 25;
 const TURNS: usize = 120;
-/// A suspect that there is little hope of catching gets one in so many turns.
+/// A mutant that there is little hope of catching gets one in so many turns.
 const TURNS_PER_LONG_SHOT: usize = 8;
 /// Changes that are tried to make one problem catch more.
 const IMPROVEMENTS: usize = 200;
 const MOST_KNOWN: usize = 200;
 
-/// Indices of suspects.
+/// A set of mutants, each as its index in the list that is being tried.
 pub type CaughtMutants = BTreeSet<usize>;
 
-/// A fair problem, and whom it is known to catch.
+/// A fair problem, with the mutants that are known to lose marks on it.
 pub struct CatchingProblem<'m> {
     pub candidate: MadeUpProblem<'m>,
     pub fair: FairProblem,
     pub caught: CaughtMutants,
 }
 
+/// A random search for problems on which mutants lose marks.
 pub struct CounterexampleSearch<'m> {
     generator: &'m ProblemGenerator,
     mutants: &'m [Mutant],
@@ -43,18 +44,19 @@ pub struct CounterexampleSearch<'m> {
     /// The work that the search may take. Each later step gets a share of that anew.
     effort: u64,
     pub(super) budget: Budget,
+    /// Each problem that was the first to catch some mutant.
     known_catchers: Vec<ProblemParts>,
-    /// Those that some problem has been seen to catch.
+    /// The mutants that some problem has been seen to catch.
     pub catchable: CaughtMutants,
-    /// By suspect: how much of its search has differed, and on what.
+    /// By mutant: the most that its search has differed without losing marks, and on which problem.
     near_misses: BTreeMap<usize, (usize, ProblemParts)>,
-    /// Those whose answer to some problem is not known.
+    /// The mutants whose answer to some problem is not known.
     pub(super) undecided: CaughtMutants,
-    /// Those whose search has differed at all.
+    /// The mutants whose search has differed at all.
     has_differed: BTreeSet<usize>,
     /// How many problems have been looked at.
     pub tried: usize,
-    /// The identities of the problems that are in use already.
+    /// The fingerprints of the problems that are in use already.
     pub(super) taken: BTreeSet<u64>,
 }
 
@@ -82,7 +84,7 @@ impl<'m> CounterexampleSearch<'m> {
         self.budget = Budget::new(self.effort / share, Limits::default());
     }
 
-    /// Where every search is slow, even one problem cannot be tried on all the suspects.
+    /// Where every search is slow, even one problem cannot be tried on all the mutants.
     pub(super) fn is_long_overdue(&self) -> bool {
         self.budget.overdraft() > PATIENCE
     }
@@ -104,7 +106,7 @@ impl<'m> CounterexampleSearch<'m> {
         self.generator.parts.drawn(size, &mut self.rng)
     }
 
-    /// Which of `wanted` it catches. `None` if it is not fair, or cannot catch at `least` so many.
+    /// Which of `wanted` it catches. `None` if it is not fair, or catches fewer than `least`.
     pub(super) fn judge(
         &mut self,
         candidate: MadeUpProblem<'m>,
@@ -162,7 +164,7 @@ impl<'m> CounterexampleSearch<'m> {
         (0..self.mutants.len()).filter(|mutant| !self.catchable.contains(mutant)).collect()
     }
 
-    /// Finds out who can be caught.
+    /// Finds out which mutants can be caught.
     pub fn explore(&mut self) {
         self.allow(3);
         for _ in 0..BLIND_DRAWS {
@@ -185,8 +187,9 @@ impl<'m> CounterexampleSearch<'m> {
         }
     }
 
+    /// One turn for `mutant`: changes its nearest miss step by step, until a problem catches it.
     fn hill_climb(&mut self, mutant: usize) {
-        // A lead may be a dead end.
+        // A near miss may be a dead end.
         if self.rng.one_in(3) {
             self.near_misses.remove(&mutant);
         }
@@ -217,7 +220,7 @@ impl<'m> CounterexampleSearch<'m> {
         best
     }
 
-    /// Changes `find` so that it catches more of `wanted`. A change that loses nothing is kept too, to get further.
+    /// Changes `catcher` so that it catches more of `wanted`. A change that loses nothing is kept too, to get further.
     pub(super) fn improved(
         &mut self,
         mut catcher: CatchingProblem<'m>,

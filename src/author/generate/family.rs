@@ -1,4 +1,4 @@
-//! Sorts a suite's runs by their rules. Problems are made up for each sort apart.
+//! Groups a suite's runs into families that have the same rules. Problems are made up for each family apart.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ use crate::solve::world::made_up::Example;
 /// So many runs of a family are learnt from.
 const MOST_EXAMPLES: usize = 50;
 
-/// A run that serves as an example.
+/// A written run that made-up problems take after.
 #[derive(Clone)]
 pub struct ExampleRun<'a> {
     pub spec: &'a RunSpec,
@@ -43,11 +43,13 @@ impl<'a> ExampleRun<'a> {
         self.run.problem.is_unsolvable() || !(self.results.is_empty() || self.results.contains_key(&Measure::Cost))
     }
 
+    /// Whether a program is sent anything for it.
     pub fn is_sent(&self) -> bool {
         self.protocol.sendings().next().is_some()
     }
 
-    pub fn example(&self) -> Example<'a> {
+    /// The part of it that a world needs to make up a problem.
+    pub fn as_example(&self) -> Example<'a> {
         Example {
             problem: &self.run.problem,
             settings: &self.run.settings,
@@ -56,7 +58,7 @@ impl<'a> ExampleRun<'a> {
     }
 }
 
-/// Who may see the problems that are made up.
+/// The visibility of made-up problems to students, which decides the examples that they may take after.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visibility {
     /// They are as visible as their examples. So where some of those are visible, nothing is learnt from the others.
@@ -65,7 +67,7 @@ pub enum Visibility {
     Hidden,
 }
 
-/// Equal for runs that have the same rules of search, whatever their problems are and however those are sent.
+/// A hash that is equal for runs with the same rules of search, whatever their problems are and however those are sent.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RulesId(u64);
 
@@ -77,7 +79,7 @@ impl RulesId {
     }
 }
 
-/// The settings that hold for all problems of the run's sort.
+/// The settings that hold for all problems of the run's family.
 fn rules_of(run: &Run) -> impl Iterator<Item = &Setting> {
     let example = Example { problem: &run.problem, settings: &run.settings, length: 0 };
     let is_rule = |setting: &&Setting| !matches!(setting.key, Key::Hidden | Key::Hint | Key::Points | Key::Limit(_));

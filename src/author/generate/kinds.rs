@@ -9,14 +9,17 @@ use crate::lang::expr::{Term, Value};
 use crate::lang::syntax::Comparison;
 use crate::solve::search::Limits;
 
+/// An expectation without its value, such as "`cost` is equal to something".
 #[derive(Clone, Copy)]
 struct ExpectationKind {
     measure: Measure,
     relation: Relation,
 }
 
+/// The way in which an expectation constrains its result.
 #[derive(Clone, Copy)]
 enum Relation {
+    /// The result is true, as in `expect optimal`.
     Holds,
     Equal,
     Within(Number),
@@ -29,12 +32,13 @@ enum Relation {
     },
 }
 
-/// An `expect` line.
+/// An `expect` line without its values: the kinds that it joins with `and`, and any points of its own.
 struct ExpectLine {
     kinds: Vec<ExpectationKind>,
     points: Option<Number>,
 }
 
+/// The pattern of the examples' expectations, which is filled in with each made-up problem's results.
 pub struct ExpectationKinds {
     expect_lines: Vec<ExpectLine>,
     /// What a run earns apart from the lines that have points of their own.
@@ -63,6 +67,7 @@ impl ExpectationKinds {
         all
     }
 
+    /// Adds a line without points, unless there is one for that measure.
     fn require(&mut self, kind: ExpectationKind) {
         let mut required = self.expect_lines.iter().filter(|line| line.points.is_none());
         if required.all(|line| line.kinds[0].measure != kind.measure) {
@@ -70,6 +75,7 @@ impl ExpectationKinds {
         }
     }
 
+    /// Also notes a clause that has no kind in `left_out`.
     fn kind_of(&mut self, clause: &Clause, example: &ExampleRun) -> Option<ExpectationKind> {
         let kind = ExpectationKind::of(clause, example);
         let is_denial = matches!(clause.measures()[..], [Measure::Optimal]);
@@ -115,6 +121,7 @@ impl ExpectationKinds {
 }
 
 impl ExpectationKind {
+    /// `None` if `clause` has no counterpart in another problem.
     fn of(clause: &Clause, example: &ExampleRun) -> Option<Self> {
         let measure = *clause.measures().first()?;
         let is_result = |term: &Term<Query>| matches!(term, Term::Input(Query::Result(_)));
@@ -154,6 +161,7 @@ impl ExpectationKind {
         Some(Self { measure, relation })
     }
 
+    /// The condition as text, with its value from `results`.
     fn written(&self, run: &Run, results: &Results) -> Option<String> {
         let name = self.measure.name();
         let list =
@@ -181,6 +189,7 @@ fn number(term: &Term<Query>) -> Option<Number> {
     if let Value::Number(number) = term.as_constant()? { Some(number) } else { None }
 }
 
+/// The most expansions that any tie-break gives, if that is quickly found.
 fn most_expanded(run: &Run) -> Option<Number> {
     let limits = Limits { work: Budget::SECOND / 4, ..Limits::default() };
     Evaluation::new(run, Needs::default(), limits).range().ok().map(|(_, most)| most.into())

@@ -26,23 +26,25 @@ use crate::solve::world::made_up::{HeuristicGuarantee, SeededRng, badges};
 
 /// The work that goes into learning what is true of the examples' heuristic.
 const WORK_PER_CHECK: u64 = Budget::SECOND / 10;
+/// If none of so many fresh problems has a path, problems are made by changing the example.
 const DRAWS_FOR_PATH: usize = 200;
 const MOST_FAMILIES: usize = 20;
 /// A program can go through every state of a board with so many places.
 const MOST_EXHAUSTED: usize = 9;
 
-/// What becomes of a program that passes the examples, but differs in a convention that they leave unstated.
+/// The policy for a program that passes the examples, but differs in a convention that they leave unstated.
 #[derive(Clone, Copy, PartialEq)]
 pub enum UnstatedPolicy {
-    /// The instructor reads the new scenarios, and is told.
+    /// Problems may fail it. The instructor reads the new scenarios, and is warned.
     Tested,
-    /// Nobody reads the problems before they are used, so none may depend on that.
+    /// No problem may fail it, as nobody reads the problems before they are used.
     Forgiven,
-    /// The same, but few problems have a count that depends on no convention, and those are too easy to earn marks.
+    /// As `Forgiven`, but such conventions are listed in `to_be_stated`. Few problems have a count that depends on no
+    /// convention, and those are too easy to earn marks.
     Refused,
 }
 
-/// A model for each family among `examples`, or why it has none. No problem will be that of a run in `avoided`.
+/// A generator for each family among `examples`, or why it has none. No problem will be that of a run in `avoided`.
 pub fn models<'a>(
     examples: &[&'a CompiledRun],
     avoided: &[&CompiledRun],
@@ -153,6 +155,7 @@ impl ProblemGenerator {
         self.unstated.iter().filter(decides).map(|convention| (*convention, convention.line_of(first))).collect()
     }
 
+    /// Moves to `allowed` the mutants that differ only in an unstated convention, and that pass the examples.
     fn forgiving_unstated(mut self, family: &[ExampleRun]) -> Self {
         let (first, mut budget) = (&family[0], Budget::new(Budget::SECOND, Limits::default()));
         let is_forgiven = |mutant: &Mutant| {
@@ -205,7 +208,7 @@ impl ProblemLimits {
             goals: most(|example| example.run.problem.goal.states.len()),
             expanded: (2 * most_expanded).max(if has_long_lists { 50 } else { 2000 }),
             warnings: shared.compiled_alone(&[]).map_or(0, |suite| suite.entries[0].warnings.len()),
-            badges: badges(&family.iter().map(ExampleRun::example).collect::<Vec<_>>()),
+            badges: badges(&family.iter().map(ExampleRun::as_example).collect::<Vec<_>>()),
             needs_path: why_path_is_needed(family),
         }
     }
@@ -227,6 +230,7 @@ fn guarantee_of_all(family: &[ExampleRun]) -> HeuristicGuarantee {
     family.iter().fold(best, |guarantee, example| guarantee_of(example.run, guarantee, work, budget))
 }
 
+/// Why a problem without a path would be unfair to a program, if it would be.
 fn why_path_is_needed(family: &[ExampleRun]) -> Option<&'static str> {
     let ExampleRun { run, protocol, .. } = family[0];
     let (form, board) = (protocol.form(), run.problem.space.geometry().board());

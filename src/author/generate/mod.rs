@@ -1,6 +1,14 @@
 //! Makes up problems under a suite's rules, and looks for those that tell a right program from a wrong one.
 //!
-//! A made-up problem is written out as a scenario, and compiled, searched and marked like any other.
+//! Compiled runs come in as examples, and scenarios go out: for `scn generate`, the audit and grading. A made-up
+//! problem is written out as a scenario, and compiled, searched and marked like any other.
+//!
+//! Say that the examples are maps under `ties fifo`, and expect `expanded`:
+//!
+//! 1. `learning.rs` makes a [`ProblemGenerator`] of them: the map may vary, and `expanded` is to be expected.
+//! 2. `mutants.rs` lists wrong programs, such as the one with `ties lifo`.
+//! 3. `counterexamples.rs` draws and changes maps until that mutant prints another count, and shrinks the map.
+//! 4. `plan.rs` chooses the scenarios of the suite, and `output.rs` writes them.
 
 mod counterexamples;
 mod family;

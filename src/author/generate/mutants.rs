@@ -12,6 +12,7 @@ const MOST_SLIPS: usize = 60;
 /// A longer setting is a table of data, and no rule.
 const LONGEST_RULE: usize = 2000;
 
+/// A wrong program, given as a setting that replaces the right one.
 #[derive(Clone)]
 pub struct Mutant {
     pub setting: Arc<Setting>,
@@ -39,13 +40,13 @@ impl Mutant {
         self.convention.is_none()
     }
 
-    /// Suspects of one sort share their turns: twenty orders of the moves get no more than the one greedy search.
+    /// Mutants of one kind share their turns: twenty orders of the moves get no more than the one greedy search.
     pub(super) fn kind(&self) -> (Option<Convention>, &Key, &str) {
         let is_apart = matches!(self.convention, Some(Convention::Search | Convention::Stop));
         (self.convention, &self.setting.key, if is_apart { self.line() } else { "" })
     }
 
-    /// Whether it finds a best path as surely as `lead` does, given a consistent heuristic.
+    /// Whether it finds a best path as surely as `example` does, given a consistent heuristic.
     pub fn keeps_best_cost(&self, example: &ExampleRun) -> bool {
         self.convention
             .is_some_and(|convention| convention == Convention::Search || Convention::OF_HANDOUT.contains(&convention))
@@ -53,7 +54,7 @@ impl Mutant {
             && example.spec.lower(&[example.spec.patch(&self.setting)]).is_ok_and(|run| is_optimal(&run.strategy))
     }
 
-    /// The wrong programs, and then those that differ from the search only in what `lead` leaves open.
+    /// The wrong programs, and then those that differ from the search only in what `example` leaves open.
     pub fn all(example: &ExampleRun) -> (Vec<Self>, Vec<Self>) {
         let mut rivals = Rivals::default();
         let mut all: Vec<Rival> = rivals.singles(example.run).into_iter().flat_map(|change| change.0).collect();
@@ -81,12 +82,13 @@ pub(super) fn is_optimal(strategy: &Strategy) -> bool {
         && strategy.depth_limit.is_none()
 }
 
+/// The mutants that have one small change in an expression of the rules, or lack the last move.
 fn slips(example: &ExampleRun) -> Vec<Mutant> {
     use Key::*;
     let is_rule = |setting: &&Setting| {
         matches!(setting.key, Cost | Allow | Require | Heuristic | Goal | Next(..) | Move(_) | Let(_) | Function(_))
             && setting.span.text().len() <= LONGEST_RULE
-            && !example.example().is_instance(setting)
+            && !example.as_example().is_instance(setting)
     };
     let mut lines = Vec::new();
     for setting in example.run.settings.iter().filter(is_rule).take(MOST_SLIPS) {
@@ -122,7 +124,7 @@ fn wider_domains(example: &ExampleRun) -> Vec<Arc<Setting>> {
             SettingValue::Move(declared) => declared.settings.iter().any(|inner| gives(inner, top)),
             _ => gives(other, top),
         };
-        if example.example().is_instance(setting) || !example.run.settings.iter().any(is_given) {
+        if example.as_example().is_instance(setting) || !example.run.settings.iter().any(is_given) {
             return None;
         }
         parse_setting("a slip", &replaced(&setting.span, &top.span, &format!("{} + 1", top.span.text()))).ok()
@@ -135,6 +137,7 @@ fn gives(setting: &Setting, value: &Expr) -> bool {
     matches!(&setting.form, SettingValue::Next(next) if next.value.span.text() == value.span.text())
 }
 
+/// The text of `whole`, with `text` in the place of `part`.
 fn replaced(whole: &Span, part: &Span, text: &str) -> String {
     let source = &whole.source.text;
     format!(

@@ -12,7 +12,7 @@ use crate::check::compile::{RunSpec, Suite};
 use crate::lang::syntax::{Key, in_style, is_name};
 use crate::solve::world::made_up::SettingText;
 
-/// Scenarios, each with its model and its name, compiled as if a file had them.
+/// Scenarios, each with its generator and its name, compiled as if a file had them.
 pub fn made_up_suite<'a>(
     scenarios: impl IntoIterator<Item = (&'a ProblemGenerator, String, &'a [MadeUpCase])>,
 ) -> Suite {

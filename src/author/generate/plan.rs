@@ -1,4 +1,4 @@
-//! Chooses the scenarios of a suite: those that catch rivals, then the extremes, then some of every size.
+//! Chooses the scenarios of a suite: those that catch mutants, then the edge cases, then some of every size.
 
 use super::counterexamples::{CatchingProblem, CaughtMutants, CounterexampleSearch, PATIENCE};
 use super::generator::{MOST_SIZE, ProblemGenerator};
@@ -15,10 +15,11 @@ use crate::solve::world::made_up::{EdgeCase, SeededRng, Sizes};
 /// How many draws a scenario is the best of, and how many may fail before that.
 const CHOICES: usize = 10;
 const MOST_DRAWS: usize = 400;
-/// After so many vetoes in a row, a model gives no more catchers, or no more ordinary problems.
+/// After so many vetoes in a row, a generator gives no more catchers, or no more ordinary problems.
 const MOST_VETOED_CATCHERS: usize = 5;
 const MOST_VETOED: usize = 30;
 
+/// The options for making up a suite.
 pub struct SuiteRequest<'a> {
     pub count: usize,
     pub seed: &'a str,
@@ -36,51 +37,57 @@ impl SuiteRequest<'_> {
     pub const MOST_SIZE: usize = MOST_SIZE;
 }
 
+/// The reason why a scenario is in the suite.
 pub enum Purpose {
+    /// It fails the mutants that have these lines.
     Catches(Vec<String>),
     EdgeCase(EdgeCase),
     Ordinary,
 }
 
+/// A made-up scenario that has been chosen for the suite.
 pub struct PlannedScenario<'m> {
-    /// The index of its model.
+    /// The index of its generator.
     pub generator: usize,
     pub purpose: Purpose,
     pub cases: Vec<MadeUpCase>,
-    /// By case.
+    /// The problem of each case.
     pub candidates: Vec<MadeUpProblem<'m>>,
 }
 
-/// What the scenarios of one model do.
+/// The mutants and the edge cases that one generator's scenarios cover.
 #[derive(Default)]
 pub struct MutantCoverage {
-    /// Indices into the model's suspects.
+    /// The mutants that a chosen scenario catches.
     pub caught: CaughtMutants,
     /// Those that some problem catches, even if there was no room for it.
     pub catchable: CaughtMutants,
     /// Those whose answer to some problem is not known.
     pub undecided: CaughtMutants,
+    /// How many problems were looked at.
     pub tried: usize,
     pub edge_cases: Vec<EdgeCase>,
     /// Each with the reason.
     pub missing_edge_cases: Vec<(EdgeCase, &'static str)>,
 }
 
+/// The scenarios of a made-up suite, with what they cover.
 pub struct SuitePlan<'m> {
-    /// Fewer than were ordered, if there are not so many different ones.
+    /// Fewer than were asked for, if there are not so many different ones.
     pub tests: Vec<PlannedScenario<'m>>,
-    /// By model.
+    /// By generator.
     pub coverage: Vec<MutantCoverage>,
     /// How many scenarios were vetoed.
     pub vetoed: usize,
 }
 
+/// The state of choosing a suite's scenarios. Its lists have an item for each generator.
 struct Planner<'m, 'o> {
     generators: &'m [ProblemGenerator],
     searches: Vec<CounterexampleSearch<'m>>,
     sizes: Vec<Sizes>,
     request: &'o SuiteRequest<'o>,
-    /// By model: the vetoes since its last scenario.
+    /// By generator: the vetoes since its last scenario.
     vetoes_in_row: Vec<usize>,
     plan: SuitePlan<'m>,
 }
@@ -134,6 +141,7 @@ impl<'m> SuitePlan<'m> {
 }
 
 impl<'m> Planner<'m, '_> {
+    /// How many more scenarios are wanted.
     fn room(&self) -> usize {
         self.request.count - self.plan.tests.len()
     }
@@ -186,6 +194,7 @@ impl<'m> Planner<'m, '_> {
         uncaught.into_iter().zip(verdicts).filter(|(_, fails)| *fails).map(|(mutant, _)| mutant).collect()
     }
 
+    /// The generators take turns, each adding the scenario that catches the most of its uncaught rivals.
     fn add_catching(&mut self) {
         let mut unfinished: std::collections::VecDeque<usize> = (0..self.generators.len()).collect();
         while let Some(index) = unfinished.pop_front().filter(|_| self.room() > 0) {
@@ -227,7 +236,7 @@ impl<'m> Planner<'m, '_> {
         }
     }
 
-    /// The sizes fall from the largest. Slips that are still loose decide between the draws.
+    /// The sizes fall from the largest. Slips that are still uncaught decide between the draws.
     fn add_ordinary(&mut self) {
         let (wanted, mut active) = (self.room(), Vec::from_iter(0..self.generators.len()));
         let mut turn = 0;
@@ -261,7 +270,8 @@ impl<'m> Planner<'m, '_> {
         }
     }
 
-    /// That which catches the most who are still loose, and then that with the longest path and search.
+    /// Of some usable draws, that which catches the most uncaught mutants, and then that with the longest path and
+    /// search.
     fn best_draw(
         &mut self,
         index: usize,

@@ -27,6 +27,7 @@ const WEIGHT_OF_COLLECTIONS: u64 = 5;
 /// A board with more places is not searched if it has no path.
 pub(super) const MOST_SEARCHED_IN_VAIN: usize = 6;
 
+/// A made-up problem that has been compiled and searched. It may still be unfair as a test.
 pub struct MadeUpProblem<'m> {
     pub generator: &'m ProblemGenerator,
     pub(super) parts: ProblemParts,
@@ -34,21 +35,24 @@ pub struct MadeUpProblem<'m> {
     spec: RunSpec,
     pub run: Run,
     pub results: Results,
+    /// What its search took.
     work: u64,
 }
 
-/// A candidate that is known to be a fair test.
+/// A made-up problem with its expectations, on which every right program gets full marks.
 pub struct FairProblem {
     pub case: MadeUpCase,
+    /// That case alone, compiled.
     pub suite: Suite,
-    /// Equal for two that send the same.
+    /// Equal for two problems that send the same.
     pub fingerprint: u64,
 }
 
-/// What a wrong program does on a candidate.
+/// The effect of a mutant on what is printed for one problem.
 pub(super) enum MutantEffect {
     /// It prints the right answer. The number says how much else of its search differs.
     Hidden(usize),
+    /// It prints something else. These are its run and its results.
     Printed(Box<Run>, Results),
     /// Its search fails, or takes far longer than the right one.
     Unknown,
@@ -93,6 +97,7 @@ impl<'m> MadeUpProblem<'m> {
         (candidate.has_path() || bounds.needs_path.is_none()).then_some(candidate)
     }
 
+    /// The results of `run`, which is this problem's or a mutant's, and the work that they took.
     fn search(&self, run: &Run, most_expanded: u64, budget: &mut Budget) -> Option<(Results, u64)> {
         let places = run.problem.space.geometry().frame().map_or(0, |frame| frame.cells());
         if run.problem.is_unsolvable() && places > MOST_SEARCHED_IN_VAIN {
@@ -158,7 +163,8 @@ impl<'m> MadeUpProblem<'m> {
         found
     }
 
-    /// `None` if it would fail a right program, or if the heuristic is worse than in the examples.
+    /// The problem as a test. `None` if it would fail a right program, or if the heuristic is worse than in the
+    /// examples.
     pub fn fair(&self, budget: &mut Budget) -> Option<FairProblem> {
         let (generator, mut lines) = (self.generator, self.lines.clone());
         let guarantee = generator.bounds.guarantee;
@@ -187,6 +193,7 @@ impl<'m> MadeUpProblem<'m> {
         self.effect_with(mutant, None, budget)
     }
 
+    /// `ties` is put in force before the mutant's own settings.
     fn effect_with(&self, mutant: &Mutant, ties: Option<&Arc<Setting>>, budget: &mut Budget) -> MutantEffect {
         let most = 100 + 10 * self.count(Measure::Expanded) as u64;
         let settings = ties.into_iter().chain(&mutant.companions).chain([&mutant.setting]);
@@ -206,7 +213,8 @@ impl<'m> MadeUpProblem<'m> {
         MutantEffect::Hidden((unseen.count() + gap).min(MutantEffect::NEARLY - 1))
     }
 
-    /// Whether each suspect, which has that one of `effects`, would lose marks however it breaks the ties that are left to it.
+    /// Whether each mutant, which has that one of `effects`, would lose marks however it breaks the ties that are left
+    /// to it.
     pub(super) fn catches(
         &self,
         fair: &FairProblem,

@@ -1,8 +1,8 @@
-//! A whole made-up problem: a sketch for each part of it that varies.
+//! The parts of a made-up problem, drawn, changed and shrunk together.
 
 use crate::solve::world::made_up::{EdgeCase, SeededRng, SettingText, SharedPart, Sizes};
 
-/// The world comes first, if it varies.
+/// A made-up problem, as a value for each part of it that varies. The world comes first, if it varies.
 #[derive(Clone)]
 pub struct ProblemParts(pub Vec<SharedPart>);
 
@@ -15,6 +15,7 @@ impl ProblemParts {
         self.0.iter().find_map(|part| part.sizes())
     }
 
+    /// A new problem, with every part drawn afresh.
     pub fn drawn(&self, size: usize, rng: &mut SeededRng) -> Self {
         Self(self.0.iter().map(|part| part.drawn(size, rng)).collect())
     }
@@ -25,15 +26,18 @@ impl ProblemParts {
         Self(parts)
     }
 
+    /// The same parts, but with a world that is drawn by changing the example's.
     pub fn after_example(&self) -> Option<Self> {
         Some(self.with(0, self.0[0].after_example()?))
     }
 
+    /// The problem with a small random change in one part.
     pub fn changed(&self, rng: &mut SeededRng) -> Self {
         let index = if rng.one_in(2) { 0 } else { rng.below(self.0.len()) };
         self.with(index, self.0[index].changed(rng))
     }
 
+    /// The problems that are one step simpler.
     pub fn smaller(&self) -> Vec<Self> {
         let of_part = |index: usize| self.0[index].smaller().into_iter().map(move |part| self.with(index, part));
         (0..self.0.len()).flat_map(of_part).collect()

@@ -35,7 +35,7 @@ fn described(edge_case: EdgeCase) -> &'static str {
     }
 }
 
-/// The listed suspects that are `chosen`, a line for each convention. A mistake has a line of its own.
+/// The mutants that are `is_chosen`, without slips, a line for each convention. A mistake has a line of its own.
 fn section(heading: &str, generator: &ProblemGenerator, is_chosen: impl Fn(usize) -> bool) -> String {
     let mut by_convention: IndexMap<_, Vec<String>> = IndexMap::new();
     for (index, mutant) in generator.mutants.iter().enumerate() {

@@ -9,7 +9,7 @@ use crate::lang::syntax::{Expr, ExprKind, FieldKind, Key, SettingValue, Settings
 use crate::solve::world::Geometry;
 use crate::solve::world::made_up::{SentLayout, SentSizes};
 
-/// All of a run's templates for sending, as they are written.
+/// The templates of a run's `input` and `arguments`, as they are written.
 pub struct Templates<'a> {
     run: &'a Run,
     pieces: Vec<WrittenPiece>,
@@ -71,7 +71,7 @@ impl<'a> Templates<'a> {
         SentSizes { as_numbers, layout }
     }
 
-    /// With those inside an `{each …}`.
+    /// All the fields, with those inside an `{each …}`.
     fn fields(&self) -> Vec<&WrittenField> {
         let (mut pending, mut fields) = (Vec::from_iter(&self.pieces), Vec::new());
         while let Some(piece) = pending.pop() {
@@ -87,7 +87,8 @@ impl<'a> Templates<'a> {
         fields
     }
 
-    /// Whether some value depends on `size` and on no other. `{width - 1}` sends the width, but `{width * height}` does not.
+    /// Whether some value depends on `size` and on no other. `{width - 1}` sends the width, but `{width * height}` does
+    /// not.
     fn sends(&self, size: Size) -> bool {
         let settings = &self.run.settings;
         let mut values = Vec::new();
@@ -103,7 +104,7 @@ impl<'a> Templates<'a> {
     }
 }
 
-/// By `expr` itself, or by the `let`s that it uses.
+/// The sizes that are read by `expr` itself, or by the `let`s that it uses.
 fn sizes_read<'a>(expr: &'a Expr, settings: &'a Settings) -> BTreeSet<Size<'a>> {
     let (mut pending, mut followed, mut sizes) = (vec![expr], BTreeSet::new(), BTreeSet::new());
     while let Some(expr) = pending.pop() {

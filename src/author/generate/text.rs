@@ -8,14 +8,14 @@ use crate::check::compile::{RunSpec, Suite};
 use crate::lang::syntax::{Block, BlockKind, Key, Setting, Settings, parse_file};
 use crate::solve::world::made_up::SettingText;
 
-/// One made-up run.
+/// One made-up run as text: its settings, and its `expect` lines.
 #[derive(Clone)]
 pub struct MadeUpCase {
     pub lines: Vec<SettingText>,
     pub expects: Vec<String>,
 }
 
-/// What every made-up scenario takes over from its example.
+/// The settings that every made-up scenario takes over from its example.
 pub struct SharedSettings {
     /// The example's rules and settings, without its expectations.
     base: RunSpec,
@@ -58,7 +58,7 @@ impl SharedSettings {
         &self.base.span.source.path
     }
 
-    /// One for each case. There are none if the text does not parse.
+    /// A run for each case. There are none if the text does not parse.
     pub fn specs(&self, name: &str, cases: &[MadeUpCase]) -> Vec<RunSpec> {
         let file = parse_file(&Source::new(self.path(), scenario_text(name, &[], cases)));
         let Some(scenario) = file.blocks(BlockKind::Scenario).next() else { return Vec::new() };
@@ -79,6 +79,7 @@ impl SharedSettings {
         suite.entries.iter().all(|entry| entry.gradable().is_some()).then_some(suite)
     }
 
+    /// The example with `lines` in force, and no expectations.
     pub fn compiled_alone(&self, lines: &[SettingText]) -> Option<Suite> {
         self.compiled("made up", &[MadeUpCase { lines: lines.to_vec(), expects: Vec::new() }])
     }

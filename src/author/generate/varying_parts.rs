@@ -18,15 +18,17 @@ use crate::solve::world::made_up::{
 /// How many changes of a part must all show, and how many draws may go into finding those.
 const CHANGES: usize = 30;
 const DRAWS: usize = 120;
-/// Of a run's `let`s and variables.
+/// At most so many of a run's `let`s and variables are looked at.
 const MOST_NUMBERS: usize = 20;
 
+/// The parts of an example that may vary, and those that may not.
 pub struct VaryingParts {
     pub varied: Vec<SharedPart>,
     /// What stays as the example has it, and why.
     pub fixed: Vec<String>,
 }
 
+/// The state of the search for the parts that may vary.
 struct PartFinder<'a> {
     first: &'a ExampleRun<'a>,
     shared: &'a SharedSettings,
@@ -41,7 +43,7 @@ impl VaryingParts {
             first: &family[0],
             shared,
             templates: Templates::of(family[0].run),
-            examples: family.iter().map(ExampleRun::example).collect(),
+            examples: family.iter().map(ExampleRun::as_example).collect(),
             parts: Self { varied: Vec::new(), fixed: Vec::new() },
         };
         let constants = finder.constants_sent();
@@ -53,12 +55,14 @@ impl VaryingParts {
 }
 
 impl PartFinder<'_> {
+    /// What a program would be sent for the example with `part` in it.
     fn message(&self, part: &SharedPart) -> Option<ProgramInput> {
         let suite = self.shared.compiled_alone(&part.lines())?;
         let (run, protocol) = suite.entries[0].gradable()?;
         CaseBatch::of_one(run, protocol).message().ok()
     }
 
+    /// Whether each of many random changes of `part` shows in what is sent.
     fn may_vary(&self, part: &SharedPart) -> bool {
         if !self.first.is_sent() {
             let is_rule = |key: &Key| self.first.spec.owner(key).is_some_and(|block| block.kind == BlockKind::Rules);
@@ -82,6 +86,7 @@ impl PartFinder<'_> {
         shown > 0
     }
 
+    /// Records that `what` does not vary.
     fn keep(&mut self, what: &str) {
         let why = if self.first.is_sent() { "a program is not sent all of it" } else { "it stands in `rules`" };
         self.parts.fixed.push(format!("{what}, as {why}"));
@@ -92,6 +97,7 @@ impl PartFinder<'_> {
         self.keep(&quote(&shorten(line, 40)));
     }
 
+    /// Lets the map, the graph or the board vary if it may, and otherwise the start and the goal.
     fn add_world(&mut self, guarantee: HeuristicGuarantee, keeps_size: bool) {
         let (examples, space) = (self.examples.clone(), &self.first.run.problem.space);
         let is_free_end = |key: &Key| {
@@ -134,6 +140,7 @@ impl PartFinder<'_> {
         (is_marked || self.examples[0].names_places(key)) && !has_h_for_one_goal && !has_marker
     }
 
+    /// Lets the numbers of `let`s and variables vary. `constants` are those that are sent whatever the problem is.
     fn add_numbers(&mut self, constants: &[i64]) {
         let (examples, settings) = (self.examples.clone(), &self.first.run.settings);
         let written: Vec<_> = settings

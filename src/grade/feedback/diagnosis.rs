@@ -18,27 +18,28 @@ const FOR_TWO: usize = 15;
 /// What one change needs if it has not been tried on other problems.
 pub const FOR_UNTRIED: usize = 9;
 
-/// What a program said that the student may see, each with the index of its question.
+/// A program's answers to the visible questions of one exam, each with the index of its question.
 #[derive(Clone, Copy)]
 pub struct Answers<'a> {
     pub predictions: &'a Predictions<'a>,
     pub responses: &'a [(usize, Response)],
 }
 
-/// The changes that give all of a wrong program's answers.
+/// The changes of convention under which all of a wrong program's answers would be right.
 pub struct Diagnosis<'a> {
     /// The likeliest first.
     pub fits: Vec<Change>,
+    /// How unlikely the wrong answers are to fit by chance. `evidence.rs` has the scale.
     pub weight: usize,
     /// A wrong order or trace is among the evidence, and not only numbers and paths.
     pub has_list: bool,
-    /// One that the program fails.
+    /// A question that the program fails.
     pub failed: &'a Question<'a>,
 }
 
 impl<'a> Answers<'a> {
-    /// Those to the questions with `rules`, or to all. Programs with one bug still differ on a start that is a goal,
-    /// so that is no evidence.
+    /// The answers to the questions with `rules`, or to all. Programs with one bug still differ on a start that is a
+    /// goal, so that is no evidence.
     pub fn evidence(self, rules: Option<RulesId>) -> impl Iterator<Item = &'a (usize, Response)> {
         self.responses.iter().filter(move |(index, _)| {
             let has_rules = rules.is_none_or(|rules| self.predictions.rules[*index] == rules);
@@ -61,13 +62,13 @@ impl<'a> Answers<'a> {
     }
 }
 
-/// These two are known to be made, so they go first, and are worth a guess on less evidence.
+/// Whether `change` is a bug that students are known to make. Those go first, and are worth a guess on less evidence.
 pub fn is_known(change: &Change) -> bool {
     matches!(change.0[0].convention, Convention::Mistake | Convention::CountBlank)
 }
 
 impl<'a> Diagnosis<'a> {
-    /// Of the answers to the questions with `rules`, or to all. `None` if none is wrong.
+    /// Diagnoses the answers to the questions with `rules`, or to all. `None` if none is wrong.
     pub fn new(answers: &[Answers<'a>], rules: Option<RulesId>, effort: u64) -> Option<Self> {
         let mut failed_rules = answers.iter().flat_map(|to_exam| to_exam.failed_rules());
         if !failed_rules.any(|failed| rules.is_none_or(|rules| failed == rules)) {

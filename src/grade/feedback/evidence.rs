@@ -36,16 +36,17 @@ enum WrongValue {
     Path(ExamKind, usize),
 }
 
-/// An answer, ready to be compared with many predictions.
+/// A program's answer to one question, ready to be compared with many predictions.
 pub struct ObservedAnswer<'a> {
     pub predictions: &'a Predictions<'a>,
+    /// The index of its question.
     pub index: usize,
     pub question: &'a Question<'a>,
     answer: &'a Answer,
     pub passes: bool,
     /// The results that its mark rests on.
     graded: BTreeSet<Measure>,
-    /// Unless it is illegal.
+    /// The results that it amounts to. `None` if it is illegal.
     results: Option<Results>,
     reader: OnceCell<StepReader<'a>>,
 }
@@ -67,7 +68,7 @@ impl<'a> ObservedAnswer<'a> {
         }
     }
 
-    /// Also returns the work that finding out is worth.
+    /// Whether a program that behaves as `change` could give this answer, and the work that finding out is worth.
     pub fn is_explained_by(&self, change: &Change) -> (bool, u64) {
         let predicted = self.predictions.predict(self.index, change);
         let is_given = predicted.predictions.iter().any(|prediction| self.is_given_by(prediction));
@@ -99,6 +100,7 @@ impl<'a> ObservedAnswer<'a> {
         self.graded.iter().any(|measure| measure.needs_path() || *measure == Measure::Solved) || self.results.is_none()
     }
 
+    /// Whether each graded value is the predicted one as it is printed, even if the answer is illegal.
     fn prints(&self, Prediction { results, as_read, .. }: &Prediction) -> bool {
         let (answer, problem) = (self.answer, &self.question.run.problem);
         let matters = |measure: &Measure| match measure {

@@ -12,20 +12,21 @@ use crate::check::explain::{Budget, Change, Convention, Rival};
 const MOST_NAMED: usize = 6;
 /// So many groups of runs with the same rules are diagnosed alone, or spot-checked for one diagnosis.
 const MOST_GROUPS: usize = 8;
-/// For all runs together, and once more for the groups.
+/// The work that diagnosing may take: for all runs together, and once more for the groups.
 pub const EFFORT: u64 = 2 * Budget::SECOND;
 /// A change is confirmed if it has foretold so many wrong answers to made-up problems.
 const CONFIRMATIONS: usize = 2;
-/// So many make a claim of what would otherwise be a guess.
+/// So many confirmations make a claim of what would otherwise be a guess.
 const MANY_CONFIRMATIONS: usize = 5;
 
+/// A message to a student about the bug that their program seems to have.
 pub struct Feedback {
     /// The changes that the program behaves as, the likeliest first, each as its lines. A guess has none.
     pub changes: Vec<Vec<String>>,
     pub text: String,
 }
 
-/// All that feedback on one submission may rest on.
+/// The answers that feedback on one submission may rest on, and the means to get more.
 pub struct Observations<'s, 'a> {
     pub runs: Answers<'s>,
     pub probes: Option<Answers<'s>>,
@@ -40,6 +41,7 @@ impl Feedback {
         Self { changes: Vec::new(), text }
     }
 
+    /// Whether it is sure, and not a guess.
     fn is_claim(&self) -> bool {
         !self.changes.is_empty()
     }
@@ -70,7 +72,7 @@ impl<'s> Observations<'s, '_> {
         [self.runs].into_iter().chain(self.probes).collect()
     }
 
-    /// On the runs with `rules`, or on all. `groups` are the rules that occur among those.
+    /// Feedback on the runs with `rules`, or on all. `groups` are the rules that occur among those.
     fn feedback_on(&mut self, rules: Option<RulesId>, groups: &IndexSet<RulesId>, effort: u64) -> Option<Feedback> {
         let Diagnosis { mut fits, weight, has_list, failed } = Diagnosis::new(&self.answers(), rules, effort)?;
         let failed_probes = self.probes.into_iter().flat_map(Answers::failed_rules);
@@ -136,7 +138,7 @@ impl<'s> Observations<'s, '_> {
     }
 }
 
-/// For evidence that is too light for more than a guess.
+/// Whether `fits` are worth naming on evidence that is too light for more than a guess.
 fn is_worth_a_guess(fits: &[Change], weight: usize) -> bool {
     let Some(best) = fits.first() else { return false };
     let convention = best.0[0].convention;

@@ -28,14 +28,16 @@ pub enum ExamKind {
     SpotChecks,
 }
 
+/// The answers that rivals give to an exam's questions, worked out on demand and kept for the whole class.
 pub struct Predictions<'a> {
     pub kind: ExamKind,
     pub exam: &'a Exam<'a>,
-    /// By the index of the question. A made-up one has those of its example.
+    /// The rules of each question. A made-up one has those of its example.
     pub rules: Vec<RulesId>,
     cache: Mutex<PredictionCache>,
 }
 
+/// The predictions and the rivals that have been worked out so far.
 #[derive(Default)]
 struct PredictionCache {
     /// By the index of the question, and the lines of the change.
@@ -46,6 +48,7 @@ struct PredictionCache {
     rivals: Rivals,
 }
 
+/// The answers that one change may give to one question.
 #[derive(Default)]
 pub struct RivalPredictions {
     /// Whether the change goes with the run's other settings.
@@ -56,6 +59,7 @@ pub struct RivalPredictions {
     pub work: u64,
 }
 
+/// The results of searching one run under a rival.
 pub struct Prediction {
     pub results: Results,
     /// The counted expansions, if the answer may have a trace.
@@ -73,6 +77,7 @@ impl<'a> Predictions<'a> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The changes of one setting that are worth trying on the question with this index.
     pub fn singles(&self, index: usize) -> Vec<Change> {
         let PredictionCache { singles, rivals, .. } = &mut *self.cache();
         let run = self.exam.questions[index].run;
@@ -85,6 +90,7 @@ impl<'a> Predictions<'a> {
         singles.entry(index).or_insert_with(with_bugs).clone()
     }
 
+    /// The changes that join two of `singles`.
     pub fn pairs(&self, singles: &[Change]) -> Vec<Change> {
         self.cache().rivals.pairs(singles)
     }
@@ -173,6 +179,7 @@ fn as_read(state: &State, rival: &Run, run: &Run) -> Option<State> {
     space.state_from_words(&words.iter().map(String::as_str).collect::<Vec<_>>()).state()
 }
 
+/// An observer that keeps the expansions that count.
 struct VisitLog(Vec<Visit>);
 
 impl Observer for VisitLog {
@@ -186,6 +193,7 @@ impl Observer for VisitLog {
     }
 }
 
+/// Patches that state the starts and the goals of `run` as coordinates.
 fn ends_as_pairs(run: &Run, spec: &RunSpec) -> Vec<Patch> {
     let line = |keyword: &str, states: Vec<&State>| {
         let pairs: Vec<String> =

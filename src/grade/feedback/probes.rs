@@ -16,18 +16,20 @@ use crate::grade::exam::{Exam, Task};
 use crate::grade::veto::{Veto, all_vetoed};
 use crate::solve::world::made_up::SeededRng;
 
-/// Among so many more, one is looked for that tells apart the rivals which fit a program.
+/// So many spare probes are made. They are run only to tell apart the rivals that fit a program.
 const SPARES: usize = 60;
 
+/// The probes of a class as a compiled suite: the planned ones, and then the spares.
 pub struct ProbeSuite<'m> {
     pub suite: Suite,
-    /// By entry of the suite.
+    /// The problem of each entry of the suite.
     candidates: Vec<MadeUpProblem<'m>>,
     /// How many scenarios come before the spares, and how many a program may be run on.
     planned: usize,
     most: usize,
 }
 
+/// The probes of a class, ready to be run and marked.
 pub struct Probes<'a> {
     probe_suite: &'a ProbeSuite<'a>,
     pub exam: &'a Exam<'a>,
@@ -35,7 +37,7 @@ pub struct Probes<'a> {
     pub veto: &'a Veto,
 }
 
-/// Those that can make up a problem for a program. `what` they are for goes into the errors.
+/// The generators that can make up a problem and send it to a program. `what` they are for goes into the errors.
 pub fn usable_generators(
     what: &str,
     examples: &[&CompiledRun],
@@ -80,7 +82,7 @@ fn unstated_error(what: &str, generator: &ProblemGenerator) -> Diagnostic {
     .help(format!("say it in the handout, and state it in the rules; the search now does this\n{}", lines.join("\n")))
 }
 
-/// Hidden runs are no examples, and no probe will be one of them by chance.
+/// The generators for probes. Hidden runs are no examples, and no probe will be one of them by chance.
 pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<ProblemGenerator>, Vec<Diagnostic>> {
     let (others, visible): (Vec<&CompiledRun>, Vec<&CompiledRun>) =
         entries.iter().partition(|entry| entry.is_hidden() || !entry.is_chosen);
@@ -137,7 +139,7 @@ impl<'m> ProbeSuite<'m> {
 }
 
 impl<'a> Probes<'a> {
-    /// `exam` is that of the stock's suite.
+    /// `exam` is that of the probe suite's suite.
     pub fn new(probe_suite: &'a ProbeSuite<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
         let rules_of = |question: &Question| {
             probe_suite.candidate(question).map_or(RulesId::of(question.run), |candidate| candidate.generator.rules)
@@ -150,6 +152,7 @@ impl<'a> Probes<'a> {
         }
     }
 
+    /// How many probes a program may be run on.
     pub fn most(&self) -> usize {
         self.probe_suite.most
     }

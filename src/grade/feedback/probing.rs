@@ -19,7 +19,7 @@ use crate::solve::search::{Limits, State};
 /// How often a program may be started for shrinking.
 const MOST_SHRINKING_RUNS: usize = 100;
 
-/// How a submission did on the probes.
+/// The number of probes that a submission was run on and that it failed, with one failure made small.
 #[derive(Default)]
 pub struct ProbeResults {
     pub tried: usize,
@@ -27,7 +27,7 @@ pub struct ProbeResults {
     pub smallest: Option<Counterexample>,
 }
 
-/// A problem that a program fails.
+/// A problem that a program fails, with all that a student needs to see why.
 pub struct Counterexample {
     pub failures: Vec<Diagnostic>,
     pub invocation: Invocation,
@@ -44,10 +44,11 @@ struct FailedProbe {
     counterexample: Counterexample,
 }
 
+/// The state of running one submission on the probes.
 pub struct Prober<'a> {
     probes: &'a Probes<'a>,
     runnable: &'a Runnable<'a>,
-    /// For the probes, and once more for shrinking.
+    /// The time that is allowed for the probes, and once more for shrinking.
     time: Duration,
     ends: Instant,
     starts_left: usize,
@@ -71,7 +72,7 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// Also returns the answers. `visible` are those to the marked runs, if a diagnosis is wanted.
+    /// Runs the probes, and also returns the answers. `visible` are those to the marked runs, if a diagnosis is wanted.
     pub fn probe(mut self, visible: Option<Answers>) -> (ProbeResults, Vec<(usize, Response)>) {
         let (planned, spares) = self.probes.tasks();
         // The last third give way to probes that tell apart the rivals which fit by then.
@@ -178,6 +179,7 @@ impl<'a> Prober<'a> {
         self.failure(&exam, task, &outcome).filter(|failure| failure.kind == kind).map(|failure| failure.counterexample)
     }
 
+    /// The smallest problem that is found on which the program fails in the same way.
     fn shrunk(&mut self, task: &Task, failed: FailedProbe) -> Counterexample {
         let FailedProbe { question, kind, mut counterexample } = failed;
         (self.ends, self.starts_left) = (Instant::now() + self.time, MOST_SHRINKING_RUNS);
@@ -197,7 +199,7 @@ impl<'a> Prober<'a> {
     }
 }
 
-/// As it was printed or, if only the moves were, as they lead.
+/// The program's path as it was printed or, if only the moves were, as they lead.
 fn their_path(exam: &Exam, index: usize, Response { answer, .. }: &Response) -> Vec<State> {
     let question = &exam.questions[index];
     let printed = answer.states.get(&Measure::Path).map(|states| states.iter().flatten().cloned().collect());

@@ -26,12 +26,13 @@ const TRIED: usize = 8;
 /// Runs with the same rules may be sent in several ways. Problems are made for so many of those.
 const MOST_GENERATORS: usize = 3;
 
+/// The spot checks of a class, for each set of rules.
 pub struct SpotChecks<'a> {
     groups: FxHashMap<RulesId, SpotCheckGroup<'a>>,
     veto: &'a Veto,
 }
 
-/// The runs with one set of rules. Each later field is made from the one before it.
+/// The runs with one set of rules, and their spot checks. Each later field is made from the one before it.
 #[derive(Default)]
 struct SpotCheckGroup<'a> {
     examples: Vec<&'a CompiledRun>,
@@ -89,7 +90,7 @@ fn make_up(examples: &[&CompiledRun], veto: &Veto) -> Suite {
     )
 }
 
-/// Runs one submission on spot checks.
+/// The state of running one submission on spot checks.
 pub struct SpotChecker<'s, 'a> {
     pub checks: &'a SpotChecks<'a>,
     pub runnable: Runnable<'s>,
@@ -99,7 +100,8 @@ pub struct SpotChecker<'s, 'a> {
 }
 
 impl SpotChecker<'_, '_> {
-    /// Drops those of `fits` that a problem with these `rules` refutes. Returns how many wrong answers the rest foretold.
+    /// Drops those of `fits` that a problem with these `rules` refutes. Returns how many wrong answers the rest
+    /// foretold.
     pub fn try_out(&mut self, fits: &mut Vec<Change>, rules: RulesId) -> usize {
         let Some(likeliest) = fits.first() else { return 0 };
         let Some(predictions) = self.checks.of(rules) else { return 0 };

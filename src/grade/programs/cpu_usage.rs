@@ -7,6 +7,7 @@ use std::time::Duration;
 /// The unit of the times in `/proc`.
 const TICK: Duration = Duration::from_millis(10);
 
+/// The processor time that a process group has had so far.
 #[derive(Default)]
 pub struct CpuUsage {
     pub time: Duration,
@@ -14,7 +15,7 @@ pub struct CpuUsage {
     pub is_runnable: bool,
 }
 
-/// What is needed of a `stat` file, which describes a process or a thread.
+/// The fields that are needed of a `stat` file, which describes a process or a thread.
 #[derive(Debug, PartialEq)]
 struct Stat {
     is_runnable: bool,

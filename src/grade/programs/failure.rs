@@ -16,9 +16,10 @@ use crate::lang::expr::Fault;
 const FIRST_LINES: usize = 4;
 const LAST_LINES: usize = 12;
 
+/// The reason why a run has no answer to mark, such as a crash, a timeout or unreadable output.
 #[derive(Clone)]
 pub struct ProgramFailure {
-    /// Says nothing that the program could have chosen to say.
+    /// The kind of failure. It has nothing that the program chose to say, so it may be shown for a hidden run.
     pub summary: &'static str,
     /// An error if it is the machine's or the instructor's, and a mismatch if it is the student's.
     pub full: Fault,
@@ -41,7 +42,7 @@ impl ProgramFailure {
         Self { summary, full: Diagnostic::mismatch(message).into(), would_earn: None, is_about_answer: false }
     }
 
-    /// One for which nobody is scored.
+    /// A failure of the machine or of the instructor's settings, for which nobody is scored.
     pub fn of_setup(message: String) -> Self {
         Self {
             summary: "grading failed",
@@ -51,6 +52,7 @@ impl ProgramFailure {
         }
     }
 
+    /// An answer that the instructor has to review.
     pub fn held(question: &Question, Held { reason, details, would_earn }: Held) -> Self {
         Self { summary: reason, full: details, would_earn: Some(would_earn), is_about_answer: true }.with_form(question)
     }
@@ -75,7 +77,7 @@ impl ProgramFailure {
         Self { full: self.full.note(text).into(), ..self }
     }
 
-    /// Unless `who` ended well.
+    /// `None` if the execution ended well. `who` is "the program" or "the build".
     pub fn of_ending(execution: &Execution, who: &str, timeout: Duration) -> Option<Self> {
         let (summary, what) = match execution.ending {
             Ending::Exited(status) if status.success() => return None,
@@ -115,6 +117,7 @@ impl ProgramFailure {
         failure.with_output("the output", text.as_bytes()).with_form(question)
     }
 
+    /// Adds the form that the answer should have had.
     pub fn with_form(self, question: &Question) -> Self {
         let form = match question.protocol.form() {
             AnswerForm { written: Some(written), .. } => written,
@@ -137,7 +140,8 @@ impl ProgramFailure {
         if last.is_empty() { self } else { self.note(format!("{name} ends with\n{}", last.join("\n"))) }
     }
 
-    /// Java names an exception before its stack, and Python after it, so both ends are kept.
+    /// Adds the program's standard error. Java names an exception before its stack, and Python after it, so both ends
+    /// are kept.
     pub fn with_errors(self, execution: &Execution) -> Self {
         let text = String::from_utf8_lossy(&execution.errors);
         let mut lines = lines_of(&text);

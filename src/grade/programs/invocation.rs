@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crate::base::source::wording::shorten;
 use crate::check::model::ProgramInput;
 
-/// What a program was run with.
+/// The command and the input that a program was run with.
 #[derive(Clone)]
 pub enum Invocation {
     Own {

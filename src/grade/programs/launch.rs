@@ -12,6 +12,7 @@ use crate::base::source::wording::quote;
 
 const UNSTARTED: &str = "the program could not be started";
 
+/// A request to start a submission's build or its program once.
 pub struct Launch<'a> {
     /// The instructor's command.
     pub words: &'a [OsString],

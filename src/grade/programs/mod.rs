@@ -1,4 +1,8 @@
-//! TODO
+//! Starts programs that cannot be trusted: in a copy of their folder, confined, and under a time limit.
+//!
+//! A command and its input come in, as a [`Launch`]. An [`Execution`] goes out, with what the program printed and how
+//! it ended, or else a [`ProgramFailure`]. Begin at `launch.rs`. `process.rs` watches the running program,
+//! `workspace.rs` makes the copies, and `confinement` restricts what the program can reach.
 
 mod confinement;
 mod cpu_usage;

@@ -31,6 +31,7 @@ const MOST_TIMEOUTS: u32 = 10;
 /// Every process of a run inherits this variable, by which those that leave its group are found.
 const MARKER: &str = "SCN_GRADE_RUN";
 
+/// The time that one start of a program may take.
 #[derive(Clone, Copy)]
 pub struct TimeLimit<'a> {
     pub timeout: Duration,
@@ -63,6 +64,7 @@ impl TimeLimit<'_> {
     }
 }
 
+/// The way in which a program's execution ended.
 pub enum Ending {
     Exited(ExitStatus),
     TimedOut,
@@ -76,6 +78,7 @@ pub enum Ending {
     Stopped,
 }
 
+/// The record of one start of a program: how it ended, and what it printed.
 pub struct Execution {
     pub ending: Ending,
     pub output: Vec<u8>,
@@ -85,7 +88,8 @@ pub struct Execution {
     pub is_confined: bool,
 }
 
-/// What has come from a pipe so far. The thread may outlive us, if an escaped process holds the pipe.
+/// The bytes that a thread has read from a pipe so far. The thread may outlive us, if an escaped process holds the
+/// pipe.
 struct PipeReader {
     bytes: Arc<Mutex<Vec<u8>>>,
 }
@@ -122,7 +126,7 @@ impl PipeReader {
     }
 }
 
-/// Ends the program and all that it started when it is dropped.
+/// A running program. Dropping this ends it, and all that it started.
 pub struct Running {
     child: Box<dyn ChildWrapper>,
     marker: String,

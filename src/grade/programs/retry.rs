@@ -12,7 +12,7 @@ use super::signals::is_stopped;
 /// Every running program shares this, but one that is tried again has it alone.
 static MACHINE: RwLock<()> = RwLock::new(());
 
-/// The retries of one submission.
+/// The state of one submission's retries, with the time that does not count against its deadline.
 #[derive(Default)]
 pub struct Retries {
     is_retrying: Cell<bool>,
@@ -23,9 +23,10 @@ pub struct Retries {
     excused: Cell<Duration>,
 }
 
-/// How much of the processor a program had before it timed out.
+/// The kind of a timeout, by how much of the processor the program had.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Timeout {
+    /// It had less than a fair share, so the machine may be at fault.
     Starved,
     Served,
 }
@@ -76,6 +77,7 @@ impl Retries {
         self.excused.get()
     }
 
+    /// Moves the submission's deadline by `time`.
     pub fn excuse(&self, time: Duration) {
         self.excused.set(self.excused() + time);
     }

@@ -36,7 +36,7 @@ pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// By either kind of signal.
+/// Whether either kind of signal has come.
 pub fn is_stopped() -> bool {
     is_interrupted() || TERMINATED.load(Ordering::Relaxed)
 }

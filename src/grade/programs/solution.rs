@@ -12,7 +12,7 @@ use crate::base::source::Diagnostic;
 /// What a command names in these folders is installed for everyone, and is no part of a solution.
 const SYSTEM: [&str; 4] = ["/usr", "/lib", "/lib64", "/etc"];
 
-/// `solution` under `[grade]`.
+/// The command that runs the instructor's program: `solution` under `[grade]`.
 pub struct SolutionCommand {
     pub words: Vec<OsString>,
     /// That of `scn.toml`, in which it runs.

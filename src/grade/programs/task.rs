@@ -2,7 +2,7 @@
 
 use crate::check::model::{CaseBatch, ProgramInput};
 
-/// One start of a program.
+/// One start of a program: a batch of cases, and the input that sends them.
 pub struct Task<'a> {
     pub batch: CaseBatch<'a>,
     pub message: ProgramInput,

@@ -15,12 +15,13 @@ const PREFIX: &str = "scn-grade-";
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_FILES: usize = 50_000;
 
+/// A temporary folder, mostly with a copy of a submission. It is removed when this is dropped.
 pub struct Workspace {
     root: PathBuf,
     scratch: TempDir,
 }
 
-/// The instructor's files, each with its place in a submission.
+/// The instructor's files that are laid over every submission, each with its place there.
 #[derive(Default)]
 pub struct Overlay(Vec<(PathBuf, PathBuf)>);
 
@@ -136,6 +137,7 @@ impl Workspace {
         fs::create_dir(folder).and_then(|()| copy_all(&self.root, folder, &[])).map_err(copy_failure)
     }
 
+    /// Copies in the files of `overlay`, in the place of any that have their names.
     pub fn cover_with(&self, overlay: &Overlay) -> Result<(), ProgramFailure> {
         for (original, name) in &overlay.0 {
             let failed = |error| {

@@ -70,7 +70,8 @@ pub fn set(command: &mut Command, home: &Path, megabytes: u64) {
     command.envs(THREAD_COUNTS.map(|name| (name, "1"))).env("GOMAXPROCS", "4").env("CARGO_NET_OFFLINE", "true");
 }
 
-/// Under `-Xss256m`, each of Java's own threads reserves such a stack too. That counts as memory, though it is never used.
+/// Under `-Xss256m`, each of Java's own threads reserves such a stack too. That counts as memory, though it is never
+/// used.
 pub fn megabytes_for_java_stacks(words: &[OsString]) -> u64 {
     const THREADS: u64 = 16;
     let of_flag = |flag: &str| {

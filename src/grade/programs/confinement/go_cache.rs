@@ -22,7 +22,8 @@ const CACHE: &str = ".cache";
 pub struct GoCache(OnceLock<Option<Workspace>>);
 
 impl GoCache {
-    /// Does nothing unless `words` name Go, or the `submission` has a Go file. The cache is made in a sandbox that `empty` gives.
+    /// Does nothing unless `words` name Go, or the `submission` has a Go file. The cache is made in a sandbox that
+    /// `empty` gives.
     pub fn copy_into<'a>(
         &self,
         sandbox: &Sandbox,

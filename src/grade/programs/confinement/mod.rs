@@ -24,11 +24,12 @@ pub use sandbox::Sandbox;
 use super::failure::ProgramFailure;
 use crate::base::source::Diagnostic;
 
-/// What the instructor's flags and files ask for.
+/// The restrictions that the instructor's flags and files ask for.
 pub struct Restrictions {
     /// Files and folders that a program must not read, even if they are among the system's or in the submission.
     pub secrets: Vec<PathBuf>,
-    /// The secrets that stay closed even if the command names them: the scenarios, the settings, the solution and the report.
+    /// The secrets that stay closed even if the command names them: the scenarios, the settings, the solution and the
+    /// report.
     pub never_open: Vec<PathBuf>,
     /// The same, but a submission keeps these: its source may well lie beside a file that a scenario reads.
     pub secret_folders: Vec<PathBuf>,
@@ -39,6 +40,7 @@ pub struct Restrictions {
     pub fallback_user: Option<u32>,
 }
 
+/// The means to confine programs on this machine, shared by a whole class.
 pub struct Confinement {
     method: Method,
     readable: Readable,

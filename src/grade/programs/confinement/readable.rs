@@ -14,16 +14,17 @@ const SYSTEM: &str = "/bin /etc /lib /lib32 /lib64 /nix/store /opt /proc /sbin /
 const INSTALLED_PARTS: [&str; 7] = ["conda-meta", "lib", "lib64", "libexec", "pkg", "shims", "pyvenv.cfg"];
 pub const SHARED_MEMORY: &str = "/dev/shm";
 
-/// All its paths are canonical.
+/// The paths that confined programs may read, and those that are closed to them. All are canonical.
 pub struct Readable {
     /// The files and folders that are secret themselves.
     pub secrets: Vec<PathBuf>,
     never_open: Vec<PathBuf>,
-    /// Those, the folders beside them, and other files that no program may read.
+    /// The secrets, the folders beside them, and other files that no program may read.
     closed: Vec<PathBuf>,
     /// What every program may read.
     common: IndexSet<PathBuf>,
-    /// Folders that `readable` or a variable names, but that are open only part by part. Python lists a folder to import from it.
+    /// Folders that `readable` or a variable names, but that are open only part by part. Python lists a folder to
+    /// import from it.
     pub listable: Vec<PathBuf>,
     /// The closed folders that `readable` or a variable names.
     pub refused: Vec<PathBuf>,
@@ -63,6 +64,7 @@ impl Readable {
         readable
     }
 
+    /// All that the command with these `words` may read.
     pub fn for_command(&self, words: &[OsString]) -> Vec<PathBuf> {
         let (mut wanted, mut files) = (Vec::new(), Vec::new());
         for name in words.iter().flat_map(|word| paths_named(word)) {

@@ -22,6 +22,7 @@ pub struct Method {
     pub user: Option<u32>,
 }
 
+/// The launcher's command line: the program to become, and what it may use.
 #[derive(Parser, Default)]
 pub struct LaunchRequest {
     #[command(flatten)]
@@ -38,7 +39,7 @@ pub struct LaunchRequest {
     pub has_shared_memory: bool,
     #[arg(long)]
     pub megabytes: Option<u64>,
-    /// A file for the [`Failure`]. The program cannot write it, and so cannot feign one.
+    /// A file for the [`LaunchFailure`]. The program cannot write it, and so cannot feign one.
     #[arg(long)]
     pub failure_file: Option<PathBuf>,
     /// The program and its arguments. With none, the launcher only shows that the method works.
@@ -46,7 +47,7 @@ pub struct LaunchRequest {
     pub words: Vec<OsString>,
 }
 
-/// Why the launcher did not become the program.
+/// The reason why the launcher did not become the program.
 #[derive(Serialize, Deserialize)]
 pub enum LaunchFailure {
     Unconfined(String),

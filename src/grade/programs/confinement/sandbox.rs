@@ -14,6 +14,7 @@ use crate::grade::programs::workspace::{Workspace, copy_failure};
 /// A compiler needs more memory than most programs do.
 const LEAST_FOR_BUILD: u64 = 2048;
 
+/// One submission's confinement: a home folder of its own, and the commands that are held to it.
 pub struct Sandbox<'a> {
     method: Method,
     readable: &'a Readable,
