@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::padded;
+use super::text::padded;
 use crate::base::source::wording::safe_line;
 use crate::lang::expr::Fault;
 use crate::solve::search::{Route, State};
@@ -25,6 +25,7 @@ pub fn boards_side_by_side(problem: &Problem, puzzle: &Puzzle, route: &Route) ->
     side_by_side(problem, route, &legend, |state| Ok(aligned_rows(puzzle, state)))
 }
 
+/// The states along `route` as `show` draws them, each under the move that leads to it.
 pub fn shown_states(problem: &Problem, route: &Route) -> Result<String, Fault> {
     let lines = |state: &State| Ok(problem.space.print(state)?.lines().map(safe_line).collect());
     side_by_side(problem, route, "each state is under the move that leads to it", lines)

@@ -3,16 +3,18 @@
 use super::boards::{boards_side_by_side, shown_states};
 use super::coverage::Coverage;
 use super::grid_text::grid_picture;
-use super::padded;
+use super::text::padded;
 use crate::check::model::Run;
 use crate::solve::engine::{Engine, solve};
 use crate::solve::search::{Limits, State};
 use crate::solve::world::{Geometry, Graph, Grid, Problem};
 
-/// `theirs` is the program's path, as far as it gave one.
+/// The right answer to `run`, beside `theirs`: the program's path, as far as it gave one.
 pub fn contrast_picture(run: &Run, theirs: &[State], limits: Limits) -> Option<String> {
     let (problem, geometry) = (&run.problem, run.problem.space.geometry());
-    (!problem.is_unsolvable()).then_some(())?;
+    if problem.is_unsolvable() {
+        return None;
+    }
     let mut coverage = geometry.map().map(|map| Coverage::new(problem, map));
     let observer = coverage.as_mut().map(|coverage| coverage as _);
     let route = solve(problem, &run.strategy, limits, Engine::Plain, observer).result.ok()?.route;
@@ -34,8 +36,8 @@ fn maps(problem: &Problem, map: &Grid, mut right: Coverage, path: &[State], thei
     let mut other = Coverage::new(problem, map);
     other.finish(problem, theirs);
     let other = grid_picture(map, &other, false);
-    let ((rows, legend), (other_rows, _)) =
-        (picture.split_once("\n\n").unwrap_or_default(), other.split_once("\n\n").unwrap_or_default());
+    let (rows, legend) = picture.split_once("\n\n").unwrap_or_default();
+    let (other_rows, _) = other.split_once("\n\n").unwrap_or_default();
     let left: Vec<&str> = ["the right search"].into_iter().chain(rows.lines()).collect();
     let width = left.iter().map(|row| row.len()).max().unwrap_or(0);
     let both = left.iter().zip(["your path"].into_iter().chain(other_rows.lines()));

@@ -11,7 +11,7 @@ use crate::solve::world::{Grid, Problem};
 /// The most cells that are numbered.
 const NUMBERED: [u32; 2] = [40, 60];
 
-/// The greater is shown where cells share a block.
+/// The part that a cell or a node has in a search. The greater is shown where cells share a block.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CellStatus {
     #[default]
@@ -23,6 +23,7 @@ pub enum CellStatus {
     Start,
 }
 
+/// The number that a numbered grid shows in each cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Numbering {
     Order,
@@ -32,7 +33,7 @@ pub enum Numbering {
     F,
 }
 
-/// Of a cell's first expansion, or else of its cheapest entry.
+/// The numbers of a cell's first expansion, or else of its cheapest entry.
 pub struct CellNumbers {
     pub order: Option<u64>,
     pub discovery: u64,
@@ -40,6 +41,7 @@ pub struct CellNumbers {
     pub h: Number,
 }
 
+/// An observer that records what a search does to each cell of a map.
 pub struct Coverage {
     marks: Vec<CellStatus>,
     /// The cells near the start, whose numbers are kept.
@@ -88,6 +90,7 @@ impl Coverage {
         (crowded > 0).then(|| format!("{} {verb} several states, at most {most}", count(crowded, "cell")))
     }
 
+    /// The window of at `most` so many blocks that holds all the cells that the search touched.
     pub(super) fn window(&self, grid: &Grid, most: [u32; 2]) -> Window {
         let touched = (0..).zip(&self.marks).filter(|(_, mark)| **mark != CellStatus::Untouched);
         Window::holding(&grid.frame, touched.map(|(cell, _)| cell), most)

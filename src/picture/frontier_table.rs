@@ -1,16 +1,15 @@
 //! The table that exams ask for: each step, the entry taken, and the frontier after it in order.
 
-use crate::solve::search::Ranking;
 use std::collections::BTreeSet;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::padded;
 use super::replay::Replay;
+use super::text::padded;
 use crate::base::source::wording::safe_line;
 use crate::check::model::Run;
 use crate::lang::expr::Fault;
-use crate::solve::search::Limits;
+use crate::solve::search::{Limits, Ranking};
 
 const MOST_STEPS: u64 = 500;
 const MOST_ENTRIES: usize = 40;
@@ -38,9 +37,11 @@ pub fn frontier_table(run: &Run, limits: Limits) -> Result<String, Fault> {
         _ => list(&mut waiting.iter().map(|&place| replay.in_order[place as usize])),
     };
     for (index, step) in replay.steps.iter().enumerate() {
-        let number =
-            step.taken.map_or("0".into(), |(_, number)| number.map_or("goal".into(), |number| number.to_string()));
-        let taken = step.taken.map_or(String::new(), |(entry, _)| describe(entry));
+        let (number, taken) = match step.taken {
+            Some((entry, Some(number))) => (number.to_string(), describe(entry)),
+            Some((entry, None)) => ("goal".into(), describe(entry)),
+            None => ("0".into(), String::new()),
+        };
         if replay.is_depth_first() {
             let cut = replay.steps.get(index + 1).map_or(&[][..], |next| &next.dropped);
             rows.extend(step.taken.map(|_| [number, taken, list(&mut cut.iter().copied())]));

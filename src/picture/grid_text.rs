@@ -24,6 +24,7 @@ fn with_remark(text: String, window: &Window, block: &str) -> String {
     window.remark(block).into_iter().fold(text, |text, remark| format!("{text}\n{remark}"))
 }
 
+/// The map with a symbol for what the search did to each cell, and a legend.
 pub fn grid_picture(grid: &Grid, coverage: &Coverage, has_colour: bool) -> String {
     let window = coverage.window(grid, MOST);
     let paint =
@@ -57,6 +58,7 @@ pub fn grid_picture(grid: &Grid, coverage: &Coverage, has_colour: bool) -> Strin
     with_remark(format!("{map}\n{legend}  # wall{crowding}"), &window, "character")
 }
 
+/// The cells near the start, each with its number under `numbering`.
 pub fn numbered_grid(
     problem: &Problem,
     grid: &Grid,

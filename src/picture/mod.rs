@@ -1,4 +1,8 @@
 //! Pictures of a search: in text, as SVG, and as a page. All of them draw what the engine recorded.
+//!
+//! A run comes in, and a string goes out. There are two records of a search: [`Coverage`] has what happened to each
+//! cell of a map, and `Replay` has each step with its frontier. `grid_text.rs` is the simplest picture, so begin
+//! there. `figure` draws SVG for handouts, and `page` writes the HTML page that steps through a search.
 
 mod boards;
 mod contrast;
@@ -10,6 +14,7 @@ mod page;
 mod replay;
 mod road_map;
 mod terrain;
+mod text;
 mod tree;
 mod window;
 
@@ -20,15 +25,3 @@ pub use figure::{is_figure, solved_figure, unsolved_figure};
 pub use frontier_table::frontier_table;
 pub use grid_text::{divergence_picture, grid_picture, numbered_grid};
 pub use page::HtmlPage;
-use unicode_width::UnicodeWidthStr;
-
-/// `text` with spaces after it, so that it takes `width` columns of a terminal.
-fn padded(text: &str, width: usize) -> String {
-    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
-}
-
-/// Text that stays text in XML and HTML.
-fn escaped(text: &str) -> String {
-    let text = crate::base::source::wording::safe_line(text);
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}

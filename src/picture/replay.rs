@@ -7,6 +7,7 @@ use crate::lang::expr::Fault;
 use crate::solve::search::{Event, Halt, History, Limits, SearchOutcome};
 use crate::solve::world::Problem;
 
+/// A recorded search, cut into steps. An entry is known by its index in the history.
 pub struct Replay<'a> {
     pub history: History<'a, Problem>,
     pub steps: Vec<ReplayStep>,
@@ -16,6 +17,7 @@ pub struct Replay<'a> {
     pub outcome: Option<SearchOutcome>,
 }
 
+/// One expansion, with the changes to the frontier that go with it.
 #[derive(Default)]
 pub struct ReplayStep {
     /// The entry that is expanded, and its number unless it is a goal that does not count.

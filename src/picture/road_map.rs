@@ -11,10 +11,11 @@ const APART: f64 = 88.0;
 const LONGEST: f64 = 2400.0;
 const USUAL_SIDE: f64 = 900.0;
 
+/// The layout of a graph that has `positions`, scaled to a page.
 pub struct RoadMap {
     /// By node, from (0, 0) at the top left.
     pub places: Vec<(f64, f64)>,
-    /// If not, nodes are dots.
+    /// Whether the nodes have room for their names. If not, they are dots.
     pub is_roomy: bool,
     /// Each pair of nodes that has an edge, once.
     pub roads: Vec<[u32; 2]>,
@@ -46,9 +47,9 @@ impl RoadMap {
     }
 }
 
-/// What a search did to each node.
+/// An observer that records what a search does to each node of a graph.
 pub struct NodeStatuses {
-    pub footprints: Vec<CellStatus>,
+    pub statuses: Vec<CellStatus>,
     /// The number of each node's first expansion, or 0.
     pub order: Vec<u64>,
     expanded: u64,
@@ -56,22 +57,22 @@ pub struct NodeStatuses {
 
 impl NodeStatuses {
     pub fn new(nodes: usize) -> Self {
-        Self { footprints: vec![CellStatus::Untouched; nodes], order: vec![0; nodes], expanded: 0 }
+        Self { statuses: vec![CellStatus::Untouched; nodes], order: vec![0; nodes], expanded: 0 }
     }
 }
 
 impl Observer for NodeStatuses {
     fn added(&mut self, visit: Visit, _: u32, _: Arrival, _: bool) -> Result<(), Halt> {
-        let footprint = &mut self.footprints[visit.state.expect_place() as usize];
-        if *footprint == CellStatus::Untouched {
-            *footprint = CellStatus::Frontier;
+        let status = &mut self.statuses[visit.state.expect_place() as usize];
+        if *status == CellStatus::Untouched {
+            *status = CellStatus::Frontier;
         }
         Ok(())
     }
 
     fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt> {
         let node = visit.state.expect_place() as usize;
-        self.footprints[node] = CellStatus::Expanded;
+        self.statuses[node] = CellStatus::Expanded;
         self.expanded += u64::from(counted);
         if counted && self.order[node] == 0 {
             self.order[node] = self.expanded;

@@ -9,12 +9,14 @@ use crate::solve::world::{Grid, Problem};
 /// Shades run from 0, for the lowest cells, to this.
 pub const DARKEST: u8 = 9;
 
+/// The ground in one block of a window: a wall, or open cells with a shade for their mean value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TerrainBlock {
     Wall,
     Open { shade: u8 },
 }
 
+/// The ground in each block of a window.
 pub struct Terrain {
     pub blocks: Vec<TerrainBlock>,
     /// The least and the greatest value of an open cell, if they differ.

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use unicode_width::UnicodeWidthStr;
 
 use super::boards::aligned_rows;
-use super::padded;
 use super::replay::Replay;
+use super::text::padded;
 use crate::base::source::wording::{safe_line, shorten};
 use crate::check::model::Run;
 use crate::lang::syntax::Key;
@@ -14,7 +14,7 @@ use crate::solve::search::{NONE, State};
 
 const MOST_LINES: usize = 30;
 
-/// The leftmost and rightmost place on each level of a subtree, from its root down.
+/// The outline of a subtree: the leftmost and rightmost place on each of its levels, from its root down.
 type SubtreeOutline = VecDeque<(f64, f64)>;
 
 /// The place of each entry across the page, in node widths from 0. Its row is its depth.
@@ -26,14 +26,14 @@ pub fn places_across(replay: &Replay, count: usize) -> Vec<f64> {
     (0..count).for_each(|entry| children[parent_of(entry)].push(entry));
 
     // A child comes after its parent, so going backwards finishes every subtree before it is needed.
-    let (mut silhouettes, mut places) = (vec![SubtreeOutline::new(); count + 1], vec![0.0; count + 1]);
+    let (mut outlines, mut places) = (vec![SubtreeOutline::new(); count + 1], vec![0.0; count + 1]);
     for node in (0..count).rev().chain([count]) {
         let mut joined = SubtreeOutline::new();
         for &child in &children[node] {
-            let silhouette = std::mem::take(&mut silhouettes[child]);
-            let shift = joined.iter().zip(&silhouette).map(|(left, right)| left.1 - right.0 + 1.0).fold(0.0, f64::max);
+            let outline = std::mem::take(&mut outlines[child]);
+            let shift = joined.iter().zip(&outline).map(|(left, right)| left.1 - right.0 + 1.0).fold(0.0, f64::max);
             places[child] = shift;
-            for (level, (left, right)) in silhouette.into_iter().enumerate() {
+            for (level, (left, right)) in outline.into_iter().enumerate() {
                 match joined.get_mut(level) {
                     Some(known) => known.1 = right + shift,
                     None => joined.push_back((left + shift, right + shift)),
@@ -42,12 +42,12 @@ pub fn places_across(replay: &Replay, count: usize) -> Vec<f64> {
         }
         let middle = children[node].last().map_or(0.0, |&last| places[last] / 2.0);
         children[node].iter().for_each(|&child| places[child] -= middle);
-        silhouettes[node] = [(0.0, 0.0)]
+        outlines[node] = [(0.0, 0.0)]
             .into_iter()
             .chain(joined.iter().map(|(left, right)| (left - middle, right - middle)))
             .collect();
     }
-    places[count] = -silhouettes[count].iter().map(|(left, _)| *left).fold(0.0, f64::min);
+    places[count] = -outlines[count].iter().map(|(left, _)| *left).fold(0.0, f64::min);
     (0..count).for_each(|entry| places[entry] += places[parent_of(entry)]);
     places.truncate(count);
     places
@@ -56,23 +56,19 @@ pub fn places_across(replay: &Replay, count: usize) -> Vec<f64> {
 /// What a node shows of its state: a board's rows, the lines of its `show`, or one name.
 pub fn state_lines(run: &Run, state: &State) -> Vec<String> {
     let space = &run.problem.space;
-    match space.geometry().board() {
-        Some(puzzle) => aligned_rows(puzzle, state),
-        None => {
-            let text = space.print(state).ok().filter(|_| run.settings.get(&Key::Show).is_some());
-            let lines = text.as_deref().map_or_else(
-                || vec![space.show(state)],
-                |text| text.lines().take(MOST_LINES).map(String::from).collect(),
-            );
-            let most = if run.problem.has_variables() { 60 } else { 28 };
-            let lines: Vec<String> = lines.iter().map(|line| safe_line(&shorten(line, most))).collect();
-            // Rows are centred, so they line up only if all are as long and no space is collapsed.
-            let width = lines.iter().map(|line| line.width()).max().unwrap_or(0);
-            if lines.len() > 1 {
-                lines.iter().map(|line| padded(line, width).replace(' ', "\u{a0}")).collect()
-            } else {
-                lines
-            }
-        }
+    if let Some(puzzle) = space.geometry().board() {
+        return aligned_rows(puzzle, state);
     }
+    let lines = match space.print(state).ok().filter(|_| run.settings.get(&Key::Show).is_some()) {
+        Some(text) => text.lines().take(MOST_LINES).map(String::from).collect(),
+        None => vec![space.show(state)],
+    };
+    let most = if run.problem.has_variables() { 60 } else { 28 };
+    let lines: Vec<String> = lines.iter().map(|line| safe_line(&shorten(line, most))).collect();
+    if lines.len() <= 1 {
+        return lines;
+    }
+    // Rows are centred, so they line up only if all are as long and no space is collapsed.
+    let width = lines.iter().map(|line| line.width()).max().unwrap_or(0);
+    lines.iter().map(|line| padded(line, width).replace(' ', "\u{a0}")).collect()
 }

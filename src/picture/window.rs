@@ -2,7 +2,7 @@
 
 use crate::solve::world::CoordinateFrame;
 
-/// The part of a map that a picture shows, in blocks of `scale` by `scale` cells.
+/// The part of a map that a picture shows, in blocks of `scale` by `scale` cells. Blocks are numbered in reading order.
 #[derive(Clone, Copy)]
 pub struct Window {
     frame: CoordinateFrame,

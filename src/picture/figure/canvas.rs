@@ -5,7 +5,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::source::wording::shorten;
-use crate::picture::escaped;
+use crate::picture::text::escaped;
 
 // From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 pub const BLUE: &str = "#0072b2";
@@ -21,8 +21,10 @@ pub const BOLD: &str = r#"font-weight="bold""#;
 pub const MONOSPACE: &str = r#"font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" xml:space="preserve""#;
 const MARGIN: f64 = 20.0;
 
+/// A place on the page as (x, y), with y growing downwards, or a size as (width, height).
 pub type Point = (f64, f64);
 
+/// An SVG figure that is being drawn, with its legend and the remarks below it.
 #[derive(Default)]
 pub struct Canvas {
     body: String,
@@ -133,6 +135,17 @@ impl Canvas {
             page.body
         )
     }
+}
+
+/// Draws a number in a small disc.
+pub fn badge(canvas: &mut Canvas, at: Point, number: &str) {
+    canvas.circle(at, 10.0, &outlined(BLUE, PAPER, 1.2));
+    canvas.text(at, if number.len() > 2 { 9.0 } else { 11.0 }, PAPER, BOLD, number);
+}
+
+/// The greatest x and the greatest y among `points`, from the origin.
+pub fn extent(points: impl IntoIterator<Item = Point>) -> Point {
+    points.into_iter().fold((0.0, 0.0), |far, at| (far.0.max(at.0), far.1.max(at.1)))
 }
 
 /// Whether `text` begins as a figure does. A drawing program that saves it changes that.

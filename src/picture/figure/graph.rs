@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::canvas::*;
 use super::network::GraphSearch;
-use super::search_tree::badge;
 use crate::base::number::Number;
 use crate::base::source::wording::shorten;
 use crate::check::model::Run;
@@ -65,38 +64,33 @@ pub fn draw(run: &Run, graph: &Graph, map: Option<&RoadMap>, search: Option<&Gra
         canvas.key("path", |canvas| canvas.line(&[(-8.0, 0.0), (8.0, 0.0)], VERMILION, 4.0));
     }
     labels.into_iter().for_each(|(at, costs)| canvas.label(at, 12.0, INK, &shorten(&costs.join(", "), 20)));
-    let styles = [
-        outlined(PALE_BLUE, BLUE, 2.6),
-        outlined(INK, INK, 1.3),
-        outlined(PAPER, GREY, 1.3),
-        outlined(PALE_BLUE, BLUE, 1.3),
-        outlined(PAPER, ORANGE, 2.0) + r#" stroke-dasharray="5 3""#,
-    ];
+    let (start_style, goal_style) = (outlined(PALE_BLUE, BLUE, 2.6), outlined(INK, INK, 1.3));
+    let (expanded_style, untouched_style) = (outlined(PALE_BLUE, BLUE, 1.3), outlined(PAPER, GREY, 1.3));
+    let frontier_style = outlined(PAPER, ORANGE, 2.0) + r#" stroke-dasharray="5 3""#;
     for (node, &(x, y)) in places.iter().enumerate() {
         let (state, size) = (State::Place(node as u32), size_of(node));
-        let role = match search.map(|search| search.visits.footprints[node]) {
-            _ if problem.starts.iter().any(|start| start.matches(&state)) => 0,
-            _ if problem.goal.states.contains(&state) => 1,
-            Some(CellStatus::Expanded) => 3,
-            Some(CellStatus::Frontier) => 4,
-            _ => 2,
+        let (style, ink) = match search.map(|search| search.visits.statuses[node]) {
+            _ if problem.starts.iter().any(|start| start.matches(&state)) => (&start_style, INK),
+            _ if problem.goal.states.contains(&state) => (&goal_style, PAPER),
+            Some(CellStatus::Expanded) => (&expanded_style, INK),
+            Some(CellStatus::Frontier) => (&frontier_style, INK),
+            _ => (&untouched_style, INK),
         };
-        let ink = if role == 1 { PAPER } else { INK };
-        canvas.rectangle((x - size.0 / 2.0, y - size.1 / 2.0), size, 9.0, &styles[role]);
+        canvas.rectangle((x - size.0 / 2.0, y - size.1 / 2.0), size, 9.0, style);
         canvas.text((x, y - if has_heuristic { 7.0 } else { 0.0 }), 13.0, ink, BOLD, &names[node]);
         estimate(node).into_iter().for_each(|h| canvas.text((x, y + 9.0), 11.0, ink, "", &h));
         if let Some(order) = search.map(|search| search.visits.order[node]).filter(|&order| order > 0) {
             badge(&mut canvas, (x - size.0 / 2.0, y - size.1 / 2.0), &order.to_string());
         }
     }
-    for (style, meaning) in styles.iter().zip(["start", "goal"]) {
+    for (style, meaning) in [(&start_style, "start"), (&goal_style, "goal")] {
         canvas.key(meaning, |canvas| canvas.rectangle((-9.0, -7.0), (18.0, 14.0), 4.0, style));
     }
     if search.is_some() {
         canvas.key("order of first expansion", |canvas| badge(canvas, (0.0, 0.0), "n"));
-        canvas.key("frontier", |canvas| canvas.rectangle((-9.0, -7.0), (18.0, 14.0), 4.0, &styles[4]));
+        canvas.key("frontier", |canvas| canvas.rectangle((-9.0, -7.0), (18.0, 14.0), 4.0, &frontier_style));
     }
-    let far = places.iter().fold((0.0, 0.0), |far: Point, at| (far.0.max(at.0), far.1.max(at.1)));
+    let far = extent(places.iter().copied());
     Ok(canvas.finish(&run.name, search.map_or("", |search| &search.summary), (far.0 + inset.0, far.1 + 24.0)))
 }
 
@@ -140,12 +134,12 @@ fn arrow(canvas: &mut Canvas, from: Point, to: Point, target: Point, aside: f64)
 /// The best of some seeded tries is turned so that `start` is on the left.
 fn layout<'a>(count: usize, edges: impl Iterator<Item = &'a (usize, usize)>, start: usize) -> Vec<Point> {
     let pairs = || (0..count).flat_map(|a| (0..count).map(move |b| (a, b))).filter(|(a, b)| a != b);
-    let mut apart = vec![vec![f64::INFINITY; count]; count];
-    edges.for_each(|&(a, b)| (apart[a][b], apart[b][a]) = (1.0, 1.0));
+    let mut hops = vec![vec![f64::INFINITY; count]; count];
+    edges.for_each(|&(a, b)| (hops[a][b], hops[b][a]) = (1.0, 1.0));
     for via in 0..count {
-        pairs().for_each(|(a, b)| apart[a][b] = apart[a][b].min(apart[a][via] + apart[via][b]));
+        pairs().for_each(|(a, b)| hops[a][b] = hops[a][b].min(hops[a][via] + hops[via][b]));
     }
-    apart.iter_mut().flatten().filter(|steps| steps.is_infinite()).for_each(|steps| *steps = 2.0);
+    hops.iter_mut().flatten().filter(|steps| steps.is_infinite()).for_each(|steps| *steps = 2.0);
     let distance = |a: Point, b: Point| (a.0 - b.0).hypot(a.1 - b.1).max(1e-6);
     let settle = |seed: u64| {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -153,7 +147,7 @@ fn layout<'a>(count: usize, edges: impl Iterator<Item = &'a (usize, usize)>, sta
         for node in (0..count).cycle().take(150 * count).filter(|_| count > 1) {
             let (mut sum, mut weights) = ((0.0, 0.0), 0.0);
             for (other, &there) in places.iter().enumerate().filter(|(other, _)| *other != node) {
-                let (here, steps) = (places[node], apart[node][other]);
+                let (here, steps) = (places[node], hops[node][other]);
                 let (stretch, weight) = (steps / distance(here, there), steps.powi(-2));
                 sum.0 += weight * (there.0 + (here.0 - there.0) * stretch);
                 sum.1 += weight * (there.1 + (here.1 - there.1) * stretch);
@@ -161,7 +155,7 @@ fn layout<'a>(count: usize, edges: impl Iterator<Item = &'a (usize, usize)>, sta
             }
             places[node] = (sum.0 / weights, sum.1 / weights);
         }
-        (pairs().map(|(a, b)| (distance(places[a], places[b]) / apart[a][b] - 1.0).powi(2)).sum::<f64>(), places)
+        (pairs().map(|(a, b)| (distance(places[a], places[b]) / hops[a][b] - 1.0).powi(2)).sum::<f64>(), places)
     };
     let places = (0..12).map(settle).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
     let origin = places[start];

@@ -13,6 +13,7 @@ const MOST_BLOCKS: [u32; 2] = [300, 300];
 const ROOMY: f64 = 20.0;
 const WALL: &str = "#39434e";
 
+/// A figure of a map that is being drawn.
 struct MapFigure<'a> {
     canvas: Canvas,
     grid: &'a Grid,
@@ -24,22 +25,23 @@ struct MapFigure<'a> {
     inset: f64,
 }
 
+/// A finished search on a map, as a figure shows it.
 pub struct MapSearch<'a> {
     pub coverage: &'a Coverage,
     pub path: &'a [State],
     pub summary: String,
 }
 
-pub fn draw(run: &Run, grid: &Grid, solution: Option<MapSearch>) -> String {
-    let window = match &solution {
-        Some(solution) => solution.coverage.window(grid, MOST_BLOCKS),
+pub fn draw(run: &Run, grid: &Grid, search: Option<MapSearch>) -> String {
+    let window = match &search {
+        Some(search) => search.coverage.window(grid, MOST_BLOCKS),
         None => Window::holding(&grid.frame, [0, grid.frame.cells() as u32 - 1], MOST_BLOCKS),
     };
     let side = (880.0 / window.width().max(window.height()) as f64).floor().clamp(3.0, 56.0);
     let (terrain, inset) = (Terrain::new(grid, &window), if side >= ROOMY { 22.0 } else { 0.0 });
     let mut map = MapFigure { canvas: Canvas::default(), grid, window, terrain, side, inset };
     map.ground();
-    if let Some(MapSearch { coverage, path, .. }) = solution {
+    if let Some(MapSearch { coverage, path, .. }) = search {
         map.search(coverage);
         map.path(path);
         map.crowding(coverage);
@@ -52,7 +54,7 @@ pub fn draw(run: &Run, grid: &Grid, solution: Option<MapSearch>) -> String {
     }
     map.canvas.remark(window.remark("square"));
     let size = (inset + side * window.width() as f64, inset + side * window.height() as f64);
-    map.canvas.finish(&run.name, &solution.map_or(String::new(), |solution| solution.summary), size)
+    map.canvas.finish(&run.name, &search.map_or(String::new(), |search| search.summary), size)
 }
 
 fn colour(ground: TerrainBlock) -> String {
@@ -146,6 +148,7 @@ impl MapFigure<'_> {
         }
     }
 
+    /// Marks the cells that hold several states.
     fn crowding(&mut self, coverage: &Coverage) {
         let Some(crowding) = coverage.crowding() else { return };
         for block in self.window.blocks().filter(|_| self.side >= ROOMY) {

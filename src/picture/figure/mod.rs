@@ -1,4 +1,7 @@
 //! SVG figures for handouts. They are drawn for paper: dark on white, and legible in grey.
+//!
+//! [`solved_figure`] and [`unsolved_figure`] take a run, choose the figure that suits its world, and return the
+//! document. Each figure has a file of its own, and draws on a `Canvas`.
 
 mod boards;
 mod canvas;
@@ -6,17 +9,18 @@ mod graph;
 mod map;
 mod network;
 mod search_tree;
+mod summary;
 
 pub use canvas::is_figure;
+use summary::summary;
 
 use super::coverage::Coverage;
 use super::replay::Replay;
 use super::road_map::{NodeStatuses, RoadMap};
-use crate::base::source::wording::count;
 use crate::check::model::{Run, SEARCH};
 use crate::lang::expr::Fault;
 use crate::solve::engine::{Engine, solve};
-use crate::solve::search::{Limits, SearchOutcome, State};
+use crate::solve::search::{Limits, State};
 use crate::solve::world::Geometry;
 
 /// A tree of more expansions is no use on a page.
@@ -66,12 +70,4 @@ pub fn unsolved_figure(run: &Run) -> Result<String, Fault> {
         },
         Geometry::None => Ok(boards::draw_start(run)),
     }
-}
-
-fn summary(outcome: &SearchOutcome) -> String {
-    let answer = outcome
-        .route
-        .as_ref()
-        .map_or("no path".into(), |route| format!("cost {}, {}", route.cost, count(route.moves.len(), "move")));
-    format!("{answer}, {} expanded", outcome.counts.expanded)
 }

@@ -7,27 +7,28 @@ use crate::picture::road_map::{NodeStatuses, RoadMap};
 
 const INSET: f64 = 12.0;
 
+/// A finished search on a graph, as a figure shows it.
 pub struct GraphSearch {
     pub visits: NodeStatuses,
-    /// Its nodes.
+    /// The nodes of the path.
     pub path: Vec<u32>,
     pub summary: String,
 }
 
 pub fn draw(run: &Run, map: &RoadMap, search: Option<&GraphSearch>) -> String {
-    let (mut canvas, place) =
-        (Canvas::default(), |node: u32| (INSET + map.places[node as usize].0, INSET + map.places[node as usize].1));
+    let mut canvas = Canvas::default();
+    let place = |node: u32| (INSET + map.places[node as usize].0, INSET + map.places[node as usize].1);
     let point = |node: u32| format!("{:.1} {:.1}", place(node).0, place(node).1);
     let roads: String = map.roads.iter().map(|&[from, to]| format!("M{}L{}", point(from), point(to))).collect();
     canvas.element(format!(r#"<path d="{roads}" stroke="{RULE}" fill="none"/>"#));
     if let Some(GraphSearch { visits, path, .. }) = search {
         let size = (300.0 / (map.places.len() as f64).sqrt()).clamp(1.5, 9.0);
-        for (footprint, colour, meaning) in
+        for (status, colour, meaning) in
             [(CellStatus::Expanded, BLUE, "expanded"), (CellStatus::Frontier, ORANGE, "frontier")]
         {
             let dots: String = (0..)
-                .zip(&visits.footprints)
-                .filter(|(_, own)| **own == footprint)
+                .zip(&visits.statuses)
+                .filter(|(_, other)| **other == status)
                 .map(|(node, _)| format!("M{}h0", point(node)))
                 .collect();
             canvas.element(format!(
@@ -45,6 +46,6 @@ pub fn draw(run: &Run, map: &RoadMap, search: Option<&GraphSearch>) -> String {
         canvas.circle(at, 9.0, &outlined(inside, ink, 1.5));
         canvas.text(at, 11.0, ink, BOLD, letter);
     }
-    let far = map.places.iter().fold((0.0, 0.0), |far: Point, at| (far.0.max(at.0), far.1.max(at.1)));
+    let far = extent(map.places.iter().copied());
     canvas.finish(&run.name, search.map_or("", |search| &search.summary), (far.0 + 2.0 * INSET, far.1 + 2.0 * INSET))
 }

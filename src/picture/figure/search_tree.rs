@@ -1,7 +1,7 @@
 //! A figure of a search tree.
 
 use super::canvas::*;
-use super::summary;
+use super::summary::summary;
 use crate::base::source::wording::shorten;
 use crate::check::model::Run;
 use crate::picture::replay::Replay;
@@ -14,6 +14,7 @@ const GAPS: Point = (16.0, 34.0);
 /// Room for the numbers that stand on the nodes' corners.
 const INSET: f64 = 11.0;
 
+/// The state of a frontier entry at the end of the search.
 #[derive(Clone, Copy, PartialEq)]
 enum EntryStatus {
     Waiting,
@@ -22,8 +23,8 @@ enum EntryStatus {
     Discarded,
 }
 
-fn style(fate: EntryStatus, is_on_path: bool) -> String {
-    match fate {
+fn style(status: EntryStatus, is_on_path: bool) -> String {
+    match status {
         EntryStatus::Expanded(_) if is_on_path => outlined(PALE_BLUE, VERMILION, 2.6),
         _ if is_on_path => outlined(PAPER, VERMILION, 2.6),
         EntryStatus::Expanded(_) => outlined(PALE_BLUE, BLUE, 1.3),
@@ -32,41 +33,38 @@ fn style(fate: EntryStatus, is_on_path: bool) -> String {
     }
 }
 
-fn fates(replay: &Replay) -> Vec<EntryStatus> {
-    let (mut fates, mut count) = (vec![EntryStatus::Waiting; replay.history.entries.len()], 0);
+fn statuses(replay: &Replay) -> Vec<EntryStatus> {
+    let (mut statuses, mut count) = (vec![EntryStatus::Waiting; replay.history.entries.len()], 0);
     for &event in &replay.history.events {
         match event {
             Event::Added(_) | Event::Refused(_) | Event::Round(_) => {}
-            Event::Removed(entry) | Event::Dropped(entry) => fates[entry as usize] = EntryStatus::Discarded,
+            Event::Removed(entry) | Event::Dropped(entry) => statuses[entry as usize] = EntryStatus::Discarded,
             Event::Expanded { entry, counted } => {
                 count += usize::from(counted);
-                fates[entry as usize] = EntryStatus::Expanded(counted.then_some(count));
+                statuses[entry as usize] = EntryStatus::Expanded(counted.then_some(count));
             }
         }
     }
-    fates
+    statuses
 }
 
 pub fn draw(run: &Run, replay: &Replay) -> String {
     let entries = &replay.history.entries[..replay.history.entries.len().min(MOST_NODES)];
-    let (across, fates, path) = (places_across(replay, entries.len()), fates(replay), replay.path());
+    let (across, statuses, path) = (places_across(replay, entries.len()), statuses(replay), replay.path());
     let states: Vec<Vec<String>> = entries.iter().map(|entry| state_lines(run, &entry.visit.state)).collect();
     let numbers: Vec<[String; 2]> = entries
         .iter()
         .map(|entry| &entry.visit)
         .map(|visit| [format!("g={} h={}", visit.g, visit.h), format!("f={}", visit.f())])
         .collect();
-    let widths = states
-        .iter()
-        .flatten()
-        .map(|line| text_width(line, 13.5))
-        .chain(numbers.iter().flatten().map(|line| text_width(line, 10.5)));
-    let node =
-        (widths.fold(30.0, f64::max) + 16.0, LINE * states.iter().map(Vec::len).max().unwrap_or(1) as f64 + 40.0);
+    let state_widths = states.iter().flatten().map(|line| text_width(line, 13.5));
+    let number_widths = numbers.iter().flatten().map(|line| text_width(line, 10.5));
+    let most_lines = states.iter().map(Vec::len).max().unwrap_or(1);
+    let node_size = (state_widths.chain(number_widths).fold(30.0, f64::max) + 16.0, LINE * most_lines as f64 + 40.0);
     let top_middle = |entry: usize| {
         (
-            INSET + across[entry] * (node.0 + GAPS.0) + node.0 / 2.0,
-            INSET + f64::from(entries[entry].visit.depth) * (node.1 + GAPS.1),
+            INSET + across[entry] * (node_size.0 + GAPS.0) + node_size.0 / 2.0,
+            INSET + f64::from(entries[entry].visit.depth) * (node_size.1 + GAPS.1),
         )
     };
     let is_on_path = |entry: usize| path.contains(&(entry as u32));
@@ -75,7 +73,7 @@ pub fn draw(run: &Run, replay: &Replay) -> String {
     let children = || entries.iter().enumerate().filter(|(_, entry)| entry.parent != NONE);
     let ends = |index: usize| {
         let (x, y) = top_middle(entries[index].parent as usize);
-        [(x, y + node.1), top_middle(index)]
+        [(x, y + node_size.1), top_middle(index)]
     };
     for (index, _) in children() {
         let (colour, width) = if is_on_path(index) { (VERMILION, 2.6) } else { ("#98a2ae", 1.1) };
@@ -85,24 +83,20 @@ pub fn draw(run: &Run, replay: &Replay) -> String {
     for (index, entry) in children() {
         let (parent, [from, to]) = (&entries[entry.parent as usize].visit, ends(index));
         let cost = entry.visit.g - parent.g;
-        canvas.label(
-            (from.0 + (to.0 - from.0) * 0.55, from.1 + (to.1 - from.1) * 0.55),
-            10.5,
-            GREY,
-            &shorten(&cost.to_string(), 9),
-        );
+        let near_middle = (from.0 + (to.0 - from.0) * 0.55, from.1 + (to.1 - from.1) * 0.55);
+        canvas.label(near_middle, 10.5, GREY, &shorten(&cost.to_string(), 9));
     }
     for (index, lines) in states.iter().enumerate() {
-        let ((x, y), fate) = (top_middle(index), fates[index]);
-        let ink = if fate == EntryStatus::Discarded { GREY } else { INK };
-        canvas.rectangle((x - node.0 / 2.0, y), node, 6.0, &style(fate, is_on_path(index)));
+        let ((x, y), status) = (top_middle(index), statuses[index]);
+        let ink = if status == EntryStatus::Discarded { GREY } else { INK };
+        canvas.rectangle((x - node_size.0 / 2.0, y), node_size, 6.0, &style(status, is_on_path(index)));
         for (row, line) in lines.iter().enumerate() {
             canvas.text((x, y + 14.0 + LINE * row as f64), 13.0, ink, if is_board { MONOSPACE } else { BOLD }, line);
         }
-        canvas.text((x, y + node.1 - 23.0), 11.0, ink, "", &numbers[index][0]);
-        canvas.text((x, y + node.1 - 10.0), 11.0, ink, BOLD, &numbers[index][1]);
-        if let EntryStatus::Expanded(Some(number)) = fate {
-            badge(&mut canvas, (x - node.0 / 2.0, y), &number.to_string());
+        canvas.text((x, y + node_size.1 - 23.0), 11.0, ink, "", &numbers[index][0]);
+        canvas.text((x, y + node_size.1 - 10.0), 11.0, ink, BOLD, &numbers[index][1]);
+        if let EntryStatus::Expanded(Some(number)) = status {
+            badge(&mut canvas, (x - node_size.0 / 2.0, y), &number.to_string());
         }
     }
 
@@ -110,20 +104,15 @@ pub fn draw(run: &Run, replay: &Replay) -> String {
     let discarded = if replay.is_depth_first() { "over the bound" } else { "replaced or dropped" };
     let keys = [
         (!path.is_empty(), style(EntryStatus::Expanded(None), true), "path"),
-        (fates.contains(&EntryStatus::Waiting), style(EntryStatus::Waiting, false), "frontier"),
-        (fates.contains(&EntryStatus::Discarded), style(EntryStatus::Discarded, false), discarded),
+        (statuses.contains(&EntryStatus::Waiting), style(EntryStatus::Waiting, false), "frontier"),
+        (statuses.contains(&EntryStatus::Discarded), style(EntryStatus::Discarded, false), discarded),
     ];
     for (_, style, meaning) in keys.iter().filter(|(is_used, ..)| *is_used) {
         canvas.key(meaning, |canvas| canvas.rectangle((-9.0, -7.0), (18.0, 14.0), 3.0, style));
     }
-    canvas.remark((entries.len() < fates.len()).then(|| format!("only the first {MOST_NODES} entries are drawn")));
+    canvas.remark((entries.len() < statuses.len()).then(|| format!("only the first {MOST_NODES} entries are drawn")));
     let beginning = || format!("only the beginning: the first {} expansions", replay.history.expansions().count());
-    let far = (0..entries.len()).map(top_middle).fold((0.0, 0.0), |far: Point, at| (far.0.max(at.0), far.1.max(at.1)));
-    let size = (far.0 + node.0 / 2.0 + 2.0, far.1 + node.1 + 4.0);
+    let far = extent((0..entries.len()).map(top_middle));
+    let size = (far.0 + node_size.0 / 2.0 + 2.0, far.1 + node_size.1 + 4.0);
     canvas.finish(&run.name, &replay.outcome.as_ref().map_or_else(beginning, summary), size)
-}
-
-pub fn badge(canvas: &mut Canvas, at: Point, number: &str) {
-    canvas.circle(at, 10.0, &outlined(BLUE, PAPER, 1.2));
-    canvas.text(at, if number.len() > 2 { 9.0 } else { 11.0 }, PAPER, BOLD, number);
 }

@@ -18,7 +18,7 @@ const MOST_WITH_TEXTS: usize = 60 * 60;
 
 const MOST_ON_ROAD_MAP: usize = 20_000;
 
-/// It has exactly one of these.
+/// The picture that a run's entries are drawn on. Exactly one field is set.
 #[derive(Default, Serialize)]
 pub struct Backdrop {
     map: Option<MapBackdrop>,
@@ -26,6 +26,7 @@ pub struct Backdrop {
     tree: Option<TreeBackdrop>,
 }
 
+/// A grid map, cropped and scaled to blocks.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct MapBackdrop {
@@ -34,7 +35,7 @@ struct MapBackdrop {
     /// For each block `#`, or its shade as a digit.
     ground: String,
     texts: Vec<String>,
-    /// By state.
+    /// The block of each state.
     blocks: Vec<usize>,
     starts: Vec<usize>,
     goals: Vec<usize>,
@@ -43,6 +44,7 @@ struct MapBackdrop {
     remark: Option<String>,
 }
 
+/// A graph whose nodes have positions.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct RoadBackdrop {
@@ -51,16 +53,16 @@ struct RoadBackdrop {
     places: Vec<(f64, f64)>,
     is_roomy: bool,
     roads: Vec<[u32; 2]>,
-    /// By state.
+    /// The node of each state.
     nodes: Vec<u32>,
 }
 
+/// The labels for a search tree, which is drawn where there is no map.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct TreeBackdrop {
     /// By state.
     lines: Vec<Vec<String>>,
-
     /// If states are boards, how the blank is written.
     blank: Option<String>,
 }
@@ -83,7 +85,6 @@ impl Backdrop {
         }
         let tree = TreeBackdrop {
             lines: states.iter().map(|state| state_lines(run, state)).collect(),
-
             blank: geometry.board().map(|puzzle| puzzle.blank.to_string()),
         };
         Self { tree: Some(tree), ..Self::default() }

@@ -4,13 +4,13 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::recording::{NumberTexts, or_never};
+use super::encoding::{NumberTexts, or_never};
 use crate::base::source::wording::shorten;
 use crate::check::model::Run;
 use crate::solve::search::{Duplicates, Event, History, NONE, State};
 use crate::solve::world::{Choice, Problem};
 
-/// `timeline.js` has the same list.
+/// The way in which a search dealt with a generated child. `timeline.js` has the same list.
 #[derive(Clone, Copy)]
 enum ChildStatus {
     Added,
@@ -24,13 +24,15 @@ enum ChildStatus {
     Repeats,
 }
 
-/// Each list but `first` is by child, in the order of generation.
+/// The children that a search generated, as columns. `first` is by step, `moves` is a table of names, and the others
+/// are by child.
 #[derive(Default, Serialize)]
 pub struct RecordedChildren {
     /// By step, and once more for the end: the index of its first child.
     first: Vec<usize>,
     /// An index into `moves`.
     via: Vec<usize>,
+    /// A `ChildStatus`.
     fate: Vec<u8>,
     /// Its own entry, unless it is refused.
     entry: Vec<i64>,
@@ -40,7 +42,7 @@ pub struct RecordedChildren {
     moves: IndexSet<String>,
 }
 
-/// What one round has done to each state so far.
+/// The entries that one round of a search has added, expanded and removed so far.
 #[derive(Default)]
 struct RoundRecord<'a> {
     latest: FxHashMap<&'a State, u32>,
@@ -49,7 +51,8 @@ struct RoundRecord<'a> {
 }
 
 impl RoundRecord<'_> {
-    fn fate_of_added(&self, state: &State, replaced: Option<u32>, run: &Run) -> (ChildStatus, Option<u32>) {
+    /// The status of a child that enters the frontier, and the other entry of its state that this is about.
+    fn status_of_added(&self, state: &State, replaced: Option<u32>, run: &Run) -> (ChildStatus, Option<u32>) {
         let duplicates = run.strategy.duplicates;
         let waiting = self.latest.get(state).copied().filter(|entry| !self.gone.contains(entry));
         match (replaced, waiting, self.expanded.get(state).copied()) {
@@ -67,43 +70,45 @@ impl RoundRecord<'_> {
 
 impl RecordedChildren {
     pub fn new(run: &Run, history: &History<Problem>, steps: usize, numbers: &mut NumberTexts) -> Self {
-        let (mut all, mut ledger) = (Self { first: vec![0], ..Self::default() }, RoundRecord::default());
-        let (mut taken, mut replaced, mut namer) = (NONE, None, MoveNamer { run, parent: NONE, choices: Vec::new() });
+        let mut all = Self { first: vec![0], ..Self::default() };
+        let mut round = RoundRecord::default();
+        let mut namer = MoveNamer { run, parent: NONE, choices: Vec::new() };
+        let (mut taken, mut replaced) = (NONE, None);
         for &event in &history.events {
-            let (parent, via, g, own, (fate, other)) = match event {
+            let (parent, via, g, entry, (fate, other)) = match event {
                 Event::Added(entry) => {
                     let record = &history.entries[entry as usize];
-                    let fate = ledger.fate_of_added(&record.visit.state, replaced.take(), run);
-                    ledger.latest.insert(&record.visit.state, entry);
+                    let fate = round.status_of_added(&record.visit.state, replaced.take(), run);
+                    round.latest.insert(&record.visit.state, entry);
                     (record.parent, record.via, record.visit.g, Some(entry), fate)
                 }
                 Event::Refused(index) => {
                     let refusal = &history.refusals[index as usize];
-                    let expanded = ledger.expanded.get(&history.visit(refusal.known).state).copied();
+                    let expanded = round.expanded.get(&history.visit(refusal.known).state).copied();
                     let cause = expanded.filter(|_| run.strategy.duplicates == Duplicates::SkipExpanded);
                     (taken, refusal.via, refusal.g, None, (ChildStatus::Refused, cause.or(Some(refusal.known))))
                 }
                 Event::Removed(entry) | Event::Dropped(entry) => {
-                    ledger.gone.insert(entry);
+                    round.gone.insert(entry);
                     replaced = (event == Event::Removed(entry)).then_some(entry);
                     continue;
                 }
                 Event::Expanded { entry, .. } => {
-                    ledger.gone.insert(entry);
-                    ledger.expanded.insert(&history.visit(entry).state, entry);
+                    round.gone.insert(entry);
+                    round.expanded.insert(&history.visit(entry).state, entry);
                     all.first.push(all.fate.len());
                     taken = entry;
                     continue;
                 }
                 Event::Round(_) => {
-                    ledger = RoundRecord::default();
+                    round = RoundRecord::default();
                     continue;
                 }
             };
             if parent != NONE {
                 all.via.push(all.moves.insert_full(namer.name(history, parent, via)).0);
                 all.fate.push(fate as u8);
-                all.entry.push(or_never(own));
+                all.entry.push(or_never(entry));
                 all.other.push(or_never(other));
                 all.g.push(numbers.index_of(g));
             }
@@ -113,7 +118,7 @@ impl RecordedChildren {
     }
 }
 
-/// Names moves. It keeps one parent's choices, as listing those can take as long as expanding it.
+/// A source of the names of moves. It keeps one parent's choices, as listing those can take as long as expanding it.
 struct MoveNamer<'a> {
     run: &'a Run,
     parent: u32,

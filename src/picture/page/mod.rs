@@ -1,14 +1,19 @@
 //! One self-contained page that replays recorded searches. Its script has no search of its own.
+//!
+//! Runs are added to an [`HtmlPage`], which writes `page.html` with the style, the scripts and the data filled in.
+//! The data of a run is a `Recording`, which `timeline.js` reads.
 
 mod backdrop;
 mod children;
+mod encoding;
 mod recording;
 mod rules;
 
 use recording::Recording;
 use serde::Serialize;
 
-use super::escaped;
+use super::text::escaped;
+use crate::base::source::wording::count;
 use crate::check::model::Run;
 use crate::lang::expr::Fault;
 use crate::solve::search::Limits;
@@ -39,6 +44,7 @@ const SCRIPTS: [&str; 12] = [
     include_str!("controls.js"),
 ];
 
+/// A page that replays the searches of one file. It is serialised as the data for its script.
 #[derive(Serialize)]
 pub struct HtmlPage {
     title: String,
@@ -65,12 +71,12 @@ impl HtmlPage {
     pub fn remark(&self) -> Option<String> {
         let cut = self.runs.iter().filter(|run| !run.is_whole()).count();
         let runs = (self.runs.len() < self.total).then(|| format!("{} of the {} runs", self.runs.len(), self.total));
-        let steps = (cut > 0)
-            .then(|| format!("only the beginning of {}", crate::base::source::wording::count(cut, "long run")));
+        let steps = (cut > 0).then(|| format!("only the beginning of {}", count(cut, "long run")));
         let parts: Vec<String> = runs.into_iter().chain(steps).collect();
         (!parts.is_empty()).then(|| format!("it shows {}", parts.join(", and ")))
     }
 
+    /// Searches `run` and records it, unless the page is full.
     pub fn add(&mut self, run: &Run, limits: Limits) -> Result<(), Fault> {
         let shown: u64 = self.runs.iter().map(Recording::steps).sum();
         let blocks: usize = self.runs.iter().map(Recording::blocks).sum();

@@ -5,16 +5,15 @@ use serde::Serialize;
 
 use super::backdrop::Backdrop;
 use super::children::RecordedChildren;
-use super::rules::{Rules, level};
+use super::encoding::{NEVER, NumberTexts, or_never};
+use super::rules::{Rules, decider_index};
 use crate::base::number::Number;
 use crate::check::model::Run;
 use crate::lang::expr::Fault;
 use crate::picture::replay::Replay;
-use crate::solve::search::{Limits, NONE, State};
+use crate::solve::search::{Limits, State};
 
-/// For an entry that is missing, or a step that never comes.
-const NEVER: i64 = -1;
-
+/// One run's search, in the form that the page's script replays.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Recording {
@@ -37,13 +36,10 @@ pub struct Recording {
     /// For each of `in_order` but the last: which of the rules' deciders puts it before the next.
     decided_by: Vec<usize>,
     #[serde(flatten)]
-    scenery: Backdrop,
+    backdrop: Backdrop,
 }
 
-/// Numbers as the engine prints them. Each g, h and f is an index into these.
-#[derive(Default, Serialize)]
-pub struct NumberTexts(IndexSet<String>);
-
+/// The results of a search that was recorded to its end.
 #[derive(Serialize)]
 struct Summary {
     cost: Option<String>,
@@ -51,6 +47,7 @@ struct Summary {
     generated: u64,
 }
 
+/// The frontier entries of a search, as columns with an item for each entry.
 #[derive(Default, Serialize)]
 struct Entries {
     state: Vec<usize>,
@@ -64,6 +61,7 @@ struct Entries {
     gone: Vec<i64>,
 }
 
+/// The steps of a search, as columns with an item for each step.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Steps {
@@ -76,22 +74,12 @@ struct Steps {
     round: Vec<u32>,
 }
 
-impl NumberTexts {
-    pub fn index_of(&mut self, number: Number) -> usize {
-        self.0.insert_full(number.to_string()).0
-    }
-}
-
-pub fn or_never(entry: Option<u32>) -> i64 {
-    entry.filter(|&entry| entry != NONE).map_or(NEVER, i64::from)
-}
-
 impl Recording {
     pub fn new(run: &Run, expansions: u64, limits: Limits) -> Result<Self, Fault> {
         let replay = Replay::new(run, expansions, limits)?;
         let (history, space) = (&replay.history, &*run.problem.space);
-        let (mut states, mut numbers, mut entries) =
-            (IndexSet::<&State>::new(), NumberTexts::default(), Entries::default());
+        let mut states = IndexSet::<&State>::new();
+        let (mut numbers, mut entries) = (NumberTexts::default(), Entries::default());
         for record in &history.entries {
             entries.state.push(states.insert_full(&record.visit.state).0);
             entries.parent.push(or_never(Some(record.parent)));
@@ -116,6 +104,7 @@ impl Recording {
             steps.runner_up.push(or_never(step.runner_up.filter(|_| !replay.is_depth_first())));
             steps.round.push(step.round);
         }
+        let decider = |pair: &[u32]| decider_index(run, history.compare(pair[0], pair[1]).1);
         Ok(Self {
             name: run.name.clone(),
             rules: Rules::new(run),
@@ -129,13 +118,9 @@ impl Recording {
             states: states.iter().map(|state| space.show(state)).collect(),
             bounds: history.bounds.iter().map(Number::to_string).collect(),
             children: RecordedChildren::new(run, history, replay.steps.len(), &mut numbers),
-            decided_by: replay
-                .in_order
-                .windows(2)
-                .map(|pair| level(run, history.compare(pair[0], pair[1]).1))
-                .collect(),
+            decided_by: replay.in_order.windows(2).map(decider).collect(),
             in_order: replay.in_order.clone(),
-            scenery: Backdrop::new(run, &states),
+            backdrop: Backdrop::new(run, &states),
             numbers,
             entries,
             steps,
@@ -147,7 +132,7 @@ impl Recording {
     }
 
     pub fn blocks(&self) -> usize {
-        self.scenery.blocks()
+        self.backdrop.blocks()
     }
 
     pub fn is_whole(&self) -> bool {

@@ -7,6 +7,7 @@ use crate::check::explain::Convention;
 use crate::check::model::Run;
 use crate::solve::search::{DecidingRule, Duplicates, TieKey};
 
+/// A run's conventions, as the page's script needs them to put the search into words.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Rules {
@@ -27,6 +28,7 @@ pub struct Rules {
     depth_limit: Option<u32>,
 }
 
+/// One rule by which an entry can come before another, in words.
 #[derive(Serialize)]
 struct DecidingReason {
     reason: String,
@@ -35,7 +37,7 @@ struct DecidingReason {
 }
 
 /// The index of `decider` in `Rules::deciders`.
-pub fn level(run: &Run, decider: DecidingRule) -> usize {
+pub fn decider_index(run: &Run, decider: DecidingRule) -> usize {
     match decider {
         DecidingRule::Search => 0,
         DecidingRule::Tie(key) => 1 + key,
@@ -57,7 +59,7 @@ impl Rules {
             .chain((0..strategy.ties.len()).map(DecidingRule::Tie))
             .chain([DecidingRule::Age]);
         let deciders: Vec<DecidingReason> = all
-            .map(|own| DecidingReason { reason: reason(run, own).replace('`', ""), measure: measure_of(own) })
+            .map(|rule| DecidingReason { reason: reason(run, rule).replace('`', ""), measure: measure_of(rule) })
             .collect();
         let has_h = measure == "f" || deciders.iter().any(|decider| decider.measure == Some("h"));
         let others = ["g"].into_iter().chain(has_h.then_some("h")).filter(|column| *column != measure);
