@@ -15,12 +15,14 @@ use crate::check::model::ExpectedList;
 /// A submission whose lists have more items than this gets no feedback, so that they need not be kept.
 const MOST_ITEMS: usize = 2_000_000;
 
+/// One submission's marks on one exam, as they are gathered.
 pub struct MarkSheet<'a> {
     pub exam: &'a Exam<'a>,
     /// By the index of the question.
     pub marks: BTreeMap<usize, Mark>,
     /// The answers to the visible runs, unless they are too long to keep.
     pub responses: Option<Vec<(usize, Response)>>,
+    /// The size of the visible answers so far.
     items: usize,
 }
 
@@ -29,15 +31,15 @@ impl<'a> MarkSheet<'a> {
         Self { exam, marks: BTreeMap::new(), responses: Some(Vec::new()), items: 0 }
     }
 
-    /// `attempts` are those of one task. There is a `recital` if the program was started.
+    /// `attempts` are those of one task. There is a `invocation` if the program was started.
     pub fn record(&mut self, attempts: Vec<Attempt>, mut invocation: Option<Invocation>) {
         for (index, response) in attempts {
             let question = &self.exam.questions[index];
             let (mut mark, is_shown) = (self.mark(question, &response), self.exam.shows(question));
             if is_shown && !mark.failures.is_empty() {
                 mark.invocation = invocation.clone();
-                if let Some(own @ Invocation::Own { .. }) = &mut invocation {
-                    *own = Invocation::With(mark.name.clone());
+                if let Some(first @ Invocation::Own { .. }) = &mut invocation {
+                    *first = Invocation::With(mark.name.clone());
                 }
             }
             self.marks.insert(index, mark);
@@ -52,16 +54,16 @@ impl<'a> MarkSheet<'a> {
 
     fn mark(&self, question: &Question, response: &Result<Response, ProgramFailure>) -> Mark {
         let (protocol, is_shown) = (question.protocol, self.exam.shows(question));
-        let (Marking { mut failures, earned, .. }, discreet) = match response {
+        let (Marking { mut failures, earned, .. }, summary) = match response {
             Ok(response) => (response.marking.clone(), "the answer is wrong"),
-            Err(mishap) => (Marking::void(*mishap.full.clone()), mishap.discreet),
+            Err(failure) => (Marking::void(*failure.full.clone()), failure.summary),
         };
         // The lines around an expectation may be a hidden run's.
         failures.iter_mut().for_each(|failure| failure.labels.clear());
-        let would_earn = response.as_ref().err().and_then(|mishap| mishap.would_earn);
+        let would_earn = response.as_ref().err().and_then(|failure| failure.would_earn);
         if !is_shown && !failures.is_empty() {
             let held = if would_earn.is_some() { "held for review: " } else { "" };
-            failures = vec![Diagnostic::mismatch(format!("{held}{discreet}; this run is hidden"))];
+            failures = vec![Diagnostic::mismatch(format!("{held}{summary}; this run is hidden"))];
         }
         let part = |name: String, points: Number, is_earned: bool| PartMark {
             name,

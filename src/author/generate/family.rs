@@ -1,10 +1,10 @@
-//! Sorts a suite's runs by their rules. Problems are made up for each sort apart.
+//! Groups a suite's runs into families that have the same rules. Problems are made up for each family apart.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use super::problem::hash;
+use super::fingerprint::hash;
 use crate::check::compile::{CompiledRun, RunSpec};
 use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::explain::Budget;
@@ -14,9 +14,9 @@ use crate::solve::search::Limits;
 use crate::solve::world::made_up::Example;
 
 /// So many runs of a family are learnt from.
-const MOST_SPECIMENS: usize = 50;
+const MOST_EXAMPLES: usize = 50;
 
-/// A run that serves as an example.
+/// A written run that made-up problems take after.
 #[derive(Clone)]
 pub struct ExampleRun<'a> {
     pub spec: &'a RunSpec,
@@ -43,11 +43,13 @@ impl<'a> ExampleRun<'a> {
         self.run.problem.is_unsolvable() || !(self.results.is_empty() || self.results.contains_key(&Measure::Cost))
     }
 
+    /// Whether a program is sent anything for it.
     pub fn is_sent(&self) -> bool {
         self.protocol.sendings().next().is_some()
     }
 
-    pub fn example(&self) -> Example<'a> {
+    /// The part of it that a world needs to make up a problem.
+    pub fn as_example(&self) -> Example<'a> {
         Example {
             problem: &self.run.problem,
             settings: &self.run.settings,
@@ -56,7 +58,7 @@ impl<'a> ExampleRun<'a> {
     }
 }
 
-/// Who may see the problems that are made up.
+/// The visibility of made-up problems to students, which decides the examples that they may take after.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visibility {
     /// They are as visible as their examples. So where some of those are visible, nothing is learnt from the others.
@@ -65,7 +67,7 @@ pub enum Visibility {
     Hidden,
 }
 
-/// Equal for runs that have the same rules of search, whatever their problems are and however those are sent.
+/// A hash that is equal for runs with the same rules of search, whatever their problems are and however those are sent.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RulesId(u64);
 
@@ -77,7 +79,7 @@ impl RulesId {
     }
 }
 
-/// The settings that hold for all problems of the run's sort.
+/// The settings that hold for all problems of the run's family.
 fn rules_of(run: &Run) -> impl Iterator<Item = &Setting> {
     let example = Example { problem: &run.problem, settings: &run.settings, length: 0 };
     let is_rule = |setting: &&Setting| !matches!(setting.key, Key::Hidden | Key::Hint | Key::Points | Key::Limit(_));
@@ -101,9 +103,9 @@ pub fn families<'a>(
         if visibility == Visibility::AsExamples && !entries.iter().all(|entry| entry.is_hidden()) {
             entries.retain(|entry| !entry.is_hidden());
         }
-        let spread = entries.iter().step_by(entries.len().div_ceil(MOST_SPECIMENS));
+        let spread = entries.iter().step_by(entries.len().div_ceil(MOST_EXAMPLES));
         let mut family: Vec<ExampleRun> = spread.filter_map(|entry| ExampleRun::new(entry, &mut budget)).collect();
-        family.sort_by_key(|specimen| (specimen.lacks_path(), specimen.protocol.is_hidden));
+        family.sort_by_key(|example| (example.lacks_path(), example.protocol.is_hidden));
         family
     };
     by_rules.into_values().map(family)

@@ -18,27 +18,28 @@ const FOR_TWO: usize = 15;
 /// What one change needs if it has not been tried on other problems.
 pub const FOR_UNTRIED: usize = 9;
 
-/// What a program said that the student may see, each with the index of its question.
+/// A program's answers to the visible questions of one exam, each with the index of its question.
 #[derive(Clone, Copy)]
 pub struct Answers<'a> {
     pub predictions: &'a Predictions<'a>,
     pub responses: &'a [(usize, Response)],
 }
 
-/// The changes that give all of a wrong program's answers.
+/// The changes of convention under which all of a wrong program's answers would be right.
 pub struct Diagnosis<'a> {
     /// The likeliest first.
     pub fits: Vec<Change>,
+    /// How unlikely the wrong answers are to fit by chance. `evidence.rs` has the scale.
     pub weight: usize,
     /// A wrong order or trace is among the evidence, and not only numbers and paths.
     pub has_list: bool,
-    /// One that the program fails.
+    /// A question that the program fails.
     pub failed: &'a Question<'a>,
 }
 
 impl<'a> Answers<'a> {
-    /// Those to the questions with `rules`, or to all. Programs with one bug still differ on a start that is a goal,
-    /// so that is no evidence.
+    /// The answers to the questions with `rules`, or to all. Programs with one bug still differ on a start that is a
+    /// goal, so that is no evidence.
     pub fn evidence(self, rules: Option<RulesId>) -> impl Iterator<Item = &'a (usize, Response)> {
         self.responses.iter().filter(move |(index, _)| {
             let has_rules = rules.is_none_or(|rules| self.predictions.rules[*index] == rules);
@@ -52,32 +53,35 @@ impl<'a> Answers<'a> {
         wrong.map(move |(index, _)| self.predictions.rules[*index])
     }
 
-    fn testimonies(self, rules: Option<RulesId>) -> impl Iterator<Item = ObservedAnswer<'a>> {
+    fn observed(self, rules: Option<RulesId>) -> impl Iterator<Item = ObservedAnswer<'a>> {
         self.evidence(rules).map(move |(index, response)| ObservedAnswer::new(self.predictions, *index, response))
     }
 
     pub fn are_given_by(self, change: &Change) -> bool {
-        self.testimonies(None).all(|testimony| testimony.is_explained_by(change).0)
+        self.observed(None).all(|answer| answer.is_explained_by(change).0)
     }
 }
 
-/// These two are known to be made, so they go first, and are worth a guess on less evidence.
+/// Whether `change` is a bug that students are known to make. Those go first, and are worth a guess on less evidence.
 pub fn is_known(change: &Change) -> bool {
     matches!(change.0[0].convention, Convention::Mistake | Convention::CountBlank)
 }
 
 impl<'a> Diagnosis<'a> {
-    /// Of the answers to the questions with `rules`, or to all. `None` if none is wrong.
+    /// Diagnoses the answers to the questions with `rules`, or to all. `None` if none is wrong.
     pub fn new(answers: &[Answers<'a>], rules: Option<RulesId>, effort: u64) -> Option<Self> {
-        answers.iter().flat_map(|own| own.failed_rules()).find(|own| rules.is_none_or(|rules| *own == rules))?;
-        let mut testimonies: Vec<ObservedAnswer> = answers.iter().flat_map(|own| own.testimonies(rules)).collect();
+        let mut failed_rules = answers.iter().flat_map(|to_exam| to_exam.failed_rules());
+        if !failed_rules.any(|failed| rules.is_none_or(|rules| failed == rules)) {
+            return None;
+        }
+        let mut observed: Vec<ObservedAnswer> = answers.iter().flat_map(|to_exam| to_exam.observed(rules)).collect();
         // The failing ones go first, as they rule out the most.
-        testimonies.sort_by_key(|testimony| (testimony.passes, testimony.question.work));
-        let (weights, failed) = (weights(&testimonies), testimonies[0].question);
+        observed.sort_by_key(|answer| (answer.passes, answer.question.work));
+        let (weights, failed) = (weights(&observed), observed[0].question);
         let (weight, has_list) = (weights.iter().sum(), weights.contains(&OF_LIST));
         let mut singles = IndexMap::new();
-        for testimony in testimonies.iter().filter(|testimony| !testimony.passes).take(MOST_ASKED) {
-            for change in testimony.predictions.singles(testimony.index) {
+        for answer in observed.iter().filter(|answer| !answer.passes).take(MOST_ASKED) {
+            for change in answer.predictions.singles(answer.index) {
                 singles.entry(change.lines()).or_insert(change);
             }
         }
@@ -85,22 +89,22 @@ impl<'a> Diagnosis<'a> {
         singles.sort_by_key(|change| (!is_known(change), change.0[0].convention));
 
         let mut budget = Budget::new(effort, failed.limits);
-        let mut fits = fitting(singles.clone(), &testimonies, &mut budget);
+        let mut fits = fitting(singles.clone(), &observed, &mut budget);
         if fits.is_empty() && weight >= FOR_TWO {
             singles.sort_by_key(|change| change.0[0].convention);
-            fits = fitting(answers[0].predictions.pairs(&singles), &testimonies, &mut budget);
+            fits = fitting(answers[0].predictions.pairs(&singles), &observed, &mut budget);
         }
         Some(Self { fits, weight, has_list, failed })
     }
 }
 
 /// Those of `changes` that give every answer, as far as the budget goes.
-fn fitting(mut changes: Vec<Change>, testimonies: &[ObservedAnswer], budget: &mut Budget) -> Vec<Change> {
+fn fitting(mut changes: Vec<Change>, observed: &[ObservedAnswer], budget: &mut Budget) -> Vec<Change> {
     changes.retain(|change| {
         // A change that has begun well is followed to the end, however many runs there are.
         budget.left() > 0
-            && testimonies.iter().all(|testimony| {
-                let (is_explained, work) = testimony.is_explained_by(change);
+            && observed.iter().all(|answer| {
+                let (is_explained, work) = answer.is_explained_by(change);
                 budget.spend(work);
                 is_explained
             })

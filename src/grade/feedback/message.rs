@@ -12,20 +12,21 @@ use crate::check::explain::{Budget, Change, Convention, Rival};
 const MOST_NAMED: usize = 6;
 /// So many groups of runs with the same rules are diagnosed alone, or spot-checked for one diagnosis.
 const MOST_GROUPS: usize = 8;
-/// For all runs together, and once more for the groups.
+/// The work that diagnosing may take: for all runs together, and once more for the groups.
 pub const EFFORT: u64 = 2 * Budget::SECOND;
 /// A change is confirmed if it has foretold so many wrong answers to made-up problems.
 const CONFIRMATIONS: usize = 2;
-/// So many make a claim of what would otherwise be a guess.
+/// So many confirmations make a claim of what would otherwise be a guess.
 const MANY_CONFIRMATIONS: usize = 5;
 
+/// A message to a student about the bug that their program seems to have.
 pub struct Feedback {
     /// The changes that the program behaves as, the likeliest first, each as its lines. A guess has none.
     pub changes: Vec<Vec<String>>,
     pub text: String,
 }
 
-/// All that feedback on one submission may rest on.
+/// The answers that feedback on one submission may rest on, and the means to get more.
 pub struct Observations<'s, 'a> {
     pub runs: Answers<'s>,
     pub probes: Option<Answers<'s>>,
@@ -40,6 +41,7 @@ impl Feedback {
         Self { changes: Vec::new(), text }
     }
 
+    /// Whether it is sure, and not a guess.
     fn is_claim(&self) -> bool {
         !self.changes.is_empty()
     }
@@ -61,8 +63,8 @@ impl<'s> Observations<'s, '_> {
         if of_groups.is_empty() || (of_all.is_some() && !of_groups.iter().any(Feedback::is_claim)) {
             return of_all;
         }
-        let changes: IndexSet<Vec<String>> = of_groups.iter().flat_map(|own| own.changes.clone()).collect();
-        let texts: Vec<String> = of_groups.into_iter().map(|own| own.text).collect();
+        let changes: IndexSet<Vec<String>> = of_groups.iter().flat_map(|group| group.changes.clone()).collect();
+        let texts: Vec<String> = of_groups.into_iter().map(|group| group.text).collect();
         Some(Feedback { changes: changes.into_iter().collect(), text: texts.join("\n") })
     }
 
@@ -70,20 +72,20 @@ impl<'s> Observations<'s, '_> {
         [self.runs].into_iter().chain(self.probes).collect()
     }
 
-    /// On the runs with `rules`, or on all. `groups` are the rules that occur among those.
+    /// Feedback on the runs with `rules`, or on all. `groups` are the rules that occur among those.
     fn feedback_on(&mut self, rules: Option<RulesId>, groups: &IndexSet<RulesId>, effort: u64) -> Option<Feedback> {
         let Diagnosis { mut fits, weight, has_list, failed } = Diagnosis::new(&self.answers(), rules, effort)?;
         let failed_probes = self.probes.into_iter().flat_map(Answers::failed_rules);
-        let mut foretold = failed_probes.filter(|own| groups.contains(own)).count();
+        let mut confirmations = failed_probes.filter(|id| groups.contains(id)).count();
         if let Some(checker) = &mut self.checker {
-            foretold += groups.iter().take(MOST_GROUPS).map(|&own| checker.try_out(&mut fits, own)).sum::<usize>();
+            confirmations += groups.iter().take(MOST_GROUPS).map(|&id| checker.try_out(&mut fits, id)).sum::<usize>();
         }
 
         let (best, others) = fits.split_first()?;
         let meanings = best.0.iter().map(|rival| meaning(rival, failed.run)).collect::<Vec<_>>().join(", and ");
-        let is_sure = match foretold {
+        let is_sure = match confirmations {
             MANY_CONFIRMATIONS.. => weight >= FOR_GUESS,
-            _ if foretold >= CONFIRMATIONS || has_list => weight >= FOR_ONE,
+            _ if confirmations >= CONFIRMATIONS || has_list => weight >= FOR_ONE,
             _ => is_sure_untried(best, weight),
         };
         if weight < FOR_ONE && !is_sure && !is_worth_a_guess(&fits, weight) {
@@ -118,8 +120,7 @@ impl<'s> Observations<'s, '_> {
     fn scope_of_runs(&self, rules: Option<RulesId>) -> Option<String> {
         let (exam, all_rules) = (self.runs.predictions.exam, &self.runs.predictions.rules);
         let (first, _) = self.runs.evidence(rules).next()?;
-        let questions =
-            exam.questions.iter().zip(all_rules).filter(|(_, own)| rules.is_none_or(|rules| **own == rules));
+        let questions = exam.questions.iter().zip(all_rules).filter(|(_, id)| rules.is_none_or(|rules| **id == rules));
         let shown: Vec<_> = questions.map(|(question, _)| question).filter(|question| exam.shows(question)).collect();
         let searched = shown.iter().filter(|question| !question.run.problem.starts_at_goal()).count();
         let answered = self.runs.evidence(rules).count();
@@ -137,7 +138,7 @@ impl<'s> Observations<'s, '_> {
     }
 }
 
-/// For evidence that is too light for more than a guess.
+/// Whether `fits` are worth naming on evidence that is too light for more than a guess.
 fn is_worth_a_guess(fits: &[Change], weight: usize) -> bool {
     let Some(best) = fits.first() else { return false };
     let convention = best.0[0].convention;

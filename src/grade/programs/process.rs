@@ -31,6 +31,7 @@ const MOST_TIMEOUTS: u32 = 10;
 /// Every process of a run inherits this variable, by which those that leave its group are found.
 const MARKER: &str = "SCN_GRADE_RUN";
 
+/// The time that one start of a program may take.
 #[derive(Clone, Copy)]
 pub struct TimeLimit<'a> {
     pub timeout: Duration,
@@ -63,6 +64,7 @@ impl TimeLimit<'_> {
     }
 }
 
+/// The way in which a program's execution ended.
 pub enum Ending {
     Exited(ExitStatus),
     TimedOut,
@@ -76,6 +78,7 @@ pub enum Ending {
     Stopped,
 }
 
+/// The record of one start of a program: how it ended, and what it printed.
 pub struct Execution {
     pub ending: Ending,
     pub output: Vec<u8>,
@@ -85,7 +88,8 @@ pub struct Execution {
     pub is_confined: bool,
 }
 
-/// What has come from a pipe so far. The thread may outlive us, if an escaped process holds the pipe.
+/// The bytes that a thread has read from a pipe so far. The thread may outlive us, if an escaped process holds the
+/// pipe.
 struct PipeReader {
     bytes: Arc<Mutex<Vec<u8>>>,
 }
@@ -122,7 +126,7 @@ impl PipeReader {
     }
 }
 
-/// Ends the program and all that it started when it is dropped.
+/// A running program. Dropping this ends it, and all that it started.
 pub struct Running {
     child: Box<dyn ChildWrapper>,
     marker: String,
@@ -133,7 +137,7 @@ impl Drop for Running {
         // These fail only if there is nothing left to end.
         let _ = self.child.start_kill();
         let _ = self.child.inner_mut().start_kill();
-        end_escapees(&self.marker);
+        kill_escaped(&self.marker);
         let _ = self.child.inner_mut().wait();
     }
 }
@@ -214,18 +218,18 @@ pub fn watch(
 
 /// Ends the processes of one run that have left its process group.
 #[cfg(target_os = "linux")]
-fn end_escapees(marker: &str) {
+fn kill_escaped(marker: &str) {
     use rustix::process::{Pid, Signal, kill_process};
     let variable = format!("{MARKER}={marker}");
-    let escapee = |entry: std::fs::DirEntry| {
+    let escaped_pid = |entry: std::fs::DirEntry| {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
         let environment = std::fs::read(entry.path().join("environ")).ok()?;
-        environment.split(|&byte| byte == 0).any(|own| own == variable.as_bytes()).then_some(pid)
+        environment.split(|&byte| byte == 0).any(|entry| entry == variable.as_bytes()).then_some(pid)
     };
     // A process may start another between the look and the signal.
     for _ in 0..200 {
-        let escapees = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(escapee);
-        if escapees.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).count() == 0 {
+        let escaped = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(escaped_pid);
+        if escaped.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).count() == 0 {
             return;
         }
         thread::sleep(Duration::from_millis(1));
@@ -233,4 +237,4 @@ fn end_escapees(marker: &str) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn end_escapees(_: &str) {}
+fn kill_escaped(_: &str) {}

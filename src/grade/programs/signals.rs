@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::signal;
 use signal_hook::flag;
+
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -35,7 +36,7 @@ pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// By either kind of signal.
+/// Whether either kind of signal has come.
 pub fn is_stopped() -> bool {
     is_interrupted() || TERMINATED.load(Ordering::Relaxed)
 }

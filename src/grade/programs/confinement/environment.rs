@@ -44,12 +44,12 @@ pub fn credentials() -> impl Iterator<Item = PathBuf> {
 }
 
 /// Gives an empty `home` its folder for temporary files, and its links to the user's installations.
-pub fn furnish(home: &Path) -> io::Result<()> {
+pub fn prepare_home(home: &Path) -> io::Result<()> {
     fs::create_dir(home.join(TEMPORARY))?;
     for (name, installed) in IN_HOME.split(' ').zip(installations_in_home()).filter(|(_, path)| path.exists()) {
-        let own = home.join(name);
-        fs::create_dir_all(own.parent().unwrap_or(home))?;
-        link(&installed, &own)?;
+        let in_home = home.join(name);
+        fs::create_dir_all(in_home.parent().unwrap_or(home))?;
+        link(&installed, &in_home)?;
     }
     Ok(())
 }
@@ -70,7 +70,8 @@ pub fn set(command: &mut Command, home: &Path, megabytes: u64) {
     command.envs(THREAD_COUNTS.map(|name| (name, "1"))).env("GOMAXPROCS", "4").env("CARGO_NET_OFFLINE", "true");
 }
 
-/// Under `-Xss256m`, each of Java's own threads reserves such a stack too. That counts as memory, though it is never used.
+/// Under `-Xss256m`, each of Java's own threads reserves such a stack too. That counts as memory, though it is never
+/// used.
 pub fn megabytes_for_java_stacks(words: &[OsString]) -> u64 {
     const THREADS: u64 = 16;
     let of_flag = |flag: &str| {

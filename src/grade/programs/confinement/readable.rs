@@ -14,16 +14,17 @@ const SYSTEM: &str = "/bin /etc /lib /lib32 /lib64 /nix/store /opt /proc /sbin /
 const INSTALLED_PARTS: [&str; 7] = ["conda-meta", "lib", "lib64", "libexec", "pkg", "shims", "pyvenv.cfg"];
 pub const SHARED_MEMORY: &str = "/dev/shm";
 
-/// All its paths are canonical.
+/// The paths that confined programs may read, and those that are closed to them. All are canonical.
 pub struct Readable {
     /// The files and folders that are secret themselves.
     pub secrets: Vec<PathBuf>,
     never_open: Vec<PathBuf>,
-    /// Those, the folders beside them, and other files that no program may read.
+    /// The secrets, the folders beside them, and other files that no program may read.
     closed: Vec<PathBuf>,
     /// What every program may read.
     common: IndexSet<PathBuf>,
-    /// Folders that `readable` or a variable names, but that are open only part by part. Python lists a folder to import from it.
+    /// Folders that `readable` or a variable names, but that are open only part by part. Python lists a folder to
+    /// import from it.
     pub listable: Vec<PathBuf>,
     /// The closed folders that `readable` or a variable names.
     pub refused: Vec<PathBuf>,
@@ -38,7 +39,7 @@ impl Readable {
         let closed = [secrets.clone(), canonical(others), private_settings()].concat();
         let search_path = std::env::var_os("PATH").unwrap_or_default();
         let search_path = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute()).collect();
-        let mut own = Self {
+        let mut readable = Self {
             secrets,
             never_open: canonical(never_open.iter().cloned()),
             closed,
@@ -52,16 +53,18 @@ impl Readable {
         let by_variable =
             installations_by_variable().into_iter().filter(|path| path.is_absolute()).map(without_wildcard);
         let mut wanted = canonical(by_variable);
-        wanted.retain(|path| !own.home.starts_with(path));
+        wanted.retain(|path| !readable.home.starts_with(path));
         wanted.extend(canonical(listed.iter().cloned()));
-        let holding_closed = wanted.iter().filter(|path| own.holds_closed(path));
-        (own.refused, own.listable) = holding_closed.cloned().partition(|path| own.closed.contains(path));
+        let holding_closed = wanted.iter().filter(|path| readable.holds_closed(path));
+        (readable.refused, readable.listable) =
+            holding_closed.cloned().partition(|path| readable.closed.contains(path));
         wanted.extend(SYSTEM.split_whitespace().map(PathBuf::from).chain(installations_in_home()));
-        wanted.extend(own.search_path.iter().flat_map(|folder| own.tools_in(folder)));
-        own.common = own.without_closed(wanted);
-        own
+        wanted.extend(readable.search_path.iter().flat_map(|folder| readable.tools_in(folder)));
+        readable.common = readable.without_closed(wanted);
+        readable
     }
 
+    /// All that the command with these `words` may read.
     pub fn for_command(&self, words: &[OsString]) -> Vec<PathBuf> {
         let (mut wanted, mut files) = (Vec::new(), Vec::new());
         for name in words.iter().flat_map(|word| paths_named(word)) {
@@ -82,7 +85,7 @@ impl Readable {
     /// A secret of this kind, such as a map, is open to a command that names it. A scenario or a setting never is.
     pub fn is_data_file(&self, path: &Path) -> bool {
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        path.is_file() && ending != "scn" && ending != "toml" && !self.never_open.iter().any(|own| own == path)
+        path.is_file() && ending != "scn" && ending != "toml" && !self.never_open.iter().any(|closed| closed == path)
     }
 
     /// Not if that would hide the copies, or open the way to them or to a secret.
