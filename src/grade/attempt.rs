@@ -152,7 +152,11 @@ fn near_miss(wanted: &Path, submission: &Path) -> Option<String> {
 }
 
 fn with_unread_input(mishap: ProgramFailure, execution: &Execution) -> ProgramFailure {
-    if execution.ignored_input && mishap.would_earn.is_none() { mishap.note("it did not read all of its input") } else { mishap }
+    if execution.ignored_input && mishap.would_earn.is_none() {
+        mishap.note("it did not read all of its input")
+    } else {
+        mishap
+    }
 }
 
 /// A stray byte, as in a prompt that was saved in another encoding, costs no mark.

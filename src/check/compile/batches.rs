@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::suite::CompiledRun;
+use super::compiled_run::CompiledRun;
 use crate::base::source::Diagnostic;
 use crate::check::model::{CaseBatch, Run};
 

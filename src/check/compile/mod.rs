@@ -2,6 +2,7 @@
 
 mod batches;
 mod benchmark;
+mod compiled_run;
 mod cursor_scope;
 mod expectation;
 mod form;
@@ -14,7 +15,7 @@ mod suite;
 mod visible_rules;
 
 pub use batches::batches;
-
+pub use compiled_run::CompiledRun;
 pub use cursor_scope::{CursorScope, OfferedNames};
 pub use run_spec::{Patch, RunSpec};
-pub use suite::{CompiledRun, Compiler, Suite};
+pub use suite::{Compiler, Suite};

@@ -9,14 +9,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batches::check_batches;
 use super::benchmark::{self, check_size};
-use super::protocol::{faults_of_rules, protocol};
+use super::compiled_run::CompiledRun;
+use super::protocol::faults_of_rules;
 use super::run_spec::{RunSpec, check_binding_names};
 use super::strategy::strategy;
 use super::visible_rules::{Importer, VisibleRules};
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Diagnostics, Source, Span};
-use crate::check::model::{Protocol, Run};
-use crate::lang::expr::{Environment, Fuel, Inference};
+use crate::check::model::Run;
+use crate::lang::expr::{Environment, Inference};
 use crate::lang::syntax::{Block, BlockKind, FilePart, Key, Setting, Settings, Word, parse_file};
 use crate::solve::world::{Assets, FormulaCache};
 
@@ -65,44 +66,6 @@ impl Suite {
     /// The runs that compiled.
     pub fn runs(&self) -> impl Iterator<Item = (&RunSpec, &Run)> {
         self.entries.iter().filter_map(|entry| Some((&entry.spec, entry.run.as_ref().ok()?)))
-    }
-}
-
-pub struct CompiledRun {
-    pub spec: RunSpec,
-    pub run: Result<Run, Vec<Diagnostic>>,
-    /// It has no errors of its own if the run has some.
-    pub protocol: Result<Protocol, Vec<Diagnostic>>,
-    /// What is allowed, but likely a mistake in the model.
-    pub warnings: Vec<Diagnostic>,
-    /// If not, the filter leaves it out, and it is there only to be sent with the other cases.
-    pub is_chosen: bool,
-    /// Every `use` could be followed, and every statement read.
-    pub has_all_settings: bool,
-}
-
-impl CompiledRun {
-    fn new(spec: RunSpec, formula_cache: Option<&FormulaCache>) -> Self {
-        let lowered = spec.lower_with_world(&[], formula_cache);
-        let protocol = lowered
-            .as_ref()
-            .map_or(Err(Vec::new()), |(run, world)| Fuel::FIXED.grant(|| protocol(&spec, run, world)).0);
-        let warnings = lowered.as_ref().map_or(Vec::new(), |(_, world)| world.warnings.clone());
-        Self { spec, run: lowered.map(|(run, _)| run), protocol, warnings, is_chosen: true, has_all_settings: true }
-    }
-
-    /// Unless it has errors of either kind.
-    pub fn gradable(&self) -> Option<(&Run, &Protocol)> {
-        self.run.as_ref().ok().zip(self.protocol.as_ref().ok())
-    }
-
-    /// One whose `hidden` is neither `true` nor `false` counts as hidden.
-    pub fn is_hidden(&self) -> bool {
-        self.run.as_ref().is_ok_and(|run| !matches!(run.settings.switch(&Key::Hidden), Ok(None | Some(false))))
-    }
-
-    pub fn is_of_batch(&self) -> bool {
-        self.run.is_ok() && self.protocol.as_ref().is_ok_and(Protocol::is_of_batch)
     }
 }
 

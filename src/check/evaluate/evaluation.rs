@@ -239,7 +239,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// What `walk` gives within the limits that are left, and the work that it took.
-    pub(super) fn metered<T>(
+    fn metered<T>(
         &self,
         walk: impl FnOnce(&mut Meter<'static>, &mut Counts) -> Result<T, Halt>,
     ) -> (Result<T, Halt>, u64) {
@@ -250,8 +250,15 @@ impl<'a> Evaluation<'a> {
     }
 
     fn reachable(&self) -> Result<u64, Fault> {
-        let count = || self.metered(|meter, counts| Reachability::new(&self.run.problem, false).walk(meter, counts));
+        let count = || self.metered(|meter, counts| Reachability::new(&self.run.problem, false).count(meter, counts));
         self.lazily(&self.reachable, "counting the reachable states", count).copied()
+    }
+
+    /// Adds why the search found no path, as far as that shows within the limits.
+    pub fn explain_no_path(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let mut reachability = Reachability::new(&self.run.problem, true);
+        let (counted, _) = self.metered(|meter, counts| reachability.count(meter, counts));
+        reachability.explain_no_path(diagnostic, self.run.strategy.depth_limit, counted.is_ok())
     }
 
     pub fn scalar(&self, measure: Measure) -> Result<Value, Fault> {

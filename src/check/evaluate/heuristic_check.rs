@@ -3,12 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use crate::base::number::Number;
 use crate::solve::search::{Counts, Halt, Meter, State, World};
-use crate::solve::world::{Child, Problem};
+use crate::solve::world::{Choice, Problem, StateWalk, WalkVisitor, WalkedMove};
 
 /// A counterexample, in words and with its numbers.
 #[derive(Clone)]
@@ -41,43 +38,58 @@ impl HeuristicFlaw {
     }
 }
 
+/// A search for a counterexample to the heuristic's being consistent or admissible.
 pub struct HeuristicCheck<'a> {
-    problem: &'a Problem,
-    /// In the order of discovery, each with its h. The first `counts.expanded` have their moves known.
-    states: IndexMap<State, Number, FxBuildHasher>,
-    /// To, from and cost. Kept only when they will be walked backwards.
-    moves: Vec<(u32, u32, Number)>,
+    walk: StateWalk<'a>,
+    /// The h of each state of the walk, by its index.
+    estimates: Vec<Number>,
+    moves: MoveLog,
+    /// The first that was found.
     inconsistency: Option<HeuristicFlaw>,
     /// The indices of the states that are goals.
     goals: Vec<u32>,
-    /// What the states hold outside themselves.
-    heap_bytes: usize,
     counts: &'a mut Counts,
     meter: &'a mut Meter<'static>,
+}
+
+/// The visitor that keeps the moves of a walk, so that they can be tested and followed backwards.
+struct MoveLog(Vec<WalkedMove>);
+
+impl WalkVisitor<'_> for MoveLog {
+    fn bytes(&self, walk: &StateWalk, _: &State) -> usize {
+        // With room for the index to grow, and for the search backwards.
+        walk.bytes(size_of::<(State, Number)>() + 100) + self.0.len() * size_of::<WalkedMove>()
+    }
+
+    fn moved(&mut self, _: &StateWalk, _: &Choice, step: WalkedMove) {
+        self.0.push(step);
+    }
 }
 
 impl<'a> HeuristicCheck<'a> {
     pub fn new(problem: &'a Problem, meter: &'a mut Meter<'static>, counts: &'a mut Counts) -> Self {
         Self {
-            problem,
-            states: IndexMap::default(),
-            moves: Vec::new(),
+            walk: StateWalk::empty(problem),
+            estimates: Vec::new(),
+            moves: MoveLog(Vec::new()),
             inconsistency: None,
             goals: Vec::new(),
-            heap_bytes: 0,
             counts,
             meter,
         }
     }
 
+    /// The nearest move on which h falls by more than its cost, or goal at which h is not 0.
     pub fn inconsistency(&mut self) -> Result<Option<HeuristicFlaw>, Halt> {
         self.seed()?;
         while self.inconsistency.is_none() && self.expand_next()? {
-            self.moves.clear();
+            self.moves.0.clear();
         }
         Ok(self.inconsistency.take())
     }
 
+    /// A state whose h is above the cost of a path from it to a goal.
+    ///
     /// Paths within a part of the space are real paths, so a part can already show an overestimate.
     pub fn overestimate(&mut self) -> Result<Option<HeuristicFlaw>, Halt> {
         self.seed()?;
@@ -95,73 +107,74 @@ impl<'a> HeuristicCheck<'a> {
         }
     }
 
-    /// A goal that is known to be reachable is explored from too, as flaws tend to show near it.
+    /// Adds the starts. A goal that is known to be reachable is explored from too, as flaws tend to show near it.
     fn seed(&mut self) -> Result<(), Halt> {
-        let problem = self.problem;
-        problem.starts.iter().chain(problem.sure_goal()).try_for_each(|state| {
+        let problem = self.walk.problem;
+        for state in problem.starts.iter().chain(problem.sure_goal()) {
             self.meter.admit_start()?;
-            self.discover(state.clone()).map(drop)
-        })
-    }
-
-    fn discover(&mut self, state: State) -> Result<(usize, Number), Halt> {
-        if let Some((index, _, h)) = self.states.get_full(&state) {
-            return Ok((index, *h));
+            let index = self.walk.add(state.clone());
+            self.estimate(index)?;
         }
-        let h = self.problem.estimate(&state)?;
-        if self.problem.is_goal(&state)? {
-            self.goals.push(self.states.len() as u32);
-            self.inconsistency = self.inconsistency.take().or_else(|| HeuristicFlaw::of_goal(self.problem, &state, h));
+        Ok(())
+    }
+
+    /// The h of the state at `index`. The first time, which comes in the order of the indices, it tests a goal's h too.
+    fn estimate(&mut self, index: usize) -> Result<Number, Halt> {
+        if let Some(&h) = self.estimates.get(index) {
+            return Ok(h);
         }
-        self.heap_bytes += state.heap_bytes();
-        Ok((self.states.insert_full(state, h).0, h))
+        let (problem, state) = (self.walk.problem, &self.walk.states()[index]);
+        let h = problem.estimate(state)?;
+        if problem.is_goal(state)? {
+            self.goals.push(index as u32);
+            if self.inconsistency.is_none() {
+                self.inconsistency = HeuristicFlaw::of_goal(problem, state, h);
+            }
+        }
+        self.estimates.push(h);
+        Ok(h)
     }
 
-    fn admit(&mut self) -> Result<(), Halt> {
-        // With room for the index to grow, and for the walk backwards.
-        let per_state = size_of::<(State, Number)>() + 100;
-        self.meter.admit(self.counts, || {
-            self.states.len() * per_state + self.heap_bytes + self.moves.len() * size_of::<(u32, u32, Number)>()
-        })
-    }
-
-    /// Returns whether there was a state left to expand.
+    /// Expands one state, and tests its moves. Returns whether there was a state left.
     fn expand_next(&mut self) -> Result<bool, Halt> {
-        let from = self.counts.expanded as usize;
-        let Some((state, h)) = self.states.get_index(from).map(|(state, h)| (state.clone(), *h)) else {
-            return Ok(false);
-        };
-        self.admit()?;
-        self.counts.expanded += 1;
-        for Child { state: child, cost, .. } in self.problem.children(&state)? {
-            self.counts.generated += 1;
-            let (to, child_h) = self.discover(child.clone())?;
-            self.inconsistency = self
-                .inconsistency
-                .take()
-                .or_else(|| HeuristicFlaw::of_move(self.problem, (&state, h), (&child, child_h), cost));
-            self.moves.push((to as u32, from as u32, cost));
+        let first_new = self.moves.0.len();
+        let has_expanded = self.walk.expand_next(&mut self.moves, self.meter, self.counts)?;
+        for index in first_new..self.moves.0.len() {
+            let WalkedMove { from, to, cost } = self.moves.0[index];
+            let (from_h, to_h) = (self.estimates[from as usize], self.estimate(to as usize)?);
+            if self.inconsistency.is_none() {
+                let [from, to] = [from, to].map(|index| &self.walk.states()[index as usize]);
+                self.inconsistency = HeuristicFlaw::of_move(self.walk.problem, (from, from_h), (to, to_h), cost);
+            }
         }
-        Ok(true)
+        Ok(has_expanded)
     }
 
     fn overestimate_so_far(&mut self) -> Option<HeuristicFlaw> {
-        self.moves.sort_unstable_by_key(|&(to, from, _)| (to, from));
-        let mut remaining: Vec<Option<Number>> = vec![None; self.states.len()];
+        let remaining = self.costs_to_goal();
+        self.walk.states().iter().enumerate().find_map(|(index, state)| {
+            HeuristicFlaw::of_estimate(self.walk.problem, state, self.estimates[index], remaining[index]?)
+        })
+    }
+
+    /// For each state, the least cost to a goal by the moves that are known: Dijkstra's algorithm, backwards.
+    fn costs_to_goal(&mut self) -> Vec<Option<Number>> {
+        let moves = &mut self.moves.0;
+        moves.sort_unstable_by_key(|step| (step.to, step.from));
+        let mut remaining: Vec<Option<Number>> = vec![None; self.estimates.len()];
         let mut pending: BinaryHeap<_> = self.goals.iter().map(|&goal| Reverse((Number::ZERO, goal))).collect();
         while let Some(Reverse((cost, state))) = pending.pop() {
-            if remaining[state as usize].is_none() {
-                remaining[state as usize] = Some(cost);
-                let first = self.moves.partition_point(|&(to, ..)| to < state);
-                let arriving = self.moves[first..].iter().take_while(|&&(to, ..)| to == state);
-                pending.extend(
-                    arriving
-                        .filter(|(_, from, _)| remaining[*from as usize].is_none())
-                        .map(|&(_, from, step)| Reverse((cost + step, from))),
-                );
+            if remaining[state as usize].is_some() {
+                continue;
+            }
+            remaining[state as usize] = Some(cost);
+            let first = moves.partition_point(|step| step.to < state);
+            for step in moves[first..].iter().take_while(|step| step.to == state) {
+                if remaining[step.from as usize].is_none() {
+                    pending.push(Reverse((cost + step.cost, step.from)));
+                }
             }
         }
-        let mut states = self.states.iter().zip(remaining);
-        states.find_map(|((state, &h), remaining)| HeuristicFlaw::of_estimate(self.problem, state, h, remaining?))
+        remaining
     }
 }

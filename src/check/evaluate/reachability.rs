@@ -1,84 +1,121 @@
 //! Goes through every state that the starts can reach: to count them, or to say why none is a goal.
 
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
-use super::evaluation::Evaluation;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote, series_of_first};
 use crate::solve::search::{Counts, Halt, Meter, State};
-use crate::solve::world::{Action, Blocker, Child, Choice, Problem};
+use crate::solve::world::{Action, Blocker, Choice, Problem, StateWalk, WalkVisitor, WalkedMove};
 
+/// How many moves or places a message names.
 const MOST_NAMED: usize = 6;
-const MOST_BARS: usize = 3;
+/// How many reasons a message gives for one move.
+const MOST_BLOCKERS: usize = 3;
+/// With room for the set of states to grow.
+const BYTES_PER_STATE: usize = 4 * size_of::<State>();
 
+/// A walk from the starts that counts the states, and can say which moves were never possible.
 pub(super) struct Reachability<'a> {
-    problem: &'a Problem,
-    states: IndexSet<State, FxBuildHasher>,
-    /// By the name of a step or of a declared move, if they are kept.
-    moves: Option<IndexMap<String, MoveAttempts<'a>>>,
+    walk: StateWalk<'a>,
+    log: AttemptLog<'a>,
 }
 
+/// The visitor that notes how each move fared.
+struct AttemptLog<'a> {
+    /// By the name of a step or of a declared move. `None` if the states are only counted.
+    moves: Option<IndexMap<String, MoveAttempts<'a>>>,
+    /// The memory of the starts, which does not count against the limit.
+    start_bytes: usize,
+}
+
+/// How one move fared in all the states where it was tried.
 #[derive(Default)]
 struct MoveAttempts<'a> {
     was_possible: bool,
-    /// Each with the index of the first state where it barred the move.
-    bars: Vec<(Blocker<'a>, usize)>,
+    /// Each with the index of the first state where it blocked the move.
+    blockers: Vec<(Blocker<'a>, usize)>,
+}
+
+impl<'a> AttemptLog<'a> {
+    fn attempts_of(&mut self, walk: &StateWalk, choice: &Choice, from: usize) -> Option<&mut MoveAttempts<'a>> {
+        let moves = self.moves.as_mut()?;
+        Some(match choice.action {
+            Action::Declared(index, _) => &mut moves[index as usize],
+            Action::Own(_) => {
+                let name = walk.problem.space.move_name(&walk.states()[from], choice);
+                moves.entry(name.unwrap_or_default()).or_default()
+            }
+        })
+    }
+}
+
+impl<'a> WalkVisitor<'a> for AttemptLog<'a> {
+    fn bytes(&self, walk: &StateWalk, _: &State) -> usize {
+        walk.bytes(BYTES_PER_STATE) - self.start_bytes
+    }
+
+    fn moved(&mut self, walk: &StateWalk, choice: &Choice, step: WalkedMove) {
+        if let Some(attempts) = self.attempts_of(walk, choice, step.from as usize) {
+            attempts.was_possible = true;
+        }
+    }
+
+    fn blocked(&mut self, walk: &StateWalk, choice: &Choice, from: usize, blocker: Blocker<'a>) {
+        // It is no mistake that a corridor has no way to the side.
+        if matches!(choice.action, Action::Own(_)) && blocker == Blocker::Ground {
+            return;
+        }
+        let Some(MoveAttempts { blockers, .. }) = self.attempts_of(walk, choice, from) else { return };
+        if blockers.len() < MOST_BLOCKERS && blockers.iter().all(|(known, _)| *known != blocker) {
+            blockers.push((blocker, from));
+        }
+    }
 }
 
 impl<'a> Reachability<'a> {
     pub fn new(problem: &'a Problem, keeps_moves: bool) -> Self {
         let declared =
             || problem.space.declared_moves().into_iter().map(|name| (name.into(), MoveAttempts::default())).collect();
-        Self { problem, states: problem.starts.iter().cloned().collect(), moves: keeps_moves.then(declared) }
+        let walk = StateWalk::from_starts(problem);
+        let log = AttemptLog { moves: keeps_moves.then(declared), start_bytes: walk.bytes(BYTES_PER_STATE) };
+        Self { walk, log }
     }
 
-    /// Returns the number of states.
-    pub fn walk(&mut self, meter: &mut Meter, counts: &mut Counts) -> Result<u64, Halt> {
-        let (problem, mut bytes) = (self.problem, 0);
-        while let Some(state) = self.states.get_index(counts.expanded as usize).cloned() {
-            meter.admit(counts, || bytes)?;
-            for choice in problem.space.moves(&state)? {
-                let attempt = problem.attempt(&state, choice.clone())?;
-                self.note(counts.expanded as usize, &choice, attempt.as_ref().err().copied());
-                if let Ok(Child { state: child, .. }) = attempt {
-                    // With room for the set to grow.
-                    let size = 4 * size_of::<State>() + child.heap_bytes();
-                    bytes += if self.states.insert(child) { size } else { 0 };
-                    counts.generated += 1;
-                }
-            }
-            counts.expanded += 1;
-        }
+    /// Walks to the end, and returns the number of states.
+    pub fn count(&mut self, meter: &mut Meter, counts: &mut Counts) -> Result<u64, Halt> {
+        self.walk.finish(&mut self.log, meter, counts)?;
         Ok(counts.expanded)
     }
 
-    fn note(&mut self, from: usize, choice: &Choice, bar: Option<Blocker<'a>>) {
-        let Some(moves) = &mut self.moves else { return };
-        let attempts = match choice.action {
-            Action::Declared(index, _) => &mut moves[index as usize],
-            // It is no mistake that a corridor has no way to the side.
-            Action::Own(_) if bar == Some(Blocker::Ground) => return,
-            Action::Own(_) => {
-                moves.entry(self.problem.space.move_name(&self.states[from], choice).unwrap_or_default()).or_default()
+    /// Adds to `diagnostic` why a search within `depth_limit` found no path. `is_complete` if `count` came to its end.
+    pub fn explain_no_path(&self, diagnostic: Diagnostic, depth_limit: Option<u32>, is_complete: bool) -> Diagnostic {
+        let states = self.walk.states();
+        let has_goal = states.iter().any(|state| self.walk.problem.checked_is_goal(state).unwrap_or(false));
+        let reached = count(states.len(), "state");
+        match (depth_limit, is_complete) {
+            (Some(depth), _) if has_goal => diagnostic
+                .note(format!("a goal can be reached, but this search finds none within `depth_limit {depth}`")),
+            (Some(depth), false) => diagnostic.note(format!("the search looks no deeper than `depth_limit {depth}`")),
+            (None, false) => diagnostic.note(format!("at least {reached} can be reached, and none is a goal")),
+            (_, true) => {
+                let diagnostic = diagnostic.note(format!("{reached} can be reached, and none is a goal"));
+                self.note_impossible_moves(self.goal_places().into_iter().fold(diagnostic, Diagnostic::note))
             }
-        };
-        attempts.was_possible |= bar.is_none();
-        let is_new =
-            |bar: &Blocker| attempts.bars.len() < MOST_BARS && attempts.bars.iter().all(|(known, _)| known != bar);
-        attempts.bars.extend(bar.filter(is_new).map(|bar| (bar, from)));
+        }
     }
 
-    fn impossible_moves(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        let impossible: Vec<_> = self.moves.iter().flatten().filter(|(_, attempts)| !attempts.was_possible).collect();
-        for (name, MoveAttempts { bars, .. }) in impossible.iter().take(MOST_NAMED) {
-            let reason = |&(bar, from): &(Blocker, usize)| {
-                format!("from {} it {}", self.problem.space.show(&self.states[from]), bar.phrase())
+    fn note_impossible_moves(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let impossible: Vec<_> =
+            self.log.moves.iter().flatten().filter(|(_, attempts)| !attempts.was_possible).collect();
+        for (name, MoveAttempts { blockers, .. }) in impossible.iter().take(MOST_NAMED) {
+            let reason = |&(blocker, from): &(Blocker, usize)| {
+                format!("from {} it {}", self.walk.problem.space.show(&self.walk.states()[from]), blocker.phrase())
             };
-            let reasons = if bars.is_empty() {
+            let reasons = if blockers.is_empty() {
                 "its parameters never have a value".into()
             } else {
-                bars.iter().map(reason).collect::<Vec<_>>().join("; ")
+                blockers.iter().map(reason).collect::<Vec<_>>().join("; ")
             };
             diagnostic = diagnostic.note(format!("the move {} was never possible: {reasons}", quote(name)));
         }
@@ -88,9 +125,9 @@ impl<'a> Reachability<'a> {
 
     /// Where a goal is more than a place, which part of it failed.
     fn goal_places(&self) -> Option<String> {
-        let goal = &self.problem.goal;
+        let goal = &self.walk.problem.goal;
         let condition = goal.condition.as_ref()?;
-        let visited: FxHashSet<u32> = self.states.iter().filter_map(State::place).collect();
+        let visited: FxHashSet<u32> = self.walk.states().iter().filter_map(State::place).collect();
         let missed: Vec<&State> =
             goal.states.iter().filter(|goal| goal.place().is_some_and(|place| !visited.contains(&place))).collect();
 
@@ -100,28 +137,7 @@ impl<'a> Reachability<'a> {
                 quote(condition.span.as_ref()?.text())
             ));
         }
-        let names = missed.iter().map(|place| self.problem.space.show(place));
+        let names = missed.iter().map(|place| self.walk.problem.space.show(place));
         (!missed.is_empty()).then(|| format!("no state is at {}", series_of_first(names, MOST_NAMED, "or")))
-    }
-}
-
-impl Evaluation<'_> {
-    /// Adds why the search found no path, as far as that shows within the limits.
-    pub fn explain_no_path(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let problem = &self.run.problem;
-        let mut survey = Reachability::new(problem, true);
-        let (walked, _) = self.metered(|meter, counts| survey.walk(meter, counts));
-        let has_goal = survey.states.iter().any(|state| problem.checked_is_goal(state).unwrap_or(false));
-        let reached = count(survey.states.len(), "state");
-        match (self.run.strategy.depth_limit, walked) {
-            (Some(depth), _) if has_goal => diagnostic
-                .note(format!("a goal can be reached, but this search finds none within `depth_limit {depth}`")),
-            (Some(depth), Err(_)) => diagnostic.note(format!("the search looks no deeper than `depth_limit {depth}`")),
-            (None, Err(_)) => diagnostic.note(format!("at least {reached} can be reached, and none is a goal")),
-            (_, Ok(_)) => {
-                let diagnostic = diagnostic.note(format!("{reached} can be reached, and none is a goal"));
-                survey.impossible_moves(survey.goal_places().into_iter().fold(diagnostic, Diagnostic::note))
-            }
-        }
     }
 }

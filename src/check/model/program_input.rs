@@ -2,27 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::Run;
-use super::protocol::Protocol;
+use super::protocol::{InputSection, InputTemplate, Protocol};
+use super::run::Run;
+use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
-use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::{Fault, Template, Value};
+use crate::lang::expr::{Fault, Value};
 use crate::solve::search::State;
 use crate::solve::world::{Input, Problem, Rows, SentText, SentValue};
-
-/// One argument, or one input.
-pub struct InputTemplate {
-    pub sections: Vec<InputSection>,
-    /// Whether an input gets a line end, if its last line has none. Many programs would lose that line.
-    pub ends_line: bool,
-}
-
-pub struct InputSection {
-    pub template: Template<Input>,
-    /// If it is an `{each case}`: what stands between two cases.
-    pub case_separator: Option<String>,
-    pub span: Span,
-}
 
 /// The runs that one start of a program serves: a run alone, or the cases that are sent together.
 pub struct CaseBatch<'a>(pub Vec<(&'a Run, &'a Protocol)>);

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use super::form::AnswerForm;
-use super::program_input::InputTemplate;
 use crate::base::number::Number;
 use crate::base::source::Span;
+use crate::lang::expr::Template;
+use crate::solve::world::Input;
 
 pub struct Protocol {
     pub arguments: Vec<InputTemplate>,
@@ -24,6 +25,20 @@ pub struct Protocol {
     pub rewards: Vec<PartPoints>,
     pub is_hidden: bool,
     pub hint: Option<String>,
+}
+
+/// One argument, or one input.
+pub struct InputTemplate {
+    pub sections: Vec<InputSection>,
+    /// Whether an input gets a line end, if its last line has none. Many programs would lose that line.
+    pub ends_line: bool,
+}
+
+pub struct InputSection {
+    pub template: Template<Input>,
+    /// If it is an `{each case}`: what stands between two cases.
+    pub case_separator: Option<String>,
+    pub span: Span,
 }
 
 /// The points of one `expect` line.

@@ -4,8 +4,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::diagnostic::plain_text;
-use super::palette::Palette;
-use super::terminal;
 use crate::base::source::{Diagnostic, Span};
 use crate::check::evaluate::Status;
 use crate::check::explain::FittingChange;
@@ -59,13 +57,6 @@ impl Report {
 
     pub(crate) fn tally(&self) -> Tally {
         self.runs().map(RunReport::status).collect()
-    }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.files.iter().try_for_each(|file| f.write_str(&terminal::file(file, false, Palette::PLAIN)))?;
-        writeln!(f, "{}", self.tally())
     }
 }
 

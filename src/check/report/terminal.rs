@@ -1,14 +1,23 @@
 //! `scn check`'s report for a person to read.
 
+use std::fmt;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::diagnostic::render;
-use super::model::FileReport;
+use super::model::{FileReport, Report};
 use super::palette::Palette;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, safe_line};
 use crate::check::evaluate::Status;
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.files.iter().try_for_each(|report| f.write_str(&file(report, false, Palette::PLAIN)))?;
+        writeln!(f, "{}", self.tally())
+    }
+}
 
 /// A line for the file, with `verbose` a line for each run, and then its diagnostics.
 pub fn file(report: &FileReport, verbose: bool, palette: Palette) -> String {

@@ -22,6 +22,7 @@ mod rows;
 mod signs;
 mod space;
 mod variables;
+mod walk;
 
 pub use assets::Assets;
 pub use build::{PartialProblem, has_nodes};
@@ -40,3 +41,4 @@ pub use space::{
     Geometry, ParsedState, PlaceNotation, PlaceSpace, PrintedState, Rows, Space, WorldConvention, word_literal,
 };
 pub use variables::{DeclaredMove, Domain, Members, MoveEffect, Turn, Update, Variable, Variables};
+pub use walk::{StateWalk, WalkVisitor, WalkedMove};

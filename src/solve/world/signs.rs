@@ -1,15 +1,16 @@
 //! Proves that no move which can be reached has a negative cost. Beyond one, no cheapest path can be trusted.
+//!
+//! The form of the costs is often enough: `1 + abs(to.x - from.x)` is never below 1. If it is not, as with
+//! `to.x - from.x`, every move that can be reached is tried.
 
 use std::any::Any;
-
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 
 use super::input::{CellField, Input};
 use super::problem::{NEGATIVE_COST, Problem};
 use super::space::Geometry;
 use super::variables::{Domain, Members, Variables};
-use crate::lang::expr::{Bounds, KnownBounds};
+use super::walk::{StateWalk, WalkVisitor};
+use crate::lang::expr::{Bounds, Fault, KnownBounds};
 use crate::solve::search::{Counts, Halt, Meter, State};
 
 impl Problem {
@@ -18,23 +19,7 @@ impl Problem {
         if self.least_cost_by_form() >= 0.0 {
             return Ok(());
         }
-        let mut states: IndexSet<State, FxBuildHasher> = self.starts.iter().cloned().collect();
-        while let Some(state) = states.get_index(counts.expanded as usize).cloned() {
-            meter.admit(counts, || states.len() * (2 * size_of::<State>() + state.heap_bytes()))?;
-            for choice in self.space.moves(&state).into_iter().flatten() {
-                counts.generated += 1;
-                match self.attempt(&state, choice) {
-                    Ok(attempt) => states.extend(attempt.ok().map(|child| child.state)),
-                    Err(error) if error.message.starts_with(NEGATIVE_COST) => {
-                        let error = error.note("this move can be reached, so `optimal` cannot be decided");
-                        return Err(Box::new(error).into());
-                    }
-                    Err(_) => {}
-                }
-            }
-            counts.expanded += 1;
-        }
-        Ok(())
+        StateWalk::from_starts(self).finish(&mut NegativeCostCheck, meter, counts)
     }
 
     /// No move costs less than this, as the forms of the costs show.
@@ -50,6 +35,24 @@ impl Problem {
             least = least.min(declared.cost.term.bounds(&names).least);
         }
         least
+    }
+}
+
+/// The visitor that ends a walk at the first move with a negative cost.
+struct NegativeCostCheck;
+
+impl WalkVisitor<'_> for NegativeCostCheck {
+    const COUNTS_EVERY_ATTEMPT: bool = true;
+
+    fn bytes(&self, walk: &StateWalk, next: &State) -> usize {
+        walk.states().len() * (2 * size_of::<State>() + next.heap_bytes())
+    }
+
+    fn failed(&mut self, fault: Fault) -> Result<(), Fault> {
+        if fault.message.starts_with(NEGATIVE_COST) {
+            return Err(Box::new(fault.note("this move can be reached, so `optimal` cannot be decided")));
+        }
+        Ok(())
     }
 }
 

@@ -1,0 +1,47 @@
+//! What compiling one run gives.
+
+use super::protocol::protocol;
+use super::run_spec::RunSpec;
+use crate::base::source::Diagnostic;
+use crate::check::model::{Protocol, Run};
+use crate::lang::expr::Fuel;
+use crate::lang::syntax::Key;
+use crate::solve::world::FormulaCache;
+
+pub struct CompiledRun {
+    pub spec: RunSpec,
+    pub run: Result<Run, Vec<Diagnostic>>,
+    /// It has no errors of its own if the run has some.
+    pub protocol: Result<Protocol, Vec<Diagnostic>>,
+    /// What is allowed, but likely a mistake in the model.
+    pub warnings: Vec<Diagnostic>,
+    /// If not, the filter leaves it out, and it is there only to be sent with the other cases.
+    pub is_chosen: bool,
+    /// Every `use` could be followed, and every statement read.
+    pub has_all_settings: bool,
+}
+
+impl CompiledRun {
+    pub(super) fn new(spec: RunSpec, formula_cache: Option<&FormulaCache>) -> Self {
+        let lowered = spec.lower_with_world(&[], formula_cache);
+        let protocol = lowered
+            .as_ref()
+            .map_or(Err(Vec::new()), |(run, world)| Fuel::FIXED.grant(|| protocol(&spec, run, world)).0);
+        let warnings = lowered.as_ref().map_or(Vec::new(), |(_, world)| world.warnings.clone());
+        Self { spec, run: lowered.map(|(run, _)| run), protocol, warnings, is_chosen: true, has_all_settings: true }
+    }
+
+    /// Unless it has errors of either kind.
+    pub fn gradable(&self) -> Option<(&Run, &Protocol)> {
+        self.run.as_ref().ok().zip(self.protocol.as_ref().ok())
+    }
+
+    /// One whose `hidden` is neither `true` nor `false` counts as hidden.
+    pub fn is_hidden(&self) -> bool {
+        self.run.as_ref().is_ok_and(|run| !matches!(run.settings.switch(&Key::Hidden), Ok(None | Some(false))))
+    }
+
+    pub fn is_of_batch(&self) -> bool {
+        self.run.is_ok() && self.protocol.as_ref().is_ok_and(Protocol::is_of_batch)
+    }
+}

@@ -1,0 +1,136 @@
+//! One search problem with its conventions and expectations.
+
+use std::sync::Arc;
+
+use super::clause::Clause;
+use super::measure::Measure;
+use crate::base::source::{Diagnostic, Span};
+use crate::lang::expr::{Fault, Template};
+use crate::lang::syntax::{Key, Settings};
+use crate::solve::engine::{Engine, solve};
+use crate::solve::search::{GaveUp, Halt, History, Limit, Limits, Strategy, Visit};
+use crate::solve::world::{Assets, EvalContext, Input, Problem};
+
+/// What messages call a run's own search.
+pub const SEARCH: &str = "the search";
+
+/// A scenario or a case, compiled.
+pub struct Run {
+    pub name: String,
+    /// The name as it is written.
+    pub span: Span,
+    pub settings: Settings,
+    pub assets: Arc<Assets>,
+    pub problem: Problem,
+    pub strategy: Strategy,
+    pub limits: OwnLimits,
+    pub print: Arc<Print>,
+    /// The parts of each `expect` line, which `and` joins.
+    pub expectations: Vec<Vec<Clause>>,
+    /// What working out its constants took, in the units of `Limits::work`.
+    pub lowering_work: u64,
+}
+
+pub type Print = Template<Input>;
+
+/// The limits that a run sets for itself.
+#[derive(Clone, Copy, Default)]
+pub struct OwnLimits {
+    pub expanded: Option<u64>,
+    pub seconds: Option<f64>,
+    pub megabytes: Option<f64>,
+}
+
+impl OwnLimits {
+    pub fn over(self, base: Limits) -> Limits {
+        Limits {
+            expanded: self.expanded.unwrap_or(base.expanded),
+            seconds: self.seconds.unwrap_or(base.seconds),
+            megabytes: self.megabytes.unwrap_or(base.megabytes),
+            ..base
+        }
+    }
+}
+
+impl Run {
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.expectations.iter().flatten()
+    }
+
+    pub fn expects(&self, measure: Measure) -> bool {
+        self.clauses().any(|clause| clause.measures().contains(&measure))
+    }
+
+    /// The template of `print` as it is written.
+    pub fn print_form(&self) -> String {
+        let written = self.settings.texts(&Key::Print).first().and_then(|text| text.load(&self.assets.sources).ok());
+        written.map_or(self.problem.space.default_print().into(), |text| text.value())
+    }
+
+    /// The text of expansion number `count`, without the line end that follows it.
+    pub fn print_step(&self, visit: &Visit, count: u64) -> Result<String, Fault> {
+        let space = &*self.problem.space;
+        let state_text = space.print(&visit.state)?;
+        let context = EvalContext { count, state_text: &state_text, ..EvalContext::of_visit(space, visit) };
+        let text = self.print.print(&|input| context.read(space, input));
+        text.map_err(|mut error: Fault| {
+            error.message += &format!(" when {} is printed", space.show(&visit.state));
+            error
+        })
+    }
+
+    /// The search recorded up to `expansions` counted expansions, and how it ended.
+    pub fn history(
+        &self,
+        expansions: u64,
+        limits: Limits,
+    ) -> (History<'_, Problem>, Result<crate::solve::search::SearchOutcome, Halt>) {
+        let mut history = History::new(&self.problem, &self.strategy, expansions);
+        let result = solve(&self.problem, &self.strategy, limits, Engine::Plain, Some(&mut history)).result;
+        (history, result)
+    }
+
+    /// The error for `activity` having halted under `limits`.
+    pub fn halted(&self, halt: Halt, activity: &str, limits: Limits) -> Fault {
+        let GaveUp { limit, expanded, generated, is_inside_step } = match halt {
+            Halt::GaveUp(gave_up) => *gave_up,
+            Halt::Failed(error) => return error,
+            Halt::Unfit | Halt::Stopped => {
+                return Box::new(Diagnostic::at(&self.span, format!("{activity} was stopped")));
+            }
+        };
+        let (passed, setting) = match limit {
+            Limit::Expanded => (format!("{} expansions", limits.expanded), "expanded"),
+            Limit::Seconds => (format!("{} s", limits.seconds), "seconds"),
+            Limit::Megabytes => (format!("{} MB", limits.megabytes), "megabytes"),
+            Limit::Work => return Box::new(Diagnostic::at(&self.span, format!("{activity} would take too long"))),
+        };
+        let mut error = Diagnostic::at(&self.span, format!("{activity} gave up at its limit of {passed}")).note(
+            match is_inside_step {
+                true => "that was in the middle of working out an expression".into(),
+                false => format!("it had expanded {expanded} and generated {generated}"),
+            },
+        );
+        if self.problem.has_variables() {
+            error = error.help("if a variable can grow without end, bound it with a domain, `allow` or `require`");
+        }
+        if self.strategy.duplicates.is_tree_search() && activity == SEARCH {
+            error = error.note("a tree search may never end if the world has a cycle, or no path");
+        }
+        Box::new(
+            error.help(format!(
+                "raise it with `limit {setting} N` here, or `{setting} = N` under `[limits]` in scn.toml"
+            )),
+        )
+    }
+
+    /// Puts the run's name before a message that is about it.
+    pub fn own(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.message = format!(
+            "{}: {}",
+            crate::base::source::wording::shorten(&self.name, 200).replace('\n', " "),
+            diagnostic.message
+        );
+        if diagnostic.labels.is_empty() { diagnostic.label(&self.span, "") } else { diagnostic }
+    }
+}
