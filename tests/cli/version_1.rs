@@ -19,6 +19,15 @@ fn no_word_is_reserved() {
 }
 
 #[test]
+fn a_let_may_have_the_name_of_any_result() {
+    let results = "solved cost length path moves expanded order generated discovered discovery max_frontier max_depth \
+                   popped trace optimal least_expanded most_expanded admissible consistent reachable h cost_of";
+    for name in results.split(' ') {
+        check_scenario(&format!("{LINE}; let {name} = 3; expect {name} == 3")).exits(0);
+    }
+}
+
+#[test]
 fn a_let_sees_names_where_it_is_used_and_an_unused_one_is_not_checked() {
     check_scenario(&format!("{LINE}; let far = to.x; let junk = nothing + \"a\"; cost far; expect cost == 3")).exits(0);
 }

@@ -1,7 +1,7 @@
 //! Turns the rows of a Moving AI `.scen` file into cases.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,15 @@ const RULES: &str = "rules benchmark {
   corners both_open
   heuristic octile
 }";
+
+/// The text that the names in a row's expectation point into, as no file has them.
+static RESULT_NAMES: LazyLock<Arc<Source>> = LazyLock::new(|| Source::new("the Moving AI rules", "cost solved".into()));
+
+/// Whether `condition` was made for a row, and not written in an `expect` line.
+pub fn is_row_expectation(condition: &Expr) -> bool {
+    let mut first_parts = std::iter::successors(Some(condition), |expr| expr.children().next());
+    first_parts.any(|expr| matches!(&expr.kind, ExprKind::Name(name) if Arc::ptr_eq(&name.source, &RESULT_NAMES)))
+}
 
 /// The benchmark's own rules, for a `.scen` file that is checked directly.
 pub fn rules() -> Arc<Block> {
@@ -43,46 +52,39 @@ pub fn cases(
     sources: &Sources,
     errors: &mut Diagnostics,
 ) -> Vec<BenchmarkCase> {
-    let names = Span::whole(&Source::new("the Moving AI rules", "cost solved".into()));
-    let name =
-        |name: &str| ExprKind::Name(names.narrow(&names.text()[names.text().find(name).unwrap_or(0)..][..name.len()]));
     let mut maps: FxHashMap<String, Arc<Setting>> = FxHashMap::default();
     let case = |(row, number): (BenchmarkRow, usize)| {
-        let cell = |key, ([col, row], span): &([u32; 2], Span)| {
-            let states = vec![Expr::new(ExprKind::MapCell { col: *col, row: *row }, span.clone())];
-            Arc::new(Setting {
-                key,
-                form: SettingValue::States { quantifier: Quantifier::Unstated, states, condition: None },
-                span: span.clone(),
-            })
-        };
-        let mut settings = vec![cell(Key::Start, &row.start), cell(Key::Goal, &row.goal)];
+        let mut settings = vec![cell_setting(Key::Start, &row.start), cell_setting(Key::Goal, &row.goal)];
         if with_maps {
             settings.push(maps.entry(row.map.text().into()).or_insert_with(|| grid(&row.map, sources)).clone());
         }
-        let (length, span) = row.length;
-        let here = |kind| Expr::new(kind, span.clone());
-        let both = |op, left, right| here(ExprKind::Binary(op, Box::new([left, right])));
-        // The format writes "no path" as a length of 0 between different cells.
-        let expectation = if length == Number::ZERO && row.start.0 != row.goal.0 {
-            here(ExprKind::Not(Box::new(here(name("solved")))))
-        } else {
-            let cost = Expr::new(name("cost"), names.narrow(&names.text()[..4]));
-            let equation = both(BinaryOp::Compare(Comparison::Equal), cost, here(ExprKind::Number(length)));
-            both(BinaryOp::Within, equation, here(ExprKind::Number(row.tolerance)))
-        };
+        let expectation = Arc::new(Expectation { condition: row_expectation(&row), points: None });
         let name = Word { text: format!("{prefix}row {number}"), span: row.span };
-        BenchmarkCase {
-            block: Block::implied(
-                BlockKind::Case,
-                name,
-                settings,
-                vec![Arc::new(Expectation { condition: expectation, points: None })],
-            ),
-            size: row.size,
-        }
+        BenchmarkCase { block: Block::implied(BlockKind::Case, name, settings, vec![expectation]), size: row.size }
     };
     benchmark_rows(source, errors).into_iter().zip(1..).map(case).collect()
+}
+
+/// `start CELL` or `goal CELL`.
+fn cell_setting(key: Key, ([col, row], span): &([u32; 2], Span)) -> Arc<Setting> {
+    let states = vec![Expr::new(ExprKind::MapCell { col: *col, row: *row }, span.clone())];
+    let form = SettingValue::States { quantifier: Quantifier::Unstated, states, condition: None };
+    Arc::new(Setting { key, form, span: span.clone() })
+}
+
+/// `cost == LENGTH within TOLERANCE`, or `not solved`.
+fn row_expectation(row: &BenchmarkRow) -> Expr {
+    let (length, span) = &row.length;
+    let (cost, solved) = (Span::new(&RESULT_NAMES, 0..4), Span::new(&RESULT_NAMES, 5..11));
+    let here = |kind| Expr::new(kind, span.clone());
+    let binary = |op, left, right| here(ExprKind::Binary(op, Box::new([left, right])));
+    // The format writes "no path" as a length of 0 between different cells.
+    if *length == Number::ZERO && row.start.0 != row.goal.0 {
+        return here(ExprKind::Not(Box::new(here(ExprKind::Name(solved)))));
+    }
+    let cost = Expr::new(ExprKind::Name(cost.clone()), cost);
+    let equation = binary(BinaryOp::Compare(Comparison::Equal), cost, here(ExprKind::Number(*length)));
+    binary(BinaryOp::Within, equation, here(ExprKind::Number(row.tolerance)))
 }
 
 /// The folder that a row gives is often wrong, so the map is also looked for beside the file, and from the folders above.

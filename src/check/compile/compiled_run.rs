@@ -3,7 +3,7 @@
 use super::protocol::protocol;
 use super::run_spec::RunSpec;
 use crate::base::source::Diagnostic;
-use crate::check::model::{Protocol, Run};
+use crate::check::model::{HiddenResult, Protocol, Run};
 use crate::lang::expr::Fuel;
 use crate::lang::syntax::Key;
 use crate::solve::world::FormulaCache;
@@ -24,11 +24,16 @@ pub struct CompiledRun {
 impl CompiledRun {
     pub(super) fn new(spec: RunSpec, formula_cache: Option<&FormulaCache>) -> Self {
         let lowered = spec.lower_with_world(&[], formula_cache);
-        let protocol = lowered
-            .as_ref()
-            .map_or(Err(Vec::new()), |(run, world)| Fuel::FIXED.grant(|| protocol(&spec, run, world)).0);
-        let warnings = lowered.as_ref().map_or(Vec::new(), |(_, world)| world.warnings.clone());
-        Self { spec, run: lowered.map(|(run, _)| run), protocol, warnings, is_chosen: true, has_all_settings: true }
+        let (run, protocol, warnings) = match lowered {
+            Ok((run, world)) => {
+                let (protocol, _) = Fuel::FIXED.grant(|| protocol(&spec, &run, &world));
+                let mut warnings = world.warnings;
+                warnings.extend(run.clauses().flat_map(|clause| &clause.hidden_results).map(HiddenResult::warning));
+                (Ok(run), protocol, warnings)
+            }
+            Err(errors) => (Err(errors), Err(Vec::new()), Vec::new()),
+        };
+        Self { spec, run, protocol, warnings, is_chosen: true, has_all_settings: true }
     }
 
     /// Unless it has errors of either kind.

@@ -78,7 +78,9 @@ impl RunSpec {
         };
         let mut names = match context {
             Some(context) => world.as_ref().map_or(Vec::new(), |world| world.names(context).names()),
-            None => ResultScope { problem: None, strategy: None, environment }.names(),
+            None => {
+                ResultScope { problem: None, strategy: None, environment, hidden_results: &Default::default() }.names()
+            }
         };
         names.extend(environment.builtins.names());
         names.extend(built_in_functions().map(|name| format!("{name}(")));

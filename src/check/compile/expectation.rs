@@ -1,10 +1,14 @@
 //! Compiles `expect` lines.
 
+use std::cell::RefCell;
+
+use super::benchmark::is_row_expectation;
 use super::result_scope::{ResultScope, listing};
+use crate::base::number::Number;
 use crate::base::source::Diagnostics;
 use crate::check::model::{Clause, ListResult, Measure, Query, Subject};
 use crate::lang::expr::{Environment, Lowering, Term, Type};
-use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind};
+use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind, Settings};
 use crate::solve::search::Strategy;
 use crate::solve::world::Problem;
 
@@ -16,8 +20,13 @@ pub fn lower_expectations<'e>(
     environment: Environment,
     errors: &mut Diagnostics,
 ) -> Vec<Vec<Clause>> {
+    let (no_settings, hidden_results) = (&Settings::default(), &RefCell::default());
     let lower_line = |line: &Expr| {
-        let mut lowering = Lowering::new(ResultScope { problem, strategy, environment }, environment, errors);
+        // The run's own `let`s do not reach into what a benchmark's row expects.
+        let environment =
+            if is_row_expectation(line) { Environment { settings: no_settings, ..environment } } else { environment };
+        let scope = ResultScope { problem, strategy, environment, hidden_results };
+        let mut lowering = Lowering::new(scope, environment, errors);
         let (mut clauses, mut pending) = (Vec::new(), vec![line]);
         while let Some(expr) = pending.pop() {
             match expr.sides(BinaryOp::And) {
@@ -39,21 +48,28 @@ fn clause(lowering: &mut Lowering<ResultScope>, expr: &Expr) -> Clause {
         }
         _ => None,
     };
-    let span = expr.span.clone();
-    let Some([asked, Expr { kind: ExprKind::Hole, .. }]) = equation.sides(BinaryOp::Compare(Comparison::Equal)) else {
-        return Clause { span, term: lowering.expect(expr, &Type::Bool), sides, hole: None };
+    let (term, hole) = match equation.sides(BinaryOp::Compare(Comparison::Equal)) {
+        Some([asked, Expr { kind: ExprKind::Hole, .. }]) => {
+            let (term, subject) = hole(lowering, asked, within.map(|[_, tolerance]| tolerance));
+            (term, Some(subject))
+        }
+        _ => (lowering.expect(expr, &Type::Bool), None),
     };
+    let hidden_results = lowering.scope.hidden_results.take().into_iter().collect();
+    Clause { span: expr.span.clone(), term, sides, hole, hidden_results }
+}
+
+/// For `asked == ?`: a term that reads the same results, and what the hole stands for.
+fn hole(lowering: &mut Lowering<ResultScope>, asked: &Expr, tolerance: Option<&Expr>) -> (Term<Query>, Subject) {
     if let Some(listing) = listing(lowering, asked) {
         let listing = lowering.errors.keep(listing).unwrap_or(ListResult::Result(Measure::Path));
-        let probe = listing.measure().map_or_else(|| Query::Same(listing.clone(), listing.clone()), Query::Result);
-        return Clause { span, term: Term::Input(probe), sides, hole: Some(Subject::List(listing)) };
+        let query = listing.measure().map_or_else(|| Query::Same(listing.clone(), listing.clone()), Query::Result);
+        return (Term::Input(query), Subject::List(listing));
     }
-    let (value, zero) = (lowering.lower(asked).0, Term::Number(crate::base::number::Number::ZERO));
-    let term = match within {
-        Some([_, tolerance]) => {
-            Term::Within(Box::new([value.clone(), zero, lowering.expect(tolerance, &Type::Number)]))
-        }
+    let (value, zero) = (lowering.lower(asked).0, Term::Number(Number::ZERO));
+    let term = match tolerance {
+        Some(tolerance) => Term::Within(Box::new([value.clone(), zero, lowering.expect(tolerance, &Type::Number)])),
         None => Term::Compare(Comparison::Equal, Box::new([value.clone(), zero])),
     };
-    Clause { span, term, sides, hole: Some(Subject::Value(value)) }
+    (term, Subject::Value(value))
 }

@@ -164,6 +164,10 @@ impl FormReader<'_> {
             None if Measure::named(name).is_some() => {
                 Err(Diagnostic::at(&expr.span, format!("{} is worked out here, not read from a program", quote(name))))
             }
+            None if expr.name().is_some_and(|written| Measure::named(written).is_some()) => {
+                let message = format!("a `let` hides the result `{}`, so it cannot be read", expr.span.text());
+                Err(Diagnostic::at(&expr.span, message).help("give the `let` another name"))
+            }
             None if is_of_step => Err(Diagnostic::at(&expr.span, format!("`{name}` belongs to one step of the path"))
                 .help(format!(
                     "put it between `{{each {}}}` and `{{end}}`",

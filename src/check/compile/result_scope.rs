@@ -1,12 +1,15 @@
 //! The names that an `expect` line can use, and the lists that it compares them with.
 
+use std::cell::RefCell;
 use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Diagnostics, Span, Text, TextForm};
-use crate::check::model::{ExpectedItem, ExpectedList, ListResult, Measure, Query, range_obstacle};
+use crate::check::model::{ExpectedItem, ExpectedList, HiddenResult, ListResult, Measure, Query, range_obstacle};
 use crate::lang::expr::{Environment, Lowered, Lowering, Scope, Term, Type};
-use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind};
+use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind, Key};
 use crate::solve::search::{State, Strategy};
 use crate::solve::world::{Problem, Space};
 
@@ -18,16 +21,24 @@ const FUNCTIONS: [(&str, &str); 4] = [
     ("children", "children(start)"),
 ];
 
+/// How far a chain of `let a = b` is followed in looking for a hidden result.
+const MOST_ALIASES: usize = 100;
+
 #[derive(Clone, Copy)]
 pub struct ResultScope<'a> {
     pub problem: Option<&'a Problem>,
     pub strategy: Option<&'a Strategy>,
     pub environment: Environment<'a>,
+    /// Gathers the names of results that turn out to mean a `let`.
+    pub hidden_results: &'a RefCell<IndexSet<HiddenResult>>,
 }
 
 /// `None` if `expr` is no result that is a list.
 pub fn listing(lowering: &Lowering<ResultScope>, expr: &Expr) -> Option<Result<ListResult, Diagnostic>> {
     let (scope, resolved) = (lowering.scope, lowering.resolve(expr));
+    if !std::ptr::eq(expr, resolved) {
+        scope.note_aliases(expr);
+    }
     match &resolved.kind {
         ExprKind::Call(name, arguments) if name.text() == "children" && !lowering.defines_function("children") => {
             Some(match (&arguments[..], scope.problem) {
@@ -54,6 +65,30 @@ fn compare_lists(lowering: &mut Lowering<ResultScope>, sides: &[Expr; 2]) -> Opt
 }
 
 impl ResultScope<'_> {
+    /// Notes the use of `name`, if it is a result's and the run has a `let` with this `key`.
+    fn note_if_hidden(&self, name: &Span, key: fn(String) -> Key) {
+        let key = key(name.text().into());
+        let is_result = match key {
+            Key::Function(_) => FUNCTIONS.iter().any(|(function, _)| *function == name.text()),
+            _ => Measure::named(name.text()).is_some(),
+        };
+        if is_result && let Some(definition) = self.environment.settings.get(&key) {
+            let hidden = HiddenResult { name: name.clone(), definition: definition.span.clone() };
+            self.hidden_results.borrow_mut().insert(hidden);
+        }
+    }
+
+    /// The same for each `let` name on the way from `expr` to what it stands for. Lists are resolved and not
+    /// lowered, so `special` does not see those names.
+    fn note_aliases(&self, expr: &Expr) {
+        let aliases = std::iter::successors(Some(expr), |alias| self.environment.settings.binding(alias.name()?));
+        for alias in aliases.take(MOST_ALIASES) {
+            if let ExprKind::Name(name) = &alias.kind {
+                self.note_if_hidden(name, Key::Let);
+            }
+        }
+    }
+
     /// Refuses a result that this run's search does not have.
     fn check_offered(&self, measure: Measure, span: &Span) -> Result<(), Diagnostic> {
         let (Some(strategy), name) = (self.strategy, measure.name()) else { return Ok(()) };
@@ -73,6 +108,7 @@ impl ResultScope<'_> {
         expr: &Expr,
         errors: &mut Diagnostics,
     ) -> Result<Arc<ExpectedList>, Diagnostic> {
+        self.note_aliases(expr);
         let (written, span) = (self.environment.settings.resolve(expr), expr.span.clone());
         match (&written.kind, measure) {
             (ExprKind::Text(text), Some(Measure::Trace)) => {
@@ -202,14 +238,16 @@ impl Scope for ResultScope<'_> {
         let scope = lowering.scope;
         let number = |probe| (Term::Input(probe), Type::Number);
         match &expr.kind {
-            ExprKind::Name(name)
-                if lowering.is_bound_nearby(name.text())
-                    || scope.environment.settings.binding(name.text()).is_some() =>
-            {
+            ExprKind::Name(name) if lowering.is_bound_nearby(name.text()) => None,
+            ExprKind::Name(name) if scope.environment.settings.binding(name.text()).is_some() => {
+                scope.note_if_hidden(name, Key::Let);
                 None
             }
             ExprKind::Name(name) => scope.check_offered(Measure::named(name.text())?, name).err().map(Err),
-            ExprKind::Call(name, _) if lowering.defines_function(name.text()) => None,
+            ExprKind::Call(name, _) if lowering.defines_function(name.text()) => {
+                scope.note_if_hidden(name, Key::Function);
+                None
+            }
             ExprKind::Call(name, arguments) => Some(match name.text() {
                 "h" => scope.estimate(arguments, &expr.span).map(number),
                 name @ "cost_of" => {

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::expectation::lower_expectations;
 use super::strategy::{check_conflicts, limits, strategy};
 use crate::base::source::{Diagnostic, Diagnostics, Memo, Span, Text};
-use crate::check::model::{Measure, Print, Run};
+use crate::check::model::{Print, Run};
 use crate::lang::expr::{Environment, Fuel, Inference, Lowering, check_bindings};
 use crate::lang::syntax::{Block, BlockKind, Expectation, Key, Setting, SettingValue, Settings};
 use crate::solve::search::Limits;
@@ -123,7 +123,6 @@ impl RunSpec {
         let assets = &self.assets;
         let names_are_nodes = has_nodes(&settings);
         check_bindings(&mut settings, names_are_nodes, errors);
-        check_binding_names(&settings, errors);
         let world = PartialProblem::new(&settings, &self.span, assets, formula_cache, errors);
         if world.is_none() {
             let error = Diagnostic::at(&self.span, "this run has no world");
@@ -167,14 +166,6 @@ impl RunSpec {
             settings,
         };
         Some((run, world?))
-    }
-}
-
-pub fn check_binding_names(settings: &Settings, errors: &mut Diagnostics) {
-    for (name, setting) in settings.bindings().filter(|(name, _)| {
-        Measure::named(name).is_some_and(Measure::has_reserved_name) || ["h", "cost_of"].contains(name)
-    }) {
-        errors.push(Diagnostic::at(&setting.span, format!("`{name}` is a result, so a `let` needs another name")));
     }
 }
 

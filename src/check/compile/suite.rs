@@ -11,7 +11,7 @@ use super::batches::check_batches;
 use super::benchmark::{self, check_size};
 use super::compiled_run::CompiledRun;
 use super::protocol::faults_of_rules;
-use super::run_spec::{RunSpec, check_binding_names};
+use super::run_spec::RunSpec;
 use super::strategy::strategy;
 use super::visible_rules::{Importer, VisibleRules};
 use crate::base::source::wording::quote;
@@ -211,7 +211,6 @@ impl Compiler {
             let (settings, types) = (Settings::from_iter(&rules.settings), Inference::default());
             let environment = Environment::without_world(&settings, sources, &types);
             strategy(environment, None, errors);
-            check_binding_names(&settings, errors);
             grading_faults.extend(faults_of_rules(environment));
             errors.0.extend(rules.errors.iter().cloned());
         }

@@ -31,6 +31,8 @@ impl Clause {
             _ => (&[][..], None),
         };
         let (span, subject, beginning) = match (&self.hole, self.listing(), parts) {
+            // To fill it would make a check of the `let`, which may be unable to fail.
+            (Some(_), ..) if !self.hidden_results.is_empty() => return None,
             (Some(subject), ..) => (right, subject.clone(), None),
             (_, Some((listing, list)), _) if !list.is_in_file => {
                 (&list.span, Subject::List(listing.clone()), list.open.then_some(list.items.len()))

@@ -46,7 +46,11 @@ impl Evaluation<'_> {
     }
 
     fn hole(&self, clause: &Clause, [subject, hole]: &[Span; 2]) -> Result<Diagnostic, Fault> {
-        let help = "`scn bless` writes it into the file";
+        let help = if clause.hidden_results.is_empty() {
+            "`scn bless` writes it into the file"
+        } else {
+            "`scn bless` leaves it alone, as a `let` hides a result here"
+        };
         let actual = match &clause.hole {
             Some(Subject::Value(term)) => self.value(term)?.to_string(),
             Some(Subject::List(listing)) if listing.is_trace() => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::measure::Measure;
-use crate::base::source::Span;
+use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::Term;
 use crate::lang::syntax::Comparison;
 use crate::solve::search::{Algorithm, State, StopRule, Strategy};
@@ -16,6 +16,27 @@ pub struct Clause {
     pub sides: Option<[Span; 2]>,
     /// What is asked for, if the right side is `?`. The term then compares it with 0.
     pub hole: Option<Subject>,
+    /// Each use of a result's name that means a `let` instead.
+    pub hidden_results: Vec<HiddenResult>,
+}
+
+/// A place where an expectation seems to read a result, but reads a `let` of the same name.
+#[derive(PartialEq, Eq, Hash)]
+pub struct HiddenResult {
+    pub name: Span,
+    /// The `let`.
+    pub definition: Span,
+}
+
+impl HiddenResult {
+    pub fn warning(&self) -> Diagnostic {
+        let name = self.name.text();
+        Diagnostic::error(format!("this `{name}` is a `let`, which hides the result of that name"))
+            .warning()
+            .label(&self.name, "not the result")
+            .label(&self.definition, "this hides it")
+            .help("give the `let` another name")
+    }
 }
 
 /// Something that an expectation asks of a run.

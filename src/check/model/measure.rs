@@ -100,11 +100,6 @@ impl Measure {
         matches!(self, Self::Discovered | Self::Discovery | Self::MaxFrontier | Self::Popped)
     }
 
-    /// Whether a `let` may not have its name. Files of version 1 may use the others' names.
-    pub fn has_reserved_name(self) -> bool {
-        !matches!(self, Self::Popped | Self::Reachable)
-    }
-
     /// Why a search by `strategy` does not have this result, if it does not.
     pub fn why_lacking(self, strategy: &Strategy) -> Option<&'static str> {
         match strategy.algorithm {

@@ -7,7 +7,7 @@ mod program_input;
 mod protocol;
 mod run;
 
-pub use clause::{Clause, ExpectedItem, ExpectedList, ListResult, Query, Subject, range_obstacle};
+pub use clause::{Clause, ExpectedItem, ExpectedList, HiddenResult, ListResult, Query, Subject, range_obstacle};
 pub use form::{AnswerForm, FormPart, FormText, StepField, TextAroundCases};
 pub use measure::{Measure, ResultValue, Results};
 pub use program_input::{CaseBatch, ProgramInput};
