@@ -28,13 +28,14 @@ pub fn batches(entries: &[CompiledRun]) -> Vec<Vec<usize>> {
 pub fn check_batches(entries: &mut [CompiledRun]) {
     for members in batches(entries).into_iter().filter(|members| members.len() > 1) {
         let cases = members.iter().filter_map(|&index| entries[index].gradable());
-        if let Err(error) = check(&CaseBatch(cases.collect())) {
+        if let Err(error) = check_batch(&CaseBatch(cases.collect())) {
             members.iter().for_each(|&index| entries[index].protocol = Err(vec![error.clone()]));
         }
     }
 }
 
-fn check(batch: &CaseBatch) -> Result<(), Diagnostic> {
+/// Fails unless the cases agree on all that is sent or read only once.
+fn check_batch(batch: &CaseBatch) -> Result<(), Diagnostic> {
     let (first, first_protocol) = batch.0[0];
     if batch.0.len() > MOST_CASES {
         return Err(Diagnostic::at(
@@ -43,8 +44,9 @@ fn check(batch: &CaseBatch) -> Result<(), Diagnostic> {
         ));
     }
     for &(run, protocol) in &batch.0[1..] {
-        let differing =
-            ["arguments", "input", "output"].into_iter().find(|keyword| lines(run, keyword) != lines(first, keyword));
+        let differing = ["arguments", "input", "output"]
+            .into_iter()
+            .find(|keyword| written_settings(run, keyword) != written_settings(first, keyword));
         if let Some(keyword) = differing.or((protocol.is_hidden != first_protocol.is_hidden).then_some("hidden")) {
             let error = Diagnostic::error(format!("these cases are sent together, so they need the same `{keyword}`"));
             return Err(error.label(&run.span, "").label(&first.span, "").help("give them a scenario each"));
@@ -53,6 +55,6 @@ fn check(batch: &CaseBatch) -> Result<(), Diagnostic> {
     batch.message().map(drop).map_err(|error| *error)
 }
 
-fn lines<'a>(run: &'a Run, keyword: &str) -> Vec<&'a str> {
+fn written_settings<'a>(run: &'a Run, keyword: &str) -> Vec<&'a str> {
     run.settings.iter().filter(|setting| setting.keyword() == keyword).map(|setting| setting.span.text()).collect()
 }

@@ -38,13 +38,14 @@ pub fn rules() -> Arc<Block> {
         .clone()
 }
 
+/// One row of a benchmark, as the `case` block that it stands for.
 pub struct BenchmarkCase {
     pub block: Arc<Block>,
     /// The width and height that the row gives its map.
     pub size: ([u32; 2], Span),
 }
 
-/// With `with_maps`, each case also sets its grid to the map that its row names.
+/// A case for each row. With `with_maps`, each also sets its grid to the map that its row names.
 pub fn cases(
     source: &Arc<Source>,
     prefix: &str,
@@ -105,6 +106,7 @@ fn grid(written: &Span, sources: &Sources) -> Arc<Setting> {
     })
 }
 
+/// Fails unless the map has the width and height that its row gives.
 pub fn check_size((size, span): &([u32; 2], Span), actual: Option<[u32; 2]>) -> Result<(), Diagnostic> {
     match actual {
         Some(actual) if actual == *size => Ok(()),

@@ -8,12 +8,13 @@ use crate::lang::expr::Fuel;
 use crate::lang::syntax::Key;
 use crate::solve::world::FormulaCache;
 
+/// One run of a suite, with what came of lowering it: a `Run` and a `Protocol`, or their errors.
 pub struct CompiledRun {
     pub spec: RunSpec,
     pub run: Result<Run, Vec<Diagnostic>>,
-    /// It has no errors of its own if the run has some.
+    /// If the run has errors, this is an error too, with no diagnostics of its own.
     pub protocol: Result<Protocol, Vec<Diagnostic>>,
-    /// What is allowed, but likely a mistake in the model.
+    /// What is allowed, but likely a mistake.
     pub warnings: Vec<Diagnostic>,
     /// If not, the filter leaves it out, and it is there only to be sent with the other cases.
     pub is_chosen: bool,
@@ -36,7 +37,7 @@ impl CompiledRun {
         Self { spec, run, protocol, warnings, is_chosen: true, has_all_settings: true }
     }
 
-    /// Unless it has errors of either kind.
+    /// The run and its protocol, unless either has errors.
     pub fn gradable(&self) -> Option<(&Run, &Protocol)> {
         self.run.as_ref().ok().zip(self.protocol.as_ref().ok())
     }
@@ -46,6 +47,7 @@ impl CompiledRun {
         self.run.as_ref().is_ok_and(|run| !matches!(run.settings.switch(&Key::Hidden), Ok(None | Some(false))))
     }
 
+    /// Whether it is sent to a program together with the other cases of its scenario.
     pub fn is_of_batch(&self) -> bool {
         self.run.is_ok() && self.protocol.as_ref().is_ok_and(Protocol::is_of_batch)
     }

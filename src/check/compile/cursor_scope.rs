@@ -14,6 +14,7 @@ use crate::solve::world::{Geometry, PartialProblem, SettingKind, has_nodes, word
 /// So many of a graph's nodes are offered.
 const MOST_NODES: usize = 2000;
 
+/// The blocks that are in force at an editor's cursor.
 pub struct CursorScope {
     /// The `rules` that the file can see.
     pub rules: Vec<Arc<Block>>,
@@ -23,7 +24,7 @@ pub struct CursorScope {
     pub spec: Option<RunSpec>,
 }
 
-/// What a world offers to one kind of expression.
+/// The names that an editor can suggest in one kind of expression.
 #[derive(Default)]
 pub struct OfferedNames {
     /// A function's ends in `(`, and a field's begins with `.`.
@@ -33,14 +34,15 @@ pub struct OfferedNames {
 }
 
 impl Compiler {
+    /// What is in force at the byte `offset` of `source`.
     pub fn surroundings(&self, source: &Arc<Source>, offset: usize) -> CursorScope {
         let (file, sources) = (parse_file(source), &self.assets.sources);
-        let mut book =
+        let mut visible =
             Importer::new(sources, sources.identity(&source.path)).visible_rules(&file, &mut Diagnostics::default());
         let is_around = |block: &&Arc<Block>| block.span.range().contains(&offset);
         let outer = file.blocks(BlockKind::Scenario).chain(file.blocks(BlockKind::Rules)).find(is_around);
         let block = outer.map(|outer| outer.cases.iter().find(is_around).unwrap_or(outer)).cloned();
-        let mut layers_of = |block: &Arc<Block>| book.layers(block).unwrap_or_else(|_| vec![block.clone()]);
+        let mut layers_of = |block: &Arc<Block>| visible.layers(block).unwrap_or_else(|_| vec![block.clone()]);
         let spec = block.as_ref().map(|block| {
             let runs = file.blocks(BlockKind::Scenario).flat_map(|scenario| {
                 let alone = scenario.cases.is_empty().then(|| vec![scenario]);
@@ -57,13 +59,13 @@ impl Compiler {
                 has_expectations: false,
             }
         });
-        CursorScope { rules: book.blocks().cloned().collect(), block, spec }
+        CursorScope { rules: visible.blocks().cloned().collect(), block, spec }
     }
 }
 
 impl RunSpec {
-    /// The built-in names in `context`, or in an `expect` line if that is `None`.
-    pub fn offered(&self, context: Option<SettingKind>) -> OfferedNames {
+    /// The built-in names in a setting of this `kind`, or in an `expect` line if that is `None`.
+    pub fn offered(&self, kind: Option<SettingKind>) -> OfferedNames {
         let (mut settings, errors) = (self.settings(&[]), &mut Diagnostics::default());
         let names_are_nodes = has_nodes(&settings);
         check_bindings(&mut settings, names_are_nodes, errors);
@@ -76,8 +78,8 @@ impl RunSpec {
             Some(world) => world.environment(&settings, sources),
             None => Environment::without_world(&settings, sources, &types),
         };
-        let mut names = match context {
-            Some(context) => world.as_ref().map_or(Vec::new(), |world| world.names(context).names()),
+        let mut names = match kind {
+            Some(kind) => world.as_ref().map_or(Vec::new(), |world| world.names(kind).names()),
             None => {
                 ResultScope { problem: None, strategy: None, environment, hidden_results: &Default::default() }.names()
             }
@@ -94,7 +96,7 @@ impl RunSpec {
     }
 }
 
-/// Rules are often written before any scenario gives them a world.
+/// A world to suggest names from, as rules are often written before any scenario gives them one.
 fn likely_world(settings: &Settings) -> Option<Arc<Setting>> {
     let line = match settings.form(&Key::Moves) {
         _ if settings.get(&Key::World).is_some() || settings.declarations().next().is_some() => return None,

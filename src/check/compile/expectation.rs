@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::benchmark::is_row_expectation;
-use super::result_scope::{ResultScope, listing};
+use super::result_scope::{ResultScope, as_list_result};
 use crate::base::number::Number;
 use crate::base::source::Diagnostics;
 use crate::check::model::{Clause, ListResult, Measure, Query, Subject};
@@ -61,10 +61,11 @@ fn clause(lowering: &mut Lowering<ResultScope>, expr: &Expr) -> Clause {
 
 /// For `asked == ?`: a term that reads the same results, and what the hole stands for.
 fn hole(lowering: &mut Lowering<ResultScope>, asked: &Expr, tolerance: Option<&Expr>) -> (Term<Query>, Subject) {
-    if let Some(listing) = listing(lowering, asked) {
-        let listing = lowering.errors.keep(listing).unwrap_or(ListResult::Result(Measure::Path));
-        let query = listing.measure().map_or_else(|| Query::Same(listing.clone(), listing.clone()), Query::Result);
-        return (Term::Input(query), Subject::List(listing));
+    if let Some(list_result) = as_list_result(lowering, asked) {
+        let list_result = lowering.errors.keep(list_result).unwrap_or(ListResult::Result(Measure::Path));
+        let query =
+            list_result.measure().map_or_else(|| Query::Same(list_result.clone(), list_result.clone()), Query::Result);
+        return (Term::Input(query), Subject::List(list_result));
     }
     let (value, zero) = (lowering.lower(asked).0, Term::Number(Number::ZERO));
     let term = match tolerance {

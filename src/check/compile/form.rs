@@ -10,28 +10,29 @@ use crate::check::model::{AnswerForm, FormPart, FormText, Measure, Run, StepFiel
 use crate::lang::expr::{WrittenPiece, parse_template};
 use crate::lang::syntax::{EachUnit, Expr, FieldKind, Word, WrittenField};
 
+/// Compiles `output TEXT else OTHERWISE…`.
 pub fn answer_form(run: &Run, text: &Text, otherwise: &[Text], errors: &mut Diagnostics) -> AnswerForm {
     let pieces = parse_template(text, errors);
     let outer_else: Vec<_> = otherwise.iter().map(|text| (&text.span, parse_template(text, errors))).collect();
-    let mut reader = FormReader { run, errors };
+    let mut compiler = FormCompiler { run, errors };
     let (mut main, mut around_cases) = (&pieces[..], None);
     let mut no_path: Vec<_> = outer_else.iter().map(|(span, pieces)| (*span, &pieces[..])).collect();
     if let Some((at, body)) = each_case(&pieces) {
         around_cases = Some(TextAroundCases {
-            before: reader.outside_cases(&pieces[..at]),
-            after: reader.outside_cases(&pieces[at + 1..]),
+            before: compiler.outside_cases(&pieces[..at]),
+            after: compiler.outside_cases(&pieces[at + 1..]),
         });
         main = body;
         if let Some((at, mark)) = else_mark(body) {
             if let Some((span, _)) = no_path.first() {
-                reader.errors.push(Diagnostic::at(span, "this `output` has an `{else}` already"));
+                compiler.errors.push(Diagnostic::at(span, "this `output` has an `{else}` already"));
             }
             (main, no_path) = (&body[..at], vec![(mark, &body[at + 1..])]);
         }
     }
     let mut written = text.value();
     written.extend(otherwise.iter().map(|text| format!("\nor, if there is no path:\n{}", text.value())));
-    let (main, otherwise) = (reader.answer(main, &text.span), reader.no_path_forms(&no_path));
+    let (main, otherwise) = (compiler.answer(main, &text.span), compiler.no_path_forms(&no_path));
     AnswerForm { main, otherwise, written: Some(written), is_json: false, around_cases }
 }
 
@@ -51,12 +52,14 @@ fn else_mark(pieces: &[WrittenPiece]) -> Option<(usize, &Span)> {
     })
 }
 
+/// Without the line ends at its two ends.
 fn trimmed(parts: &[FormPart]) -> Vec<FormPart> {
     let is_kept = |part: &FormPart| *part != FormPart::LineEnd;
     let kept = parts.iter().position(is_kept).zip(parts.iter().rposition(is_kept));
     kept.map_or(Vec::new(), |(first, last)| parts[first..=last].to_vec())
 }
 
+/// Splits the fixed text of a template into words, numbers and line ends.
 fn add_literal(parts: &mut Vec<FormPart>, literal: &str) {
     let (tokens, mut at) = (Tokens::new(literal), 0);
     while at < tokens.len() {
@@ -74,12 +77,13 @@ fn add_literal(parts: &mut Vec<FormPart>, literal: &str) {
 const MOST_PARTS: usize = 200;
 const MOST_ELSE_FORMS: usize = 20;
 
-struct FormReader<'a> {
+/// Turns the pieces of a template into the parts of a form, and gathers the errors.
+struct FormCompiler<'a> {
     run: &'a Run,
     errors: &'a mut Diagnostics,
 }
 
-impl FormReader<'_> {
+impl FormCompiler<'_> {
     /// `other` reads whatever is not literal text.
     fn parts(
         &mut self,
@@ -101,12 +105,13 @@ impl FormReader<'_> {
         trimmed(&parts)
     }
 
+    /// The parts of one whole answer.
     fn answer(&mut self, pieces: &[WrittenPiece], span: &Span) -> Vec<FormPart> {
-        let parts = self.parts(pieces, |reader, field, body| match field.kind {
-            FieldKind::Value => reader.result(&field.expr),
-            FieldKind::AsGrid => reader.grid(field),
-            FieldKind::EachOf(EachUnit::Step) => reader.steps(field, body, &StepField::OF_STEP),
-            FieldKind::EachOf(EachUnit::State) => reader.steps(field, body, &StepField::OF_STATE),
+        let parts = self.parts(pieces, |compiler, field, body| match field.kind {
+            FieldKind::Value => compiler.result(&field.expr),
+            FieldKind::AsGrid => compiler.grid(field),
+            FieldKind::EachOf(EachUnit::Step) => compiler.steps(field, body, &StepField::OF_STEP),
+            FieldKind::EachOf(EachUnit::State) => compiler.steps(field, body, &StepField::OF_STATE),
             FieldKind::EachOf(EachUnit::Case) => {
                 Err(Diagnostic::at(&field.expr.span, "an `output` has one `{each case}`"))
             }
@@ -123,6 +128,7 @@ impl FormReader<'_> {
         parts
     }
 
+    /// The answers that follow `else`.
     fn no_path_forms(&mut self, written: &[(&Span, &[WrittenPiece])]) -> Vec<Vec<FormPart>> {
         let measures = |parts: &[FormPart]| parts.iter().flat_map(FormPart::measures).collect::<BTreeSet<_>>();
         let mut forms: Vec<Vec<FormPart>> = Vec::new();
@@ -142,6 +148,7 @@ impl FormReader<'_> {
         forms
     }
 
+    /// The parts before or after `{each case}`, where no result can be read.
     fn outside_cases(&mut self, pieces: &[WrittenPiece]) -> Vec<FormPart> {
         self.parts(pieces, |_, field, _| match (&field.kind, field.expr.span.text()) {
             (FieldKind::Value, "_" | "len(cases)") => Ok(FormPart::Skip),
@@ -156,7 +163,7 @@ impl FormReader<'_> {
 
     fn result(&self, expr: &Expr) -> Result<FormPart, Diagnostic> {
         let name = self.run.settings.resolve(expr).span.text();
-        let is_of_step = StepField::OF_STEP.iter().chain(&StepField::OF_STATE).any(|(own, _)| *own == name);
+        let is_of_step = StepField::OF_STEP.iter().chain(&StepField::OF_STATE).any(|(known, _)| *known == name);
         match Measure::readable().find(|measure| measure.name() == name) {
             Some(measure) if measure.why_lacking(&self.run.strategy).is_some() => Ok(FormPart::Skip),
             Some(measure) => Ok(FormPart::Result(measure)),
@@ -192,6 +199,7 @@ impl FormReader<'_> {
         }
     }
 
+    /// Compiles `{each step}` or `{each state}`, whose `body` may read the `known` fields.
     fn steps(
         &mut self,
         each: &WrittenField,

@@ -9,7 +9,8 @@ use crate::solve::world::{Input, NameScope, PartialProblem, SentText, SentValue,
 /// The field with which a template ends, if no line end is to be added.
 const NO_LINE_END: &str = "no_line_end";
 
-pub fn sending(run: &Run, world: &PartialProblem, text: &Text, errors: &mut Diagnostics) -> InputTemplate {
+/// Compiles the `text` of one argument or input.
+pub fn input_template(run: &Run, world: &PartialProblem, text: &Text, errors: &mut Diagnostics) -> InputTemplate {
     let mut pieces = parse_template(text, errors);
     let is_marker = |piece: &mut WrittenPiece| matches!(piece, WrittenPiece::Field(field) if field.expr.name() == Some(NO_LINE_END));
     let ends_line = pieces.pop_if(is_marker).is_none();
@@ -26,22 +27,25 @@ pub fn sending(run: &Run, world: &PartialProblem, text: &Text, errors: &mut Diag
             WrittenPiece::Literal(_) => &text.span,
             WrittenPiece::Field(field) | WrittenPiece::Each(field, _) => &field.expr.span,
         };
-        let template = lowering.template(body, &|lowering, field| slot(run, lowering, field));
+        let template = lowering.template(body, &|lowering, field| template_field(run, lowering, field));
         InputSection { template, case_separator, span: span.clone() }
     };
     InputTemplate { sections: pieces.iter().map(section).collect(), ends_line }
 }
 
-fn slot(
+/// Compiles one `{…}`.
+fn template_field(
     run: &Run,
     lowering: &mut Lowering<NameScope>,
     WrittenField { expr, separator, .. }: &WrittenField,
 ) -> TemplateField<Input> {
     let resolved = lowering.resolve(expr);
     let name = resolved.name().filter(|name| !lowering.is_bound_nearby(name) && !run.settings.declares_variable(name));
-    if let Some(layout) = name.and_then(|name| layout(run, name, &expr.span)) {
-        let input =
-            lowering.errors.keep(layout).map(|layout| Input::Sent(SentValue::LaidOut(layout, separator.clone())));
+    if let Some(sent_text) = name.and_then(|name| sent_text(run, name, &expr.span)) {
+        let input = lowering
+            .errors
+            .keep(sent_text)
+            .map(|sent_text| Input::Sent(SentValue::LaidOut(sent_text, separator.clone())));
         return TemplateField { term: input.map_or(Term::Bool(false), Term::Input), kind: Type::Text, separator: None };
     }
     let (term, kind) = lowering.lower(expr);
@@ -55,8 +59,8 @@ fn slot(
     TemplateField { term, kind, separator: separator.clone() }
 }
 
-/// `None` if `name` is an ordinary value.
-fn layout(run: &Run, name: &str, span: &Span) -> Option<Result<SentText, Diagnostic>> {
+/// What `{name}` sends, if it is a text with a layout of its own, such as `{grid}`. `None` for an ordinary value.
+fn sent_text(run: &Run, name: &str, span: &Span) -> Option<Result<SentText, Diagnostic>> {
     let space = &run.problem.space;
     Some(match name {
         NO_LINE_END => Err(Diagnostic::at(span, format!("`{{{NO_LINE_END}}}` must be the last thing in its template"))),

@@ -1,4 +1,14 @@
-//! Tree to runs: imports, `use`, precedence, and lowering.
+//! Turns a file into its runs: a source comes in, and a [`Suite`] goes out.
+//!
+//! ```text
+//! rules course { heuristic manhattan }
+//! scenario "a" { use course; grid "S.G"; case "b" { expect cost == 2 } }
+//! ```
+//!
+//! This has one run, `a / b`. Its [`RunSpec`] is three layers of settings, `course`, `a` and `b`, of which a later
+//! one wins. Lowering that gives a `Run`, and a `Protocol` for grading.
+//!
+//! Begin with [`Compiler::source`], which finds the runs, and then read [`RunSpec::lower`].
 
 mod batches;
 mod benchmark;

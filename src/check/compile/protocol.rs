@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::form::answer_form;
-use super::input_templates::sending;
+use super::input_templates::input_template;
 use super::run_spec::RunSpec;
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Text};
@@ -13,13 +13,14 @@ use crate::lang::expr::Environment;
 use crate::lang::syntax::{Expectation, Expr, ExprKind, Key, Setting, SettingValue, Settings, TextSource, Word};
 use crate::solve::world::PartialProblem;
 
-/// The errors are warnings to `scn check`, and stop `scn grade`.
+/// Compiles what `run` needs to be graded. The errors are warnings to `scn check`, and stop `scn grade`.
 pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Protocol, Vec<Diagnostic>> {
     let (settings, errors) = (&run.settings, &mut Diagnostics::default());
     let environment = world.environment(settings, &run.assets.sources);
     let load = |text: &TextSource, errors: &mut Diagnostics| errors.keep(text.load(&run.assets.sources));
-    let template =
-        |text: &TextSource, errors: &mut Diagnostics| load(text, errors).map(|text| sending(run, world, &text, errors));
+    let template = |text: &TextSource, errors: &mut Diagnostics| {
+        load(text, errors).map(|text| input_template(run, world, &text, errors))
+    };
     let accepted = errors.keep(accepted(settings)).unwrap_or_default();
     let rewards = rewards(spec, environment, errors);
     let usual_points = if rewards.is_empty() { Number::ONE } else { Number::ZERO };
@@ -62,16 +63,16 @@ pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Pro
     }
     if errors.is_empty() {
         errors.keep(fit_form_to_batch(&mut protocol, run));
-        errors.keep(CaseBatch::of_one(run, &protocol).rehearse().map_err(|error| *error));
+        errors.keep(CaseBatch::of_one(run, &protocol).check_first_case().map_err(|error| *error));
     }
-    errors.0.extend(faults_of_mistakes(spec, run));
+    errors.0.extend(errors_of_mistakes(spec, run));
     if errors.is_empty() { Ok(protocol) } else { Err(std::mem::take(&mut errors.0)) }
 }
 
 /// Where the cases are sent together, an `output` without `{each case}` is the answer to each.
 fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnostic> {
     let sent_each =
-        protocol.sendings().flat_map(|sending| &sending.sections).find(|section| section.case_separator.is_some());
+        protocol.sendings().flat_map(|template| &template.sections).find(|section| section.case_separator.is_some());
     match (sent_each.map(|section| section.span.clone()), &mut protocol.form) {
         (Some(each), None) => {
             return Err(Diagnostic::at(&each, "the cases are sent together, so their answers need an `output`")
@@ -91,26 +92,28 @@ fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnosti
     }
 }
 
-fn faults_of_mistakes(spec: &RunSpec, run: &Run) -> Vec<Diagnostic> {
-    let faults = |mistake: &Arc<Setting>| {
+/// The errors that the run would have under each of its `mistake` blocks.
+fn errors_of_mistakes(spec: &RunSpec, run: &Run) -> Vec<Diagnostic> {
+    let errors = |mistake: &Arc<Setting>| {
         let bare = RunSpec { has_expectations: false, ..spec.clone() };
-        let mut faults = bare.lower(&[bare.patch(mistake)]).err().unwrap_or_default();
-        faults.extend(mistake.hint().and_then(|hint| hint.load(&run.assets.sources).err()));
-        faults.into_iter().map(|fault| fault.note(format!("that is under `{}`", mistake.line()))).collect::<Vec<_>>()
+        let mut errors = bare.lower(&[bare.patch(mistake)]).err().unwrap_or_default();
+        errors.extend(mistake.hint().and_then(|hint| hint.load(&run.assets.sources).err()));
+        errors.into_iter().map(|error| error.note(format!("that is under `{}`", mistake.line()))).collect::<Vec<_>>()
     };
-    run.settings.mistakes().flat_map(faults).collect()
+    run.settings.mistakes().flat_map(errors).collect()
 }
 
+/// The `expect` lines that have points of their own.
 fn rewards(spec: &RunSpec, environment: Environment, errors: &mut Diagnostics) -> Vec<PartPoints> {
-    let reward = |(line, expectation): (usize, &Expectation)| {
+    let part = |(line, expectation): (usize, &Expectation)| {
         let points = errors.keep(points(expectation.points.as_ref()?, environment))?;
         Some(PartPoints { line, condition: expectation.condition.span.clone(), points })
     };
-    spec.expectations().enumerate().filter_map(reward).collect()
+    spec.expectations().enumerate().filter_map(part).collect()
 }
 
 /// What is wrong with the grading settings of some `rules`, whatever run uses them.
-pub fn faults_of_rules(environment: Environment) -> Vec<Diagnostic> {
+pub fn grading_errors_of_rules(environment: Environment) -> Vec<Diagnostic> {
     fn has_names(expr: &Expr) -> bool {
         matches!(expr.kind, ExprKind::Name(_) | ExprKind::Call(..)) || expr.children().any(has_names)
     }
@@ -120,6 +123,7 @@ pub fn faults_of_rules(environment: Environment) -> Vec<Diagnostic> {
     [accepted(settings).err(), settings.switch(&Key::Hidden).err(), points].into_iter().flatten().collect()
 }
 
+/// One word of the `accept` setting.
 #[derive(Clone, Copy, PartialEq)]
 enum Accepted {
     DeclaredTies,
@@ -148,6 +152,7 @@ fn points(expr: &Expr, environment: Environment) -> Result<Number, Diagnostic> {
     if points < Number::ZERO { Err(Diagnostic::at(&expr.span, "points cannot be negative")) } else { Ok(points) }
 }
 
+/// The path that `name` gives, unless it could lead out of the submission's folder.
 fn inside_submission(name: &Word) -> Result<PathBuf, Diagnostic> {
     let path = Path::new(&name.text);
     if path.file_name().is_some()

@@ -24,8 +24,10 @@ const FUNCTIONS: [(&str, &str); 4] = [
 /// How far a chain of `let a = b` is followed in looking for a hidden result.
 const MOST_ALIASES: usize = 100;
 
+/// The scope of an `expect` line, in which names mean the results of the run.
 #[derive(Clone, Copy)]
 pub struct ResultScope<'a> {
+    /// `None` if it has errors, and so is `strategy`. What is lowered then only stands in, and is never evaluated.
     pub problem: Option<&'a Problem>,
     pub strategy: Option<&'a Strategy>,
     pub environment: Environment<'a>,
@@ -34,7 +36,7 @@ pub struct ResultScope<'a> {
 }
 
 /// `None` if `expr` is no result that is a list.
-pub fn listing(lowering: &Lowering<ResultScope>, expr: &Expr) -> Option<Result<ListResult, Diagnostic>> {
+pub fn as_list_result(lowering: &Lowering<ResultScope>, expr: &Expr) -> Option<Result<ListResult, Diagnostic>> {
     let (scope, resolved) = (lowering.scope, lowering.resolve(expr));
     if !std::ptr::eq(expr, resolved) {
         scope.note_aliases(expr);
@@ -55,13 +57,22 @@ pub fn listing(lowering: &Lowering<ResultScope>, expr: &Expr) -> Option<Result<L
     }
 }
 
+/// The query for `a == b`, if either side is a list result.
 fn compare_lists(lowering: &mut Lowering<ResultScope>, sides: &[Expr; 2]) -> Option<Result<Query, Diagnostic>> {
-    let (at, first) = sides.iter().enumerate().find_map(|(at, side)| Some((at, listing(lowering, side)?)))?;
-    let (other, is_states) = (&sides[1 - at], |listing: &ListResult| listing.measure().is_none_or(Measure::is_states));
-    Some(first.and_then(|first| match listing(lowering, other).transpose()? {
-        Some(second) if is_states(&first) && is_states(&second) => Ok(Query::Same(first, second)),
-        _ => lowering.scope.list(first.measure(), other, lowering.errors).map(|list| Query::Matches(first, list)),
-    }))
+    let (at, first) = sides.iter().enumerate().find_map(|(at, side)| Some((at, as_list_result(lowering, side)?)))?;
+    Some(first.and_then(|first| compare_with(lowering, first, &sides[1 - at])))
+}
+
+fn compare_with(lowering: &mut Lowering<ResultScope>, first: ListResult, other: &Expr) -> Result<Query, Diagnostic> {
+    let is_states = |list_result: &ListResult| list_result.measure().is_none_or(Measure::is_states);
+    if let Some(second) = as_list_result(lowering, other).transpose()?
+        && is_states(&first)
+        && is_states(&second)
+    {
+        return Ok(Query::Same(first, second));
+    }
+    let expected = lowering.scope.expected_list(first.measure(), other, lowering.errors)?;
+    Ok(Query::Matches(first, expected))
 }
 
 impl ResultScope<'_> {
@@ -101,8 +112,8 @@ impl ResultScope<'_> {
         }
     }
 
-    /// What `measure` is compared with, or without one, `children`.
-    fn list(
+    /// Compiles the list or text that `measure` is compared with. `None` stands for `children`.
+    fn expected_list(
         &self,
         measure: Option<Measure>,
         expr: &Expr,
@@ -156,6 +167,7 @@ impl ResultScope<'_> {
         Err(error.help(format!("the start is written {}", quote(&problem.space.literal(start)))))
     }
 
+    /// The query for a call of `h`.
     fn estimate(&self, arguments: &[Expr], span: &Span) -> Result<Query, Diagnostic> {
         let (at, tile) = match arguments {
             [at] => (at, None),
@@ -183,7 +195,7 @@ impl ResultScope<'_> {
             return Err(Diagnostic::at(&call.span, format!("`{name}` takes one list"))
                 .help(format!("write `{name}([A, B, C])`")));
         };
-        let route = self.list(Some(measure), route, errors)?;
+        let route = self.expected_list(Some(measure), route, errors)?;
         if route.open {
             Err(Diagnostic::at(&route.span, format!("`{name}` needs a whole route, without `...`")))
         } else {
@@ -236,7 +248,7 @@ impl Scope for ResultScope<'_> {
 
     fn special(lowering: &mut Lowering<Self>, expr: &Expr) -> Option<Lowered<Query>> {
         let scope = lowering.scope;
-        let number = |probe| (Term::Input(probe), Type::Number);
+        let number = |query| (Term::Input(query), Type::Number);
         match &expr.kind {
             ExprKind::Name(name) if lowering.is_bound_nearby(name.text()) => None,
             ExprKind::Name(name) if scope.environment.settings.binding(name.text()).is_some() => {

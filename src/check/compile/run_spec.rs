@@ -8,7 +8,7 @@ use crate::base::source::{Diagnostic, Diagnostics, Memo, Span, Text};
 use crate::check::model::{Print, Run};
 use crate::lang::expr::{Environment, Fuel, Inference, Lowering, check_bindings};
 use crate::lang::syntax::{Block, BlockKind, Expectation, Key, Setting, SettingValue, Settings};
-use crate::solve::search::Limits;
+use crate::solve::search::{Limits, Strategy};
 use crate::solve::world::{Assets, FormulaCache, PartialProblem, SettingKind, has_nodes};
 
 /// A run before it is lowered: the blocks that it takes its settings from.
@@ -48,6 +48,7 @@ impl RunSpec {
         self.layers.iter().rev().find(sets_it).is_some_and(|layer| Arc::ptr_eq(layer, &patch.block))
     }
 
+    /// The settings that are in force when the layers, with `patches`, are put on top of each other.
     pub fn settings(&self, patches: &[Patch]) -> Settings {
         let mut settings = Settings::default();
         let (mistakes, replacements): (Vec<&Patch>, Vec<&Patch>) =
@@ -63,8 +64,8 @@ impl RunSpec {
             patched.for_each(|patch| settings.set(&patch.setting));
         }
         for patch in mistakes {
-            if let Some(SettingValue::Mistake { settings: own, .. }) = settings.form(&patch.setting.key) {
-                own.clone().iter().for_each(|setting| settings.set(setting));
+            if let Some(SettingValue::Mistake { settings: of_mistake, .. }) = settings.form(&patch.setting.key) {
+                of_mistake.clone().iter().for_each(|setting| settings.set(setting));
             }
         }
         settings
@@ -89,11 +90,12 @@ impl RunSpec {
         self.layers.iter().all(|layer| layer.expects.is_empty() && layer.errors.is_empty())
     }
 
+    /// Compiles the run under `patches`. Its grading settings are not looked at.
     pub fn lower(&self, patches: &[Patch]) -> Result<Run, Vec<Diagnostic>> {
         self.lower_with_world(patches, None).map(|(run, _)| run)
     }
 
-    /// The world has the names that the grading settings may use.
+    /// Also gives the world, which has the names that the grading settings may use.
     pub(super) fn lower_with_world(
         &self,
         patches: &[Patch],
@@ -114,6 +116,7 @@ impl RunSpec {
         run.filter(|_| errors.is_empty()).ok_or(errors.0)
     }
 
+    /// Goes on after an error, to find the others. The run that it gives is sound only if it adds none.
     fn lower_into(
         &self,
         mut settings: Settings,
@@ -141,13 +144,8 @@ impl RunSpec {
         let problem = world.as_ref().and_then(|world| world.problem.clone());
         if let Some(strategy) = &strategy {
             check_conflicts(strategy, problem.as_ref().map_or(1, |problem| problem.starts.len()), &settings, errors);
-            if strategy.algorithm.needs_heuristic() && settings.get(&Key::Heuristic).is_none() && world.is_some() {
-                let search = settings.get(&Key::Search).map_or("search astar", |search| search.span.text());
-                errors.push(
-                    Diagnostic::at(&self.span, format!("`{search}` needs a heuristic"))
-                        .help("add a `heuristic`, or `search uniform_cost`")
-                        .omission(),
-                );
+            if world.is_some() {
+                errors.keep(self.check_has_heuristic(strategy, &settings));
             }
         }
         let lines = self.expectations().map(|line| &line.condition);
@@ -167,8 +165,18 @@ impl RunSpec {
         };
         Some((run, world?))
     }
+
+    fn check_has_heuristic(&self, strategy: &Strategy, settings: &Settings) -> Result<(), Diagnostic> {
+        if !strategy.algorithm.needs_heuristic() || settings.get(&Key::Heuristic).is_some() {
+            return Ok(());
+        }
+        let search = settings.get(&Key::Search).map_or("search astar", |search| search.span.text());
+        let error = Diagnostic::at(&self.span, format!("`{search}` needs a heuristic"));
+        Err(error.help("add a `heuristic`, or `search uniform_cost`").omission())
+    }
 }
 
+/// The run's `print` template, or its world's default.
 fn print(world: &PartialProblem, environment: Environment, errors: &mut Diagnostics) -> Option<Arc<Print>> {
     static DEFAULTS: LazyLock<Memo<&str, Arc<Print>>> = LazyLock::new(Memo::default);
     let names = world.names(SettingKind::Print);

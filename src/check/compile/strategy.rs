@@ -1,4 +1,4 @@
-//! Settings to the conventions of a search.
+//! Compiles the settings that say how to search: `search`, `ties`, `duplicates`, `stop`, `limit` and the like.
 
 use std::sync::Arc;
 
@@ -47,7 +47,7 @@ fn depth_limit(expr: &Expr, environment: Environment) -> Result<u32, Diagnostic>
     })
 }
 
-/// What the searches in rounds cannot be combined with.
+/// Reports the settings that `ida_star` or `iterative_deepening` cannot be combined with.
 pub fn check_conflicts(strategy: &Strategy, starts: usize, settings: &Settings, errors: &mut Diagnostics) {
     let Some(search) = settings.get(&Key::Search) else { return };
     let is_ida = !strategy.algorithm.keeps_frontier();
@@ -87,6 +87,7 @@ fn duplicates(settings: &Settings) -> Result<Option<Duplicates>, Diagnostic> {
         .map_err(|error| Keyword::explain("duplicates", error))
 }
 
+/// The tie keys, and whether `lifo` settles what they leave tied.
 fn ties(environment: Environment, world: Option<&PartialProblem>, errors: &mut Diagnostics) -> (Vec<TieBreak>, bool) {
     let settings = environment.settings;
     let Some(SettingValue::Ties(written)) = settings.form(&Key::Ties) else { return (Vec::new(), false) };
@@ -110,6 +111,7 @@ fn ties(environment: Environment, world: Option<&PartialProblem>, errors: &mut D
     (ties, lifo)
 }
 
+/// A tie key that is an expression. A plain `g` or `h` gets a key of its own, which is faster.
 fn formula_key(
     value: &syntax::Expr,
     world: &PartialProblem,
@@ -148,6 +150,7 @@ fn age_order(word: &Word, is_last: bool) -> Result<bool, Diagnostic> {
     }
 }
 
+/// Compiles the `limit` lines.
 pub fn limits(environment: Environment, errors: &mut Diagnostics) -> OwnLimits {
     let mut limit = |kind| {
         let expr = environment.settings.expr(&Key::Limit(kind))?;

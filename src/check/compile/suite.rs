@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batches::check_batches;
-use super::benchmark::{self, check_size};
+use super::benchmark::{self, BenchmarkCase, check_size};
 use super::compiled_run::CompiledRun;
-use super::protocol::faults_of_rules;
+use super::protocol::grading_errors_of_rules;
 use super::run_spec::RunSpec;
 use super::strategy::strategy;
 use super::visible_rules::{Importer, VisibleRules};
@@ -21,13 +21,13 @@ use crate::lang::expr::{Environment, Inference};
 use crate::lang::syntax::{Block, BlockKind, FilePart, Key, Setting, Settings, Word, parse_file};
 use crate::solve::world::{Assets, FormulaCache};
 
-/// One file, compiled.
+/// A suite is one file, compiled: its runs, and its errors and warnings.
 pub struct Suite {
     pub file: String,
-    /// Unless the file could not be read.
+    /// `None` if the file could not be read.
     pub source: Option<Arc<Source>>,
     pub entries: Vec<CompiledRun>,
-    /// Errors that are no run's.
+    /// The errors that belong to no run.
     pub errors: Vec<Diagnostic>,
     /// Each once, however many runs it concerns. They change no verdict.
     pub warnings: Vec<Diagnostic>,
@@ -45,7 +45,7 @@ impl Suite {
         }
     }
 
-    /// Of runs that were made up, and stand in no file.
+    /// A suite of runs that were generated, and stand in no file.
     pub fn made_up(file: &str, specs: Vec<RunSpec>) -> Self {
         let mut entries: Vec<CompiledRun> = specs.into_iter().map(|spec| CompiledRun::new(spec, None)).collect();
         check_batches(&mut entries);
@@ -69,15 +69,17 @@ impl Suite {
     }
 }
 
+/// A compiler turns files into suites, under the options of one command.
 #[derive(Clone)]
 pub struct Compiler {
     pub assets: Arc<Assets>,
     /// Settings above all others, from `--set`.
     pub overrides: Option<Arc<Block>>,
+    /// If not, `expect` lines are left out, as for `scn run`.
     pub keeps_expectations: bool,
     /// Only runs whose names contain this are compiled.
     pub filter: Option<String>,
-    /// Whether the cases that are sent together with those are compiled too.
+    /// Whether a case that the filter leaves out is still compiled, if it is sent to a program with one that is chosen.
     pub keeps_batches: bool,
 }
 
@@ -87,6 +89,7 @@ struct FoundRun {
     errors: Vec<Diagnostic>,
     /// Its `use`s could not be followed, so lowering would only report what they would have set.
     is_incomplete: bool,
+    /// The width and height that its benchmark row gives the map.
     benchmark_size: Option<([u32; 2], Span)>,
 }
 
@@ -109,31 +112,20 @@ impl Compiler {
     }
 
     pub fn source(&self, source: &Arc<Source>) -> Suite {
-        let (mut errors, mut grading_faults) = (Diagnostics::default(), Vec::new());
-        let mut drafts = if source.is_benchmark() {
-            self.benchmark_drafts(source, &mut errors)
+        let (mut errors, mut grading_errors) = (Diagnostics::default(), Vec::new());
+        let mut found_runs = if source.is_benchmark() {
+            self.benchmark_runs(source, &mut errors)
         } else {
-            self.drafts(source, &mut errors, &mut grading_faults)
+            self.find_runs(source, &mut errors, &mut grading_errors)
         };
-        let mut first_named: FxHashMap<String, Span> = FxHashMap::default();
-        for FoundRun { spec, errors, .. } in &mut drafts {
-            if let Some(first) = first_named.insert(spec.name.clone(), spec.span.clone()) {
-                let error = Diagnostic::error(format!("there are two runs named {}", quote(&spec.name)));
-                errors.push(error.label(&spec.span, "again here").label(&first, "first here"));
-            }
-        }
-        let mut entries = self.lower_chosen(drafts);
+        check_unique_names(&mut found_runs);
+        let mut entries = self.lower_chosen(found_runs);
         check_batches(&mut entries);
 
         let mut seen: FxHashSet<&Diagnostic> =
             entries.iter().filter_map(|entry| entry.run.as_ref().err()).flatten().collect();
         let errors = errors.0.iter().filter(|error| seen.insert(error)).cloned().collect();
-        grading_faults.extend(entries.iter().filter_map(|entry| entry.protocol.as_ref().err()).flatten().cloned());
-        let as_warning = |fault: Diagnostic| fault.warning().note("`scn grade` refuses a run that has this setting");
-        let of_models = entries.iter().flat_map(|entry| entry.warnings.iter().cloned());
-        let warnings: IndexSet<Diagnostic> = grading_faults.into_iter().map(as_warning).chain(of_models).collect();
-        let mut warnings = Vec::from_iter(warnings);
-        warnings.sort_by_cached_key(|warning| warning.span().map(|span| (span.source.name(), span.range().start)));
+        let warnings = warnings(grading_errors, &entries);
         Suite { file: source.name(), source: Some(source.clone()), errors, entries, warnings }
     }
 
@@ -141,29 +133,30 @@ impl Compiler {
         self.filter.as_ref().is_none_or(|filter| spec.name.contains(filter))
     }
 
-    fn lower_chosen(&self, drafts: Vec<FoundRun>) -> Vec<CompiledRun> {
-        // The blocks are held, so that no address in the heritage comes to mean something else.
+    /// Lowers the runs that the filter chooses, in parallel, and keeps them in the order of the file.
+    fn lower_chosen(&self, found_runs: Vec<FoundRun>) -> Vec<CompiledRun> {
+        // The blocks are held, so that no address in the cache comes to mean something else.
         let (_blocks, formula_cache): (Vec<_>, _) =
-            (drafts.iter().map(|draft| draft.spec.layers.clone()).collect(), FormulaCache::default());
-        let formula_cache = (drafts.len() > 1).then_some(&formula_cache);
-        let lower_all = |drafts: Vec<(usize, FoundRun)>| -> Vec<(usize, CompiledRun)> {
-            drafts
+            (found_runs.iter().map(|found| found.spec.layers.clone()).collect(), FormulaCache::default());
+        let formula_cache = (found_runs.len() > 1).then_some(&formula_cache);
+        let lower_all = |found_runs: Vec<(usize, FoundRun)>| -> Vec<(usize, CompiledRun)> {
+            found_runs
                 .into_par_iter()
                 .with_min_len(16)
-                .map(|(place, draft)| (place, self.lower(draft, formula_cache)))
+                .map(|(position, found)| (position, self.lower(found, formula_cache)))
                 .collect()
         };
         let (chosen, mut others): (Vec<_>, Vec<_>) =
-            drafts.into_iter().enumerate().partition(|(_, draft)| self.is_chosen(&draft.spec));
+            found_runs.into_iter().enumerate().partition(|(_, found)| self.is_chosen(&found.spec));
         let mut entries = lower_all(chosen);
         if self.keeps_batches {
             let in_batches = entries.iter().filter(|(_, entry)| entry.is_of_batch());
             let scenarios: FxHashSet<_> = in_batches.map(|(_, entry)| Arc::as_ptr(entry.spec.scenario())).collect();
-            others.retain(|(_, draft)| scenarios.contains(&Arc::as_ptr(draft.spec.scenario())));
+            others.retain(|(_, found)| scenarios.contains(&Arc::as_ptr(found.spec.scenario())));
             // A case with an error stays, as the batch cannot be sent without it.
             let is_needed = |(_, entry): &(usize, CompiledRun)| entry.is_of_batch() || entry.protocol.is_err();
             entries.extend(lower_all(others).into_iter().filter(is_needed));
-            entries.sort_by_key(|(place, _)| *place);
+            entries.sort_by_key(|(position, _)| *position);
         }
         entries.into_iter().map(|(_, entry)| entry).collect()
     }
@@ -181,8 +174,8 @@ impl Compiler {
             );
         }
         if let Err(more) = &mut run {
-            let is_own = |error: &Diagnostic| spec.layers.iter().any(|layer| layer.errors.contains(error));
-            errors.extend(more.drain(..).filter(|error| !is_incomplete || is_own(error)));
+            let is_syntax_error = |error: &Diagnostic| spec.layers.iter().any(|layer| layer.errors.contains(error));
+            errors.extend(more.drain(..).filter(|error| !is_incomplete || is_syntax_error(error)));
         }
         let is_chosen = self.is_chosen(&spec);
         let has_all_settings = !is_incomplete && spec.layers.iter().all(|layer| layer.errors.is_empty());
@@ -196,14 +189,14 @@ impl Compiler {
         }
     }
 
-    fn drafts(
+    fn find_runs(
         &self,
         source: &Arc<Source>,
         errors: &mut Diagnostics,
-        grading_faults: &mut Vec<Diagnostic>,
+        grading_errors: &mut Vec<Diagnostic>,
     ) -> Vec<FoundRun> {
         let (file, sources) = (parse_file(source), &self.assets.sources);
-        let mut book =
+        let mut visible =
             Importer::new(sources, sources.identity(&source.path).filter(|_| file.imports().next().is_some()))
                 .visible_rules(&file, errors);
         for rules in file.blocks(BlockKind::Rules) {
@@ -211,51 +204,58 @@ impl Compiler {
             let (settings, types) = (Settings::from_iter(&rules.settings), Inference::default());
             let environment = Environment::without_world(&settings, sources, &types);
             strategy(environment, None, errors);
-            grading_faults.extend(faults_of_rules(environment));
+            grading_errors.extend(grading_errors_of_rules(environment));
             errors.0.extend(rules.errors.iter().cloned());
         }
-        let mut drafts = Vec::new();
+        let mut found_runs = Vec::new();
         for scenario in file.blocks(BlockKind::Scenario) {
-            drafts.extend(scenario.cases.iter().map(|case| self.draft(&mut book, scenario, Some(case))));
-            let has_grid = |layers: Vec<Arc<Block>>| {
-                layers.iter().flat_map(|layer| &layer.settings).any(|setting| setting.key == Key::World)
-            };
-            for part @ FilePart { path, .. } in &scenario.case_files {
-                let Some(rows) = errors.keep(part.load(sources)) else { continue };
-                let prefix = if scenario.case_files.len() > 1 { format!("{} ", path.text) } else { String::new() };
-                let mut cases = benchmark::cases(
-                    &rows.source,
-                    &prefix,
-                    !book.layers(scenario).is_ok_and(has_grid),
-                    sources,
-                    errors,
-                );
-                cases.retain(|case| rows.range().contains(&case.block.name.span.range().start));
-                if cases.is_empty() {
-                    errors.push(Diagnostic::at(&path.span, "this file has no rows"));
-                }
-                drafts.extend(cases.into_iter().map(|case| FoundRun {
-                    benchmark_size: Some(case.size),
-                    ..self.draft(&mut book, scenario, Some(&case.block))
-                }));
+            found_runs.extend(scenario.cases.iter().map(|case| self.found_run(&mut visible, scenario, Some(case))));
+            for part in &scenario.case_files {
+                found_runs.extend(self.case_file_runs(&mut visible, scenario, part, errors));
             }
             if scenario.cases.is_empty() && scenario.case_files.is_empty() {
-                drafts.push(self.draft(&mut book, scenario, None));
+                found_runs.push(self.found_run(&mut visible, scenario, None));
             }
         }
-        drafts
+        found_runs
     }
 
-    fn draft(&self, book: &mut VisibleRules, scenario: &Arc<Block>, case: Option<&Arc<Block>>) -> FoundRun {
+    /// A run for each row that one `cases file` line of `scenario` selects.
+    fn case_file_runs(
+        &self,
+        visible: &mut VisibleRules,
+        scenario: &Arc<Block>,
+        part: &FilePart,
+        errors: &mut Diagnostics,
+    ) -> Vec<FoundRun> {
+        let sources = &self.assets.sources;
+        let Some(rows) = errors.keep(part.load(sources)) else { return Vec::new() };
+        let prefix = if scenario.case_files.len() > 1 { format!("{} ", part.path.text) } else { String::new() };
+        let layers = visible.layers(scenario).unwrap_or_default();
+        let has_world = layers.iter().flat_map(|layer| &layer.settings).any(|setting| setting.key == Key::World);
+        let mut cases = benchmark::cases(&rows.source, &prefix, !has_world, sources, errors);
+        cases.retain(|case| rows.range().contains(&case.block.name.span.range().start));
+        if cases.is_empty() {
+            errors.push(Diagnostic::at(&part.path.span, "this file has no rows"));
+        }
+        cases.into_iter().map(|case| self.row_run(visible, scenario, case)).collect()
+    }
+
+    fn row_run(&self, visible: &mut VisibleRules, scenario: &Arc<Block>, case: BenchmarkCase) -> FoundRun {
+        FoundRun { benchmark_size: Some(case.size), ..self.found_run(visible, scenario, Some(&case.block)) }
+    }
+
+    /// The run of `scenario`, or of one `case` of it.
+    fn found_run(&self, visible: &mut VisibleRules, scenario: &Arc<Block>, case: Option<&Arc<Block>>) -> FoundRun {
         let (mut layers, mut errors) = (Vec::new(), Vec::new());
         for block in [scenario].into_iter().chain(case) {
-            layers.extend(book.layers(block).unwrap_or_else(|more| {
+            layers.extend(visible.layers(block).unwrap_or_else(|more| {
                 errors.extend(more);
                 vec![block.clone()]
             }));
         }
         let used = scenario.uses.last().or_else(|| case?.uses.last());
-        let home = used.and_then(|name| book.block(name)).unwrap_or(scenario).clone();
+        let home = used.and_then(|name| visible.block(name)).unwrap_or(scenario).clone();
         let name = case
             .map_or_else(|| scenario.name.text.clone(), |case| format!("{} / {}", scenario.name.text, case.name.text));
         let span = case.unwrap_or(scenario).name.span.clone();
@@ -274,16 +274,34 @@ impl Compiler {
         }
     }
 
-    fn benchmark_drafts(&self, source: &Arc<Source>, errors: &mut Diagnostics) -> Vec<FoundRun> {
+    /// The runs of a `.scen` file that is checked directly.
+    fn benchmark_runs(&self, source: &Arc<Source>, errors: &mut Diagnostics) -> Vec<FoundRun> {
         let name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let settings = benchmark::rules().settings.clone();
         let name = Word { text: name, span: Span::new(source, 0..0) };
         let scenario = Block::implied(BlockKind::Scenario, name, settings, Vec::new());
         let cases = benchmark::cases(source, "", true, &self.assets.sources, errors);
-        let draft = |case: benchmark::BenchmarkCase| FoundRun {
-            benchmark_size: Some(case.size),
-            ..self.draft(&mut VisibleRules::default(), &scenario, Some(&case.block))
-        };
-        cases.into_iter().map(draft).collect()
+        cases.into_iter().map(|case| self.row_run(&mut VisibleRules::default(), &scenario, case)).collect()
     }
+}
+
+fn check_unique_names(found_runs: &mut [FoundRun]) {
+    let mut first_named: FxHashMap<String, Span> = FxHashMap::default();
+    for FoundRun { spec, errors, .. } in found_runs {
+        if let Some(first) = first_named.insert(spec.name.clone(), spec.span.clone()) {
+            let error = Diagnostic::error(format!("there are two runs named {}", quote(&spec.name)));
+            errors.push(error.label(&spec.span, "again here").label(&first, "first here"));
+        }
+    }
+}
+
+/// A file's warnings, each once and in the order of their places. What only stops grading is a warning too.
+fn warnings(mut grading_errors: Vec<Diagnostic>, entries: &[CompiledRun]) -> Vec<Diagnostic> {
+    grading_errors.extend(entries.iter().filter_map(|entry| entry.protocol.as_ref().err()).flatten().cloned());
+    let as_warning = |error: Diagnostic| error.warning().note("`scn grade` refuses a run that has this setting");
+    let of_runs = entries.iter().flat_map(|entry| entry.warnings.iter().cloned());
+    let distinct: IndexSet<Diagnostic> = grading_errors.into_iter().map(as_warning).chain(of_runs).collect();
+    let mut warnings = Vec::from_iter(distinct);
+    warnings.sort_by_cached_key(|warning| warning.span().map(|span| (span.source.name(), span.range().start)));
+    warnings
 }

@@ -5,12 +5,12 @@ use super::needs::Needs;
 use crate::base::source::Diagnostic;
 use crate::check::model::{Clause, Measure, Protocol, Run};
 use crate::lang::syntax::Key;
-use crate::solve::search::Limits;
-use crate::solve::search::Objective;
+use crate::solve::search::{Limits, Objective};
 
 /// The work that goes into looking for an overestimate. If none is found, the heuristic counts as admissible.
-const LOOKING: u64 = 200_000;
+const OVERESTIMATE_WORK: u64 = 200_000;
 
+/// The paths that count as right under `accept any_ties`, beside the one that the run's own search finds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum AcceptedPaths {
     Cheapest,
@@ -24,7 +24,7 @@ impl AcceptedPaths {
     pub fn of(run: &Run, protocol: &Protocol, limits: Limits) -> Option<Self> {
         let expects_path = run.clauses().flat_map(Clause::answer_measures).any(Measure::needs_path);
         let overestimates = || {
-            let evaluation = Evaluation::new(run, Needs::default(), Limits { work: LOOKING, ..limits });
+            let evaluation = Evaluation::new(run, Needs::default(), Limits { work: OVERESTIMATE_WORK, ..limits });
             matches!(evaluation.flaw(Measure::Admissible), Ok(Some(_)))
         };
         let algorithm = run.strategy.algorithm;

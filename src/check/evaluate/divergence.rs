@@ -1,4 +1,7 @@
 //! Where an expected list parts from the actual one, and which rule of the search decided that.
+//!
+//! If `order == [S, B]` is expected and the search gives `[S, A]`, the search is run again with its history kept. That
+//! shows both entries in the frontier at step 2, and so the note: "A comes first: they tie on f, and `fifo` takes the older".
 
 use super::evaluation::Evaluation;
 use crate::base::source::wording::count;
@@ -7,13 +10,17 @@ use crate::check::model::{ExpectedItem, ExpectedList, ListResult, Measure, Run};
 use crate::solve::search::{DecidingRule, Event, History, Limits, NONE, State, Visit};
 use crate::solve::world::Problem;
 
+/// What the notes call the entry that the search expanded, and the one that was expected.
 const ROLES: [&str; 2] = ["taken", "left waiting"];
 
+/// The history of a run's search: every entry, and what became of it.
 type Recorded<'a> = History<'a, Problem>;
 
+/// A divergence is the first place at which two lists of states differ, with notes on why the search chose as it did.
 pub struct Divergence {
     /// The states that both lists have before they part.
     pub shared: Vec<State>,
+    /// The search's own next state, unless its list ends here.
     pub actual: Option<State>,
     pub expected: Option<State>,
     pub notes: Vec<String>,
@@ -30,40 +37,38 @@ impl Divergence {
             .and_then(|(item, _)| if let ExpectedItem::State(state) = item { Some(state.clone()) } else { None });
         match measure {
             Measure::Order => Self::of_expansions(run, at, listed, ROLES, limits),
-            Measure::Trace => {
-                let lines = evaluation.trace_lines().ok()?;
-                let step = lines.get(at).map_or(lines.last().map_or(0, |(step, _)| step + 1), |(step, _)| *step);
-                let first = lines.partition_point(|(own, _)| *own < step);
-                let reader = StepReader::new(run);
-                let text =
-                    list.words().into_iter().skip(first).take(reader.lines_per_step()).collect::<Vec<_>>().join("\n");
-                Self::of_expansions(
-                    run,
-                    step,
-                    reader.read(&text).get(0).and_then(|step| step.state.clone()),
-                    ROLES,
-                    limits,
-                )
-            }
+            Measure::Trace => Self::of_trace(evaluation, list, at),
             Measure::Discovery => Self::of_discoveries(run, at, listed, limits),
             _ => {
                 let path = evaluation.result_value(Measure::Path).ok()?.states();
-                let Some((ExpectedItem::Word(word), _)) = list.items.get(at) else {
-                    return Self::of_paths(run, path, at + usize::from(measure == Measure::Moves), listed, limits);
-                };
-                let (here, space) = (path.get(at)?, &run.problem.space);
-                let mut choices = space.moves(here).ok()?;
-                let named = choices
-                    .find(|choice| space.move_name(here, choice).is_ok_and(|name| space.is_spelling_of(word, &name)));
-                Self::of_paths(
-                    run,
-                    path,
-                    at + 1,
-                    named.and_then(|choice| space.target(here, &choice).ok()?.state()),
-                    limits,
-                )
+                match list.items.get(at) {
+                    Some((ExpectedItem::Word(word), _)) => Self::of_moves(run, path, at, word, limits),
+                    _ => Self::of_paths(run, path, at + usize::from(measure == Measure::Moves), listed, limits),
+                }
             }
         }
+    }
+
+    /// The trace differs at the line with index `at`. The expected state is read from that step's text.
+    fn of_trace(evaluation: &Evaluation, expected: &ExpectedList, at: usize) -> Option<Self> {
+        let lines = evaluation.trace_lines().ok()?;
+        let step_after_last = lines.last().map_or(0, |(step, _)| step + 1);
+        let step = lines.get(at).map_or(step_after_last, |(step, _)| *step);
+        let first_line = lines.partition_point(|(earlier, _)| *earlier < step);
+        let reader = StepReader::new(evaluation.run);
+        let step_lines: Vec<_> = expected.words().into_iter().skip(first_line).take(reader.lines_per_step()).collect();
+        let state = reader.read(&step_lines.join("\n")).get(0).and_then(|step| step.state.clone());
+        Self::of_expansions(evaluation.run, step, state, ROLES, evaluation.limits)
+    }
+
+    /// The move from `path[at]` was to be the one called `word`.
+    fn of_moves(run: &Run, path: &[State], at: usize, word: &str, limits: Limits) -> Option<Self> {
+        let (here, space) = (path.get(at)?, &run.problem.space);
+        let mut choices = space.moves(here).ok()?;
+        let named =
+            choices.find(|choice| space.move_name(here, choice).is_ok_and(|name| space.is_spelling_of(word, &name)));
+        let expected = named.and_then(|choice| space.target(here, &choice).ok()?.state());
+        Self::of_paths(run, path, at + 1, expected, limits)
     }
 
     /// `expected` was to be the counted expansion with index `step`. The notes call the run's own
@@ -77,7 +82,9 @@ impl Divergence {
     ) -> Option<Self> {
         let (history, result) = run.history(step as u64 + 1, limits);
         let expansions: Vec<(usize, u32)> = history.expansions().collect();
-        (expansions.len() > step || result.is_ok()).then_some(())?;
+        if expansions.len() <= step && result.is_err() {
+            return None;
+        }
         let state = |&(_, entry): &(usize, u32)| history.visit(entry).state.clone();
         let mut divergence = Self {
             shared: expansions.iter().take(step).map(state).collect(),
@@ -85,7 +92,7 @@ impl Divergence {
             expected,
             notes: Vec::new(),
         };
-        let Some(&(moment, taken)) = expansions.get(step) else {
+        let Some(&(event_index, taken)) = expansions.get(step) else {
             divergence.notes.push(format!("the search ends after {}", count(expansions.len(), "expansion")));
             return Some(divergence);
         };
@@ -100,18 +107,18 @@ impl Divergence {
         let name = run.problem.space.show(expected);
         let is_expected = |&entry: &u32| history.visit(entry).state.matches(expected);
         let earlier = expansions[..step].iter().rposition(|(_, entry)| is_expected(entry));
-        let waiting = history.frontier_before(moment).into_iter().find(is_expected);
+        let waiting = history.frontier_before(event_index).into_iter().find(is_expected);
         match (waiting, earlier) {
             _ if !run.strategy.algorithm.keeps_frontier() => {
-                divergence.notes.push(depth_first_reason(run, &history, (moment, taken), expected))
+                divergence.notes.push(depth_first_reason(run, &history, (event_index, taken), expected))
             }
-            (Some(rival), _)
+            (Some(expected_entry), _)
                 if earlier.is_none()
                     || !run.strategy.duplicates.drops_copies()
-                    || history.visit(rival).state != *expected =>
+                    || history.visit(expected_entry).state != *expected =>
             {
-                divergence.notes.push(format!("{}: {}", roles[1], describe_visit(run, history.visit(rival))));
-                divergence.notes.push(why_first(run, &history, taken, rival));
+                divergence.notes.push(format!("{}: {}", roles[1], describe_visit(run, history.visit(expected_entry))));
+                divergence.notes.push(why_first(run, &history, taken, expected_entry));
             }
             (_, Some(earlier)) if !run.strategy.algorithm.deepens_by_depth() => divergence.notes.push(format!(
                 "{} was expanded already, at step {}, and is not waiting under `duplicates {}`",
@@ -124,6 +131,7 @@ impl Divergence {
         Some(divergence)
     }
 
+    /// `expected` was to be `discovery[at]`.
     fn of_discoveries(run: &Run, at: usize, expected: Option<State>, limits: Limits) -> Option<Self> {
         let (history, _) = run.history(u64::MAX, limits);
         let mut first_entries = indexmap::IndexMap::new();
@@ -135,13 +143,13 @@ impl Divergence {
         let is_expected = |(_, (state, _)): &(usize, (&&State, &u32))| {
             expected.as_ref().is_some_and(|expected| state.matches(expected))
         };
-        if let Some((index, (_, &rival))) = first_entries.iter().enumerate().find(is_expected) {
-            notes.push(format!("added as item {}: {}", index + 1, describe_visit(run, history.visit(rival))));
-            let [own, other] = [entry, rival].map(|entry| history.entries[entry as usize].parent);
-            if index > at && own == other {
+        if let Some((index, (_, &expected_entry))) = first_entries.iter().enumerate().find(is_expected) {
+            notes.push(format!("added as item {}: {}", index + 1, describe_visit(run, history.visit(expected_entry))));
+            let parents = [entry, expected_entry].map(|entry| history.entries[entry as usize].parent);
+            if index > at && parents[0] == parents[1] {
                 notes.push("they have one parent, so the order of the moves decides".into());
-            } else if index > at && (own as usize) < history.entries.len() && (other as usize) < history.entries.len() {
-                notes.push(format!("of their parents, {}", precedence(run, &history, own, other)));
+            } else if index > at && parents.iter().all(|&parent| (parent as usize) < history.entries.len()) {
+                notes.push(format!("of their parents, {}", precedence(run, &history, parents[0], parents[1])));
             }
         }
         Some(Self {
@@ -158,23 +166,20 @@ impl Divergence {
             Self { shared: path.get(..at)?.to_vec(), actual: path.get(at).cloned(), expected, notes: Vec::new() };
         let (history, result) = run.history(u64::MAX, limits);
         let answer = history.answer().filter(|_| result.is_ok());
-        let Some(&own) =
-            answer.map(|answer| history.formula_key(answer)).as_ref().and_then(|formula_key| formula_key.get(at))
-        else {
-            return Some(divergence);
-        };
-        divergence.notes.push(format!("on the path: {}", describe_visit(run, history.visit(own))));
+        let entries_on_path = answer.map(|answer| history.formula_key(answer)).unwrap_or_default();
+        let Some(&actual_entry) = entries_on_path.get(at) else { return Some(divergence) };
+        divergence.notes.push(format!("on the path: {}", describe_visit(run, history.visit(actual_entry))));
         let Some(expected) = &divergence.expected else { return Some(divergence) };
-        let parent = history.entries[own as usize].parent;
+        let parent = history.entries[actual_entry as usize].parent;
         let is_sibling = |&entry: &u32| {
-            entry != own
+            entry != actual_entry
                 && history.entries[entry as usize].parent == parent
                 && history.visit(entry).state.matches(expected)
         };
         match (0..history.entries.len() as u32).find(is_sibling) {
-            Some(rival) => {
-                divergence.notes.push(format!("expected: {}", describe_visit(run, history.visit(rival))));
-                divergence.notes.push(precedence(run, &history, own, rival));
+            Some(expected_entry) => {
+                divergence.notes.push(format!("expected: {}", describe_visit(run, history.visit(expected_entry))));
+                divergence.notes.push(precedence(run, &history, actual_entry, expected_entry));
             }
             None if at > 0
                 && run.problem.children(&path[at - 1]).ok()?.iter().any(|child| child.state.matches(expected)) =>
@@ -229,12 +234,14 @@ pub fn reason(run: &Run, decider: DecidingRule) -> String {
     }
 }
 
-fn depth_first_reason(run: &Run, history: &Recorded, (moment, taken): (usize, u32), expected: &State) -> String {
-    let bound = history.bound_at(moment).unwrap_or(history.visit(taken).f());
+/// Why `ida_star` expanded the entry `taken`, at the event with this index, and not `expected`.
+fn depth_first_reason(run: &Run, history: &Recorded, (event_index, taken): (usize, u32), expected: &State) -> String {
+    let bound = history.bound_at(event_index).unwrap_or(history.visit(taken).f());
     if history.entries[taken as usize].parent == NONE {
         return format!("`ida_star` begins a round here, at the start, with a bound of {bound}");
     }
-    let recent = history.events[..moment].iter().rev().take_while(|event| !matches!(event, Event::Expanded { .. }));
+    let recent =
+        history.events[..event_index].iter().rev().take_while(|event| !matches!(event, Event::Expanded { .. }));
     let cut =
         recent.filter_map(|event| if let Event::Dropped(entry) = event { Some(history.visit(*entry)) } else { None });
     match cut.into_iter().find(|visit| visit.state.matches(expected)) {

@@ -19,28 +19,36 @@ use crate::solve::search::{
     Algorithm, Counts, Duplicates, Halt, Limit, Limits, Meter, Route, Strategy, TieBreak, TieKey, World,
 };
 
+/// A value that is worked out at most once, or the error that this gave.
 type Lazy<T> = OnceCell<Result<T, Fault>>;
 
 /// What has been worked out about a scenario itself, whoever searches it.
 #[derive(Default)]
 pub struct ProblemFacts {
+    /// A cheapest route. `Some(None)` if it is known that there is none.
     pub best: Option<Option<Route>>,
+    /// `least_expanded` and `most_expanded`.
     pub range: Option<(u64, u64)>,
 }
 
+/// An evaluation answers questions about one run. It starts each search when it is first needed, and keeps the outcome.
 pub struct Evaluation<'a> {
     pub run: &'a Run,
     pub limits: Limits,
     needs: Needs,
+    /// A further limit, on the run's own search alone.
     most_expansions: u64,
+    /// What the run's own search gave.
     results: Lazy<Results>,
     /// The results are a program's, not the engine's.
-    is_foreign: bool,
+    is_of_program: bool,
+    /// A cheapest route, if there is any.
     best: Lazy<Option<Route>>,
     range: Lazy<(u64, u64)>,
     overestimate: Lazy<Option<HeuristicFlaw>>,
     inconsistency: Lazy<Option<HeuristicFlaw>>,
     reachable: Lazy<u64>,
+    /// The proof that no move has a negative cost.
     signs: Lazy<()>,
     work: Cell<u64>,
     gave_up: Cell<Option<Limit>>,
@@ -55,7 +63,7 @@ impl<'a> Evaluation<'a> {
             needs,
             most_expansions: u64::MAX,
             results: Lazy::new(),
-            is_foreign: false,
+            is_of_program: false,
             best: Lazy::new(),
             range: Lazy::new(),
             overestimate: Lazy::new(),
@@ -78,9 +86,10 @@ impl<'a> Evaluation<'a> {
             fact.clone().map_or_else(Lazy::new, |fact| Ok(fact).into())
         }
         let (best, range) = (known(&facts.best), known(&facts.range));
-        Self { is_foreign: true, best, range, ..Self::resumed(run, Some(results), limits) }
+        Self { is_of_program: true, best, range, ..Self::resumed(run, Some(results), limits) }
     }
 
+    /// What has been worked out so far that holds for any answer to the run.
     pub fn facts(&self) -> ProblemFacts {
         ProblemFacts {
             best: self.best.get().and_then(|best| best.clone().ok()),
@@ -104,11 +113,13 @@ impl<'a> Evaluation<'a> {
         self.gave_up.get()
     }
 
+    /// The limits, less the work that has been done.
     pub fn limits_left(&self) -> Limits {
         let work = if self.limits.work == u64::MAX { u64::MAX } else { self.limits.work.saturating_sub(self.work()) };
         Limits { work, ..self.limits }
     }
 
+    /// The value in `cell`, which `compute` gives the first time, with the work that it took. Errors name the `activity`.
     fn lazily<'s, T>(
         &self,
         cell: &'s Lazy<T>,
@@ -138,9 +149,9 @@ impl<'a> Evaluation<'a> {
     /// Every result that has been worked out in full.
     pub fn findings(&self) -> Results {
         let mut found = self.known_results().cloned().unwrap_or_default();
-        found.retain(|measure, result_value| match measure {
-            Measure::Order => result_value.states().len() < self.needs.order,
-            Measure::Discovery => result_value.states().len() < self.needs.discovery,
+        found.retain(|measure, actual_value| match measure {
+            Measure::Order => actual_value.states().len() < self.needs.order,
+            Measure::Discovery => actual_value.states().len() < self.needs.discovery,
             _ => *measure != Measure::Trace,
         });
         let is_known = [
@@ -162,6 +173,7 @@ impl<'a> Evaluation<'a> {
         found
     }
 
+    /// Runs the run's own search, unless that has been done.
     pub fn results(&self) -> Result<&Results, Fault> {
         self.lazily(&self.results, SEARCH, || {
             let mut recorder = Recorder::new(self.run, self.needs);
@@ -180,7 +192,7 @@ impl<'a> Evaluation<'a> {
 
     /// A result of the search itself. With no path, those that need one are a mismatch.
     pub fn result_value(&self, measure: Measure) -> Result<&ResultValue, Fault> {
-        let why_unsolvable = self.run.problem.space.why_unsolvable().filter(|_| !self.is_foreign);
+        let why_unsolvable = self.run.problem.space.why_unsolvable().filter(|_| !self.is_of_program);
         let is_unsolvable = why_unsolvable.is_some();
         let no_path = || {
             let error = Diagnostic::mismatch(format!("there is no path, so there is no `{}`", measure.name()));
@@ -231,8 +243,8 @@ impl<'a> Evaluation<'a> {
         }
         let flaw = self.lazily(cell, &format!("checking `{}` on every state", property.name()), || {
             self.metered(|meter, counts| {
-                let mut exploration = HeuristicCheck::new(&self.run.problem, meter, counts);
-                if is_admissible { exploration.overestimate() } else { exploration.inconsistency() }
+                let mut check = HeuristicCheck::new(&self.run.problem, meter, counts);
+                if is_admissible { check.overestimate() } else { check.inconsistency() }
             })
         });
         flaw.map(Option::as_ref)
@@ -261,23 +273,10 @@ impl<'a> Evaluation<'a> {
         reachability.explain_no_path(diagnostic, self.run.strategy.depth_limit, counted.is_ok())
     }
 
+    /// The value of a result that is a number or a condition.
     pub fn scalar(&self, measure: Measure) -> Result<Value, Fault> {
         Ok(match measure {
-            Measure::Optimal => {
-                let cost = self.result_value(Measure::Cost).map_err(|mut error| {
-                    error.message = error.message.replace("there is no `cost`", "none is `optimal`");
-                    error
-                })?;
-                // The scenario has passed its own check before a program's answer is held to it.
-                if !self.is_foreign {
-                    let check = || self.metered(|meter, counts| self.run.problem.check_signs(meter, counts));
-                    self.lazily(&self.signs, "looking for negative costs", check).map_err(|error| {
-                        let help = "a cost whose form cannot be negative, such as `max(0, …)`, needs no such look";
-                        if self.gave_up().is_some() { Box::new(error.help(help)) } else { error }
-                    })?;
-                }
-                Value::Bool(self.best()?.map(|best| best.cost) == cost.number())
-            }
+            Measure::Optimal => Value::Bool(self.is_optimal()?),
             Measure::LeastExpanded => Value::number(self.range()?.0),
             Measure::MostExpanded => Value::number(self.range()?.1),
             Measure::Reachable => Value::number(self.reachable()?),
@@ -289,43 +288,60 @@ impl<'a> Evaluation<'a> {
         })
     }
 
-    pub fn probe(&self, probe: &Query) -> Result<Value, Fault> {
+    fn is_optimal(&self) -> Result<bool, Fault> {
+        let cost = self.result_value(Measure::Cost).map_err(|mut error| {
+            error.message = error.message.replace("there is no `cost`", "none is `optimal`");
+            error
+        })?;
+        // The scenario has passed its own check before a program's answer is held to it.
+        if !self.is_of_program {
+            let check = || self.metered(|meter, counts| self.run.problem.check_signs(meter, counts));
+            self.lazily(&self.signs, "looking for negative costs", check).map_err(|error| {
+                let help = "a cost whose form cannot be negative, such as `max(0, …)`, needs no such look";
+                if self.gave_up().is_some() { Box::new(error.help(help)) } else { error }
+            })?;
+        }
+        Ok(self.best()?.map(|best| best.cost) == cost.number())
+    }
+
+    /// The value of one input of an expectation's term.
+    pub fn query(&self, query: &Query) -> Result<Value, Fault> {
         let problem = &self.run.problem;
-        match probe {
+        match query {
             Query::Result(measure) => self.scalar(*measure),
-            Query::Matches(listing, sequence) => Ok(Value::Bool(self.first_difference(listing, sequence)?.is_none())),
+            Query::Matches(list_result, expected) => {
+                Ok(Value::Bool(self.first_difference(list_result, expected)?.is_none()))
+            }
             Query::Same(a, b) => Ok(Value::Bool(self.list(a)? == self.list(b)?)),
             Query::Estimate { state, tile: Some(tile), .. } => problem.share_in(state, *tile).map(Value::Number),
             Query::Estimate { state, tile: None, .. } => {
                 let (h, _) = self.metered(|_, _| problem.estimate(state));
                 h.map(Value::Number).map_err(|halt| self.run.halted(halt, "working out `h`", self.limits))
             }
-            Query::CostOf(route) => self.cost_of(
-                route,
-                &GivenRoute { states: Some(&route.states().into_iter().collect()), ..GivenRoute::default() },
-            ),
-            Query::CostOfMoves(route) => self.cost_of(
-                route,
-                &GivenRoute {
-                    moves: Some(&route.words().into_iter().collect()),
-                    means_first_of_name: true,
-                    ..GivenRoute::default()
-                },
-            ),
+            Query::CostOf(written) => {
+                let states = written.states().into_iter().collect();
+                self.cost_of(written, &GivenRoute { states: Some(&states), ..GivenRoute::default() })
+            }
+            Query::CostOfMoves(written) => {
+                let moves = written.words().into_iter().collect();
+                let route = GivenRoute { moves: Some(&moves), means_first_of_name: true, ..GivenRoute::default() };
+                self.cost_of(written, &route)
+            }
         }
     }
 
     fn cost_of(&self, written: &ExpectedList, given_route: &GivenRoute) -> Result<Value, Fault> {
-        given_route.replay(&self.run.problem)?.map(|route| Value::Number(route.cost)).map_err(|illegal| {
-            let span = written.items.get(illegal.item).map_or(&written.span, |(_, span)| span);
-            Box::new(illegal.point_at_bar(
-                Diagnostic::mismatch(format!("this route is not legal: {}", illegal.why)).label(span, ""),
-            ))
-        })
+        let illegal = match given_route.replay(&self.run.problem)? {
+            Ok(route) => return Ok(Value::Number(route.cost)),
+            Err(illegal) => illegal,
+        };
+        let span = written.items.get(illegal.item).map_or(&written.span, |(_, span)| span);
+        let error = Diagnostic::mismatch(format!("this route is not legal: {}", illegal.why)).label(span, "");
+        Err(Box::new(illegal.point_at_blocker(error)))
     }
 
-    pub fn list(&self, listing: &ListResult) -> Result<Cow<'_, ResultValue>, Fault> {
-        match listing {
+    pub fn list(&self, list_result: &ListResult) -> Result<Cow<'_, ResultValue>, Fault> {
+        match list_result {
             ListResult::Result(measure) => self.result_value(*measure).map(Cow::Borrowed),
             ListResult::Children(state) => Ok(Cow::Owned(ResultValue::States(
                 self.run.problem.children(state)?.into_iter().map(|child| child.state).collect(),
@@ -334,7 +350,7 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn value(&self, term: &Term<Query>) -> Result<Value, Fault> {
-        term.evaluate(&|probe| self.probe(probe))
+        term.evaluate(&|query| self.query(query))
     }
 
     /// The lines of the trace as they are compared, each with the index of its step.
@@ -345,15 +361,16 @@ impl<'a> Evaluation<'a> {
     }
 
     /// The index of the first item at which a list or the trace differs from what is expected.
-    pub fn first_difference(&self, listing: &ListResult, expected: &ExpectedList) -> Result<Option<usize>, Fault> {
-        let (result_value, space, is_trace) = (self.list(listing)?, &self.run.problem.space, listing.is_trace());
+    pub fn first_difference(&self, list_result: &ListResult, expected: &ExpectedList) -> Result<Option<usize>, Fault> {
+        let (actual_value, space, is_trace) =
+            (self.list(list_result)?, &self.run.problem.space, list_result.is_trace());
         let lines = if is_trace { self.trace_lines()? } else { Vec::new() };
-        let length = if is_trace { lines.len() } else { result_value.states().len() + result_value.words().len() };
+        let length = if is_trace { lines.len() } else { actual_value.states().len() + actual_value.words().len() };
         let agrees = |at: usize, item: &ExpectedItem| match item {
-            ExpectedItem::State(written) => result_value.states().get(at).is_some_and(|state| state.matches(written)),
+            ExpectedItem::State(written) => actual_value.states().get(at).is_some_and(|state| state.matches(written)),
             ExpectedItem::Word(line) if is_trace => lines.get(at).is_some_and(|(_, actual)| actual == line),
             ExpectedItem::Word(word) => {
-                result_value.words().get(at).is_some_and(|name| space.is_spelling_of(word, name))
+                actual_value.words().get(at).is_some_and(|name| space.is_spelling_of(word, name))
             }
             ExpectedItem::OffMap => false,
         };

@@ -7,11 +7,12 @@ use crate::base::number::Number;
 use crate::solve::search::{Counts, Halt, Meter, State, World};
 use crate::solve::world::{Choice, Problem, StateWalk, WalkVisitor, WalkedMove};
 
-/// A counterexample, in words and with its numbers.
+/// A counterexample to a heuristic's being consistent or admissible, in words and with its numbers.
 #[derive(Clone)]
 pub struct HeuristicFlaw(pub String);
 
 impl HeuristicFlaw {
+    /// A flaw, if h falls by more than the move costs.
     pub fn of_move(
         problem: &Problem,
         (from, from_h): (&State, Number),
@@ -24,10 +25,12 @@ impl HeuristicFlaw {
         })
     }
 
+    /// A flaw, if a goal's h is not 0.
     pub fn of_goal(problem: &Problem, state: &State, h: Number) -> Option<Self> {
         (h != Number::ZERO).then(|| Self(format!("h is {h} at the goal {}, not 0", problem.space.show(state))))
     }
 
+    /// A flaw, if h is above the `remaining` cost of some path to a goal.
     pub fn of_estimate(problem: &Problem, state: &State, h: Number, remaining: Number) -> Option<Self> {
         (h > remaining).then(|| {
             Self(format!(

@@ -6,13 +6,13 @@ use crate::base::source::{Span, Text};
 use crate::check::model::{Clause, ExpectedList, Query, ResultValue, Subject};
 use crate::lang::expr::{Fault, Term, Value, fault};
 use crate::lang::syntax::{Comparison, comments_in};
-
 use crate::solve::world::Space;
 
 const LINE_WIDTH: usize = 100;
 
 /// The value in a clause of the form `RESULT == VALUE`, which can be written anew.
 pub struct Rewrite<'a> {
+    /// Where the value is written.
     pub span: &'a Span,
     pub subject: Subject,
     /// How many items to give before `...`.
@@ -23,6 +23,7 @@ pub struct Rewrite<'a> {
 }
 
 impl Clause {
+    /// The value that `scn bless` may write anew, if the clause has one.
     pub fn rewrite(&self) -> Option<Rewrite<'_>> {
         let [left, right] = self.sides.as_ref()?;
         let (parts, tolerance) = match &self.term {
@@ -34,8 +35,8 @@ impl Clause {
             // To fill it would make a check of the `let`, which may be unable to fail.
             (Some(_), ..) if !self.hidden_results.is_empty() => return None,
             (Some(subject), ..) => (right, subject.clone(), None),
-            (_, Some((listing, list)), _) if !list.is_in_file => {
-                (&list.span, Subject::List(listing.clone()), list.open.then_some(list.items.len()))
+            (_, Some((list_result, list)), _) if !list.is_in_file => {
+                (&list.span, Subject::List(list_result.clone()), list.open.then_some(list.items.len()))
             }
             (_, _, [result, value]) if value.is_constant() => (right, Subject::Value(result.clone()), None),
             (_, _, [value, result]) if value.is_constant() => (left, Subject::Value(result.clone()), None),
@@ -63,9 +64,9 @@ impl Rewrite<'_> {
 
     fn value(&self, evaluation: &Evaluation, indentation: &str) -> Result<String, Fault> {
         Ok(match &self.subject {
-            Subject::List(listing) => {
-                let list = evaluation.list(listing)?;
-                written_list(&list, listing.is_trace(), &*evaluation.run.problem.space, self.beginning, indentation)
+            Subject::List(list_result) => {
+                let list = evaluation.list(list_result)?;
+                written_list(&list, list_result.is_trace(), &*evaluation.run.problem.space, self.beginning, indentation)
             }
             Subject::Value(term) => {
                 match (evaluation.value(term)?, self.tolerance.map(|term| evaluation.value(term)).transpose()?) {
@@ -95,13 +96,13 @@ pub fn written_list(
     list_literal(items.collect(), indentation)
 }
 
-/// Rounded, if `tolerance` allows that.
+/// `number` as text: rounded, if `tolerance` allows that.
 pub fn number_within(number: Number, tolerance: Number) -> String {
     let is_close = |text: &String| Number::parse(text).is_some_and(|near| (near - number).abs() < tolerance);
     Some(number.to_string()).filter(is_close).unwrap_or_else(|| number.in_full())
 }
 
-/// With a `within`, if it has to be rounded.
+/// `number` as text, with a `within` if it has to be rounded.
 pub fn number_literal(number: Number) -> String {
     let is_exact = |text: &&String| Number::parse(text) == Some(number);
     let (rounded, full) = (number.to_string(), number.in_full());
@@ -116,6 +117,7 @@ pub fn number_literal(number: Number) -> String {
     format!("{rounded} within {:.places$}", 10f64.powi(-(places as i32)))
 }
 
+/// On one line if it is short, and otherwise wrapped.
 fn list_literal(items: Vec<String>, indentation: &str) -> String {
     if items.iter().map(|item| item.len() + 2).sum::<usize>() < LINE_WIDTH - 24 {
         return format!("[{}]", items.join(", "));
@@ -130,6 +132,7 @@ fn list_literal(items: Vec<String>, indentation: &str) -> String {
     format!("[\n{}\n{}]", lines.join(",\n"), &indentation[..indentation.len() - 2])
 }
 
+/// A text block, or a string if the trace has `"""` in it.
 fn trace_literal(steps: &ResultValue, indentation: &str) -> String {
     let text = steps.words().join("\n");
     let lines: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();

@@ -10,10 +10,10 @@ use crate::lang::syntax::Comparison;
 use crate::solve::search::State;
 
 impl Evaluation<'_> {
-    /// `clause` has been evaluated, and does not hold.
+    /// The diagnostic for a `clause` that has been evaluated, and does not hold.
     pub(super) fn mismatch(&self, clause: &Clause) -> Result<Diagnostic, Fault> {
-        if let Some((listing, expected)) = clause.listing() {
-            return self.sequence_mismatch(listing, expected);
+        if let Some((list_result, expected)) = clause.listing() {
+            return self.list_mismatch(list_result, expected);
         }
         match (&clause.term, &clause.sides) {
             (_, Some(sides)) if clause.hole.is_some() => self.hole(clause, sides),
@@ -23,7 +23,7 @@ impl Evaluation<'_> {
                 let actual = self.value(&parts[0])?;
                 let message = format!(
                     "{} is {actual}, which is outside {}..{}",
-                    name(subject),
+                    short_text(subject),
                     self.value(&parts[1])?,
                     self.value(&parts[2])?
                 );
@@ -45,6 +45,7 @@ impl Evaluation<'_> {
         }
     }
 
+    /// Shows the value that a hole asks for.
     fn hole(&self, clause: &Clause, [subject, hole]: &[Span; 2]) -> Result<Diagnostic, Fault> {
         let help = if clause.hidden_results.is_empty() {
             "`scn bless` writes it into the file"
@@ -53,7 +54,7 @@ impl Evaluation<'_> {
         };
         let actual = match &clause.hole {
             Some(Subject::Value(term)) => self.value(term)?.to_string(),
-            Some(Subject::List(listing)) if listing.is_trace() => {
+            Some(Subject::List(list_result)) if list_result.is_trace() => {
                 let steps = self.result_value(Measure::Trace)?.words();
                 let text = steps
                     .iter()
@@ -66,10 +67,10 @@ impl Evaluation<'_> {
                     .label(hole, "a hole");
                 return Ok(error.note(format!("the trace is\n{}", text.trim_end())).help(help));
             }
-            Some(Subject::List(listing)) => self.list(listing)?.show(&*self.run.problem.space, 40),
+            Some(Subject::List(list_result)) => self.list(list_result)?.show(&*self.run.problem.space, 40),
             None => String::new(),
         };
-        Ok(Diagnostic::mismatch(format!("{} is {actual}, to be filled in", name(subject)))
+        Ok(Diagnostic::mismatch(format!("{} is {actual}, to be filled in", short_text(subject)))
             .label(hole, format!("got {}", shorten(&actual, 60)))
             .help(help))
     }
@@ -103,7 +104,7 @@ impl Evaluation<'_> {
             tolerance.as_ref().map_or(String::new(), |tolerance| format!(" within {tolerance}"))
         );
         let mut error =
-            Diagnostic::mismatch(format!("{} is {actual}, but {wanted} was expected", name(&sides[subject])))
+            Diagnostic::mismatch(format!("{} is {actual}, but {wanted} was expected", short_text(&sides[subject])))
                 .label(&sides[1 - subject], format!("expected {wanted}, got {actual}"));
         let is_rounded = expected.contains('.')
             && actual.len() > expected.len()
@@ -133,51 +134,56 @@ impl Evaluation<'_> {
 
     /// Adds the values that are known already of what `term` reads. Nothing new is searched for.
     fn with_values(&self, error: Diagnostic, term: &Term<Query>) -> Diagnostic {
-        let space = &*self.run.problem.space;
+        let queries = term.inputs();
         let mut values: Vec<String> = Vec::new();
-        let only = term.inputs().len() == 1;
-        for probe in term.inputs().into_iter().take(20) {
-            let (what, value) = match probe {
-                Query::Result(measure) if only && measure.scalar_type().is_some() => {
-                    (measure.name().into(), self.probe(probe).ok().map(|value| value.to_string()))
-                }
-                Query::Result(measure)
-                | Query::Matches(ListResult::Result(measure), _)
-                | Query::Same(ListResult::Result(measure), _)
-                    if *measure != Measure::Trace =>
-                {
-                    (
-                        measure.name().into(),
-                        self.known_results()
-                            .and_then(|results| results.get(measure))
-                            .map(|result_value| result_value.show(space, 12)),
-                    )
-                }
-                Query::Estimate { span, .. } => (name(span), self.probe(probe).ok().map(|value| value.to_string())),
-                Query::CostOf(_) | Query::CostOfMoves(_) => {
-                    ("the route's cost".into(), self.probe(probe).ok().map(|value| value.to_string()))
-                }
-                _ => continue,
-            };
-            values.extend(value.map(|value| format!("{what} is {value}")).filter(|value| !values.contains(value)));
+        for query in queries.iter().take(20) {
+            if let Some(value) = self.described_value(query, queries.len() == 1)
+                && !values.contains(&value)
+            {
+                values.push(value);
+            }
         }
         if values.is_empty() { error } else { error.note(series(&values, "and")) }
     }
 
-    fn sequence_mismatch(&self, listing: &ListResult, expected: &ExpectedList) -> Result<Diagnostic, Fault> {
-        let at = self.first_difference(listing, expected)?.unwrap_or(0);
-        let (result_value, space, is_trace) = (self.list(listing)?, &self.run.problem.space, listing.is_trace());
+    /// "cost is 8". A query that `is_alone` in its term has surely been worked out; another may have been skipped.
+    fn described_value(&self, query: &Query, is_alone: bool) -> Option<String> {
+        let described = |what: &str| Some(format!("{what} is {}", self.query(query).ok()?));
+        match query {
+            Query::Result(measure) if is_alone && measure.scalar_type().is_some() => described(measure.name()),
+            Query::Result(measure)
+            | Query::Matches(ListResult::Result(measure), _)
+            | Query::Same(ListResult::Result(measure), _)
+                if *measure != Measure::Trace =>
+            {
+                let known = self.known_results()?.get(measure)?;
+                Some(format!("{} is {}", measure.name(), known.show(&*self.run.problem.space, 12)))
+            }
+            Query::Estimate { span, .. } => described(&short_text(span)),
+            Query::CostOf(_) | Query::CostOfMoves(_) => described("the route's cost"),
+            _ => None,
+        }
+    }
+
+    /// Points at the first item at which a list or the trace differs.
+    fn list_mismatch(&self, list_result: &ListResult, expected: &ExpectedList) -> Result<Diagnostic, Fault> {
+        let at = self.first_difference(list_result, expected)?.unwrap_or(0);
+        let (actual_value, space, is_trace) =
+            (self.list(list_result)?, &self.run.problem.space, list_result.is_trace());
         let lines = if is_trace { self.trace_lines()? } else { Vec::new() };
         // A `show` may leave out the very part that differs.
-        let look_alike = matches!((result_value.states().get(at), expected.items.get(at)), (Some(actual), Some((ExpectedItem::State(wanted), _))) if space.show(actual) == space.show(wanted));
+        let look_alike = match (actual_value.states().get(at), expected.items.get(at)) {
+            (Some(actual), Some((ExpectedItem::State(wanted), _))) => space.show(actual) == space.show(wanted),
+            _ => false,
+        };
         let show = |state: &State| if look_alike { space.literal(state) } else { space.show(state) };
-        let (actual, place) = match &*result_value {
+        let (actual, place) = match &*actual_value {
             _ if is_trace => {
-                let step = lines.get(at).map_or(result_value.words().len(), |(step, _)| *step);
+                let step = lines.get(at).map_or(actual_value.words().len(), |(step, _)| *step);
                 (lines.get(at).map(|(_, line)| quote(line)), format!("step {}", step + 1))
             }
             ResultValue::States(states) => (states.get(at).map(show), format!("item {}", at + 1)),
-            _ => (result_value.words().get(at).cloned(), format!("item {}", at + 1)),
+            _ => (actual_value.words().get(at).cloned(), format!("item {}", at + 1)),
         };
         let wanted = expected.items.get(at).map(|(item, span)| match item {
             ExpectedItem::State(state) => (show(state), span),
@@ -185,7 +191,7 @@ impl Evaluation<'_> {
             ExpectedItem::Word(word) => (word.clone(), span),
             ExpectedItem::OffMap => (span.text().into(), span),
         });
-        let list = listing.name();
+        let list = list_result.name();
         let mut error = match (wanted, actual) {
             (Some((wanted, span)), Some(actual)) => {
                 Diagnostic::mismatch(format!("{list} has {actual} at {place}, but {wanted} was expected"))
@@ -214,6 +220,7 @@ impl Evaluation<'_> {
     }
 }
 
-fn name(span: &Span) -> String {
+/// What is written at `span`, on one line and cut short for a message.
+fn short_text(span: &Span) -> String {
     shorten(&ExpectedList::tidy(span.text()), 60).into_owned()
 }

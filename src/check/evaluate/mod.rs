@@ -1,4 +1,9 @@
-//! A run's expectations against what a search, or a student's program, gives.
+//! Tests a run's expectations against what a search, or a student's program, gives.
+//!
+//! A `Run` comes in, and a [`Verdict`] goes out, with a diagnostic for each clause that fails. Results are lazy:
+//! `expect cost == 8` starts one search, `expect optimal` a second, and `expect consistent` a walk over every state.
+//!
+//! Begin with [`Evaluation`], and then read `verdict.rs`. [`Runner`] spreads many runs over threads.
 
 mod accepted_paths;
 mod divergence;

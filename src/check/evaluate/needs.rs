@@ -1,19 +1,22 @@
 //! What a search has to record, and the results that follow from its outcome.
 
 use crate::base::number::Number;
-use crate::check::model::{ListResult, Measure, Query, ResultValue, Results, Run};
+use crate::check::model::{Measure, Query, ResultValue, Results, Run};
 use crate::lang::expr::Fault;
 use crate::solve::search::SearchOutcome;
 
 /// What a search has to record, beyond its answer and its plain counts.
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
+    /// How many items of `order` to keep. The next two say the same of their lists.
     pub order: usize,
     pub discovery: usize,
     pub trace_lines: usize,
+    /// Whether to count what passes through the frontier, which the quickest engine cannot.
     pub frontier: bool,
     /// Only with `frontier`.
     pub popped: bool,
+    /// Whether to work out the states and the moves' names along the route.
     pub path: bool,
 }
 
@@ -21,18 +24,9 @@ impl Needs {
     /// Enough to decide the run's expectations: of a list, one item more than is expected.
     pub fn of(run: &Run) -> Self {
         let mut needs = Self::default();
-        for probe in run.clauses().flat_map(|clause| clause.term.inputs()) {
-            match probe {
-                Query::Result(measure) => needs.add(*measure, usize::MAX),
-                Query::Matches(listing, sequence) => {
-                    listing.measure().into_iter().for_each(|measure| needs.add(measure, sequence.items.len() + 1))
-                }
-                Query::Same(a, b) => [a, b]
-                    .into_iter()
-                    .filter_map(ListResult::measure)
-                    .for_each(|measure| needs.add(measure, usize::MAX)),
-                Query::Estimate { .. } | Query::CostOf(_) | Query::CostOfMoves(_) => {}
-            }
+        for query in run.clauses().flat_map(|clause| clause.term.inputs()) {
+            let items = if let Query::Matches(_, expected) = query { expected.items.len() + 1 } else { usize::MAX };
+            query.measures().for_each(|measure| needs.add(measure, items));
         }
         needs
     }
@@ -42,6 +36,7 @@ impl Needs {
         Self { frontier: true, popped: run.expects(Measure::Popped), path: true, ..Self::default() }
     }
 
+    /// Enough to give each of `measures` in full.
     pub fn whole(measures: impl IntoIterator<Item = Measure>) -> Self {
         let mut needs = Self::default();
         measures.into_iter().for_each(|measure| needs.add(measure, usize::MAX));
@@ -61,6 +56,7 @@ impl Needs {
     }
 }
 
+/// The results that a search's `outcome` gives. A `Recorder` adds the lists of its steps.
 pub fn results_of(run: &Run, outcome: &SearchOutcome, needs: Needs) -> Result<Results, Fault> {
     let (counts, count) = (outcome.counts, |count: u64| ResultValue::Number(Number::from(count)));
     let mut results = Results::from([

@@ -1,4 +1,8 @@
 //! `least_expanded` and `most_expanded`: the count over every possible tie-break.
+//!
+//! With a consistent heuristic, A* expands every state whose f is below the best cost, and none above it. Ties only
+//! decide among those at it. On an open map of 3 by 3 all nine cells have f = 4, so the range is from 5, which is one
+//! path, to 9.
 
 use std::collections::VecDeque;
 
@@ -14,7 +18,7 @@ use crate::solve::engine::{Engine, solve};
 use crate::solve::search::{Duplicates, Halt, Limits, Observer, State, StopRule, Strategy, Visit, World};
 use crate::solve::world::{Child, Problem};
 
-/// Every state with f up to the best cost, with its g and h.
+/// The contour is every state with f up to the best cost, with its g and h.
 #[derive(Default)]
 struct Contour(IndexMap<State, (Number, Number), FxBuildHasher>);
 
@@ -60,6 +64,7 @@ pub fn expanded_range(run: &Run, limits: Limits) -> (Result<(u64, u64), Halt>, u
 }
 
 impl Contour {
+    /// The first state or move of the contour on which the heuristic is not consistent.
     fn inconsistency(&self, problem: &Problem) -> Result<Option<HeuristicFlaw>, Halt> {
         for (state, &(_, h)) in &self.0 {
             let mut flaw = if problem.is_goal(state)? { HeuristicFlaw::of_goal(problem, state, h) } else { None };
@@ -83,16 +88,20 @@ impl Contour {
         let is_tied = |index: usize| self.0[index].0 + self.0[index].1 == best && !are_goals[index];
         let below = self.0.values().filter(|&&(g, h)| g + h < best).count() as u64;
         let (mut seen, mut pending) = (vec![false; self.0.len()], VecDeque::new());
-        let mut reach = |pending: &mut VecDeque<(usize, u64)>, index: usize, tied_before: u64| match is_tied(index) {
-            _ if std::mem::replace(&mut seen[index], true) => {}
-            true => pending.push_back((index, tied_before + 1)),
-            false => pending.push_front((index, tied_before)),
+        // A queue for costs of 0 and 1, where a tied state costs 1.
+        let mut reach = |pending: &mut VecDeque<(usize, u64)>, index: usize, tied_before: u64| {
+            if std::mem::replace(&mut seen[index], true) {
+                return;
+            }
+            if is_tied(index) {
+                pending.push_back((index, tied_before + 1))
+            } else {
+                pending.push_front((index, tied_before))
+            }
         };
-        problem
-            .starts
-            .iter()
-            .filter_map(|start| self.0.get_index_of(start))
-            .for_each(|start| reach(&mut pending, start, 0));
+        for start in problem.starts.iter().filter_map(|start| self.0.get_index_of(start)) {
+            reach(&mut pending, start, 0);
+        }
         let (mut fewest, mut most) = (None, 0);
         while let Some((index, tied)) = pending.pop_front() {
             let Some((state, &(g, _))) = self.0.get_index(index) else { continue };

@@ -7,13 +7,15 @@ use super::needs::Needs;
 use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::solve::search::{Arrival, Halt, Observer, State, Visit};
 
-/// Keeps as much of `order`, `discovery` and `trace` as is needed.
+/// A recorder watches a search, and keeps as much of `order`, `discovery` and `trace` as is needed.
 pub struct Recorder<'a> {
     run: &'a Run,
     needs: Needs,
     order: Vec<State>,
     discovery: IndexSet<State, FxBuildHasher>,
+    /// The text of each step.
     trace: Vec<String>,
+    /// How many lines of those texts are not empty.
     trace_lines: usize,
     bytes: usize,
 }

@@ -1,6 +1,8 @@
 //! Follows a route that someone else gives, by the run's own rules.
 //!
-//! A place alone, or a name that two moves have, may stand for several ways. All are followed at once.
+//! A place alone, or a name that two moves have, may stand for several ways. All are followed at once. If `A` can be
+//! left for `B` with a key or without one, then `[A, B, C]` has two partial routes after one step. If only the one with
+//! the key can go on to `C`, that is the route.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -15,7 +17,8 @@ use crate::lang::expr::{Fault, fault};
 use crate::solve::search::{Cost, Route, State};
 use crate::solve::world::{Action, Blocker, Child, Choice, Problem};
 
-const MOST_TRACKS: usize = 2_000_000;
+/// The most that are kept over all the steps at which there are several.
+const MOST_PARTIAL_ROUTES: usize = 2_000_000;
 
 /// A route by its states, by its moves, or by both with one state more than moves.
 #[derive(Default)]
@@ -27,6 +30,7 @@ pub struct GivenRoute<'a> {
     pub is_beginning: bool,
     /// Its states are read from a program's text, and stand for all that look the same.
     pub is_printed: bool,
+    /// A name that several moves have means the first of them, and not any.
     pub means_first_of_name: bool,
     /// The end that `states` leave out.
     pub omitted: Omitted,
@@ -34,6 +38,7 @@ pub struct GivenRoute<'a> {
     pub costs: Option<&'a StatedCosts>,
 }
 
+/// The first step at which a given route breaks the rules.
 pub struct IllegalStep {
     /// The index of the item at fault.
     pub item: usize,
@@ -41,16 +46,17 @@ pub struct IllegalStep {
     /// Every step is legal, but the last reaches no goal.
     pub stops_short: bool,
     /// The `allow`, domain or `require` that bars it.
-    bar: Option<Span>,
+    blocker: Option<Span>,
 }
 
 impl IllegalStep {
     fn new(item: usize, why: String) -> Self {
-        Self { item, why, stops_short: false, bar: None }
+        Self { item, why, stops_short: false, blocker: None }
     }
 
-    pub fn point_at_bar(&self, diagnostic: Diagnostic) -> Diagnostic {
-        self.bar.iter().fold(diagnostic, |diagnostic, bar| diagnostic.label(bar, "this bars it"))
+    /// Adds a label on the setting that bars the step, if one does.
+    pub fn point_at_blocker(&self, diagnostic: Diagnostic) -> Diagnostic {
+        self.blocker.iter().fold(diagnostic, |diagnostic, blocker| diagnostic.label(blocker, "this bars it"))
     }
 }
 
@@ -60,26 +66,28 @@ struct PartialRoute {
     link: BackLink,
 }
 
-/// How a track continues one of those that have one step fewer.
+/// How a partial route continues one of those that have one step fewer.
 #[derive(Clone, Copy, Default)]
 struct BackLink {
-    /// The index of that track.
+    /// The index of that shorter route.
     before: usize,
+    /// The index of the move among those of its state.
     via: u32,
 }
 
-/// The moves that all tracks share, and the links of each step since they parted.
+/// The moves that all partial routes share, and the links of each step since they parted.
 #[derive(Default)]
 struct RouteHistory {
-    /// The index of the start, once the tracks share one.
+    /// The index of the start, once the routes share one.
     start: Option<usize>,
     moves: Vec<u32>,
     links: Vec<Vec<BackLink>>,
+    /// How many partial routes there have been at steps that had several.
     count: usize,
 }
 
 impl RouteHistory {
-    /// Forgets all but the way to the last step's track with this index.
+    /// Forgets all but the way to the last step's partial route with this index.
     fn settle(&mut self, mut index: usize) {
         let known = self.moves.len();
         for links in self.links.drain(..).rev() {
@@ -91,43 +99,46 @@ impl RouteHistory {
     }
 }
 
+/// The partial routes after some number of steps, by their last states.
 type PartialRoutes = IndexMap<State, PartialRoute, FxBuildHasher>;
 
 impl GivenRoute<'_> {
     /// The cheapest route that fits, and of several the first.
     pub fn replay(&self, problem: &Problem) -> Result<Result<Route, IllegalStep>, Fault> {
         let starts = problem.starts.iter().filter(|start| self.has_state(problem, 0, start));
-        let first_track =
+        let first_route =
             |start: &State| (start.clone(), PartialRoute { cost: Number::ZERO, link: BackLink::default() });
-        let (mut tracks, mut earlier): (PartialRoutes, _) =
-            (starts.map(first_track).collect(), PartialRoutes::default());
-        if tracks.is_empty() {
+        let (mut routes, mut earlier): (PartialRoutes, _) =
+            (starts.map(first_route).collect(), PartialRoutes::default());
+        if routes.is_empty() {
             return Ok(Err(IllegalStep::new(0, self.why_not_begun(problem))));
         }
         let (starts, steps, mut history) =
-            (Vec::from_iter(tracks.keys().cloned()), self.steps(), RouteHistory::default());
+            (Vec::from_iter(routes.keys().cloned()), self.steps(), RouteHistory::default());
         for step in 1..=steps {
-            let next = self.continued(problem, step, &tracks)?;
-            history.links.push(next.values().map(|track| track.link).collect());
+            let next = self.continued(problem, step, &routes)?;
+            history.links.push(next.values().map(|route| route.link).collect());
             match next.len() {
-                0 => return self.why_stuck(problem, step, &tracks).map(Err),
+                0 => return self.why_stuck(problem, step, &routes).map(Err),
                 1 => history.settle(0),
                 several => history.count += several,
             }
-            if history.count > MOST_TRACKS {
-                return Err(fault(format!("following this route takes more than the limit of {MOST_TRACKS} states")));
+            if history.count > MOST_PARTIAL_ROUTES {
+                return Err(fault(format!(
+                    "following this route takes more than the limit of {MOST_PARTIAL_ROUTES} states"
+                )));
             }
-            earlier = std::mem::replace(&mut tracks, next);
+            earlier = std::mem::replace(&mut routes, next);
         }
         let mut ends = Vec::new();
-        for (index, (state, track)) in tracks.iter().enumerate() {
-            ends.extend((self.is_beginning || problem.checked_is_goal(state)?).then_some((track.cost, index)));
+        for (index, (state, route)) in routes.iter().enumerate() {
+            ends.extend((self.is_beginning || problem.checked_is_goal(state)?).then_some((route.cost, index)));
         }
         let Some((cost, index)) = ends.into_iter().min() else {
-            let last = |tracks: &PartialRoutes| problem.space.show(first_state(tracks));
+            let last = |routes: &PartialRoutes| problem.space.show(first_state(routes));
             let why = match self.omitted {
                 Omitted::Last if self.moves.is_none() => format!("no move from {} reaches a goal", last(&earlier)),
-                _ => format!("it ends at {}, which is not a goal", last(&tracks)),
+                _ => format!("it ends at {}, which is not a goal", last(&routes)),
             };
             return Ok(Err(IllegalStep { stops_short: true, ..IllegalStep::new(self.item_of(steps), why) }));
         };
@@ -148,15 +159,18 @@ impl GivenRoute<'_> {
         self.states?.get(step.checked_sub(usize::from(self.omitted == Omitted::First))?)
     }
 
+    /// Whether the costs that are stated for `step` agree with its `cost`, or with the `total` so far.
     fn has_cost(&self, step: usize, cost: Number, total: Number) -> bool {
         let mut stated = self.costs.into_iter().flat_map(|costs| costs.of_step(step));
         stated.all(|stated| is_rounding(stated.written, stated.meant(cost, total)))
     }
 
+    /// The index of the list item that stands for `step`.
     fn item_of(&self, step: usize) -> usize {
         if self.states.is_some() && self.omitted != Omitted::First { step } else { step.saturating_sub(1) }
     }
 
+    /// Whether the route may be in `state` after `step` moves.
     fn has_state(&self, problem: &Problem, step: usize, state: &State) -> bool {
         let is_like =
             |given: &State| if self.is_printed { problem.space.resembles(given, state) } else { state.matches(given) };
@@ -169,9 +183,10 @@ impl GivenRoute<'_> {
         Ok(problem.space.is_spelling_of(word, &problem.space.move_name(from, choice)?))
     }
 
-    fn continued(&self, problem: &Problem, step: usize, tracks: &PartialRoutes) -> Result<PartialRoutes, Fault> {
+    /// Each way to lengthen one of `routes` by a move that fits `step`.
+    fn continued(&self, problem: &Problem, step: usize, routes: &PartialRoutes) -> Result<PartialRoutes, Fault> {
         let mut next = PartialRoutes::default();
-        for (before, (here, track)) in tracks.iter().enumerate() {
+        for (before, (here, route)) in routes.iter().enumerate() {
             let mut first = None;
             for Child { choice, state, cost } in problem.children(here)? {
                 if !self.has_state(problem, step, &state) || !self.has_move(problem, step, here, &choice)? {
@@ -183,7 +198,7 @@ impl GivenRoute<'_> {
                     continue;
                 }
                 first.get_or_insert_with(|| state.clone());
-                let total = Cost::plus(track.cost, cost)
+                let total = Cost::plus(route.cost, cost)
                     .ok_or_else(|| fault("the cost of this route is too large (beyond 2^53)"))?;
                 if self.has_cost(step, cost, total) && next.get(&state).is_none_or(|known| total < known.cost) {
                     next.insert(state, PartialRoute { cost: total, link: BackLink { before, via: choice.via } });
@@ -204,39 +219,44 @@ impl GivenRoute<'_> {
         }
     }
 
-    fn why_stuck(&self, problem: &Problem, step: usize, tracks: &PartialRoutes) -> Result<IllegalStep, Fault> {
-        let (space, here) = (&problem.space, first_state(tracks));
-        let (from, barred) = (space.show(here), self.barred_move(problem, step, here)?);
-        let why = match (self.given(step), &barred) {
+    /// Why none of `routes` can take `step`.
+    fn why_stuck(&self, problem: &Problem, step: usize, routes: &PartialRoutes) -> Result<IllegalStep, Fault> {
+        let (space, here) = (&problem.space, first_state(routes));
+        let (from, blocked) = (space.show(here), self.blocked_move(problem, step, here)?);
+        let why = match (self.given(step), &blocked) {
             (None, _) if self.moves.is_none() => format!("no move is possible from {from}"),
             (None, _) => {
                 let name = quote(self.moves.and_then(|words| words.get(step - 1)).map_or("", String::as_str));
-                let reason = barred.as_ref().map_or(String::new(), |(_, bar)| format!(": it {}", bar.phrase()));
+                let reason =
+                    blocked.as_ref().map_or(String::new(), |(_, blocker)| format!(": it {}", blocker.phrase()));
                 format!("step {step}, {name}, is not possible from {from}{reason}")
             }
             (Some(None), _) => format!("step {step}, from {from}, ends {}", space.nowhere()),
             (Some(Some(next)), _) => {
                 let at_same_place = problem.children(here)?.into_iter().find(|child| child.state.matches(&next.bare()));
-                let reason = match (&barred, at_same_place) {
+                let reason = match (&blocked, at_same_place) {
                     _ if space.is_wall_at(next) => "runs into a wall".into(),
-                    (Some((choice @ Choice { action: Action::Declared(..), .. }, bar)), _) => {
+                    (Some((choice @ Choice { action: Action::Declared(..), .. }, blocker)), _) => {
                         let name = space
                             .move_name(here, choice)
                             .map_or(String::new(), |name| format!("by {}, ", quote(&name)));
-                        format!("{name}{}", bar.phrase())
+                        format!("{name}{}", blocker.phrase())
                     }
-                    (Some((_, bar)), _) => bar.phrase(),
+                    (Some((_, blocker)), _) => blocker.phrase(),
                     (None, Some(child)) => format!("is not a move: going there gives {}", space.show(&child.state)),
                     (None, None) => "is not a move".into(),
                 };
                 format!("step {step}, from {from} to {}, {reason}", space.show(next))
             }
         };
-        Ok(IllegalStep { bar: barred.and_then(|(_, bar)| bar.span()), ..IllegalStep::new(self.item_of(step), why) })
+        Ok(IllegalStep {
+            blocker: blocked.and_then(|(_, blocker)| blocker.span()),
+            ..IllegalStep::new(self.item_of(step), why)
+        })
     }
 
     /// A move from `here` that would fit `step`, if nothing barred it.
-    fn barred_move<'p>(
+    fn blocked_move<'p>(
         &self,
         problem: &'p Problem,
         step: usize,
@@ -244,19 +264,19 @@ impl GivenRoute<'_> {
     ) -> Result<Option<(Choice, Blocker<'p>)>, Fault> {
         let space = &problem.space;
         for choice in space.moves(here)? {
-            let Err(bar) = problem.attempt(here, choice.clone())? else { continue };
+            let Err(blocker) = problem.attempt(here, choice.clone())? else { continue };
             let target = || space.unbarred_target(here, &choice).or_else(|| space.target(here, &choice).ok()?.state());
             let leads_there =
                 self.states.is_none() || target().is_some_and(|target| self.has_state(problem, step, &target));
             // A barred move need not have a name.
             if leads_there && self.has_move(problem, step, here, &choice).unwrap_or(false) {
-                return Ok(Some((choice, bar)));
+                return Ok(Some((choice, blocker)));
             }
         }
         Ok(None)
     }
 }
 
-fn first_state(tracks: &PartialRoutes) -> &State {
-    tracks.first().expect("a route is followed only while it has a track").0
+fn first_state(routes: &PartialRoutes) -> &State {
+    routes.first().expect("a route is followed only while it has a state").0
 }

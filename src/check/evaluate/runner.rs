@@ -16,6 +16,7 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Adds `count` jobs to the total.
     pub fn expect(&self, count: usize) {
         self.total.fetch_add(count as u64, Ordering::Relaxed);
     }
@@ -29,6 +30,7 @@ impl Progress {
     }
 }
 
+/// A runner does one job for each of many runs, in parallel.
 #[derive(Clone, Default)]
 pub struct Runner {
     pub limits: Limits,
@@ -44,11 +46,14 @@ impl Runner {
     pub fn each<T: Send>(&self, runs: &[&Run], job: impl Fn(usize, Limits) -> (T, Option<Limit>) + Sync) -> Vec<T> {
         self.progress.expect(runs.len());
         let attempt = |index: usize, together: usize| {
-            let own = runs[index].limits.over(self.limits);
+            let limits = runs[index].limits.over(self.limits);
             let share = if together > 1 { self.limits.megabytes / together as f64 } else { f64::INFINITY };
-            let (result, gave_up) = job(index, Limits { megabytes: own.megabytes.min(share), ..own });
-            let is_final = gave_up != Some(Limit::Megabytes) || share >= own.megabytes;
-            is_final.then(|| self.progress.advance()).map(|()| result)
+            let (result, gave_up) = job(index, Limits { megabytes: limits.megabytes.min(share), ..limits });
+            let is_final = gave_up != Some(Limit::Megabytes) || share >= limits.megabytes;
+            if is_final {
+                self.progress.advance();
+            }
+            is_final.then_some(result)
         };
         let mut together = rayon::current_num_threads().min(runs.len());
         let mut results: Vec<Option<T>> =

@@ -16,12 +16,14 @@ pub enum Status {
     Error,
 }
 
+/// A clause that does not hold or could not be checked, with the reason.
 pub struct FailedClause {
     /// The index of the clause among the run's clauses.
     pub clause: usize,
     pub diagnostic: Diagnostic,
 }
 
+/// A verdict lists the clauses of one run that failed. The run passes if there are none.
 pub struct Verdict {
     pub failures: Vec<FailedClause>,
 }

@@ -9,6 +9,7 @@ use crate::solve::search::{Limit, Limits};
 /// Searches under rivals use no more memory than this.
 const MEGABYTES: f64 = 128.0;
 
+/// How a run comes out under a rival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TrialResult {
     Passes,
@@ -17,6 +18,7 @@ pub enum TrialResult {
     Undecided,
 }
 
+/// A budget is an amount of work that several searches share, in the units of `Limits::work`.
 pub struct Budget {
     granted: u64,
     spent: u64,
@@ -24,7 +26,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// About a second.
+    /// The work that takes about a second.
     pub const SECOND: u64 = 4_000_000;
 
     pub fn new(work: u64, limits: Limits) -> Self {
@@ -51,8 +53,8 @@ impl Budget {
 
     /// The limits of `run`, with at most `most` work.
     pub fn limits(&self, run: &Run, most: u64) -> Limits {
-        let own = run.limits.over(self.limits);
-        Limits { work: most.min(self.left()), megabytes: own.megabytes.min(self.limits.megabytes), ..own }
+        let limits = run.limits.over(self.limits);
+        Limits { work: most.min(self.left()), megabytes: limits.megabytes.min(self.limits.megabytes), ..limits }
     }
 
     /// The work that lowering `run` again and setting up its search is worth.
@@ -67,14 +69,14 @@ impl Budget {
             + run.lowering_work
     }
 
-    /// `recipe` under `patches`, unless they do not go with its other settings.
+    /// `spec` under `patches`, unless they do not go with its other settings.
     pub fn lower(&mut self, spec: &RunSpec, patches: &[Patch]) -> Option<Run> {
         let run = spec.lower(patches).ok();
         self.spend(run.as_ref().map_or(200, Self::overhead));
         run
     }
 
-    /// Whether `recipe` passes under `patches`, by at most `most` work.
+    /// Whether `spec` passes under `patches`, by at most `most` work.
     pub fn trial(&mut self, spec: &RunSpec, patches: &[Patch], most: u64) -> TrialResult {
         if self.left() == 0 {
             return TrialResult::Undecided;

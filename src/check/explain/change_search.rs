@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, TrialResult};
-use super::explanation::{ChangeEffect, Explanation, FittingChange};
+use super::explanation::{ChangeEffect, Coverage, Explanation, FittingChange};
 use super::rivals::{Change, Rivals};
 use crate::check::compile::{Patch, RunSpec};
 use crate::check::model::Run;
@@ -24,56 +24,66 @@ pub struct CheckedRun<'a> {
     pub work: u64,
 }
 
-/// Tells patches apart. Rivals with one line share their setting.
+/// A key that tells lists of patches apart by their addresses. Rivals with one line share their setting.
 type PatchesId = Vec<(*const Block, *const Setting)>;
 
 fn id_of(patches: &[Patch]) -> PatchesId {
     patches.iter().map(|patch| (Arc::as_ptr(&patch.block), Arc::as_ptr(&patch.setting))).collect()
 }
 
+/// The search for changes that mend one file's failing runs, with what it has learnt so far.
 struct ChangeSearch<'a> {
-    standings: &'a [CheckedRun<'a>],
+    runs: &'a [CheckedRun<'a>],
     /// The runs that take in each block.
-    users: FxHashMap<*const Block, Vec<usize>>,
+    runs_using: FxHashMap<*const Block, Vec<usize>>,
     budget: Budget,
     rivals: Rivals,
+    /// The trials that were decided, by the index of the run.
     trials: FxHashMap<(usize, PatchesId), TrialResult>,
     effects: FxHashMap<PatchesId, ChangeEffect>,
 }
 
 /// An explanation for each run that does not pass.
-pub fn explain(standings: &[CheckedRun], limits: Limits) -> Vec<Option<Explanation>> {
-    let mut users: FxHashMap<*const Block, Vec<usize>> = FxHashMap::default();
-    for (index, standing) in standings.iter().enumerate() {
-        standing.spec.layers.iter().for_each(|layer| users.entry(Arc::as_ptr(layer)).or_default().push(index));
+pub fn explain(runs: &[CheckedRun], limits: Limits) -> Vec<Option<Explanation>> {
+    let mut runs_using: FxHashMap<*const Block, Vec<usize>> = FxHashMap::default();
+    for (index, checked) in runs.iter().enumerate() {
+        checked.spec.layers.iter().for_each(|layer| runs_using.entry(Arc::as_ptr(layer)).or_default().push(index));
     }
-    let mut inquiry = ChangeSearch {
-        standings,
-        users,
+    let mut search = ChangeSearch {
+        runs,
+        runs_using,
         budget: Budget::new(Budget::SECOND, limits),
         rivals: Rivals::default(),
         trials: FxHashMap::default(),
         effects: FxHashMap::default(),
     };
     // Every run gets its single changes before any gets pairs, which are thirty times as many.
-    let singly = |index: usize| (!standings[index].passes).then(|| inquiry.singly(index));
-    let (mut explanations, undecided): (Vec<_>, Vec<_>) = (0..standings.len()).map(singly).map(Option::unzip).unzip();
-    let mut known_pairs: Vec<Change> = Vec::new();
-    for (index, (explanation, undecided)) in explanations.iter_mut().zip(undecided).enumerate() {
-        if let Some(explanation) = explanation.as_mut().filter(|explanation| explanation.fits.is_empty()) {
-            inquiry.in_pairs(index, explanation, &undecided.unwrap_or_default(), &mut known_pairs);
+    let mut explanations: Vec<Option<Explanation>> = runs.iter().map(|_| None).collect();
+    let mut unexplained = Vec::new();
+    for index in (0..runs.len()).filter(|&index| !runs[index].passes) {
+        let (explanation, undecided) = search.try_singles(index);
+        if explanation.fits.is_empty() {
+            unexplained.push((index, explanation, undecided));
+        } else {
+            explanations[index] = Some(explanation);
         }
+    }
+    let mut known_pairs: Vec<Change> = Vec::new();
+    for (index, mut explanation, undecided) in unexplained {
+        search.try_pairs(index, &mut explanation, &undecided, &mut known_pairs);
+        explanations[index] = Some(explanation);
     }
     explanations
 }
 
 impl ChangeSearch<'_> {
+    /// How the run at `index` comes out under `patches`, with at most `most` work.
     fn trial(&mut self, index: usize, patches: &[Patch], most: u64) -> TrialResult {
         let key = (index, id_of(patches));
         if let Some(&known) = self.trials.get(&key) {
             return known;
         }
-        let trial = self.budget.trial(self.standings[index].spec, patches, most);
+        let trial = self.budget.trial(self.runs[index].spec, patches, most);
         if trial != TrialResult::Undecided {
             self.trials.insert(key, trial);
         }
@@ -81,14 +91,14 @@ impl ChangeSearch<'_> {
     }
 
     fn ample_work(&self, index: usize) -> u64 {
-        Budget::ample(self.standings[index].run, self.standings[index].work)
+        Budget::ample(self.runs[index].run, self.runs[index].work)
     }
 
     /// Tries `changes` in order. Returns those that fit, and those that were not decided.
-    fn sift(&mut self, index: usize, changes: Vec<Change>, most: u64) -> (Vec<Change>, Vec<Change>) {
+    fn try_all(&mut self, index: usize, changes: Vec<Change>, most: u64) -> (Vec<Change>, Vec<Change>) {
         let (mut fitting, mut undecided) = (Vec::new(), Vec::new());
         for change in changes {
-            match self.trial(index, &change.patches(self.standings[index].spec), most) {
+            match self.trial(index, &change.patches(self.runs[index].spec), most) {
                 TrialResult::Passes => fitting.push(change),
                 TrialResult::Undecided => undecided.push(change),
                 TrialResult::Fails => {}
@@ -97,38 +107,40 @@ impl ChangeSearch<'_> {
         (fitting, undecided)
     }
 
-    /// Also returns the changes that were not decided.
-    fn singly(&mut self, index: usize) -> (Explanation, Vec<Change>) {
+    /// Tries each rival alone. Also returns the changes that were not decided.
+    fn try_singles(&mut self, index: usize) -> (Explanation, Vec<Change>) {
         if self.budget.left() == 0 {
             return (Explanation::default(), Vec::new());
         }
-        let singles = self.rivals.singles(self.standings[index].run);
+        let singles = self.rivals.singles(self.runs[index].run);
         self.budget.spend(10 * singles.len() as u64);
         let mut conventions: Vec<_> = singles.iter().map(|change| change.0[0].convention).collect();
         conventions.dedup();
         // A first round with little work keeps slow rivals from using up what quick ones need.
         let (listed, ample) = (singles.len(), self.ample_work(index).min(Budget::SECOND / 4));
-        let quick = ample.min((3 * self.standings[index].work).max(Budget::SECOND / 100));
+        let quick = ample.min((3 * self.runs[index].work).max(Budget::SECOND / 100));
         let (mut fitting, mut undecided, mut given) = (Vec::new(), singles.clone(), 0);
         for (most, is_last_resort) in [(quick, false), (ample, false), (Budget::SECOND / 24, true)] {
             if most > given && (fitting.is_empty() || !is_last_resort) {
                 let more;
-                (more, undecided) = self.sift(index, undecided, most);
+                (more, undecided) = self.try_all(index, undecided, most);
                 fitting.extend(more);
                 given = most;
             }
         }
         fitting
             .sort_by_cached_key(|fit: &Change| singles.iter().position(|single| single.0[0].line() == fit.0[0].line()));
-        let singles = (listed - undecided.len(), listed);
-        (Explanation { fits: self.ranked(index, fitting), conventions, singles, pairs: (0, 0) }, undecided)
+        let singles = Coverage { decided: listed - undecided.len(), listed };
+        (Explanation { fits: self.ranked(index, fitting), conventions, singles, pairs: Coverage::default() }, undecided)
     }
 
-    fn in_pairs(&mut self, index: usize, explanation: &mut Explanation, slow: &[Change], known: &mut Vec<Change>) {
+    /// Tries two rivals at once. `slow` are the singles that were not decided, and `known` gathers the pairs that
+    /// mended every failing run.
+    fn try_pairs(&mut self, index: usize, explanation: &mut Explanation, slow: &[Change], known: &mut Vec<Change>) {
         if self.budget.left() == 0 {
             return;
         }
-        let singles = self.rivals.singles(self.standings[index].run);
+        let singles = self.rivals.singles(self.runs[index].run);
         let pairs = self.rivals.pairs(&singles);
         let (listed, most) = (pairs.len(), self.ample_work(index).min(Budget::SECOND / 8));
         self.budget.spend(5 * listed as u64);
@@ -136,20 +148,20 @@ impl ChangeSearch<'_> {
             |a: &Change, b: &Change| a.0.iter().map(|rival| rival.line()).eq(b.0.iter().map(|rival| rival.line()));
         // A pair that mended every failing run leaves nothing better to find.
         let proven = pairs.iter().filter(|pair| known.iter().any(|other| is_same(pair, other))).cloned().collect();
-        let (mut fitting, mut undecided) = (self.sift(index, proven, most).0, Vec::new());
+        let (mut fitting, mut undecided) = (self.try_all(index, proven, most).0, Vec::new());
         if fitting.is_empty() {
             // A change that was slow alone tends to be slow in every pair, so those pairs come last.
             let is_slow =
                 |pair: &Change| pair.0.iter().any(|rival| slow.iter().any(|slow| slow.0[0].line() == rival.line()));
             let (later, first): (Vec<_>, Vec<_>) = pairs.into_iter().partition(is_slow);
-            (fitting, undecided) = self.sift(index, first, most);
+            (fitting, undecided) = self.try_all(index, first, most);
             if fitting.is_empty() {
-                let (more, also_undecided) = self.sift(index, later, most);
+                let (more, also_undecided) = self.try_all(index, later, most);
                 fitting = more;
                 undecided.extend(also_undecided);
             }
         }
-        explanation.pairs = (listed - undecided.len(), listed);
+        explanation.pairs = Coverage { decided: listed - undecided.len(), listed };
         explanation.fits = self.ranked(index, fitting);
         let mends_all = |fit: &&FittingChange| fit.effect.breaks == 0 && fit.effect.mends == fit.effect.failing;
         known.extend(
@@ -157,8 +169,9 @@ impl ChangeSearch<'_> {
         );
     }
 
+    /// Each change with its effect: first those that break nothing, and then those that mend most.
     fn ranked(&mut self, index: usize, fitting: Vec<Change>) -> Vec<FittingChange> {
-        let spec = self.standings[index].spec;
+        let spec = self.runs[index].spec;
         let fit = |change: Change| {
             let patches = change.patches(spec);
             FittingChange {
@@ -179,25 +192,27 @@ impl ChangeSearch<'_> {
         if let Some(&known) = self.effects.get(&id_of(patches)) {
             return known;
         }
-        let standings = self.standings;
-        let mut peers: Vec<usize> =
-            patches.iter().flat_map(|patch| &self.users[&Arc::as_ptr(&patch.block)]).copied().collect();
-        peers.sort_unstable();
-        peers.dedup();
-        self.budget.spend(peers.len() as u64);
-        peers.retain(|&peer| peer != mended && patches.iter().any(|patch| standings[peer].spec.is_reached_by(patch)));
-        // Failing and passing runs take turns, so that a sample has both.
-        let (mut turns, mut fuel) = ([0, 0], WORK_PER_EFFECT);
-        peers.sort_by_cached_key(|&peer| {
-            turns[usize::from(standings[peer].passes)] += 1;
-            turns[usize::from(standings[peer].passes)]
+        let runs = self.runs;
+        let mut others: Vec<usize> =
+            patches.iter().flat_map(|patch| &self.runs_using[&Arc::as_ptr(&patch.block)]).copied().collect();
+        others.sort_unstable();
+        others.dedup();
+        self.budget.spend(others.len() as u64);
+        others.retain(|&other_run| {
+            other_run != mended && patches.iter().any(|patch| runs[other_run].spec.is_reached_by(patch))
         });
-        let mut effect = ChangeEffect { mends: 1, failing: 1, breaks: 0, untried: peers.len() };
-        for peer in peers {
-            let CheckedRun { run, passes, work, .. } = standings[peer];
-            let Some(rest) = fuel.checked_sub(2 * work + Budget::overhead(run)) else { break };
-            fuel = rest;
-            let trial = self.trial(peer, patches, self.ample_work(peer));
+        // Failing and passing runs take turns, so that a sample has both.
+        let (mut turns, mut work_left) = ([0, 0], WORK_PER_EFFECT);
+        others.sort_by_cached_key(|&other_run| {
+            turns[usize::from(runs[other_run].passes)] += 1;
+            turns[usize::from(runs[other_run].passes)]
+        });
+        let mut effect = ChangeEffect { mends: 1, failing: 1, breaks: 0, untried: others.len() };
+        for other_run in others {
+            let CheckedRun { run, passes, work, .. } = runs[other_run];
+            let Some(rest) = work_left.checked_sub(2 * work + Budget::overhead(run)) else { break };
+            work_left = rest;
+            let trial = self.trial(other_run, patches, self.ample_work(other_run));
             effect.untried -= usize::from(trial != TrialResult::Undecided);
             effect.failing += usize::from(!passes && trial != TrialResult::Undecided);
             effect.mends += usize::from(!passes && trial == TrialResult::Passes);

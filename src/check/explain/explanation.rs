@@ -10,17 +10,25 @@ use crate::lang::syntax::Block;
 /// The best change, and five others.
 const MOST_NAMED: usize = 6;
 
-/// What was found for one failing run.
+/// An explanation has the changes under which one failing run passes, and says how much was tried.
 #[derive(Default)]
 pub struct Explanation {
     /// The smallest changes under which it passes, the best first.
     pub fits: Vec<FittingChange>,
+    /// The conventions that have rivals for this run.
     pub conventions: Vec<Convention>,
-    /// How many were decided, of how many there are.
-    pub singles: (usize, usize),
-    pub pairs: (usize, usize),
+    pub singles: Coverage,
+    pub pairs: Coverage,
 }
 
+/// How many of some changes were tried to the end.
+#[derive(Clone, Copy, Default)]
+pub struct Coverage {
+    pub decided: usize,
+    pub listed: usize,
+}
+
+/// A change of settings under which a failing run passes.
 pub struct FittingChange {
     pub change: Change,
     /// Where each of its lines goes.
@@ -31,10 +39,13 @@ pub struct FittingChange {
 /// What a change does to the runs that it reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ChangeEffect {
+    /// How many failing runs pass under it.
     pub mends: usize,
-    /// Of those on which it was tried.
+    /// How many failing runs it was tried on.
     pub failing: usize,
+    /// How many passing runs fail under it.
     pub breaks: usize,
+    /// How many runs it reaches, but was not decided on.
     pub untried: usize,
 }
 
@@ -55,10 +66,12 @@ impl ChangeEffect {
 }
 
 impl Explanation {
+    /// The changes that a message names.
     pub fn into_named(self) -> Vec<FittingChange> {
         self.fits.into_iter().take(MOST_NAMED).collect()
     }
 
+    /// Adds the changes that fit, or else what was tried, as notes.
     pub fn add_to(&self, diagnostic: Diagnostic) -> Diagnostic {
         let [best, others @ ..] = &self.fits[..self.fits.len().min(MOST_NAMED)] else {
             return diagnostic.note(self.what_was_tried());
@@ -88,17 +101,19 @@ impl Explanation {
     }
 
     fn what_was_tried(&self) -> String {
-        if self.singles.0 == 0 {
+        if self.singles.decided == 0 {
             return "no rival convention was tried here: the effort for this file is spent".into();
         }
-        let part = |(decided, listed): (usize, usize), noun: &str| match decided == listed {
+        let part = |Coverage { decided, listed }, noun: &str| match decided == listed {
             true => format!("all {listed} {noun}"),
             false => format!("{decided} of the {listed} {noun}"),
         };
         let conventions =
             series(&self.conventions.iter().map(|convention| convention.noun()).collect::<Vec<_>>(), "and");
-        let pairs = if self.pairs.0 == 0 { "no pairs".into() } else { part(self.pairs, "pairs") };
-        let is_whole = self.singles.0 == self.singles.1 && self.pairs.0 > 0 && self.pairs.0 == self.pairs.1;
+        let pairs = if self.pairs.decided == 0 { "no pairs".into() } else { part(self.pairs, "pairs") };
+        let is_whole = self.singles.decided == self.singles.listed
+            && self.pairs.decided > 0
+            && self.pairs.decided == self.pairs.listed;
         format!(
             "no rival convention fits: tried {} to {conventions}, and {pairs}{}",
             part(self.singles, "single changes"),

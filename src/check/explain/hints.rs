@@ -1,6 +1,5 @@
 //! What can be said of a failed expectation without trying other conventions.
 
-use crate::solve::search::{Objective, Ranking};
 use rustc_hash::FxHashMap;
 
 use crate::base::number::Number;
@@ -10,15 +9,17 @@ use crate::check::evaluate::{Evaluation, GivenRoute, HeuristicFlaw};
 use crate::check::model::{Clause, ExpectedList, Measure, Query};
 use crate::lang::expr::Value;
 use crate::solve::engine::{Engine, solve};
-use crate::solve::search::{Arrival, Duplicates, Halt, Observer, Route, State, StopRule, Visit, World};
+use crate::solve::search::{
+    Arrival, Duplicates, Halt, Objective, Observer, Ranking, Route, State, StopRule, Visit, World,
+};
 
 /// Adds to the `diagnostic` of `clause` whatever can be found within the evaluation's limits.
 pub fn diagnose(evaluation: &Evaluation, clause: &Clause, mut diagnostic: Diagnostic) -> Diagnostic {
     if clause.hole.is_none() && clause.measures() == [Measure::Expanded] {
-        diagnostic = range(evaluation, clause).into_iter().fold(diagnostic, Diagnostic::note);
+        diagnostic = tie_break_note(evaluation, clause).into_iter().fold(diagnostic, Diagnostic::note);
     }
     if let Some((measure @ (Measure::Path | Measure::Moves), list)) = clause.sequence() {
-        diagnostic = expected_route(evaluation, measure, list, diagnostic);
+        diagnostic = note_expected_route(evaluation, measure, list, diagnostic);
     }
     if clause.hole.is_none() && clause.measures().iter().any(|measure| measure.needs_path()) {
         diagnostic = above_optimum(evaluation).into_iter().flatten().fold(diagnostic, Diagnostic::note);
@@ -26,11 +27,12 @@ pub fn diagnose(evaluation: &Evaluation, clause: &Clause, mut diagnostic: Diagno
     diagnostic
 }
 
-fn range(evaluation: &Evaluation, clause: &Clause) -> Option<String> {
+/// Whether any tie-break could give the `expanded` that `clause` asks for.
+fn tie_break_note(evaluation: &Evaluation, clause: &Clause) -> Option<String> {
     let (least, most) = evaluation.range().ok()?;
     let would_pass = |count: u64| {
-        let read = |probe: &Query| {
-            if let Query::Result(_) = probe { Ok(Value::number(count)) } else { evaluation.probe(probe) }
+        let read = |query: &Query| {
+            if let Query::Result(_) = query { Ok(Value::number(count)) } else { evaluation.query(query) }
         };
         clause.term.truth(&read).unwrap_or(true)
     };
@@ -44,7 +46,8 @@ fn range(evaluation: &Evaluation, clause: &Clause) -> Option<String> {
     })
 }
 
-fn expected_route(
+/// Adds whether the expected `path` or `moves` is legal, and what it costs.
+fn note_expected_route(
     evaluation: &Evaluation,
     measure: Measure,
     list: &ExpectedList,
@@ -63,7 +66,7 @@ fn expected_route(
     let cost = evaluation.result_value(Measure::Cost).ok().and_then(|cost| cost.number());
     match (replayed, cost) {
         (Ok(Err(illegal)), _) => {
-            illegal.point_at_bar(diagnostic.note(format!("the expected path is not legal: {}", illegal.why)))
+            illegal.point_at_blocker(diagnostic.note(format!("the expected path is not legal: {}", illegal.why)))
         }
         (Ok(Ok(route)), Some(cost)) if !list.open && route.cost == cost => {
             let states = problem.states_along(&route).unwrap_or_default();
@@ -86,9 +89,10 @@ fn above_optimum(evaluation: &Evaluation) -> Option<Vec<String>> {
     let cost = evaluation.result_value(Measure::Cost).ok()?.number()?;
     let best = evaluation.best().ok()?.filter(|best| best.cost < cost)?;
     let above = format!("the cost of {cost} is above the optimum of {}", best.cost);
-    let way = visits_along(evaluation, best)?;
-    let overestimate =
-        way.iter().find_map(|visit| HeuristicFlaw::of_estimate(problem, &visit.state, visit.h, best.cost - visit.g));
+    let best_path = visits_along(evaluation, best)?;
+    let overestimate = best_path
+        .iter()
+        .find_map(|visit| HeuristicFlaw::of_estimate(problem, &visit.state, visit.h, best.cost - visit.g));
     Some(match (strategy.algorithm.ranking(), overestimate) {
         _ if strategy.algorithm.objective() != Objective::Cheapest => {
             vec![format!("{above}: `search {}` does not look for the cheapest path", strategy.algorithm.name())]
@@ -102,7 +106,7 @@ fn above_optimum(evaluation: &Evaluation) -> Option<Vec<String>> {
         (Ranking::LeastF, Some(HeuristicFlaw(flaw))) => {
             vec![format!("{above}, because the heuristic is not admissible"), flaw]
         }
-        _ => match lost_state(evaluation, &way) {
+        _ => match never_improved(evaluation, &best_path) {
             Some(notes) => [vec![above], notes].concat(),
             None if strategy.stop == StopRule::AtGeneration => {
                 vec![format!("{above}: `stop at_generation` keeps the first path that reaches the goal")]
@@ -112,6 +116,7 @@ fn above_optimum(evaluation: &Evaluation) -> Option<Vec<String>> {
     })
 }
 
+/// Each state of `route` with its g and h.
 fn visits_along(evaluation: &Evaluation, route: &Route) -> Option<Vec<Visit>> {
     let problem = &evaluation.run.problem;
     let states = problem.states_along(route).ok()?;
@@ -125,9 +130,10 @@ fn visits_along(evaluation: &Evaluation, route: &Route) -> Option<Vec<Visit>> {
     Some(visits)
 }
 
-/// The least g with which each state of interest was added, or was expanded.
+/// An observer that keeps the least g with which each of some states was expanded.
 struct LeastCosts {
     costs: FxHashMap<State, Option<Number>>,
+    /// Whether it counts too that a state was added.
     when_added: bool,
 }
 
@@ -153,15 +159,16 @@ impl Observer for LeastCosts {
     }
 }
 
-/// The first state of the best `way` that the search settled too dearly, and never went back to.
-fn lost_state(evaluation: &Evaluation, way: &[Visit]) -> Option<Vec<String>> {
+/// Notes on the first state of `best_path` that the search settled with too high a g, and never went back to.
+fn never_improved(evaluation: &Evaluation, best_path: &[Visit]) -> Option<Vec<String>> {
     let (problem, strategy) = (&evaluation.run.problem, &evaluation.run.strategy);
     let when_added = strategy.duplicates == Duplicates::KeepFirst;
-    let mut seen = LeastCosts { costs: way.iter().map(|visit| (visit.state.clone(), None)).collect(), when_added };
+    let mut seen =
+        LeastCosts { costs: best_path.iter().map(|visit| (visit.state.clone(), None)).collect(), when_added };
     solve(problem, strategy, evaluation.limits_left(), Engine::Plain, Some(&mut seen)).result.ok()?;
-    let dearer = |visit: &Visit| seen.costs[&visit.state].filter(|&g| g > visit.g);
-    let (at, g) = way.iter().enumerate().find_map(|(at, visit)| Some((at, dearer(visit)?)))?;
-    let (name, least, rule) = (problem.space.show(&way[at].state), way[at].g, strategy.duplicates.name());
+    let dearer_g = |visit: &Visit| seen.costs[&visit.state].filter(|&g| g > visit.g);
+    let (at, g) = best_path.iter().enumerate().find_map(|(at, visit)| Some((at, dearer_g(visit)?)))?;
+    let (name, least, rule) = (problem.space.show(&best_path[at].state), best_path[at].g, strategy.duplicates.name());
     if when_added {
         return Some(vec![format!(
             "{name} was first added with g = {g}, and `duplicates {rule}` ignores the way to it that costs {least}"
@@ -171,7 +178,7 @@ fn lost_state(evaluation: &Evaluation, way: &[Visit]) -> Option<Vec<String>> {
         "{name} was expanded with g = {g} before the way to it that costs {least} was found, \
          and `duplicates {rule}` does not reopen it"
     );
-    let inconsistency = way[..=at].windows(2).find_map(|step| {
+    let inconsistency = best_path[..=at].windows(2).find_map(|step| {
         HeuristicFlaw::of_move(problem, (&step[0].state, step[0].h), (&step[1].state, step[1].h), step[1].g - step[0].g)
     });
     let inconsistency = inconsistency.map(|HeuristicFlaw(flaw)| format!("the heuristic is not consistent: {flaw}"));

@@ -11,7 +11,7 @@ use crate::lang::syntax::{Key, Setting, parse_setting};
 use crate::solve::search::{Algorithm, Duplicates, StopRule};
 use crate::solve::world::WorldConvention;
 
-/// Something on which programs differ.
+/// A convention is something on which search programs differ, such as how they break ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Convention {
     /// The instructor's `mistake` blocks.
@@ -33,13 +33,14 @@ pub enum Convention {
     Cost,
 }
 
+/// A rival is another choice for one convention, as the setting that states it: `ties lifo`.
 #[derive(Clone)]
 pub struct Rival {
     pub convention: Convention,
     pub setting: Arc<Setting>,
 }
 
-/// One rival, or two at once.
+/// A change is one rival, or two at once.
 #[derive(Clone)]
 pub struct Change(pub Vec<Rival>);
 
@@ -52,6 +53,7 @@ const TIE_KEYS: [&str; 7] = ["h", "g", "f", "depth", "state", "path", "move"];
 const DISTANCES: [&str; 5] = ["manhattan", "euclidean", "chebyshev", "octile", "misplaced"];
 
 impl Convention {
+    /// The conventions that are tried when a run fails.
     const ALL: [Self; 12] = [
         Self::Mistake,
         Self::CountGoal,
@@ -113,7 +115,7 @@ impl Convention {
     /// The line that states what `run` does.
     pub fn line_of(self, run: &Run) -> String {
         let (strategy, space) = (&run.strategy, &*run.problem.space);
-        let of_world = |aspect| space.stated(aspect).unwrap_or_default();
+        let of_world = |convention| space.stated(convention).unwrap_or_default();
         let value = match self {
             Self::CountGoal => strategy.count_goal.to_string(),
             Self::CountStart => strategy.count_start.to_string(),
@@ -151,25 +153,7 @@ impl Convention {
                 let keys = keys.flat_map(|key| [format!("low {key}"), format!("high {key}")]);
                 ["fifo".into(), "lifo".into()].into_iter().chain(keys).collect()
             }
-            Self::Duplicates => {
-                // The two rules that drop copies differ only in what waits, so one of them is enough unless that is counted.
-                let counts_waiting = [Measure::Popped, Measure::MaxFrontier, Measure::MaxDepth]
-                    .into_iter()
-                    .any(|measure| run.expects(measure));
-                let twin = if run.strategy.duplicates == Duplicates::SkipWhenTaken {
-                    Duplicates::SkipExpanded
-                } else {
-                    Duplicates::SkipWhenTaken
-                };
-                let is_possible = |rule: Duplicates| {
-                    (algorithm.keeps_frontier() || rule.is_tree_search()) && (counts_waiting || rule != twin)
-                };
-                Duplicates::NAMED
-                    .iter()
-                    .filter(|(_, rule)| is_possible(*rule))
-                    .map(|(name, _)| name.to_string())
-                    .collect()
-            }
+            Self::Duplicates => duplicates_rules(run),
             Self::Mover => space.rivals(WorldConvention::Mover),
             Self::MoveOrder => space.rivals(WorldConvention::MoveOrder),
             Self::Coordinates => space.rivals(WorldConvention::Coordinates),
@@ -186,6 +170,21 @@ impl Convention {
     }
 }
 
+/// The values of `duplicates` that `run` could have.
+fn duplicates_rules(run: &Run) -> Vec<String> {
+    // The two rules that drop copies differ only in what waits, so one of them is enough unless that is counted.
+    let counts_waiting =
+        [Measure::Popped, Measure::MaxFrontier, Measure::MaxDepth].into_iter().any(|measure| run.expects(measure));
+    let twin = match run.strategy.duplicates {
+        Duplicates::SkipWhenTaken => Duplicates::SkipExpanded,
+        _ => Duplicates::SkipWhenTaken,
+    };
+    let is_possible = |rule: Duplicates| {
+        (run.strategy.algorithm.keeps_frontier() || rule.is_tree_search()) && (counts_waiting || rule != twin)
+    };
+    Duplicates::NAMED.iter().filter(|(_, rule)| is_possible(*rule)).map(|(name, _)| name.to_string()).collect()
+}
+
 /// The expression of a setting as it is written, or nothing.
 fn written<'a>(run: &'a Run, key: &Key) -> &'a str {
     run.settings.expr(key).map_or("", |expr| expr.span.text())
@@ -198,12 +197,13 @@ fn with_other_distances(run: &Run) -> Vec<String> {
     let is_named =
         |distance: &&&str| heuristic.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == **distance);
     match DISTANCES.iter().find(is_named).filter(|_| !heuristic.contains('\n')) {
-        Some(own) => offered.iter().map(|other| heuristic.replace(own, other)).collect(),
+        Some(named) => offered.iter().map(|other| heuristic.replace(named, other)).collect(),
         None => offered,
     }
 }
 
 impl Rivals {
+    /// `None` if `line` does not parse.
     fn rival(&mut self, convention: Convention, line: String) -> Option<Rival> {
         if !self.0.contains_key(&line) {
             self.0.insert(line.clone(), parse_setting("a rival convention", &line).ok()?);
@@ -221,6 +221,7 @@ impl Rivals {
         lines.into_iter().skip(1).filter_map(|line| self.rival(convention, line)).collect()
     }
 
+    /// Every rival of `run`, each as a change of its own.
     pub fn singles(&mut self, run: &Run) -> Vec<Change> {
         let rivals = Convention::ALL.into_iter().flat_map(|convention| self.of(run, convention));
         rivals.map(|rival| Change(vec![rival])).collect()

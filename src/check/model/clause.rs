@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::measure::Measure;
+use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::Term;
 use crate::lang::syntax::Comparison;
@@ -39,7 +40,7 @@ impl HiddenResult {
     }
 }
 
-/// Something that an expectation asks of a run.
+/// A query is one input of an expectation's term: something that it asks of the run.
 #[derive(Clone)]
 pub enum Query {
     Result(Measure),
@@ -49,9 +50,13 @@ pub enum Query {
         tile: Option<u8>,
         span: Span,
     },
+    /// `cost_of([STATE, …])`.
     CostOf(Arc<ExpectedList>),
+    /// `cost_of_moves([MOVE, …])`.
     CostOfMoves(Arc<ExpectedList>),
+    /// Whether a list result is as written: `path == [A, B]`.
     Matches(ListResult, Arc<ExpectedList>),
+    /// Whether two lists of states are equal: `order == path`.
     Same(ListResult, ListResult),
 }
 
@@ -59,6 +64,7 @@ pub enum Query {
 #[derive(Clone, PartialEq)]
 pub enum ListResult {
     Result(Measure),
+    /// `children(STATE)`.
     Children(State),
 }
 
@@ -76,7 +82,20 @@ impl ListResult {
     }
 }
 
-/// No table is worth switching on a probe.
+impl Query {
+    /// The named results that it reads.
+    pub fn measures(&self) -> impl Iterator<Item = Measure> {
+        let measures = match self {
+            Self::Result(measure) => [Some(*measure), None],
+            Self::Matches(list_result, _) => [list_result.measure(), None],
+            Self::Same(a, b) => [a.measure(), b.measure()],
+            Self::Estimate { .. } | Self::CostOf(_) | Self::CostOfMoves(_) => [None, None],
+        };
+        measures.into_iter().flatten()
+    }
+}
+
+/// Lowering compares inputs only to turn a table into a switch on one of them, which is never worth it here.
 impl PartialEq for Query {
     fn eq(&self, _: &Self) -> bool {
         false
@@ -89,17 +108,22 @@ pub struct ExpectedList {
     /// It ends in `...`.
     pub open: bool,
     pub span: Span,
+    /// It is the text of another file: `trace == file "name"`.
     pub is_in_file: bool,
 }
 
+/// One item of an expected list, or one line of an expected trace.
 #[derive(Clone)]
 pub enum ExpectedItem {
     State(State),
+    /// A cell that the map does not have. It matches nothing.
     OffMap,
+    /// The name of a move, or a line of a trace.
     Word(String),
 }
 
 impl ExpectedList {
+    /// One for each item, and `None` for what is no state.
     pub fn states(&self) -> Vec<Option<State>> {
         self.items
             .iter()
@@ -121,17 +145,9 @@ impl ExpectedList {
 }
 
 impl Clause {
+    /// The results that it reads, once for each use.
     pub fn measures(&self) -> Vec<Measure> {
-        let mut measures = Vec::new();
-        for probe in self.term.inputs() {
-            match probe {
-                Query::Result(measure) => measures.push(*measure),
-                Query::Matches(listing, _) => measures.extend(listing.measure()),
-                Query::Same(a, b) => measures.extend([a, b].into_iter().filter_map(ListResult::measure)),
-                Query::Estimate { .. } | Query::CostOf(_) | Query::CostOfMoves(_) => {}
-            }
-        }
-        measures
+        self.term.inputs().into_iter().flat_map(Query::measures).collect()
     }
 
     /// The results that it reads of a search's answer, as against the scenario itself.
@@ -142,18 +158,18 @@ impl Clause {
     /// The list or trace, if the clause is just `RESULT == [...]`.
     pub fn listing(&self) -> Option<(&ListResult, &ExpectedList)> {
         match &self.term {
-            Term::Input(Query::Matches(listing, sequence)) if self.hole.is_none() => Some((listing, sequence)),
+            Term::Input(Query::Matches(list_result, expected)) if self.hole.is_none() => Some((list_result, expected)),
             _ => None,
         }
     }
 
     /// The same, for a result of the search.
     pub fn sequence(&self) -> Option<(Measure, &ExpectedList)> {
-        self.listing().and_then(|(listing, sequence)| Some((listing.measure()?, sequence)))
+        self.listing().and_then(|(list_result, expected)| Some((list_result.measure()?, expected)))
     }
 
     /// The result and its value, if the clause is just `RESULT == NUMBER`.
-    pub fn exact_number(&self) -> Option<(Measure, crate::base::number::Number)> {
+    pub fn exact_number(&self) -> Option<(Measure, Number)> {
         let Term::Compare(Comparison::Equal, sides) = &self.term else { return None };
         match &**sides {
             [Term::Input(Query::Result(measure)), Term::Number(value)]
@@ -165,7 +181,7 @@ impl Clause {
     }
 }
 
-/// What a hole or a value stands for.
+/// The side of `RESULT == VALUE` that is worked out: what a hole asks for, or `scn bless` writes anew.
 #[derive(Clone)]
 pub enum Subject {
     Value(Term<Query>),

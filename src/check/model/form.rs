@@ -4,9 +4,11 @@ use super::measure::Measure;
 use crate::base::number::Number;
 use crate::base::words::Tokens;
 
+/// One piece of an `output` template. `"cost: {cost}"` has a `Text` and a `Result`.
 #[derive(Clone, PartialEq)]
 pub enum FormPart {
     Text(FormText),
+    /// A number that is written in the template itself.
     Number(Number),
     LineEnd,
     Result(Measure),
@@ -17,6 +19,7 @@ pub enum FormPart {
         body: Vec<FormPart>,
         separator: Vec<FormPart>,
     },
+    /// A field in the body of `Steps`, such as `{move}`.
     OfStep(StepField),
     /// `{_}`.
     Skip,
@@ -43,9 +46,10 @@ pub enum StepField {
     G,
 }
 
+/// An answer form says how a program lays out its answer, so that results can be read from it.
 #[derive(Clone, PartialEq)]
 pub struct AnswerForm {
-    /// Without a template, every result that a program can state.
+    /// The answer when there is a path. Without a template, every result that a program can state.
     pub main: Vec<FormPart>,
     /// The wordings that mean that there is no path. All read the same results.
     pub otherwise: Vec<Vec<FormPart>>,
@@ -82,16 +86,16 @@ impl FormPart {
 
 impl FormText {
     pub fn new(text: &str) -> Self {
-        let mut wording = Self { written: text.trim().into(), ..Self::default() };
+        let mut form_text = Self { written: text.trim().into(), ..Self::default() };
         for token in Tokens::new(text).iter() {
             if !token.is_punctuation() {
-                wording.letters += &token.text.to_lowercase();
-                wording.sign.clear();
-            } else if wording.sign.is_empty() {
-                wording.sign = token.text.into();
+                form_text.letters += &token.text.to_lowercase();
+                form_text.sign.clear();
+            } else if form_text.sign.is_empty() {
+                form_text.sign = token.text.into();
             }
         }
-        wording
+        form_text
     }
 }
 
@@ -111,6 +115,7 @@ impl StepField {
 }
 
 impl AnswerForm {
+    /// The form of a run that has no `output`: lines such as `cost: 8`, in any order.
     pub fn named_lines() -> Self {
         let main = Measure::readable().map(FormPart::Result).collect();
         Self { main, otherwise: Vec::new(), written: None, is_json: false, around_cases: None }

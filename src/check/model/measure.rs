@@ -7,7 +7,9 @@ use crate::lang::expr::Type;
 use crate::solve::search::{State, Strategy};
 use crate::solve::world::{Space, word_literal};
 
-/// A result that has a plain name.
+/// A measure is a result that has a plain name, such as `cost` or `order`.
+///
+/// The order matters: a program can state those up to `Trace`, and those up to `Optimal` are about one answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Measure {
     Solved,
@@ -33,6 +35,7 @@ pub enum Measure {
 }
 
 impl Measure {
+    /// In the order of the variants.
     pub const NAMED: [(&str, Self); 20] = [
         ("solved", Self::Solved),
         ("cost", Self::Cost),
@@ -56,7 +59,7 @@ impl Measure {
         ("reachable", Self::Reachable),
     ];
 
-    /// Those that a program can state.
+    /// The results that a program can state.
     pub fn readable() -> impl Iterator<Item = Self> {
         Self::NAMED.into_iter().map(|(_, measure)| measure).filter(|measure| *measure <= Self::Trace)
     }
@@ -78,6 +81,7 @@ impl Measure {
         }
     }
 
+    /// Whether it is a list of states.
     pub fn is_states(self) -> bool {
         matches!(self, Self::Path | Self::Order | Self::Discovery)
     }
@@ -87,6 +91,7 @@ impl Measure {
         if self == Self::Optimal { Self::Cost } else { self }
     }
 
+    /// Whether it has no value when there is no path.
     pub fn needs_path(self) -> bool {
         matches!(self, Self::Cost | Self::Length | Self::Path | Self::Moves | Self::Optimal)
     }
@@ -96,6 +101,7 @@ impl Measure {
         self <= Self::Optimal
     }
 
+    /// Whether only a search that keeps a frontier has it.
     pub fn is_of_frontier(self) -> bool {
         matches!(self, Self::Discovered | Self::Discovery | Self::MaxFrontier | Self::Popped)
     }
@@ -112,6 +118,7 @@ impl Measure {
     }
 }
 
+/// The value that one measure has in one search.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ResultValue {
     Bool(bool),
@@ -173,5 +180,5 @@ impl ResultValue {
     }
 }
 
-/// What one search, or one program, gave.
+/// The results that one search, or one program, gave.
 pub type Results = BTreeMap<Measure, ResultValue>;

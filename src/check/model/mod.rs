@@ -1,4 +1,7 @@
 //! A scenario or a case as it is compiled: its problem, its conventions, what it expects and how it is graded.
+//!
+//! `compile` makes these types, and the rest of the program reads them. Begin with [`Run`], whose expectations are
+//! [`Clause`]s about [`Measure`]s. A [`Protocol`] adds what is needed to grade a program on the run.
 
 mod clause;
 mod form;

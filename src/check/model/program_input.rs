@@ -13,7 +13,7 @@ use crate::solve::world::{Input, Problem, Rows, SentText, SentValue};
 /// The runs that one start of a program serves: a run alone, or the cases that are sent together.
 pub struct CaseBatch<'a>(pub Vec<(&'a Run, &'a Protocol)>);
 
-/// All that a program is told.
+/// The arguments and inputs of one start of a program, as text.
 #[derive(Default, PartialEq, Eq, Hash)]
 pub struct ProgramInput {
     pub arguments: Vec<String>,
@@ -31,42 +31,43 @@ impl<'a> CaseBatch<'a> {
         self.0[0].1
     }
 
+    /// Fills in every argument and input.
     pub fn message(&self) -> Result<ProgramInput, Fault> {
         let (protocol, mut message) = (self.protocol(), ProgramInput::default());
         for index in 0..protocol.arguments.len() {
             message.arguments.push(self.text(|protocol| &protocol.arguments[index])?);
         }
-        for (index, (file, sending)) in protocol.inputs.iter().enumerate() {
+        for (index, (file, template)) in protocol.inputs.iter().enumerate() {
             let text = self.text(|protocol| &protocol.inputs[index].1)?;
-            let lacks_line_end = sending.ends_line && !text.ends_with('\n');
+            let lacks_line_end = template.ends_line && !text.ends_with('\n');
             message.inputs.push((file.clone(), if lacks_line_end { text + "\n" } else { text }));
         }
         Ok(message)
     }
 
     /// Fails where the first case's own message would, without writing out a world that thousands of runs may share.
-    pub fn rehearse(&self) -> Result<(), Fault> {
+    pub fn check_first_case(&self) -> Result<(), Fault> {
         let without_world = |input: &Input| match input {
             Input::Sent(SentValue::LaidOut(SentText::World, _)) => Ok(Value::text("")),
             _ => read(self, self.0[0].0, input),
         };
-        let mut sections = self.protocol().sendings().flat_map(|sending| &sending.sections);
+        let mut sections = self.protocol().sendings().flat_map(|template| &template.sections);
         sections.try_for_each(|section| section.template.fill(&without_world, &mut as_words).map(drop))
     }
 
-    /// `sending` picks the same argument or input of each case.
-    fn text(&self, sending: impl Fn(&'a Protocol) -> &'a InputTemplate) -> Result<String, Fault> {
+    /// `template` picks the same argument or input of each case.
+    fn text(&self, template: impl Fn(&'a Protocol) -> &'a InputTemplate) -> Result<String, Fault> {
         let mut text = String::new();
-        for (index, section) in sending(self.protocol()).sections.iter().enumerate() {
-            let filled = |(run, protocol): (&Run, &'a Protocol)| {
-                sending(protocol).sections[index].template.fill(&|input| read(self, run, input), &mut as_words)
+        for (index, section) in template(self.protocol()).sections.iter().enumerate() {
+            let fill = |(run, protocol): (&Run, &'a Protocol)| {
+                template(protocol).sections[index].template.fill(&|input| read(self, run, input), &mut as_words)
             };
-            let first = filled(self.0[0])?;
-            text += &first;
+            let first_text = fill(self.0[0])?;
+            text += &first_text;
             for &case in &self.0[1..] {
-                match (&section.case_separator, filled(case)?) {
-                    (Some(separator), own) => text.extend([separator, &own].map(String::as_str)),
-                    (None, own) if own == first => {}
+                match (&section.case_separator, fill(case)?) {
+                    (Some(separator), case_text) => text.extend([separator, &case_text].map(String::as_str)),
+                    (None, case_text) if case_text == first_text => {}
                     (None, _) => return Err(differs(section, [self.0[0].0, case.0])),
                 }
                 if text.len() > MOST_BYTES {
@@ -80,8 +81,10 @@ impl<'a> CaseBatch<'a> {
     }
 }
 
+/// The most that one argument or input may have.
 const MOST_BYTES: usize = 128 << 20;
 
+/// The error for a section outside `{each case}` that two cases fill in differently.
 fn differs(section: &InputSection, cases: [&Run; 2]) -> Fault {
     let [first, second] = cases.map(|run| quote(&run.name));
     let error = Diagnostic::at(
@@ -95,7 +98,7 @@ fn as_words(value: &Value, separator: Option<&str>) -> Result<String, Fault> {
     Ok(value.words().join(separator.unwrap_or(" ")))
 }
 
-/// A variable has its first value, and `goal` is the first goal.
+/// The value of one field of a template. A variable has its first value, and `goal` is the first goal.
 fn read(batch: &CaseBatch, run: &Run, input: &Input) -> Result<Value, Fault> {
     let (problem, space) = (&run.problem, &*run.problem.space);
     match input {
@@ -120,6 +123,7 @@ fn read(batch: &CaseBatch, run: &Run, input: &Input) -> Result<Value, Fault> {
     }
 }
 
+/// The text of `{grid}`, `{estimates}` or the like, as lines of words.
 fn rows(problem: &Problem, layout: &SentText) -> Result<Rows, Fault> {
     let space = &*problem.space;
     let with_estimate = |state: &State| Ok(vec![space.show(&state.bare()), problem.checked_estimate(state)?.in_full()]);

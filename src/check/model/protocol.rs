@@ -9,31 +9,35 @@ use crate::base::source::Span;
 use crate::lang::expr::Template;
 use crate::solve::world::Input;
 
+/// A protocol says how a program is graded on one run: what it is sent, how its answer is read, and what that earns.
 pub struct Protocol {
     pub arguments: Vec<InputTemplate>,
     /// Each with its file, unless it goes to standard input.
     pub inputs: Vec<(Option<PathBuf>, InputTemplate)>,
-    /// If not, the answer is in named lines.
+    /// The `output` setting. Without one, the answer is in named lines.
     pub form: Option<AnswerForm>,
-    /// If not, the answer is on standard output.
+    /// Without one, the answer is on standard output.
     pub output_file: Option<PathBuf>,
     pub accepts_any_ties: bool,
     pub accepts_any_exit: bool,
     pub accepts_any_wording: bool,
-    /// For the expectations that have no points of their own.
+    /// The points for the expectations that have none of their own.
     pub points: Number,
+    /// The `expect` lines that have points of their own.
     pub rewards: Vec<PartPoints>,
+    /// Whether the run's details are kept from students.
     pub is_hidden: bool,
     pub hint: Option<String>,
 }
 
-/// One argument, or one input.
+/// The template of one command-line argument, or of one input.
 pub struct InputTemplate {
     pub sections: Vec<InputSection>,
     /// Whether an input gets a line end, if its last line has none. Many programs would lose that line.
     pub ends_line: bool,
 }
 
+/// A stretch of a template that is filled in either once, or once for each case.
 pub struct InputSection {
     pub template: Template<Input>,
     /// If it is an `{each case}`: what stands between two cases.
@@ -65,10 +69,11 @@ impl Protocol {
     }
 
     pub fn full_points(&self) -> Number {
-        self.rewards.iter().fold(self.points, |sum, reward| sum + reward.points)
+        self.rewards.iter().fold(self.points, |sum, part| sum + part.points)
     }
 
+    /// The templates of all arguments and inputs.
     pub fn sendings(&self) -> impl Iterator<Item = &InputTemplate> {
-        self.arguments.iter().chain(self.inputs.iter().map(|(_, sending)| sending))
+        self.arguments.iter().chain(self.inputs.iter().map(|(_, template)| template))
     }
 }

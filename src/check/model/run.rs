@@ -4,24 +4,27 @@ use std::sync::Arc;
 
 use super::clause::Clause;
 use super::measure::Measure;
+use crate::base::source::wording::shorten;
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::{Fault, Template};
 use crate::lang::syntax::{Key, Settings};
 use crate::solve::engine::{Engine, solve};
-use crate::solve::search::{GaveUp, Halt, History, Limit, Limits, Strategy, Visit};
+use crate::solve::search::{GaveUp, Halt, History, Limit, Limits, SearchOutcome, Strategy, Visit};
 use crate::solve::world::{Assets, EvalContext, Input, Problem};
 
 /// What messages call a run's own search.
 pub const SEARCH: &str = "the search";
 
-/// A scenario or a case, compiled.
+/// A run is one search to check: a scenario or a case, compiled.
 pub struct Run {
     pub name: String,
     /// The name as it is written.
     pub span: Span,
+    /// The settings that are in force, as they are written.
     pub settings: Settings,
     pub assets: Arc<Assets>,
     pub problem: Problem,
+    /// The conventions of its search.
     pub strategy: Strategy,
     pub limits: OwnLimits,
     pub print: Arc<Print>,
@@ -31,9 +34,10 @@ pub struct Run {
     pub lowering_work: u64,
 }
 
+/// The `print` setting, compiled: the template for one step of a trace.
 pub type Print = Template<Input>;
 
-/// The limits that a run sets for itself.
+/// The limits that a run sets for itself with `limit` lines.
 #[derive(Clone, Copy, Default)]
 pub struct OwnLimits {
     pub expanded: Option<u64>,
@@ -42,6 +46,7 @@ pub struct OwnLimits {
 }
 
 impl OwnLimits {
+    /// These limits, and those of `base` where the run sets none.
     pub fn over(self, base: Limits) -> Limits {
         Limits {
             expanded: self.expanded.unwrap_or(base.expanded),
@@ -80,11 +85,7 @@ impl Run {
     }
 
     /// The search recorded up to `expansions` counted expansions, and how it ended.
-    pub fn history(
-        &self,
-        expansions: u64,
-        limits: Limits,
-    ) -> (History<'_, Problem>, Result<crate::solve::search::SearchOutcome, Halt>) {
+    pub fn history(&self, expansions: u64, limits: Limits) -> (History<'_, Problem>, Result<SearchOutcome, Halt>) {
         let mut history = History::new(&self.problem, &self.strategy, expansions);
         let result = solve(&self.problem, &self.strategy, limits, Engine::Plain, Some(&mut history)).result;
         (history, result)
@@ -105,12 +106,13 @@ impl Run {
             Limit::Megabytes => (format!("{} MB", limits.megabytes), "megabytes"),
             Limit::Work => return Box::new(Diagnostic::at(&self.span, format!("{activity} would take too long"))),
         };
-        let mut error = Diagnostic::at(&self.span, format!("{activity} gave up at its limit of {passed}")).note(
-            match is_inside_step {
-                true => "that was in the middle of working out an expression".into(),
-                false => format!("it had expanded {expanded} and generated {generated}"),
-            },
-        );
+        let progress = if is_inside_step {
+            "that was in the middle of working out an expression".into()
+        } else {
+            format!("it had expanded {expanded} and generated {generated}")
+        };
+        let mut error =
+            Diagnostic::at(&self.span, format!("{activity} gave up at its limit of {passed}")).note(progress);
         if self.problem.has_variables() {
             error = error.help("if a variable can grow without end, bound it with a domain, `allow` or `require`");
         }
@@ -126,11 +128,7 @@ impl Run {
 
     /// Puts the run's name before a message that is about it.
     pub fn own(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.message = format!(
-            "{}: {}",
-            crate::base::source::wording::shorten(&self.name, 200).replace('\n', " "),
-            diagnostic.message
-        );
+        diagnostic.message = format!("{}: {}", shorten(&self.name, 200).replace('\n', " "), diagnostic.message);
         if diagnostic.labels.is_empty() { diagnostic.label(&self.span, "") } else { diagnostic }
     }
 }

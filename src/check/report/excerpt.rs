@@ -15,10 +15,12 @@ const WIDTH: usize = 160;
 /// Labels this many lines apart share an excerpt.
 const NEAR: usize = 3;
 
+/// An excerpt is a few lines of one file with their labels, in the form that miette draws.
 #[derive(Debug)]
 pub struct SourceExcerpt {
     name: String,
     text: String,
+    /// The indices that those lines have in the file.
     lines: Range<usize>,
     /// The line and column of the first label, from 1.
     position: (usize, usize),
@@ -27,6 +29,17 @@ pub struct SourceExcerpt {
 
 fn is_on_long_line(span: &Span) -> bool {
     span.source.line_range(span.line_index()).is_some_and(|line| line.len() > WIDTH)
+}
+
+/// The lines that have `labels`, and one more on each side unless it is empty.
+fn shown_lines(labels: &[&Label]) -> Range<usize> {
+    let source = &labels[0].span.source;
+    let has_text = |line: &usize| source.line_range(*line).is_some_and(|range| !range.is_empty());
+    let labelled = || labels.iter().map(|label| label.span.line_index());
+    let (top, bottom) = (labelled().min().unwrap_or(0), labelled().max().unwrap_or(0));
+    let top = top.checked_sub(1).filter(has_text).unwrap_or(top);
+    let bottom = Some(bottom + 1).filter(has_text).unwrap_or(bottom);
+    top..bottom + 1
 }
 
 impl SourceExcerpt {
@@ -50,18 +63,13 @@ impl SourceExcerpt {
 
     fn new(labels: &[&Label]) -> Self {
         let (first, source) = (&labels[0].span, &labels[0].span.source);
-        let line_text = |line: usize| source.line_range(line).map(|range| &source.text[range]);
-        let is_worth_showing = |line: &usize| line_text(*line).is_some_and(|text| !text.is_empty());
-        let labelled = || labels.iter().map(|label| label.span.line_index());
-        let (top, bottom) = (labelled().min().unwrap_or(0), labelled().max().unwrap_or(0));
-        let top = top.checked_sub(1).filter(is_worth_showing).unwrap_or(top);
-        let bottom = Some(bottom + 1).filter(is_worth_showing).unwrap_or(bottom);
+        let lines = shown_lines(labels);
         // All lines are cut alike, so that the rows of a wide map stay lined up.
         let column = first.range().start - source.line_range(first.line_index()).unwrap_or_default().start;
         let skipped = if is_on_long_line(first) && column > WIDTH * 3 / 4 { column - WIDTH / 2 } else { 0 };
 
         let (mut text, mut spans) = (String::new(), Vec::new());
-        for line in top..=bottom {
+        for line in lines.clone() {
             let whole = source.line_range(line).unwrap_or_default();
             let boundary = |at: usize| (at.min(whole.end)..whole.end).find(|&at| source.text.is_char_boundary(at));
             let [start, end] = [skipped, skipped + WIDTH].map(|at| boundary(whole.start + at).unwrap_or(whole.end));
@@ -77,13 +85,7 @@ impl SourceExcerpt {
             // The space gives a label at the end of a line something to stand under.
             text += if end < whole.end { "…\n" } else { " \n" };
         }
-        Self {
-            name: safe_line(&source.name()),
-            text,
-            lines: top..bottom + 1,
-            position: first.position(),
-            labels: spans,
-        }
+        Self { name: safe_line(&source.name()), text, lines, position: first.position(), labels: spans }
     }
 }
 

@@ -12,6 +12,7 @@ use crate::check::model::ResultValue;
 
 pub const VERSION: u32 = 1;
 
+/// The whole report, as it is serialised.
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
@@ -23,6 +24,7 @@ struct Document<'a> {
     warnings: Vec<JsonFailure<'a>>,
 }
 
+/// The verdict on one run, as it is serialised.
 #[derive(Serialize)]
 struct JsonRun<'a> {
     file: &'a str,
@@ -34,6 +36,7 @@ struct JsonRun<'a> {
     explanations: Vec<JsonExplanation>,
 }
 
+/// A diagnostic of any severity, as it is serialised.
 #[derive(Serialize)]
 pub struct JsonFailure<'a> {
     severity: &'static str,
@@ -43,7 +46,7 @@ pub struct JsonFailure<'a> {
     notes: Vec<&'a str>,
 }
 
-/// Lines and columns count from 1, in characters. The end is just after the last character.
+/// A place in a file. Lines and columns count from 1, in characters. The end is just after the last character.
 #[derive(Serialize)]
 pub struct JsonPlace {
     file: String,
@@ -53,6 +56,7 @@ pub struct JsonPlace {
     end_column: Option<usize>,
 }
 
+/// A change that mends a run, as it is serialised.
 #[derive(Serialize)]
 struct JsonExplanation {
     changes: Vec<String>,
@@ -70,7 +74,7 @@ pub fn report(report: &Report) -> String {
     document(&Document { version: VERSION, passed, failed, errors, runs, warnings: warnings.collect() })
 }
 
-/// JSON allows some control characters in strings as they are, and a terminal would obey them.
+/// `value` as JSON. It escapes the control characters that JSON allows in strings, as a terminal would obey them.
 pub fn document(value: &impl Serialize) -> String {
     let text = serde_json::to_string_pretty(value).expect("a report has only string keys");
     let mut safe = String::with_capacity(text.len() + 1);

@@ -11,6 +11,7 @@ use crate::base::source::Diagnostic;
 use crate::base::source::wording::{safe_line, safe_text};
 use crate::check::evaluate::Status;
 
+/// One run, checked or graded, as a `<testcase>`.
 pub struct JunitCase<'a> {
     pub file: &'a str,
     pub name: &'a str,
@@ -21,6 +22,7 @@ pub struct JunitCase<'a> {
     pub score: Option<[Number; 2]>,
 }
 
+/// One file or submission, as a `<testsuite>`.
 pub struct JunitSuite<'a> {
     pub name: &'a str,
     pub cases: Vec<JunitCase<'a>>,
@@ -46,6 +48,7 @@ pub fn report(report: &Report) -> String {
     document("scn check", suites)
 }
 
+/// The XML for `suites`. A name that comes again gets a number.
 pub fn document<'a>(title: &str, suites: impl Iterator<Item = JunitSuite<'a>>) -> String {
     let mut report = quick_junit::Report::new(title);
     for JunitSuite { name, cases, warnings } in suites {

@@ -1,4 +1,7 @@
-//! What was found, and one module for each format that it is written in.
+//! What a check found, and one module for each format that it is written in.
+//!
+//! A [`Report`] comes in, and text goes out. Begin with `model.rs`, and then read `terminal.rs`. The other commands
+//! also use [`render`] for their diagnostics, and the helpers of `json` and `junit` for their own reports.
 
 mod diagnostic;
 mod excerpt;

@@ -16,6 +16,7 @@ pub struct Report {
     pub(crate) files: Vec<FileReport>,
 }
 
+/// The verdicts on the runs of one file.
 pub struct FileReport {
     pub file: Arc<str>,
     /// Errors that are no run's stand first, as a run that is named after the file.
@@ -33,10 +34,13 @@ pub struct RunReport {
     /// How to write the results, if some are lists of states.
     pub(crate) space: Option<Arc<dyn Space>>,
     pub(crate) failures: Vec<Diagnostic>,
+    /// The changes of convention under which it would pass.
     pub(crate) fits: Vec<FittingChange>,
+    /// The limit at which one of its searches gave up, if any did.
     pub(crate) gave_up: Option<Limit>,
 }
 
+/// A tally counts the runs that have each status.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub passed: usize,
@@ -73,6 +77,7 @@ impl FileReport {
 }
 
 impl RunReport {
+    /// The report on a run, or a file, that has compile errors.
     pub(crate) fn unchecked(file: &Arc<str>, name: &str, span: Option<Span>, mut errors: Vec<Diagnostic>) -> Self {
         const MOST_ERRORS: usize = 1000;
         errors.sort_by_cached_key(|error| error.span().map(|span| (span.source.name() != **file, span.range().start)));

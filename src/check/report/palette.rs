@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use crate::base::source::Severity;
 use crate::check::evaluate::Status;
 
-/// Colours text, or leaves it as it is.
+/// A palette colours text, or leaves it as it is.
 #[derive(Clone, Copy)]
 pub struct Palette {
     pub has_colour: bool,

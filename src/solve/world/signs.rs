@@ -88,6 +88,7 @@ impl NameBounds<'_> {
         }
     }
 
+    /// Gives each parameter of one move the bounds of the items that it goes through.
     fn set_parameters(&mut self, parameters: &[(String, super::Formula)]) {
         self.parameters.clear();
         for (_, collection) in parameters {
@@ -96,6 +97,7 @@ impl NameBounds<'_> {
         }
     }
 
+    /// The bounds of the values that the map's cells have.
     fn cell_values(&self, with_walls: bool) -> Bounds {
         let Some(grid) = self.geometry.map() else { return Bounds::ANY };
         let kinds = grid.map.kinds.values().zip(&grid.obstacles.is_wall);
