@@ -211,8 +211,8 @@ fn explaining_and_auditing_vary_declared_moves_and_the_new_conventions() {
     let audit = |body: &str| Project::new().file("a.scn", format!("scenario \"a\" {{ {body} }}")).scn("audit a.scn");
     let stated = "count_goal true; stop at_expansion; ties fifo; duplicates skip_expanded";
     audit(&format!("{breadth}; {stated}; moves as_written; expect generated == 6"))
-        .exits(0)
-        .says("note: `count_start` is unstated");
+        .exits(1)
+        .says("warning: `count_start` is unstated");
     audit(&format!("{JUGS}\n{stated}; expect order == [[0, 0], [3, 0], [0, 5], [3, 5], ...]"))
         .exits(1)
         .says("add `moves fill, dump, pour`");

@@ -1,13 +1,13 @@
 //! Replays the path that a program printed.
 
 use super::results::{are_alike, are_spellings, most_items};
-use crate::answer::printed::{Answer, Omitted};
+use crate::answer::printed::Answer;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::shorten;
 use crate::base::words::is_rounding;
 use crate::check::evaluate::GivenRoute;
-use crate::check::matching::Interned;
+use crate::check::matching::{Interned, Omitted};
 use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::lang::expr::Fault;
 use crate::solve::search::{Route, State};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::number::Number;
-use crate::check::matching::{Interned, PrintedStep, StatedCosts, Unreadable};
+use crate::check::matching::{Interned, Omitted, PrintedStep, StatedCosts, Unreadable};
 use crate::check::model::{Measure, ResultValue, Results};
 use crate::solve::search::State;
 
@@ -23,25 +23,6 @@ pub struct Answer {
     pub contradiction: Option<String>,
     /// By list: the places before and after it where it may go on. They matter only if it is not whole as it stands.
     pub unread: BTreeMap<Measure, [Option<Unreadable>; 2]>,
-}
-
-/// The end of a path that its steps do not print, if they have only `{from}` or only `{to}`.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Omitted {
-    #[default]
-    Neither,
-    First,
-    Last,
-}
-
-impl Omitted {
-    /// The states of `path` that are printed.
-    pub fn printed_of<T>(self, path: &[T]) -> &[T] {
-        match (self, path) {
-            (Self::First, [_, rest @ ..]) | (Self::Last, [rest @ .., _]) => rest,
-            _ => path,
-        }
-    }
 }
 
 impl Answer {

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::answer::{Answer, Omitted};
+use super::answer::Answer;
 use super::values::AnswerBuilder;
 use crate::base::source::wording::quote;
 use crate::base::words::{TokenKind, Tokens};
 use crate::check::matching::{
-    Interned, ItemReader, ListLayout, Match, Matcher, PatternNode, PatternOp, PatternOptions, Printout, Tolerance,
-    Unreadable, has_sign_of, likeliest, other_meanings, overlap, pattern,
+    Interned, ItemReader, ListLayout, Match, Matcher, Omitted, PatternNode, PatternOp, PatternOptions, Printout,
+    Tolerance, Unreadable, has_sign_of, likeliest, other_meanings, overlap, pattern,
 };
 use crate::check::model::{FormPart, FormText, Measure, Results};
 

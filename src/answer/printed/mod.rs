@@ -21,7 +21,7 @@ mod tests;
 mod values;
 mod writing;
 
-pub use answer::{Answer, Omitted};
+pub use answer::Answer;
 pub use cases::{CaseAssignment, assignments};
 pub use json::read_json;
 pub use reader::{AnswerReader, Reading};

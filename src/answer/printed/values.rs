@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::answer::{Answer, Omitted};
+use super::answer::Answer;
 use crate::check::matching::{
-    Capture, Interned, ItemReader, Match, PatternNode, PatternOp, PrintedItem, StatedCost, Unreadable, numbered_cells,
-    truth, written,
+    Capture, Interned, ItemReader, Match, Omitted, PatternNode, PatternOp, PrintedItem, StatedCost, Unreadable,
+    numbered_cells, truth, written,
 };
 use crate::check::model::{FormPart, Measure, ResultValue, Results, StepField};
 use crate::solve::search::State;

@@ -1,12 +1,15 @@
 //! The names that an `expect` line can use, and the lists that it compares them with.
 
+use std::cell::RefCell;
 use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Diagnostics, Span, Text, TextForm};
-use crate::check::model::{ExpectedItem, ExpectedList, ListResult, Measure, Query, range_obstacle};
+use crate::check::model::{ExpectedItem, ExpectedList, HiddenResult, ListResult, Measure, Query, range_obstacle};
 use crate::lang::expr::{Environment, Lowered, Lowering, Scope, Term, Type};
-use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind};
+use crate::lang::syntax::{BinaryOp, Comparison, Expr, ExprKind, Key};
 use crate::solve::search::{State, Strategy};
 use crate::solve::world::{Problem, Space};
 
@@ -18,16 +21,26 @@ const FUNCTIONS: [(&str, &str); 4] = [
     ("children", "children(start)"),
 ];
 
+/// How far a chain of `let a = b` is followed in looking for a hidden result.
+const MOST_ALIASES: usize = 100;
+
+/// The scope of an `expect` line, in which names mean the results of the run.
 #[derive(Clone, Copy)]
 pub struct ResultScope<'a> {
+    /// `None` if it has errors, and so is `strategy`. What is lowered then only stands in, and is never evaluated.
     pub problem: Option<&'a Problem>,
     pub strategy: Option<&'a Strategy>,
     pub environment: Environment<'a>,
+    /// Gathers the names of results that turn out to mean a `let`.
+    pub hidden_results: &'a RefCell<IndexSet<HiddenResult>>,
 }
 
 /// `None` if `expr` is no result that is a list.
-pub fn listing(lowering: &Lowering<ResultScope>, expr: &Expr) -> Option<Result<ListResult, Diagnostic>> {
+pub fn as_list_result(lowering: &Lowering<ResultScope>, expr: &Expr) -> Option<Result<ListResult, Diagnostic>> {
     let (scope, resolved) = (lowering.scope, lowering.resolve(expr));
+    if !std::ptr::eq(expr, resolved) {
+        scope.note_aliases(expr);
+    }
     match &resolved.kind {
         ExprKind::Call(name, arguments) if name.text() == "children" && !lowering.defines_function("children") => {
             Some(match (&arguments[..], scope.problem) {
@@ -44,16 +57,49 @@ pub fn listing(lowering: &Lowering<ResultScope>, expr: &Expr) -> Option<Result<L
     }
 }
 
+/// The query for `a == b`, if either side is a list result.
 fn compare_lists(lowering: &mut Lowering<ResultScope>, sides: &[Expr; 2]) -> Option<Result<Query, Diagnostic>> {
-    let (at, first) = sides.iter().enumerate().find_map(|(at, side)| Some((at, listing(lowering, side)?)))?;
-    let (other, is_states) = (&sides[1 - at], |listing: &ListResult| listing.measure().is_none_or(Measure::is_states));
-    Some(first.and_then(|first| match listing(lowering, other).transpose()? {
-        Some(second) if is_states(&first) && is_states(&second) => Ok(Query::Same(first, second)),
-        _ => lowering.scope.list(first.measure(), other, lowering.errors).map(|list| Query::Matches(first, list)),
-    }))
+    let (at, first) = sides.iter().enumerate().find_map(|(at, side)| Some((at, as_list_result(lowering, side)?)))?;
+    Some(first.and_then(|first| compare_with(lowering, first, &sides[1 - at])))
+}
+
+fn compare_with(lowering: &mut Lowering<ResultScope>, first: ListResult, other: &Expr) -> Result<Query, Diagnostic> {
+    let is_states = |list_result: &ListResult| list_result.measure().is_none_or(Measure::is_states);
+    if let Some(second) = as_list_result(lowering, other).transpose()?
+        && is_states(&first)
+        && is_states(&second)
+    {
+        return Ok(Query::Same(first, second));
+    }
+    let expected = lowering.scope.expected_list(first.measure(), other, lowering.errors)?;
+    Ok(Query::Matches(first, expected))
 }
 
 impl ResultScope<'_> {
+    /// Notes the use of `name`, if it is a result's and the run has a `let` with this `key`.
+    fn note_if_hidden(&self, name: &Span, key: fn(String) -> Key) {
+        let key = key(name.text().into());
+        let is_result = match key {
+            Key::Function(_) => FUNCTIONS.iter().any(|(function, _)| *function == name.text()),
+            _ => Measure::named(name.text()).is_some(),
+        };
+        if is_result && let Some(definition) = self.environment.settings.get(&key) {
+            let hidden = HiddenResult { name: name.clone(), definition: definition.span.clone() };
+            self.hidden_results.borrow_mut().insert(hidden);
+        }
+    }
+
+    /// The same for each `let` name on the way from `expr` to what it stands for. Lists are resolved and not
+    /// lowered, so `special` does not see those names.
+    fn note_aliases(&self, expr: &Expr) {
+        let aliases = std::iter::successors(Some(expr), |alias| self.environment.settings.binding(alias.name()?));
+        for alias in aliases.take(MOST_ALIASES) {
+            if let ExprKind::Name(name) = &alias.kind {
+                self.note_if_hidden(name, Key::Let);
+            }
+        }
+    }
+
     /// Refuses a result that this run's search does not have.
     fn check_offered(&self, measure: Measure, span: &Span) -> Result<(), Diagnostic> {
         let (Some(strategy), name) = (self.strategy, measure.name()) else { return Ok(()) };
@@ -66,13 +112,14 @@ impl ResultScope<'_> {
         }
     }
 
-    /// What `measure` is compared with, or without one, `children`.
-    fn list(
+    /// Compiles the list or text that `measure` is compared with. `None` stands for `children`.
+    fn expected_list(
         &self,
         measure: Option<Measure>,
         expr: &Expr,
         errors: &mut Diagnostics,
     ) -> Result<Arc<ExpectedList>, Diagnostic> {
+        self.note_aliases(expr);
         let (written, span) = (self.environment.settings.resolve(expr), expr.span.clone());
         match (&written.kind, measure) {
             (ExprKind::Text(text), Some(Measure::Trace)) => {
@@ -120,6 +167,7 @@ impl ResultScope<'_> {
         Err(error.help(format!("the start is written {}", quote(&problem.space.literal(start)))))
     }
 
+    /// The query for a call of `h`.
     fn estimate(&self, arguments: &[Expr], span: &Span) -> Result<Query, Diagnostic> {
         let (at, tile) = match arguments {
             [at] => (at, None),
@@ -147,7 +195,7 @@ impl ResultScope<'_> {
             return Err(Diagnostic::at(&call.span, format!("`{name}` takes one list"))
                 .help(format!("write `{name}([A, B, C])`")));
         };
-        let route = self.list(Some(measure), route, errors)?;
+        let route = self.expected_list(Some(measure), route, errors)?;
         if route.open {
             Err(Diagnostic::at(&route.span, format!("`{name}` needs a whole route, without `...`")))
         } else {
@@ -200,16 +248,18 @@ impl Scope for ResultScope<'_> {
 
     fn special(lowering: &mut Lowering<Self>, expr: &Expr) -> Option<Lowered<Query>> {
         let scope = lowering.scope;
-        let number = |probe| (Term::Input(probe), Type::Number);
+        let number = |query| (Term::Input(query), Type::Number);
         match &expr.kind {
-            ExprKind::Name(name)
-                if lowering.is_bound_nearby(name.text())
-                    || scope.environment.settings.binding(name.text()).is_some() =>
-            {
+            ExprKind::Name(name) if lowering.is_bound_nearby(name.text()) => None,
+            ExprKind::Name(name) if scope.environment.settings.binding(name.text()).is_some() => {
+                scope.note_if_hidden(name, Key::Let);
                 None
             }
             ExprKind::Name(name) => scope.check_offered(Measure::named(name.text())?, name).err().map(Err),
-            ExprKind::Call(name, _) if lowering.defines_function(name.text()) => None,
+            ExprKind::Call(name, _) if lowering.defines_function(name.text()) => {
+                scope.note_if_hidden(name, Key::Function);
+                None
+            }
             ExprKind::Call(name, arguments) => Some(match name.text() {
                 "h" => scope.estimate(arguments, &expr.span).map(number),
                 name @ "cost_of" => {

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::prediction::{ExamKind, Prediction, Predictions};
 use crate::answer::mark::{Question, Response, are_alike, are_spellings, is_graded};
-use crate::answer::printed::{Answer, Omitted};
+use crate::answer::printed::Answer;
 use crate::base::number::Number;
 use crate::base::words::agrees;
 use crate::check::explain::Change;
-use crate::check::matching::{Interned, StepReader};
+use crate::check::matching::{Interned, Omitted, StepReader};
 use crate::check::model::{Clause, Measure, ResultValue, Results};
 use crate::solve::search::{State, Visit};
 
