@@ -1,4 +1,16 @@
-//! TODO
+//! The commands for whoever writes scenarios. Each is one function, from a job and its options to text or files.
+//!
+//! `init` starts a suite, `run` shows what a search does, `bless` writes its values into the file, and `fmt` lays the
+//! file out. `audit` finds what a suite leaves open, and `generate` makes up scenarios that close those gaps.
 
 pub mod audit;
+mod bless;
+mod fmt;
 pub mod generate;
+mod init;
+mod run;
+
+pub use bless::bless;
+pub use fmt::fmt;
+pub use init::init;
+pub use run::{RunOptions, Show, run};

@@ -1,14 +1,18 @@
-//! The commands and their flags.
+//! The commands and their flags. A doc comment here is text of `--help`, so most types have none.
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, Parser, Subcommand};
 
+use crate::author::Show;
+use crate::author::audit::command::AuditFormat;
 use crate::author::generate::SuiteRequest;
+use crate::grade::report::GradeFormat;
 use crate::grade::{Fresh, ProbeSuite};
+use crate::host::command::CheckFormat;
 
 const STATUSES: &str = "Exit status: 0 when all pass, 1 for a mismatch, 2 when something could not be checked.";
 
@@ -214,7 +218,7 @@ pub struct GradescopeArguments {
     #[arg(long, value_name = "FILE")]
     pub binary: Option<PathBuf>,
     #[command(flatten)]
-    pub marking: GradingFlags,
+    pub grading: GradingFlags,
 }
 
 /// What `scn grade` does, and an exported autograder will do.
@@ -264,7 +268,7 @@ pub struct GradeArguments {
     #[arg(long, value_name = "DIR")]
     pub submissions: Option<PathBuf>,
     #[command(flatten)]
-    pub marking: GradingFlags,
+    pub grading: GradingFlags,
     /// Hold each program to its own copy; the default for other people's code
     #[arg(long)]
     pub confine: bool,
@@ -293,39 +297,4 @@ pub struct GradeArguments {
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds: &f64| *seconds > 0.0).ok_or("it must be a number of seconds, more than 0")
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum CheckFormat {
-    Terminal,
-    Json,
-    Junit,
-    Github,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum AuditFormat {
-    Terminal,
-    Json,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum GradeFormat {
-    Terminal,
-    Json,
-    Junit,
-    Gradescope,
-    Prairielearn,
-    Vpl,
-    Csv,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Show {
-    Order,
-    Discovery,
-    G,
-    H,
-    F,
-    Frontier,
 }

@@ -1,8 +1,15 @@
-//! Runs students' programs, and gathers their marks and feedback.
+//! Runs students' programs on the scenarios, and gathers their marks and feedback.
+//!
+//! A [`Course`] and folders of submissions come in, and a report goes out. Begin at `command`: it makes an `exam` of the
+//! runs, has `submission` grade each folder with the help of `programs` and `feedback`, and hands the `marks` to `report`.
+//! `export` packs the same course for grading elsewhere.
 
 mod attempt;
+mod command;
 mod conflicts;
+mod course;
 mod exam;
+pub mod export;
 mod feedback;
 mod fresh;
 mod mark_sheet;
@@ -13,13 +20,10 @@ mod secrecy;
 mod submission;
 mod veto;
 
-pub use exam::{Exam, Task};
-pub use feedback::{ProbeSuite, Probes, SpotChecks, probe_models};
+pub use command::{GradeOptions, grade};
+pub use course::{Course, GradeSettings, Language};
+#[cfg(test)]
+pub use exam::Exam;
+pub use feedback::ProbeSuite;
 pub use fresh::Fresh;
-pub use programs::{
-    Confinement, Overlay, Restrictions, SolutionCommand, is_interrupted, is_stopped, is_within, paths_named,
-    run_as_launcher, watch_for_interruption, watch_for_termination,
-};
-pub use secrecy::may_hide;
-pub use submission::{ClassSettings, Grader, ProgramCommands, Submission};
-pub use veto::{Veto, all_vetoed};
+pub use programs::{SolutionCommand, is_stopped, run_as_launcher};

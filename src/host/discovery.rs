@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
+use super::paths::has_extension;
 use crate::base::source::Diagnostic;
 
 const LOOP: &str = "it is a symbolic link that loops back to a folder above it";
 
+/// A found file is one result of looking for scenarios: a file to read, or a path that gives none.
 pub enum FoundFile {
     File(PathBuf),
-    /// A folder that gives no files.
-    Trouble(PathBuf, Diagnostic),
+    /// A path that is missing, unreadable or without scenarios, and the error that says so.
+    Unusable(PathBuf, Diagnostic),
 }
 
 impl FoundFile {
@@ -22,7 +24,7 @@ impl FoundFile {
         let mut found: Vec<Self> = paths.iter().flat_map(|path| Self::at(path)).collect();
         found.retain(|found| match found {
             Self::File(path) => seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())),
-            Self::Trouble(..) => true,
+            Self::Unusable(..) => true,
         });
         found
     }
@@ -30,16 +32,16 @@ impl FoundFile {
     pub fn bytes(&self) -> u64 {
         match self {
             Self::File(path) => path.metadata().map_or(0, |file| file.len()),
-            Self::Trouble(..) => 0,
+            Self::Unusable(..) => 0,
         }
     }
 
     fn at(path: &Path) -> Vec<Self> {
-        let trouble = |path: &Path, error| vec![Self::Trouble(path.into(), error)];
+        let unusable = |path: &Path, error| vec![Self::Unusable(path.into(), error)];
         if path.symlink_metadata().is_err() {
             let error = Diagnostic::error(format!("cannot read `{}`: there is no such file or folder", path.display()));
             let is_default = path == Path::new("scenarios");
-            return trouble(
+            return unusable(
                 path,
                 if is_default { error.help("name a file or folder, or begin with `scn init`") } else { error },
             );
@@ -48,7 +50,7 @@ impl FoundFile {
         }
         let found = Self::below(path);
         if found.is_empty() {
-            return trouble(
+            return unusable(
                 path,
                 Diagnostic::error(format!("no run found: there is no `.scn` file in `{}`", path.display())),
             );
@@ -57,11 +59,11 @@ impl FoundFile {
     }
 
     fn below(folder: &Path) -> Vec<Self> {
-        let is_scenario = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scn"));
+        let is_scenario = |path: &Path| has_extension(path, "scn");
         // Editors and archivers leave hidden files, such as `._hill.scn`, that are not scenarios.
         let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
         let unreadable = |path: &Path, why: &str| {
-            Self::Trouble(path.into(), Diagnostic::error(format!("cannot read `{}`: {why}", path.display())))
+            Self::Unusable(path.into(), Diagnostic::error(format!("cannot read `{}`: {why}", path.display())))
         };
         let (mut found, mut entered) = (Vec::new(), FxHashSet::default());
         let mut walk = WalkDir::new(folder)
@@ -94,6 +96,7 @@ impl FoundFile {
     }
 }
 
+/// Whether `link` leads to the folder that it is in, or to one above that.
 fn leads_upward(link: &Path) -> bool {
     let parent = link.parent().and_then(|parent| parent.canonicalize().ok());
     parent.zip(link.canonicalize().ok()).is_some_and(|(parent, target)| parent.starts_with(target))

@@ -16,6 +16,7 @@ pub fn clock() -> Duration {
     FIRST_CALL.elapsed()
 }
 
+/// This is the loader that reads real files, up to [`MAX_FILE_BYTES`] each.
 pub struct Disk;
 
 impl Loader for Disk {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::Checker;
 use crate::base::source::{Diagnostic, Severity};
 use crate::check::compile::{CompiledRun, RunSpec, Suite};
-use crate::check::evaluate::{AcceptedPaths, Divergence, Evaluation, Needs, Status, Verdict};
+use crate::check::evaluate::{AcceptedPaths, Divergence, Evaluation, Needs, Runner, Status, Verdict};
 use crate::check::explain::{Budget, CheckedRun, Convention, Explanation, diagnose, explain};
 use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::check::report::{FileReport, RunReport};
@@ -16,24 +15,35 @@ use crate::picture::divergence_picture;
 use crate::solve::search::{Limit, Limits};
 
 /// The work for looking into one file's failures, shared among them, and the least that each gets.
-const LOOKING: u64 = Budget::SECOND / 4;
-const LEAST_LOOKING: u64 = 2000;
+const REASON_WORK: u64 = Budget::SECOND / 4;
+const LEAST_REASON_WORK: u64 = 2000;
 
+/// A judged run is a run with its verdict, before that is written as a report.
 struct JudgedRun<'a> {
     spec: &'a RunSpec,
     run: &'a Run,
     verdict: Verdict,
+    /// The results that the report shows.
     findings: Results,
     /// What the search gave, if the run failed.
     results: Option<Results>,
+    /// The steps that the verdict took.
     work: u64,
+    /// The limit that stopped the search, if one did.
     gave_up: Option<Limit>,
     explanation: Option<Explanation>,
 }
 
-impl Checker {
-    /// A file of which a filter leaves nothing gets no report.
-    pub(crate) fn judge(&self, suites: &[Suite]) -> Vec<FileReport> {
+/// A judge turns compiled files into their reports.
+pub struct Judge<'a> {
+    pub runner: &'a Runner,
+    /// Whether rival conventions are tried on runs that fail.
+    pub explains: bool,
+}
+
+impl Judge<'_> {
+    /// One report for each suite, in order.
+    pub fn reports(&self, suites: &[Suite]) -> Vec<FileReport> {
         let (specs, runs): (Vec<&RunSpec>, Vec<&Run>) = suites.iter().flat_map(Suite::runs).unzip();
         let judged = self.runner.each(&runs, |index, limits| {
             let (spec, run) = (specs[index], runs[index]);
@@ -48,39 +58,39 @@ impl Checker {
             suites.iter().map(|suite| judged.by_ref().take(suite.runs().count()).collect()).collect();
 
         for files in files.chunks_mut(Budget::how_many_fit(self.runner.limits)) {
-            files.par_iter_mut().for_each(|file| self.look_into(file));
+            files.par_iter_mut().for_each(|file| self.explain_failures(file));
         }
-        let reports = suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged, self.runner.limits));
-        reports.filter(|report| !report.runs.is_empty() || self.compiler.filter.is_none()).collect()
+        suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged, self.runner.limits)).collect()
     }
 
-    fn look_into(&self, file: &mut [JudgedRun]) {
+    fn explain_failures(&self, file: &mut [JudgedRun]) {
         let failures: usize = file.iter().map(|judged| judged.verdict.failures.len()).sum();
         if failures == 0 {
             return;
         }
-        let (budget, share) = (Budget::new(u64::MAX, self.runner.limits), LOOKING / failures as u64);
+        let (budget, share) = (Budget::new(u64::MAX, self.runner.limits), REASON_WORK / failures as u64);
         for judged in file.iter_mut().filter(|judged| judged.verdict.status() == Status::Failed) {
-            judged.add_reasons(budget.limits(judged.run, share.max(LEAST_LOOKING)), self.explains);
+            judged.add_reasons(budget.limits(judged.run, share.max(LEAST_REASON_WORK)), self.explains);
         }
         if !self.explains {
             return;
         }
         let mut checked: Vec<&mut JudgedRun> =
             file.iter_mut().filter(|judged| judged.verdict.status() != Status::Error).collect();
-        let standings: Vec<CheckedRun> = checked.iter().map(|judged| judged.standing()).collect();
-        let explanations = explain(&standings, self.runner.limits);
+        let checked_runs: Vec<CheckedRun> = checked.iter().map(|judged| judged.as_checked()).collect();
+        let explanations = explain(&checked_runs, self.runner.limits);
         checked.iter_mut().zip(explanations).for_each(|(judged, explanation)| judged.explanation = explanation);
     }
 }
 
 impl<'a> JudgedRun<'a> {
-    fn standing(&self) -> CheckedRun<'a> {
+    fn as_checked(&self) -> CheckedRun<'a> {
         let clauses: Vec<_> = self.run.clauses().collect();
         let passes = self.verdict.failures.iter().all(|failure| clauses[failure.clause].hole.is_some());
         CheckedRun { spec: self.spec, run: self.run, passes, work: self.work }
     }
 
+    /// Adds notes to each mismatch: where a list first differs, why there is no path, and what may be the cause.
     fn add_reasons(&mut self, limits: Limits, explains: bool) {
         let mut lacks_path = self.results.as_ref().is_some_and(|results| !results.contains_key(&Measure::Cost))
             && !self.run.problem.is_unsolvable();
@@ -116,12 +126,15 @@ impl<'a> JudgedRun<'a> {
             self.verdict.failures.into_iter().map(|failure| run.own(failure.diagnostic)).collect();
         if let Some(ring) = (status == Status::Failed).then(|| Convention::Walls.values(run).pop()).flatten() {
             let note = format!("this map has no `#`, and so no walls; if its border is one, write `walls {ring}`");
-            let last = failures.pop().map(|last| last.note(note));
-            failures.extend(last);
+            if let Some(last) = failures.pop() {
+                failures.push(last.note(note));
+            }
         }
         let mut fits = Vec::new();
         if let Some(explanation) = self.explanation {
-            explained.into_iter().for_each(|at| failures[at] = explanation.add_to(failures[at].clone()));
+            if let Some(at) = explained {
+                failures[at] = explanation.add_to(failures[at].clone());
+            }
             fits = explanation.into_named();
         }
         let has_states = self.findings.values().any(|result_value| matches!(result_value, ResultValue::States(_)));
@@ -139,7 +152,7 @@ impl<'a> JudgedRun<'a> {
     }
 }
 
-/// Each takes a search, so only a file's first runs are looked at.
+/// Warns of runs whose accepted paths depend on ties. Each takes a search, so only a file's first runs are looked at.
 fn warnings_of_ties(suite: &Suite, limits: Limits) -> IndexSet<Diagnostic> {
     const MOST_RUNS: usize = 20;
     let runs = suite.entries.iter().filter_map(CompiledRun::gradable);
@@ -150,7 +163,7 @@ fn warnings_of_ties(suite: &Suite, limits: Limits) -> IndexSet<Diagnostic> {
 
 fn file_report(suite: &Suite, judged: Vec<JudgedRun>, limits: Limits) -> FileReport {
     let file: Arc<str> = suite.file.as_str().into();
-    let own = (!suite.errors.is_empty()).then(|| RunReport::unchecked(&file, &file, None, suite.errors.clone()));
+    let of_file = (!suite.errors.is_empty()).then(|| RunReport::unchecked(&file, &file, None, suite.errors.clone()));
     let mut judged = judged.into_iter();
     let runs = suite.entries.iter().map(|entry| {
         let spec = &entry.spec;
@@ -165,5 +178,5 @@ fn file_report(suite: &Suite, judged: Vec<JudgedRun>, limits: Limits) -> FileRep
         }
     });
     let warnings = suite.warnings.iter().cloned().chain(warnings_of_ties(suite, limits)).collect();
-    FileReport { runs: own.into_iter().chain(runs).collect(), file, warnings }
+    FileReport { runs: of_file.into_iter().chain(runs).collect(), file, warnings }
 }

@@ -1,5 +1,6 @@
 //! What a suite leaves open: settings that it does not state, and rules that it does not test.
 
+pub mod command;
 mod difference;
 mod group;
 mod properties;

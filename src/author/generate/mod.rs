@@ -2,8 +2,10 @@
 //!
 //! A made-up problem is written out as a scenario, and compiled, searched and marked like any other.
 
+pub mod command;
 mod counterexamples;
 mod family;
+mod generated_file;
 mod generator;
 mod kinds;
 mod mutants;

@@ -1,6 +1,7 @@
 //! Marks for a spreadsheet.
 
-use super::{Grades, SKIPPED, gist, reasons, review};
+use super::comments::{SKIPPED, gist, reasons, review};
+use super::grades::Grades;
 use crate::base::source::wording::{count, safe_line, shorten};
 use crate::check::report::Tally;
 use crate::grade::marks::{Grade, Mark};
@@ -26,35 +27,37 @@ pub fn is_report(text: &str) -> bool {
 
 /// A row for each submission, with a column for each run.
 pub fn report(grades: &Grades) -> String {
-    let runs = grades.submissions.iter().take(1).flat_map(Grade::titles).map(|title| as_text(&title));
-    let header: Vec<String> =
-        FIRST_COLUMNS.map(String::from).into_iter().chain(runs).chain([LAST_COLUMN.into()]).collect();
-    // Its cells are empty, as a 0 would be a mark.
-    let skipped = grades
-        .skipped
-        .iter()
-        .map(|name| [vec![as_text(name)], vec![String::new(); header.len() - 2], vec![SKIPPED.into()]].concat());
-    let rows = grades.submissions.iter().map(|grade| {
-        let (tally, (score, most)) = (grade.marks.iter().map(Mark::status).collect::<Tally>(), grade.score());
-        let totals = [
-            as_text(&grade.name),
-            score.to_string(),
-            most.to_string(),
-            tally.passed.to_string(),
-            tally.failed.to_string(),
-        ];
-        let gist = as_text(&feedback(grade));
-        totals
-            .into_iter()
-            .chain(grade.marks.iter().map(|mark| mark.score.to_string()))
-            .chain([gist])
-            .collect::<Vec<_>>()
-    });
+    let mut header = FIRST_COLUMNS.map(String::from).to_vec();
+    let titles = grades.submissions.first().map(Grade::titles).unwrap_or_default();
+    header.extend(titles.iter().map(|title| as_text(title)));
+    header.push(LAST_COLUMN.into());
+
     let mut writer = ::csv::Writer::from_writer(Vec::new());
-    for row in [header.clone()].into_iter().chain(rows).chain(skipped) {
-        writer.write_record(row).expect("every row is as long as the header");
+    let mut write = |row: &[String]| writer.write_record(row).expect("every row is as long as the header");
+    write(&header);
+    for grade in &grades.submissions {
+        write(&row(grade));
+    }
+    for name in &grades.skipped {
+        // Its cells are empty, as a 0 would be a mark.
+        write(&[vec![as_text(name)], vec![String::new(); header.len() - 2], vec![SKIPPED.into()]].concat());
     }
     String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into()
+}
+
+fn row(grade: &Grade) -> Vec<String> {
+    let tally: Tally = grade.marks.iter().map(Mark::status).collect();
+    let (score, most) = grade.score();
+    let mut row = vec![
+        as_text(&grade.name),
+        score.to_string(),
+        most.to_string(),
+        tally.passed.to_string(),
+        tally.failed.to_string(),
+    ];
+    row.extend(grade.marks.iter().map(|mark| mark.score.to_string()));
+    row.push(as_text(&feedback(grade)));
+    row
 }
 
 /// What needs a look comes first, so that a spreadsheet can sort by it. Then every lost mark has its reason.

@@ -3,12 +3,15 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{BROKEN, Grades, comments, overview};
+use super::comments::{BROKEN, comments, overview};
+use super::grades::Grades;
 use crate::base::source::wording::safe_line;
 use crate::check::report::json::{document, number, status};
 
+/// When Gradescope may show a test to the student.
 pub const VISIBILITIES: [&str; 4] = ["hidden", "after_due_date", "after_published", "visible"];
 
+/// This is the whole of `results.json`.
 #[derive(Serialize)]
 struct GradescopeResults {
     score: Value,
@@ -20,6 +23,7 @@ struct GradescopeResults {
     tests: Vec<Test>,
 }
 
+/// A test is one entry in the list that Gradescope shows.
 #[derive(Serialize)]
 struct Test {
     name: String,

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Grades, review};
+use super::comments::review;
+use super::grades::Grades;
 use crate::check::report::json::{self, JsonFailure, JsonPlace, number};
 use crate::check::report::plain_text;
 use crate::grade::marks::{Grade, Invocation};

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{BROKEN, Grades, comments, overview};
+use super::comments::{BROKEN, comments, overview};
+use super::grades::Grades;
 use crate::base::number::Number;
 use crate::base::source::wording::safe_line;
 use crate::check::report::json::{document, number};
@@ -12,22 +13,23 @@ const MOST_BYTES: usize = 1 << 20;
 /// Before a text is cut shorter than this, runs are left out of the list.
 const SHORTEST_TEXT: usize = 200;
 
+/// Texts are cut ever shorter, and then runs are left out, until the report fits.
 pub fn report(grades: &Grades) -> String {
-    let mut room =
+    let mut budget =
         SizeBudget { characters: MOST_BYTES, runs: grades.submissions.first().map_or(0, |grade| grade.marks.len()) };
     loop {
-        let text = report_within(grades, room);
+        let text = report_within(grades, budget);
         if text.len() <= MOST_BYTES {
             return text;
-        } else if room.characters > SHORTEST_TEXT {
-            room.characters /= 2;
+        } else if budget.characters > SHORTEST_TEXT {
+            budget.characters /= 2;
         } else {
-            room.runs /= 2;
+            budget.runs /= 2;
         }
     }
 }
 
-/// How much a report may hold. The score is that of all runs in any case.
+/// A size budget is how much a report may hold. The score is that of all runs in any case.
 #[derive(Clone, Copy)]
 struct SizeBudget {
     /// In each text.
@@ -44,23 +46,25 @@ impl SizeBudget {
     }
 }
 
-fn report_within(grades: &Grades, room: SizeBudget) -> String {
+fn report_within(grades: &Grades, budget: SizeBudget) -> String {
     let Some(grade) = grades.submissions.first() else {
         // An ungradable submission costs the student no attempt.
-        return document(&json!({ "gradable": false, "message": BROKEN, "output": room.cut(grades.errors_as_text()) }));
+        return document(
+            &json!({ "gradable": false, "message": BROKEN, "output": budget.cut(grades.errors_as_text()) }),
+        );
     };
     let mut runs: Vec<_> = grade.marks.iter().zip(grade.titles()).collect();
-    let mut message = room.cut(overview(grade));
-    if runs.len() > room.runs {
-        message += &format!("\nonly {} of the {} runs are listed, the failed ones first", room.runs, runs.len());
+    let mut message = budget.cut(overview(grade));
+    if runs.len() > budget.runs {
+        message += &format!("\nonly {} of the {} runs are listed, the failed ones first", budget.runs, runs.len());
         runs.sort_by_key(|(mark, _)| mark.failures.is_empty());
     }
-    let tests = runs.into_iter().take(room.runs).map(|(mark, title)| {
+    let tests = runs.into_iter().take(budget.runs).map(|(mark, title)| {
         json!({
-            "name": room.cut(safe_line(&title)),
+            "name": budget.cut(safe_line(&title)),
             "points": number(mark.score),
             "max_points": number(mark.points),
-            "output": room.cut(comments(mark)),
+            "output": budget.cut(comments(mark)),
         })
     });
     let (score, most) = grade.score();

@@ -1,7 +1,9 @@
 //! Marks for a person to read.
 
-use super::{Grades, SKIPPED, comments, overview, review};
-use crate::base::source::wording::{safe_line, shorten};
+use super::comments::{SKIPPED, comments, overview, review};
+use super::grades::Grades;
+use crate::base::number::Number;
+use crate::base::source::wording::{count, safe_line, shorten};
 use crate::check::report::{Palette, Tally, plain_text, render};
 use crate::grade::marks::Grade;
 
@@ -18,27 +20,15 @@ pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
         text += &format!("{}: {place}{}\n\n", palette.severity(warning.severity), plain_text(warning));
     }
     for grade in &grades.submissions {
-        if grades.is_class {
-            let (tally, (score, most)) =
-                (grade.marks.iter().map(|mark| mark.status()).collect::<Tally>(), grade.score());
-            text += &format!("{} {} ({score}/{most})\n", palette.status(tally.status()), safe_line(&grade.name));
-            let first_failure =
-                grade.marks.iter().find_map(|mark| Some(format!("{}: {}", mark.name, mark.failures.first()?.message)));
-            let gist = overview(grade).lines().next().map(String::from).or(first_failure).unwrap_or_default();
-            text += &indented(&if verbose { details(grade, palette) } else { safe_line(&gist) });
-        } else {
-            text += &details(grade, palette);
-        }
+        text += &if grades.is_class { class_entry(grade, verbose, palette) } else { details(grade, palette) };
     }
     text.extend(grades.skipped.iter().map(|name| format!("SKIP  {}\n{}", safe_line(name), indented(SKIPPED))));
     let ungraded = grades.all_ungraded();
     if !ungraded.is_empty() {
         text += "\nnot graded:\n";
-        text.extend(
-            ungraded
-                .iter()
-                .map(|ungraded| format!("  {}\n", safe_line(&format!("{:?}: {}", ungraded.span, ungraded.why)))),
-        );
+        for expectation in ungraded {
+            text += &format!("  {}\n", safe_line(&format!("{:?}: {}", expectation.span, expectation.why)));
+        }
     }
     let to_review = grades.submissions.iter().filter_map(|grade| Some(format!("{}: {}", grade.name, review(grade)?)));
     let to_review: Vec<String> = to_review.filter(|_| grades.is_class).collect();
@@ -46,21 +36,39 @@ pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
         text += "\nto review:\n";
         text.extend(to_review.iter().map(|line| format!("  {}\n", safe_line(&shorten(line, 300)))));
     }
+    format!("{text}{}{}\n", score_line(grades), grades.tally())
+}
+
+/// A submission's score, and under it all the details or only the first thing that is wrong.
+fn class_entry(grade: &Grade, verbose: bool, palette: Palette) -> String {
+    let tally: Tally = grade.marks.iter().map(|mark| mark.status()).collect();
+    let (score, most) = grade.score();
+    let heading = format!("{} {} ({score}/{most})\n", palette.status(tally.status()), safe_line(&grade.name));
+    if verbose {
+        return heading + &indented(&details(grade, palette));
+    }
+    let first_failure =
+        grade.marks.iter().find_map(|mark| Some(format!("{}: {}", mark.name, mark.failures.first()?.message)));
+    let gist = overview(grade).lines().next().map(String::from).or(first_failure).unwrap_or_default();
+    heading + &indented(&safe_line(&gist))
+}
+
+fn score_line(grades: &Grades) -> String {
     match &grades.submissions[..] {
-        [] if grades.is_fault_of_command => text += "nobody is scored, as no program could be started\n",
-        [] => text += "nobody is scored: these errors are the instructor's\n",
+        [] if grades.is_fault_of_command => "nobody is scored, as no program could be started\n".into(),
+        [] => "nobody is scored: these errors are the instructor's\n".into(),
         [grade] if !grades.is_class => {
-            let ((score, most), (runs, points)) = (grade.score(), grade.held());
-            let held = if runs > 0 { format!(", and {points} more held for review") } else { String::new() };
-            text += &format!("\nscore: {score}/{most}{held}\n");
+            let (score, most) = grade.score();
+            let (held_runs, held_points) = grade.held();
+            let held = if held_runs > 0 { format!(", and {held_points} more held for review") } else { String::new() };
+            format!("\nscore: {score}/{most}{held}\n")
         }
         all => {
-            let mean = all.iter().fold(crate::base::number::Number::ZERO, |sum, grade| sum + grade.score().0)
-                / all.len().into();
-            text += &format!("\nmean score of {}: {:.2}/{}\n", all.len(), mean.key(), all[0].score().1);
+            let total = all.iter().fold(Number::ZERO, |sum, grade| sum + grade.score().0);
+            let mean = total / all.len().into();
+            format!("\nmean score of {}: {:.2}/{}\n", all.len(), mean.key(), all[0].score().1)
         }
     }
-    format!("{text}{}\n", grades.tally())
 }
 
 /// Whether `text` ends as such a report does.
@@ -74,6 +82,7 @@ fn indented(text: &str) -> String {
     text.lines().map(|line| format!("      {line}").trim_end().to_string() + "\n").collect()
 }
 
+/// Each run of a submission with its comments, and then what is said of all together.
 fn details(grade: &Grade, palette: Palette) -> String {
     let mut text = String::new();
     for mark in &grade.marks {
@@ -82,10 +91,7 @@ fn details(grade: &Grade, palette: Palette) -> String {
         text += &indented(&comments(mark));
     }
     if let Some(probing) = grade.probing.as_ref().filter(|probing| probing.failed == 0) {
-        text += &format!(
-            "\nno failure in {}, which earn no marks\n",
-            crate::base::source::wording::count(probing.tried, "probe")
-        );
+        text += &format!("\nno failure in {}, which earn no marks\n", count(probing.tried, "probe"));
     }
     let overview = overview(grade);
     if overview.is_empty() { text } else { format!("{text}\n{overview}\n") }

@@ -1,6 +1,7 @@
 //! What Moodle's VPL reads from an evaluation script: comments, and last the grade.
 
-use super::{BROKEN, Grades, comments, overview};
+use super::comments::{BROKEN, comments, overview};
+use super::grades::Grades;
 use crate::base::source::wording::safe_line;
 
 pub fn report(grades: &Grades) -> String {

@@ -1,0 +1,111 @@
+//! `scn grade`: a course and the folders to grade come in, and a report goes out.
+//!
+//! [`grade`] compiles the scenarios, and asks `trust` which settings to keep. `class` then grades the `submissions`.
+
+mod class;
+mod options;
+mod submissions;
+mod trust;
+
+pub use options::GradeOptions;
+
+use super::course::Course;
+use super::programs::{is_interrupted, paths_named, watch_for_termination};
+use super::report::{self, GradeFormat, Grades};
+use crate::base::source::Diagnostic;
+use crate::check::compile::Suite;
+use crate::check::report::Palette;
+use crate::host::command::{Abort, CommandResult, ConfigOrigin, Console};
+use crate::host::output::OutputGuard;
+
+/// Grades the submissions, and writes the report.
+/// Whatever goes wrong goes into the report, as Gradescope needs one in any case. So `course` may be an error too.
+pub fn grade(course: Result<Course, Abort>, options: &GradeOptions, console: &Console) -> CommandResult {
+    let unwatched = |error| Diagnostic::error(format!("cannot watch for signals: {error}"));
+    watch_for_termination().map_err(unwatched)?;
+    let of_errors = |abort| match abort {
+        Abort::Errors(errors) => Ok(Grades { errors, is_class: options.is_class(), ..Grades::default() }),
+        abort => Err(abort),
+    };
+    let compiled = course.and_then(|course| {
+        let suites = course.job.perform(console, || Ok(course.job.compile()))?;
+        Ok((course, suites))
+    });
+    let (mut course, suites) = match compiled {
+        Ok(compiled) => compiled,
+        // What the scenarios read is not known, so not even `--force` replaces a file.
+        Err(abort) => return publish(&of_errors(abort)?, "hidden", &OutputGuard::default(), options, console),
+    };
+    let ignored_keys = trust::drop_untrusted_keys(&mut course, options, &suites);
+    let guard = guard(&course, &suites, options);
+    if let Some(path) = &options.output {
+        guard.check(path, &options.format)?;
+    }
+
+    let is_seed_drawn = course.settings.draw_missing_seed();
+    let graded = course.job.perform(console, || class::grade_all(&course, options, &suites, &guard.inputs));
+    if is_interrupted() {
+        return Err(Diagnostic::error("grading was interrupted, so there is no report").into());
+    }
+    let mut grades = graded.or_else(of_errors)?;
+    // No report has the seed. VPL may show a student standard error too.
+    if is_seed_drawn && !grades.submissions.is_empty() && options.format != GradeFormat::Vpl {
+        let seed = &course.settings.seed;
+        console.print_aside(&format!("note: a seed was drawn; `--seed {seed}` gives the same fresh runs again\n"));
+    }
+    grades.warnings.extend(ignored_keys);
+    if let Some(file) = course.job.config_file {
+        grades.names_config = file.origin != ConfigOrigin::Flag && !file.is_nearest;
+        grades.config = Some(file.path);
+    }
+    publish(&grades, course.settings.hidden_visibility.unwrap_or("hidden"), &guard, options, console)
+}
+
+/// A guard that protects the submissions too, and the files that their commands name.
+fn guard(course: &Course, suites: &[Suite], options: &GradeOptions) -> OutputGuard {
+    let mut guard = course.guard(suites, options.is_forced);
+    let named = course.settings.commands().flatten().flat_map(|word| paths_named(word));
+    guard.inputs.extend(named.map(|name| options.submission_folder().join(name)));
+    guard.submissions = match &options.class {
+        Some(class) => class.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect(),
+        None => options.others_folder().into_iter().cloned().collect(),
+    };
+    guard
+}
+
+/// Prints the report. If it goes to a file, the one for a terminal is printed.
+fn publish(
+    grades: &Grades,
+    hidden_visibility: &'static str,
+    guard: &OutputGuard,
+    options: &GradeOptions,
+    console: &Console,
+) -> CommandResult {
+    let for_terminal = |palette| report::terminal::report(grades, options.is_verbose, palette);
+    let report = match options.format {
+        GradeFormat::Terminal => for_terminal(if options.output.is_some() { Palette::PLAIN } else { console.palette }),
+        GradeFormat::Json => report::json::report(grades),
+        GradeFormat::Junit => report::junit::report(grades),
+        GradeFormat::Gradescope => report::gradescope::report(grades, hidden_visibility),
+        GradeFormat::Prairielearn => report::prairielearn::report(grades),
+        GradeFormat::Vpl => report::vpl::report(grades),
+        GradeFormat::Csv => report::csv::report(grades),
+    };
+    // A CSV has no place for errors, and one without rows would wipe the marks that were there.
+    let is_csv = options.format == GradeFormat::Csv;
+    let is_withheld = is_csv && grades.submissions.is_empty();
+    match &options.output {
+        Some(path) => {
+            let written = if is_withheld { Ok(()) } else { guard.write(path, &options.format, report) };
+            let printed = console.print(&for_terminal(console.palette));
+            written?;
+            printed?;
+        }
+        None if is_csv => {
+            console.print(if is_withheld { "" } else { &report })?;
+            grades.errors.iter().for_each(|error| console.complain(error));
+        }
+        None => console.print(&report)?,
+    }
+    Ok(grades.tally().status())
+}

@@ -1,0 +1,43 @@
+//! What `scn grade` is asked for, beside the settings of the course.
+
+use std::path::{Path, PathBuf};
+
+use crate::grade::report::GradeFormat;
+use crate::host::output::is_same_file;
+
+/// These are the options of `scn grade` that `scn.toml` does not have.
+pub struct GradeOptions {
+    /// The folder of the one submission, unless it is the working folder.
+    pub submission: Option<PathBuf>,
+    /// A folder with a subfolder for each submission.
+    pub class: Option<PathBuf>,
+    /// Whether programs are confined, if a flag says.
+    pub confine: Option<bool>,
+    /// The user that programs run as, where the kernel cannot confine them.
+    pub fallback_user: Option<u32>,
+    pub format: GradeFormat,
+    /// The file for the report.
+    pub output: Option<PathBuf>,
+    /// Whether a file that is no earlier report may be replaced.
+    pub is_forced: bool,
+    /// Whether the report says why hidden runs fail.
+    pub shows_hidden: bool,
+    /// Whether every run of a class is listed.
+    pub is_verbose: bool,
+}
+
+impl GradeOptions {
+    pub(super) fn is_class(&self) -> bool {
+        self.class.is_some()
+    }
+
+    pub(super) fn submission_folder(&self) -> &Path {
+        self.submission.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// The folder with other people's code: that of a class, or of a submission which is not the working folder.
+    pub(super) fn others_folder(&self) -> Option<&PathBuf> {
+        let single = self.submission.as_ref().filter(|folder| !is_same_file(folder, Path::new(".")));
+        self.class.as_ref().or(single)
+    }
+}
