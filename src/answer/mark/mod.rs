@@ -11,7 +11,7 @@ mod question;
 mod results;
 mod review;
 mod route;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod tie_dependence;
 

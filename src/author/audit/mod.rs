@@ -8,6 +8,7 @@
 //! Begin at [`audit`], and go on to `group.rs`.
 
 mod audited_run;
+pub mod command;
 mod difference;
 mod group;
 mod properties;

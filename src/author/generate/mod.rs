@@ -10,9 +10,11 @@
 //! 3. `counterexamples.rs` draws and changes maps until that mutant prints another count, and shrinks the map.
 //! 4. `plan.rs` chooses the scenarios of the suite, and `output.rs` writes them.
 
+pub mod command;
 mod counterexamples;
 mod family;
 mod fingerprint;
+mod generated_file;
 mod generator;
 mod kinds;
 mod learning;
