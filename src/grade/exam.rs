@@ -140,7 +140,10 @@ impl<'a> Exam<'a> {
             Some(_) => {
                 let error =
                     format!("a right answer is longer than the {} MB that a program may print", MOST_OUTPUT >> 20);
-                Err(first.run.own(Diagnostic::error(error).help("read fewer results, or use a smaller problem")).into())
+                Err(first
+                    .run
+                    .with_run_name(Diagnostic::error(error).help("read fewer results, or use a smaller problem"))
+                    .into())
             }
             None => Err(why_model_answer_fails(&solutions, &questions).into()),
         }
@@ -176,7 +179,7 @@ impl<'a> Exam<'a> {
             let questions: Vec<Option<usize>> = members.iter().map(|&member| indices[member]).collect();
             let cases: Option<Vec<_>> = members.iter().map(case).collect();
             let Some(batch) = cases.map(CaseBatch).filter(|_| questions.iter().any(Option::is_some)) else { continue };
-            match batch.message() {
+            match batch.program_input() {
                 Ok(message) => self.tasks.push(Task { batch, message, questions }),
                 Err(error) => drop(errors.insert(*error)),
             }

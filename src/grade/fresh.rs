@@ -2,7 +2,9 @@
 
 use super::feedback::usable_generators;
 use super::veto::{Veto, all_vetoed};
-use crate::author::generate::{MadeUpCase, ProblemGenerator, UnstatedPolicy, Visibility, made_up_suite, ordinary};
+use crate::author::generate::{
+    MadeUpCase, ProblemGenerator, UnstatedPolicy, Visibility, made_up_suite, ordinary_problem,
+};
 use crate::base::source::Diagnostic;
 use crate::check::compile::{CompiledRun, Suite};
 use crate::lang::syntax::Key;
@@ -61,7 +63,7 @@ fn draw(
     let largest = generator.sizes(None).largest.min(MOST_SIZE);
     for _ in 0..MOST_VETOED {
         let size = rng.between(largest - largest / 4, largest);
-        let (_, fair) = ordinary(generator, size, taken, rng).ok_or_else(unmade)?;
+        let (_, fair) = ordinary_problem(generator, size, taken, rng).ok_or_else(unmade)?;
         if !veto.rejects(generator, std::slice::from_ref(&fair.case)) {
             taken.push(fair.fingerprint);
             return Ok(fair.case);

@@ -38,8 +38,8 @@ impl<'a> MarkSheet<'a> {
             let (mut mark, is_shown) = (self.mark(question, &response), self.exam.shows(question));
             if is_shown && !mark.failures.is_empty() {
                 mark.invocation = invocation.clone();
-                if let Some(first @ Invocation::Own { .. }) = &mut invocation {
-                    *first = Invocation::With(mark.name.clone());
+                if let Some(first @ Invocation::Command { .. }) = &mut invocation {
+                    *first = Invocation::SentWith(mark.name.clone());
                 }
             }
             self.marks.insert(index, mark);
@@ -71,13 +71,13 @@ impl<'a> MarkSheet<'a> {
             score: if is_earned { points } else { Number::ZERO },
         };
         let mut parts = vec![part("the expectations without points".into(), protocol.points, earned.is_some())];
-        for (index, reward) in protocol.rewards.iter().enumerate() {
+        for (index, reward) in protocol.part_points.iter().enumerate() {
             let name = quote(&ExpectedList::tidy(reward.condition.text()));
             parts.push(part(name, reward.points, earned.as_ref().is_some_and(|earned| earned[index])));
         }
         let score = parts.iter().fold(Number::ZERO, |sum, part| sum + part.score);
         parts.retain(|part| {
-            is_shown && would_earn.is_none() && !protocol.rewards.is_empty() && part.points > Number::ZERO
+            is_shown && would_earn.is_none() && !protocol.part_points.is_empty() && part.points > Number::ZERO
         });
         Mark {
             file: question.file.into(),

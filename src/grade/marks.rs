@@ -12,10 +12,10 @@ use crate::check::evaluate::Status;
 pub struct Grade {
     pub name: String,
     /// What failed many runs at once, such as the build.
-    pub trouble: Option<Diagnostic>,
+    pub general_failure: Option<Diagnostic>,
     pub marks: Vec<Mark>,
     pub feedback: Option<Feedback>,
-    pub probing: Option<ProbeResults>,
+    pub probe_results: Option<ProbeResults>,
 }
 
 /// A submission's score on one run.
@@ -64,7 +64,7 @@ impl Grade {
     /// Its probes, if it fails some although it passes every run. Its mark stays, but the runs may have missed a bug.
     pub fn probes_to_review(&self) -> Option<&ProbeResults> {
         let passes = self.marks.iter().all(|mark| mark.failures.is_empty());
-        self.probing.as_ref().filter(|probing| passes && probing.failed > 0)
+        self.probe_results.as_ref().filter(|probing| passes && probing.failed > 0)
     }
 
     /// The name of each run, with its file if another run has that name too.

@@ -122,9 +122,9 @@ impl<'a> Grader<'a> {
         self.run_tasks(&Vec::from_iter(&fresh.tasks), &mut readiness, &mut fresh_sheet)?;
         Ok(Grade {
             name: name.into(),
-            trouble: readiness.err().map(|trouble| *trouble.full),
+            general_failure: readiness.err().map(|trouble| *trouble.full),
             feedback,
-            probing,
+            probe_results: probing,
             marks: sheet.marks.into_values().chain(fresh_sheet.marks.into_values()).collect(),
         })
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::base::source::{Diagnostic, Severity};
 use crate::check::compile::{CompiledRun, RunSpec, Suite};
 use crate::check::evaluate::{AcceptedPaths, Divergence, Evaluation, Needs, Runner, Status, Verdict};
-use crate::check::explain::{Budget, CheckedRun, Convention, Explanation, diagnose, explain};
+use crate::check::explain::{Budget, CheckedRun, Convention, Explanation, add_hints, explain};
 use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::check::report::{FileReport, RunReport};
 use crate::picture::divergence_picture;
@@ -50,7 +50,7 @@ impl Judge<'_> {
             let evaluation = Evaluation::new(run, Needs::of(run), limits);
             let verdict = evaluation.verdict();
             let results = evaluation.known_results().filter(|_| !verdict.failures.is_empty()).cloned();
-            let (findings, work, gave_up) = (evaluation.findings(), evaluation.work(), evaluation.gave_up());
+            let (findings, work, gave_up) = (evaluation.complete_results(), evaluation.work(), evaluation.gave_up());
             (JudgedRun { spec, run, verdict, findings, results, work, gave_up, explanation: None }, gave_up)
         });
         let mut judged = judged.into_iter();
@@ -101,7 +101,7 @@ impl<'a> JudgedRun<'a> {
         {
             let (clause, mut diagnostic) = (clauses[failure.clause], failure.diagnostic.clone());
             if let Some(divergence) =
-                clause.sequence().and_then(|(measure, list)| Divergence::find(&evaluation, measure, list))
+                clause.measure_comparison().and_then(|(measure, list)| Divergence::find(&evaluation, measure, list))
             {
                 let picture = divergence_picture(self.run, &divergence);
                 diagnostic = divergence.notes.into_iter().chain(picture).fold(diagnostic, Diagnostic::note);
@@ -113,7 +113,7 @@ impl<'a> JudgedRun<'a> {
                 diagnostic = Evaluation::resumed(self.run, None, Limits { work, ..limits }).explain_no_path(diagnostic);
                 lacks_path = false;
             }
-            failure.diagnostic = if explains { diagnose(&evaluation, clause, diagnostic) } else { diagnostic };
+            failure.diagnostic = if explains { add_hints(&evaluation, clause, diagnostic) } else { diagnostic };
         }
     }
 
@@ -123,7 +123,7 @@ impl<'a> JudgedRun<'a> {
         let clauses: Vec<_> = run.clauses().collect();
         let explained = self.verdict.failures.iter().rposition(|failure| clauses[failure.clause].hole.is_none());
         let mut failures: Vec<Diagnostic> =
-            self.verdict.failures.into_iter().map(|failure| run.own(failure.diagnostic)).collect();
+            self.verdict.failures.into_iter().map(|failure| run.with_run_name(failure.diagnostic)).collect();
         if let Some(ring) = (status == Status::Failed).then(|| Convention::Walls.values(run).pop()).flatten() {
             let note = format!("this map has no `#`, and so no walls; if its border is one, write `walls {ring}`");
             if let Some(last) = failures.pop() {

@@ -65,7 +65,7 @@ pub fn frontier_table(run: &Run, limits: Limits) -> Result<String, Fault> {
         format!("{number:>0$}  {1}  {rest}", widths[0], padded(taken, widths[1])).trim_end().to_string() + "\n"
     };
     let mut text: String = rows.iter().map(line).collect();
-    text += &format!("\nin brackets: {}", if algorithm.measure() == "f" { "g+h=f" } else { algorithm.measure() });
+    text += &format!("\nin brackets: {}", if algorithm.rank_name() == "f" { "g+h=f" } else { algorithm.rank_name() });
     if rows.iter().any(|row| row[0] == "drop") {
         text += "; a dropped entry's state was expanded already";
     }

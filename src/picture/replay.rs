@@ -63,7 +63,7 @@ impl<'a> Replay<'a> {
     /// The entries from a start to the goal, if the search found one.
     pub fn path(&self) -> Vec<u32> {
         let answer = self.history.answer().filter(|_| self.outcome.is_some());
-        answer.map_or(Vec::new(), |answer| self.history.formula_key(answer))
+        answer.map_or(Vec::new(), |answer| self.history.path_to(answer))
     }
 
     fn cut_into_steps(&self) -> Vec<ReplayStep> {

@@ -122,8 +122,9 @@ pub fn follow(
     let new_frontier = || GuidedFrontier { script: &script, by_rank: BTreeMap::new(), pushed: 0 };
     let mut observer = &script;
     let hooks = SearchHooks { observer: Some(&mut observer), counts_frontier: true };
-    let result = Meter::new(limits)
-        .over(|meter| search_in_rounds(&run.problem, &run.strategy, new_frontier, ArenaStore::default(), hooks, meter));
+    let result = Meter::new(limits).run_within_limits(|meter| {
+        search_in_rounds(&run.problem, &run.strategy, new_frontier, ArenaStore::default(), hooks, meter)
+    });
     let step = script.followed.get();
     result.ok().filter(|_| step == order.len()).ok_or_else(|| Departure { step, instead: script.instead.take() })
 }

@@ -114,7 +114,7 @@ impl Question<'_> {
         match instead {
             Some(visit) => diagnostic.note(format!(
                 "ties may be broken in any way, but the entry must come first by {}, as this does: {}",
-                self.run.strategy.algorithm.measure(),
+                self.run.strategy.algorithm.rank_name(),
                 describe_visit(self.run, &visit)
             )),
             None => diagnostic,

@@ -77,7 +77,7 @@ impl Question<'_> {
 
     /// A result that the answer leaves out counts as wrong, unless the form has no place for it.
     fn with_points(&self, mut marking: Marking, evaluation: &Evaluation, gives: &BTreeSet<Measure>) -> Marking {
-        let (rewards, could_give) = (&self.protocol.rewards, self.form_gives());
+        let (rewards, could_give) = (&self.protocol.part_points, self.form_gives());
         let graded = |line: usize| self.run.expectations[line].iter().filter(|clause| is_graded(clause, &could_give));
         let holds = |line: usize| {
             graded(line).all(|clause| is_graded(clause, gives) && evaluation.holds(clause).unwrap_or(false))

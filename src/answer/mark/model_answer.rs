@@ -56,7 +56,7 @@ pub fn why_model_answer_fails(solutions: &[SolvedRun], questions: &[Option<&Ques
     let error = Diagnostic::error("the search's own answer would not get full marks in the form of `output`")
         .note(format!("that answer is\n{}", lines.join("\n")))
         .note(format!("when it is read back, {why}"));
-    solution.run.own(error.help(match solution.results.get(&Measure::Solved) {
+    solution.run.with_run_name(error.help(match solution.results.get(&Measure::Solved) {
         Some(ResultValue::Bool(false)) => "there is no path here, so give the form an `else` that says so",
         _ => "give each result a label and a line of its own, or use `output json`",
     }))

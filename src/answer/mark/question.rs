@@ -106,7 +106,7 @@ impl<'a> Question<'a> {
     /// What would keep even a right answer from full marks.
     fn faults_of_form(&self) -> Vec<Diagnostic> {
         let (gives, mut faults) = (self.form_gives(), Vec::new());
-        for reward in &self.protocol.rewards {
+        for reward in &self.protocol.part_points {
             let line = &self.run.expectations[reward.line];
             let why = match lacking(line, &gives) {
                 Some(missing) => format!("the form of `output` does not give {missing}"),
@@ -122,7 +122,7 @@ impl<'a> Question<'a> {
             if let Some(twice) = listed.iter().find(|state| !cells.insert(state.place())) {
                 let (name, cell) = (measure.name(), self.run.problem.space.show(&twice.bare()));
                 let error = Diagnostic::error(format!("`{name}` has {cell} twice, so it cannot be read `as grid`"));
-                faults.push(self.run.own(error.help(format!("read it as a list, with `{{{name}}}`"))));
+                faults.push(self.run.with_run_name(error.help(format!("read it as a list, with `{{{name}}}`"))));
             }
         }
         faults
@@ -132,7 +132,7 @@ impl<'a> Question<'a> {
 fn check_own_answer(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), Vec<Diagnostic>> {
     let run = evaluation.run;
     let own_fault = |failure: FailedClause| {
-        run.own(failure.diagnostic).note("the scenario fails its own `scn check`, so no program is graded")
+        run.with_run_name(failure.diagnostic).note("the scenario fails its own `scn check`, so no program is graded")
     };
     let failures: Vec<Diagnostic> = evaluation.verdict().failures.into_iter().map(own_fault).collect();
     if !failures.is_empty() {
@@ -149,7 +149,7 @@ fn check_own_answer(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), 
         && stated.contains(&Measure::Expanded)
         && !can_follow
     {
-        let error = run.own(*error).note("`accept any_ties` needs that range to grade a count");
+        let error = run.with_run_name(*error).note("`accept any_ties` needs that range to grade a count");
         return Err(vec![error.help("use `accept declared_ties` here, or read the program's `{order}` too")]);
     }
     Ok(())

@@ -101,7 +101,7 @@ pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -
 impl Question<'_> {
     fn score(&self, marking: &Marking) -> Score {
         let rewards = |earned: &Vec<bool>| {
-            let rewards = self.protocol.rewards.iter().zip(earned).filter(|(_, is_earned)| **is_earned);
+            let rewards = self.protocol.part_points.iter().zip(earned).filter(|(_, is_earned)| **is_earned);
             rewards.fold(self.protocol.points, |sum, (reward, _)| sum + reward.points)
         };
         Score { points: marking.earned.as_ref().map_or(Number::ZERO, rewards), passes: marking.failures.is_empty() }

@@ -60,8 +60,9 @@ fn search(run: &Run, number: usize, needs: Needs, limits: Limits) -> Option<Resu
         pushed: 0,
     };
     let hooks = SearchHooks { observer: Some(&mut recorder), counts_frontier: true };
-    let outcome = Meter::new(limits)
-        .over(|meter| search_in_rounds(&run.problem, &run.strategy, frontier, ArenaStore::default(), hooks, meter));
+    let outcome = Meter::new(limits).run_within_limits(|meter| {
+        search_in_rounds(&run.problem, &run.strategy, frontier, ArenaStore::default(), hooks, meter)
+    });
     let mut results = results_of(run, &outcome.ok()?, needs).ok()?;
     recorder.add_to(&mut results);
     Some(results)
@@ -116,7 +117,7 @@ impl Question<'_> {
             error.note(format!("it is {} here, but another tie-break gives {}", show(&self.reference), show(other)));
         let has_rule = measure.needs_path() && !matches!(self.accepted_paths, Some(AcceptedPaths::None(_)));
         let list = if has_rule { "{path}" } else { "{order}" };
-        self.run.own(
+        self.run.with_run_name(
             error
                 .help(format!("read the program's `{list}` too, expect something else, or use `accept declared_ties`")),
         )

@@ -114,7 +114,7 @@ fn words_of_answer(run: &Run, form: &AnswerForm) -> String {
     let (space, measures) = (&run.problem.space, [form.measures(true), form.measures(false)].concat());
     let moves = run.settings.get(&Key::Moves).map_or("", |moves| moves.span.text());
     let has_map = form.main.iter().any(|part| matches!(part, FormPart::Grid(_)));
-    match space.spelling().filter(|_| !run.problem.has_variables()) {
+    match space.place_notation().filter(|_| !run.problem.has_variables()) {
         _ if measures.iter().all(|measure| measure.scalar_type().is_some()) => String::new(),
         Some(PlaceNotation::Cell) if !has_map => format!("cells {moves}"),
         Some(PlaceNotation::Board { width, height }) => format!("boards {width} {height} {moves}"),

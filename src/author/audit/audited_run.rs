@@ -27,7 +27,9 @@ impl<'a> AuditedRun<'a> {
             // The heuristic is looked at later, with an effort that is bounded.
             let verdict = if can_change(clause) { evaluation.holds(clause) } else { Ok(true) };
             match verdict {
-                Err(error) if error.severity == Severity::Error => return (Err(run.own(*error)), evaluation.gave_up()),
+                Err(error) if error.severity == Severity::Error => {
+                    return (Err(run.with_run_name(*error)), evaluation.gave_up());
+                }
                 verdict => holds.push(verdict.unwrap_or(false)),
             }
         }

@@ -59,7 +59,7 @@ pub fn of_heuristic(members: &[AuditedRun], limits: Limits) -> Option<[Property;
                 property.holds += 1;
             } else if property.counterexample.is_none() {
                 let evaluation = Evaluation::new(run, Needs::default(), budget.limits(run, WORK_PER_RUN));
-                match evaluation.flaw(measure) {
+                match evaluation.heuristic_flaw(measure) {
                     Ok(Some(HeuristicFlaw(flaw))) => {
                         let (run, heuristic) = (run.name.clone(), heuristic.span.clone());
                         property.counterexample = Some(PropertyViolation { run, heuristic, flaw: flaw.clone() });

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::audited_run::AuditedRun;
 use crate::author::generate::{
-    CounterexampleSearch, Mutant, ProblemGenerator, UnstatedPolicy, Visibility, models, pasted_scenario,
+    CounterexampleSearch, Mutant, ProblemGenerator, UnstatedPolicy, Visibility, learn_generators, pasted_scenario,
 };
 use crate::check::explain::{Budget, Convention, Rival};
 use crate::lang::syntax::Key;
@@ -25,7 +25,8 @@ pub struct Witnesses(OnceCell<Option<ProblemGenerator>>);
 
 fn generator_for(members: &[&AuditedRun]) -> Option<ProblemGenerator> {
     let entries: Vec<_> = members.iter().map(|member| member.entry).collect();
-    let mut generator = models(&entries, &[], UnstatedPolicy::Tested, Visibility::AsExamples).find_map(Result::ok)?;
+    let mut generator =
+        learn_generators(&entries, &[], UnstatedPolicy::Tested, Visibility::AsExamples).find_map(Result::ok)?;
     generator.kinds.prefer_order();
     Some(generator)
 }

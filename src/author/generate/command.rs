@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::generated_file::{GeneratedFile, scenarios_text, with_checksum};
-use super::{MadeUpCase, ProblemGenerator, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility, models, report};
+use super::{
+    MadeUpCase, ProblemGenerator, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility, learn_generators, report,
+};
 use crate::base::source::wording::{count, safe_line, series_of_first};
 use crate::base::source::{Diagnostic, Source, Text};
 use crate::check::compile::{CompiledRun, Compiler, Suite};
@@ -64,7 +66,7 @@ pub fn generate(job: &Job, options: &GenerateOptions, grading: &dyn GradingSetup
         }
 
         let plan = plan(job, &suites, &generators, options, grading)?;
-        if plan.tests.is_empty() {
+        if plan.scenarios.is_empty() {
             let error =
                 Diagnostic::error("no problem could be made up that fits the rules and what the examples expect");
             let error = error.help("add an example that is smaller, or easier to solve");
@@ -82,7 +84,7 @@ pub fn generate(job: &Job, options: &GenerateOptions, grading: &dyn GradingSetup
 
         refusals.into_iter().try_for_each(|refusal| console.show(&refusal.warning()))?;
         console.print(&summary(&generators, &plan, options))?;
-        Ok(if plan.tests.len() < options.count { Status::Failed } else { Status::Passed })
+        Ok(if plan.scenarios.len() < options.count { Status::Failed } else { Status::Passed })
     })
 }
 
@@ -108,7 +110,7 @@ fn plan<'a>(
     let plan = SuitePlan::new(generators, &request);
     if grading.is_interrupted() {
         return Err(Diagnostic::error("generating was interrupted, so nothing is written").into());
-    } else if plan.tests.is_empty() && plan.vetoed > 0 {
+    } else if plan.scenarios.is_empty() && plan.vetoed > 0 {
         return Err(grading.all_vetoed().into());
     }
     Ok(plan)
@@ -116,7 +118,7 @@ fn plan<'a>(
 
 /// What is printed once the file is written.
 fn summary(generators: &[ProblemGenerator], plan: &SuitePlan, options: &GenerateOptions) -> String {
-    let made = plan.tests.len();
+    let made = plan.scenarios.len();
     let mut text = format!("wrote {}: {}\n", safe_line(&options.output.to_string_lossy()), count(made, "scenario"));
     text += &report::report(generators, plan);
     if options.size.is_some() && !generators.iter().any(ProblemGenerator::has_sizes) {
@@ -163,7 +165,7 @@ fn usable_generators(
         return Err(Abort::Errors(errors));
     }
     let mut usable = Vec::new();
-    for generator in models(&entries, &[], UnstatedPolicy::Tested, Visibility::AsExamples) {
+    for generator in learn_generators(&entries, &[], UnstatedPolicy::Tested, Visibility::AsExamples) {
         match generator {
             Ok(generator) => usable.push(generator),
             Err(refusal) => errors.push(refusal),

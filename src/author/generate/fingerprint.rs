@@ -11,6 +11,6 @@ pub fn hash(value: impl Hash) -> u64 {
 
 /// Equal for two runs that send the same. `None` for one that sends nothing.
 pub fn input_fingerprint(run: &Run, protocol: &Protocol) -> Option<u64> {
-    protocol.sendings().next()?;
-    CaseBatch::of_one(run, protocol).message().ok().map(hash)
+    protocol.templates().next()?;
+    CaseBatch::of_one(run, protocol).program_input().ok().map(hash)
 }

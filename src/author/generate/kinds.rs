@@ -52,11 +52,11 @@ impl ExpectationKinds {
         let first = &family[0];
         let mut all = Self { expect_lines: Vec::new(), points: first.protocol.points, left_out: Vec::new() };
         // Points in parts are a marking scheme, which lines from elsewhere would change.
-        for example in &family[..if first.protocol.rewards.is_empty() { family.len() } else { 1 }] {
+        for example in &family[..if first.protocol.part_points.is_empty() { family.len() } else { 1 }] {
             for (line, clauses) in example.run.expectations.iter().enumerate() {
                 let of_answer = clauses.iter().filter(|clause| clause.answer_measures().next().is_some());
                 let kinds: Vec<ExpectationKind> = of_answer.filter_map(|clause| all.kind_of(clause, example)).collect();
-                match first.protocol.rewards.iter().find(|reward| reward.line == line) {
+                match first.protocol.part_points.iter().find(|reward| reward.line == line) {
                     Some(reward) if !kinds.is_empty() => {
                         all.expect_lines.push(ExpectLine { kinds, points: Some(reward.points) })
                     }

@@ -22,7 +22,7 @@ use crate::check::explain::{Budget, Convention, TrialResult};
 use crate::check::model::{Measure, Run};
 use crate::lang::syntax::{Key, parse_setting};
 use crate::solve::search::Limits;
-use crate::solve::world::made_up::{HeuristicGuarantee, SeededRng, badges};
+use crate::solve::world::made_up::{HeuristicGuarantee, SeededRng, shared_endpoint_markers};
 
 /// The work that goes into learning what is true of the examples' heuristic.
 const WORK_PER_CHECK: u64 = Budget::SECOND / 10;
@@ -45,7 +45,7 @@ pub enum UnstatedPolicy {
 }
 
 /// A generator for each family among `examples`, or why it has none. No problem will be that of a run in `avoided`.
-pub fn models<'a>(
+pub fn learn_generators<'a>(
     examples: &[&'a CompiledRun],
     avoided: &[&CompiledRun],
     unstated: UnstatedPolicy,
@@ -208,7 +208,7 @@ impl ProblemLimits {
             goals: most(|example| example.run.problem.goal.states.len()),
             expanded: (2 * most_expanded).max(if has_long_lists { 50 } else { 2000 }),
             warnings: shared.compiled_alone(&[]).map_or(0, |suite| suite.entries[0].warnings.len()),
-            badges: badges(&family.iter().map(ExampleRun::as_example).collect::<Vec<_>>()),
+            badges: shared_endpoint_markers(&family.iter().map(ExampleRun::as_example).collect::<Vec<_>>()),
             needs_path: why_path_is_needed(family),
         }
     }

@@ -118,9 +118,9 @@ fn slips(example: &ExampleRun) -> Vec<Mutant> {
 /// A program that gives a variable one too many seldom checks the top of its range, which here would bar the move.
 fn wider_domains(example: &ExampleRun) -> Vec<Arc<Setting>> {
     let wider = |setting: &Setting| {
-        let SettingValue::Variable { domain: Some(domain), .. } = &setting.form else { return None };
+        let SettingValue::Variable { domain: Some(domain), .. } = &setting.value else { return None };
         let [_, top] = domain.sides(BinaryOp::Range)?;
-        let is_given = |other: &Setting| match &other.form {
+        let is_given = |other: &Setting| match &other.value {
             SettingValue::Move(declared) => declared.settings.iter().any(|inner| gives(inner, top)),
             _ => gives(other, top),
         };
@@ -134,7 +134,7 @@ fn wider_domains(example: &ExampleRun) -> Vec<Arc<Setting>> {
 
 /// Whether `setting` is a `next` line whose value is written as `value` is.
 fn gives(setting: &Setting, value: &Expr) -> bool {
-    matches!(&setting.form, SettingValue::Next(next) if next.value.span.text() == value.span.text())
+    matches!(&setting.value, SettingValue::Next(next) if next.value.span.text() == value.span.text())
 }
 
 /// The text of `whole`, with `text` in the place of `part`.

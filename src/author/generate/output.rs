@@ -41,7 +41,7 @@ pub fn file_text(
     stem: &str,
     import_path: impl Fn(&Path) -> String,
 ) -> String {
-    let used: IndexSet<usize> = plan.tests.iter().map(|test| test.generator).collect();
+    let used: IndexSet<usize> = plan.scenarios.iter().map(|test| test.generator).collect();
     let uses = used.iter().flat_map(|&index| &generators[index].shared.uses);
     let files: IndexSet<String> = uses.map(|(_, file)| import_path(file)).collect();
     let imports: Vec<String> = files.iter().map(|file| format!("import {}", Text::literal(file))).collect();
@@ -59,7 +59,7 @@ pub fn file_text(
             blocks.push(block(&format!("rules {name}"), inherited.into_iter().chain(unvaried)));
         }
     }
-    for (number, test) in (1..).zip(&plan.tests) {
+    for (number, test) in (1..).zip(&plan.scenarios) {
         let scenario = scenario_text(&format!("{stem} {number}"), &use_lines[test.generator], &test.cases);
         blocks.push(format!("# {}\n{scenario}", test.purpose.describe()));
     }

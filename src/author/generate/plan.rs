@@ -74,7 +74,7 @@ pub struct MutantCoverage {
 /// The scenarios of a made-up suite, with what they cover.
 pub struct SuitePlan<'m> {
     /// Fewer than were asked for, if there are not so many different ones.
-    pub tests: Vec<PlannedScenario<'m>>,
+    pub scenarios: Vec<PlannedScenario<'m>>,
     /// By generator.
     pub coverage: Vec<MutantCoverage>,
     /// How many scenarios were vetoed.
@@ -126,7 +126,7 @@ impl<'m> SuitePlan<'m> {
         let mut searches: Vec<CounterexampleSearch> = generators.iter().enumerate().map(search).collect();
         searches.iter_mut().for_each(CounterexampleSearch::explore);
         let coverage = generators.iter().map(|_| MutantCoverage::default()).collect();
-        let plan = Self { tests: Vec::new(), coverage, vetoed: 0 };
+        let plan = Self { scenarios: Vec::new(), coverage, vetoed: 0 };
         let mut planner =
             Planner { generators, searches, sizes, request, vetoes_in_row: vec![0; generators.len()], plan };
         planner.add_catching();
@@ -143,7 +143,7 @@ impl<'m> SuitePlan<'m> {
 impl<'m> Planner<'m, '_> {
     /// How many more scenarios are wanted.
     fn room(&self) -> usize {
-        self.request.count - self.plan.tests.len()
+        self.request.count - self.plan.scenarios.len()
     }
 
     /// The mutants of a generator that are `is_wanted`, and that no scenario catches yet.
@@ -171,7 +171,7 @@ impl<'m> Planner<'m, '_> {
         self.plan.coverage[index].caught.extend(caught);
         let also_caught = self.also_caught(index, &candidates[0], &fair);
         self.plan.coverage[index].caught.extend(also_caught);
-        self.plan.tests.push(PlannedScenario { generator: index, purpose, cases, candidates });
+        self.plan.scenarios.push(PlannedScenario { generator: index, purpose, cases, candidates });
         true
     }
 
@@ -331,7 +331,7 @@ fn with_more_cases<'m>(
 }
 
 /// A problem with a path, of about `size`, whose answer is hard to guess. Nothing is looked for, so this is quick.
-pub fn ordinary<'m>(
+pub fn ordinary_problem<'m>(
     generator: &'m ProblemGenerator,
     size: usize,
     taken: &[u64],

@@ -90,7 +90,7 @@ impl<'m> MadeUpProblem<'m> {
             return None;
         }
         let example = Example { problem, settings: &candidate.run.settings, length: 0 };
-        if bounds.badges.iter().any(|(key, text)| example.badge(key) != Some(text)) {
+        if bounds.badges.iter().any(|(key, text)| example.endpoint_marker(key) != Some(text)) {
             return None;
         }
         (candidate.results, candidate.work) = candidate.search(&candidate.run, bounds.expanded as u64, budget)?;
@@ -262,7 +262,7 @@ pub(super) fn guarantee_of(
 ) -> HeuristicGuarantee {
     let mut holds = |measure: Measure| {
         let evaluation = Evaluation::new(run, Needs::default(), Limits { work, ..Limits::default() });
-        let holds = !matches!(evaluation.flaw(measure), Ok(Some(_)));
+        let holds = !matches!(evaluation.heuristic_flaw(measure), Ok(Some(_)));
         budget.spend(evaluation.work());
         holds
     };

@@ -47,7 +47,7 @@ impl ProblemParts {
     pub fn edge_case(&self, edge_case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<Self> {
         let drawn = self.drawn(size, rng);
         let made =
-            (0..self.0.len()).find_map(|index| Some(drawn.with(index, self.0[index].extreme(edge_case, size, rng)?)));
+            (0..self.0.len()).find_map(|index| Some(drawn.with(index, self.0[index].edge_case(edge_case, size, rng)?)));
         made.or((edge_case == EdgeCase::NoPath).then_some(drawn))
     }
 }

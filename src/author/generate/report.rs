@@ -14,7 +14,7 @@ const MOST_LISTED: usize = 4;
 pub fn report(generators: &[ProblemGenerator], plan: &SuitePlan) -> String {
     let mut text = String::new();
     for (index, (generator, coverage)) in generators.iter().zip(&plan.coverage).enumerate() {
-        let tests: Vec<_> = plan.tests.iter().filter(|test| test.generator == index).collect();
+        let tests: Vec<_> = plan.scenarios.iter().filter(|test| test.generator == index).collect();
         let catchers = tests.iter().filter(|test| matches!(test.purpose, Purpose::Catches(_))).count();
         let mut parts = vec![format!("{catchers} to catch mistakes")];
         parts.extend(coverage.edge_cases.iter().map(|edge_case| format!("1 {}", described(*edge_case))));

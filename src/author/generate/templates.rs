@@ -27,7 +27,7 @@ impl<'a> Templates<'a> {
     pub fn of(run: &'a Run) -> Self {
         let mut pieces = Vec::new();
         for setting in run.settings.iter() {
-            let texts = match (&setting.key, &setting.form) {
+            let texts = match (&setting.key, &setting.value) {
                 (Key::Input(_), SettingValue::Channel { text, .. }) => std::slice::from_ref(text),
                 (Key::Arguments, SettingValue::Texts(texts)) => texts,
                 _ => &[],

@@ -59,7 +59,7 @@ impl PartFinder<'_> {
     fn message(&self, part: &SharedPart) -> Option<ProgramInput> {
         let suite = self.shared.compiled_alone(&part.lines())?;
         let (run, protocol) = suite.entries[0].gradable()?;
-        CaseBatch::of_one(run, protocol).message().ok()
+        CaseBatch::of_one(run, protocol).program_input().ok()
     }
 
     /// Whether each of many random changes of `part` shows in what is sent.
@@ -106,14 +106,14 @@ impl PartFinder<'_> {
         let (mut free_ends, others): (Vec<Key>, Vec<Key>) = [Key::Start, Key::Goal].into_iter().partition(is_free_end);
         others.iter().filter(|key| examples[0].names_places(key)).for_each(|key| self.keep_setting(key));
         let sent = self.first.is_sent().then(|| self.templates.sizes_of_world());
-        let request = PartRequest { examples: &examples, free_ends: &free_ends, keeps_size, sent, promise: guarantee };
+        let request = PartRequest { examples: &examples, free_endpoints: &free_ends, keeps_size, sent, guarantee };
         let name = match space.backdrop() {
             Geometry::Map(_) => "the map",
             Geometry::Nodes(_) => "the graph, with any table of h",
             Geometry::Board(_) => "the start",
             Geometry::None => return,
         };
-        match space.sketch(&request) {
+        match space.made_up_world(&request) {
             Some(world) if self.may_vary(&world) => {
                 self.parts.fixed.extend(world.kept());
                 return self.parts.varied.push(world);
@@ -136,7 +136,7 @@ impl PartFinder<'_> {
         };
         let is_table = settings.get(&Key::Heuristic).is_some_and(|heuristic| self.examples[0].is_instance(heuristic));
         let has_h_for_one_goal = *key == Key::Goal && is_table && !problem.heuristic.reads_goal;
-        let has_marker = self.examples[0].badge(key).is_some();
+        let has_marker = self.examples[0].endpoint_marker(key).is_some();
         (is_marked || self.examples[0].names_places(key)) && !has_h_for_one_goal && !has_marker
     }
 

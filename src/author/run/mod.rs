@@ -82,7 +82,7 @@ fn show_runs(
         } else if !options.draws() {
             result = describe::print(run, limits, options, index == 0, console)?;
         }
-        result.or_else(|error| report(&run.own(*error)))?;
+        result.or_else(|error| report(&run.with_run_name(*error)))?;
         runner.progress.advance();
     }
     if let Some((page, path)) = page.filter(|page| !page.is_empty()).zip(options.html.as_ref()) {

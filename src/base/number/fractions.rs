@@ -8,8 +8,8 @@ const MAX_DENOMINATOR: i64 = 1 << 24;
 
 /// This is a list of numbers as whole numerators over one denominator: 0.5 and 0.75 are 2 and 3 over 4.
 pub struct Fractions {
-    pub tops: Arc<[i32]>,
-    pub bottom: i32,
+    pub numerators: Arc<[i32]>,
+    pub denominator: i32,
     /// The least and the greatest of the numerators.
     pub least: i32,
     pub most: i32,
@@ -26,7 +26,7 @@ impl Fractions {
         }
         let tops: Arc<[i32]> = numbers.map(|number| number.numerator_over(bottom)).collect::<Option<_>>()?;
         let (least, most) = (*tops.iter().min()?, *tops.iter().max()?);
-        Some(Self { tops, bottom: bottom as i32, least, most })
+        Some(Self { numerators: tops, denominator: bottom as i32, least, most })
     }
 }
 

@@ -52,7 +52,7 @@ fn check_batch(batch: &CaseBatch) -> Result<(), Diagnostic> {
             return Err(error.label(&run.span, "").label(&first.span, "").help("give them a scenario each"));
         }
     }
-    batch.message().map(drop).map_err(|error| *error)
+    batch.program_input().map(drop).map_err(|error| *error)
 }
 
 fn written_settings<'a>(run: &'a Run, keyword: &str) -> Vec<&'a str> {

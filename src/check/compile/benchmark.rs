@@ -70,7 +70,7 @@ pub fn cases(
 fn cell_setting(key: Key, ([col, row], span): &([u32; 2], Span)) -> Arc<Setting> {
     let states = vec![Expr::new(ExprKind::MapCell { col: *col, row: *row }, span.clone())];
     let form = SettingValue::States { quantifier: Quantifier::Unstated, states, condition: None };
-    Arc::new(Setting { key, form, span: span.clone() })
+    Arc::new(Setting { key, value: form, span: span.clone() })
 }
 
 /// `cost == LENGTH within TOLERANCE`, or `not solved`.
@@ -98,7 +98,7 @@ fn grid(written: &Span, sources: &Sources) -> Arc<Setting> {
     let path = Word { text: found.unwrap_or_else(|| base_name.into()), span: written.clone() };
     Arc::new(Setting {
         key: Key::World,
-        form: SettingValue::Grid(GridForm::Characters(TextSource::File(FilePart {
+        value: SettingValue::Grid(GridForm::Characters(TextSource::File(FilePart {
             path,
             selection: DataSelection::default(),
         }))),

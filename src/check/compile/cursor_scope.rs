@@ -35,7 +35,7 @@ pub struct OfferedNames {
 
 impl Compiler {
     /// What is in force at the byte `offset` of `source`.
-    pub fn surroundings(&self, source: &Arc<Source>, offset: usize) -> CursorScope {
+    pub fn cursor_scope(&self, source: &Arc<Source>, offset: usize) -> CursorScope {
         let (file, sources) = (parse_file(source), &self.assets.sources);
         let mut visible =
             Importer::new(sources, sources.identity(&source.path)).visible_rules(&file, &mut Diagnostics::default());

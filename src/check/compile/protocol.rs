@@ -37,11 +37,11 @@ pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Pro
             .expr(&Key::Points)
             .and_then(|expr| errors.keep(points(expr, environment)))
             .unwrap_or(usual_points),
-        rewards,
+        part_points: rewards,
         hint: settings.texts(&Key::Hint).first().and_then(|text| load(text, errors)).map(|text| text.value()),
     };
     for setting in (0..).map_while(|line| settings.get(&Key::Input(line))) {
-        let SettingValue::Channel { file, text, .. } = &setting.form else { continue };
+        let SettingValue::Channel { file, text, .. } = &setting.value else { continue };
         let file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
         if file.is_some() && protocol.inputs.iter().any(|(other, _)| *other == file) {
             errors.push(Diagnostic::at(&setting.span, "another `input` goes to this file too"));
@@ -72,7 +72,7 @@ pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Pro
 /// Where the cases are sent together, an `output` without `{each case}` is the answer to each.
 fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnostic> {
     let sent_each =
-        protocol.sendings().flat_map(|template| &template.sections).find(|section| section.case_separator.is_some());
+        protocol.templates().flat_map(|template| &template.sections).find(|section| section.case_separator.is_some());
     match (sent_each.map(|section| section.span.clone()), &mut protocol.form) {
         (Some(each), None) => {
             return Err(Diagnostic::at(&each, "the cases are sent together, so their answers need an `output`")
@@ -134,7 +134,7 @@ enum Accepted {
 
 fn accepted(settings: &Settings) -> Result<Vec<Accepted>, Diagnostic> {
     use Accepted::*;
-    let Some(Setting { form: SettingValue::Words(words), span, .. }) = settings.get(&Key::Accept) else {
+    let Some(Setting { value: SettingValue::Words(words), span, .. }) = settings.get(&Key::Accept) else {
         return Ok(Vec::new());
     };
     let choices =

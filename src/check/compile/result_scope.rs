@@ -214,7 +214,7 @@ fn move_item(space: &dyn Space, expr: &Expr) -> Result<ExpectedItem, Diagnostic>
             error
         });
     };
-    let Some(known) = space.instead_of_move(&word) else { return Ok(ExpectedItem::Word(word)) };
+    let Some(known) = space.move_suggestions(&word) else { return Ok(ExpectedItem::Word(word)) };
     Err(Diagnostic::unknown(&expr.span, "move", &word, &known.iter().map(String::as_str).collect::<Vec<_>>()))
 }
 

@@ -105,7 +105,7 @@ impl RunSpec {
         let (mut run, spent) =
             Fuel::FIXED.grant(|| self.lower_into(self.settings(patches), formula_cache, &mut errors));
         if let Some((run, world)) = &mut run {
-            run.lowering_work = Limits::weight_of((spent.steps + world.inherited_steps) as usize) - 1;
+            run.lowering_work = Limits::weight_of((spent.steps + world.cached_steps) as usize) - 1;
         }
         let syntax_errors: Vec<Diagnostic> =
             self.layers.iter().flat_map(|layer| layer.errors.iter().cloned()).collect();

@@ -166,7 +166,7 @@ impl Divergence {
             Self { shared: path.get(..at)?.to_vec(), actual: path.get(at).cloned(), expected, notes: Vec::new() };
         let (history, result) = run.history(u64::MAX, limits);
         let answer = history.answer().filter(|_| result.is_ok());
-        let entries_on_path = answer.map(|answer| history.formula_key(answer)).unwrap_or_default();
+        let entries_on_path = answer.map(|answer| history.path_to(answer)).unwrap_or_default();
         let Some(&actual_entry) = entries_on_path.get(at) else { return Some(divergence) };
         divergence.notes.push(format!("on the path: {}", describe_visit(run, history.visit(actual_entry))));
         let Some(expected) = &divergence.expected else { return Some(divergence) };
@@ -214,14 +214,14 @@ fn why_first(run: &Run, history: &Recorded, first: u32, second: u32) -> String {
     format!(
         "{} comes first: {}",
         run.problem.space.show(&history.visit(first).state),
-        reason(run, history.compare(first, second).1)
+        describe_deciding_rule(run, history.compare(first, second).1)
     )
 }
 
 /// What it means that `decider` put an entry before another.
-pub fn reason(run: &Run, decider: DecidingRule) -> String {
+pub fn describe_deciding_rule(run: &Run, decider: DecidingRule) -> String {
     let strategy = &run.strategy;
-    let rank = strategy.algorithm.measure();
+    let rank = strategy.algorithm.rank_name();
     let better = if strategy.algorithm.takes_deepest() { "greater" } else { "lower" };
     let tied = if strategy.ties.is_empty() { rank.into() } else { format!("{rank} and on every tie key") };
     match decider {

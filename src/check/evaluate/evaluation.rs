@@ -43,8 +43,8 @@ pub struct Evaluation<'a> {
     /// The results are a program's, not the engine's.
     is_of_program: bool,
     /// A cheapest route, if there is any.
-    best: Lazy<Option<Route>>,
-    range: Lazy<(u64, u64)>,
+    best_route: Lazy<Option<Route>>,
+    expanded_range: Lazy<(u64, u64)>,
     overestimate: Lazy<Option<HeuristicFlaw>>,
     inconsistency: Lazy<Option<HeuristicFlaw>>,
     reachable: Lazy<u64>,
@@ -64,8 +64,8 @@ impl<'a> Evaluation<'a> {
             most_expansions: u64::MAX,
             results: Lazy::new(),
             is_of_program: false,
-            best: Lazy::new(),
-            range: Lazy::new(),
+            best_route: Lazy::new(),
+            expanded_range: Lazy::new(),
             overestimate: Lazy::new(),
             inconsistency: Lazy::new(),
             reachable: Lazy::new(),
@@ -86,14 +86,19 @@ impl<'a> Evaluation<'a> {
             fact.clone().map_or_else(Lazy::new, |fact| Ok(fact).into())
         }
         let (best, range) = (known(&facts.best), known(&facts.range));
-        Self { is_of_program: true, best, range, ..Self::resumed(run, Some(results), limits) }
+        Self {
+            is_of_program: true,
+            best_route: best,
+            expanded_range: range,
+            ..Self::resumed(run, Some(results), limits)
+        }
     }
 
     /// What has been worked out so far that holds for any answer to the run.
     pub fn facts(&self) -> ProblemFacts {
         ProblemFacts {
-            best: self.best.get().and_then(|best| best.clone().ok()),
-            range: self.range.get().and_then(|range| range.clone().ok()),
+            best: self.best_route.get().and_then(|best| best.clone().ok()),
+            range: self.expanded_range.get().and_then(|range| range.clone().ok()),
         }
     }
 
@@ -147,7 +152,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// Every result that has been worked out in full.
-    pub fn findings(&self) -> Results {
+    pub fn complete_results(&self) -> Results {
         let mut found = self.known_results().cloned().unwrap_or_default();
         found.retain(|measure, actual_value| match measure {
             Measure::Order => actual_value.states().len() < self.needs.order,
@@ -156,9 +161,9 @@ impl<'a> Evaluation<'a> {
         });
         let is_known = [
             (Measure::Solved, found.is_empty() && self.run.problem.is_unsolvable()),
-            (Measure::Optimal, self.best.get().is_some()),
-            (Measure::LeastExpanded, self.range.get().is_some()),
-            (Measure::MostExpanded, self.range.get().is_some()),
+            (Measure::Optimal, self.best_route.get().is_some()),
+            (Measure::LeastExpanded, self.expanded_range.get().is_some()),
+            (Measure::MostExpanded, self.expanded_range.get().is_some()),
             (Measure::Admissible, self.overestimate.get().is_some()),
             (Measure::Consistent, self.inconsistency.get().is_some()),
             (Measure::Reachable, self.reachable.get().is_some()),
@@ -210,7 +215,7 @@ impl<'a> Evaluation<'a> {
 
     /// A cheapest path, found without the run's heuristic or conventions.
     pub fn best(&self) -> Result<Option<&Route>, Fault> {
-        let best = self.lazily(&self.best, "the search for the best cost", || {
+        let best = self.lazily(&self.best_route, "the search for the best cost", || {
             if self.run.problem.is_unsolvable() {
                 return (Ok(None), 0);
             }
@@ -230,12 +235,14 @@ impl<'a> Evaluation<'a> {
 
     /// `least_expanded` and `most_expanded`.
     pub fn range(&self) -> Result<(u64, u64), Fault> {
-        self.lazily(&self.range, "counting over every tie-break", || expanded_range(self.run, self.limits_left()))
-            .copied()
+        self.lazily(&self.expanded_range, "counting over every tie-break", || {
+            expanded_range(self.run, self.limits_left())
+        })
+        .copied()
     }
 
     /// What shows that the heuristic is not `Admissible` or not `Consistent`, if anything does.
-    pub fn flaw(&self, property: Measure) -> Result<Option<&HeuristicFlaw>, Fault> {
+    pub fn heuristic_flaw(&self, property: Measure) -> Result<Option<&HeuristicFlaw>, Fault> {
         let is_admissible = property == Measure::Admissible;
         let cell = if is_admissible { &self.overestimate } else { &self.inconsistency };
         if is_admissible && matches!(self.inconsistency.get(), Some(Ok(None))) {
@@ -257,7 +264,7 @@ impl<'a> Evaluation<'a> {
     ) -> (Result<T, Halt>, u64) {
         let (mut meter, mut counts) =
             (Meter::new(self.limits_left().for_effort(self.run.problem.effort())), Counts::default());
-        let result = meter.over(|meter| walk(meter, &mut counts));
+        let result = meter.run_within_limits(|meter| walk(meter, &mut counts));
         (result, counts.work() + meter.work_in_expressions())
     }
 
@@ -280,7 +287,7 @@ impl<'a> Evaluation<'a> {
             Measure::LeastExpanded => Value::number(self.range()?.0),
             Measure::MostExpanded => Value::number(self.range()?.1),
             Measure::Reachable => Value::number(self.reachable()?),
-            Measure::Admissible | Measure::Consistent => Value::Bool(self.flaw(measure)?.is_none()),
+            Measure::Admissible | Measure::Consistent => Value::Bool(self.heuristic_flaw(measure)?.is_none()),
             _ => match self.result_value(measure)? {
                 ResultValue::Bool(truth) => Value::Bool(*truth),
                 other => Value::Number(other.number().unwrap_or_default()),

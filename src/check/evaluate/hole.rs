@@ -31,7 +31,7 @@ impl Clause {
             Term::Within(parts) => (&parts[..2], Some(&parts[2])),
             _ => (&[][..], None),
         };
-        let (span, subject, beginning) = match (&self.hole, self.listing(), parts) {
+        let (span, subject, beginning) = match (&self.hole, self.list_comparison(), parts) {
             // To fill it would make a check of the `let`, which may be unable to fail.
             (Some(_), ..) if !self.hidden_results.is_empty() => return None,
             (Some(subject), ..) => (right, subject.clone(), None),

@@ -12,7 +12,7 @@ use crate::solve::search::State;
 impl Evaluation<'_> {
     /// The diagnostic for a `clause` that has been evaluated, and does not hold.
     pub(super) fn mismatch(&self, clause: &Clause) -> Result<Diagnostic, Fault> {
-        if let Some((list_result, expected)) = clause.listing() {
+        if let Some((list_result, expected)) = clause.list_comparison() {
             return self.list_mismatch(list_result, expected);
         }
         match (&clause.term, &clause.sides) {
@@ -126,7 +126,7 @@ impl Evaluation<'_> {
             }
             _ => (
                 format!("the heuristic is not {}", measure.name()),
-                self.flaw(measure)?.map(|HeuristicFlaw(flaw)| flaw.clone()),
+                self.heuristic_flaw(measure)?.map(|HeuristicFlaw(flaw)| flaw.clone()),
             ),
         };
         Ok(note.into_iter().fold(Diagnostic::mismatch(message).label(span, "this is false"), Diagnostic::note))

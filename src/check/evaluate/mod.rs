@@ -20,7 +20,7 @@ mod runner;
 mod verdict;
 
 pub use accepted_paths::AcceptedPaths;
-pub use divergence::{Divergence, describe_visit, reason};
+pub use divergence::{Divergence, describe_deciding_rule, describe_visit};
 pub use evaluation::{Evaluation, ProblemFacts};
 pub use heuristic_check::HeuristicFlaw;
 pub use hole::{number_literal, number_within, written_list};

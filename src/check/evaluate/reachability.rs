@@ -42,7 +42,7 @@ impl<'a> AttemptLog<'a> {
         let moves = self.moves.as_mut()?;
         Some(match choice.action {
             Action::Declared(index, _) => &mut moves[index as usize],
-            Action::Own(_) => {
+            Action::BuiltIn(_) => {
                 let name = walk.problem.space.move_name(&walk.states()[from], choice);
                 moves.entry(name.unwrap_or_default()).or_default()
             }
@@ -63,7 +63,7 @@ impl<'a> WalkVisitor<'a> for AttemptLog<'a> {
 
     fn blocked(&mut self, walk: &StateWalk, choice: &Choice, from: usize, blocker: Blocker<'a>) {
         // It is no mistake that a corridor has no way to the side.
-        if matches!(choice.action, Action::Own(_)) && blocker == Blocker::Ground {
+        if matches!(choice.action, Action::BuiltIn(_)) && blocker == Blocker::Wall {
             return;
         }
         let Some(MoveAttempts { blockers, .. }) = self.attempts_of(walk, choice, from) else { return };

@@ -192,7 +192,7 @@ impl GivenRoute<'_> {
                     continue;
                 }
                 // Edges without names between the same two nodes count as one move, at the least cost.
-                let is_parallel = |first: &State| *first == state && matches!(choice.action, Action::Own(_));
+                let is_parallel = |first: &State| *first == state && matches!(choice.action, Action::BuiltIn(_));
                 if self.means_first_of_name && first.as_ref().is_some_and(|first| !is_parallel(first)) {
                     continue;
                 }
@@ -264,7 +264,7 @@ impl GivenRoute<'_> {
         let space = &problem.space;
         for choice in space.moves(here)? {
             let Err(blocker) = problem.attempt(here, choice.clone())? else { continue };
-            let target = || space.unbarred_target(here, &choice).or_else(|| space.target(here, &choice).ok()?.state());
+            let target = || space.unblocked_target(here, &choice).or_else(|| space.target(here, &choice).ok()?.state());
             let leads_there =
                 self.states.is_none() || target().is_some_and(|target| self.has_state(problem, step, &target));
             // A barred move need not have a name.

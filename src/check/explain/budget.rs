@@ -63,7 +63,7 @@ impl Budget {
         let settings = run.settings.iter().filter(|setting| !is_parsed_once(&setting.key)).map(|setting| &setting.span);
         let written: usize =
             settings.chain(run.clauses().map(|clause| &clause.span)).map(|span| span.range().len()).sum();
-        let listed: usize = run.clauses().filter_map(|clause| Some(clause.sequence()?.1.items.len())).sum();
+        let listed: usize = run.clauses().filter_map(|clause| Some(clause.measure_comparison()?.1.items.len())).sum();
         let cells = run.problem.space.geometry().frame().map_or(0, |frame| frame.cells());
         (120 + written / 8 + 2 * listed + cells / 100 + run.problem.starts.len() + run.problem.goal.states.len()) as u64
             + run.lowering_work
@@ -103,7 +103,7 @@ impl Budget {
 
 /// The most expansions with which `run` could pass, if its expectations plainly say.
 pub fn expected_expansions(run: &Run) -> Option<u64> {
-    let bounds = run.clauses().filter_map(|clause| match (clause.exact_number(), clause.sequence()) {
+    let bounds = run.clauses().filter_map(|clause| match (clause.exact_number(), clause.measure_comparison()) {
         (Some((Measure::Expanded, count)), _) => Some(count.key().max(0.0) as u64),
         (_, Some((Measure::Order, list))) if !list.open => Some(list.items.len() as u64),
         (_, Some((Measure::Trace, lines))) if !lines.items.is_empty() => Some(lines.items.len() as u64),

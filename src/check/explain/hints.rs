@@ -14,11 +14,11 @@ use crate::solve::search::{
 };
 
 /// Adds to the `diagnostic` of `clause` whatever can be found within the evaluation's limits.
-pub fn diagnose(evaluation: &Evaluation, clause: &Clause, mut diagnostic: Diagnostic) -> Diagnostic {
+pub fn add_hints(evaluation: &Evaluation, clause: &Clause, mut diagnostic: Diagnostic) -> Diagnostic {
     if clause.hole.is_none() && clause.measures() == [Measure::Expanded] {
         diagnostic = tie_break_note(evaluation, clause).into_iter().fold(diagnostic, Diagnostic::note);
     }
-    if let Some((measure @ (Measure::Path | Measure::Moves), list)) = clause.sequence() {
+    if let Some((measure @ (Measure::Path | Measure::Moves), list)) = clause.measure_comparison() {
         diagnostic = note_expected_route(evaluation, measure, list, diagnostic);
     }
     if clause.hole.is_none() && clause.measures().iter().any(|measure| measure.needs_path()) {

@@ -16,5 +16,5 @@ mod rivals;
 pub use budget::{Budget, TrialResult, expected_expansions};
 pub use change_search::{CheckedRun, explain};
 pub use explanation::{Explanation, FittingChange};
-pub use hints::diagnose;
+pub use hints::add_hints;
 pub use rivals::{Change, Convention, Rival, Rivals};

@@ -149,7 +149,7 @@ impl Convention {
             Self::Stop => names(&StopRule::NAMED),
             Self::Ties => {
                 // Entries that tie are equal in the search's own measure.
-                let keys = TIE_KEYS.into_iter().filter(|key| *key != algorithm.measure());
+                let keys = TIE_KEYS.into_iter().filter(|key| *key != algorithm.rank_name());
                 let keys = keys.flat_map(|key| [format!("low {key}"), format!("high {key}")]);
                 ["fifo".into(), "lifo".into()].into_iter().chain(keys).collect()
             }

@@ -78,7 +78,7 @@ impl<'a> ItemReader<'a> {
 }
 
 fn place_reader<'a>(printout: &'a Printout, space: &'a dyn Space) -> ReadState<'a> {
-    match space.spelling() {
+    match space.place_notation() {
         None => Box::new(|_| None),
         Some(PlaceNotation::Cell) => Box::new(move |at| cell(printout, space, at)),
         Some(PlaceNotation::Board { width, height }) => {

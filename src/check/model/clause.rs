@@ -156,7 +156,7 @@ impl Clause {
     }
 
     /// The list or trace, if the clause is just `RESULT == [...]`.
-    pub fn listing(&self) -> Option<(&ListResult, &ExpectedList)> {
+    pub fn list_comparison(&self) -> Option<(&ListResult, &ExpectedList)> {
         match &self.term {
             Term::Input(Query::Matches(list_result, expected)) if self.hole.is_none() => Some((list_result, expected)),
             _ => None,
@@ -164,8 +164,8 @@ impl Clause {
     }
 
     /// The same, for a result of the search.
-    pub fn sequence(&self) -> Option<(Measure, &ExpectedList)> {
-        self.listing().and_then(|(list_result, expected)| Some((list_result.measure()?, expected)))
+    pub fn measure_comparison(&self) -> Option<(Measure, &ExpectedList)> {
+        self.list_comparison().and_then(|(list_result, expected)| Some((list_result.measure()?, expected)))
     }
 
     /// The result and its value, if the clause is just `RESULT == NUMBER`.

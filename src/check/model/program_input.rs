@@ -32,7 +32,7 @@ impl<'a> CaseBatch<'a> {
     }
 
     /// Fills in every argument and input.
-    pub fn message(&self) -> Result<ProgramInput, Fault> {
+    pub fn program_input(&self) -> Result<ProgramInput, Fault> {
         let (protocol, mut message) = (self.protocol(), ProgramInput::default());
         for index in 0..protocol.arguments.len() {
             message.arguments.push(self.text(|protocol| &protocol.arguments[index])?);
@@ -51,7 +51,7 @@ impl<'a> CaseBatch<'a> {
             Input::Sent(SentValue::LaidOut(SentText::World, _)) => Ok(Value::text("")),
             _ => read(self, self.0[0].0, input),
         };
-        let mut sections = self.protocol().sendings().flat_map(|template| &template.sections);
+        let mut sections = self.protocol().templates().flat_map(|template| &template.sections);
         sections.try_for_each(|section| section.template.fill(&without_world, &mut as_words).map(drop))
     }
 

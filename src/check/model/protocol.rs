@@ -24,7 +24,7 @@ pub struct Protocol {
     /// The points for the expectations that have none of their own.
     pub points: Number,
     /// The `expect` lines that have points of their own.
-    pub rewards: Vec<PartPoints>,
+    pub part_points: Vec<PartPoints>,
     /// Whether the run's details are kept from students.
     pub is_hidden: bool,
     pub hint: Option<String>,
@@ -69,11 +69,11 @@ impl Protocol {
     }
 
     pub fn full_points(&self) -> Number {
-        self.rewards.iter().fold(self.points, |sum, part| sum + part.points)
+        self.part_points.iter().fold(self.points, |sum, part| sum + part.points)
     }
 
     /// The templates of all arguments and inputs.
-    pub fn sendings(&self) -> impl Iterator<Item = &InputTemplate> {
+    pub fn templates(&self) -> impl Iterator<Item = &InputTemplate> {
         self.arguments.iter().chain(self.inputs.iter().map(|(_, template)| template))
     }
 }

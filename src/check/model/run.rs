@@ -127,7 +127,7 @@ impl Run {
     }
 
     /// Puts the run's name before a message that is about it.
-    pub fn own(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+    pub fn with_run_name(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.message = format!("{}: {}", shorten(&self.name, 200).replace('\n', " "), diagnostic.message);
         if diagnostic.labels.is_empty() { diagnostic.label(&self.span, "") } else { diagnostic }
     }

@@ -145,7 +145,7 @@ impl<'a> Cursor<'a> {
     /// A half-written statement may keep the block from parsing. Then it is looked for again without the rest of the
     /// line, and at last without the rest of the block.
     pub fn scope(&self, compiler: &Compiler) -> CursorScope {
-        let scope = compiler.surroundings(self.source, self.offset);
+        let scope = compiler.cursor_scope(self.source, self.offset);
         let open_blocks = self.levels.len() - 1;
         if scope.block.is_some() || open_blocks == 0 {
             return scope;
@@ -153,13 +153,13 @@ impl<'a> Cursor<'a> {
         let text = &self.source.text;
         let start = self.level().statement_start;
         let without_line = self.blanked(start..line_end(text, self.offset), 0);
-        let scope = compiler.surroundings(&without_line, self.offset);
+        let scope = compiler.cursor_scope(&without_line, self.offset);
         if scope.block.is_some() {
             return scope;
         }
         let mut line_starts = text[self.offset..].match_indices('\n').map(|(at, _)| self.offset + at + 1);
         let next_block = line_starts.find(|&at| is_heading(&text[at..])).unwrap_or(text.len());
-        compiler.surroundings(&self.blanked(start..next_block, open_blocks), self.offset)
+        compiler.cursor_scope(&self.blanked(start..next_block, open_blocks), self.offset)
     }
 
     /// The file with spaces in the place of `part`, so that offsets stay, and so many `}` after them.
@@ -174,7 +174,7 @@ impl<'a> Cursor<'a> {
     pub fn settings_in_reach(&self, scope: &CursorScope) -> Vec<Arc<Setting>> {
         let mut settings = Vec::new();
         for setting in scope.block.iter().flat_map(|block| &block.settings) {
-            if let SettingValue::Move(declared) = &setting.form
+            if let SettingValue::Move(declared) = &setting.value
                 && setting.span.range().contains(&self.offset)
             {
                 settings.extend_from_slice(&declared.settings);

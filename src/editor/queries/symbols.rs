@@ -48,7 +48,7 @@ fn of_block(block: &Block) -> OutlineSymbol {
             _ => return None,
         };
         let named = |text: &String| Word { text: text.clone(), span: declared_name(setting) };
-        let (name, kind) = match (&setting.key, &setting.form) {
+        let (name, kind) = match (&setting.key, &setting.value) {
             (Key::Let(name), _) => (named(name), SymbolKind::Constant),
             (Key::Function(name), _) => (named(name), SymbolKind::Function),
             (Key::State(name), _) => (named(name), SymbolKind::Variable),

@@ -3,7 +3,7 @@
 use super::settings::GradeSettings;
 use crate::author::generate::ProblemGenerator;
 use crate::check::compile::{CompiledRun, Suite};
-use crate::grade::feedback::probe_models;
+use crate::grade::feedback::probe_generators;
 use crate::grade::fresh::Fresh;
 use crate::host::command::Abort;
 
@@ -18,7 +18,7 @@ impl MadeUpRuns {
         let entries: Vec<&CompiledRun> = suites.iter().flat_map(|suite| &suite.entries).collect();
         let chosen: Vec<&CompiledRun> = entries.iter().copied().filter(|entry| entry.is_chosen).collect();
         let fresh = (settings.fresh > 0).then(|| Fresh::new(&chosen, settings.fresh, &settings.seed, shows_hidden));
-        let probes = (settings.probe > 0).then(|| probe_models(&entries, shows_hidden));
+        let probes = (settings.probe > 0).then(|| probe_generators(&entries, shows_hidden));
         Ok(Self {
             fresh: fresh.transpose().map_err(Abort::Errors)?,
             probe_generators: probes.transpose().map_err(Abort::Errors)?,

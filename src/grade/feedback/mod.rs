@@ -22,6 +22,6 @@ mod spot_checks;
 pub use diagnosis::Answers;
 pub use message::{Feedback, Observations};
 pub use prediction::{ExamKind, Predictions};
-pub use probes::{ProbeSuite, Probes, probe_models, usable_generators};
+pub use probes::{ProbeSuite, Probes, probe_generators, usable_generators};
 pub use probing::{Counterexample, ProbeResults, Prober};
 pub use spot_checks::{SpotChecker, SpotChecks};

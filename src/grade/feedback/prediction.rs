@@ -175,7 +175,7 @@ impl Prediction {
 /// The place that a reader of `run` makes of what `rival` prints for `state`.
 fn as_read(state: &State, rival: &Run, run: &Run) -> Option<State> {
     let (space, words) = (&run.problem.space, rival.problem.space.state_words(state).concat());
-    space.spelling().filter(|spelling| spelling.words() == words.len())?;
+    space.place_notation().filter(|spelling| spelling.words() == words.len())?;
     space.state_from_words(&words.iter().map(String::as_str).collect::<Vec<_>>()).state()
 }
 

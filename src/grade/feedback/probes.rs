@@ -6,7 +6,7 @@ use super::prediction::{ExamKind, Predictions};
 use crate::answer::mark::Question;
 use crate::author::generate::{
     MadeUpCase, MadeUpProblem, ProblemGenerator, RulesId, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility,
-    made_up_suite, models, ordinary,
+    learn_generators, made_up_suite, ordinary_problem,
 };
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::series;
@@ -48,9 +48,9 @@ pub fn usable_generators(
 ) -> Result<Vec<ProblemGenerator>, Vec<Diagnostic>> {
     let (mut usable, mut refusals, mut omissions) = (Vec::new(), Vec::new(), IndexSet::new());
     let can_make_one = |generator: &ProblemGenerator| {
-        ordinary(generator, generator.sizes(None).small, &[], &mut SeededRng::new("")).is_some()
+        ordinary_problem(generator, generator.sizes(None).small, &[], &mut SeededRng::new("")).is_some()
     };
-    for generator in models(examples, avoided, unstated, visibility) {
+    for generator in learn_generators(examples, avoided, unstated, visibility) {
         match generator {
             Ok(generator) if !generator.to_be_stated.is_empty() => {
                 _ = omissions.insert(unstated_error(what, &generator))
@@ -83,7 +83,10 @@ fn unstated_error(what: &str, generator: &ProblemGenerator) -> Diagnostic {
 }
 
 /// The generators for probes. Hidden runs are no examples, and no probe will be one of them by chance.
-pub fn probe_models(entries: &[&CompiledRun], shows_hidden: bool) -> Result<Vec<ProblemGenerator>, Vec<Diagnostic>> {
+pub fn probe_generators(
+    entries: &[&CompiledRun],
+    shows_hidden: bool,
+) -> Result<Vec<ProblemGenerator>, Vec<Diagnostic>> {
     let (others, visible): (Vec<&CompiledRun>, Vec<&CompiledRun>) =
         entries.iter().partition(|entry| entry.is_hidden() || !entry.is_chosen);
     if visible.is_empty() {
@@ -107,7 +110,7 @@ impl<'m> ProbeSuite<'m> {
         let seed = &format!("probes\n{seed}");
         let is_vetoed = &|generator: &ProblemGenerator, cases: &[MadeUpCase]| veto.rejects(generator, cases);
         let request = SuiteRequest { count, seed, size: None, effort: 2 * Budget::SECOND, is_small: true, is_vetoed };
-        let SuitePlan { tests, vetoed, .. } = SuitePlan::new(generators, &request);
+        let SuitePlan { scenarios: tests, vetoed, .. } = SuitePlan::new(generators, &request);
         if tests.is_empty() && vetoed > 0 {
             return Err(all_vetoed("probe"));
         }
@@ -115,7 +118,7 @@ impl<'m> ProbeSuite<'m> {
         let mut scenarios: Vec<_> = tests.into_iter().map(|test| (test.candidates, test.cases)).collect();
         let mut rng = SeededRng::new(seed);
         for generator in generators.iter().cycle().take(SPARES) {
-            let spare = ordinary(generator, generator.sizes(None).small, &[], &mut rng);
+            let spare = ordinary_problem(generator, generator.sizes(None).small, &[], &mut rng);
             let spare = spare.map(|(candidate, fair)| (vec![candidate], vec![fair.case]));
             scenarios.extend(spare.filter(|(_, cases)| !is_vetoed(generator, cases)));
         }

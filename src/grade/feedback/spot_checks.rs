@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use super::evidence::ObservedAnswer;
 use super::prediction::{ExamKind, Predictions};
 use crate::author::generate::{
-    MadeUpCase, ProblemGenerator, RulesId, UnstatedPolicy, Visibility, made_up_suite, models, ordinary,
+    MadeUpCase, ProblemGenerator, RulesId, UnstatedPolicy, Visibility, learn_generators, made_up_suite,
+    ordinary_problem,
 };
 use crate::check::compile::{CompiledRun, Suite};
 use crate::check::explain::Change;
@@ -47,7 +48,7 @@ impl<'a> SpotChecks<'a> {
         let mut groups: FxHashMap<RulesId, SpotCheckGroup> = FxHashMap::default();
         let entries = suites.iter().flat_map(|suite| &suite.entries);
         for entry in entries.filter(|entry| entry.is_chosen && (shows_hidden || !entry.is_hidden())) {
-            let Some((run, _)) = entry.gradable().filter(|(_, protocol)| protocol.sendings().next().is_some()) else {
+            let Some((run, _)) = entry.gradable().filter(|(_, protocol)| protocol.templates().next().is_some()) else {
                 continue;
             };
             groups.entry(RulesId::of(run)).or_default().examples.push(entry);
@@ -70,12 +71,15 @@ impl<'a> SpotChecks<'a> {
 
 fn make_up(examples: &[&CompiledRun], veto: &Veto) -> Suite {
     let generators: Vec<ProblemGenerator> =
-        models(examples, &[], UnstatedPolicy::Forgiven, Visibility::Hidden).take(MOST_GENERATORS).flatten().collect();
+        learn_generators(examples, &[], UnstatedPolicy::Forgiven, Visibility::Hidden)
+            .take(MOST_GENERATORS)
+            .flatten()
+            .collect();
     let (mut rng, mut taken) = (SeededRng::new("spot checks"), Vec::new());
     let mut scenarios: Vec<(&ProblemGenerator, [MadeUpCase; 1])> = Vec::new();
     for generator in &generators {
         for _ in 0..DRAWN / generators.len() {
-            let drawn = ordinary(generator, generator.sizes(None).small, &taken, &mut rng);
+            let drawn = ordinary_problem(generator, generator.sizes(None).small, &taken, &mut rng);
             let Some((_, fair)) = drawn.filter(|(_, fair)| !taken.contains(&fair.fingerprint)) else { break };
             taken.push(fair.fingerprint);
             scenarios.push((generator, [fair.case]));

@@ -10,14 +10,14 @@ use crate::check::model::ProgramInput;
 /// The command and the input that a program was run with.
 #[derive(Clone)]
 pub enum Invocation {
-    Own {
+    Command {
         /// As a shell would take it.
         command: String,
         /// Each with its file, unless it went to standard input.
         inputs: Vec<(Option<String>, String)>,
     },
     /// It was sent together with the run of this name, which has the rest.
-    With(String),
+    SentWith(String),
 }
 
 impl Invocation {
@@ -35,7 +35,7 @@ impl Invocation {
             (file.as_ref().map(|file| file.to_string_lossy().into()), text)
         };
         let command = words.map(quoted).collect::<Vec<_>>().join(" ");
-        Self::Own {
+        Self::Command {
             command: shorten(&command, Self::MOST_CHARACTERS).into(),
             inputs: message.inputs.iter().map(input).collect(),
         }

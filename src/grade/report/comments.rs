@@ -33,8 +33,8 @@ pub fn comments(mark: &Mark) -> String {
 /// How to repeat a run: its command and its input.
 fn invocation(invocation: &Invocation) -> String {
     let (command, inputs) = match invocation {
-        Invocation::Own { command, inputs } => (command, inputs),
-        Invocation::With(first) => {
+        Invocation::Command { command, inputs } => (command, inputs),
+        Invocation::SentWith(first) => {
             return safe_line(&format!("it was sent together with {first}, whose command and input it shares"));
         }
     };
@@ -84,9 +84,9 @@ pub fn gist(failure: &Diagnostic) -> String {
 
 /// What a student is told about all runs together.
 pub fn overview(grade: &Grade) -> String {
-    let mut parts: Vec<String> = grade.trouble.iter().map(plain_text).collect();
+    let mut parts: Vec<String> = grade.general_failure.iter().map(plain_text).collect();
     parts.extend(grade.feedback.iter().map(|feedback| safe_text(&feedback.text)));
-    if let Some(probing) = &grade.probing
+    if let Some(probing) = &grade.probe_results
         && let Some(case) = &probing.smallest
     {
         parts.push(smallest_failing_probe(probing.tried, probing.failed, case));

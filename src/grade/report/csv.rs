@@ -63,10 +63,10 @@ fn row(grade: &Grade) -> Vec<String> {
 /// What needs a look comes first, so that a spreadsheet can sort by it. Then every lost mark has its reason.
 fn feedback(grade: &Grade) -> String {
     let first_line = |text: &str| text.lines().next().unwrap_or("").to_string();
-    let probes = grade.probing.iter().filter(|probing| probing.failed > 0 && grade.probes_to_review().is_none());
+    let probes = grade.probe_results.iter().filter(|probing| probing.failed > 0 && grade.probes_to_review().is_none());
     let parts = [
         review(grade).map(|why| format!("to review: {why}")),
-        grade.trouble.as_ref().map(gist),
+        grade.general_failure.as_ref().map(gist),
         grade.feedback.as_ref().map(|feedback| first_line(&feedback.text)),
         probes.map(|probing| format!("it fails {} of {}", probing.failed, count(probing.tried, "probe"))).next(),
         Some(reasons(grade, |mark| mark.would_earn.is_none())).filter(|reasons| !reasons.is_empty()),

@@ -38,11 +38,11 @@ pub fn report(grades: &Grades) -> String {
 
 fn invocation(invocation: &Invocation) -> Value {
     match invocation {
-        Invocation::Own { command, inputs } => {
+        Invocation::Command { command, inputs } => {
             let inputs = inputs.iter().map(|(file, text)| json!({ "file": file, "text": text }));
             json!({ "command": command, "inputs": inputs.collect::<Vec<_>>() })
         }
-        Invocation::With(first) => json!({ "sent_with": first }),
+        Invocation::SentWith(first) => json!({ "sent_with": first }),
     }
 }
 
@@ -66,7 +66,7 @@ fn submission(grade: &Grade) -> Value {
             "repeat": mark.invocation.as_ref().map(invocation),
         })
     });
-    let probes = grade.probing.as_ref().map(|probing| {
+    let probes = grade.probe_results.as_ref().map(|probing| {
         let smallest = probing.smallest.as_ref().map(|case| {
             json!({
                 "failures": case.failures.iter().map(|failure| JsonFailure::new(failure, "")).collect::<Vec<_>>(),
@@ -84,7 +84,7 @@ fn submission(grade: &Grade) -> Value {
         "max_score": number(grade.score().1),
         "review": review(grade).is_some(),
         "review_reason": review(grade),
-        "trouble": grade.trouble.as_ref().map(plain_text),
+        "trouble": grade.general_failure.as_ref().map(plain_text),
         "feedback": grade.feedback.as_ref().map(|feedback| &feedback.text),
         "behaves_as": grade.feedback.as_ref().map_or(&[][..], |feedback| &feedback.changes),
         "probes": probes,

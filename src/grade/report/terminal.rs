@@ -90,7 +90,7 @@ fn details(grade: &Grade, palette: Palette) -> String {
         text += &format!("{status} {} ({}/{})\n", safe_line(&mark.name), mark.score, mark.points);
         text += &indented(&comments(mark));
     }
-    if let Some(probing) = grade.probing.as_ref().filter(|probing| probing.failed == 0) {
+    if let Some(probing) = grade.probe_results.as_ref().filter(|probing| probing.failed == 0) {
         text += &format!("\nno failure in {}, which earn no marks\n", count(probing.tried, "probe"));
     }
     let overview = overview(grade);

@@ -101,7 +101,7 @@ impl<'a> ExpansionCheck<'a> {
             true => (Key::Function(name), SettingValue::Function { parameters: Vec::new(), body: invalid }),
             false => (Key::Let(name), SettingValue::Expr(invalid)),
         };
-        self.faulty.push((Arc::new(Setting { key, form, span: body.span.clone() }), error));
+        self.faulty.push((Arc::new(Setting { key, value: form, span: body.span.clone() }), error));
         self.sizes.insert(binding, 0);
         0
     }

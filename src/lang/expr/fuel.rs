@@ -40,7 +40,7 @@ pub enum Exhausted {
 pub struct FuelSpent {
     pub steps: u64,
     /// The limit that made an evaluation fail, if one did.
-    pub excess: Option<Exhausted>,
+    pub exhausted: Option<Exhausted>,
 }
 
 /// An account is a thread's current grant of fuel, with what has been spent of it.
@@ -111,7 +111,7 @@ pub fn keep(bytes: usize) -> Result<(), Fault> {
 }
 
 pub(super) fn is_exceeded() -> bool {
-    ACCOUNT.with_borrow(|account| account.as_ref().is_some_and(|account| account.spent.excess.is_some()))
+    ACCOUNT.with_borrow(|account| account.as_ref().is_some_and(|account| account.spent.exhausted.is_some()))
 }
 
 impl FuelAccount {
@@ -127,7 +127,7 @@ impl FuelAccount {
     }
 
     fn exceed(&mut self, excess: Exhausted) -> Result<(), Fault> {
-        self.spent.excess = Some(excess);
+        self.spent.exhausted = Some(excess);
         Err(excess.fault())
     }
 }

@@ -37,7 +37,7 @@ impl Type {
     }
 
     /// Whether nothing is known of it, so that nothing can be wrong with it.
-    pub fn is_vague(&self) -> bool {
+    pub fn is_undetermined(&self) -> bool {
         matches!(self, Self::Open(_) | Self::Unknown)
     }
 
@@ -84,7 +84,7 @@ impl Type {
         };
         let items = self
             .item()
-            .filter(|item| !item.is_vague())
+            .filter(|item| !item.is_undetermined())
             .map_or(String::new(), |item| format!(" of {}", item.phrase(false)));
         if is_one { format!("a {noun}{items}") } else { format!("{noun}s{items}") }
     }

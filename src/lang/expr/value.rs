@@ -70,14 +70,14 @@ impl ItemsBuilder {
 
 impl Items {
     pub fn new(values: Vec<Value>) -> Result<Self, Fault> {
-        let items = Self::unpaid(values);
+        let items = Self::without_fuel(values);
         fuel::make_room(items.0.bytes)?;
         fuel::spend(fuel::PER_ITEM * items.len())?;
         Ok(items)
     }
 
     /// As `new`, but spends no fuel. It is for what is known to be small.
-    pub fn unpaid(values: Vec<Value>) -> Self {
+    pub fn without_fuel(values: Vec<Value>) -> Self {
         ItemsBuilder { bytes: values.iter().map(Value::bytes).sum(), values }.finish()
     }
 }

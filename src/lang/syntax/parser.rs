@@ -99,7 +99,7 @@ fn report_repeated(settings: &[Arc<Setting>], errors: &mut Vec<Diagnostic>) {
     let mut first_of: FxHashMap<(&Key, Option<&str>), &Span> = FxHashMap::default();
     for setting in settings {
         // There may be an `input` for each file, and one for standard input.
-        let target = match (&setting.key, &setting.form) {
+        let target = match (&setting.key, &setting.value) {
             (Key::Input(_), SettingValue::Channel { file, .. }) => {
                 (&Key::Input(0), file.as_ref().map(|file| &*file.text))
             }
@@ -170,7 +170,7 @@ fn setting(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<Setting, Di
             let body = block(node, BlockKind::Mistake);
             errors.extend(body.errors.iter().cloned());
             let form = SettingValue::Mistake { name: body.name.clone(), settings: body.settings.clone() };
-            Ok(Setting { key: Key::Mistake(body.name.text.clone()), form, span: node.span() })
+            Ok(Setting { key: Key::Mistake(body.name.text.clone()), value: form, span: node.span() })
         }
         _ => read_setting(node),
     }
@@ -189,7 +189,7 @@ fn declared_move(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<Setti
         }
     }
     let declaration = MoveDeclaration { name: body.name.clone(), parameters, label, settings: body.settings.clone() };
-    Ok(Setting { key: Key::Move(body.name.text.clone()), form: SettingValue::Move(declaration), span: node.span() })
+    Ok(Setting { key: Key::Move(body.name.text.clone()), value: SettingValue::Move(declaration), span: node.span() })
 }
 
 fn graph(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Setting {
@@ -197,7 +197,7 @@ fn graph(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Setting {
         [form, text] => GraphForm::Data(data_form(form), text.text_source()),
         _ => GraphForm::Written(edges(&node.child(), errors)),
     };
-    Setting { key: Key::World, form: SettingValue::Graph(form), span: node.span() }
+    Setting { key: Key::World, value: SettingValue::Graph(form), span: node.span() }
 }
 
 fn data_form(form: &ParseNode) -> DataForm {
@@ -265,5 +265,5 @@ fn invalid_declaration(statement: &Span) -> Option<Arc<Setting>> {
         ),
         _ => return None,
     };
-    Some(Arc::new(Setting { key, form, span: statement.clone() }))
+    Some(Arc::new(Setting { key, value: form, span: statement.clone() }))
 }

@@ -44,7 +44,7 @@ pub(super) fn read_setting(node: &ParseNode) -> Result<Setting, Diagnostic> {
         ),
         other => unreachable!("{other:?} is no setting of the grammar"),
     };
-    Ok(Setting { key, form, span: node.span() })
+    Ok(Setting { key, value: form, span: node.span() })
 }
 
 fn key_of(keyword: &ParseNode) -> Key {

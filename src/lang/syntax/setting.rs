@@ -11,7 +11,7 @@ use crate::base::source::Span;
 #[derive(Debug)]
 pub struct Setting {
     pub key: Key,
-    pub form: SettingValue,
+    pub value: SettingValue,
     pub span: Span,
 }
 
@@ -173,7 +173,7 @@ impl Setting {
 
     /// As it is written, but of a `mistake` only its keyword and its name.
     pub fn line(&self) -> &str {
-        match &self.form {
+        match &self.value {
             SettingValue::Mistake { name, .. } => &self.span.text()[..name.span.range().end - self.span.range().start],
             _ => self.span.text(),
         }
@@ -181,7 +181,7 @@ impl Setting {
 
     /// The expressions that stand in it, and in the settings of its block.
     pub fn exprs(&self) -> Vec<&Expr> {
-        match &self.form {
+        match &self.value {
             SettingValue::Expr(expr) | SettingValue::Function { body: expr, .. } => vec![expr],
             SettingValue::States { states, condition, .. } => states.iter().chain(condition).collect(),
             SettingValue::Variable { domain, first, .. } => domain.iter().chain([first]).collect(),
@@ -205,8 +205,8 @@ impl Setting {
 
     /// The `hint` of a `mistake`.
     pub fn hint(&self) -> Option<&TextSource> {
-        let SettingValue::Mistake { settings, .. } = &self.form else { return None };
-        settings.iter().find_map(|setting| match (&setting.key, &setting.form) {
+        let SettingValue::Mistake { settings, .. } = &self.value else { return None };
+        settings.iter().find_map(|setting| match (&setting.key, &setting.value) {
             (Key::Hint, SettingValue::Texts(texts)) => texts.first(),
             _ => None,
         })

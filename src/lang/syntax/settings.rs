@@ -49,7 +49,7 @@ impl Settings {
             }
             return;
         }
-        match (&setting.key, &setting.form) {
+        match (&setting.key, &setting.value) {
             (first @ (Key::Next(_, 0) | Key::Input(0)), _) => {
                 // A block's first such line replaces all those of a weaker block.
                 for weaker_line in (1..).map_while(|index| first.of_line(index)) {
@@ -129,7 +129,7 @@ impl Settings {
     }
 
     pub fn form(&self, key: &Key) -> Option<&SettingValue> {
-        self.get(key).map(|setting| &setting.form)
+        self.get(key).map(|setting| &setting.value)
     }
 
     pub fn expr(&self, key: &Key) -> Option<&Expr> {
@@ -149,7 +149,7 @@ impl Settings {
     /// The value that a one-word setting selects, if it is set.
     pub fn choice<T: Copy>(&self, key: &Key, choices: &[(&str, T)]) -> Result<Option<T>, Diagnostic> {
         match self.get(key) {
-            Some(setting @ Setting { form: SettingValue::Word(word), .. }) => {
+            Some(setting @ Setting { value: SettingValue::Word(word), .. }) => {
                 let chosen = word.choose(&format!("`{}` value", setting.keyword()), choices);
                 chosen.map(Some).map_err(|error| Keyword::explain(setting.keyword(), error))
             }

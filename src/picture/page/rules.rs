@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::check::evaluate::reason;
+use crate::check::evaluate::describe_deciding_rule;
 use crate::check::explain::Convention;
 use crate::check::model::Run;
 use crate::solve::search::{DecidingRule, Duplicates, TieKey};
@@ -48,7 +48,7 @@ pub fn decider_index(run: &Run, decider: DecidingRule) -> usize {
 impl Rules {
     pub fn new(run: &Run) -> Self {
         let strategy = &run.strategy;
-        let (measure, is_depth_first) = (strategy.algorithm.measure(), !strategy.algorithm.keeps_frontier());
+        let (measure, is_depth_first) = (strategy.algorithm.rank_name(), !strategy.algorithm.keeps_frontier());
         let measure_of = |decider: DecidingRule| match decider {
             DecidingRule::Tie(key) if matches!(strategy.ties[key].key, TieKey::G) => Some("g"),
             DecidingRule::Tie(key) if matches!(strategy.ties[key].key, TieKey::H) => Some("h"),
@@ -59,7 +59,10 @@ impl Rules {
             .chain((0..strategy.ties.len()).map(DecidingRule::Tie))
             .chain([DecidingRule::Age]);
         let deciders: Vec<DecidingReason> = all
-            .map(|rule| DecidingReason { reason: reason(run, rule).replace('`', ""), measure: measure_of(rule) })
+            .map(|rule| DecidingReason {
+                reason: describe_deciding_rule(run, rule).replace('`', ""),
+                measure: measure_of(rule),
+            })
             .collect();
         let has_h = measure == "f" || deciders.iter().any(|decider| decider.measure == Some("h"));
         let others = ["g"].into_iter().chain(has_h.then_some("h")).filter(|column| *column != measure);

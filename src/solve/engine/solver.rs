@@ -93,7 +93,7 @@ impl<'a, 'o> Solver<'a, 'o> {
             observer: self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
             counts_frontier: self.job.engine != Engine::Quick,
         };
-        let result = meter.over(|meter| search(self.job, hooks, meter));
+        let result = meter.run_within_limits(|meter| search(self.job, hooks, meter));
         let steps = result.as_ref().map_or(meter.work_seen(), |outcome| outcome.counts.work());
         self.work += meter.work_in_expressions() + steps * rate.work / rate.steps;
         if let (Err(Halt::Unfit), Some(observer)) = (&result, &mut self.observer) {

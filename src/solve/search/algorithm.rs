@@ -106,7 +106,7 @@ impl Algorithm {
     }
 
     /// The name of what entries are ordered by.
-    pub fn measure(self) -> &'static str {
+    pub fn rank_name(self) -> &'static str {
         match self.ranking() {
             Ranking::LeastF => "f",
             Ranking::LeastG => "g",

@@ -131,7 +131,7 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
     }
 
     /// The entries from a start down to `entry`.
-    pub fn formula_key(&self, entry: u32) -> Vec<u32> {
+    pub fn path_to(&self, entry: u32) -> Vec<u32> {
         let parent = |&entry: &u32| Some(self.entries[entry as usize].parent).filter(|&parent| parent != NONE);
         let mut path: Vec<u32> = std::iter::successors(Some(entry), parent).collect();
         path.reverse();

@@ -93,7 +93,7 @@ impl Meter<'_> {
     }
 
     /// Does `search`, and holds the expressions that it evaluates to the same limits.
-    pub fn over<T>(&mut self, search: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
+    pub fn run_within_limits<T>(&mut self, search: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
         let Limits { seconds, megabytes, work, clock, .. } = self.limits;
         let deadline = self.started.saturating_add(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
         let fuel = Fuel {
@@ -104,7 +104,7 @@ impl Meter<'_> {
         };
         let (result, spent) = fuel.grant(|| search(self));
         self.work_in_expressions += spent.steps / STEPS_PER_WORK;
-        let limit = match spent.excess {
+        let limit = match spent.exhausted {
             None => return result,
             Some(Exhausted::Steps) => Limit::Work,
             Some(Exhausted::Bytes) => Limit::Megabytes,

@@ -29,16 +29,16 @@ const ALL_WORLDS: &[&dyn WorldNames] =
 fn base_world(environment: Environment, assets: &Assets, errors: &mut Diagnostics) -> Option<BaseWorld> {
     let settings = environment.settings;
     let base = match settings.get(&Key::World) {
-        Some(Setting { form: SettingValue::Grid(form), span, .. }) => {
+        Some(Setting { value: SettingValue::Grid(form), span, .. }) => {
             grid::build(form, span, environment, &assets.maps, errors)
         }
-        Some(Setting { form: SettingValue::Graph(lines), span, .. }) => {
+        Some(Setting { value: SettingValue::Graph(lines), span, .. }) => {
             graph::build(lines, span, environment, &assets.graphs, errors)
         }
-        Some(Setting { form: SettingValue::Puzzle, span, .. }) => {
+        Some(Setting { value: SettingValue::Puzzle, span, .. }) => {
             puzzle::build(span, settings, &assets.sources, errors)
         }
-        Some(other) => unreachable!("{:?} sets no world", other.form),
+        Some(other) => unreachable!("{:?} sets no world", other.value),
         None if settings.declarations().any(|setting| matches!(setting.key, Key::State(_))) => {
             BaseWorld::new(Box::new(NoWorldNames), Box::new(NoWorldNames), WorldKind::Nothing)
         }
@@ -77,7 +77,7 @@ pub struct PartialProblem {
     /// `None` if an error left it without a space, starts or goals.
     pub problem: Option<Problem>,
     /// The steps of evaluation that went into the formulas that it took from the [`FormulaCache`].
-    pub inherited_steps: u64,
+    pub cached_steps: u64,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -130,7 +130,7 @@ impl PartialProblem {
             types,
             space,
             problem: None,
-            inherited_steps: 0,
+            cached_steps: 0,
             warnings,
         };
         built.problem = built.problem(endpoints, settings, &assets.sources, formula_cache, errors);
@@ -206,7 +206,7 @@ impl PartialProblem {
             None => formula(heuristic, SettingKind::Heuristic, Type::Number),
         };
         let mut condition = formula(endpoints.condition, SettingKind::State, Type::Bool);
-        self.inherited_steps = inherited_steps;
+        self.cached_steps = inherited_steps;
         if endpoints.visits_all.is_some() {
             condition = Some(variables::and_none_remains(condition, self.features.variables.len() - 1));
         }

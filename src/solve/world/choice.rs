@@ -20,7 +20,7 @@ pub struct Choice {
 #[derive(Clone)]
 pub enum Action {
     /// A step, a slide or an edge, by its index among the world's own.
-    Own(u32),
+    BuiltIn(u32),
     /// A declared move by its index, with a value for each parameter.
     Declared(u32, Items),
 }
@@ -28,9 +28,9 @@ pub enum Action {
 impl Choice {
     /// For a world without declared moves.
     #[inline]
-    pub fn expect_own(&self) -> u32 {
+    pub fn expect_built_in(&self) -> u32 {
         match self.action {
-            Action::Own(index) => index,
+            Action::BuiltIn(index) => index,
             Action::Declared(..) => panic!("only a world with variables has declared moves"),
         }
     }
@@ -51,7 +51,7 @@ pub struct Choices {
 
 impl Choices {
     /// The first `count` built-in moves of the world.
-    pub fn own(count: usize) -> Self {
+    pub fn built_in(count: usize) -> Self {
         Self { untried: 0..count as u32, listed: None }
     }
 
@@ -74,7 +74,7 @@ impl Iterator for Choices {
         Some(
             self.listed
                 .as_ref()
-                .map_or(Choice { via, action: Action::Own(via) }, |listed| listed[via as usize].clone()),
+                .map_or(Choice { via, action: Action::BuiltIn(via) }, |listed| listed[via as usize].clone()),
         )
     }
 }
@@ -89,7 +89,7 @@ pub enum Target<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Blocker<'a> {
     /// A wall, a corner or the edge of the map.
-    Ground,
+    Wall,
     /// An `allow` is false.
     Allow(&'a Span),
     /// A variable would leave its domain.
@@ -101,7 +101,7 @@ pub enum Blocker<'a> {
 impl Target<'_> {
     #[inline]
     pub fn unless_blocked(state: Option<State>) -> Self {
-        state.map_or(Self::Blocked(Blocker::Ground), Self::State)
+        state.map_or(Self::Blocked(Blocker::Wall), Self::State)
     }
 
     #[inline]
@@ -115,7 +115,7 @@ impl Blocker<'_> {
     pub fn phrase(self) -> String {
         let written = |span: &Span| quote(&span.text().split_whitespace().collect::<Vec<_>>().join(" "));
         match self {
-            Self::Ground => "runs into a wall or off the map".into(),
+            Self::Wall => "runs into a wall or off the map".into(),
             Self::Allow(condition) => format!("is forbidden by `allow`: {} is false", written(condition)),
             Self::Domain { variable, domain } => {
                 format!("would take `{variable}` out of its domain {}", written(domain))
@@ -126,7 +126,7 @@ impl Blocker<'_> {
 
     pub fn span(self) -> Option<Span> {
         match self {
-            Self::Ground => None,
+            Self::Wall => None,
             Self::Allow(span) | Self::Domain { domain: span, .. } | Self::Require(span) => Some(span.clone()),
         }
     }

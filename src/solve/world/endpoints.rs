@@ -41,7 +41,7 @@ impl<'a> Endpoints<'a> {
         errors: &mut Diagnostics,
     ) -> Self {
         let goal = settings.get(&Key::Goal);
-        let (quantifier, has_states, condition) = match goal.map(|goal| &goal.form) {
+        let (quantifier, has_states, condition) = match goal.map(|goal| &goal.value) {
             Some(SettingValue::States { quantifier, states, condition }) => {
                 (*quantifier, !states.is_empty(), condition.as_ref())
             }
@@ -130,9 +130,9 @@ fn is_start_none(Environment { settings, builtins, .. }: Environment) -> bool {
 fn one_unless_quantified(goals: States, world: &Span, settings: &Settings) -> Result<States, Diagnostic> {
     let (span, named) = match settings.get(&Key::Goal) {
         _ if goals.len() <= 1 => return Ok(goals),
-        Some(Setting { form: SettingValue::States { quantifier: Quantifier::Unstated, states, .. }, span, .. }) => {
-            (span, Some(states[0].span.to(&states[states.len() - 1].span)))
-        }
+        Some(Setting {
+            value: SettingValue::States { quantifier: Quantifier::Unstated, states, .. }, span, ..
+        }) => (span, Some(states[0].span.to(&states[states.len() - 1].span))),
         Some(_) => return Ok(goals),
         None => (world, None),
     };

@@ -6,7 +6,7 @@ use super::{graph, grid, puzzle};
 
 impl dyn Space {
     /// A world like those of the examples, if one can be made up.
-    pub fn sketch(&self, request: &PartRequest) -> Option<SharedPart> {
+    pub fn made_up_world(&self, request: &PartRequest) -> Option<SharedPart> {
         match self.geometry() {
             Geometry::Map(_) => grid::made_up_map(request),
             Geometry::Nodes(_) => graph::made_up_graph(request),

@@ -142,7 +142,7 @@ impl Problem {
     }
 
     fn checked_price(&self, state: &State, choice: &Choice, child: &State) -> Result<Option<Number>, Fault> {
-        let formula = self.space.own_cost(choice).unwrap_or(&self.cost);
+        let formula = self.space.declared_cost(choice).unwrap_or(&self.cost);
         self.price_by(formula, &self.space.context_of_move(state, choice, child))
             .map_err(|(error, formula)| formula.blame(error, self.space.on_move(state, choice, child)))
     }
@@ -156,7 +156,7 @@ impl Problem {
         let cost = self.checked_price(state, &choice, &child)?;
         Ok(match cost {
             Some(cost) => Ok(Child { choice, state: child, cost }),
-            None => Err(self.allow.span.as_ref().map_or(Blocker::Ground, Blocker::Allow)),
+            None => Err(self.allow.span.as_ref().map_or(Blocker::Wall, Blocker::Allow)),
         })
     }
 

@@ -74,14 +74,14 @@ pub trait Successors: Notation {
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault>;
 
     /// Where a move would lead if `allow`, `require` and the domains did not block it.
-    fn unbarred_target(&self, _state: &State, _choice: &Choice) -> Option<State> {
+    fn unblocked_target(&self, _state: &State, _choice: &Choice) -> Option<State> {
         None
     }
 
     fn move_name(&self, from: &State, choice: &Choice) -> Result<String, Fault>;
 
     /// The cost of a declared move, to which the scenario's `cost` does not apply.
-    fn own_cost(&self, _choice: &Choice) -> Option<&Formula> {
+    fn declared_cost(&self, _choice: &Choice) -> Option<&Formula> {
         None
     }
 
@@ -107,7 +107,7 @@ pub trait Successors: Notation {
     fn context_of_move<'a>(&self, from: &'a State, choice: &'a Choice, to: &'a State) -> EvalContext<'a> {
         EvalContext {
             places: [from.expect_place(), to.expect_place()],
-            via: choice.expect_own(),
+            via: choice.expect_built_in(),
             ..EvalContext::default()
         }
     }
@@ -165,7 +165,7 @@ pub trait Notation {
     fn state_words(&self, state: &State) -> Vec<Vec<String>>;
 
     /// How a program prints a state, or its place alone. `None` if it has no place.
-    fn spelling(&self) -> Option<PlaceNotation<'_>>;
+    fn place_notation(&self) -> Option<PlaceNotation<'_>>;
 
     /// `words` are as many as `spelling` says.
     fn state_from_words(&self, words: &[&str]) -> ParsedState;
@@ -196,7 +196,7 @@ pub trait Notation {
     }
 
     /// The names to suggest for `word`, if it can stand for no move.
-    fn instead_of_move(&self, word: &str) -> Option<Vec<String>> {
+    fn move_suggestions(&self, word: &str) -> Option<Vec<String>> {
         compass::instead_of(self.listed_moves().unwrap_or_default(), word)
     }
 }

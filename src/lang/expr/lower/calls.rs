@@ -307,7 +307,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
             }
         };
         if let Some(wanted) = wanted_item.filter(|wanted| !self.environment.types.unify(&item, wanted, span)) {
-            let error = self.wrong_kind(&collection, &self.describe(&Type::list(wanted.clone())));
+            let error = self.wrong_type(&collection, &self.describe(&Type::list(wanted.clone())));
             return Err(match (operation, self.outermost(&item)) {
                 (Sum, Type::Bool) => error.help("`count( )` says how many are true"),
                 (Count, _) => error.help("`count` says how many are true, and `len` how many there are"),

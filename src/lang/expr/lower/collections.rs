@@ -54,11 +54,11 @@ impl<S: Scope> Lowering<'_, S> {
     pub fn item_at(&mut self, ordered: &Typed<S::Input>) -> Result<Type, Diagnostic> {
         match self.outermost(&ordered.kind) {
             Type::List(_) | Type::Text | Type::Open(_) | Type::Unknown => Ok(self.item_of(ordered)),
-            Type::Set(_) => Err(self.wrong_kind(ordered, "a list or text").help("`sorted( )` makes a list of a set")),
+            Type::Set(_) => Err(self.wrong_type(ordered, "a list or text").help("`sorted( )` makes a list of a set")),
             Type::Cell => Err(self
-                .wrong_kind(ordered, "a list or text")
+                .wrong_type(ordered, "a list or text")
                 .help("a cell's numbers are `.x` and `.y`, or `.row` and `.col`")),
-            _ => Err(self.wrong_kind(ordered, "a list or text")),
+            _ => Err(self.wrong_type(ordered, "a list or text")),
         }
     }
 

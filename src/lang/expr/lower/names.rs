@@ -139,7 +139,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
         }
         let (term, kind) = self.body(name, definition, Vec::new(), span)?;
         // Each use of an empty collection may give it other items.
-        let is_settled = !kind.innermost().is_vague() && !self.prefers_nodes;
+        let is_settled = !kind.innermost().is_undetermined() && !self.prefers_nodes;
         if is_settled && let Some(value) = term.as_constant() {
             self.constants.insert(key, (value, kind.clone()));
         }
@@ -187,7 +187,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
             let term = Term::Apply(Operation::Index, vec![owner.term, Term::Number(part.into())], span.clone());
             return Ok((term, if field == "weight" { Type::Number } else { Type::Node }));
         }
-        match self.environment.builtins.member(field).filter(|_| kind.is_place() || kind.is_vague()) {
+        match self.environment.builtins.member(field).filter(|_| kind.is_place() || kind.is_undetermined()) {
             Some(resolution) => self.native(field, resolution, vec![owner], span),
             None if kind == Type::Unknown => Ok(self.poison()),
             None => {

@@ -61,7 +61,7 @@ impl<S: Scope> Lowering<'_, S> {
             Operator::Subtract => Some(Operation::Minus),
             Operator::Multiply if is_list(&left_kind) || is_list(&right_kind) => {
                 let repeated = if is_list(&left_kind) { &left } else { &right };
-                return Err(self.wrong_kind(repeated, "a number").help("to repeat an item, write `[0 for i in 1..n]`"));
+                return Err(self.wrong_type(repeated, "a number").help("to repeat an item, write `[0 for i in 1..n]`"));
             }
             Operator::Multiply | Operator::Divide | Operator::Modulo | Operator::Power => None,
         };
@@ -75,8 +75,11 @@ impl<S: Scope> Lowering<'_, S> {
                     (&**item, "each item of this set is")
                 };
                 // What is not known yet may be a set or an item, and so says nothing of the items.
-                let right =
-                    if right_kind.is_vague() { right.term } else { self.fit(right, wanted, Some((&left.span, words))) };
+                let right = if right_kind.is_undetermined() {
+                    right.term
+                } else {
+                    self.fit(right, wanted, Some((&left.span, words)))
+                };
                 applied(operation, vec![left.term, right], left.kind)
             }
             (Some(Operation::Plus), Type::List(_) | Type::Text)
@@ -90,13 +93,13 @@ impl<S: Scope> Lowering<'_, S> {
                 applied(Operation::Plus, vec![left.term, right], left.kind)
             }
             (Some(Operation::Minus), Type::List(_)) => Err(self
-                .wrong_kind(&left, "a number or a set")
+                .wrong_type(&left, "a number or a set")
                 .help("to leave an item out of a list, write `[y for y in xs if y != x]`")),
             (Some(operation), Type::Open(_) | Type::Unknown) => {
                 applied(operation, vec![left.term, right.term], left.kind)
             }
             (Some(_), Type::Cell) => Err(self
-                .wrong_kind(&left, "a number")
+                .wrong_type(&left, "a number")
                 .help("to move a cell, write `step(c, \"north\")` or `(c.x + 1, c.y)`")),
             _ => {
                 let left_span = left.span.clone();
@@ -135,7 +138,7 @@ impl<S: Scope> Lowering<'_, S> {
         let mut collection = Typed { term, kind, span: collection.span.clone() };
         let item_kind = self.resolved(&item.kind);
         if item_kind.is_place()
-            && self.resolved(&collection.kind).item().is_some_and(|item| !item.is_place() && !item.is_vague())
+            && self.resolved(&collection.kind).item().is_some_and(|item| !item.is_place() && !item.is_undetermined())
         {
             // `to in ["A", "B"]`, whose texts stand for places.
             let wanted = self.resolved(&collection.kind).with_innermost(item_kind);

@@ -73,7 +73,7 @@ impl<S: Scope> Lowering<'_, S> {
     }
 
     fn type_mismatch(&self, found: &Typed<S::Input>, wanted: &Type, reason: TypeReason) -> Diagnostic {
-        let mut error = self.wrong_kind(found, &self.describe(wanted));
+        let mut error = self.wrong_type(found, &self.describe(wanted));
         if let Some((span, words)) = reason {
             error = error.label(span, format!("{words} {}", self.describe(wanted)));
         }
@@ -92,7 +92,7 @@ impl<S: Scope> Lowering<'_, S> {
             (Type::Text, Type::Cell | Type::Node) => "its text is `.text`",
             (Type::Set(_), Type::List(_)) => "`set( )` makes a set of a list",
             (Type::List(_), Type::Set(_)) => "`sorted( )` makes a list of a set",
-            (Type::List(item), found) if *item == found || (item.is_vague() && found.item().is_none()) => {
+            (Type::List(item), found) if *item == found || (item.is_undetermined() && found.item().is_none()) => {
                 "a list of one item is written in brackets: `[x]`"
             }
             _ => return error,
@@ -101,7 +101,7 @@ impl<S: Scope> Lowering<'_, S> {
     }
 
     /// The error "expected …, found …". `wanted` is in words: "a list or text".
-    pub fn wrong_kind(&self, found: &Typed<S::Input>, wanted: &str) -> Diagnostic {
+    pub fn wrong_type(&self, found: &Typed<S::Input>, wanted: &str) -> Diagnostic {
         let kind = self.describe(&found.kind);
         Diagnostic::error(format!("expected {wanted}, found {kind}")).label(&found.span, format!("this is {kind}"))
     }
@@ -124,7 +124,7 @@ impl<S: Scope> Lowering<'_, S> {
             Type::Text => Type::Text,
             Type::Open(_) | Type::Unknown => Type::Unknown,
             _ => {
-                let error = self.wrong_kind(collection, "a list, a set or text");
+                let error = self.wrong_type(collection, "a list, a set or text");
                 let is_count = self.outermost(&collection.kind) == Type::Number;
                 self.errors.push(if is_count {
                     error.help("the numbers from 0 up to `n - 1` are `0..n - 1`")

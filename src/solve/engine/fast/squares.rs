@@ -59,7 +59,7 @@ pub fn squares(grid: &Grid) -> Rc<[Square]> {
 /// Each cell's open moves, in reading order.
 fn by_cells(grid: &Grid) -> Vec<u8> {
     let mask = |cell: u32| {
-        (0..grid.moves.len() as u32).map(|via| u8::from(grid.beyond(cell, via).is_some()) << via).sum::<u8>()
+        (0..grid.moves.len() as u32).map(|via| u8::from(grid.neighbour(cell, via).is_some()) << via).sum::<u8>()
     };
     (0..grid.frame.cells() as u32).map(mask).collect()
 }

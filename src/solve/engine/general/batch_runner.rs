@@ -132,7 +132,7 @@ impl<C: CostType> BatchRunner<C> {
         };
         let node = |parent: &Entry<W>| state_table.with_words(parent.state, |words| compiled.packing.place_of(words));
         self.exits.clear();
-        self.exits.extend(parents.iter().map(|parent| graph.exits_of(node(parent).unwrap_or(0))));
+        self.exits.extend(parents.iter().map(|parent| graph.out_edge_range(node(parent).unwrap_or(0))));
         for (lane, exits) in of_states.zip(&self.exits) {
             self.first_lanes.push(self.lanes.len());
             self.lanes.extend(exits.clone().map(|exit| BatchRow {

@@ -32,7 +32,7 @@ impl CompileBudget {
     pub fn over<T>(self, translate: impl FnOnce() -> Translated<T>) -> Translated<T> {
         match (Fuel { steps: self.steps, ..Fuel::FIXED }).grant(translate) {
             (Err(Untranslatable::Refused(refusal)), _) => Err(Untranslatable::Refused(refusal)),
-            (_, spent) if spent.excess.is_some() => Err(UnsupportedReason::Effort.into()),
+            (_, spent) if spent.exhausted.is_some() => Err(UnsupportedReason::Effort.into()),
             (result, _) => result,
         }
     }

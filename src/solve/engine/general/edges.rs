@@ -28,12 +28,12 @@ impl BareEdges {
         if translator.problem.has_variables() || step.is_allowed != TRUE || translator.needs_fallback != FALSE {
             return None;
         }
-        let columns = graph.exit_columns();
+        let columns = graph.out_edge_columns();
         let EdgeWeights::Fractions(weights) = &columns.weights else { return None };
         let weight = translator.column(weights, translator.context.exit).top;
         Some(Self {
-            targets: columns.targets.tops.clone(),
-            weights: weights.tops.clone(),
+            targets: columns.targets.numerators.clone(),
+            weights: weights.numerators.clone(),
             cost: translator.code.as_linear(cost, weight)?,
             unit: unit.clone(),
         })
@@ -44,7 +44,7 @@ impl BareEdges {
     pub fn follow<C: CostType>(&self, graph: &Graph, batch: &mut ExpandedBatch<impl BatchWorld<C>>) {
         let (children, cost_by_weight) = (Rc::make_mut(&mut batch.children), self.cost);
         for parent in &batch.parents {
-            let exits = graph.exits_of(parent.state.number() as u32);
+            let exits = graph.out_edge_range(parent.state.number() as u32);
             let exits = exits.start as usize..exits.end as usize;
             let edges = self.targets[exits.clone()].iter().zip(&self.weights[exits]);
             children.extend(edges.enumerate().map(|(via, (&target, &weight))| BatchChild {

@@ -56,7 +56,7 @@ impl<'a> MoveTranslator<'a> {
         let mut is_for_choices = TRUE;
         if let Geometry::Nodes(graph) = geometry {
             let low = if order.len() > 1 { -1 } else { 0 };
-            let high = graph.exit_count().max(2) as i64 - 1;
+            let high = graph.out_edge_count().max(2) as i64 - 1;
             translator.context.exit = translator.code.input(IntRange { low, high });
             is_for_choices = translator.code.binary(Opcode::Less, translator.context.exit, ZERO);
         }
@@ -95,8 +95,8 @@ impl<'a> MoveTranslator<'a> {
             (Symbol::Cell(here), Geometry::Map(grid)) => {
                 Symbol::Cell(translator.beyond(grid, *here, translator.context.via)?)
             }
-            (_, Geometry::Nodes(graph)) if graph.exit_count() > 0 => {
-                Symbol::Node(translator.column(&graph.exit_columns().targets, translator.context.exit).top)
+            (_, Geometry::Nodes(graph)) if graph.out_edge_count() > 0 => {
+                Symbol::Node(translator.column(&graph.out_edge_columns().targets, translator.context.exit).top)
             }
             _ => return Err(Untranslatable::Fails),
         };

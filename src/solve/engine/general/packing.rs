@@ -33,7 +33,7 @@ pub struct Packing {
 
 /// A board as its one variable.
 pub fn tiles_of(board: &[u8]) -> Value {
-    Value::List(Items::unpaid(board.iter().map(|&tile| Value::number(u32::from(tile))).collect()))
+    Value::List(Items::without_fuel(board.iter().map(|&tile| Value::number(u32::from(tile))).collect()))
 }
 
 /// Calls `read` on the variables of `state`.
@@ -204,14 +204,14 @@ impl Unpacker<'_> {
                     items.extend(SetBits(self.number() as u32).map(|bit| universe[first + bit as usize].clone()));
                 }
                 items.sort();
-                Value::Set(Items::unpaid(items))
+                Value::Set(Items::without_fuel(items))
             }
             (ValueRange::List { length: lengths, items: ranges }, _) => {
                 let length = self.number() as usize;
                 let mut items: Vec<Value> =
                     (0..lengths.high as usize).map(|place| self.value(ValueRange::item(ranges, place))).collect();
                 items.truncate(length);
-                Value::List(Items::unpaid(items))
+                Value::List(Items::without_fuel(items))
             }
         }
     }

@@ -285,7 +285,7 @@ impl ProblemPart for MadeUpGraph {
         graphs.into_iter().filter(Self::is_fair).map(|graph| Arc::new(graph) as SharedPart).collect()
     }
 
-    fn extreme(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+    fn edge_case(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
         let components = if case == EdgeCase::NoPath && !self.profile.is_complete { 2 } else { 1 };
         let mut graph = Self::new(&self.profile, size, components, rng);
         match (case, &mut graph.ends[..]) {

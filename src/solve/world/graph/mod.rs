@@ -99,23 +99,23 @@ impl Graph {
     }
 
     /// The number of edges, where each counts once for each of its directions.
-    pub fn exit_count(&self) -> usize {
+    pub fn out_edge_count(&self) -> usize {
         self.out_edges.len()
     }
 
     /// The rows of [`OutEdgeColumns`] that hold the edges which leave `node`.
     #[inline]
-    pub fn exits_of(&self, node: u32) -> Range<u32> {
+    pub fn out_edge_range(&self, node: u32) -> Range<u32> {
         self.out_edge_offsets[node as usize]..self.out_edge_offsets[node as usize + 1]
     }
 
     /// The target and the weight of every out-edge. The graph must have an edge.
-    pub fn exit_columns(&self) -> &OutEdgeColumns {
+    pub fn out_edge_columns(&self) -> &OutEdgeColumns {
         self.columns.out_edges.get_or_init(|| {
             let tops = self.out_edges.iter().map(|out_edge| out_edge.to as i32).collect();
             let weights = self.out_edges.iter().map(|&out_edge| self.weight(out_edge));
             OutEdgeColumns {
-                targets: Fractions { tops, bottom: 1, least: 0, most: self.nodes.len() as i32 - 1 },
+                targets: Fractions { numerators: tops, denominator: 1, least: 0, most: self.nodes.len() as i32 - 1 },
                 weights: Fractions::of(weights.clone())
                     .map_or_else(|| EdgeWeights::Others(weights.map(Value::Number).collect()), EdgeWeights::Fractions),
             }

@@ -128,7 +128,7 @@ impl GraphProfile {
             is_in_order: is_matrix || (first_number.is_some() && first_graph.edges.is_sorted_by_key(ranks_of_ends)),
             has_lone_nodes: graphs.iter().any(|graph| graph.has_lone_node()),
             has_table,
-            guarantee: request.promise,
+            guarantee: request.guarantee,
             position_range: PositionRange::new(
                 first_graph,
                 first_example.settings,

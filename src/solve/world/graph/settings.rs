@@ -136,7 +136,7 @@ fn looked_up(table: Arc<[Number]>, span: &Span) -> Term<Input> {
 
 fn is_alphabetical(settings: &Settings) -> Result<bool, Diagnostic> {
     let Some(setting) = settings.get(&Key::Moves) else { return Ok(false) };
-    match &setting.form {
+    match &setting.value {
         SettingValue::Moves { mover: None, steps } if steps.len() == 1 && steps[0].legs.is_empty() => {
             steps[0].name.choose("order of a graph's moves", &[("alphabetical", true), ("as_written", false)])
         }

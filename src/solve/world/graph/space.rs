@@ -79,15 +79,15 @@ impl PlaceSpace for Graph {
 
 impl Successors for Graph {
     fn moves(&self, state: &State) -> Result<Choices, Fault> {
-        Ok(Choices::own(self.out_edges(state.expect_place()).len()))
+        Ok(Choices::built_in(self.out_edges(state.expect_place()).len()))
     }
 
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault> {
-        Ok(Target::State(State::Place(self.out_edges(state.expect_place())[choice.expect_own() as usize].to)))
+        Ok(Target::State(State::Place(self.out_edges(state.expect_place())[choice.expect_built_in() as usize].to)))
     }
 
     fn move_name(&self, from: &State, choice: &Choice) -> Result<String, Fault> {
-        Ok(self.move_name_of(self.out_edges(from.expect_place())[choice.expect_own() as usize]).into())
+        Ok(self.move_name_of(self.out_edges(from.expect_place())[choice.expect_built_in() as usize]).into())
     }
 
     fn sort_key(&self, state: &State) -> State {
@@ -147,7 +147,7 @@ impl Notation for Graph {
         vec![vec![self.show(state)]]
     }
 
-    fn spelling(&self) -> Option<PlaceNotation<'_>> {
+    fn place_notation(&self) -> Option<PlaceNotation<'_>> {
         Some(PlaceNotation::Name(self.node_names()))
     }
 
@@ -171,7 +171,7 @@ impl Notation for Graph {
         word == name
     }
 
-    fn instead_of_move(&self, _: &str) -> Option<Vec<String>> {
+    fn move_suggestions(&self, _: &str) -> Option<Vec<String>> {
         None
     }
 }

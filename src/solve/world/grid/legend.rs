@@ -124,7 +124,8 @@ fn cell_counts<'a>(grids: &[&'a Grid], examples: &[Example]) -> IndexMap<&'a str
             cells.iter().for_each(|&cell| *kinds.entry(grid.map.text(cell)).or_default() += 1);
             // An end such as `(width - 1, 0)` may be on the only 7 by chance.
             let is_by_pair = example.names_places(&key) || is_computed_pair(example, &key);
-            for (text, count) in kinds.into_iter().filter(|(text, _)| !is_by_pair || example.badge(&key) == Some(text))
+            for (text, count) in
+                kinds.into_iter().filter(|(text, _)| !is_by_pair || example.endpoint_marker(&key) == Some(text))
             {
                 cell_counts.entry(text).and_modify(|counted| counted.marks_an_end |= counted.counts[index] == count);
             }

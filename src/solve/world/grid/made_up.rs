@@ -318,7 +318,7 @@ impl ProblemPart for MadeUpMap {
         maps.into_iter().filter(Self::has_its_markers).map(|map| Arc::new(map) as SharedPart).collect()
     }
 
-    fn extreme(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+    fn edge_case(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
         let [width, height] = self.profile.sides(size, rng);
         let is_row = case == EdgeCase::OneRow && self.profile.size_rule.allows_cut(false, true);
         let mut map = Self::filled(&self.profile, [width, if is_row { 1 } else { height }], rng);

@@ -138,7 +138,7 @@ impl Grid {
 
     /// The cell that a move leads to, unless an edge or a wall is in the way.
     #[inline]
-    pub fn beyond(&self, cell: u32, via: u32) -> Option<u32> {
+    pub fn neighbour(&self, cell: u32, via: u32) -> Option<u32> {
         let (col, row) = self.frame.col_row(cell);
         let can_enter = |other: u32| {
             let is_water = |cell: u32| self.obstacles.water.is_some_and(|water| self.map.kind(cell) == water);

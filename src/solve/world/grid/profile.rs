@@ -6,7 +6,7 @@ use super::legend::{Legend, Marker};
 use super::size_rule::SizeRule;
 use crate::lang::syntax::{GridForm, Key, Setting, SettingValue};
 use crate::solve::world::frame::CoordinateFrame;
-use crate::solve::world::made_up::{EndpointLine, PartRequest, SeededRng, badges, written_pair};
+use crate::solve::world::made_up::{EndpointLine, PartRequest, SeededRng, shared_endpoint_markers, written_pair};
 
 /// A larger example is not copied and changed.
 const MOST_FOLLOWED_CELLS: usize = 10_000;
@@ -94,7 +94,7 @@ impl MapProfile {
             }
         };
         // On an end such as `(width - 1, 0)` a marker has to fall by chance.
-        let known = badges(request.examples)
+        let known = shared_endpoint_markers(request.examples)
             .into_iter()
             .map(endpoint_marker)
             .filter(|endpoint_marker| endpoint_marker.line.is_some() || !endpoint_marker.pairs.is_empty());

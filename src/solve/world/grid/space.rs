@@ -85,15 +85,15 @@ impl PlaceSpace for Grid {
 
 impl Successors for Grid {
     fn moves(&self, _: &State) -> Result<Choices, Fault> {
-        Ok(Choices::own(self.moves.len()))
+        Ok(Choices::built_in(self.moves.len()))
     }
 
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault> {
-        Ok(Target::unless_blocked(self.beyond(state.expect_place(), choice.expect_own()).map(State::Place)))
+        Ok(Target::unless_blocked(self.neighbour(state.expect_place(), choice.expect_built_in()).map(State::Place)))
     }
 
     fn move_name(&self, _: &State, choice: &Choice) -> Result<String, Fault> {
-        Ok(self.moves[choice.expect_own() as usize].name.clone())
+        Ok(self.moves[choice.expect_built_in() as usize].name.clone())
     }
 
     fn sort_key(&self, state: &State) -> State {
@@ -142,7 +142,7 @@ impl Notation for Grid {
         vec![vec![first.to_string(), second.to_string()]]
     }
 
-    fn spelling(&self) -> Option<PlaceNotation<'_>> {
+    fn place_notation(&self) -> Option<PlaceNotation<'_>> {
         Some(PlaceNotation::Cell)
     }
 

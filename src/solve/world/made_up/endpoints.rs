@@ -110,7 +110,7 @@ impl ProblemPart for MadeUpEndpoints {
         (0..self.ends.len()).filter(|&end| self.ends[end].1.len() > 1).map(without_last).collect()
     }
 
-    fn extreme(&self, case: EdgeCase, _: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+    fn edge_case(&self, case: EdgeCase, _: usize, rng: &mut SeededRng) -> Option<SharedPart> {
         if case != EdgeCase::StartAtGoal {
             return None;
         }

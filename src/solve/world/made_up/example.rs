@@ -32,7 +32,7 @@ impl Example<'_> {
 
     /// The text, such as `S`, that the map has on the start or the goal and nowhere else, although that end is written
     /// as a pair. A program may well go by the text.
-    pub fn badge(&self, key: &Key) -> Option<&str> {
+    pub fn endpoint_marker(&self, key: &Key) -> Option<&str> {
         let (grid, Some(SettingValue::States { states, .. })) =
             (self.problem.space.geometry().map()?, self.settings.form(key))
         else {
@@ -71,10 +71,10 @@ impl Example<'_> {
 }
 
 /// The endpoints that all the examples mark with one and the same text, each with that text.
-pub fn badges(examples: &[Example]) -> Vec<(Key, String)> {
+pub fn shared_endpoint_markers(examples: &[Example]) -> Vec<(Key, String)> {
     let common = |key: Key| {
-        let text = examples[0].badge(&key)?;
-        examples.iter().all(|example| example.badge(&key) == Some(text)).then(|| (key, text.into()))
+        let text = examples[0].endpoint_marker(&key)?;
+        examples.iter().all(|example| example.endpoint_marker(&key) == Some(text)).then(|| (key, text.into()))
     };
     [Key::Start, Key::Goal].into_iter().filter_map(common).collect()
 }
@@ -93,7 +93,7 @@ pub struct WrittenNumbers<'a> {
 }
 
 pub fn written_numbers(setting: &Setting) -> Option<WrittenNumbers<'_>> {
-    let expr = match (&setting.key, &setting.form) {
+    let expr = match (&setting.key, &setting.value) {
         (Key::Let(_), SettingValue::Expr(expr)) | (Key::State(_), SettingValue::Variable { first: expr, .. }) => expr,
         _ => return None,
     };

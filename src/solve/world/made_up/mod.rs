@@ -13,7 +13,7 @@ mod rng;
 mod walk;
 
 pub use endpoints::{EndpointLine, MadeUpEndpoints};
-pub use example::{Example, badges, written_numbers, written_pair};
+pub use example::{Example, shared_endpoint_markers, written_numbers, written_pair};
 pub use numbers::numbers;
 pub use part::{EdgeCase, ProblemPart, SettingText, SharedPart, Sizes};
 pub use request::{HeuristicGuarantee, PartRequest, SentLayout, SentSizes};

@@ -133,7 +133,7 @@ impl ProblemPart for MadeUpNumbers {
         smaller
     }
 
-    fn extreme(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+    fn edge_case(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
         match case {
             // A list of another length may have no path only because the rules were not written for it.
             EdgeCase::NoPath if self.profile.is_shuffled => Some(self.drawn(self.profile.longest, rng)),

@@ -30,7 +30,7 @@ pub trait ProblemPart: Send + Sync {
     fn smaller(&self) -> Vec<SharedPart>;
 
     /// A part that has a good chance of being such a case, if this sort of part can bring it about.
-    fn extreme(&self, _case: EdgeCase, _size: usize, _rng: &mut SeededRng) -> Option<SharedPart> {
+    fn edge_case(&self, _case: EdgeCase, _size: usize, _rng: &mut SeededRng) -> Option<SharedPart> {
         None
     }
 

@@ -9,13 +9,13 @@ pub struct PartRequest<'a> {
     /// The problems to imitate, which share their rules. What is not made up comes from the first.
     pub examples: &'a [Example<'a>],
     /// Which of `start` and `goal` may be other places.
-    pub free_ends: &'a [Key],
+    pub free_endpoints: &'a [Key],
     /// A program is told the size in a way that would not follow a change.
     pub keeps_size: bool,
     /// `None` unless a program gets the problem, and so may know nothing of what no example has.
     pub sent: Option<SentSizes>,
     /// What a made-up table of h has to guarantee.
-    pub promise: HeuristicGuarantee,
+    pub guarantee: HeuristicGuarantee,
 }
 
 /// A property that a heuristic is known to have. The strongest is last.
@@ -51,7 +51,7 @@ impl PartRequest<'_> {
 
     /// The `start` and `goal` lines to make up: those that are free, and that name their places one by one.
     pub fn endpoint_lines(&self) -> Vec<EndpointLine> {
-        let named = self.free_ends.iter().filter(|key| self.first_example().names_places(key));
+        let named = self.free_endpoints.iter().filter(|key| self.first_example().names_places(key));
         named.filter_map(|key| EndpointLine::new(key, self.examples)).collect()
     }
 

@@ -57,7 +57,7 @@ impl RandomWalk {
     pub fn of_variables(examples: &[Example]) -> Option<SharedPart> {
         let Example { problem, settings, .. } = examples[0];
         let start = Some(&problem.starts[0]).filter(|start| start.place().is_none() && problem.has_variables())?;
-        let heading = |setting: &crate::lang::syntax::Setting| match &setting.form {
+        let heading = |setting: &crate::lang::syntax::Setting| match &setting.value {
             SettingValue::Variable { first, .. } => {
                 let text = setting.span.text()[..first.span.range().start - setting.span.range().start].into();
                 Some(SettingText { key: setting.key.clone(), text })
@@ -119,7 +119,7 @@ impl ProblemPart for RandomWalk {
         shorter.map(|walk| self.with(walk)).collect()
     }
 
-    fn extreme(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
+    fn edge_case(&self, case: EdgeCase, size: usize, rng: &mut SeededRng) -> Option<SharedPart> {
         let mut states = self.continued(0, size, rng);
         match case {
             EdgeCase::NoPath => Some(self.with(vec![self.make_unsolvable?(states.last()?)])),

@@ -64,15 +64,15 @@ impl Puzzle {
 
 impl Successors for Puzzle {
     fn moves(&self, _: &State) -> Result<Choices, Fault> {
-        Ok(Choices::own(self.moves.len()))
+        Ok(Choices::built_in(self.moves.len()))
     }
 
     fn target(&self, state: &State, choice: &Choice) -> Result<Target<'_>, Fault> {
-        Ok(Target::unless_blocked(self.slid(state, choice.expect_own())))
+        Ok(Target::unless_blocked(self.slid(state, choice.expect_built_in())))
     }
 
     fn move_name(&self, _: &State, choice: &Choice) -> Result<String, Fault> {
-        Ok(self.moves[choice.expect_own() as usize].name.clone())
+        Ok(self.moves[choice.expect_built_in() as usize].name.clone())
     }
 
     fn sort_key(&self, state: &State) -> State {
@@ -84,7 +84,7 @@ impl Successors for Puzzle {
         let (from, to) = (Self::blank_of(after.expect_board()), Self::blank_of(before.expect_board()));
         EvalContext {
             places: [from, to],
-            via: choice.expect_own(),
+            via: choice.expect_built_in(),
             tile: before.expect_board()[from as usize],
             ..EvalContext::default()
         }
@@ -128,7 +128,7 @@ impl Notation for Puzzle {
         self.rows(state.expect_board())
     }
 
-    fn spelling(&self) -> Option<PlaceNotation<'_>> {
+    fn place_notation(&self) -> Option<PlaceNotation<'_>> {
         Some(PlaceNotation::Board { width: self.frame.width as usize, height: self.frame.height as usize })
     }
 

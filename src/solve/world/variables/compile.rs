@@ -111,7 +111,7 @@ impl VariableCompiler<'_> {
     fn infer_types(&self) {
         let kinds =
             || self.names.features.variables.iter().map(|variable| self.environment.types.resolved(&variable.kind));
-        let known = || kinds().map(|kind| (kind.depth(), kind.innermost().is_vague())).collect::<Vec<_>>();
+        let known = || kinds().map(|kind| (kind.depth(), kind.innermost().is_undetermined())).collect::<Vec<_>>();
         for _ in 0..=kinds().filter(|kind| matches!(kind.innermost(), Type::Open(_))).count() * 2 {
             let before = known();
             if before.iter().all(|(_, is_vague)| !is_vague) {
@@ -137,7 +137,7 @@ impl VariableCompiler<'_> {
             lower(&mut Lowering::new(names.within(SettingKind::Move), environment, errors), environment.settings, None);
         }
         for setting in environment.settings.declarations() {
-            let SettingValue::Move(declaration) = &setting.form else { continue };
+            let SettingValue::Move(declaration) = &setting.value else { continue };
             let block: Settings = declaration.settings.iter().collect();
             let mut lowering = Lowering::new(names, environment, errors);
             lowering.enter_move(&block);
@@ -199,12 +199,13 @@ impl VariableCompiler<'_> {
     }
 
     fn updates(&self, lowering: &mut Lowering<NameScope>, block: &Settings, is_declared: bool) -> Vec<Update> {
-        let mut lines: Vec<(&Next, &Span)> = block
-            .iter()
-            .filter_map(
-                |setting| if let SettingValue::Next(next) = &setting.form { Some((next, &setting.span)) } else { None },
-            )
-            .collect();
+        let mut lines: Vec<(&Next, &Span)> =
+            block
+                .iter()
+                .filter_map(|setting| {
+                    if let SettingValue::Next(next) = &setting.value { Some((next, &setting.span)) } else { None }
+                })
+                .collect();
         // Lines for one name are in order already. This puts the errors of all in written order.
         lines.sort_by_key(|(_, span)| span.range().start);
         let mut updates = Vec::new();
@@ -260,7 +261,7 @@ impl VariableCompiler<'_> {
             let whole = Typed { term: Term::Bool(false), kind: kind.clone(), span: name.span.clone() };
             if lowering.resolved(&kind) == Type::Text {
                 return Err(lowering
-                    .wrong_kind(&whole, "a list")
+                    .wrong_type(&whole, "a list")
                     .help("a text is changed whole: `t[:i] + \"x\" + t[i + 1:]`"));
             }
             kind = lowering.item_at(&whole)?;
@@ -284,7 +285,7 @@ impl Variables {
             Some(Some(steps)) => steps,
             None => &[],
         };
-        let Some(Setting { form: SettingValue::Moves { steps: listed, .. }, span, .. }) = settings.get(&Key::Moves)
+        let Some(Setting { value: SettingValue::Moves { steps: listed, .. }, span, .. }) = settings.get(&Key::Moves)
         else {
             return Ok((0..steps.len() as u32).filter(|_| self.has_place).map(Turn::Step).chain(declared).collect());
         };

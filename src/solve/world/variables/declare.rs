@@ -25,7 +25,7 @@ pub fn declare(
             format!("a run is limited to {MOST_DECLARATIONS} variables and declared moves"),
         ));
     }
-    let written = settings.declarations().take(MOST_DECLARATIONS).filter_map(|setting| match &setting.form {
+    let written = settings.declarations().take(MOST_DECLARATIONS).filter_map(|setting| match &setting.value {
         SettingValue::Variable { name, first, .. } => Some((name, first)),
         _ => None,
     });

@@ -167,8 +167,8 @@ impl Notation for Variables {
         )
     }
 
-    fn spelling(&self) -> Option<PlaceNotation<'_>> {
-        self.places()?.spelling()
+    fn place_notation(&self) -> Option<PlaceNotation<'_>> {
+        self.places()?.place_notation()
     }
 
     fn state_from_json(&self, json: &serde_json::Value) -> ParsedState {
@@ -213,7 +213,7 @@ impl Notation for Variables {
                 && self.places().is_some_and(|places| places.is_spelling_of(word, name)))
     }
 
-    fn instead_of_move(&self, word: &str) -> Option<Vec<String>> {
+    fn move_suggestions(&self, word: &str) -> Option<Vec<String>> {
         let may_be_called_so =
             |declared: &DeclaredMove| match (&declared.label, word.strip_prefix(&declared.name)) {
                 (Some(_), _) => true,
@@ -221,7 +221,7 @@ impl Notation for Variables {
                     if declared.parameters.is_empty() { rest.is_empty() } else { rest.starts_with('(') }
                 }),
             };
-        let steps = self.places().map_or(Some(Vec::new()), |places| places.instead_of_move(word))?;
+        let steps = self.places().map_or(Some(Vec::new()), |places| places.move_suggestions(word))?;
         let example = |declared: &DeclaredMove| {
             format!("{}{}", declared.name, if declared.parameters.is_empty() { "" } else { "(…)" })
         };

@@ -87,7 +87,7 @@ impl<'a> TokenCursor<'a> {
 
 impl<'a> PartwiseReader<'a> {
     pub fn new(space: &'a Variables, has_brackets: bool) -> Self {
-        let nodes = match space.world.as_ref().and_then(|world| world.spelling()) {
+        let nodes = match space.world.as_ref().and_then(|world| world.place_notation()) {
             Some(PlaceNotation::Name(names)) => Lexicon::new(names.into_iter()),
             _ => Lexicon::default(),
         };

@@ -69,7 +69,7 @@ impl StateReader for ShownStates<'_> {
         for parent in &unvisited {
             // A blocked child is learnt too, so that a message can say what blocks it.
             for choice in space.moves(parent).into_iter().flatten() {
-                if let Some(child) = space.unbarred_target(parent, &choice) {
+                if let Some(child) = space.unblocked_target(parent, &choice) {
                     self.learn(child);
                 }
             }

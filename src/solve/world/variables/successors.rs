@@ -22,7 +22,7 @@ impl Variables {
         let mut actions = Vec::new();
         for &turn in &self.order {
             match (turn, self.places()) {
-                (Turn::Step(index), _) => actions.push(Action::Own(index)),
+                (Turn::Step(index), _) => actions.push(Action::BuiltIn(index)),
                 (Turn::Edges, Some(graph)) => actions.extend(graph.moves(state)?.map(|choice| choice.action)),
                 (Turn::Edges, None) => {}
                 (Turn::Declared(index), _) => self.choose(state, index, &mut Vec::new(), &mut actions)?,
@@ -71,10 +71,10 @@ impl Variables {
         let mut context = self.context_of_move(state, choice, state);
         let (effect, mut place) = match (&choice.action, self.places()) {
             (Action::Declared(index, _), _) => (&self.declared[*index as usize].effect, state.place()),
-            (Action::Own(_), places) => {
+            (Action::BuiltIn(_), places) => {
                 let target = places.expect("only a state with a place has steps").target(state, choice)?;
                 let Some(place) = target.state().and_then(|target| target.place()) else {
-                    return Ok(Target::Blocked(Blocker::Ground));
+                    return Ok(Target::Blocked(Blocker::Wall));
                 };
                 context.places[1] = place;
                 (&self.step, Some(place))
@@ -94,7 +94,7 @@ impl Variables {
                 .map_err(|error| point_at_setting(error, &update.span))?;
         }
         if let Some((cell, places)) = moved_to.zip(self.places()) {
-            let Some(open) = places.open_place(&cell) else { return Ok(Target::Blocked(Blocker::Ground)) };
+            let Some(open) = places.open_place(&cell) else { return Ok(Target::Blocked(Blocker::Wall)) };
             place = Some(open);
         }
         if self.tracks_remaining
@@ -176,7 +176,7 @@ impl Successors for Variables {
         })
     }
 
-    fn unbarred_target(&self, state: &State, choice: &Choice) -> Option<State> {
+    fn unblocked_target(&self, state: &State, choice: &Choice) -> Option<State> {
         self.reach(state, choice, false).ok()?.state()
     }
 
@@ -194,7 +194,7 @@ impl Successors for Variables {
         })
     }
 
-    fn own_cost(&self, choice: &Choice) -> Option<&Formula> {
+    fn declared_cost(&self, choice: &Choice) -> Option<&Formula> {
         if let Action::Declared(index, _) = choice.action { Some(&self.declared[index as usize].cost) } else { None }
     }
 
@@ -204,7 +204,7 @@ impl Successors for Variables {
 
     fn on_move(&self, from: &State, choice: &Choice, _: &State) -> String {
         let name = match &choice.action {
-            Action::Own(_) => self.move_name(from, choice).unwrap_or_default(),
+            Action::BuiltIn(_) => self.move_name(from, choice).unwrap_or_default(),
             Action::Declared(index, values) => {
                 let declared = &self.declared[*index as usize];
                 let named = declared
@@ -231,7 +231,7 @@ impl Successors for Variables {
         let mut context = self.context_of_state(from);
         context.places[1] = to.place().unwrap_or_default();
         match &choice.action {
-            Action::Own(index) => context.via = *index,
+            Action::BuiltIn(index) => context.via = *index,
             Action::Declared(_, parameters) => context.parameters = parameters,
         }
         context

@@ -15,7 +15,7 @@ impl Translator<'_> {
             (Input::Variable(index), _) => self.context.variables.get(*index).cloned().ok_or(Untranslatable::Fails),
             (Input::Parameter(index), _) => self.context.parameters.get(*index).cloned().ok_or(Untranslatable::Fails),
             (_, Geometry::Board(puzzle)) => self.of_board(input, puzzle),
-            (Input::Weight, Geometry::Nodes(graph)) => Ok(match &graph.exit_columns().weights {
+            (Input::Weight, Geometry::Nodes(graph)) => Ok(match &graph.out_edge_columns().weights {
                 EdgeWeights::Fractions(weights) => Symbol::Number(self.column(weights, self.context.exit)),
                 EdgeWeights::Others(weights) => Symbol::OneOf(self.context.exit, weights.clone()),
             }),

@@ -109,8 +109,8 @@ impl<'a> Translator<'a> {
     /// Entry `index` of a column that the world keeps.
     pub fn column(&mut self, column: &Fractions, index: Register) -> Fraction {
         let bounds = IntRange { low: column.least.into(), high: column.most.into() };
-        let table = self.code.add_shared_table(LookupTable::Numbers(column.tops.clone()), bounds);
-        Fraction { top: self.code.look_up(table, index), bottom: column.bottom.into() }
+        let table = self.code.add_shared_table(LookupTable::Numbers(column.numerators.clone()), bounds);
+        Fraction { top: self.code.look_up(table, index), bottom: column.denominator.into() }
     }
 
     /// A field of a cell or a node, such as `.x`. `None` if it has to be looked up.

@@ -109,7 +109,7 @@ impl Translator<'_> {
             }
             (Symbol::List(list), _) => {
                 let items: Vec<Symbol> = list.items.iter().map(|item| item.value.clone()).collect();
-                self.together(&items, |items| Value::List(Items::unpaid(items.to_vec())))?
+                self.together(&items, |items| Value::List(Items::without_fuel(items.to_vec())))?
             }
             (Symbol::Node(_) | Symbol::Set(_), _) => return Err(UnsupportedReason::ManyValues.into()),
         };
@@ -193,7 +193,7 @@ impl Translator<'_> {
         }
         Ok(match first {
             Value::Number(_) => match Fractions::of(filled().map(|value| value.as_number().unwrap_or_default())) {
-                Some(Fractions { tops, bottom, .. }) => {
+                Some(Fractions { numerators: tops, denominator: bottom, .. }) => {
                     Symbol::Number(Fraction { top: self.code.entry(tops.to_vec(), index), bottom: bottom.into() })
                 }
                 None => Symbol::OneOf(index, filled().cloned().collect()),
