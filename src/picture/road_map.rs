@@ -7,8 +7,8 @@ use crate::solve::world::Graph;
 /// Up to this many nodes may have room for their names.
 pub const MOST_LABELLED: usize = 100;
 /// The least distance between two labelled nodes, and the longest side that it may lead to.
-const APART: f64 = 88.0;
-const LONGEST: f64 = 2400.0;
+const LEAST_NODE_GAP: f64 = 88.0;
+const LONGEST_SIDE: f64 = 2400.0;
 const USUAL_SIDE: f64 = 900.0;
 
 /// The layout of a graph that has `positions`, scaled to a page.
@@ -35,8 +35,8 @@ impl RoadMap {
         let pairs = (0..points.len().min(MOST_LABELLED)).flat_map(|a| (0..a).map(move |b| (a, b)));
         let closest =
             pairs.map(|(a, b)| (points[a].0 - points[b].0).hypot(points[a].1 - points[b].1)).fold(side, f64::min);
-        let is_roomy = points.len() <= MOST_LABELLED && side * APART / closest <= LONGEST;
-        let scale = if is_roomy { (APART / closest).max(0.5 * USUAL_SIDE / side) } else { USUAL_SIDE / side };
+        let is_roomy = points.len() <= MOST_LABELLED && side * LEAST_NODE_GAP / closest <= LONGEST_SIDE;
+        let scale = if is_roomy { (LEAST_NODE_GAP / closest).max(0.5 * USUAL_SIDE / side) } else { USUAL_SIDE / side };
         let places = points
             .iter()
             .map(|at| {

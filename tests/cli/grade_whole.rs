@@ -168,7 +168,7 @@ fn numbered_headings_do_not_end_a_list() {
         &right.map(headed).each_ref().map(String::as_str),
         &["Step 1:\n0 2\n1 3\nStep 2:\n1 2\n3 0"],
     );
-    assert_unreadable(&settings, &headed(["first", "then", "last"]), "`last`");
+    grade(&settings, &headed(["first", "then", "last"])).exits(1).says("held for review").says("other words or lines");
     assert_marks(
         &format!("{LINE}; output \"{{moves}}\"; expect optimal"),
         &["1. right\n2. right"],

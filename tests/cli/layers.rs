@@ -53,7 +53,7 @@ fn no_files_make_a_circle() {
     let mut files = uses(usize::MAX);
     assert_eq!(circles(files.clone()), [""; 0]);
     files.get_mut("base/source/span.rs").unwrap().insert("cli/mod.rs".into());
-    assert!(circles(files).contains(&"host/mod.rs".into()));
+    assert!(circles(files).contains(&"host/checker.rs".into()));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn no_folders_of_the_core_make_a_circle() {
 
 #[test]
 fn the_command_line_has_no_logic() {
-    const WORK: [&str; 7] = ["rayon", "Compiler::", "Evaluation", "Exam", "Suite", "Command::new", "fs::write"];
+    const WORK: [&str; 7] = ["rayon", "Compiler::", "Evaluation", "Exam", "CompiledRun", "Command::new", "fs::write"];
     for file in Source::read().0.values().filter(|file| file.room() == "cli") {
         assert_eq!(WORK.iter().find(|sign| file.code.contains(*sign)), None, "{}", file.path);
     }

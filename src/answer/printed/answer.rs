@@ -21,7 +21,8 @@ pub struct Answer {
     pub costs: StatedCosts,
     /// How the answer goes against itself, whatever the problem is.
     pub contradiction: Option<String>,
-    /// By list: the places before and after it where it may go on. They matter only if it is not whole as it stands.
+    /// For each list, items that were left unread just before it and just after it. If the list lacks that end,
+    /// the answer is unreadable there, and not wrong.
     pub unread: BTreeMap<Measure, [Option<Unreadable>; 2]>,
 }
 

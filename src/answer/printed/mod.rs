@@ -14,6 +14,7 @@
 mod answer;
 mod candidates;
 mod cases;
+mod denials;
 mod json;
 mod reader;
 #[cfg(test)]

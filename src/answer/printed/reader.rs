@@ -7,32 +7,10 @@ use std::rc::Rc;
 
 use super::answer::Answer;
 use super::candidates::{Candidate, FormSection};
-use crate::base::words::Token;
-use crate::check::matching::{ItemReader, Printout, StepReader, Tolerance, Trace, Unreadable, is_among, overlap};
+use super::denials::{denies_path, is_denial};
+use crate::check::matching::{ItemReader, Printout, StepReader, Tolerance, Trace, Unreadable, overlap};
 use crate::check::model::{AnswerForm, FormPart, FormText, Measure, Results, Run};
 
-/// Words by which a program says that it has found no path.
-const DENIALS: [&str; 16] = [
-    "no",
-    "not",
-    "none",
-    "null",
-    "fail",
-    "failed",
-    "failure",
-    "impossible",
-    "unsolvable",
-    "unreachable",
-    "nopath",
-    "inf",
-    "infinity",
-    "infinite",
-    "∞",
-    "-1",
-];
-/// Parts of the words by which a line speaks of the search.
-const SEARCH_WORDS: [&str; 10] =
-    ["path", "route", "solution", "solv", "goal", "search", "reach", "possible", "cost", "distance"];
 const TRACE: FormPart = FormPart::Result(Measure::Trace);
 
 /// Finds the readings of one printout by one run's form.
@@ -90,6 +68,13 @@ impl Reading {
         self.parts.iter().map(|part| &part.span)
     }
 
+    /// Whether its cost or length is 0, as programs leave it where they have found no path.
+    fn has_zero_for_path(&self) -> bool {
+        let answers = self.parts.iter().filter_map(|part| part.answer.as_ref().ok());
+        let mut numbers = answers.flat_map(|answer| &answer.numbers);
+        numbers.any(|(measure, written)| measure.needs_path() && written.parse() == Ok(0.0))
+    }
+
     /// Whether any problem like this one could have its values.
     fn is_possible(&self) -> bool {
         self.parts.iter().all(|part| part.answer.as_ref().is_ok_and(Answer::is_possible))
@@ -114,16 +99,6 @@ fn readings(sections: &Sections, has_path: Option<bool>) -> Vec<Reading> {
         all.push(Reading { parts, ..counted });
     }
     all
-}
-
-/// Whether some line says that there is no path, and not that something else has failed, as "file not found" does.
-fn denies_path(printout: &Printout) -> bool {
-    let is_of_search = |token: Token| SEARCH_WORDS.iter().any(|stem| token.text.to_lowercase().contains(stem));
-    printout.lines(0..printout.len()).any(|line| {
-        let mut words = printout.range(line).filter(|token| !token.is_punctuation() || token.text == "∞");
-        let is_denial = |token: Token| is_among(token, &DENIALS);
-        words.clone().any(is_denial) && (words.clone().all(is_denial) || words.any(is_of_search))
-    })
 }
 
 fn has_values(parts: &[FormPart]) -> bool {
@@ -176,7 +151,7 @@ impl<'a> AnswerReader<'a> {
         if let Some(counted) = no_path.iter().position(|reading| !reading.spans().any(is_before)) {
             no_path.swap(0, counted);
             std::mem::swap(&mut readings, &mut no_path);
-            let is_tied = self.is_contradicted(&readings[0], &main);
+            let is_tied = self.is_contradicted(&readings[0], &main) && !no_path[0].has_zero_for_path();
             readings.extend(no_path.drain(..no_path.len().min(1)).map(|answer| Reading { is_tied, ..answer }));
         }
         readings.extend(no_path.into_iter().map(|rival| Reading { is_tied: false, ..rival }));
@@ -193,8 +168,8 @@ impl<'a> AnswerReader<'a> {
         let is_stray_number = !printout.has_own_lines(denial)
             && printout.range(denial.clone()).all(|token| token.is_number())
             && printout.has_line_end(denial.end..answer.start);
-        let stands_out = printout.has_own_lines(answer) || !letters(&self.form.main).is_empty();
-        answer.start >= denial.end && (stands_out || is_stray_number)
+        let has_label = !letters(&self.form.main).is_empty();
+        answer.start >= denial.end && (has_label || is_stray_number)
     }
 
     /// The readings that go by the values, whatever the words are. `exact` is the one that counted by the words.
@@ -236,7 +211,7 @@ impl<'a> AnswerReader<'a> {
     /// The reading that there is no path, if the program gives none.
     fn no_path_reading(&self, exact: Option<&Reading>, misspelt: Option<&Reading>) -> Option<Reading> {
         let (form, printout) = (self.form, self.printout);
-        let denial = printout.iter().position(|token| is_among(token, &DENIALS));
+        let denial = printout.iter().position(is_denial);
         let is_route = |part: &&Rc<Candidate>| {
             part.answer.as_ref().map_or(true, |own| own.stated().iter().any(|measure| measure.needs_path()))
         };

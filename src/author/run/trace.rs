@@ -29,7 +29,8 @@ impl Observer for Tracer<'_> {
             self.pending.push('\n');
         }
         // Writing each of a million lines alone would take longer than the search.
-        if self.count < 100 || self.pending.len() > 1 << 15 || self.last_written.elapsed() > Duration::from_millis(20) {
+        let (is_early, is_full) = (self.count < 100, self.pending.len() > 1 << 15);
+        if is_early || is_full || self.last_written.elapsed() > Duration::from_millis(20) {
             self.failure = self.console.print(&std::mem::take(&mut self.pending)).err();
             self.last_written = Instant::now();
         }
@@ -37,7 +38,7 @@ impl Observer for Tracer<'_> {
     }
 }
 
-/// The inner error is the run's.
+/// The outer error is that printing failed, and the inner one that the search did.
 pub fn print(run: &Run, limits: Limits, console: &Console) -> Result<Result<(), Fault>, Abort> {
     let mut tracer =
         Tracer { run, console, count: 0, pending: String::new(), last_written: Instant::now(), failure: None };

@@ -9,7 +9,7 @@ pub enum ServerEvent {
     Message(Message),
     /// A message could not be read, for this reason.
     Unreadable(String),
-    /// The background is free again. There is no result if it was cancelled.
+    /// The checking thread is free again. There is no result if it was cancelled.
     Checked(Option<CheckedFile>),
     InputClosed,
 }

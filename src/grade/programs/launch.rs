@@ -23,14 +23,14 @@ pub struct Launch<'a> {
     pub folder: &'a Path,
     pub sandbox: Option<&'a Sandbox<'a>>,
     pub is_build: bool,
-    /// Whether what it prints counts even if it is ended.
+    /// Sets `PYTHONUNBUFFERED`, so that what a program has printed is not lost when it is killed.
     pub is_unbuffered: bool,
     pub limit: TimeLimit<'a>,
 }
 
 impl Launch<'_> {
-    /// `watched` is a file that the program may flood.
-    pub fn run(&self, input: Option<String>, watched: Option<&Path>) -> Result<Execution, ProgramFailure> {
+    /// `output_file` is a file that the program may flood.
+    pub fn run(&self, input: Option<String>, output_file: Option<&Path>) -> Result<Execution, ProgramFailure> {
         let words = self.anchored_words();
         let mut command = match self.sandbox {
             Some(sandbox) => sandbox.command(&words, self.folder, self.is_build),
@@ -45,7 +45,7 @@ impl Launch<'_> {
             // Python would keep what it has printed to itself, and lose it when it is ended.
             command.env("PYTHONUNBUFFERED", "1");
         }
-        let run = || spawn(command).and_then(|running| watch(running, input, watched, self.limit));
+        let run = || spawn(command).and_then(|running| watch(running, input, output_file, self.limit));
         let execution = self.limit.retries.in_turn(run);
         let started = self.sandbox.map_or(Ok(Ok(())), Sandbox::last_start)?;
         let execution = execution.and_then(|execution| started.map(|()| execution));

@@ -155,11 +155,11 @@ pub fn spawn(mut command: Command) -> io::Result<Running> {
     Ok(Running { child: command.spawn()?, marker })
 }
 
-/// Feeds the program and waits for it. `watched` is a file that it may flood.
+/// Feeds the program and waits for it. `output_file` is a file that it may flood.
 pub fn watch(
     mut running: Running,
     input: Option<String>,
-    watched: Option<&Path>,
+    output_file: Option<&Path>,
     limit: TimeLimit,
 ) -> io::Result<Execution> {
     let child = &mut running.child;
@@ -182,7 +182,7 @@ pub fn watch(
         let is_drained = output.is_done() && errors.is_done();
         match exit {
             _ if is_stopped() => break Ending::Stopped,
-            _ if output.bytes().len() > MOST_OUTPUT || watched.is_some_and(is_too_long) => break Ending::Flooded,
+            _ if output.bytes().len() > MOST_OUTPUT || output_file.is_some_and(is_too_long) => break Ending::Flooded,
             Some((status, _)) if is_drained => break Ending::Exited(status),
             Some((status, ended)) if ended.elapsed() > GRACE => break Ending::LeftRunning(status),
             None if timeout.is_some() => {

@@ -189,13 +189,13 @@ impl<I> Term<I> {
         matches!(self, Self::Number(_) | Self::Bool(_) | Self::Constant(_))
     }
 
-    /// Whether it reads a slot below `first_own`, which something around it fills.
+    /// Whether it reads a slot below `first_inner`, which something around it fills.
     pub fn reads_slot_below(&self, first_inner: usize) -> bool {
         matches!(self, Self::Local(slot) if *slot < first_inner)
             || self.children().any(|child| child.reads_slot_below(first_inner))
     }
 
-    /// Whether it needs nothing from outside. Its own slots are those from `first_own` on.
+    /// Whether it needs nothing from outside. Its own slots are those from `first_inner` on.
     pub(super) fn is_closed(&self, first_inner: usize) -> bool {
         match self {
             Self::Input(_) | Self::Switch { .. } => false,

@@ -213,11 +213,11 @@ fn an_answer_after_the_words_for_no_path_is_held() {
     let settings = |form: &str| format!("{CUT_OFF}; output {form}; expect not solved");
     check(
         &settings(r#""Cost: {cost}" else "-1""#),
-        &[("Edges (-1 to end): Cost: 5", Held, "two ways"), ("-1", Right, "")],
+        &[("Edges (-1 to end): Cost: 5", Held, "two ways"), ("-1\nCost: 0", Right, "")],
     );
     check(
         &settings(r#""{cost}" else "-1""#),
-        &[("Parent: -1\nCost: 5", Held, "two ways"), ("-1\n5", Held, "two ways"), ("-1\nTime: 5 ms", Right, "")],
+        &[("Parent: -1\nCost: 5", Held, "two ways"), ("-1\n5", Right, ""), ("-1\nTime: 5 ms", Right, "")],
     );
     check(&settings(r#""Path: {path}" else "No path""#), &[("No path\nPath: A -> B", Held, "two ways")]);
 }

@@ -21,8 +21,8 @@ enum BuiltIn {
     Extreme(Function, Operation),
     /// Of one collection or text.
     OfCollection(Operation),
-    /// Of so many numbers, and never failing.
-    OfAngles(usize, fn(&[Number]) -> Number),
+    /// A Rust function of so many numbers, which never fails. The rest of the program needs to know nothing of it.
+    Native(usize, fn(&[Number]) -> Number),
     IndexOf,
     SpanningTree,
 }
@@ -35,9 +35,9 @@ const BUILT_IN: [(&str, BuiltIn); 26] = [
     ("floor", BuiltIn::OfNumber(Function::Floor)),
     ("ceil", BuiltIn::OfNumber(Function::Ceil)),
     ("round", BuiltIn::OfNumber(Function::Round)),
-    ("sin", BuiltIn::OfAngles(1, |angle| angle[0].sin())),
-    ("cos", BuiltIn::OfAngles(1, |angle| angle[0].cos())),
-    ("atan2", BuiltIn::OfAngles(2, |point| point[0].atan2(point[1]))),
+    ("sin", BuiltIn::Native(1, |angle| angle[0].sin())),
+    ("cos", BuiltIn::Native(1, |angle| angle[0].cos())),
+    ("atan2", BuiltIn::Native(2, |point| point[0].atan2(point[1]))),
     ("set", BuiltIn::OfCollection(Operation::Set)),
     ("len", BuiltIn::OfCollection(Operation::Len)),
     ("sum", BuiltIn::OfCollection(Operation::Sum)),
@@ -255,7 +255,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
                 };
                 Ok((term, Type::Number))
             }
-            (BuiltIn::OfAngles(count, function), _) => {
+            (BuiltIn::Native(count, function), _) => {
                 let native = WorldFunction::new(&vec![Type::Number; count], Type::Number, move |values| {
                     let numbers: Vec<Number> = values.iter().map(Value::as_number).collect::<Result<_, _>>()?;
                     Ok(Value::Number(function(&numbers)))

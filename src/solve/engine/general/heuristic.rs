@@ -14,7 +14,8 @@ use crate::solve::world::Geometry;
 /// The program that is run on each child, and the columns of its outputs.
 pub struct HeuristicProgram {
     pub program: Program,
-    /// They are read by `unit`. The first is negative where the plain evaluator has to be asked.
+    /// h, encoded as `unit` says; only a distance needs the second column.
+    /// The first is negative where the plain evaluator has to be asked.
     pub h: [Column; 2],
     pub unit: CostUnit,
     /// Goals are few, so the plain evaluator makes sure of each.
