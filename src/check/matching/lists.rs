@@ -128,12 +128,14 @@ impl ItemReader<'_> {
     }
 
     /// The next state from `at` on, if only such words stand before it as cannot be a false item:
-    /// the `Node` of `Node(1, 0)`, or lines such as `Move: Up` between two boards.
+    /// the `to` of `S to A`, the `Node` of `Node(1, 0)`, or lines such as `Move: Up` between two boards.
     pub fn item_after_words(&self, list: Measure, at: usize) -> Option<PrintedItem> {
         let printout = self.printout;
         let mut word = printout.signs_from(at).end;
         if list == Measure::Moves || printout.is_of_cases || printout.kind(word) != TokenKind::Word {
             return None;
+        } else if is_among(printout.at(word), &["to", "then"]) && printout.previous_on_line(word).is_some() {
+            return self.item_from(list, word + 1);
         } else if printout.at(word + 1).text == "(" && printout.at(word + 1).is_glued {
             return self.item(list, word + 2).or_else(|| self.item(list, word + 3));
         }

@@ -293,6 +293,7 @@ fn right_values_among_more_words_are_not_called_wrong() {
         &format!("{PUZZLE}; {path}"),
         &[("1 2 3\n4 5 6\n7 0 8\nMove: Right\ng=1 h=0\n1 2 3\n4 5 6\n7 8 0", Held, "")],
     );
+    check(&format!("{FORK}; {path}"), &[("S to A to G", Held, ""), ("S to X to A to G", Unreadable, "")]);
     let cities = "graph { \"New York\" -> Boston }; start \"New York\"; goal Boston; heuristic 0";
     check(&format!("{cities}; {path}"), &[("New_York -> Boston", Right, "")]);
 }
