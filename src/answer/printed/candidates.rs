@@ -19,7 +19,7 @@ use crate::check::model::{FormPart, FormText, Measure, Results};
 const MOST_KEPT: usize = 10;
 const MOST_DIFFERENCES: usize = 5;
 /// So many tokens before a match are looked at for its label.
-const MOST_IN_LABEL: usize = 8;
+const MOST_BEFORE_MATCH: usize = 8;
 
 /// One place where a section of the form can be read.
 #[derive(Clone)]
@@ -143,21 +143,19 @@ impl<'a> FormSection<'a> {
     /// Whether the words before `rival` give it as good a claim as `counted`. So it is with `Cost: 7` above `Time: 3`
     /// for a bare `{cost}`, and with `my cost: 9` above `expected cost: 3` where there is no `output`.
     fn has_claim_by_label(&self, printout: &Printout, rival: &Ranked, counted: &Ranked) -> bool {
-        let label = |ranked: &Ranked| -> Vec<String> {
+        let word_before = |ranked: &Ranked| {
             let start = ranked.found.span.start;
-            let before = printout.range(start.saturating_sub(MOST_IN_LABEL)..start).rev();
-            let on_line = before.take_while(|token| token.kind != TokenKind::LineEnd);
-            on_line.filter(|token| token.kind == TokenKind::Word).map(|word| word.text.to_lowercase()).collect()
+            let before = printout.range(start.saturating_sub(MOST_BEFORE_MATCH)..start).rev();
+            let mut on_line = before.take_while(|token| token.kind != TokenKind::LineEnd);
+            on_line.find(|token| token.kind == TokenKind::Word).map(|word| word.text.to_lowercase())
         };
         if self.is_named_line {
             let are_qualified = [rival, counted].iter().all(|ranked| ranked.prominence == Prominence::AfterLabel);
-            return are_qualified && label(rival).first() != label(counted).first();
+            return are_qualified && word_before(rival) != word_before(counted);
         }
-        let names_result = |label: Vec<String>| {
-            let name = self.parts.iter().flat_map(FormPart::measures).next().map(Measure::name);
-            label.first().is_some_and(|word| Some(word.as_str()) == name)
-        };
-        !counted.has_own_lines && names_result(label(rival)) && !names_result(label(counted))
+        let Some(result) = self.parts.iter().flat_map(FormPart::measures).next() else { return false };
+        let names_result = |ranked: &Ranked| word_before(ranked).is_some_and(|word| word == result.name());
+        !counted.has_own_lines && names_result(rival) && !names_result(counted)
     }
 
     /// The one that counts comes first.
