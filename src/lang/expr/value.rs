@@ -1,5 +1,6 @@
 //! What an expression gives.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -26,13 +27,35 @@ pub enum Value {
 }
 
 /// This is a node of a graph, as a value.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub struct NodeValue {
     /// Its place in alphabetical order, by which nodes are compared.
     pub rank: u32,
     /// Its index in the graph.
     pub index: u32,
     pub name: Arc<str>,
+    /// Where it is the end of an edge that has a name: that name. It is kept here so that an edge still has three words.
+    pub edge_name: Option<Arc<str>>,
+}
+
+impl PartialEq for NodeValue {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl Eq for NodeValue {}
+
+impl PartialOrd for NodeValue {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for NodeValue {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.rank, self.index).cmp(&(other.rank, other.index))
+    }
 }
 
 impl Hash for NodeValue {

@@ -4,10 +4,11 @@ use super::lowering::{Local, Lowered, Lowering, Scope, Typed};
 use crate::base::number::Number;
 use crate::base::source::wording::one_of;
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::environment::Resolution;
+use crate::lang::expr::environment::{Resolution, WorldFunction};
 use crate::lang::expr::operation::Operation;
 use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
+use crate::lang::expr::value::Value;
 use crate::lang::syntax::{Expr, Settings, Word};
 
 /// This is the body of a `let`, and whether it is written in a move's block.
@@ -181,9 +182,11 @@ impl<'a, S: Scope> Lowering<'a, S> {
             return Ok((Term::Input(input), kind));
         }
         let kind = self.outermost(&owner.kind);
-        if kind == Type::Edge {
+        if kind == Type::Edge && field == "name" {
+            return self.native(field, Resolution::Given(edge_name()), vec![owner], span);
+        } else if kind == Type::Edge {
             let name = Word { text: field.into(), span: span.clone() };
-            let part = name.choose("field of an edge", &[("from", 0u32), ("to", 1), ("weight", 2)])?;
+            let part = name.choose("field of an edge", &[("from", 0u32), ("to", 1), ("weight", 2), ("name", 3)])?;
             let term = Term::Apply(Operation::Index, vec![owner.term, Term::Number(part.into())], span.clone());
             return Ok((term, if field == "weight" { Type::Number } else { Type::Node }));
         }
@@ -198,4 +201,16 @@ impl<'a, S: Scope> Lowering<'a, S> {
             }
         }
     }
+}
+
+/// An edge's `.name`, which is that of its move: what `as` gives, or else that of the node that it leads to.
+fn edge_name() -> WorldFunction {
+    WorldFunction::new(&[Type::Edge], Type::Text, |arguments| {
+        if let Value::List(parts) = &arguments[0]
+            && let Some(Value::Node(end)) = parts.get(1)
+        {
+            return Ok(Value::Text(end.edge_name.as_ref().unwrap_or(&end.name).clone()));
+        }
+        Err(arguments[0].is_not("an edge"))
+    })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::Graph;
+use super::{Graph, OutEdge};
 use crate::base::source::Diagnostic;
 use crate::base::words::{Lexicon, MoveReader, PrintedMove, Tokens};
 use crate::lang::expr::{Environment, Fault, NodeValue, Type, Value};
@@ -52,9 +52,7 @@ impl PlaceSpace for Graph {
     }
 
     fn value_of(&self, node: u32) -> Value {
-        let make =
-            || Arc::new(NodeValue { rank: self.ranks[node as usize], index: node, name: self.node_name(node).into() });
-        Value::Node(self.values[node as usize].get_or_init(make).clone())
+        Value::Node(self.values[node as usize].get_or_init(|| Arc::new(self.node_value(node))).clone())
     }
 
     fn open_place(&self, value: &Value) -> Option<u32> {
@@ -126,6 +124,21 @@ impl Graph {
         }
     }
 
+    fn node_value(&self, node: u32) -> NodeValue {
+        NodeValue { rank: self.ranks[node as usize], index: node, name: self.node_name(node).into(), edge_name: None }
+    }
+
+    /// The edge with index `edge`, in the direction that leaves `from`.
+    fn edge_value(&self, from: u32, OutEdge { to, edge }: OutEdge) -> Result<Value, Fault> {
+        let end = match self.edge_names.get(&edge) {
+            Some(name) => {
+                Value::Node(Arc::new(NodeValue { edge_name: Some(name.as_str().into()), ..self.node_value(to) }))
+            }
+            None => self.value_of(to),
+        };
+        Value::list([self.value_of(from), end, Value::Number(self.edges[edge as usize].weight)])
+    }
+
     fn node_names(&self) -> Vec<&str> {
         self.nodes.iter().map(CompactString::as_str).collect()
     }
@@ -189,11 +202,12 @@ impl ToolSupport for Graph {
     }
 
     fn edge_values(&self, as_written: bool) -> Result<Value, Fault> {
-        let value = |(from, to, weight)| Value::list([self.value_of(from), self.value_of(to), Value::Number(weight)]);
-        let values: Result<Vec<Value>, Fault> = match as_written {
-            true => self.edges.iter().map(|edge| value((edge.from, edge.to, edge.weight))).collect(),
-            false => self.directed_edges().map(value).collect(),
-        };
+        let written = (0..).zip(&self.edges).map(|(index, edge)| (edge.from, OutEdge { to: edge.to, edge: index }));
+        let directed =
+            (0..self.nodes.len() as u32).flat_map(|from| self.out_edges(from).iter().map(move |&edge| (from, edge)));
+        let value = |(from, out_edge)| self.edge_value(from, out_edge);
+        let values: Result<Vec<Value>, Fault> =
+            if as_written { written.map(value).collect() } else { directed.map(value).collect() };
         Value::list(values?)
     }
 
