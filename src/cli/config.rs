@@ -27,6 +27,7 @@ const KEYS: [(&str, &[&str]); 4] = [
         &[
             "command",
             "build",
+            "python",
             "timeout",
             "deadline",
             "files",
@@ -187,6 +188,7 @@ impl ConfigReader<'_> {
                 let folder = Path::new(".").join(folder);
                 config.grade.solution = Some(SolutionCommand { words: entry.command()?, folder });
             }
+            "python" => config.grade.python = Some(entry.program_from(folder)?),
             "confine" => config.grade.confine = Some(entry.switch()?),
             "memory" => config.grade.memory = Some(entry.between(16, MOST_MEMORY)?),
             "files" | "readable" if entry.value.as_array().is_some_and(|items| items.is_empty()) => {}

@@ -66,6 +66,15 @@ impl Entry<'_> {
         }
     }
 
+    /// A command whose program, if it is a path, leads from `folder`.
+    pub fn program_from(&self, folder: &Path) -> Result<Vec<OsString>, String> {
+        let mut words = self.command()?;
+        if Path::new(&words[0]).components().count() > 1 {
+            words[0] = std::path::absolute(folder.join(&words[0])).map_err(|error| error.to_string())?.into();
+        }
+        Ok(words)
+    }
+
     /// `folder` is the one that they lead from.
     pub fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>, String> {
         Ok(self.strings()?.into_iter().map(|path| folder.join(path)).collect())

@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
+use super::calls::{CallOutcome, attempt_call, python_arguments};
 use super::exam::{Exam, Task};
 use super::programs::{
     Ending, Execution, Launch, ProgramFailure, Sandbox, TimeLimit, UNREAD, Workspace, catch_panic, copy_failure,
@@ -11,13 +13,15 @@ use super::programs::{
 use crate::answer::mark::{Question, Response, Unmarked, mark_output};
 use crate::base::source::wording::{closest, quote};
 use crate::check::matching::{Unreadable, cleaned};
-use crate::check::model::Run;
+use crate::check::model::{Call, Run};
 use crate::lang::expr::Fault;
 
 /// A submission that is ready to run.
 #[derive(Clone, Copy)]
 pub struct Runnable<'a> {
     pub command: &'a [OsString],
+    /// The interpreter, for the runs that call.
+    pub python: &'a [OsString],
     pub original: &'a Path,
     /// The original, or the copy in which it was built.
     pub built: &'a Path,
@@ -56,9 +60,55 @@ impl TaskOutcome {
 impl Runnable<'_> {
     /// Runs the program on `task`, and marks it. The error is the machine's, and not the student's.
     pub fn attempt(&self, exam: &Exam, task: &Task) -> Result<TaskOutcome, Fault> {
-        match self.marked(exam, task) {
+        let outcome = match &task.batch.protocol().call {
+            Some(call) => self.called(exam, task, call),
+            None => self.marked(exam, task),
+        };
+        match outcome {
             Err(failure) if failure.is_of_setup() => Err(failure.full),
             outcome => Ok(outcome.unwrap_or_else(|failure| TaskOutcome::failed(task, &failure))),
+        }
+    }
+
+    fn called(&self, exam: &Exam, task: &Task, call: &Call) -> Result<TaskOutcome, ProgramFailure> {
+        let Some(&Some(index)) = task.questions.first() else {
+            return Ok(TaskOutcome { attempts: Vec::new(), text: None });
+        };
+        let (question, begun) = (&exam.questions[index], Instant::now());
+        let sample = exam.sample(index).map_err(|error| ProgramFailure::of_ours(question, &error.message))?;
+        self.limit.retries.excuse(begun.elapsed());
+        let (copy, arguments) = (self.copy_with_inputs(task)?, python_arguments());
+        let launch = Launch { words: self.python, arguments: &arguments, ..self.launch(copy.as_ref()) };
+        let outcome = catch_panic(|| attempt_call(question, call, sample, &launch));
+        let CallOutcome { response, returned } =
+            outcome.map_err(|cause| ProgramFailure::of_ours(question, &cause))??;
+        Ok(TaskOutcome { attempts: vec![(index, response)], text: returned })
+    }
+
+    /// A new copy with the task's input files, if it uses files.
+    fn copy_with_inputs(&self, task: &Task) -> Result<Option<Workspace>, ProgramFailure> {
+        if !task.batch.protocol().uses_files() {
+            return Ok(None);
+        }
+        let copy = Workspace::copy_of(self.built, &[])?;
+        for (file, text) in &task.message.inputs {
+            let Some(file) = file else { continue };
+            copy.cleared(file).and_then(|file| std::fs::write(file, text)).map_err(copy_failure)?;
+        }
+        Ok(Some(copy))
+    }
+
+    /// The command without arguments, in `copy` if there is one.
+    fn launch<'s>(&'s self, copy: Option<&'s Workspace>) -> Launch<'s> {
+        Launch {
+            words: self.command,
+            arguments: &[],
+            original: self.original,
+            folder: copy.map_or(self.built, Workspace::root),
+            sandbox: self.sandbox,
+            is_build: false,
+            is_unbuffered: false,
+            limit: self.limit,
         }
     }
 
@@ -96,28 +146,16 @@ impl Runnable<'_> {
 
     /// Starts the program, in a new copy if the task uses files.
     fn run(&self, task: &Task) -> Result<ProgramOutput, ProgramFailure> {
-        let (protocol, mut input) = (task.batch.protocol(), None);
-        let copy = protocol.uses_files().then(|| Workspace::copy_of(self.built, &[])).transpose()?;
-        let cleared = |name: &Option<PathBuf>| {
-            copy.as_ref().zip(name.as_ref()).map(|(copy, name)| copy.cleared(name)).transpose().map_err(copy_failure)
+        let (protocol, copy) = (task.batch.protocol(), self.copy_with_inputs(task)?);
+        let is_input = |name: &PathBuf| task.message.inputs.iter().any(|(file, _)| file.as_ref() == Some(name));
+        let output_path = |(copy, name): (&Workspace, &PathBuf)| {
+            if is_input(name) { Ok(copy.root().join(name)) } else { copy.cleared(name) }
         };
-        let output_file = cleared(&protocol.output_file)?;
-        for (file, text) in &task.message.inputs {
-            match cleared(file)? {
-                Some(file) => std::fs::write(file, text).map_err(copy_failure)?,
-                None => input = Some(text.clone()),
-            }
-        }
-        let launch = Launch {
-            words: self.command,
-            arguments: &task.message.arguments,
-            original: self.original,
-            folder: copy.as_ref().map_or(self.built, Workspace::root),
-            sandbox: self.sandbox,
-            is_build: false,
-            is_unbuffered: task.batch.0.iter().any(|(_, protocol)| protocol.accepts_any_exit),
-            limit: self.limit,
-        };
+        let output_file =
+            copy.as_ref().zip(protocol.output_file.as_ref()).map(output_path).transpose().map_err(copy_failure)?;
+        let input = task.message.inputs.iter().find(|(file, _)| file.is_none()).map(|(_, text)| text.clone());
+        let is_unbuffered = task.batch.0.iter().any(|(_, protocol)| protocol.accepts_any_exit);
+        let launch = Launch { arguments: &task.message.arguments, is_unbuffered, ..self.launch(copy.as_ref()) };
         let execution = launch.run(input, output_file.as_deref())?;
 
         let place = protocol.output_file.as_ref().map_or("the output".into(), |name| quote(&name.to_string_lossy()));

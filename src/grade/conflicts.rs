@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::programs::Task;
-use crate::answer::mark::{Question, is_graded};
+use crate::answer::mark::Question;
 use crate::answer::printed::AnswerReader;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
@@ -17,7 +17,8 @@ const MOST_COMPARED: usize = 10;
 /// An error for each task that sends what an earlier one does, but needs another answer.
 pub fn conflicts(questions: &[Question], tasks: &[Task]) -> Vec<Diagnostic> {
     let (mut alike, mut errors) = (FxHashMap::<_, Vec<&Task>>::default(), Vec::new());
-    for task in tasks {
+    // A called function is handed the whole problem, or is only asked about it.
+    for task in tasks.iter().filter(|task| task.message.call.is_none()) {
         let protocol = task.batch.protocol();
         let earlier = alike.entry((&task.message, &protocol.output_file)).or_default();
         let has_same_form = |other: &&&Task| other.batch.protocol().form().main == protocol.form().main;
@@ -83,7 +84,7 @@ impl Question<'_> {
             return wanted.iter().any(|measure| measure.is_states());
         };
         let gives = answer.gives(self.run);
-        let is_judged = answer.says_no_path() || self.run.clauses().any(|clause| is_graded(clause, &gives));
+        let is_judged = answer.says_no_path() || self.run.clauses().any(|clause| self.grades(clause, &gives));
         is_judged && self.mark(&answer).is_wrong
     }
 }

@@ -1,15 +1,17 @@
 //! The runs that students are graded on, once they are known to be fair.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::calls::Sample;
 use super::conflicts::conflicts;
 use super::programs::MOST_OUTPUT;
 pub use super::programs::Task;
 use super::secrecy::redacted;
-use crate::answer::mark::{Question, is_graded, lacking, model_answer, why_model_answer_fails};
+use crate::answer::mark::{Question, lacking, model_answer, why_model_answer_fails};
 use crate::answer::printed::SolvedRun;
 use crate::base::source::wording::{quote, series};
 use crate::base::source::{Diagnostic, Span};
@@ -17,13 +19,15 @@ use crate::check::compile::{CompiledRun, Compiler, Suite, batches};
 use crate::check::evaluate::{Evaluation, Needs, Runner};
 use crate::check::model::{CaseBatch, Clause, Measure, Query, ResultValue, Run};
 use crate::lang::expr::{Fault, fault};
-use crate::lang::syntax::Key;
+use crate::lang::syntax::{Called, Key};
 use crate::solve::search::Limits;
 
 /// The runs that a submission is marked on, as questions, and the starts of its program that answer them, as tasks.
 #[derive(Default)]
 pub struct Exam<'a> {
     pub questions: Vec<Question<'a>>,
+    /// For each question, the states on which a student's heuristic or problem is tried.
+    samples: Vec<OnceLock<Result<Sample, Fault>>>,
     pub tasks: Vec<Task<'a>>,
     pub ungraded: Vec<Ungraded>,
     pub warnings: IndexSet<Diagnostic>,
@@ -84,13 +88,14 @@ impl<'a> Exam<'a> {
             let mut suite_errors = exam.add(suite, &mut prepared);
             if suite_errors.is_empty() {
                 let tasks = exam.tasks[first_task..].par_iter();
-                suite_errors = tasks.filter_map(|task| Some(*exam.model_answer(task).err()?)).collect();
+                suite_errors = tasks.filter_map(|task| Some(*exam.check_task(task).err()?)).collect();
             }
             errors.extend(if shows_hidden { suite_errors } else { redacted(suite, suite_errors, is_hidden_by_flag) });
         }
         errors.extend(conflicts(&exam.questions, &exam.tasks));
         if errors.is_empty() && exam.questions.is_empty() {
-            let error = Diagnostic::error("no run can be graded: none expects a result that its `output` gives");
+            let error =
+                Diagnostic::error("no run can be graded: none expects a result that its `output` or `call` gives");
             let reasons =
                 exam.ungraded.iter().take(10).map(|ungraded| format!("{:?}: {}", ungraded.span, ungraded.why));
             errors.push(reasons.fold(error, Diagnostic::note));
@@ -110,6 +115,18 @@ impl<'a> Exam<'a> {
         is_sound.then_some(exam).ok_or_else(|| Diagnostic::error("a made-up run fails its own check"))
     }
 
+    pub fn sample(&self, question: usize) -> Result<&Sample, Fault> {
+        self.samples[question].get_or_init(|| Sample::of(&self.questions[question])).as_ref().map_err(Clone::clone)
+    }
+
+    /// Fails if even a right program could not get full marks.
+    fn check_task(&self, task: &Task) -> Result<(), Fault> {
+        match task.message.call {
+            Some(_) => task.questions.iter().flatten().try_for_each(|&index| self.sample(index).map(drop)),
+            None => self.model_answer(task).map(drop),
+        }
+    }
+
     /// What a right program prints for `task`. The error is the instructor's: it would not get full marks.
     pub fn model_answer(&self, task: &Task) -> Result<String, Fault> {
         let questions: Vec<Option<&Question>> =
@@ -127,14 +144,16 @@ impl<'a> Exam<'a> {
             // The search is repeated only for what the form has and the run does not expect.
             results.push(match known.filter(|known| stated.iter().all(|measure| known.contains_key(measure))) {
                 Some(known) => known.clone(),
-                None => Evaluation::new(run, Needs::whole(stated.into_iter().chain([Measure::Path])), first.limits)
-                    .results()?
-                    .clone(),
+                None => {
+                    let needs = Needs::whole(stated.iter().copied().chain([Measure::Path]));
+                    Evaluation::new(run, needs, first.limits).results_with(stated)?
+                }
             });
         }
         let cases = task.batch.0.iter().zip(&results).zip(&named);
-        let solutions: Vec<SolvedRun> =
-            cases.map(|(((run, _), results), named)| SolvedRun { run, results, named }).collect();
+        let solutions: Vec<SolvedRun> = cases
+            .map(|(((run, protocol), results), named)| SolvedRun { run, form: protocol.form(), results, named })
+            .collect();
         match model_answer(&solutions, &questions) {
             Some((text, _)) if text.len() <= MOST_OUTPUT => Ok(text),
             Some(_) => {
@@ -190,16 +209,18 @@ impl<'a> Exam<'a> {
     /// Returns its index. It is left out if its form gives nothing to grade.
     fn add_question(&mut self, question: Question<'a>) -> Option<usize> {
         let gives = question.form_gives();
-        let (graded, others): (Vec<_>, Vec<_>) = question.run.clauses().partition(|clause| is_graded(clause, &gives));
+        let (graded, others): (Vec<_>, Vec<_>) =
+            question.run.clauses().partition(|clause| question.grades(clause, &gives));
         if self.shows(&question) {
             self.ungraded.extend(others.into_iter().map(|clause| Ungraded::of(clause, &gives)));
             if let Some(accepted_paths) = question.accepted_paths {
                 self.warnings.extend(accepted_paths.warning(question.run, question.protocol));
             }
         }
-        if graded.is_empty() {
+        if graded.is_empty() && !question.protocol.calls(Called::Problem) {
             return None;
         }
+        self.samples.push(OnceLock::new());
         self.questions.push(question);
         Some(self.questions.len() - 1)
     }

@@ -54,7 +54,7 @@ impl<'a> MarkSheet<'a> {
 
     fn mark(&self, question: &Question, response: &Result<Response, ProgramFailure>) -> Mark {
         let (protocol, is_shown) = (question.protocol, self.exam.shows(question));
-        let (Marking { mut failures, earned, .. }, summary) = match response {
+        let (Marking { mut failures, earned, remark, .. }, summary) = match response {
             Ok(response) => (response.marking.clone(), "the answer is wrong"),
             Err(failure) => (Marking::void(*failure.full.clone()), failure.summary),
         };
@@ -89,6 +89,7 @@ impl<'a> MarkSheet<'a> {
             is_hidden: protocol.is_hidden,
             hint: protocol.hint.clone().filter(|_| !failures.is_empty() && would_earn.is_none()),
             failures,
+            remark: remark.filter(|_| is_shown),
             invocation: None,
         }
     }

@@ -30,6 +30,8 @@ pub struct Mark {
     pub parts: Vec<PartMark>,
     pub is_hidden: bool,
     pub failures: Vec<Diagnostic>,
+    /// What is worth saying even if the run passes, such as how many states were tried.
+    pub remark: Option<String>,
     pub hint: Option<String>,
     /// Of a failed run, how to repeat it.
     pub invocation: Option<Invocation>,

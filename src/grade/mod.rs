@@ -1,10 +1,11 @@
 //! Runs students' programs on the scenarios, and gathers their marks and feedback.
 //!
 //! A [`Course`] and folders of submissions come in, and a report goes out. Begin at `command`: it makes an `exam` of the
-//! runs, has `submission` grade each folder with the help of `programs` and `feedback`, and hands the `marks` to `report`.
+//! runs, has `submission` grade each folder with the help of `programs`, `calls` and `feedback`, and hands the `marks` to `report`.
 //! `export` packs the same course for grading elsewhere.
 
 mod attempt;
+mod calls;
 mod command;
 mod conflicts;
 mod course;

@@ -30,6 +30,7 @@ const PROBING_TIME: Duration = Duration::from_secs(30);
 /// The commands that build and run a submission.
 #[derive(Clone)]
 pub struct ProgramCommands {
+    /// It is empty if every run calls.
     pub command: Vec<OsString>,
     pub build: Option<Vec<OsString>>,
 }
@@ -37,6 +38,8 @@ pub struct ProgramCommands {
 /// The settings of grading that hold for every submission.
 pub struct ClassSettings {
     pub overlay: Overlay,
+    /// The interpreter, for the runs that call.
+    pub python: Vec<OsString>,
     /// For one start of a program.
     pub timeout: Duration,
     /// For a whole submission.
@@ -104,6 +107,7 @@ impl<'a> Grader<'a> {
             Err(failure) => Err(failure.clone()),
             Ok((program, copy)) => Ok(Runnable {
                 command: &program.command,
+                python: &self.settings.python,
                 original: folder,
                 built: copy.as_ref().map_or(folder, Workspace::root),
                 sandbox: sandbox.as_ref(),

@@ -15,44 +15,46 @@ use crate::base::source::wording::quote;
 #[derive(Default)]
 pub struct Veto(Option<SolutionProgram>);
 
+/// The instructor's solution, with the settings that it is run by.
+pub struct SolutionSetup<'a> {
+    pub command: &'a SolutionCommand,
+    pub python: Vec<OsString>,
+    /// What every submission gets. Its called functions get that too.
+    pub files: Overlay,
+    pub timeout: Duration,
+}
+
 /// The instructor's solution, ready to run.
 struct SolutionProgram {
     words: Vec<OsString>,
+    python: Vec<OsString>,
     folder: PathBuf,
     /// A copy of that folder, if the solution does not run in it.
     copy: Option<Workspace>,
+    /// A copy of the folder with its functions, if a run calls.
+    functions: Option<Workspace>,
     timeout: Duration,
 }
 
 impl Veto {
     /// It is an error unless the solution gets full marks in `exam`. `submissions` are folders that it does not need.
-    pub fn new(
-        solution: &SolutionCommand,
-        submissions: &[PathBuf],
-        timeout: Duration,
-        exam: &Exam,
-    ) -> Result<Self, Diagnostic> {
+    pub fn new(setup: SolutionSetup, submissions: &[PathBuf], exam: &Exam) -> Result<Self, Diagnostic> {
         // Each such run copies the folder again, so the class is left out once and for all.
-        let uses_files = exam.tasks.iter().any(|task| task.batch.protocol().uses_files());
+        let uses_files =
+            exam.tasks.iter().any(|task| task.batch.protocol().uses_files() && task.message.call.is_none());
         let left_out: Vec<PathBuf> = submissions.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
-        let copy =
-            uses_files.then(|| Workspace::copy_of(&solution.folder, &left_out)).transpose().map_err(copy_failure)?;
-        let program = SolutionProgram { words: solution.words.clone(), folder: solution.folder.clone(), copy, timeout };
+        let folder = setup.command.folder.clone();
+        let copy = uses_files.then(|| Workspace::copy_of(&folder, &left_out)).transpose().map_err(copy_failure)?;
+        let program = SolutionProgram::new(setup, folder, copy, &left_out, exam)?;
         program.check(exam)?;
         Ok(Self(Some(program)))
     }
 
     /// Fails unless the solution gets full marks in a folder that has only `files`.
-    pub fn check_with_only(
-        files: &Overlay,
-        solution: &SolutionCommand,
-        timeout: Duration,
-        exam: &Exam,
-    ) -> Result<(), Diagnostic> {
+    pub fn check_with_only(files: &Overlay, setup: SolutionSetup, exam: &Exam) -> Result<(), Diagnostic> {
         let copy = Workspace::empty().map_err(copy_failure)?;
         copy.cover_with(files).map_err(copy_failure)?;
-        let folder = copy.root().into();
-        SolutionProgram { words: solution.words.clone(), folder, copy: Some(copy), timeout }.check(exam)
+        SolutionProgram::new(setup, copy.root().into(), Some(copy), &[], exam)?.check(exam)
     }
 
     /// Whether the solution fails the made-up scenario that has `cases`.
@@ -74,6 +76,22 @@ fn copy_failure(failure: ProgramFailure) -> Diagnostic {
 }
 
 impl SolutionProgram {
+    fn new(
+        SolutionSetup { command, python, files, timeout }: SolutionSetup,
+        folder: PathBuf,
+        copy: Option<Workspace>,
+        left_out: &[PathBuf],
+        exam: &Exam,
+    ) -> Result<Self, Diagnostic> {
+        let copy_functions = || {
+            let functions = Workspace::copy_of(&folder.join(command.folder_of_functions()), left_out)?;
+            functions.cover_with(&files).map(|()| functions)
+        };
+        let has_calls = exam.tasks.iter().any(|task| task.message.call.is_some());
+        let functions = has_calls.then(copy_functions).transpose().map_err(copy_failure)?;
+        Ok(Self { words: command.words.clone(), python, folder, copy, functions, timeout })
+    }
+
     /// After a signal nothing is started, and nothing fails.
     fn check(&self, exam: &Exam) -> Result<(), Diagnostic> {
         for task in exam.tasks.iter().take_while(|_| !is_stopped()) {
@@ -86,10 +104,12 @@ impl SolutionProgram {
 
     fn failure(&self, exam: &Exam, task: &Task) -> Option<Diagnostic> {
         let retries = Retries::default();
+        let copy = if task.message.call.is_some() { &self.functions } else { &self.copy };
         let runnable = Runnable {
             command: &self.words,
+            python: &self.python,
             original: &self.folder,
-            built: self.copy.as_ref().map_or::<&Path, _>(&self.folder, Workspace::root),
+            built: copy.as_ref().map_or::<&Path, _>(&self.folder, Workspace::root),
             sandbox: None,
             limit: TimeLimit { timeout: self.timeout, deadline: None, retries: &retries },
         };

@@ -23,7 +23,7 @@ const BATCH_BYTES: u64 = 16 << 20;
 /// After files of this size have been read, their maps are dropped between two batches.
 const MOST_KEPT_BYTES: usize = 256 << 20;
 /// Expressions are walked by recursion, to a depth that their limits bound.
-const STACK_BYTES: usize = 64 << 20;
+pub const STACK_BYTES: usize = 64 << 20;
 const MOST_THREADS: usize = 256;
 
 /// Checks scenarios as `scn check` does, but reads no `scn.toml`.

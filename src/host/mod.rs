@@ -18,6 +18,8 @@ mod value_edits;
 mod verdicts;
 
 pub use checker::Checker;
+#[cfg(feature = "cli")]
+pub use checker::STACK_BYTES;
 pub use discovery::FoundFile;
 pub use system::{Disk, MAX_FILE_BYTES, clock};
 #[cfg(feature = "cli")]

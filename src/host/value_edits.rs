@@ -30,7 +30,7 @@ struct Proposal<'a> {
 
 /// In the order of the file. With `all`, failing lines count as holes do.
 pub fn value_edits(suite: &Suite, all: bool, runner: &Runner) -> Vec<ValueEdit> {
-    let is_candidate = |clause: &Clause| all || clause.hole.is_some();
+    let is_candidate = |clause: &Clause| (all && !clause.is_for_programs) || clause.hole.is_some();
     let runs: Vec<&Run> = suite.runs().map(|(_, run)| run).filter(|run| run.clauses().any(is_candidate)).collect();
     let proposals = runner.each(&runs, |index, limits| {
         let run = runs[index];

@@ -2,7 +2,6 @@
 
 use super::any_ties::{Departure, follow};
 use super::question::Question;
-use crate::answer::printed::Answer;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::count;
@@ -45,15 +44,37 @@ fn departure(run: &Run, steps: &Interned<PrintedStep>, limits: Limits) -> Option
     (!has_ended || follower.agreed < steps.len()).then_some(follower.agreed)
 }
 
+/// The first expansion of a program that is not the right search's.
+pub struct WrongStep {
+    /// Its index among the program's expansions.
+    pub index: usize,
+    pub diagnostic: Diagnostic,
+}
+
 impl Question<'_> {
+    /// Where `order` leaves the run's search. If that is only a matter of ties, a note says where more goes wrong.
+    pub fn first_wrong_step(&self, order: &[State]) -> Option<WrongStep> {
+        let WrongStep { index, diagnostic } = self.settle_expansions(None, Some(order), &mut Results::new())?;
+        let beyond_ties =
+            self.run.strategy.algorithm.keeps_frontier().then(|| follow(self.run, order, None, self.limits));
+        let diagnostic = match beyond_ties {
+            Some(Err(later)) if later.step > index && later.step < order.len() => {
+                let later = self.under_any_ties(later, order, None);
+                diagnostic.note(format!("however ties are broken, {}", later.message))
+            }
+            _ => diagnostic,
+        };
+        Some(WrongStep { index, diagnostic })
+    }
+
     /// Expansions that are right count as the reference's. Otherwise this says where they go wrong.
     pub(super) fn settle_expansions(
         &self,
-        answer: &Answer,
+        steps: Option<&Interned<PrintedStep>>,
         order: Option<&[State]>,
         results: &mut Results,
-    ) -> Option<Diagnostic> {
-        let (run, steps) = (self.run, answer.trace.as_ref());
+    ) -> Option<WrongStep> {
+        let run = self.run;
         results.insert(Measure::Trace, ResultValue::Words(Vec::new()));
         let step = match (steps, order, self.reference.get(&Measure::Order)) {
             (Some(steps), ..) => departure(run, steps, self.limits),
@@ -68,10 +89,12 @@ impl Question<'_> {
         };
         let Some(order) = order.filter(|_| self.protocol.accepts_any_ties && run.strategy.algorithm.keeps_frontier())
         else {
-            return Some(self.under_declared_ties(step, order, steps));
+            return Some(WrongStep { index: step, diagnostic: self.under_declared_ties(step, order, steps) });
         };
         match follow(run, order, steps, self.limits) {
-            Err(departure) => Some(self.under_any_ties(departure, order, steps)),
+            Err(departure) => {
+                Some(WrongStep { index: departure.step, diagnostic: self.under_any_ties(departure, order, steps) })
+            }
             Ok(outcome) => {
                 let followed = results_of(run, &outcome, Needs::summary(run)).unwrap_or_default();
                 let agreeing = followed
@@ -136,9 +159,13 @@ impl Question<'_> {
             }
             (_, Some(None)) => format!("step {} is too many: the search ends before it", step + 1),
             (Some(theirs), Some(Some(own))) if !space.resembles(theirs, own) => {
+                // A watched search need not have asked about the goal that its order ends in.
+                let is_last = self.protocol.call.is_some() && step + 1 == length;
+                let is_end = is_last && self.run.problem.checked_is_goal(theirs).unwrap_or(false);
                 format!(
-                    "step {} differs: the program expands {}, but {} comes first",
+                    "step {} differs: the program {} {}, but {} comes first",
                     step + 1,
+                    if is_end { "ends at" } else { "expands" },
                     space.show(theirs),
                     space.show(own)
                 )

@@ -14,9 +14,11 @@ mod route;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod tie_dependence;
+mod watched;
 
 pub use marking::Marking;
-pub use model_answer::{earns_full_marks, model_answer, printed_measures, why_model_answer_fails};
-pub use question::{Question, is_graded, lacking};
+pub use model_answer::{model_answer, printed_measures, why_model_answer_fails};
+pub use question::{Question, lacking};
 pub use results::{are_alike, are_spellings};
 pub use review::{Held, Response, Unmarked, mark_output};
+pub use watched::WatchedSearch;

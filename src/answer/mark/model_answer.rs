@@ -7,26 +7,46 @@ use super::review::{Response, Unmarked, mark_output};
 use crate::answer::printed::{ListStyle, SolvedRun, write_answers};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::shorten;
-use crate::check::model::{AnswerForm, Clause, Measure, ResultValue, Run};
+use crate::check::model::{Clause, Measure, Protocol, ResultValue, Results, Run};
+use crate::lang::syntax::Called;
 
-/// The results that an answer to `run` states. Without an `output`, those that it `expects`.
-pub fn printed_measures(form: &AnswerForm, expects: impl IntoIterator<Item = Measure>) -> BTreeSet<Measure> {
-    match form.written {
-        Some(_) => [true, false].into_iter().flat_map(|has_path| form.measures(has_path)).collect(),
-        None => expects.into_iter().map(Measure::judged_from).collect(),
+/// The results that an answer states. Without an `output` or a called search, those that the run `expects`.
+pub fn printed_measures(protocol: &Protocol, expects: impl IntoIterator<Item = Measure>) -> BTreeSet<Measure> {
+    let form = protocol.form();
+    match form.written.is_some() || protocol.calls(Called::Search) {
+        true => [true, false].into_iter().flat_map(|has_path| form.measures(has_path)).collect(),
+        false => expects.into_iter().map(Measure::judged_from).collect(),
     }
 }
 
 impl Question<'_> {
     pub fn printed_measures(&self) -> BTreeSet<Measure> {
-        printed_measures(self.protocol.form(), self.run.clauses().flat_map(Clause::answer_measures))
+        printed_measures(self.protocol, self.run.clauses().flat_map(Clause::answer_measures))
+    }
+
+    /// Whether a program that behaves as `rival`, whose search gives `results`, would get full marks if it printed
+    /// those that are `named` in one of `styles`. `None` unless that can be read at all.
+    pub fn accepts_rival(
+        &self,
+        rival: &Run,
+        results: &Results,
+        named: &BTreeSet<Measure>,
+        styles: &[ListStyle],
+    ) -> Option<bool> {
+        let results = &self.as_watched(results.clone()).ok()?;
+        let solution = SolvedRun { run: rival, form: self.protocol.form(), results, named };
+        styles
+            .iter()
+            .map(|&style| earns_full_marks(&[self.run], &[Some(self)], &write_answers(&[solution], style)))
+            .max()?
     }
 }
 
 /// `runs` are sent together, and those that are marked have a question. `None` unless `text` can be read at all.
-pub fn earns_full_marks(runs: &[&Run], questions: &[Option<&Question>], text: &str) -> Option<bool> {
+/// `grade` lines are left aside, as the scenario's own search need not meet them.
+fn earns_full_marks(runs: &[&Run], questions: &[Option<&Question>], text: &str) -> Option<bool> {
     let passes = |outcome| match outcome {
-        Ok(Response { marking, .. }) => Some(marking.failures.is_empty()),
+        Ok(Response { marking, .. }) => Some(!marking.is_wrong && !marking.is_incomplete),
         Err(Unmarked::Held(_)) => Some(false),
         Err(Unmarked::Unreadable(_)) => None,
     };

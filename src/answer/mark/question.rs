@@ -10,7 +10,9 @@ use crate::base::source::wording::{quote, series};
 use crate::check::compile::{CompiledRun, RunSpec};
 use crate::check::evaluate::{AcceptedPaths, Evaluation, FailedClause, Needs, ProblemFacts};
 use crate::check::model::{Clause, FormPart, Measure, Protocol, ResultValue, Results, Run};
-use crate::solve::search::{Limit, Limits};
+use crate::lang::expr::Fault;
+use crate::lang::syntax::Called;
+use crate::solve::search::{Limit, Limits, State};
 
 /// A run that students are graded on, with its search's own results.
 pub struct Question<'a> {
@@ -24,11 +26,6 @@ pub struct Question<'a> {
     pub accepted_paths: Option<AcceptedPaths>,
     pub limits: Limits,
     pub work: u64,
-}
-
-/// Whether an answer that `gives` these results is held to `clause`.
-pub fn is_graded(clause: &Clause, gives: &BTreeSet<Measure>) -> bool {
-    clause.answer_measures().next().is_some() && clause.answer_measures().all(|measure| gives.contains(&measure))
 }
 
 /// The results of `clauses` that an answer which `gives` these lacks, in words.
@@ -69,15 +66,19 @@ impl<'a> Question<'a> {
             Ok(protocol) => protocol,
             Err(errors) => return (Err(errors.clone()), None),
         };
-        let expected = run.clauses().flat_map(Clause::measures);
-        let evaluation = Evaluation::new(run, Needs::whole(expected.chain([Measure::Path])), limits);
+        let watched = protocol.call.iter().flat_map(|call| call.watched(&run.strategy));
+        let needed = run.clauses().flat_map(Clause::measures).chain(watched).chain([Measure::Path]);
+        let evaluation = Evaluation::new(run, Needs::whole(needed), limits);
         let question = check_own_answer(&evaluation, protocol).and_then(|()| {
+            prepare_for_programs(&evaluation, protocol).map_err(|error| vec![run.with_run_name(*error)])?;
             let accepted_paths = known.or_else(|| AcceptedPaths::of(run, protocol, limits));
             if accepted_paths == Some(AcceptedPaths::Cheapest) {
                 evaluation.best().ok();
             }
             let without_search = || [(Measure::Solved, ResultValue::Bool(!run.problem.is_unsolvable()))].into();
-            let reference = evaluation.known_results().cloned().unwrap_or_else(without_search);
+            let mut reference = evaluation.known_results().cloned().unwrap_or_else(without_search);
+            reference
+                .extend(printed_properties(&evaluation, protocol).map_err(|error| vec![run.with_run_name(*error)])?);
             let (facts, work, limits) = (evaluation.facts(), evaluation.work(), run.limits.over(base));
             let question = Self { file, spec, run, protocol, reference, facts, accepted_paths, limits, work };
             let mut errors = question.faults_of_form();
@@ -98,6 +99,26 @@ impl<'a> Question<'a> {
         implied(self.run, form.measures(has_path).into_iter().chain(says_whether), !has_path && says_whether.is_some())
     }
 
+    /// Whether an answer that `gives` these results is held to `clause`.
+    pub fn grades(&self, clause: &Clause, gives: &BTreeSet<Measure>) -> bool {
+        let is_answered = |measure: &Measure| measure.is_of_answer() || gives.contains(measure);
+        let is_about_program = clause.measures().iter().any(is_answered)
+            || clause.estimated_states().any(|state| self.gives_estimate(state));
+        is_about_program && clause.answer_measures().all(|measure| gives.contains(&measure))
+    }
+
+    /// Whether the h of `state` is the program's.
+    fn gives_estimate(&self, state: &State) -> bool {
+        let is_it = |part: &FormPart| matches!(part, FormPart::Estimate(read, _) if read == state);
+        self.protocol.calls(Called::Heuristic) || self.protocol.form().parts(self.has_path()).iter().any(is_it)
+    }
+
+    /// Whether a right answer is held to any of `clauses`.
+    pub fn grades_any<'c>(&self, clauses: impl IntoIterator<Item = &'c Clause>) -> bool {
+        let gives = self.form_gives();
+        clauses.into_iter().any(|clause| self.grades(clause, &gives))
+    }
+
     /// The counts that other tie-breaks give, if those are accepted.
     pub fn accepted_range(&self) -> Option<(u64, u64)> {
         self.facts.range.filter(|_| self.protocol.accepts_any_ties)
@@ -109,8 +130,9 @@ impl<'a> Question<'a> {
         for reward in &self.protocol.part_points {
             let line = &self.run.expectations[reward.line];
             let why = match lacking(line, &gives) {
+                Some(missing) if self.protocol.call.is_some() => format!("the call does not give {missing}"),
                 Some(missing) => format!("the form of `output` does not give {missing}"),
-                None if line.iter().any(|clause| is_graded(clause, &gives)) => continue,
+                None if self.grades_any(line) => continue,
                 None => "this is about the scenario, not the answer".into(),
             };
             faults.push(Diagnostic::at(&reward.condition, format!("no program can earn these points: {why}")));
@@ -129,6 +151,34 @@ impl<'a> Question<'a> {
     }
 }
 
+/// Works out, once for all programs, what marking needs and the scenario's own check may not have.
+fn prepare_for_programs(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), Fault> {
+    let run = evaluation.run;
+    let graded: Vec<Measure> =
+        run.clauses().filter(|clause| clause.is_for_programs).flat_map(Clause::measures).collect();
+    let needs_search = protocol.calls(Called::Search) || graded.iter().any(|measure| measure.is_of_answer());
+    if needs_search && !protocol.calls(Called::Heuristic) && !run.problem.is_unsolvable() {
+        evaluation.results()?;
+    }
+    for measure in graded {
+        match measure {
+            Measure::Optimal => drop(evaluation.best()?),
+            Measure::LeastExpanded | Measure::MostExpanded => drop(evaluation.range()?),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// What is true of the heuristic, where a program prints that.
+fn printed_properties(evaluation: &Evaluation, protocol: &Protocol) -> Result<Results, Fault> {
+    let printed = [true, false].into_iter().flat_map(|has_path| protocol.form().measures(has_path));
+    let properties = printed.filter(|measure| measure.is_of_heuristic() && protocol.call.is_none());
+    properties
+        .map(|property| Ok((property, ResultValue::Bool(evaluation.heuristic_flaw(property)?.is_none()))))
+        .collect()
+}
+
 fn check_own_answer(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), Vec<Diagnostic>> {
     let run = evaluation.run;
     let own_fault = |failure: FailedClause| {
@@ -141,7 +191,7 @@ fn check_own_answer(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), 
     let (form, steps) = (protocol.form(), [Measure::Order, Measure::Trace]);
     let stated = form.measures(true);
     let can_follow = steps.iter().any(|measure| stated.contains(measure))
-        && (form.written.is_some() || steps.iter().any(|measure| run.expects(*measure)));
+        && (form.written.is_some() || protocol.call.is_some() || steps.iter().any(|measure| run.expects(*measure)));
     let counts_ties =
         protocol.accepts_any_ties && run.strategy.algorithm.keeps_frontier() && run.expects(Measure::Expanded);
     if counts_ties

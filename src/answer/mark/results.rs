@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::answer::printed::Answer;
+use crate::answer::printed::{Answer, OrderOrigin};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::count;
@@ -68,7 +68,9 @@ impl Answer {
             );
             return Err(Diagnostic::mismatch(message).into());
         }
-        let expanded = traced.or(length(Measure::Order)).map(|list| (Measure::Expanded, list));
+        // A program is not bound by an order that it did not state.
+        let stated_order = length(Measure::Order).filter(|_| self.order_origin == OrderOrigin::Stated);
+        let expanded = traced.or(stated_order).map(|list| (Measure::Expanded, list));
         Ok(expanded.into_iter().chain(length(Measure::Discovery).map(|list| (Measure::Discovered, list))).collect())
     }
 

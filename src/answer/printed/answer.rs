@@ -17,6 +17,13 @@ pub struct Answer {
     pub states: BTreeMap<Measure, Interned<Option<State>>>,
     pub moves: Option<Interned<String>>,
     pub trace: Option<Interned<PrintedStep>>,
+    /// Whether it judges the heuristic to be `Admissible`, and `Consistent`.
+    pub properties: BTreeMap<Measure, bool>,
+    /// The h of some states, as it was printed.
+    pub estimates: BTreeMap<State, String>,
+    pub order_origin: OrderOrigin,
+    /// Why a watched search has no order and no counts.
+    pub why_uncounted: Option<String>,
     pub omitted: Omitted,
     pub costs: StatedCosts,
     /// How the answer goes against itself, whatever the problem is.
@@ -26,12 +33,27 @@ pub struct Answer {
     pub unread: BTreeMap<Measure, [Option<Unreadable>; 2]>,
 }
 
+/// Where the order of an answer comes from.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum OrderOrigin {
+    /// It is the program's own word.
+    #[default]
+    Stated,
+    /// `scn` saw the program ask for the children of these states.
+    Watched,
+    /// The same, but the program also searched from the goal, so its steps are not those of any search here.
+    WatchedBothWays,
+}
+
 impl Answer {
     /// What a program says that has found `results`, and states those that are `wanted`. A trace is left out.
     pub fn of_results(results: &Results, wanted: impl Fn(Measure) -> bool) -> Self {
         let mut answer = Self::default();
         for (&measure, result_value) in results {
             match result_value {
+                ResultValue::Bool(truth) if measure.is_of_heuristic() => {
+                    answer.properties.extend(wanted(measure).then_some((measure, *truth)))
+                }
                 ResultValue::Bool(solved) if wanted(measure) || !solved => answer.solved = Some(*solved),
                 _ if !wanted(measure) => {}
                 ResultValue::Number(number) => drop(answer.numbers.insert(measure, number.in_full())),
@@ -54,7 +76,8 @@ impl Answer {
             self.moves.as_ref().map(|_| Measure::Moves),
             self.trace.as_ref().map(|_| Measure::Trace),
         ];
-        self.numbers.keys().chain(self.states.keys()).copied().chain(others.into_iter().flatten()).collect()
+        let keyed = self.numbers.keys().chain(self.states.keys()).chain(self.properties.keys());
+        keyed.copied().chain(others.into_iter().flatten()).collect()
     }
 
     /// How many items its lists have in all.
@@ -74,7 +97,7 @@ impl Answer {
     }
 
     /// Takes in what another part of the form has read. A result that both have must be the same.
-    pub(super) fn absorb(&mut self, other: Self) {
+    pub fn absorb(&mut self, other: Self) {
         let mut agree = |measure: Measure, is_same: bool| {
             if !is_same {
                 self.contradiction = Some(format!("the answer gives two different values for `{}`", measure.name()));
@@ -95,6 +118,15 @@ impl Answer {
             agree(Measure::Moves, self.moves.as_ref().is_none_or(|earlier| earlier.iter().eq(moves.iter())));
             self.moves = Some(moves);
         }
+        for (property, truth) in other.properties {
+            agree(property, self.properties.insert(property, truth).is_none_or(|earlier| earlier == truth));
+        }
+        for (state, h) in other.estimates {
+            let value = Number::parse(&h);
+            if self.estimates.insert(state, h).is_some_and(|earlier| Number::parse(&earlier) != value) {
+                self.contradiction = Some("the answer gives two different values for one state's h".into());
+            }
+        }
         self.trace = other.trace.or(self.trace.take());
         if other.omitted != Omitted::Neither {
             self.omitted = other.omitted;
@@ -105,7 +137,7 @@ impl Answer {
     }
 
     /// The answer that a path is an empty list: there is none, unless no move is needed.
-    pub(super) fn of_empty_list(list: Measure, starts_at_goal: bool) -> Self {
+    pub fn of_empty_list(list: Measure, starts_at_goal: bool) -> Self {
         match list {
             Measure::Moves if starts_at_goal => Self { moves: Some(Interned::default()), ..Self::default() },
             Measure::Moves | Measure::Path => Self { solved: Some(false), ..Self::default() },

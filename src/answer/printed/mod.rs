@@ -22,7 +22,7 @@ mod tests;
 mod values;
 mod writing;
 
-pub use answer::Answer;
+pub use answer::{Answer, OrderOrigin};
 pub use cases::{CaseAssignment, assignments};
 pub use json::read_json;
 pub use reader::{AnswerReader, Reading};

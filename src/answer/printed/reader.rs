@@ -102,7 +102,7 @@ fn readings(sections: &Sections, has_path: Option<bool>) -> Vec<Reading> {
 }
 
 fn has_values(parts: &[FormPart]) -> bool {
-    parts.iter().any(|part| !part.measures().is_empty())
+    parts.iter().any(|part| !part.measures().is_empty() || matches!(part, FormPart::Estimate(..)))
 }
 
 fn letters(parts: &[FormPart]) -> String {

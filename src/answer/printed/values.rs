@@ -33,7 +33,13 @@ impl AnswerBuilder<'_> {
                 PatternOp::Number(&FormPart::Result(measure)) => {
                     part.numbers = [(measure, written(printout, &tokens))].into()
                 }
-                PatternOp::Solved => part.solved = truth(printout.at(tokens.start)),
+                PatternOp::Number(FormPart::Estimate(state, _)) => {
+                    part.estimates = [(state.clone(), written(printout, &tokens))].into()
+                }
+                PatternOp::Truth(Measure::Solved) => part.solved = truth(printout.at(tokens.start)),
+                PatternOp::Truth(property) => {
+                    part.properties.extend(truth(printout.at(tokens.start)).map(|truth| (property, truth)))
+                }
                 PatternOp::Map(list) => {
                     let own = self.reference.get(&list).map_or(&[][..], ResultValue::states);
                     let cells = numbered_cells(self.item_reader, tokens.start, own);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::base::number::Number;
 use crate::base::source::Diagnostics;
-use crate::check::model::{Measure, ResultValue, Results, Run};
+use crate::check::model::{AnswerForm, FormPart, Measure, ResultValue, Results, Run};
 use crate::lang::expr::{WrittenPiece, parse_template};
 use crate::lang::syntax::{EachUnit, FieldKind, Key, SettingValue, TextSource, WrittenField};
 use crate::solve::search::State;
@@ -13,6 +13,7 @@ use crate::solve::search::State;
 #[derive(Clone, Copy)]
 pub struct SolvedRun<'a> {
     pub run: &'a Run,
+    pub form: &'a AnswerForm,
     pub results: &'a Results,
     /// What is printed if there is no `output`.
     pub named: &'a BTreeSet<Measure>,
@@ -51,8 +52,8 @@ pub fn write_answers(solutions: &[SolvedRun], layout: ListStyle) -> String {
     let writers: Vec<AnswerWriter> = solutions.iter().map(|&solution| AnswerWriter { solution, layout }).collect();
     let (text, otherwise) = match run.settings.form(&Key::Output) {
         Some(SettingValue::Channel { text, otherwise, .. }) => (text, otherwise.first()),
-        Some(_) => return writers.iter().map(AnswerWriter::json).collect(),
-        None => return writers[0].named_lines(),
+        _ if solutions[0].form.is_json => return writers.iter().map(AnswerWriter::json).collect(),
+        _ => return writers[0].named_lines(),
     };
     let pieces = |text: &TextSource| {
         text.load(&run.assets.sources).map_or(Vec::new(), |text| parse_template(&text, &mut Diagnostics::default()))
@@ -127,11 +128,25 @@ impl AnswerWriter<'_> {
             (Some(leg), "move") => leg.name.into(),
             (Some(leg), "step_cost") => leg.cost.to_string(),
             (Some(leg), "g") => leg.g.to_string(),
-            _ => match Measure::named(self.solution.run.settings.resolve(&field.expr).span.text()) {
-                Some(measure) if matches!(field.kind, FieldKind::AsGrid) => self.labelled_map(measure),
-                Some(measure) => self.result(measure),
-                None => String::new(),
-            },
+            _ => self.named_field(field),
+        }
+    }
+
+    /// A result, or an `{h(STATE)}`.
+    fn named_field(&self, field: &WrittenField) -> String {
+        let SolvedRun { run, form, .. } = self.solution;
+        let name = run.settings.resolve(&field.expr).span.text();
+        let estimate = |part: &FormPart| match part {
+            FormPart::Estimate(state, written) if written == name => run.problem.checked_estimate(state).ok(),
+            _ => None,
+        };
+        match Measure::named(name) {
+            Some(measure) if matches!(field.kind, FieldKind::AsGrid) => self.labelled_map(measure),
+            Some(measure) => self.result(measure),
+            None => {
+                let mut parts = form.main.iter().chain(form.otherwise.iter().flatten());
+                parts.find_map(estimate).map_or(String::new(), Number::in_full)
+            }
         }
     }
 

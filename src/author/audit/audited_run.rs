@@ -48,5 +48,5 @@ impl<'a> AuditedRun<'a> {
 
 /// Whether a search convention could matter to `clause`.
 pub fn can_change(clause: &Clause) -> bool {
-    clause.measures().iter().any(|measure| *measure <= Measure::MostExpanded)
+    !clause.is_for_programs && clause.measures().iter().any(|measure| *measure <= Measure::MostExpanded)
 }

@@ -1,8 +1,8 @@
 //! Whether a rival changes a result that a run expects, and from what to what.
 
 use super::audited_run::{AuditedRun, can_change};
-use crate::answer::mark::{Question, earns_full_marks};
-use crate::answer::printed::{ListStyle, SolvedRun, write_answers};
+use crate::answer::mark::Question;
+use crate::answer::printed::ListStyle;
 use crate::base::source::Span;
 use crate::base::source::wording::{quote, shorten};
 use crate::check::evaluate::{Evaluation, Needs};
@@ -87,9 +87,7 @@ fn gets_full_marks(member: &AuditedRun, rival: &Run, limits: Limits) -> Option<b
     let question = Question::new("", member.entry, member.run, [limits; 2]).0.ok()?;
     let named = &question.printed_measures();
     let evaluation = Evaluation::new(rival, Needs::whole(named.iter().copied().chain([Measure::Path])), limits);
-    let solution = SolvedRun { run: rival, results: evaluation.results().ok()?, named };
-    let texts = ListStyle::ALL.map(|style| write_answers(&[solution], style));
-    texts.iter().map(|text| earns_full_marks(&[member.run], &[Some(&question)], text)).max()?
+    question.accepts_rival(rival, &evaluation.results_with(named.iter().copied()).ok()?, named, &ListStyle::ALL)
 }
 
 /// The first number or list item that `clause` reads and that differs in the rival's `evaluation`.

@@ -45,7 +45,7 @@ impl<'a> ExampleRun<'a> {
 
     /// Whether a program is sent anything for it.
     pub fn is_sent(&self) -> bool {
-        self.protocol.templates().next().is_some()
+        self.protocol.sends_problem()
     }
 
     /// The part of it that a world needs to make up a problem.

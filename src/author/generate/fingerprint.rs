@@ -11,6 +11,5 @@ pub fn hash(value: impl Hash) -> u64 {
 
 /// Equal for two runs that send the same. `None` for one that sends nothing.
 pub fn input_fingerprint(run: &Run, protocol: &Protocol) -> Option<u64> {
-    protocol.templates().next()?;
-    CaseBatch::of_one(run, protocol).program_input().ok().map(hash)
+    protocol.sends_problem().then(|| CaseBatch::of_one(run, protocol).program_input().ok().map(hash))?
 }

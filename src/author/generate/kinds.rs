@@ -6,7 +6,7 @@ use crate::check::evaluate::{Evaluation, Needs, number_literal, number_within, w
 use crate::check::explain::Budget;
 use crate::check::model::{Clause, Measure, Query, ResultValue, Results, Run, Subject};
 use crate::lang::expr::{Term, Value};
-use crate::lang::syntax::Comparison;
+use crate::lang::syntax::{Called, Comparison};
 use crate::solve::search::Limits;
 
 /// An expectation without its value, such as "`cost` is equal to something".
@@ -54,7 +54,9 @@ impl ExpectationKinds {
         // Points in parts are a marking scheme, which lines from elsewhere would change.
         for example in &family[..if first.protocol.part_points.is_empty() { family.len() } else { 1 }] {
             for (line, clauses) in example.run.expectations.iter().enumerate() {
-                let of_answer = clauses.iter().filter(|clause| clause.answer_measures().next().is_some());
+                let stated = example.protocol.form().measures(true);
+                let is_answered = |measure: &Measure| measure.is_of_answer() || stated.contains(measure);
+                let of_answer = clauses.iter().filter(|clause| clause.measures().iter().any(is_answered));
                 let kinds: Vec<ExpectationKind> = of_answer.filter_map(|clause| all.kind_of(clause, example)).collect();
                 match first.protocol.part_points.iter().find(|reward| reward.line == line) {
                     Some(reward) if !kinds.is_empty() => {
@@ -63,6 +65,10 @@ impl ExpectationKinds {
                     _ => kinds.into_iter().for_each(|kind| all.require(kind)),
                 }
             }
+        }
+        // A student's problem is compared with the scenario's, whatever is expected.
+        if first.protocol.calls(Called::Problem) && !first.run.clauses().any(Clause::wants_flaw) {
+            all.require(ExpectationKind { measure: Measure::Solved, relation: Relation::Holds });
         }
         all
     }
@@ -77,7 +83,7 @@ impl ExpectationKinds {
 
     /// Also notes a clause that has no kind in `left_out`.
     fn kind_of(&mut self, clause: &Clause, example: &ExampleRun) -> Option<ExpectationKind> {
-        let kind = ExpectationKind::of(clause, example);
+        let kind = ExpectationKind::of(clause, example).filter(|kind| kind.is_fair(clause, example));
         let is_denial = matches!(clause.measures()[..], [Measure::Optimal]);
         if kind.is_none() && !is_denial && !self.left_out.iter().any(|known| known == clause.span.text()) {
             self.left_out.push(clause.span.text().into());
@@ -131,6 +137,8 @@ impl ExpectationKind {
         let relation = match (&clause.term, rewrite.as_ref().map(|rewrite| &rewrite.subject)) {
             _ if clause.measures().len() > 1 => return None,
             _ if measure == Measure::Solved => Relation::Holds,
+            _ if measure.is_of_heuristic() && example.protocol.grades_search() => Relation::Equal,
+            (term, _) if measure.is_of_heuristic() => is_result(term).then_some(Relation::Holds)?,
             (term, _) if measure == Measure::Optimal => is_result(term).then_some(Relation::Holds)?,
             _ if measure == Measure::Cost && has_route => Relation::Equal,
             (Term::Input(Query::Matches(_, list)), _) if list.open && measure != Measure::Trace => {
@@ -161,6 +169,13 @@ impl ExpectationKind {
         Some(Self { measure, relation })
     }
 
+    /// Whether a right program would meet it on another problem, with the value of the scenario's own search.
+    /// That value says nothing about a `grade` line, or about the search with a student's heuristic.
+    fn is_fair(&self, clause: &Clause, example: &ExampleRun) -> bool {
+        let is_own_value = !clause.is_for_programs && !example.protocol.calls(Called::Heuristic);
+        is_own_value || matches!(self.relation, Relation::Holds)
+    }
+
     /// The condition as text, with its value from `results`.
     fn written(&self, run: &Run, results: &Results) -> Option<String> {
         let name = self.measure.name();
@@ -176,6 +191,7 @@ impl ExpectationKind {
                 let of_ties = allows_ties.then(|| most_expanded(run)).flatten().unwrap_or(*value);
                 format!("{name} <= {}", (*value * slack).floor().max(value.ceil()).max(of_ties))
             }
+            (_, Some(ResultValue::Bool(truth))) => format!("{}{name}", if *truth { "" } else { "not " }),
             (_, Some(ResultValue::Number(value))) => format!("{name} == {}", number_literal(*value)),
             (Relation::Begins(items), Some(value)) if items < value.states().len() + value.words().len() => {
                 format!("{name} == {}", list(value, Some(items)))

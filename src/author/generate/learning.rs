@@ -103,7 +103,8 @@ impl ProblemGenerator {
         }
         let finds_best = is_consistent && is_optimal(&first.run.strategy);
         let is_unstated = |convention: &Convention| {
-            (has_conventions || !finds_best) && first.run.settings.get(&convention.key()).is_none()
+            let is_set = first.run.settings.get(&convention.key()).is_some();
+            (has_conventions || !finds_best) && !is_set && convention.is_up_to_program(first.protocol)
         };
         let is_in_same_scenario = |other: &&ExampleRun| Arc::ptr_eq(other.spec.scenario(), first.spec.scenario());
         let has_free_ties = first.protocol.accepts_any_ties || !has_conventions;
@@ -114,7 +115,7 @@ impl ProblemGenerator {
             other_ties: parse_setting("other ties", other_ties).ok().filter(|_| has_free_ties),
             name: first.run.name.clone(),
             rules: RulesId::of(first.run),
-            printed: printed_measures(first.protocol.form(), kinds.measures()),
+            printed: printed_measures(first.protocol, kinds.measures()),
             known,
             is_sent: first.is_sent(),
             cases: if first.protocol.is_of_batch() {

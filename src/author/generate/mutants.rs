@@ -56,9 +56,13 @@ impl Mutant {
 
     /// The wrong programs, and then those that differ from the search only in what `example` leaves open.
     pub fn all(example: &ExampleRun) -> (Vec<Self>, Vec<Self>) {
+        if !example.protocol.grades_search() {
+            return (Vec::new(), Vec::new());
+        }
         let mut rivals = Rivals::default();
         let mut all: Vec<Rival> = rivals.singles(example.run).into_iter().flat_map(|change| change.0).collect();
         all.extend(Convention::BUGS.into_iter().flat_map(|bug| rivals.of(example.run, bug)));
+        all.retain(|rival| rival.convention.is_up_to_program(example.protocol));
 
         let (allowed, wrong): (Vec<Rival>, Vec<Rival>) = all
             .into_iter()

@@ -7,8 +7,8 @@ use super::generator::ProblemGenerator;
 use super::mutants::Mutant;
 use super::problem_parts::ProblemParts;
 use super::text::MadeUpCase;
-use crate::answer::mark::{Question, earns_full_marks, model_answer};
-use crate::answer::printed::{SolvedRun, write_answers};
+use crate::answer::mark::{Question, model_answer};
+use crate::answer::printed::SolvedRun;
 use crate::check::compile::{RunSpec, Suite};
 use crate::check::evaluate::{Evaluation, Needs};
 use crate::check::explain::Budget;
@@ -108,7 +108,7 @@ impl<'m> MadeUpProblem<'m> {
         // The run's own limits hold, but not those of scn.toml, so that a seed gives one file everywhere.
         let limits = Limits { work: 1000 * most_expanded, ..run.limits.over(Limits::default()) };
         let evaluation = Evaluation::new(run, Needs::whole(recorded), limits).expanding_at_most(Some(most_expanded));
-        let results = evaluation.results().ok().cloned();
+        let results = evaluation.results_with(self.generator.printed.iter().copied()).ok();
         let printed_steps =
             results.as_ref().and_then(|results| results.get(&Measure::Trace)).map_or(0, |trace| trace.words().len());
         let weight = match run.problem.starts[0].values() {
@@ -240,14 +240,15 @@ impl<'m> MadeUpProblem<'m> {
         let limits = run.limits.over(Limits::default());
         let accepted_paths = self.generator.accepted_paths.filter(|_| self.has_path());
         let question = Question::with_accepted_paths("", entry, run, [limits; 2], accepted_paths).0.ok()?;
-        let (text, style) = model_answer(&[SolvedRun { run, results: &self.results, named }], &[Some(&question)])?;
+        let form = question.protocol.form();
+        let (text, style) =
+            model_answer(&[SolvedRun { run, form, results: &self.results, named }], &[Some(&question)])?;
         let marking = WORK_PER_TEXT / 4 + text.len() as u64 + self.work;
         budget.spend(question.work + 2 * marking);
         let fails = |effect: &MutantEffect| {
             let MutantEffect::Printed(rival, results) = effect else { return false };
             budget.spend(marking);
-            let text = write_answers(&[SolvedRun { run: rival, results, named }], style);
-            earns_full_marks(&[run], &[Some(&question)], &text) != Some(true)
+            question.accepts_rival(rival, results, named, &[style]) != Some(true)
         };
         Some(effects.iter().map(fails).collect())
     }

@@ -105,7 +105,8 @@ impl PartFinder<'_> {
         };
         let (mut free_ends, others): (Vec<Key>, Vec<Key>) = [Key::Start, Key::Goal].into_iter().partition(is_free_end);
         others.iter().filter(|key| examples[0].names_places(key)).for_each(|key| self.keep_setting(key));
-        let sent = self.first.is_sent().then(|| self.templates.sizes_of_world());
+        let is_read_as_text = self.first.is_sent() && self.first.protocol.call.is_none();
+        let sent = is_read_as_text.then(|| self.templates.sizes_of_world());
         let request = PartRequest { examples: &examples, free_endpoints: &free_ends, keeps_size, sent, guarantee };
         let name = match space.backdrop() {
             Geometry::Map(_) => "the map",

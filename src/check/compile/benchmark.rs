@@ -59,7 +59,8 @@ pub fn cases(
         if with_maps {
             settings.push(maps.entry(row.map.text().into()).or_insert_with(|| grid(&row.map, sources)).clone());
         }
-        let expectation = Arc::new(Expectation { condition: row_expectation(&row), points: None });
+        let expectation =
+            Arc::new(Expectation { condition: row_expectation(&row), points: None, is_for_programs: false });
         let name = Word { text: format!("{prefix}row {number}"), span: row.span };
         BenchmarkCase { block: Block::implied(BlockKind::Case, name, settings, vec![expectation]), size: row.size }
     };

@@ -2,19 +2,26 @@
 
 use std::collections::BTreeSet;
 
+use super::result_scope::whole_state;
 use crate::base::number::Number;
 use crate::base::source::wording::{one_of, quote};
 use crate::base::source::{Diagnostic, Diagnostics, Span, Text};
 use crate::base::words::{TokenKind, Tokens};
 use crate::check::model::{AnswerForm, FormPart, FormText, Measure, Run, StepField, TextAroundCases};
-use crate::lang::expr::{WrittenPiece, parse_template};
-use crate::lang::syntax::{EachUnit, Expr, FieldKind, Word, WrittenField};
+use crate::lang::expr::{Environment, WrittenPiece, parse_template};
+use crate::lang::syntax::{EachUnit, Expr, ExprKind, FieldKind, Word, WrittenField};
 
 /// Compiles `output TEXT else OTHERWISE…`.
-pub fn answer_form(run: &Run, text: &Text, otherwise: &[Text], errors: &mut Diagnostics) -> AnswerForm {
+pub fn answer_form(
+    run: &Run,
+    environment: Environment,
+    text: &Text,
+    otherwise: &[Text],
+    errors: &mut Diagnostics,
+) -> AnswerForm {
     let pieces = parse_template(text, errors);
     let outer_else: Vec<_> = otherwise.iter().map(|text| (&text.span, parse_template(text, errors))).collect();
-    let mut compiler = FormCompiler { run, errors };
+    let mut compiler = FormCompiler { run, environment, errors };
     let (mut main, mut around_cases) = (&pieces[..], None);
     let mut no_path: Vec<_> = outer_else.iter().map(|(span, pieces)| (*span, &pieces[..])).collect();
     if let Some((at, body)) = each_case(&pieces) {
@@ -80,6 +87,7 @@ const MOST_ELSE_FORMS: usize = 20;
 /// Turns the pieces of a template into the parts of a form, and gathers the errors.
 struct FormCompiler<'a> {
     run: &'a Run,
+    environment: Environment<'a>,
     errors: &'a mut Diagnostics,
 }
 
@@ -162,9 +170,15 @@ impl FormCompiler<'_> {
     }
 
     fn result(&self, expr: &Expr) -> Result<FormPart, Diagnostic> {
-        let name = self.run.settings.resolve(expr).span.text();
+        let resolved = self.run.settings.resolve(expr);
+        let name = resolved.span.text();
+        if let ExprKind::Call(function, arguments) = &resolved.kind
+            && let ("h", [state]) = (function.text(), &arguments[..])
+        {
+            return Ok(FormPart::Estimate(whole_state(&self.run.problem, state, self.environment)?, name.into()));
+        }
         let is_of_step = StepField::OF_STEP.iter().chain(&StepField::OF_STATE).any(|(known, _)| *known == name);
-        match Measure::readable().find(|measure| measure.name() == name) {
+        match Measure::printable().find(|measure| measure.name() == name) {
             Some(measure) if measure.why_lacking(&self.run.strategy).is_some() => Ok(FormPart::Skip),
             Some(measure) => Ok(FormPart::Result(measure)),
             None if name == "_" => Ok(FormPart::Skip),
@@ -181,7 +195,7 @@ impl FormCompiler<'_> {
                     if name == "state" { name } else { "step" }
                 ))),
             None => {
-                let known: Vec<&str> = Measure::readable().map(Measure::name).collect();
+                let known: Vec<&str> = Measure::printable().map(Measure::name).collect();
                 Err(Diagnostic::unknown(&expr.span, "result", name, &known).help("`{_}` skips what is not graded"))
             }
         }

@@ -12,6 +12,7 @@
 
 mod batches;
 mod benchmark;
+mod call;
 mod compiled_run;
 mod cursor_scope;
 mod expectation;

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::call::{call, returns};
 use super::form::answer_form;
 use super::input_templates::input_template;
 use super::run_spec::RunSpec;
@@ -10,7 +11,9 @@ use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Text};
 use crate::check::model::{AnswerForm, CaseBatch, Measure, PartPoints, Protocol, Run};
 use crate::lang::expr::Environment;
-use crate::lang::syntax::{Expectation, Expr, ExprKind, Key, Setting, SettingValue, Settings, TextSource, Word};
+use crate::lang::syntax::{
+    Called, Expectation, Expr, ExprKind, Key, Setting, SettingValue, Settings, TextSource, Word,
+};
 use crate::solve::world::PartialProblem;
 
 /// Compiles what `run` needs to be graded. The errors are warnings to `scn check`, and stop `scn grade`.
@@ -24,12 +27,18 @@ pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Pro
     let accepted = errors.keep(accepted(settings)).unwrap_or_default();
     let rewards = rewards(spec, environment, errors);
     let usual_points = if rewards.is_empty() { Number::ONE } else { Number::ZERO };
+    let call = call(run, environment, errors);
+    // A called function has no arguments and no standard input.
+    let arguments = if call.is_some() { &[] } else { settings.texts(&Key::Arguments) };
+    // With a student's heuristic or problem, the ties are broken by the scenario's own search.
+    let has_own_search = call.as_ref().is_some_and(|call| !call.calls(Called::Search));
     let mut protocol = Protocol {
-        arguments: settings.texts(&Key::Arguments).iter().filter_map(|text| template(text, errors)).collect(),
+        arguments: arguments.iter().filter_map(|text| template(text, errors)).collect(),
         inputs: Vec::new(),
-        form: None,
+        form: call.as_ref().map(|call| AnswerForm::of_results(call.measures(&run.strategy))),
+        call,
         output_file: None,
-        accepts_any_ties: accepted.contains(&Accepted::AnyTies),
+        accepts_any_ties: accepted.contains(&Accepted::AnyTies) && !has_own_search,
         accepts_any_exit: accepted.contains(&Accepted::AnyExit),
         accepts_any_wording: accepted.contains(&Accepted::AnyWording),
         is_hidden: errors.keep(settings.switch(&Key::Hidden)).flatten().unwrap_or(false),
@@ -43,7 +52,9 @@ pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Pro
     for setting in (0..).map_while(|line| settings.get(&Key::Input(line))) {
         let SettingValue::Channel { file, text, .. } = &setting.value else { continue };
         let file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
-        if file.is_some() && protocol.inputs.iter().any(|(other, _)| *other == file) {
+        if file.is_none() && protocol.call.is_some() {
+            continue;
+        } else if file.is_some() && protocol.inputs.iter().any(|(other, _)| *other == file) {
             errors.push(Diagnostic::at(&setting.span, "another `input` goes to this file too"));
         }
         protocol.inputs.extend(template(text, errors).map(|template| (file, template)));
@@ -52,7 +63,7 @@ pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Pro
     match settings.form(&Key::Output) {
         Some(SettingValue::Channel { file, text, otherwise }) => {
             let otherwise: Vec<Text> = otherwise.iter().filter_map(|text| load(text, errors)).collect();
-            protocol.form = load(text, errors).map(|text| answer_form(run, &text, &otherwise, errors));
+            protocol.form = load(text, errors).map(|text| answer_form(run, environment, &text, &otherwise, errors));
             protocol.output_file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
         }
         Some(SettingValue::Json { file }) => {
@@ -74,6 +85,9 @@ fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnosti
     let sent_each =
         protocol.templates().flat_map(|template| &template.sections).find(|section| section.case_separator.is_some());
     match (sent_each.map(|section| section.span.clone()), &mut protocol.form) {
+        (Some(each), _) if protocol.call.is_some() => {
+            return Err(Diagnostic::at(&each, "a `call` is made for each case alone, so it cannot be sent them all"));
+        }
         (Some(each), None) => {
             return Err(Diagnostic::at(&each, "the cases are sent together, so their answers need an `output`")
                 .help("write their form, as in `output \"{each case}cost: {cost}{end}\"`"));
@@ -120,7 +134,8 @@ pub fn grading_errors_of_rules(environment: Environment) -> Vec<Diagnostic> {
     let settings = environment.settings;
     let plain_points = settings.expr(&Key::Points).filter(|expr| !has_names(expr));
     let points = plain_points.and_then(|expr| points(expr, environment).err());
-    [accepted(settings).err(), settings.switch(&Key::Hidden).err(), points].into_iter().flatten().collect()
+    let errors = [accepted(settings).err(), returns(settings).err(), settings.switch(&Key::Hidden).err(), points];
+    errors.into_iter().flatten().collect()
 }
 
 /// One word of the `accept` setting.

@@ -44,7 +44,7 @@ pub fn as_list_result(lowering: &Lowering<ResultScope>, expr: &Expr) -> Option<R
     match &resolved.kind {
         ExprKind::Call(name, arguments) if name.text() == "children" && !lowering.defines_function("children") => {
             Some(match (&arguments[..], scope.problem) {
-                ([state], Some(problem)) => scope.whole_state(problem, state).map(ListResult::Children),
+                ([state], Some(problem)) => whole_state(problem, state, scope.environment).map(ListResult::Children),
                 ([_], None) => Ok(ListResult::Result(Measure::Path)),
                 _ => Err(Diagnostic::at(&resolved.span, "`children` takes one state").help("write `children(start)`")),
             })
@@ -145,26 +145,12 @@ impl ResultScope<'_> {
     fn item(&self, measure: Option<Measure>, expr: &Expr) -> Result<ExpectedItem, Diagnostic> {
         let Some(problem) = self.problem else { return Ok(ExpectedItem::OffMap) };
         match measure {
-            None => self.whole_state(problem, expr).map(ExpectedItem::State),
+            None => whole_state(problem, expr, self.environment).map(ExpectedItem::State),
             Some(Measure::Moves) => move_item(&*problem.space, expr),
             Some(_) => {
                 Ok(problem.space.state(expr, self.environment)?.map_or(ExpectedItem::OffMap, ExpectedItem::State))
             }
         }
-    }
-
-    /// A state with all its parts, or `start` for the first one.
-    fn whole_state(&self, problem: &Problem, expr: &Expr) -> Result<State, Diagnostic> {
-        let start = &problem.starts[0];
-        if expr.name() == Some("start") {
-            return Ok(start.clone());
-        }
-        let state = problem.space.existing_state(expr, self.environment)?;
-        if state.values().len() == start.values().len() {
-            return Ok(state);
-        }
-        let error = Diagnostic::at(&expr.span, "a whole state is needed here, and this is only its place");
-        Err(error.help(format!("the start is written {}", quote(&problem.space.literal(start)))))
     }
 
     /// The query for a call of `h`.
@@ -178,7 +164,7 @@ impl ResultScope<'_> {
             }
         };
         let Some(problem) = self.problem else { return Ok(Query::Result(Measure::Cost)) };
-        let state = self.whole_state(problem, at)?;
+        let state = whole_state(problem, at, self.environment)?;
         let tile = tile.map(|(label, span)| problem.sharing_tile(label).map_err(|why| Diagnostic::at(span, why)));
         Ok(Query::Estimate { state, tile: tile.transpose()?, span: span.clone() })
     }
@@ -202,6 +188,20 @@ impl ResultScope<'_> {
             Ok(route)
         }
     }
+}
+
+/// A state with all its parts, or `start` for the first one.
+pub fn whole_state(problem: &Problem, expr: &Expr, environment: Environment) -> Result<State, Diagnostic> {
+    let start = &problem.starts[0];
+    if expr.name() == Some("start") {
+        return Ok(start.clone());
+    }
+    let state = problem.space.existing_state(expr, environment)?;
+    if state.values().len() == start.values().len() {
+        return Ok(state);
+    }
+    let error = Diagnostic::at(&expr.span, "a whole state is needed here, and this is only its place");
+    Err(error.help(format!("the start is written {}", quote(&problem.space.literal(start)))))
 }
 
 fn move_item(space: &dyn Space, expr: &Expr) -> Result<ExpectedItem, Diagnostic> {

@@ -7,7 +7,7 @@ use super::strategy::{check_conflicts, limits, strategy};
 use crate::base::source::{Diagnostic, Diagnostics, Memo, Span, Text};
 use crate::check::model::{Print, Run};
 use crate::lang::expr::{Environment, Fuel, Inference, Lowering, check_bindings};
-use crate::lang::syntax::{Block, BlockKind, Expectation, Key, Setting, SettingValue, Settings};
+use crate::lang::syntax::{Block, BlockKind, Called, Expectation, Key, Setting, SettingValue, Settings};
 use crate::solve::search::{Limits, Strategy};
 use crate::solve::world::{Assets, FormulaCache, PartialProblem, SettingKind, has_nodes};
 
@@ -86,8 +86,10 @@ impl RunSpec {
         self.layers.iter().find(|layer| layer.kind == BlockKind::Scenario).unwrap_or(&self.home)
     }
 
+    /// A `call problem` expects the student's problem to be the scenario's.
     pub fn expects_nothing(&self) -> bool {
         self.layers.iter().all(|layer| layer.expects.is_empty() && layer.errors.is_empty())
+            && self.settings(&[]).get(&Key::Call(Called::Problem)).is_none()
     }
 
     /// Compiles the run under `patches`. Its grading settings are not looked at.
@@ -148,8 +150,8 @@ impl RunSpec {
                 errors.keep(self.check_has_heuristic(strategy, &settings));
             }
         }
-        let lines = self.expectations().map(|line| &line.condition);
-        let expectations = lower_expectations(lines, problem.as_ref(), strategy.as_ref(), environment, errors);
+        let expectations =
+            lower_expectations(self.expectations(), problem.as_ref(), strategy.as_ref(), environment, errors);
         let (name, span) = (self.name.clone(), self.span.clone());
         let run = Run {
             name,
@@ -167,7 +169,9 @@ impl RunSpec {
     }
 
     fn check_has_heuristic(&self, strategy: &Strategy, settings: &Settings) -> Result<(), Diagnostic> {
-        if !strategy.algorithm.needs_heuristic() || settings.get(&Key::Heuristic).is_some() {
+        let has_heuristic =
+            [Key::Heuristic, Key::Call(Called::Heuristic)].iter().any(|key| settings.get(key).is_some());
+        if has_heuristic || !strategy.algorithm.needs_heuristic() {
             return Ok(());
         }
         let search = settings.get(&Key::Search).map_or("search astar", |search| search.span.text());

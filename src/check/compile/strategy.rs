@@ -166,5 +166,6 @@ pub fn limits(environment: Environment, errors: &mut Diagnostics) -> OwnLimits {
         )
     };
     let expanded = limit(LimitKind::Expanded).map(|count| count as u64);
-    OwnLimits { expanded, seconds: limit(LimitKind::Seconds), megabytes: limit(LimitKind::Megabytes) }
+    let (expanded, searched) = if environment.settings.has_call() { (None, expanded) } else { (expanded, None) };
+    OwnLimits { expanded, searched, seconds: limit(LimitKind::Seconds), megabytes: limit(LimitKind::Megabytes) }
 }

@@ -51,7 +51,7 @@ impl AcceptedPaths {
         let warning = warning
             .warning()
             .note("another tie-break may find another path, and only its order or trace would show that it is right");
-        (form.written.is_none() || !shows_steps)
+        ((form.written.is_none() && protocol.call.is_none()) || !shows_steps)
             .then(|| warning.help("read the program's `{order}` too, or use `accept declared_ties`"))
     }
 }

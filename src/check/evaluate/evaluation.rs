@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
-use super::heuristic_check::{HeuristicCheck, HeuristicFlaw};
+use super::heuristic_check::{HeuristicCheck, HeuristicFindings, HeuristicFlaw};
 use super::needs::{Needs, results_of};
 use super::range::expanded_range;
 use super::reachability::Reachability;
@@ -42,6 +42,7 @@ pub struct Evaluation<'a> {
     results: Lazy<Results>,
     /// The results are a program's, not the engine's.
     is_of_program: bool,
+    pub(super) program_heuristic: Option<&'a HeuristicFindings>,
     /// A cheapest route, if there is any.
     best_route: Lazy<Option<Route>>,
     expanded_range: Lazy<(u64, u64)>,
@@ -61,9 +62,10 @@ impl<'a> Evaluation<'a> {
             run,
             limits,
             needs,
-            most_expansions: u64::MAX,
+            most_expansions: run.limits.searched.unwrap_or(u64::MAX),
             results: Lazy::new(),
             is_of_program: false,
+            program_heuristic: None,
             best_route: Lazy::new(),
             expanded_range: Lazy::new(),
             overestimate: Lazy::new(),
@@ -77,20 +79,28 @@ impl<'a> Evaluation<'a> {
 
     /// Gives up the run's own search, and no other, after `expansions`.
     pub fn expanding_at_most(self, expansions: Option<u64>) -> Self {
-        Self { most_expansions: expansions.unwrap_or(u64::MAX), ..self }
+        Self { most_expansions: expansions.unwrap_or(u64::MAX).min(self.most_expansions), ..self }
     }
 
-    /// `run` with another program's answer.
-    pub fn of_answer(run: &'a Run, results: Results, facts: &ProblemFacts, limits: Limits) -> Self {
+    /// `run` with another program's answer. If `results` is an error, so is each clause that needs them.
+    pub fn of_answer(
+        run: &'a Run,
+        results: Result<Results, Fault>,
+        heuristic: &'a HeuristicFindings,
+        facts: &ProblemFacts,
+        limits: Limits,
+    ) -> Self {
         fn known<T: Clone>(fact: &Option<T>) -> Lazy<T> {
             fact.clone().map_or_else(Lazy::new, |fact| Ok(fact).into())
         }
         let (best, range) = (known(&facts.best), known(&facts.range));
         Self {
+            results: results.into(),
             is_of_program: true,
+            program_heuristic: Some(heuristic),
             best_route: best,
             expanded_range: range,
-            ..Self::resumed(run, Some(results), limits)
+            ..Self::resumed(run, None, limits)
         }
     }
 
@@ -195,6 +205,22 @@ impl<'a> Evaluation<'a> {
         })
     }
 
+    /// The results of the search, and those properties of the heuristic that are among `measures`.
+    pub fn results_with(&self, measures: impl IntoIterator<Item = Measure>) -> Result<Results, Fault> {
+        let mut results = self.results()?.clone();
+        for property in measures.into_iter().filter(|measure| measure.is_of_heuristic()) {
+            results.insert(property, ResultValue::Bool(self.has_property(property)?));
+        }
+        Ok(results)
+    }
+
+    fn has_property(&self, property: Measure) -> Result<bool, Fault> {
+        match self.program_heuristic.and_then(|heuristic| heuristic.properties.get(&property)) {
+            Some(&truth) => Ok(truth),
+            None => Ok(self.heuristic_flaw(property)?.is_none()),
+        }
+    }
+
     /// A result of the search itself. With no path, those that need one are a mismatch.
     pub fn result_value(&self, measure: Measure) -> Result<&ResultValue, Fault> {
         let why_unsolvable = self.run.problem.space.why_unsolvable().filter(|_| !self.is_of_program);
@@ -287,7 +313,7 @@ impl<'a> Evaluation<'a> {
             Measure::LeastExpanded => Value::number(self.range()?.0),
             Measure::MostExpanded => Value::number(self.range()?.1),
             Measure::Reachable => Value::number(self.reachable()?),
-            Measure::Admissible | Measure::Consistent => Value::Bool(self.heuristic_flaw(measure)?.is_none()),
+            Measure::Admissible | Measure::Consistent => Value::Bool(self.has_property(measure)?),
             _ => match self.result_value(measure)? {
                 ResultValue::Bool(truth) => Value::Bool(*truth),
                 other => Value::Number(other.number().unwrap_or_default()),
@@ -322,7 +348,8 @@ impl<'a> Evaluation<'a> {
             Query::Same(a, b) => Ok(Value::Bool(self.list(a)? == self.list(b)?)),
             Query::Estimate { state, tile: Some(tile), .. } => problem.share_in(state, *tile).map(Value::Number),
             Query::Estimate { state, tile: None, .. } => {
-                let (h, _) = self.metered(|_, _| problem.estimate(state));
+                let of_program = self.program_heuristic.and_then(|heuristic| heuristic.estimates.get(state));
+                let h = of_program.map_or_else(|| self.metered(|_, _| problem.estimate(state)).0, |&h| Ok(h));
                 h.map(Value::Number).map_err(|halt| self.run.halted(halt, "working out `h`", self.limits))
             }
             Query::CostOf(written) => {
@@ -392,6 +419,6 @@ impl<'a> Evaluation<'a> {
 
     /// Whether every expectation but the holes holds. Stops at the first that does not.
     pub fn passes(&self) -> bool {
-        self.run.clauses().all(|clause| clause.hole.is_some() || self.holds(clause).unwrap_or(false))
+        self.run.expected_clauses().all(|clause| clause.hole.is_some() || self.holds(clause).unwrap_or(false))
     }
 }

@@ -1,9 +1,10 @@
 //! Tests a heuristic on every state that the starts can reach, nearest first.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use crate::base::number::Number;
+use crate::check::model::Measure;
 use crate::solve::search::{Counts, Halt, Meter, State, World};
 use crate::solve::world::{Choice, Problem, StateWalk, WalkVisitor, WalkedMove};
 
@@ -39,6 +40,18 @@ impl HeuristicFlaw {
             ))
         })
     }
+}
+
+/// What a program has shown or said of a heuristic. It takes the place of what is true of the scenario's own.
+#[derive(Default)]
+pub struct HeuristicFindings {
+    /// Whether it is `Admissible`, and `Consistent`.
+    pub properties: BTreeMap<Measure, bool>,
+    /// Why a student's own heuristic lacks one of those.
+    pub flaws: BTreeMap<Measure, HeuristicFlaw>,
+    pub estimates: BTreeMap<State, Number>,
+    /// They are a program's word about the scenario's heuristic.
+    pub is_stated: bool,
 }
 
 /// A search for a counterexample to the heuristic's being consistent or admissible.
@@ -154,30 +167,29 @@ impl<'a> HeuristicCheck<'a> {
     }
 
     fn overestimate_so_far(&mut self) -> Option<HeuristicFlaw> {
-        let remaining = self.costs_to_goal();
+        let remaining = costs_to_goal(&mut self.moves.0, &self.goals, self.estimates.len());
         self.walk.states().iter().enumerate().find_map(|(index, state)| {
             HeuristicFlaw::of_estimate(self.walk.problem, state, self.estimates[index], remaining[index]?)
         })
     }
+}
 
-    /// For each state, the least cost to a goal by the moves that are known: Dijkstra's algorithm, backwards.
-    fn costs_to_goal(&mut self) -> Vec<Option<Number>> {
-        let moves = &mut self.moves.0;
-        moves.sort_unstable_by_key(|step| (step.to, step.from));
-        let mut remaining: Vec<Option<Number>> = vec![None; self.estimates.len()];
-        let mut pending: BinaryHeap<_> = self.goals.iter().map(|&goal| Reverse((Number::ZERO, goal))).collect();
-        while let Some(Reverse((cost, state))) = pending.pop() {
-            if remaining[state as usize].is_some() {
-                continue;
-            }
-            remaining[state as usize] = Some(cost);
-            let first = moves.partition_point(|step| step.to < state);
-            for step in moves[first..].iter().take_while(|step| step.to == state) {
-                if remaining[step.from as usize].is_none() {
-                    pending.push(Reverse((cost + step.cost, step.from)));
-                }
+/// For each of so many `states`, the least cost to one of the `goals` by `moves`: Dijkstra's algorithm, backwards.
+pub fn costs_to_goal(moves: &mut [WalkedMove], goals: &[u32], states: usize) -> Vec<Option<Number>> {
+    moves.sort_unstable_by_key(|step| (step.to, step.from));
+    let mut remaining: Vec<Option<Number>> = vec![None; states];
+    let mut pending: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((Number::ZERO, goal))).collect();
+    while let Some(Reverse((cost, state))) = pending.pop() {
+        if remaining[state as usize].is_some() {
+            continue;
+        }
+        remaining[state as usize] = Some(cost);
+        let first = moves.partition_point(|step| step.to < state);
+        for step in moves[first..].iter().take_while(|step| step.to == state) {
+            if remaining[step.from as usize].is_none() {
+                pending.push(Reverse((cost + step.cost, step.from)));
             }
         }
-        remaining
     }
+    remaining
 }

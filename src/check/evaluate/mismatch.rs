@@ -15,6 +15,9 @@ impl Evaluation<'_> {
         if let Some((list_result, expected)) = clause.list_comparison() {
             return self.list_mismatch(list_result, expected);
         }
+        if let Some(mismatch) = self.of_programs_heuristic(clause) {
+            return Ok(mismatch.label(&clause.span, ""));
+        }
         match (&clause.term, &clause.sides) {
             (_, Some(sides)) if clause.hole.is_some() => self.hole(clause, sides),
             (Term::Compare(comparison, parts), Some(sides)) => self.comparison(*comparison, &parts[..], sides),
@@ -43,6 +46,22 @@ impl Evaluation<'_> {
                 &clause.term,
             )),
         }
+    }
+
+    /// `None` unless `clause` is `admissible` or `consistent`, maybe with `not`, and a program has answered that.
+    fn of_programs_heuristic(&self, clause: &Clause) -> Option<Diagnostic> {
+        let term = if let Term::Not(inner) = &clause.term { inner } else { &clause.term };
+        let Term::Input(Query::Result(property)) = term else { return None };
+        let (heuristic, name) = (self.program_heuristic?, property.name());
+        let (message, flaw) = match (heuristic.is_stated, heuristic.properties.get(property)?) {
+            (true, true) => {
+                (format!("the answer is that the heuristic is {name}"), self.heuristic_flaw(*property).ok().flatten())
+            }
+            (true, false) => (format!("the answer is that the heuristic is not {name}"), None),
+            (false, true) => (format!("the heuristic is {name}, but one that is not was asked for"), None),
+            (false, false) => (format!("the heuristic is not {name}"), heuristic.flaws.get(property)),
+        };
+        Some(flaw.into_iter().fold(Diagnostic::mismatch(message), |mismatch, HeuristicFlaw(flaw)| mismatch.note(flaw)))
     }
 
     /// Shows the value that a hole asks for.

@@ -22,7 +22,7 @@ mod verdict;
 pub use accepted_paths::AcceptedPaths;
 pub use divergence::{Divergence, describe_deciding_rule, describe_visit};
 pub use evaluation::{Evaluation, ProblemFacts};
-pub use heuristic_check::HeuristicFlaw;
+pub use heuristic_check::{HeuristicFindings, HeuristicFlaw, costs_to_goal};
 pub use hole::{number_literal, number_within, written_list};
 pub use needs::{Needs, results_of};
 pub use recorder::Recorder;

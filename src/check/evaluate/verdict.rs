@@ -38,8 +38,9 @@ impl Verdict {
 }
 
 impl Evaluation<'_> {
+    /// On the `expect` lines.
     pub fn verdict(&self) -> Verdict {
-        self.verdict_on(|_| true)
+        self.verdict_on(|clause| !clause.is_for_programs)
     }
 
     /// Checks the clauses that are `wanted`. As with `and`, a line ends at the first that fails.

@@ -103,11 +103,12 @@ impl Budget {
 
 /// The most expansions with which `run` could pass, if its expectations plainly say.
 pub fn expected_expansions(run: &Run) -> Option<u64> {
-    let bounds = run.clauses().filter_map(|clause| match (clause.exact_number(), clause.measure_comparison()) {
-        (Some((Measure::Expanded, count)), _) => Some(count.key().max(0.0) as u64),
-        (_, Some((Measure::Order, list))) if !list.open => Some(list.items.len() as u64),
-        (_, Some((Measure::Trace, lines))) if !lines.items.is_empty() => Some(lines.items.len() as u64),
-        _ => None,
-    });
+    let bounds =
+        run.expected_clauses().filter_map(|clause| match (clause.exact_number(), clause.measure_comparison()) {
+            (Some((Measure::Expanded, count)), _) => Some(count.key().max(0.0) as u64),
+            (_, Some((Measure::Order, list))) if !list.open => Some(list.items.len() as u64),
+            (_, Some((Measure::Trace, lines))) if !lines.items.is_empty() => Some(lines.items.len() as u64),
+            _ => None,
+        });
     bounds.min()
 }

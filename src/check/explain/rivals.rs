@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::source::wording::series;
 use crate::check::compile::{Patch, RunSpec};
-use crate::check::model::{Measure, Run};
+use crate::check::model::{Measure, Protocol, Run};
 use crate::lang::syntax::{Key, Setting, parse_setting};
 use crate::solve::search::{Algorithm, Duplicates, StopRule};
 use crate::solve::world::WorldConvention;
@@ -101,6 +101,21 @@ impl Convention {
     /// Whether it decides no more than which of two equal entries comes first.
     pub fn only_breaks_ties(self, run: &Run) -> bool {
         self == Self::Ties || (self == Self::MoveOrder && run.strategy.algorithm.keeps_frontier())
+    }
+
+    /// Whether a program that is graded by `protocol` could differ in it.
+    pub fn is_up_to_program(self, protocol: &Protocol) -> bool {
+        let Some(call) = &protocol.call else { return true };
+        match self {
+            _ if !protocol.grades_search() => false,
+            Self::CountGoal => {
+                call.returned().iter().any(|measure| matches!(measure, Measure::Expanded | Measure::Order))
+            }
+            Self::CountStart => false,
+            // A search that is handed the problem gets its states and moves from `scn`.
+            Self::Mover | Self::Coordinates | Self::Corners | Self::Walls => !call.hands_over_problem(),
+            _ => true,
+        }
     }
 
     /// The convention as a sentence names it.

@@ -26,9 +26,10 @@ pub enum PatternOp<'p> {
     Signs(&'p str),
     /// A number of the form itself.
     Constant(Number),
-    /// A result, a `{step_cost}` or a `{g}`.
+    /// A result, an `{h(STATE)}`, a `{step_cost}` or a `{g}`.
     Number(&'p FormPart),
-    Solved,
+    /// A result that is true or false.
+    Truth(Measure),
     Map(Measure),
     /// A state or a move of a step.
     Item(StepField),
@@ -80,7 +81,7 @@ impl PatternOp<'_> {
             Self::Signs(signs) => quote(signs),
             Self::Constant(number) => format!("`{number}`"),
             Self::Number(_) => "a number".into(),
-            Self::Solved => "`true` or `false`".into(),
+            Self::Truth(_) => "`true` or `false`".into(),
             Self::Map(_) => "the map with its numbers".into(),
             Self::Item(StepField::Move) => "a move".into(),
             Self::Item(_) => "a state".into(),
@@ -142,7 +143,9 @@ impl<'p> PatternBuilder<'p> {
                     self.push(PatternOp::BeginSkip, self.begins_line || may_wait);
                     self.push(PatternOp::Skip, false);
                 }
-                FormPart::Result(Measure::Solved) => self.push(PatternOp::Solved, true),
+                &FormPart::Result(truth) if truth == Measure::Solved || truth.is_of_heuristic() => {
+                    self.push(PatternOp::Truth(truth), true)
+                }
                 &FormPart::Result(list) if list.scalar_type().is_none() => {
                     self.push(PatternOp::List(list), true);
                     ListLayout::ALL.into_iter().for_each(|layout| self.push(PatternOp::NextItem(list, layout), false));
@@ -154,7 +157,9 @@ impl<'p> PatternBuilder<'p> {
                         crosses || (self.setup.has_tall_states && field != StepField::Move),
                     );
                 }
-                FormPart::Result(_) | FormPart::OfStep(_) => self.push(PatternOp::Number(part), crosses),
+                FormPart::Result(_) | FormPart::Estimate(..) | FormPart::OfStep(_) => {
+                    self.push(PatternOp::Number(part), crosses)
+                }
                 FormPart::Steps { body, separator } => self.add_steps(body, separator),
             }
         }

@@ -156,7 +156,7 @@ impl<'a> Matcher<'a> {
         let is_count = matches!(op, PatternOp::List(_)) && is_number(at) && is_alone();
         if is_labelled
             && !is_count
-            && matches!(op, PatternOp::Number(_) | PatternOp::Solved | PatternOp::Item(_) | PatternOp::List(_))
+            && matches!(op, PatternOp::Number(_) | PatternOp::Truth(_) | PatternOp::Item(_) | PatternOp::List(_))
         {
             self.missing_value = stop;
         }
@@ -188,7 +188,7 @@ impl<'a> Matcher<'a> {
             }
             PatternOp::Number(_) if follows_skip && self.is_skipped_number(index, at) => None,
             PatternOp::Number(_) => return self.numbers(index, at, is_free),
-            PatternOp::Solved => truth(printout.at(at)).map(|_| at + 1),
+            PatternOp::Truth(_) => truth(printout.at(at)).map(|_| at + 1),
             PatternOp::Map(_) => map_end(item_reader, at),
             PatternOp::Item(field) => {
                 let list = field.listed_in().unwrap_or(Measure::Path);

@@ -19,6 +19,8 @@ pub struct Clause {
     pub hole: Option<Subject>,
     /// Each use of a result's name that means a `let` instead.
     pub hidden_results: Vec<HiddenResult>,
+    /// It is part of a `grade` line, which the scenario's own search need not meet.
+    pub is_for_programs: bool,
 }
 
 /// A place where an expectation seems to read a result, but reads a `let` of the same name.
@@ -168,6 +170,28 @@ impl Clause {
         self.list_comparison().and_then(|(list_result, expected)| Some((list_result.measure()?, expected)))
     }
 
+    /// The states whose h it reads.
+    pub fn estimated_states(&self) -> impl Iterator<Item = &State> {
+        self.term.inputs().into_iter().filter_map(|query| match query {
+            Query::Estimate { state, tile: None, .. } => Some(state),
+            _ => None,
+        })
+    }
+
+    /// Whether it may ask for a heuristic that is not admissible or not consistent.
+    pub fn wants_flaw(&self) -> bool {
+        rests_on_flaw(&self.term, true)
+    }
+
+    /// The result and the most that it may be, if the clause is just `RESULT <= NUMBER`, or that with `<` or `==`.
+    pub fn upper_bound(&self) -> Option<(Measure, Number)> {
+        let Term::Compare(Comparison::Less | Comparison::AtMost, sides) = &self.term else {
+            return self.exact_number();
+        };
+        let [Term::Input(Query::Result(measure)), Term::Number(bound)] = &**sides else { return None };
+        Some((*measure, *bound))
+    }
+
     /// The result and its value, if the clause is just `RESULT == NUMBER`.
     pub fn exact_number(&self) -> Option<(Measure, Number)> {
         let Term::Compare(Comparison::Equal, sides) = &self.term else { return None };
@@ -178,6 +202,19 @@ impl Clause {
             }
             _ => None,
         }
+    }
+}
+
+/// Whether `term` could hold, or as `wanted` fail, only because the heuristic is not admissible or not consistent.
+fn rests_on_flaw(term: &Term<Query>, wanted: bool) -> bool {
+    match term {
+        Term::Input(Query::Result(measure)) => measure.is_of_heuristic() && !wanted,
+        Term::Not(inner) => rests_on_flaw(inner, !wanted),
+        Term::And(sides) | Term::Or(sides) => sides.iter().any(|side| rests_on_flaw(side, wanted)),
+        Term::Compare(Comparison::Equal, sides) if matches!(sides[1], Term::Bool(true)) => {
+            rests_on_flaw(&sides[0], wanted)
+        }
+        _ => term.inputs().into_iter().flat_map(Query::measures).any(Measure::is_of_heuristic),
     }
 }
 

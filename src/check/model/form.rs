@@ -3,6 +3,7 @@
 use super::measure::Measure;
 use crate::base::number::Number;
 use crate::base::words::Tokens;
+use crate::solve::search::State;
 
 /// One piece of an `output` template. `"cost: {cost}"` has a `Text` and a `Result`.
 #[derive(Clone, PartialEq)]
@@ -12,6 +13,8 @@ pub enum FormPart {
     Number(Number),
     LineEnd,
     Result(Measure),
+    /// `{h(STATE)}`, with that text.
+    Estimate(State, String),
     /// `{order as grid}` or `{discovery as grid}`.
     Grid(Measure),
     /// `{each step}` or `{each state}`, and what stands between two of them.
@@ -75,7 +78,7 @@ impl FormPart {
             Self::Result(measure) | Self::Grid(measure) => vec![*measure],
             Self::OfStep(field) => field.listed_in().into_iter().collect(),
             Self::Steps { body, .. } => body.iter().flat_map(Self::measures).collect(),
-            Self::Text(_) | Self::Number(_) | Self::LineEnd | Self::Skip => Vec::new(),
+            Self::Text(_) | Self::Number(_) | Self::LineEnd | Self::Skip | Self::Estimate(..) => Vec::new(),
         }
     }
 
@@ -119,6 +122,11 @@ impl AnswerForm {
     pub fn named_lines() -> Self {
         let main = Measure::readable().map(FormPart::Result).collect();
         Self { main, otherwise: Vec::new(), written: None, is_json: false, around_cases: None }
+    }
+
+    /// The form of an answer that has `measures` and is not printed. Where one is written out, it is JSON.
+    pub fn of_results(measures: Vec<Measure>) -> Self {
+        Self { main: measures.into_iter().map(FormPart::Result).collect(), is_json: true, ..Self::named_lines() }
     }
 
     pub fn has_else(&self) -> bool {

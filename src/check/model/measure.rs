@@ -64,6 +64,11 @@ impl Measure {
         Self::NAMED.into_iter().map(|(_, measure)| measure).filter(|measure| *measure <= Self::Trace)
     }
 
+    /// Those that the template of an `output` can read. A program may also judge the heuristic.
+    pub fn printable() -> impl Iterator<Item = Self> {
+        Self::readable().chain([Self::Admissible, Self::Consistent])
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, measure)| *measure)
     }
@@ -99,6 +104,11 @@ impl Measure {
     /// Whether it describes one search's answer, not the scenario itself.
     pub fn is_of_answer(self) -> bool {
         self <= Self::Optimal
+    }
+
+    /// Whether it is a property of the heuristic.
+    pub fn is_of_heuristic(self) -> bool {
+        matches!(self, Self::Admissible | Self::Consistent)
     }
 
     /// Whether only a search that keeps a frontier has it.

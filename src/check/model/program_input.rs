@@ -1,12 +1,14 @@
-//! What a program is sent: `arguments` and `input`, filled in.
+//! What a program is sent: `arguments` and `input`, filled in, and what a call gives it.
 
 use std::path::PathBuf;
 
+use super::call::Call;
 use super::protocol::{InputSection, InputTemplate, Protocol};
 use super::run::Run;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
 use crate::lang::expr::{Fault, Value};
+use crate::lang::syntax::{Called, Key};
 use crate::solve::search::State;
 use crate::solve::world::{Input, Problem, Rows, SentText, SentValue};
 
@@ -19,6 +21,44 @@ pub struct ProgramInput {
     pub arguments: Vec<String>,
     /// Each with its file, unless it goes to standard input.
     pub inputs: Vec<(Option<PathBuf>, String)>,
+    pub call: Option<CallInput>,
+}
+
+/// The code of a call, and the parts of the problem that it tells the student's functions about, as text.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct CallInput {
+    /// Each with what it calls.
+    pub codes: Vec<(&'static str, String)>,
+    /// Each with its name, such as `grid` or `let.fuel`.
+    pub given: Vec<(String, String)>,
+}
+
+impl CallInput {
+    fn new(run: &Run, call: &Call) -> Result<Self, Fault> {
+        let (problem, space) = (&run.problem, &*run.problem.space);
+        let is_given = |names: &[&str]| call.hands_over_problem() || names.iter().any(|name| call.mentions(name));
+        let text = |layout: SentText| rows(problem, &layout).map(|rows| rows.text());
+        let mut given = Vec::new();
+        if let Some(name) = space.table_name().filter(|_| is_given(&["grid"])) {
+            given.push((name.into(), text(SentText::World)?));
+        }
+        // A heuristic alone can be asked about any state.
+        if is_given(&["start", "starts"]) || (call.calls(Called::Heuristic) && !call.calls(Called::Problem)) {
+            given.push(("start".into(), problem.starts.iter().map(|start| space.show(start) + "\n").collect()));
+        }
+        if is_given(&["goal", "goals"]) && !problem.goal.states.is_empty() {
+            given.push(("goal".into(), problem.goal.states.iter().map(|goal| space.show(goal) + "\n").collect()));
+        }
+        let searches_problem = call.calls(Called::Search) && call.hands_over_problem();
+        if searches_problem && space.named_states().is_some() && run.settings.get(&Key::Heuristic).is_some() {
+            given.push(("h".into(), text(SentText::Estimates)?));
+        }
+        // A search meets every constant in the problem's answers.
+        let is_read = |name: &str| searches_problem || call.mentions(&format!("let.{name}"));
+        let constants = call.constants.iter().filter(|(name, _)| is_read(name));
+        given.extend(constants.map(|(name, value)| (format!("let.{name}"), value.to_string())));
+        Ok(Self { codes: call.codes.iter().map(|code| (code.called.name(), code.text.clone())).collect(), given })
+    }
 }
 
 impl<'a> CaseBatch<'a> {
@@ -42,6 +82,7 @@ impl<'a> CaseBatch<'a> {
             let lacks_line_end = template.ends_line && !text.ends_with('\n');
             message.inputs.push((file.clone(), if lacks_line_end { text + "\n" } else { text }));
         }
+        message.call = protocol.call.as_ref().map(|call| CallInput::new(self.0[0].0, call)).transpose()?;
         Ok(message)
     }
 
@@ -109,10 +150,10 @@ fn read(batch: &CaseBatch, run: &Run, input: &Input) -> Result<Value, Fault> {
         Input::Sent(SentValue::Goals) => problem.place_values(&problem.goal.states),
         Input::Sent(SentValue::Edges { as_written }) => space.edge_values(*as_written),
         Input::Sent(SentValue::LaidOut(layout, separator)) => {
-            let Rows { lines, gap } = rows(problem, layout)?;
+            let rows = rows(problem, layout)?;
             Ok(Value::text(&match separator {
-                Some(separator) => lines.concat().join(separator),
-                None => lines.iter().map(|line| line.join(gap)).collect::<Vec<_>>().join("\n"),
+                Some(separator) => rows.lines.concat().join(separator),
+                None => rows.text(),
             }))
         }
         _ => {

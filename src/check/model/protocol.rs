@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use super::call::Call;
 use super::form::AnswerForm;
 use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::lang::expr::Template;
+use crate::lang::syntax::Called;
 use crate::solve::world::Input;
 
 /// A protocol says how a program is graded on one run: what it is sent, how its answer is read, and what that earns.
@@ -14,7 +16,9 @@ pub struct Protocol {
     pub arguments: Vec<InputTemplate>,
     /// Each with its file, unless it goes to standard input.
     pub inputs: Vec<(Option<PathBuf>, InputTemplate)>,
-    /// The `output` setting. Without one, the answer is in named lines.
+    /// If there is one, no command is run: the student's functions are called.
+    pub call: Option<Call>,
+    /// The `output` setting, or the results that a call gives. With neither, the answer is in named lines.
     pub form: Option<AnswerForm>,
     /// Without one, the answer is on standard output.
     pub output_file: Option<PathBuf>,
@@ -57,6 +61,20 @@ impl Protocol {
     pub fn form(&self) -> &AnswerForm {
         static NAMED_LINES: LazyLock<AnswerForm> = LazyLock::new(AnswerForm::named_lines);
         self.form.as_ref().unwrap_or(&NAMED_LINES)
+    }
+
+    pub fn calls(&self, called: Called) -> bool {
+        self.call.as_ref().is_some_and(|call| call.calls(called))
+    }
+
+    /// Whether the search is the student's. If not, it is the scenario's, on the student's heuristic or problem.
+    pub fn grades_search(&self) -> bool {
+        self.call.is_none() || self.calls(Called::Search)
+    }
+
+    /// Whether a program is told anything about the problem.
+    pub fn sends_problem(&self) -> bool {
+        self.call.is_some() || self.templates().next().is_some()
     }
 
     pub fn uses_files(&self) -> bool {

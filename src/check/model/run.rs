@@ -28,7 +28,7 @@ pub struct Run {
     pub strategy: Strategy,
     pub limits: OwnLimits,
     pub print: Arc<Print>,
-    /// The parts of each `expect` line, which `and` joins.
+    /// The parts of each `expect` or `grade` line, which `and` joins.
     pub expectations: Vec<Vec<Clause>>,
     /// What working out its constants took, in the units of `Limits::work`.
     pub lowering_work: u64,
@@ -41,6 +41,9 @@ pub type Print = Template<Input>;
 #[derive(Clone, Copy, Default)]
 pub struct OwnLimits {
     pub expanded: Option<u64>,
+    /// `limit expanded` in a run that calls. It is meant for the student, and so holds only the search itself, and not
+    /// the walks and searches by which that is judged.
+    pub searched: Option<u64>,
     pub seconds: Option<f64>,
     pub megabytes: Option<f64>,
 }
@@ -60,6 +63,11 @@ impl OwnLimits {
 impl Run {
     pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
         self.expectations.iter().flatten()
+    }
+
+    /// Those that the scenario's own search must meet.
+    pub fn expected_clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.clauses().filter(|clause| !clause.is_for_programs)
     }
 
     pub fn expects(&self, measure: Measure) -> bool {
@@ -101,7 +109,7 @@ impl Run {
             }
         };
         let (passed, setting) = match limit {
-            Limit::Expanded => (format!("{} expansions", limits.expanded), "expanded"),
+            Limit::Expanded => (format!("{} expansions", limits.expanded.min(expanded)), "expanded"),
             Limit::Seconds => (format!("{} s", limits.seconds), "seconds"),
             Limit::Megabytes => (format!("{} MB", limits.megabytes), "megabytes"),
             Limit::Work => return Box::new(Diagnostic::at(&self.span, format!("{activity} would take too long"))),

@@ -7,8 +7,10 @@ use super::hover::about_keyword;
 use crate::base::source::Span;
 use crate::base::source::wording::shorten;
 use crate::check::compile::{Compiler, OfferedNames};
-use crate::check::model::Measure;
-use crate::lang::syntax::{KEYWORDS, Key, Keyword, MOVE_KEYWORDS, Placement, first_word, is_name_char};
+use crate::check::model::{INTERFACES, Measure, RETURNABLE};
+use crate::lang::syntax::{
+    Called, KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, first_word, is_name_char,
+};
 use crate::solve::search::{Algorithm, Duplicates, StopRule};
 use crate::solve::world::{CoordinateSystem, Direction, SettingKind};
 
@@ -70,7 +72,7 @@ fn keywords(block: &str) -> Vec<Suggestion> {
         _ if keyword.place != Placement::Block => false,
         ("move", word) => MOVE_KEYWORDS.contains(&word),
         ("mistake", "hint") => true,
-        ("mistake", "use" | "mistake") | ("mistake" | "rules", "expect") => false,
+        ("mistake", "use" | "mistake" | "call") | ("mistake" | "rules", "expect" | "grade") => false,
         ("mistake", _) if keyword.key.as_ref().is_some_and(Key::is_of_grading) => false,
         (_, "case" | "cases") => block == "scenario",
         _ => true,
@@ -101,7 +103,11 @@ fn values(keyword: &str, written: &str) -> Option<Vec<&'static str>> {
         }
         ("count_goal" | "count_start" | "count_blank" | "hidden", "") => vec!["true", "false"],
         ("corners", "") => vec!["both_open", "one_open", "any"],
-        ("limit", "") => vec!["expanded", "seconds", "megabytes"],
+        ("limit", "") => names(&LimitKind::NAMED),
+        ("call", "") => names(&Called::NAMED),
+        ("call", _) => vec!["file"],
+        ("interface", "") => INTERFACES.into(),
+        ("returns", _) => RETURNABLE.map(Measure::name).into(),
         ("puzzle", "") => vec!["tiles"],
         ("grid", "") => vec!["table", "file", "width"],
         ("graph", "") => vec!["directed", "undirected", "matrix"],
@@ -135,7 +141,7 @@ fn in_statement(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Sugge
             nodes(cursor, compiler).into_iter().chain(plain(SuggestionKind::Value, ["any", "all", "when"])).collect()
         }
         ("start" | "goal", _) => nodes(cursor, compiler),
-        ("expect", _) => in_contexts(&[None]),
+        ("expect" | "grade", _) => in_contexts(&[None]),
         ("cost" | "allow" | "next", _) => in_contexts(&[Some(of_moves)]),
         ("heuristic", _) if before.contains("sum(") => {
             in_contexts(&[Some(SettingKind::Tile), Some(SettingKind::Heuristic)])
@@ -156,7 +162,7 @@ fn in_template(cursor: &Cursor, compiler: &Compiler, before: &str) -> Vec<Sugges
         "input" | "arguments" => SettingKind::Sending,
         "print" => SettingKind::Print,
         "show" | "move" => SettingKind::State,
-        "output" => return plain(SuggestionKind::Name, Measure::readable().map(Measure::name)),
+        "output" => return plain(SuggestionKind::Name, Measure::printable().map(Measure::name)),
         _ => return Vec::new(),
     };
     names(cursor, compiler, before, &[Some(context)])

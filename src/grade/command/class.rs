@@ -10,6 +10,7 @@ use super::submissions::{Submissions, author};
 use super::trust;
 use crate::base::source::Diagnostic;
 use crate::check::compile::Suite;
+use crate::grade::course::calls::has_calls;
 use crate::grade::course::languages::{Languages, check_installed};
 use crate::grade::course::made_up::MadeUpRuns;
 use crate::grade::course::{Course, GradeSettings, solution};
@@ -28,7 +29,7 @@ pub fn grade_all(
     staff_files: &[PathBuf],
 ) -> Result<Grades, Abort> {
     let (settings, is_class) = (&course.settings, options.is_class());
-    let (programs, Submissions { folders, skipped }) = match find_programs(settings, options, staff_files) {
+    let (programs, Submissions { folders, skipped }) = match find_programs(settings, options, suites, staff_files) {
         Ok(found) => found,
         Err(error) => {
             return Ok(Grades { errors: vec![error], is_fault_of_command: true, is_class, ..Grades::default() });
@@ -41,6 +42,7 @@ pub fn grade_all(
     solution::watch_for_ctrl_c()?;
     let class = ClassSettings {
         overlay,
+        python: settings.interpreter(),
         timeout: settings.time_for_run(),
         deadline: settings.time_for_submission(),
         explains: settings.explain != Some(false),
@@ -81,14 +83,19 @@ pub fn grade_all(
 fn find_programs(
     settings: &GradeSettings,
     options: &GradeOptions,
+    suites: &[Suite],
     staff_files: &[PathBuf],
 ) -> Result<(Vec<Result<ProgramCommands, String>>, Submissions), Diagnostic> {
-    let languages = Languages::new(settings)?;
+    let languages = Languages::new(settings, suites)?;
     let submissions = Submissions::find(options, staff_files)?;
     let program_in = |folder| languages.of(folder).cloned().map_err(String::from);
     let programs: Vec<_> = submissions.folders.iter().map(|(_, folder)| program_in(folder)).collect();
     let commands = programs.iter().flatten().flat_map(|program| program.build.iter().chain([&program.command]));
-    let tools: IndexSet<_> = commands.map(|words| &words[0]).collect();
+    let tools: IndexSet<_> = commands.filter_map(|words| words.first()).collect();
     tools.into_iter().try_for_each(check_installed)?;
+    if has_calls(suites) {
+        let advice = "calls need Python 3.8 or later; `python` under `[grade]` in scn.toml names another";
+        check_installed(&settings.interpreter()[0]).map_err(|error| error.note(advice))?;
+    }
     Ok((programs, submissions))
 }

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
+use super::calls::only_calls;
 use super::settings::{GradeSettings, Language};
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{closest, one_of, quote};
+use crate::check::compile::Suite;
 use crate::grade::submission::ProgramCommands;
 
 const MOST_DEPTH: usize = 8;
@@ -25,7 +27,11 @@ pub struct Languages {
 }
 
 impl Languages {
-    pub fn new(settings: &GradeSettings) -> Result<Self, Diagnostic> {
+    pub fn new(settings: &GradeSettings, suites: &[Suite]) -> Result<Self, Diagnostic> {
+        if only_calls(suites) {
+            let default = ProgramCommands { command: Vec::new(), build: settings.default_language.build.clone() };
+            return Ok(Self { listed: Vec::new(), default: Some(default), why_none: String::new() });
+        }
         let program = |language: &Language| {
             Some(ProgramCommands { command: language.command.clone()?, build: language.build.clone() })
         };

@@ -3,6 +3,7 @@
 //! The `settings` come in, and are checked and turned into what a grader needs: the commands of the `languages`, the
 //! veto of the `solution`, and the `made_up` runs.
 
+pub(super) mod calls;
 pub(super) mod languages;
 pub(super) mod made_up;
 mod settings;
@@ -11,6 +12,7 @@ pub(super) mod solution;
 pub use settings::{GradeSettings, Language};
 
 use super::exam::Exam;
+use super::programs::Overlay;
 use crate::check::compile::Suite;
 use crate::host::command::{Abort, Job};
 use crate::host::output::OutputGuard;
@@ -34,6 +36,10 @@ impl Course {
 
     pub(super) fn exam<'a>(&self, suites: &'a [Suite], shows_hidden: bool) -> Result<Exam<'a>, Abort> {
         let checker = &self.job.checker;
-        Exam::new(suites, &checker.compiler, &checker.runner, shows_hidden).map_err(Abort::Errors)
+        let exam = Exam::new(suites, &checker.compiler, &checker.runner, shows_hidden).map_err(Abort::Errors)?;
+        if calls::has_calls(suites) {
+            calls::check_interfaces(&exam, &Overlay::new(&self.settings.files)?)?;
+        }
+        Ok(exam)
     }
 }

@@ -16,6 +16,8 @@ pub struct GradeSettings {
     /// For a submission that is in none of the `languages`.
     pub default_language: Language,
     pub languages: Vec<Language>,
+    /// The interpreter for the runs that call.
+    pub python: Option<Vec<OsString>>,
     /// In seconds, for one run of a program.
     pub timeout: Option<f64>,
     /// In seconds, for a whole submission.
@@ -46,6 +48,10 @@ impl GradeSettings {
 
     pub fn time_for_submission(&self) -> Option<Duration> {
         self.deadline.map(duration)
+    }
+
+    pub fn interpreter(&self) -> Vec<OsString> {
+        self.python.clone().unwrap_or_else(|| vec![if cfg!(windows) { "python" } else { "python3" }.into()])
     }
 
     /// Every build and command of a submission.

@@ -9,14 +9,16 @@ use crate::base::source::Diagnostic;
 use crate::check::compile::Suite;
 use crate::grade::exam::Exam;
 use crate::grade::programs::{Overlay, SolutionCommand, is_interrupted, watch_for_interruption};
-use crate::grade::veto::{Veto, all_vetoed};
+use crate::grade::veto::{SolutionSetup, Veto, all_vetoed};
 use crate::host::Checker;
 use crate::host::command::Abort;
 
 /// `None` if there is none. It is an error if it cannot be started, or if students would get its files.
 pub fn checked(settings: &GradeSettings) -> Result<Option<&SolutionCommand>, Diagnostic> {
     let Some(solution) = &settings.solution else { return Ok(None) };
-    check_installed(&solution.words[0]).map_err(|error| error.note("that is the command of `solution`"))?;
+    if !solution.is_folder() {
+        check_installed(&solution.words[0]).map_err(|error| error.note("that is the command of `solution`"))?;
+    }
     solution.check_secrecy(&Overlay::new(&settings.files)?)?;
     Ok(Some(solution))
 }
@@ -24,9 +26,14 @@ pub fn checked(settings: &GradeSettings) -> Result<Option<&SolutionCommand>, Dia
 /// It is an error if the solution fails a run of `exam`.
 pub fn veto(settings: &GradeSettings, submissions: &[PathBuf], exam: &Exam) -> Result<Veto, Diagnostic> {
     match checked(settings)? {
-        Some(solution) => Veto::new(solution, submissions, settings.time_for_run(), exam),
+        Some(solution) => Veto::new(setup(settings, solution)?, submissions, exam),
         None => Ok(Veto::default()),
     }
+}
+
+pub fn setup<'a>(settings: &GradeSettings, command: &'a SolutionCommand) -> Result<SolutionSetup<'a>, Diagnostic> {
+    let (python, timeout) = (settings.interpreter(), settings.time_for_run());
+    Ok(SolutionSetup { command, python, files: Overlay::new(&settings.files)?, timeout })
 }
 
 /// This must come before any program is started.

@@ -38,6 +38,7 @@ pub fn text(course: &Course, paths: &[&str], has_files: bool) -> String {
     let number = |number: usize| Some(Value::from(number as i64)).filter(|_| number > 0);
     let mut of_grade = of_language(&grade.default_language);
     of_grade.extend([
+        ("python", grade.python.as_ref().map(words)),
         ("timeout", grade.timeout.map(Value::from)),
         ("deadline", Some(grade.deadline.unwrap_or(DEADLINE).into())),
         ("files", has_files.then(|| vec!["files"].into())),

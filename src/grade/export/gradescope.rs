@@ -11,6 +11,7 @@ use crate::base::source::wording::{count, quote, safe_line};
 use crate::check::compile::Suite;
 use crate::check::evaluate::Status;
 use crate::grade::course::Course;
+use crate::grade::course::calls::has_calls;
 use crate::grade::course::languages::Languages;
 use crate::grade::course::made_up::MadeUpRuns;
 use crate::grade::exam::Exam;
@@ -54,10 +55,10 @@ fn write_autograder(
     guard.inputs.extend(options.binary.clone());
     guard.check(output, &Autograder)?;
     // These would fail on Gradescope if they fail here.
-    Languages::new(settings)?;
+    Languages::new(settings, suites)?;
     MadeUpRuns::new(suites, settings, true)?;
 
-    let (setup, mut warnings) = setup_script::text(settings)?;
+    let (setup, mut warnings) = setup_script::text(settings, has_calls(suites))?;
     for path in config_text::readable(course) {
         let warning = Diagnostic::error(format!("`readable` names {}, which is not in the zip", quote(&path)));
         warnings.push(warning.help("have `setup.sh` put it there, or list it under `files`").warning());

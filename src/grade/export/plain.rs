@@ -68,8 +68,13 @@ pub fn tests(course: &Course, output: &Path, is_forced: bool, console: &Console)
 
 fn write_tests(exam: &Exam, output: &Path, guard: &OutputGuard, console: &Console) -> CommandResult {
     let (mut files, mut counts) = (IndexMap::<PathBuf, String>::new(), [0; 2]);
-    let width = exam.tasks.len().to_string().len().max(2);
-    for task in &exam.tasks {
+    let (called, printed): (Vec<&Task>, Vec<&Task>) = exam.tasks.iter().partition(|task| task.message.call.is_some());
+    if printed.is_empty() {
+        let error = Diagnostic::error("every run has a `call`, so none has an input and an output to export");
+        return Err(error.help("such runs need `scn grade`; `scn export gradescope` packs that").into());
+    }
+    let width = printed.len().to_string().len().max(2);
+    for task in printed {
         let folder = usize::from(task.batch.protocol().is_hidden);
         counts[folder] += 1;
         let stem = format!("{:0width$}-{}", counts[folder], file_name(task));
@@ -90,6 +95,9 @@ fn write_tests(exam: &Exam, output: &Path, guard: &OutputGuard, console: &Consol
     for (folder, tests) in FOLDERS.iter().zip(counts).filter(|(_, tests)| *tests > 0) {
         summary += &safe_line(&format!("wrote {} to {}", count(tests, "test"), output.join(folder).display()));
         summary.push('\n');
+    }
+    if !called.is_empty() {
+        summary += &format!("left out {} with a `call`\n", count(called.len(), "run"));
     }
     console.print(&summary).map(|()| Status::Passed)
 }

@@ -27,9 +27,11 @@ const PACKAGES: [(&str, &str); 14] = [
 ];
 
 /// The script, and warnings of the programs that it cannot install.
-pub fn text(settings: &GradeSettings) -> Result<(String, Vec<Diagnostic>), Diagnostic> {
+pub fn text(settings: &GradeSettings, has_calls: bool) -> Result<(String, Vec<Diagnostic>), Diagnostic> {
     let (mut lines, mut warnings) = (IndexSet::new(), IndexSet::new());
-    for command in settings.commands().chain(settings.solution.iter().map(|solution| &solution.words)) {
+    let python = has_calls.then(|| settings.interpreter());
+    let solution = settings.solution.iter().filter(|solution| !solution.is_folder()).map(|solution| &solution.words);
+    for command in settings.commands().chain(solution).chain(&python) {
         let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
         if let Some(word) = words.iter().find(|word| is_only_here(word)) {
             let error =

@@ -22,7 +22,7 @@ pub fn files(settings: &GradeSettings, exam: &Exam) -> Result<Overlay, Diagnosti
         check_program(&program)?;
     }
     watch_for_ctrl_c()?;
-    Veto::check_with_only(&files, solution, settings.time_for_run(), exam).map_err(|error| {
+    Veto::check_with_only(&files, solution::setup(settings, solution)?, exam).map_err(|error| {
         error.help("the zip gets only what the command names, so keep all of the solution in a folder of its own")
     })?;
     if is_interrupted() { Err(Diagnostic::error("the export was interrupted")) } else { Ok(files) }

@@ -39,11 +39,12 @@ pub struct Diagnosis<'a> {
 
 impl<'a> Answers<'a> {
     /// The answers to the questions with `rules`, or to all. Programs with one bug still differ on a start that is a
-    /// goal, so that is no evidence.
+    /// goal, so that is no evidence. Nor is a run whose search is the scenario's own.
     pub fn evidence(self, rules: Option<RulesId>) -> impl Iterator<Item = &'a (usize, Response)> {
         self.responses.iter().filter(move |(index, _)| {
             let has_rules = rules.is_none_or(|rules| self.predictions.rules[*index] == rules);
-            has_rules && !self.predictions.exam.questions[*index].run.problem.starts_at_goal()
+            let question = &self.predictions.exam.questions[*index];
+            has_rules && question.protocol.grades_search() && !question.run.problem.starts_at_goal()
         })
     }
 

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::prediction::{ExamKind, Prediction, Predictions};
-use crate::answer::mark::{Question, Response, are_alike, are_spellings, is_graded};
-use crate::answer::printed::Answer;
+use crate::answer::mark::{Question, Response, are_alike, are_spellings};
+use crate::answer::printed::{Answer, OrderOrigin};
 use crate::base::number::Number;
 use crate::base::words::agrees;
 use crate::check::explain::Change;
@@ -44,7 +44,7 @@ pub struct ObservedAnswer<'a> {
     pub question: &'a Question<'a>,
     answer: &'a Answer,
     pub passes: bool,
-    /// The results that its mark rests on.
+    /// The results that its mark rests on, and the order if that was watched.
     graded: BTreeSet<Measure>,
     /// The results that it amounts to. `None` if it is illegal.
     results: Option<Results>,
@@ -55,14 +55,15 @@ impl<'a> ObservedAnswer<'a> {
     pub fn new(predictions: &'a Predictions<'a>, index: usize, Response { answer, marking }: &'a Response) -> Self {
         let question = &predictions.exam.questions[index];
         let (run, gives) = (question.run, answer.gives(question.run));
-        let graded = run.clauses().filter(|clause| is_graded(clause, &gives)).flat_map(Clause::answer_measures);
+        let graded = run.clauses().filter(|clause| question.grades(clause, &gives)).flat_map(Clause::answer_measures);
+        let watched = (answer.order_origin != OrderOrigin::Stated).then_some(Measure::Order);
         Self {
             predictions,
             index,
             question,
             answer,
             passes: marking.failures.is_empty(),
-            graded: graded.map(Measure::judged_from).collect(),
+            graded: graded.map(Measure::judged_from).chain(watched).collect(),
             results: answer.results(run, &question.reference).ok(),
             reader: OnceCell::new(),
         }

@@ -121,7 +121,8 @@ impl<'s> Observations<'s, '_> {
         let (exam, all_rules) = (self.runs.predictions.exam, &self.runs.predictions.rules);
         let (first, _) = self.runs.evidence(rules).next()?;
         let questions = exam.questions.iter().zip(all_rules).filter(|(_, id)| rules.is_none_or(|rules| **id == rules));
-        let shown: Vec<_> = questions.map(|(question, _)| question).filter(|question| exam.shows(question)).collect();
+        let searches = questions.map(|(question, _)| question).filter(|question| question.protocol.grades_search());
+        let shown: Vec<_> = searches.filter(|question| exam.shows(question)).collect();
         let searched = shown.iter().filter(|question| !question.run.problem.starts_at_goal()).count();
         let answered = self.runs.evidence(rules).count();
 

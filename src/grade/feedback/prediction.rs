@@ -85,6 +85,7 @@ impl<'a> Predictions<'a> {
             let mut changes = rivals.singles(run);
             let bugs = Convention::BUGS.into_iter().flat_map(|bug| rivals.of(run, bug));
             changes.extend(bugs.map(|rival| Change(vec![rival])));
+            changes.retain(|change| change.0[0].convention.is_up_to_program(self.exam.questions[index].protocol));
             changes
         };
         singles.entry(index).or_insert_with(with_bugs).clone()
@@ -139,10 +140,11 @@ impl Prediction {
             && (form.written.is_some()
                 || expected.iter().any(|measure| matches!(measure, Measure::Trace | Measure::Order)));
         let recorded = expected.into_iter().filter(|measure| *measure != Measure::Trace).chain([Measure::Path]);
+        let recorded = recorded.chain(question.watched_measures().first().map(|_| Measure::Order));
         let evaluation = Evaluation::new(rival, Needs::whole(recorded), limits);
         let results = evaluation.results().cloned();
         budget.spend(evaluation.work());
-        let (results, mut visits) = (results.ok()?, VisitLog(Vec::new()));
+        let (results, mut visits) = (question.as_watched(results.ok()?).ok()?, VisitLog(Vec::new()));
         if has_trace {
             budget.spend(solve(&rival.problem, &rival.strategy, limits, Engine::Quick, Some(&mut visits)).work);
         }

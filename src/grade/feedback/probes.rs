@@ -65,7 +65,7 @@ pub fn usable_generators(
         return Err(omissions.into_iter().collect());
     }
     let error = Diagnostic::error(format!("{what} cannot be made, as no problem can be made up and sent to a program"));
-    let error = error.help("`scn generate` says what can vary; a run needs `input` or `arguments`");
+    let error = error.help("`scn generate` says what can vary; a run needs `input`, `arguments` or `call`");
     refusals.push(
         error.help("no answer may depend on a convention that the file leaves unstated; `scn audit` lists those"),
     );

@@ -11,6 +11,7 @@ use crate::base::source::Diagnostic;
 use crate::check::explain::{Budget, Change};
 use crate::check::model::Measure;
 use crate::grade::attempt::{Runnable, TaskOutcome};
+use crate::grade::calls::right_return;
 use crate::grade::exam::{Exam, Task};
 use crate::grade::programs::{Invocation, is_stopped};
 use crate::picture::contrast_picture;
@@ -161,7 +162,10 @@ impl<'a> Prober<'a> {
         let counterexample = Counterexample {
             failures,
             invocation: Invocation::new(self.runnable.command, &task.message),
-            right_answer: exam.model_answer(task).ok(),
+            right_answer: match task.message.call {
+                Some(_) => right_return(&exam.questions[question]),
+                None => exam.model_answer(task).ok(),
+            },
             their_answer: outcome.text.clone(),
             picture: contrast_picture(exam.questions[question].run, &path, exam.questions[question].limits),
         };

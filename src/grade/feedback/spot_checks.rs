@@ -15,6 +15,7 @@ use crate::author::generate::{
 };
 use crate::check::compile::{CompiledRun, Suite};
 use crate::check::explain::Change;
+use crate::check::model::{Protocol, Run};
 use crate::grade::attempt::Runnable;
 use crate::grade::exam::{Exam, Task};
 use crate::grade::programs::{Retries, TimeLimit, Workspace, is_stopped};
@@ -48,9 +49,8 @@ impl<'a> SpotChecks<'a> {
         let mut groups: FxHashMap<RulesId, SpotCheckGroup> = FxHashMap::default();
         let entries = suites.iter().flat_map(|suite| &suite.entries);
         for entry in entries.filter(|entry| entry.is_chosen && (shows_hidden || !entry.is_hidden())) {
-            let Some((run, _)) = entry.gradable().filter(|(_, protocol)| protocol.templates().next().is_some()) else {
-                continue;
-            };
+            let is_example = |(_, protocol): &(&Run, &Protocol)| protocol.sends_problem() && protocol.grades_search();
+            let Some((run, _)) = entry.gradable().filter(is_example) else { continue };
             groups.entry(RulesId::of(run)).or_default().examples.push(entry);
         }
         Self { groups, veto }

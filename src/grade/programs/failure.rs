@@ -79,8 +79,15 @@ impl ProgramFailure {
 
     /// `None` if the execution ended well. `who` is "the program" or "the build".
     pub fn of_ending(execution: &Execution, who: &str, timeout: Duration) -> Option<Self> {
+        let failure = Self::of_ending_alone(execution, who, timeout)?;
+        Some(failure.with_errors(execution).with_output("its output", &execution.output))
+    }
+
+    /// The same, without what was printed.
+    pub fn of_ending_alone(execution: &Execution, who: &str, timeout: Duration) -> Option<Self> {
         let (summary, what) = match execution.ending {
             Ending::Exited(status) if status.success() => return None,
+            Ending::Dismissed => return None,
             Ending::Exited(status) | Ending::LeftRunning(status) if status.code().is_some_and(|code| code != 0) => {
                 ("the program crashed", format!("failed ({status})"))
             }
@@ -100,8 +107,7 @@ impl ProgramFailure {
             Ending::Stopped => ("grading was stopped", "was still running when grading was stopped".into()),
         };
         let failure = Self::new(summary, format!("{who} {what}"));
-        let failure = restriction_met(execution, &what).into_iter().fold(failure, Self::note);
-        Some(failure.with_errors(execution).with_output("its output", &execution.output))
+        Some(restriction_met(execution, &what).into_iter().fold(failure, Self::note))
     }
 
     /// `place` is where the answer should be, and `text` what is there.
@@ -134,10 +140,7 @@ impl ProgramFailure {
 
     /// Adds the last lines of `bytes`, if there are any.
     pub fn with_output(self, name: &str, bytes: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(8 << 10)..]);
-        let lines = lines_of(&text);
-        let last = &lines[lines.len().saturating_sub(LAST_LINES)..];
-        if last.is_empty() { self } else { self.note(format!("{name} ends with\n{}", last.join("\n"))) }
+        printed_note(name, bytes).into_iter().fold(self, Self::note)
     }
 
     /// Adds the program's standard error. Java names an exception before its stack, and Python after it, so both ends
@@ -152,6 +155,14 @@ impl ProgramFailure {
         }
         if lines.is_empty() { self } else { self.note(format!("{STANDARD_ERROR}{}", lines.join("\n"))) }
     }
+}
+
+/// The last lines of `bytes`, if there are any, under their `name`.
+pub fn printed_note(name: &str, bytes: &[u8]) -> Option<String> {
+    let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(8 << 10)..]);
+    let lines = lines_of(&text);
+    let last = &lines[lines.len().saturating_sub(LAST_LINES)..];
+    (!last.is_empty()).then(|| format!("{name} ends with\n{}", last.join("\n")))
 }
 
 /// The rule of confinement that a failed program has likely run into, by the system's own words for it.

@@ -6,8 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use super::confinement::Sandbox;
+use super::dialogue::{Channel, converse};
 use super::failure::ProgramFailure;
-use super::process::{Execution, TimeLimit, spawn, watch};
+use super::process::{Execution, TimeLimit, run_to_end};
 use crate::base::source::wording::quote;
 
 const UNSTARTED: &str = "the program could not be started";
@@ -31,6 +32,26 @@ pub struct Launch<'a> {
 impl Launch<'_> {
     /// `output_file` is a file that the program may flood.
     pub fn run(&self, input: Option<String>, output_file: Option<&Path>) -> Result<Execution, ProgramFailure> {
+        let (execution, ()) = self.start(|command| Ok((run_to_end(command, input, output_file, self.limit)?, ())))?;
+        Ok(execution)
+    }
+
+    /// Runs Python, and has `dialogue` talk with it.
+    pub fn converse<T: Send>(
+        &self,
+        dialogue: impl FnOnce(Channel) -> T + Send,
+    ) -> Result<(Execution, T), ProgramFailure> {
+        self.start(|mut command| {
+            // The order of a set of texts may break a tie, and the same code should get the same mark each time.
+            command.env("PYTHONHASHSEED", "0").env("PYTHONIOENCODING", "utf-8");
+            converse(command, self.limit, dialogue)
+        })
+    }
+
+    fn start<T>(
+        &self,
+        execute: impl FnOnce(Command) -> io::Result<(Execution, T)>,
+    ) -> Result<(Execution, T), ProgramFailure> {
         let words = self.anchored_words();
         let mut command = match self.sandbox {
             Some(sandbox) => sandbox.command(&words, self.folder, self.is_build),
@@ -45,12 +66,11 @@ impl Launch<'_> {
             // Python would keep what it has printed to itself, and lose it when it is ended.
             command.env("PYTHONUNBUFFERED", "1");
         }
-        let run = || spawn(command).and_then(|running| watch(running, input, output_file, self.limit));
-        let execution = self.limit.retries.in_turn(run);
+        let executed = self.limit.retries.in_turn(|| execute(command));
         let started = self.sandbox.map_or(Ok(Ok(())), Sandbox::last_start)?;
-        let execution = execution.and_then(|execution| started.map(|()| execution));
-        let is_confined = self.sandbox.is_some();
-        execution.map(|execution| Execution { is_confined, ..execution }).map_err(|error| self.unstarted(&error))
+        let (execution, outcome) =
+            executed.and_then(|executed| started.map(|()| executed)).map_err(|error| self.unstarted(&error))?;
+        Ok((Execution { is_confined: self.sandbox.is_some(), ..execution }, outcome))
     }
 
     /// The command and the run's arguments, with their paths made to mean the same from a copy.

@@ -2,10 +2,11 @@
 //!
 //! A command and its input come in, as a [`Launch`]. An [`Execution`] goes out, with what the program printed and how
 //! it ended, or else a [`ProgramFailure`]. Begin at `launch.rs`. `process.rs` watches the running program,
-//! `workspace.rs` makes the copies, and `confinement` restricts what the program can reach.
+//! `dialogue.rs` talks with one, `workspace.rs` makes the copies, and `confinement` restricts what the program can reach.
 
 mod confinement;
 mod cpu_usage;
+mod dialogue;
 mod failure;
 mod invocation;
 mod launch;
@@ -17,7 +18,8 @@ mod task;
 mod workspace;
 
 pub use confinement::{Confinement, Restrictions, Sandbox, paths_named, run_as_launcher};
-pub use failure::{ProgramFailure, STANDARD_ERROR, UNREAD, catch_panic};
+pub use dialogue::{Channel, NoLine};
+pub use failure::{ProgramFailure, STANDARD_ERROR, UNREAD, catch_panic, printed_note};
 pub use invocation::Invocation;
 pub use launch::Launch;
 pub use process::{Ending, Execution, MOST_OUTPUT, TimeLimit};

@@ -76,6 +76,8 @@ pub enum Ending {
     LeftRunning(ExitStatus),
     /// It was running when a signal came.
     Stopped,
+    /// It was ended, as there was nothing more to ask it.
+    Dismissed,
 }
 
 /// The record of one start of a program: how it ended, and what it printed.
@@ -90,12 +92,12 @@ pub struct Execution {
 
 /// The bytes that a thread has read from a pipe so far. The thread may outlive us, if an escaped process holds the
 /// pipe.
-struct PipeReader {
+pub(super) struct PipeReader {
     bytes: Arc<Mutex<Vec<u8>>>,
 }
 
 impl PipeReader {
-    fn new(pipe: Option<impl Read + Send + 'static>, keeps_only_ends: bool) -> io::Result<Self> {
+    pub fn new(pipe: Option<impl Read + Send + 'static>, keeps_only_ends: bool) -> io::Result<Self> {
         let (bytes, mut pipe) = (Arc::new(Mutex::new(Vec::new())), pipe.ok_or(io::ErrorKind::BrokenPipe)?);
         let (shared, waiter) = (bytes.clone(), thread::current());
         thread::Builder::new().spawn(move || {
@@ -117,18 +119,18 @@ impl PipeReader {
     }
 
     /// The thread lets go of the bytes at the end of the pipe.
-    fn is_done(&self) -> bool {
+    pub fn is_done(&self) -> bool {
         Arc::strong_count(&self.bytes) == 1
     }
 
-    fn bytes(&self) -> std::sync::MutexGuard<'_, Vec<u8>> {
+    pub fn bytes(&self) -> std::sync::MutexGuard<'_, Vec<u8>> {
         self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// A running program. Dropping this ends it, and all that it started.
 pub struct Running {
-    child: Box<dyn ChildWrapper>,
+    pub(super) child: Box<dyn ChildWrapper>,
     marker: String,
 }
 
@@ -142,11 +144,12 @@ impl Drop for Running {
     }
 }
 
+/// The caller has set standard input and output.
 pub fn spawn(mut command: Command) -> io::Result<Running> {
     static RUNS: AtomicU64 = AtomicU64::new(0);
     let since = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
     let marker = format!("{}.{since}.{}", std::process::id(), RUNS.fetch_add(1, Ordering::Relaxed));
-    command.env(MARKER, &marker).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.env(MARKER, &marker).stderr(Stdio::piped());
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -155,13 +158,66 @@ pub fn spawn(mut command: Command) -> io::Result<Running> {
     Ok(Running { child: command.spawn()?, marker })
 }
 
-/// Feeds the program and waits for it. `output_file` is a file that it may flood.
-pub fn watch(
-    mut running: Running,
+impl Running {
+    /// Waits until the program has ended and its `pipes` with it, or until it must be ended, and ends it.
+    /// `other_ending` is asked at each look.
+    pub(super) fn wait(
+        mut self,
+        pipes: &[&PipeReader],
+        limit: TimeLimit,
+        mut other_ending: impl FnMut() -> Option<Ending>,
+    ) -> io::Result<Ending> {
+        let (started, mut exit) = (Instant::now(), None);
+        let (mut pause, mut usage) = (SHORTEST_PAUSE, CpuUsage::default());
+        loop {
+            // This goes first, as a program may end while its usage is read.
+            let timeout =
+                exit.is_none().then(|| limit.timeout_of(self.child.id(), started.elapsed(), &mut usage)).flatten();
+            if exit.is_none() {
+                // The group's own wait could take the status and lose it.
+                exit = self.child.inner_mut().try_wait()?.map(|status| (status, Instant::now()));
+            }
+            let is_drained = pipes.iter().all(|pipe| pipe.is_done());
+            match (exit, other_ending()) {
+                _ if is_stopped() => return Ok(Ending::Stopped),
+                (_, Some(ending)) => return Ok(ending),
+                (Some((status, _)), _) if is_drained => return Ok(Ending::Exited(status)),
+                (Some((status, ended)), _) if ended.elapsed() > GRACE => return Ok(Ending::LeftRunning(status)),
+                (None, _) if timeout.is_some() => {
+                    limit.retries.note(timeout);
+                    return Ok(Ending::TimedOut);
+                }
+                (None, _) if limit.is_past_deadline() => return Ok(Ending::Late),
+                _ => {}
+            }
+            // A program mostly closes its output by ending, and that cuts the long pause short.
+            if pipes.iter().any(|pipe| pipe.is_done()) {
+                thread::sleep(pause);
+                pause = LONGEST_PAUSE.min(pause + pause / 2);
+            } else {
+                thread::park_timeout(LONGEST_PAUSE);
+            }
+        }
+    }
+}
+
+/// What a program printed just before it was ended may still be in the pipes.
+pub(super) fn wait_until_drained(is_drained: impl Fn() -> bool) {
+    let waited = Instant::now();
+    while !is_drained() && waited.elapsed() < GRACE {
+        thread::sleep(Duration::from_micros(200));
+    }
+}
+
+/// Starts a program, feeds it and waits for it. `output_file` is a file that it may flood.
+pub fn run_to_end(
+    mut command: Command,
     input: Option<String>,
     output_file: Option<&Path>,
     limit: TimeLimit,
 ) -> io::Result<Execution> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut running = spawn(command)?;
     let child = &mut running.child;
     let (output, errors) =
         (PipeReader::new(child.stdout().take(), false)?, PipeReader::new(child.stderr().take(), true)?);
@@ -169,43 +225,10 @@ pub fn watch(
     let feeder =
         thread::Builder::new().spawn(|| pipe.is_none_or(|(mut pipe, text)| pipe.write_all(text.as_bytes()).is_ok()))?;
 
-    let (started, mut exit) = (Instant::now(), None);
-    let (mut pause, mut usage) = (SHORTEST_PAUSE, CpuUsage::default());
     let is_too_long = |file: &Path| file.symlink_metadata().is_ok_and(|file| file.len() > MOST_OUTPUT as u64);
-    let ending = loop {
-        // This goes first, as a program may end while its usage is read.
-        let timeout = exit.is_none().then(|| limit.timeout_of(child.id(), started.elapsed(), &mut usage)).flatten();
-        if exit.is_none() {
-            // The group's own wait could take the status and lose it.
-            exit = child.inner_mut().try_wait()?.map(|status| (status, Instant::now()));
-        }
-        let is_drained = output.is_done() && errors.is_done();
-        match exit {
-            _ if is_stopped() => break Ending::Stopped,
-            _ if output.bytes().len() > MOST_OUTPUT || output_file.is_some_and(is_too_long) => break Ending::Flooded,
-            Some((status, _)) if is_drained => break Ending::Exited(status),
-            Some((status, ended)) if ended.elapsed() > GRACE => break Ending::LeftRunning(status),
-            None if timeout.is_some() => {
-                limit.retries.note(timeout);
-                break Ending::TimedOut;
-            }
-            None if limit.is_past_deadline() => break Ending::Late,
-            _ => {}
-        }
-        // A program mostly closes its output by ending, and that cuts the long pause short.
-        if output.is_done() || errors.is_done() {
-            thread::sleep(pause);
-            pause = LONGEST_PAUSE.min(pause + pause / 2);
-        } else {
-            thread::park_timeout(LONGEST_PAUSE);
-        }
-    };
-    drop(running);
-    let waited = Instant::now();
-    // What a program printed just before it was ended may still be in the pipes.
-    while !(feeder.is_finished() && output.is_done() && errors.is_done()) && waited.elapsed() < GRACE {
-        thread::sleep(Duration::from_micros(200));
-    }
+    let is_flooded = || output.bytes().len() > MOST_OUTPUT || output_file.is_some_and(is_too_long);
+    let ending = running.wait(&[&output, &errors], limit, || is_flooded().then_some(Ending::Flooded))?;
+    wait_until_drained(|| feeder.is_finished() && output.is_done() && errors.is_done());
     let ignored_input = !(feeder.is_finished() && feeder.join().unwrap_or(false));
     Ok(Execution {
         ending,

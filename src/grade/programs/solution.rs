@@ -32,7 +32,19 @@ impl SolutionCommand {
         IndexSet::<PathBuf>::from_iter(names.map(|name| self.folder.join(name)).filter(is_part)).into_iter().collect()
     }
 
-    /// The same, but a file in a folder of its own stands for that folder, which may have what the file imports.
+    /// Whether it is no command, but only the folder with the functions that are called.
+    pub fn is_folder(&self) -> bool {
+        matches!(&self.words[..], [only] if self.folder.join(only).is_dir())
+    }
+
+    /// Where calls find its functions, from the folder of `scn.toml`: the first folder that it names, or that of its file.
+    pub fn folder_of_functions(&self) -> PathBuf {
+        let first = self.named_paths().into_iter().next().unwrap_or_default();
+        let folder = if first.is_dir() { &first } else { first.parent().unwrap_or(&first) };
+        folder.strip_prefix(&self.folder).unwrap_or(folder).into()
+    }
+
+    /// The same as `named_paths`, but a file in a folder of its own stands for that folder, which may have what the file imports.
     pub fn parts(&self) -> Vec<PathBuf> {
         let part = |path: PathBuf| match path.parent() {
             Some(parent) if path.is_file() && !is_within(&self.folder, parent) => parent.into(),

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote, safe_line, safe_text, series_of_first, shorten};
+use crate::check::model::CallInput;
 use crate::check::report::plain_text;
 use crate::grade::feedback::Counterexample;
 use crate::grade::marks::{Grade, Invocation, Mark};
@@ -25,6 +26,7 @@ pub fn comments(mark: &Mark) -> String {
     for part in &mark.parts {
         lines.push(safe_line(&format!("{}/{} for {}", part.score, part.points, part.name)));
     }
+    lines.extend(mark.remark.clone());
     lines.extend(mark.hint.iter().map(|hint| format!("hint: {}", safe_text(hint))));
     lines.extend(mark.invocation.iter().map(invocation));
     lines.join("\n")
@@ -32,19 +34,31 @@ pub fn comments(mark: &Mark) -> String {
 
 /// How to repeat a run: its command and its input.
 fn invocation(invocation: &Invocation) -> String {
-    let (command, inputs) = match invocation {
-        Invocation::Command { command, inputs } => (command, inputs),
+    let (mut text, inputs) = match invocation {
+        Invocation::Command { command, inputs } => (format!("command: {command}"), inputs),
+        Invocation::Call { call: CallInput { codes, given }, inputs } => {
+            let codes = codes.iter().map(|(called, code)| labelled(&format!("call {called}"), code));
+            let lines: Vec<String> = codes.chain(given.iter().map(|(name, text)| labelled(name, text))).collect();
+            (lines.join("\n"), inputs)
+        }
         Invocation::SentWith(first) => {
             return safe_line(&format!("it was sent together with {first}, whose command and input it shares"));
         }
     };
-    let mut text = format!("command: {command}");
     for (file, input) in inputs {
         text += &file.as_ref().map_or("\ninput:".into(), |file| format!("\ninput in {}:", quote(file)));
         text.extend(input.lines().map(|line| format!("\n  {line}")));
         text += if input.ends_with('\n') { "" } else { "\n  (the last line has no line end)" };
     }
     safe_text(&text)
+}
+
+/// `text` after its label, or under it if it has several lines.
+fn labelled(label: &str, text: &str) -> String {
+    match text.trim_end() {
+        line if !line.contains('\n') => format!("{label}: {line}"),
+        lines => format!("{label}:\n  {}", lines.replace('\n', "\n  ")),
+    }
 }
 
 /// Why a person should look at a submission, if one should.

@@ -37,11 +37,16 @@ pub fn report(grades: &Grades) -> String {
 }
 
 fn invocation(invocation: &Invocation) -> Value {
+    let listed = |inputs: &[(Option<String>, String)]| -> Vec<Value> {
+        inputs.iter().map(|(file, text)| json!({ "file": file, "text": text })).collect()
+    };
     match invocation {
-        Invocation::Command { command, inputs } => {
-            let inputs = inputs.iter().map(|(file, text)| json!({ "file": file, "text": text }));
-            json!({ "command": command, "inputs": inputs.collect::<Vec<_>>() })
-        }
+        Invocation::Command { command, inputs } => json!({ "command": command, "inputs": listed(inputs) }),
+        Invocation::Call { call, inputs } => json!({
+            "calls": Value::from_iter(call.codes.iter().cloned()),
+            "given": Value::from_iter(call.given.iter().cloned()),
+            "inputs": listed(inputs),
+        }),
         Invocation::SentWith(first) => json!({ "sent_with": first }),
     }
 }
@@ -61,6 +66,7 @@ fn submission(grade: &Grade) -> Value {
             "would_earn": mark.would_earn.map(number),
             "hidden": mark.is_hidden,
             "failures": mark.failures.iter().map(|failure| JsonFailure::new(failure, &mark.file)).collect::<Vec<_>>(),
+            "remark": mark.remark,
             "hint": mark.hint,
             "parts": parts.collect::<Vec<_>>(),
             "repeat": mark.invocation.as_ref().map(invocation),

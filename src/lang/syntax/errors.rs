@@ -144,6 +144,7 @@ fn describe(expected: &[Rule]) -> String {
             number | leg => "a number",
             name | word | step | edge | member_of => "a name",
             extreme => "`low`, `high`",
+            called => "`search`, `heuristic`, `problem`",
             grid_table => "`table`",
             grid_size => "`width`",
             file_text if !has(string) && !has(quoted) => "`file`",

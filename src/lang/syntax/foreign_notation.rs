@@ -100,7 +100,10 @@ pub fn foreign_notation_at(span: &Span, at: usize) -> Option<Diagnostic> {
         }
     }
     let sign = span.narrow(token(after));
-    if after.starts_with('=') && !after.starts_with("=>") && before.starts_with("expect") {
+    if after.starts_with('=')
+        && !after.starts_with("=>")
+        && ["expect", "grade"].iter().any(|keyword| before.starts_with(keyword))
+    {
         Some(Diagnostic::at(&sign, "expected `==`, found `=`").help("two values are compared with `==`"))
     } else if after.starts_with('*') && before.starts_with("search") {
         Some(Diagnostic::at(&sign, "a search's name has no `*`").help("write `astar` or `ida_star`"))

@@ -40,6 +40,9 @@ pub enum Key {
     /// With its index among its block's `input` lines, which count as one setting.
     Input(usize),
     Output,
+    Call(Called),
+    Interface,
+    Returns,
     Accept,
     Points,
     Hidden,
@@ -56,6 +59,35 @@ pub enum LimitKind {
     Expanded,
     Seconds,
     Megabytes,
+    /// The states on which a student's heuristic or problem is tried.
+    Asked,
+}
+
+impl LimitKind {
+    pub const NAMED: [(&str, Self); 4] = [
+        ("expanded", Self::Expanded),
+        ("seconds", Self::Seconds),
+        ("megabytes", Self::Megabytes),
+        ("asked", Self::Asked),
+    ];
+}
+
+/// This is what the student wrote, for a `call` to call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Called {
+    Search,
+    Problem,
+    Heuristic,
+}
+
+impl Called {
+    /// In the order of the variants.
+    pub const NAMED: [(&str, Self); 3] =
+        [("search", Self::Search), ("problem", Self::Problem), ("heuristic", Self::Heuristic)];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
 }
 
 /// A placement is where a statement stands: outside any block, in a block, or among a graph's edges.
@@ -101,6 +133,8 @@ pub static KEYWORDS: &[Keyword] = &[
         .means("Brings in the settings of some `rules`. The block's own settings win over them."),
     other("expect", Placement::Block, &["expect cost == 8"])
         .means("A condition that the search's results must meet. `RESULT == ?` shows the value."),
+    other("grade", Placement::Block, &["grade expanded <= 40 points 2"])
+        .means("A condition that only graded programs must meet, and not the scenario's own search."),
     other("let", Placement::Block, &["let name = 3", "let twice(x) = 2 * x"])
         .means("Names an expression, or a function."),
     setting(
@@ -180,8 +214,8 @@ pub static KEYWORDS: &[Keyword] = &[
         .means("An entry at this depth is expanded, but has no children.")
         .by_default("none"),
     other("limit", Placement::Block, &["limit seconds 120"])
-        .means("When a search gives up: after so many `expanded`, `seconds` or `megabytes`.")
-        .by_default("60 seconds and 2048 megabytes"),
+        .means("When a search gives up: after so many `expanded`, `seconds` or `megabytes`. A called heuristic or problem is tried on so many states as are `asked`.")
+        .by_default("60 seconds, 2048 megabytes and 2000 asked"),
     setting("print", Key::Print, &["print \"{state} {g}\""])
         .means("The template for one expansion of a trace.")
         .by_default("the state, g, h and the step's number"),
@@ -194,6 +228,18 @@ pub static KEYWORDS: &[Keyword] = &[
     setting("output", Key::Output, &["output \"{cost}\" else \"-1\"", "output json"])
         .means("The form of a graded program's answer, or `json`. The forms after `else` mean that there is no path.")
         .by_default("lines such as cost: 8"),
+    other(
+        "call",
+        Placement::Block,
+        &["call search \"import search; search.bfs(problem)\"", "call heuristic \"import mine; mine.h(state)\""],
+    )
+    .means("Python that calls a student's `search`, `heuristic` or `problem`. Its last expression is the value."),
+    setting("interface", Key::Interface, &["interface cs188"])
+        .means("The names and methods that a called function knows the problem by.")
+        .by_default("plain"),
+    setting("returns", Key::Returns, &["returns path, cost"])
+        .means("What a called search returns. Several results are a tuple, in which `_` is skipped.")
+        .by_default("what the interface says"),
     setting("accept", Key::Accept, &["accept any_ties"])
         .means("What grading forgives: another tie-break, other words, or a crash after the answer.")
         .by_default("declared_ties"),
@@ -263,15 +309,17 @@ impl Key {
     /// Whether it says how programs are graded, and not what is searched.
     pub fn is_of_grading(&self) -> bool {
         use Key::*;
-        matches!(self, Arguments | Input(_) | Output | Accept | Points | Hidden | Hint | Mistake(_))
+        let is_of_call = matches!(self, Call(_) | Interface | Returns | Limit(LimitKind::Asked));
+        is_of_call || matches!(self, Arguments | Input(_) | Output | Accept | Points | Hidden | Hint | Mistake(_))
     }
 
     /// The word that sets it, or the first of several. Empty for a limit, or a key that an expression can name.
     pub fn keyword(&self) -> &'static str {
-        if let Self::Mistake(_) = self {
-            return "mistake";
+        match self {
+            Self::Mistake(_) => "mistake",
+            Self::Call(_) => "call",
+            _ => KEYWORDS.iter().find(|keyword| keyword.key.as_ref() == Some(self)).map_or("", |keyword| keyword.word),
         }
-        KEYWORDS.iter().find(|keyword| keyword.key.as_ref() == Some(self)).map_or("", |keyword| keyword.word)
     }
 }
 

@@ -35,7 +35,7 @@ pub use expr::{Arm, BinaryOp, Comparison, Expr, ExprKind, LoopClause, MemberOf, 
 pub use field::{EachUnit, FieldKind, WrittenField, parse_field};
 pub use formatter::{formatted, in_style};
 pub use grammar::is_name;
-pub use keywords::{KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, first_word, is_name_char};
+pub use keywords::{Called, KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, first_word, is_name_char};
 pub use parser::{files_named, parse_file, parse_setting};
 pub use scanner::{LexemeKind, is_heading, lexeme_at, line_end};
 pub use setting::{

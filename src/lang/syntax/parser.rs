@@ -81,6 +81,7 @@ fn block(node: &ParseNode, kind: BlockKind) -> Arc<Block> {
         block.push(Statement { span, content });
     }
     report_repeated(&block.settings, &mut block.errors);
+    block.errors.extend(call_beside_output(&block.settings));
     Arc::new(block)
 }
 
@@ -112,10 +113,19 @@ fn report_repeated(settings: &[Arc<Setting>], errors: &mut Vec<Diagnostic>) {
     }
 }
 
+fn call_beside_output(settings: &[Arc<Setting>]) -> Option<Diagnostic> {
+    let call = settings.iter().find(|setting| matches!(setting.key, Key::Call(_)))?;
+    let output = settings.iter().find(|setting| setting.key == Key::Output)?;
+    let error = Diagnostic::error("this block has both a `call` and an `output`");
+    let error = error.label(&call.span, "a function is called").label(&output.span, "a program prints");
+    Some(error.help("nothing that a called function prints is read; `returns` says what it gives back"))
+}
+
 fn set_twice(setting: &Setting, first: &Span) -> Diagnostic {
     let what = match &setting.key {
         Key::World => "the world".into(),
         Key::Let(name) | Key::Function(name) | Key::State(name) | Key::Move(name) | Key::Mistake(name) => quote(name),
+        Key::Call(called) => format!("`call {}`", called.name()),
         _ => quote(setting.keyword()),
     };
     let error = Diagnostic::error(format!("{what} is set twice in this block"));
@@ -136,14 +146,17 @@ fn content(node: &ParseNode, within: BlockKind, errors: &mut Vec<Diagnostic>) ->
             Err(error.help("its block has `allow`, `cost`, `next` and `let`"))
         }
         (_, BlockKind::Mistake) => setting_of_mistake(node, errors).map(Arc::new).map(Content::Setting),
-        (Rule::expect, BlockKind::Rules) => misplaced("`expect` belongs in a scenario or a case, not in `rules`"),
+        (Rule::expect, BlockKind::Rules) => {
+            misplaced(&format!("`{}` belongs in a scenario or a case, not in `rules`", first_word(node.text())))
+        }
         (Rule::case | Rule::cases, BlockKind::Rules) => misplaced("a case belongs in a scenario, not in `rules`"),
         (Rule::case | Rule::cases, BlockKind::Case) => misplaced("a case cannot hold other cases"),
         (Rule::case, _) => Ok(Content::Case(block(node, BlockKind::Case))),
         (Rule::cases, _) => Ok(Content::Cases(node.child().file_part())),
         (Rule::expect, _) => {
             let points = node.children().nth(1).map(|points| read_expr(&points)).transpose()?;
-            Ok(Content::Expect(Arc::new(Expectation { condition: read_expr(&node.child())?, points })))
+            let is_for_programs = first_word(node.text()) == "grade";
+            Ok(Content::Expect(Arc::new(Expectation { condition: read_expr(&node.child())?, points, is_for_programs })))
         }
         (Rule::use_rules, _) => Ok(Content::Use(node.child().word())),
         _ => Ok(Content::Setting(Arc::new(setting(node, errors)?))),

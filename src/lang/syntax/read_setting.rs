@@ -2,7 +2,7 @@
 
 use super::expr::Expr;
 use super::grammar::{ParseNode, Rule};
-use super::keywords::{Key, Keyword, LimitKind};
+use super::keywords::{Called, Key, Keyword, LimitKind};
 use super::read_expr::{constant_whole, read_expr, read_index};
 use super::setting::{
     GridForm, ListedMove, Next, Quantifier, Setting, SettingValue, ValueArm, WrittenEdge, WrittenTie,
@@ -25,6 +25,11 @@ pub(super) fn read_setting(node: &ParseNode) -> Result<Setting, Diagnostic> {
         Rule::arguments => (Key::Arguments, SettingValue::Texts(parts.iter().map(ParseNode::text_source).collect())),
         Rule::input => (Key::Input(0), channel(&parts)),
         Rule::accept => (Key::Accept, SettingValue::Words(parts.iter().map(ParseNode::word).collect())),
+        Rule::call => {
+            let called = parts[0].word().choose("kind of call", &Called::NAMED)?;
+            (Key::Call(called), SettingValue::Texts(vec![parts[1].text_source()]))
+        }
+        Rule::returns => (Key::Returns, SettingValue::Words(parts.iter().map(ParseNode::word).collect())),
         Rule::output => (Key::Output, channel(&parts)),
         Rule::variable => (Key::State(parts[0].text().into()), variable(&parts)?),
         Rule::next => (Key::Next(parts[0].text().into(), 0), SettingValue::Next(next(&parts)?)),
@@ -33,7 +38,9 @@ pub(super) fn read_setting(node: &ParseNode) -> Result<Setting, Diagnostic> {
             (Key::Function(parts[0].text().into()), SettingValue::Function { parameters, body: read_expr(&parts[2])? })
         }
         Rule::binding => (Key::Let(parts[0].text().into()), SettingValue::Expr(read_expr(&parts[1])?)),
-        Rule::limit => (Key::Limit(limit_kind(&parts[0])?), SettingValue::Expr(read_expr(&parts[1])?)),
+        Rule::limit => {
+            (Key::Limit(parts[0].word().choose("limit", &LimitKind::NAMED)?), SettingValue::Expr(read_expr(&parts[1])?))
+        }
         Rule::coordinates => (Key::Coordinates, coordinates(&parts)?),
         Rule::values => (Key::Values, SettingValue::Values(parts.iter().map(value_arm).collect::<Result<_, _>>()?)),
         Rule::moves => (Key::Moves, moves(&parts)?),
@@ -51,11 +58,6 @@ fn key_of(keyword: &ParseNode) -> Key {
     Keyword::named(keyword.text())
         .and_then(|keyword| keyword.key.clone())
         .expect("the grammar's keywords are in the table")
-}
-
-fn limit_kind(word: &ParseNode) -> Result<LimitKind, Diagnostic> {
-    use LimitKind::*;
-    word.word().choose("limit", &[("expanded", Expanded), ("seconds", Seconds), ("megabytes", Megabytes)])
 }
 
 fn states(parts: &[ParseNode]) -> Result<SettingValue, Diagnostic> {

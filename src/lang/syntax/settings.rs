@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::expr::{Expr, ExprKind};
-use super::keywords::{Key, Keyword};
+use super::keywords::{Called, Key, Keyword};
 use super::setting::{Setting, SettingValue};
 use super::word::{TextSource, Word};
 use crate::base::source::Diagnostic;
@@ -58,6 +58,11 @@ impl Settings {
                     }
                 }
             }
+            // An answer is either printed or comes from a call.
+            (Key::Call(_), _) => drop(self.by_key.remove(&Key::Output)),
+            (Key::Output, _) => {
+                Called::NAMED.iter().for_each(|(_, called)| drop(self.by_key.remove(&Key::Call(*called))))
+            }
             (Key::State(name), SettingValue::Variable { domain: Some(_), .. }) => {
                 self.by_key.insert(Key::Domain(name.clone()), setting.clone());
             }
@@ -110,6 +115,10 @@ impl Settings {
     pub fn mistakes(&self) -> impl Iterator<Item = &Arc<Setting>> {
         let from_first = self.by_key.range(Key::Mistake(String::new())..).map(|(_, setting)| setting);
         from_first.take_while(|setting| matches!(setting.key, Key::Mistake(_)))
+    }
+
+    pub fn has_call(&self) -> bool {
+        Called::NAMED.iter().any(|(_, called)| self.by_key.contains_key(&Key::Call(*called)))
     }
 
     pub fn declares_move(&self, name: &str) -> bool {

@@ -107,12 +107,14 @@ pub enum Content {
     Unreadable(Diagnostic),
 }
 
-/// An expectation is an `expect` line.
+/// An expectation is an `expect` line or a `grade` line.
 #[derive(Debug)]
 pub struct Expectation {
     pub condition: Expr,
     /// With `points`, it is marked on its own.
     pub points: Option<Expr>,
+    /// It is a `grade` line, which the scenario's own search need not meet.
+    pub is_for_programs: bool,
 }
 
 /// A block is a keyword, a name and statements in braces, such as a scenario or some `rules`.

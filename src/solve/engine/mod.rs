@@ -21,6 +21,6 @@ mod plan_used;
 mod scale;
 mod solver;
 
-pub use plan::Engine;
+pub use plan::{Engine, search_plainly};
 pub use plan_used::EnginePlan;
 pub use solver::{solve, solve_without_warm_up};

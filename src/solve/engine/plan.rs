@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use super::fast::{Bands, FastGrid, FastPuzzle};
 use super::general::{CompiledProblem, CostType, PackedWorld};
+use crate::base::number::Number;
 use crate::solve::search::{
     ArenaStore, BucketFrontier, BucketOrder, DenseStore, Duplicates, Halt, HashStore, HeapFrontier, MEGABYTE, Meter,
-    Objective, PagedStore, Ranking, SearchHooks, SearchOutcome, Strategy, best_first, ida_star, search_in_rounds,
+    Objective, PagedStore, Ranking, SearchHooks, SearchOutcome, Sortable, State, Strategy, best_first, ida_star,
+    search_in_rounds,
 };
 use crate::solve::world::{Grid, Problem};
 
@@ -34,13 +36,22 @@ pub struct SearchJob<'a> {
     pub megabytes: f64,
 }
 
+/// The plain engine, which fits every strategy.
+pub fn search_plainly<W: Sortable<State = State, Cost = Number>>(
+    world: &W,
+    strategy: &Strategy,
+    hooks: SearchHooks,
+    meter: &mut Meter,
+) -> Result<SearchOutcome, Halt> {
+    if !strategy.algorithm.keeps_frontier() {
+        return ida_star(world, strategy, hooks, meter);
+    }
+    search_in_rounds(world, strategy, || HeapFrontier::new(strategy), ArenaStore::default(), hooks, meter)
+}
+
 impl SearchJob<'_> {
     pub fn plain(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
-        let Self { problem, strategy, .. } = self;
-        if self.is_ida() {
-            return ida_star(problem, strategy, hooks, meter);
-        }
-        search_in_rounds(problem, strategy, || HeapFrontier::new(strategy), ArenaStore::default(), hooks, meter)
+        search_plainly(self.problem, self.strategy, hooks, meter)
     }
 
     pub fn fast_puzzle(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {

@@ -24,7 +24,7 @@ mod store;
 mod strategy;
 mod traits;
 
-pub use algorithm::{Algorithm, Objective, Ranking};
+pub use algorithm::{Algorithm, Deepening, Objective, Ranking};
 pub use best_first::best_first;
 pub use frontier::{BucketFrontier, BucketOrder, HeapFrontier};
 pub use history::{Event, History};

@@ -107,7 +107,11 @@ impl Problem {
 
     /// The cells or nodes of those `states` that have one.
     pub fn place_values<'s>(&self, states: impl IntoIterator<Item = &'s State>) -> Result<Value, Fault> {
-        Value::list(states.into_iter().filter_map(|state| Some(self.places.as_ref()?.value_of(state.place()?))))
+        Value::list(states.into_iter().filter_map(|state| self.place_value(state)))
+    }
+
+    pub fn place_value(&self, state: &State) -> Option<Value> {
+        Some(self.places.as_ref()?.value_of(state.place()?))
     }
 
     /// `h(PLACE)`, where each variable has its first value.

@@ -328,6 +328,12 @@ pub struct Rows {
     pub gap: &'static str,
 }
 
+impl Rows {
+    pub fn text(&self) -> String {
+        self.lines.iter().map(|line| line.join(self.gap)).collect::<Vec<_>>().join("\n")
+    }
+}
+
 impl dyn Space {
     /// As `state`, where a cell off the map is an error.
     pub fn existing_state(&self, expr: &Expr, environment: Environment) -> Result<State, Diagnostic> {

@@ -1,0 +1,1 @@
+"""The Python side of `call`. Begin at `runner`. An interface of your own builds on `plain`."""
