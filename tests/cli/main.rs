@@ -3,6 +3,13 @@
 mod audit;
 mod bad_input;
 mod bless;
+mod calls_course;
+mod calls_heuristics;
+mod calls_interfaces;
+mod calls_language;
+mod calls_misbehaviour;
+mod calls_problems;
+mod calls_searches;
 mod check;
 mod config;
 mod confined_languages;

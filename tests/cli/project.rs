@@ -32,6 +32,14 @@ pub fn check_scenario(body: &str) -> Ran {
     check(&format!("scenario \"a\" {{\n{body}\n}}\n"))
 }
 
+/// Grades a `student.py` that has `python` on a scenario that has `body`.
+pub fn grade_call(body: &str, python: &str) -> Ran {
+    Project::new()
+        .file("a.scn", format!("scenario \"a\" {{\n{body}\n}}\n"))
+        .file("student.py", python)
+        .scn("grade a.scn")
+}
+
 pub fn can_confine() -> bool {
     static CAN_CONFINE: LazyLock<bool> = LazyLock::new(|| {
         let project = Project::new().file("a.scn", HILL);
@@ -79,6 +87,11 @@ impl Project {
     /// The repository's scenarios, and its student programs in `programs`.
     pub fn with_assignments() -> Self {
         Self::new().folder("scenarios", "scenarios").folder("programs", "tests/programs")
+    }
+
+    /// The right and wrong functions of `tests/programs/calls`, with their scenarios.
+    pub fn with_calls() -> Self {
+        Self::new().folder(".", "tests/programs/calls")
     }
 
     /// Copies a folder of the repository to `name`.
