@@ -24,13 +24,13 @@ fn program(index: usize) -> String {
     }
 }
 
-fn timed(work: impl FnOnce()) -> Duration {
+pub fn timed(work: impl FnOnce()) -> Duration {
     let started = Instant::now();
     work();
     started.elapsed()
 }
 
-fn scn(folder: &Path, arguments: &str, status: i32) {
+pub fn scn(folder: &Path, arguments: &str, status: i32) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_scn"));
     let ended = command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).status();
     assert_eq!(ended.unwrap().code(), Some(status));

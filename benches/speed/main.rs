@@ -2,6 +2,7 @@
 //!
 //!     cargo bench -- [--maps FOLDER] [--rounds N] [WORKLOAD…]
 
+mod calls;
 mod class;
 mod editing;
 mod hill;
@@ -149,6 +150,9 @@ fn main() {
     }
     if is_wanted("reading") {
         reading::report();
+    }
+    if is_wanted("calls") {
+        calls::report(options.rounds.get());
     }
     if is_wanted("class") {
         class::report();
