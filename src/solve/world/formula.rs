@@ -6,6 +6,9 @@ use super::input::{CellRole, Input};
 use crate::base::source::Span;
 use crate::lang::expr::{Fault, Term};
 
+/// Steps of evaluation that may be spent on filling a table ahead of a search.
+pub const TABLE_EFFORT: usize = 4_000_000;
+
 /// A setting's expression, compiled to a term.
 #[derive(Clone)]
 pub struct Formula {

@@ -41,14 +41,14 @@ pub use build::{PartialProblem, has_nodes};
 pub use choice::{Action, Blocker, Choice};
 pub use compass::direction as direction_named;
 pub use direction::Direction;
-pub use formula::Formula;
+pub use formula::{Formula, TABLE_EFFORT};
 pub use formula_cache::FormulaCache;
 pub use frame::{CoordinateFrame, CoordinateSystem};
 pub use graph::{EdgeWeights, Graph};
 pub use grid::{BenchmarkRow, CellKinds, Grid, Map, Obstacles, benchmark_rows};
 pub use input::{CellField, CellRole, Distance, EvalContext, Input, SentText, SentValue};
 pub use names::{NameScope, SettingKind};
-pub use problem::{Child, Problem, TABLE_EFFORT};
+pub use problem::{Child, Problem};
 pub use puzzle::{Puzzle, out_of_order};
 pub use space::{
     Geometry, ParsedState, PlaceNotation, PlaceSpace, PrintedState, Rows, Space, WorldConvention, word_literal,

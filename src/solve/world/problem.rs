@@ -6,8 +6,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::choice::{Blocker, Choice, Choices, Target};
-use super::formula::Formula;
+use super::formula::{Formula, TABLE_EFFORT};
 use super::input::{EvalContext, Input};
+use super::puzzle::{Puzzle, TileSum, cheapest_ways_home, sum_of_shares};
 use super::space::{PlaceSpace, Space};
 use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Type, Value, WorldFunction, fault};
@@ -48,9 +49,6 @@ pub struct Problem {
 /// How the failure of a move with a negative cost begins.
 pub(super) const NEGATIVE_COST: &str = "the cost is negative";
 
-/// Steps of evaluation that may be spent on filling a table ahead of a search.
-pub const TABLE_EFFORT: usize = 4_000_000;
-
 impl Problem {
     /// The cost of a built-in move, or `None` if `allow` forbids it. An error comes with the formula that failed.
     pub fn price_at(&self, context: &EvalContext) -> Result<Option<Number>, (Fault, &Formula)> {
@@ -75,8 +73,8 @@ impl Problem {
     }
 
     fn compute_estimate(&self, state: &State) -> Result<Number, Fault> {
-        let h = match self.sum_of_shares(state) {
-            Some(sum) => sum,
+        let h = match self.shares() {
+            Some(shares) => sum_of_shares(shares, state.expect_board()),
             None => self.heuristic.least_over(&self.goal.states, &self.space.context_of_state(state), &*self.space)?,
         };
         match h {
@@ -186,6 +184,40 @@ impl Problem {
             here = state;
         }
         Ok(names)
+    }
+
+    fn tile_sum(&self) -> TileSum<'_> {
+        TileSum { space: &*self.space, heuristic: &self.heuristic }
+    }
+
+    /// Each tile's share of h, by tile and then place, if the heuristic is a sum over tiles and never fails.
+    pub fn shares(&self) -> Option<&[Number]> {
+        self.shares.get_or_init(|| self.tile_sum().shares()).as_deref()
+    }
+
+    /// The same for a heuristic that may also count `conflicts`, with what each conflict adds.
+    pub fn shares_and_conflicts(&self) -> Option<(Arc<[Number]>, Number)> {
+        self.shares().map(|shares| (shares.into(), Number::ZERO)).or_else(|| self.tile_sum().shares_and_conflicts())
+    }
+
+    /// The tile that `h(STATE, tile LABEL)` asks about.
+    pub fn sharing_tile(&self, label: u32) -> Result<u8, String> {
+        self.tile_sum().sharing_tile(label)
+    }
+
+    pub fn share_in(&self, state: &State, tile: u8) -> Result<Number, Fault> {
+        let place = state.expect_board().iter().position(|&other| other == tile);
+        self.tile_sum().share(tile, place.expect("every board has every tile"))
+    }
+
+    /// The same moves and costs under a heuristic that is surely consistent, to find the best cost.
+    pub fn with_safe_heuristic(&self) -> Self {
+        let effort = self.cost.effort(1) + self.allow.effort(1);
+        let is_cheap = |puzzle: &&Puzzle| effort * puzzle.frame.cells().pow(2) * 4 <= TABLE_EFFORT;
+        let price = |context: &EvalContext| self.price_at(context).ok().flatten().unwrap_or_default();
+        let puzzle = self.space.geometry().board().filter(is_cheap);
+        let shares = puzzle.and_then(|puzzle| cheapest_ways_home(puzzle, price));
+        Self { heuristic: Formula::new(Term::Number(Number::ZERO), None), shares: shares.into(), ..self.clone() }
     }
 
     /// About how many steps of evaluation one child takes.

@@ -15,6 +15,7 @@ pub use made_up::made_up_start;
 pub use names::PuzzleNames;
 use read::WrittenBoard;
 pub use settings::build;
+pub use tile_sums::{TileSum, cheapest_ways_home, sum_of_shares};
 
 use super::direction::{CompassMove, Direction};
 use super::frame::CoordinateFrame;
