@@ -89,6 +89,15 @@ fn a_suite_has_the_extremes_and_keeps_the_markers_and_the_kind_of_result() {
 }
 
 #[test]
+fn no_scenario_lacks_a_path_where_a_let_hides_solved() {
+    // The example gets a warning for its `x`, so that a made-up scenario may have one too.
+    let example = MAZE.replace("grid \"S.#..\\n..#..", "let solved = false; walls \"X\"; grid \"S.x..\\n..x..");
+    let project = Project::new().file("a.scn", example);
+    project.scn("generate a.scn --count 4 --output new.scn").exits(0).says("a `let` hides the result `solved`");
+    assert!(!project.read("new.scn").contains("not solved"));
+}
+
+#[test]
 fn size_bounds_the_problems() {
     let project = maze();
     project.scn("generate maze.scn --count 10 --size 12 --output new.scn").exits(0);

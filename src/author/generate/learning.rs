@@ -230,7 +230,7 @@ fn guarantee_of_all(family: &[ExampleRun]) -> HeuristicGuarantee {
     family.iter().fold(best, |guarantee, example| guarantee_of(example.run, guarantee, work, budget))
 }
 
-/// Why a problem without a path would be unfair to a program, if it would be.
+/// Why a problem without a path would be unfair to a program or could not be written, if so.
 fn why_path_is_needed(family: &[ExampleRun]) -> Option<&'static str> {
     let ExampleRun { run, protocol, .. } = family[0];
     let (form, board) = (protocol.form(), run.problem.space.geometry().board());
@@ -238,7 +238,9 @@ fn why_path_is_needed(family: &[ExampleRun]) -> Option<&'static str> {
     let can_say_so =
         form.has_else() || stated.contains(&Measure::Solved) || !stated.iter().any(|measure| measure.needs_path());
     let places = board.map_or(0, |board| board.frame.cells());
-    if family.iter().any(ExampleRun::lacks_path) {
+    if run.settings.get(&Key::Let(Measure::Solved.name().into())).is_some() {
+        Some("a `let` hides the result `solved`, so a scenario could not expect that")
+    } else if family.iter().any(ExampleRun::lacks_path) {
         None
     } else if !can_say_so {
         Some("`output` has no `else`, so a program could not say so")
