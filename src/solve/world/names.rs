@@ -162,15 +162,24 @@ impl<'a> NameScope<'a> {
 
     /// The built-in names. Of two that are the same, the later counts.
     fn built_in(&self) -> Vec<Name<'a>> {
+        let fields = || [CellField::Whole].into_iter().chain(self.world_names.fields().iter().copied());
+        let places = self.world_names.places(self.setting_kind).iter();
+        let of_places = places.flat_map(|&place| fields().filter_map(move |field| self.place_name(place, field)));
+        of_places.chain(self.other_names()).collect()
+    }
+
+    /// The name of a place such as `to`, or of one of its fields. `None` if the world has no places.
+    fn place_name(&self, (place, role): (&'a str, CellRole), field: CellField) -> Option<Name<'a>> {
+        let (input, kind) = (Input::Cell(role, field), self.world_names.place_type()?);
+        Some(match field {
+            CellField::Whole => Name::new(place, input, kind),
+            _ => Name::new(place, input, field.kind()).dot(field.name()),
+        })
+    }
+
+    /// The built-in names that are not places or their fields.
+    fn other_names(&self) -> Vec<Name<'a>> {
         let mut names = Vec::new();
-        if let Some(kind) = self.world_names.place_type() {
-            for &(place, role) in self.world_names.places(self.setting_kind) {
-                names.push(Name::new(place, Input::Cell(role, CellField::Whole), kind.clone()));
-                for &field in self.world_names.fields() {
-                    names.push(Name::new(place, Input::Cell(role, field), field.kind()).dot(field.name()));
-                }
-            }
-        }
         if let Some(place) = self
             .world_names
             .place_type()
@@ -193,9 +202,15 @@ impl<'a> NameScope<'a> {
         names
     }
 
+    /// Makes only the wanted one of the places' many names, as every trial of a rival looks its names up anew.
     fn find_built_in(&self, name: &str) -> Option<Name<'a>> {
-        let wanted = name.split_once('.').unwrap_or((name, ""));
-        self.built_in().into_iter().rfind(|name| (name.head, name.field) == wanted)
+        let (head, field) = name.split_once('.').unwrap_or((name, ""));
+        let of_place = || {
+            let &place = self.world_names.places(self.setting_kind).iter().rfind(|(place, _)| *place == head)?;
+            let named = self.world_names.fields().iter().copied().rfind(|known| known.name() == field);
+            self.place_name(place, if field.is_empty() { CellField::Whole } else { named? })
+        };
+        self.other_names().into_iter().rfind(|name| (name.head, name.field) == (head, field)).or_else(of_place)
     }
 
     /// The error for a name that the world has but this run lacks, such as `goal` under `goal when`.

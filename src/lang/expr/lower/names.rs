@@ -56,12 +56,12 @@ impl<'a, S: Scope> Lowering<'a, S> {
                 return Ok((Term::Input(input), kind));
             }
             self.inline_let(head, definition, span)?
+        } else if let Some((input, kind)) = self.scope.lookup(name) {
+            return Ok((Term::Input(input), kind));
+        } else if let Some(built_in) = self.built_in(head, span) {
+            built_in?
         } else {
-            match (self.scope.lookup(name), self.built_in(head, span)) {
-                (Some((input, kind)), _) => return Ok((Term::Input(input), kind)),
-                (None, Some(built_in)) => built_in?,
-                (None, None) => return self.node(name, span),
-            }
+            return self.node(name, span);
         };
         let mut named = Typed { term, kind, span: span.narrow(head) };
         for field in fields.split('.').skip(1) {
