@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::fingerprint::hash;
 use super::generator::ProblemGenerator;
 use super::mutants::Mutant;
 use super::problem::{FairProblem, MadeUpProblem, MutantEffect};
@@ -35,6 +36,15 @@ pub struct CatchingProblem<'m> {
     pub caught: CaughtMutants,
 }
 
+/// What came of trying a problem on one mutant that it did not catch.
+#[derive(Clone, Copy)]
+struct Miss {
+    work: u64,
+    /// What it added to the count of problems that have been looked at.
+    tried: usize,
+    closeness: Option<usize>,
+}
+
 /// A random search for problems on which mutants lose marks.
 pub struct CounterexampleSearch<'m> {
     generator: &'m ProblemGenerator,
@@ -50,6 +60,10 @@ pub struct CounterexampleSearch<'m> {
     pub catchable: CaughtMutants,
     /// By mutant: the most that its search has differed without losing marks, and on which problem.
     near_misses: BTreeMap<usize, (usize, ProblemParts)>,
+    /// How close the latest miss was.
+    last_closeness: Option<usize>,
+    /// The misses of hill climbing, by the hash of the problem's text and by mutant.
+    misses: BTreeMap<(u64, usize), Miss>,
     /// The mutants whose answer to some problem is not known.
     pub(super) undecided: CaughtMutants,
     /// The mutants whose search has differed at all.
@@ -72,6 +86,8 @@ impl<'m> CounterexampleSearch<'m> {
             known_catchers: Vec::new(),
             catchable: CaughtMutants::new(),
             near_misses: BTreeMap::new(),
+            last_closeness: None,
+            misses: BTreeMap::new(),
             has_differed: BTreeSet::new(),
             undecided: CaughtMutants::new(),
             tried: 0,
@@ -122,7 +138,7 @@ impl<'m> CounterexampleSearch<'m> {
                 break;
             }
             match candidate.effect(&self.mutants[mutant], &mut self.budget) {
-                MutantEffect::Hidden(closeness) => self.note_near_miss(mutant, closeness, &candidate),
+                MutantEffect::Hidden(closeness) => self.note_near_miss(mutant, closeness, &candidate.parts),
                 MutantEffect::Unknown => _ = self.undecided.insert(mutant),
                 printed => {
                     printing.push(mutant);
@@ -141,7 +157,7 @@ impl<'m> CounterexampleSearch<'m> {
             if fails {
                 caught.insert(mutant);
             } else {
-                self.note_near_miss(mutant, MutantEffect::NEARLY, &candidate);
+                self.note_near_miss(mutant, MutantEffect::NEARLY, &candidate.parts);
             }
         }
         if !caught.is_subset(&self.catchable) && self.known_catchers.len() < MOST_KNOWN {
@@ -151,12 +167,13 @@ impl<'m> CounterexampleSearch<'m> {
         (caught.len() >= least).then_some(CatchingProblem { candidate, fair, caught })
     }
 
-    fn note_near_miss(&mut self, mutant: usize, closeness: usize, candidate: &MadeUpProblem) {
+    fn note_near_miss(&mut self, mutant: usize, closeness: usize, parts: &ProblemParts) {
+        self.last_closeness = Some(closeness);
         if closeness > 0 {
             self.has_differed.insert(mutant);
         }
         if self.near_misses.get(&mutant).is_none_or(|(best, _)| closeness >= *best) {
-            self.near_misses.insert(mutant, (closeness, candidate.parts.clone()));
+            self.near_misses.insert(mutant, (closeness, parts.clone()));
         }
     }
 
@@ -198,13 +215,29 @@ impl<'m> CounterexampleSearch<'m> {
                 Some((closeness, parts)) if *closeness > 0 || !self.rng.one_in(3) => parts.changed(&mut self.rng),
                 _ => self.small_draw(),
             };
-            if let Some(catcher) =
-                self.nontrivial(parts).and_then(|candidate| self.judge(candidate, &[mutant].into(), 1))
-            {
+            if let Some(catcher) = self.try_on(parts, mutant) {
                 self.judge(catcher.candidate, &self.uncaught(), 1);
                 return;
             }
         }
+    }
+
+    /// The problem, if it catches `mutant`. Small problems come up again and again, so a known miss is only charged for.
+    fn try_on(&mut self, parts: ProblemParts, mutant: usize) -> Option<CatchingProblem<'m>> {
+        let (key, left, tried) = ((hash(parts.lines()), mutant), self.budget.left(), self.tried);
+        if let Some(&miss) = self.misses.get(&key).filter(|miss| miss.work < left) {
+            self.budget.spend(miss.work);
+            self.tried += miss.tried;
+            self.note_near_miss(mutant, miss.closeness?, &parts);
+            return None;
+        }
+        self.last_closeness = None;
+        let catcher = self.nontrivial(parts).and_then(|candidate| self.judge(candidate, &[mutant].into(), 1));
+        if catcher.is_none() && self.budget.left() > 0 {
+            let (work, tried) = (left - self.budget.left(), self.tried - tried);
+            self.misses.insert(key, Miss { work, tried, closeness: self.last_closeness });
+        }
+        catcher
     }
 
     /// Of the problems that have been found and some new ones, that which catches the most of `wanted`.
