@@ -10,7 +10,7 @@ use super::programs::{
     Ending, Execution, Launch, ProgramFailure, Sandbox, TimeLimit, UNREAD, Workspace, catch_panic, copy_failure,
     read_written,
 };
-use crate::answer::mark::{Question, Response, Unmarked, mark_output};
+use crate::answer::mark::{GradedRun, Response, Unmarked, mark_output};
 use crate::base::source::wording::{closest, quote};
 use crate::check::matching::{Unreadable, cleaned};
 use crate::check::model::{Call, Run};
@@ -38,7 +38,7 @@ struct ProgramOutput {
     place: String,
 }
 
-/// The index of a question, with the marked answer to it or the reason why there is none.
+/// The index of a graded run, with the marked answer to it or the reason why there is none.
 pub type Attempt = (usize, Result<Response, ProgramFailure>);
 
 /// The marked answers from one start of a program.
@@ -51,7 +51,7 @@ pub struct TaskOutcome {
 impl TaskOutcome {
     pub fn failed(task: &Task, failure: &ProgramFailure) -> Self {
         Self {
-            attempts: task.questions.iter().flatten().map(|&index| (index, Err(failure.clone()))).collect(),
+            attempts: task.graded_runs.iter().flatten().map(|&index| (index, Err(failure.clone()))).collect(),
             text: None,
         }
     }
@@ -71,17 +71,17 @@ impl Runnable<'_> {
     }
 
     fn called(&self, exam: &Exam, task: &Task, call: &Call) -> Result<TaskOutcome, ProgramFailure> {
-        let Some(&Some(index)) = task.questions.first() else {
+        let Some(&Some(index)) = task.graded_runs.first() else {
             return Ok(TaskOutcome { attempts: Vec::new(), text: None });
         };
-        let (question, begun) = (&exam.questions[index], Instant::now());
-        let sample = exam.sample(index).map_err(|error| ProgramFailure::of_ours(question, &error.message))?;
+        let (graded_run, begun) = (&exam.graded_runs[index], Instant::now());
+        let sample = exam.sample(index).map_err(|error| ProgramFailure::of_ours(graded_run, &error.message))?;
         self.limit.retries.excuse(begun.elapsed());
         let (copy, arguments) = (self.copy_with_inputs(task)?, python_arguments());
         let launch = Launch { words: self.python, arguments: &arguments, ..self.launch(copy.as_ref()) };
-        let outcome = catch_panic(|| attempt_call(question, call, sample, &launch));
+        let outcome = catch_panic(|| attempt_call(graded_run, call, sample, &launch));
         let CallOutcome { response, returned } =
-            outcome.map_err(|cause| ProgramFailure::of_ours(question, &cause))??;
+            outcome.map_err(|cause| ProgramFailure::of_ours(graded_run, &cause))??;
         Ok(TaskOutcome { attempts: vec![(index, response)], text: returned })
     }
 
@@ -118,19 +118,19 @@ impl Runnable<'_> {
         let bad_ending = ProgramFailure::of_ending(execution, "the program", self.limit.timeout);
         let can_be_forgiven = matches!(execution.ending, Ending::Exited(_) | Ending::TimedOut | Ending::Late);
         let is_marked =
-            |question: &Question| bad_ending.is_none() || (can_be_forgiven && question.protocol.accepts_any_exit);
-        let is_any_marked = task.questions.iter().flatten().any(|&index| is_marked(&exam.questions[index]));
+            |graded_run: &GradedRun| bad_ending.is_none() || (can_be_forgiven && graded_run.protocol.accepts_any_exit);
+        let is_any_marked = task.graded_runs.iter().flatten().any(|&index| is_marked(&exam.graded_runs[index]));
         if !is_any_marked && let Some(failure) = bad_ending {
             return Err(with_unread_input(failure, execution));
         }
         let settle = |(index, response): Attempt| {
             let response = match (response, &bad_ending) {
-                (Ok(mut response), Some(failure)) if is_marked(&exam.questions[index]) => {
+                (Ok(mut response), Some(failure)) if is_marked(&exam.graded_runs[index]) => {
                     response.marking.add_note(&failure.full.message);
                     Ok(response)
                 }
                 // What it did print comes first, unless that is nothing like an answer.
-                (Err(unmarked), Some(failure)) if is_marked(&exam.questions[index]) && unmarked.is_about_answer => {
+                (Err(unmarked), Some(failure)) if is_marked(&exam.graded_runs[index]) && unmarked.is_about_answer => {
                     Err(unmarked.note(&failure.full.message).with_errors(execution))
                 }
                 (_, Some(failure)) => Err(failure.clone()),
@@ -206,37 +206,37 @@ fn decoded(bytes: &[u8]) -> String {
 
 impl ProgramOutput {
     fn responses(&self, exam: &Exam, task: &Task) -> Vec<Attempt> {
-        let indices = || task.questions.iter().flatten().copied();
-        let all_fail = |failure: &dyn Fn(&Question) -> ProgramFailure| {
-            indices().map(|index| (index, Err(failure(&exam.questions[index])))).collect()
+        let indices = || task.graded_runs.iter().flatten().copied();
+        let all_fail = |failure: &dyn Fn(&GradedRun) -> ProgramFailure| {
+            indices().map(|index| (index, Err(failure(&exam.graded_runs[index])))).collect()
         };
         let text = match &self.text {
             Ok(text) => text,
-            Err(failure) => return all_fail(&|question| failure.clone().with_form(question)),
+            Err(failure) => return all_fail(&|graded_run| failure.clone().with_form(graded_run)),
         };
         let runs: Vec<&Run> = task.batch.0.iter().map(|(run, _)| *run).collect();
-        let questions: Vec<Option<&Question>> =
-            task.questions.iter().map(|index| Some(&exam.questions[(*index)?])).collect();
-        let outcomes = match catch_panic(|| mark_output(&runs, &questions, text)) {
+        let graded_runs: Vec<Option<&GradedRun>> =
+            task.graded_runs.iter().map(|index| Some(&exam.graded_runs[(*index)?])).collect();
+        let outcomes = match catch_panic(|| mark_output(&runs, &graded_runs, text)) {
             Ok(outcomes) => outcomes,
-            Err(cause) => return all_fail(&|question| ProgramFailure::of_ours(question, &cause)),
+            Err(cause) => return all_fail(&|graded_run| ProgramFailure::of_ours(graded_run, &cause)),
         };
         let attempt = |(index, outcome): (usize, Result<Response, Unmarked>)| {
             let failure = |unmarked| match unmarked {
-                Unmarked::Unreadable(why) => self.unreadable(&exam.questions[index], text, why),
-                Unmarked::Held(held) => ProgramFailure::held(&exam.questions[index], held),
+                Unmarked::Unreadable(why) => self.unreadable(&exam.graded_runs[index], text, why),
+                Unmarked::Held(held) => ProgramFailure::held(&exam.graded_runs[index], held),
             };
             (index, outcome.map_err(failure))
         };
         indices().zip(outcomes.into_iter().flatten()).map(attempt).collect()
     }
 
-    fn unreadable(&self, question: &Question, text: &str, why: Unreadable) -> ProgramFailure {
-        let message = match question.protocol.output_file {
-            _ if !text.trim().is_empty() => return ProgramFailure::unreadable(question, &self.place, text, why),
+    fn unreadable(&self, graded_run: &GradedRun, text: &str, why: Unreadable) -> ProgramFailure {
+        let message = match graded_run.protocol.output_file {
+            _ if !text.trim().is_empty() => return ProgramFailure::unreadable(graded_run, &self.place, text, why),
             Some(_) => format!("there is no output in {}", self.place),
             None => "the program gave no output".into(),
         };
-        ProgramFailure::new(UNREAD, message).with_form(question)
+        ProgramFailure::new(UNREAD, message).with_form(graded_run)
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::programs::Task;
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::answer::printed::AnswerReader;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
@@ -15,7 +15,7 @@ use crate::check::model::{AnswerForm, Clause, Measure, ProgramInput};
 const MOST_COMPARED: usize = 10;
 
 /// An error for each task that sends what an earlier one does, but needs another answer.
-pub fn conflicts(questions: &[Question], tasks: &[Task]) -> Vec<Diagnostic> {
+pub fn conflicts(graded_runs: &[GradedRun], tasks: &[Task]) -> Vec<Diagnostic> {
     let (mut alike, mut errors) = (FxHashMap::<_, Vec<&Task>>::default(), Vec::new());
     // A called function is handed the whole problem, or is only asked about it.
     for task in tasks.iter().filter(|task| task.message.call.is_none()) {
@@ -23,15 +23,17 @@ pub fn conflicts(questions: &[Question], tasks: &[Task]) -> Vec<Diagnostic> {
         let earlier = alike.entry((&task.message, &protocol.output_file)).or_default();
         let has_same_form = |other: &&&Task| other.batch.protocol().form().main == protocol.form().main;
         let clash = earlier.iter().filter(has_same_form).take(MOST_COMPARED).find_map(|other| {
-            let pairs = other.questions.iter().zip(&task.questions).filter_map(|(first, second)| first.zip(*second));
-            let mut pairs = pairs.map(|(first, second)| [&questions[first], &questions[second]]);
+            let pairs =
+                other.graded_runs.iter().zip(&task.graded_runs).filter_map(|(first, second)| first.zip(*second));
+            let mut pairs = pairs.map(|(first, second)| [&graded_runs[first], &graded_runs[second]]);
             pairs.find(|[first, second]| first.rejects(second) && second.rejects(first))
         });
         let Some(clash) = clash else {
             earlier.push(task);
             continue;
         };
-        let [first, second] = clash.map(|question| format!("{} ({:?})", quote(&question.run.name), question.run.span));
+        let [first, second] =
+            clash.map(|graded_run| format!("{} ({:?})", quote(&graded_run.run.name), graded_run.run.span));
         let help = if task.message == ProgramInput::default() {
             "nothing is sent to the program: add `input` or `arguments`"
         } else {
@@ -45,7 +47,7 @@ pub fn conflicts(questions: &[Question], tasks: &[Task]) -> Vec<Diagnostic> {
     errors
 }
 
-impl Question<'_> {
+impl GradedRun<'_> {
     /// A right answer, as `name: value` lines of the results that are `wanted`.
     fn model_answer(&self, wanted: &[Measure]) -> String {
         let evaluation = Evaluation::new(self.run, Needs::whole(wanted.iter().copied()), self.limits);

@@ -11,7 +11,7 @@ use super::conflicts::conflicts;
 use super::programs::MOST_OUTPUT;
 pub use super::programs::Task;
 use super::secrecy::redacted;
-use crate::answer::mark::{Question, lacking, model_answer, why_model_answer_fails};
+use crate::answer::mark::{GradedRun, lacking, model_answer, why_model_answer_fails};
 use crate::answer::printed::SolvedRun;
 use crate::base::source::wording::{quote, series};
 use crate::base::source::{Diagnostic, Span};
@@ -22,11 +22,11 @@ use crate::lang::expr::{Fault, fault};
 use crate::lang::syntax::{Called, Key};
 use crate::solve::search::Limits;
 
-/// The runs that a submission is marked on, as questions, and the starts of its program that answer them, as tasks.
+/// The runs that a submission is marked on, and the starts of its program that answer them, as tasks.
 #[derive(Default)]
 pub struct Exam<'a> {
-    pub questions: Vec<Question<'a>>,
-    /// For each question, the states on which a student's heuristic or problem is tried.
+    pub graded_runs: Vec<GradedRun<'a>>,
+    /// For each graded run, the states on which a student's heuristic or problem is tried.
     samples: Vec<OnceLock<Result<Sample, Fault>>>,
     pub tasks: Vec<Task<'a>>,
     pub ungraded: Vec<Ungraded>,
@@ -76,7 +76,7 @@ impl<'a> Exam<'a> {
         let runs: Vec<&Run> = all.iter().map(|(.., run)| *run).collect();
         let prepared = runner.each(&runs, |index, limits| {
             let (file, entry, run) = all[index];
-            Question::new(file, entry, run, [limits, runner.limits])
+            GradedRun::new(file, entry, run, [limits, runner.limits])
         });
 
         let mut overrides = compiler.overrides.iter().flat_map(|block| &block.settings);
@@ -92,8 +92,8 @@ impl<'a> Exam<'a> {
             }
             errors.extend(if shows_hidden { suite_errors } else { redacted(suite, suite_errors, is_hidden_by_flag) });
         }
-        errors.extend(conflicts(&exam.questions, &exam.tasks));
-        if errors.is_empty() && exam.questions.is_empty() {
+        errors.extend(conflicts(&exam.graded_runs, &exam.tasks));
+        if errors.is_empty() && exam.graded_runs.is_empty() {
             let error =
                 Diagnostic::error("no run can be graded: none expects a result that its `output` or `call` gives");
             let reasons =
@@ -106,41 +106,44 @@ impl<'a> Exam<'a> {
     /// The exam of a suite whose runs are known to be fair. This starts no other thread, so a submission's clock may be
     /// running.
     pub fn made_up(suite: &'a Suite, shows_hidden: bool) -> Result<Self, Diagnostic> {
-        let question = |entry: &'a CompiledRun| {
+        let graded_run = |entry: &'a CompiledRun| {
             let run = entry.run.as_ref().ok()?;
-            Some(Question::new(&suite.file, entry, run, [run.limits.over(Limits::default()); 2]).0)
+            Some(GradedRun::new(&suite.file, entry, run, [run.limits.over(Limits::default()); 2]).0)
         };
         let mut exam = Self { shows_hidden, ..Self::default() };
-        let is_sound = exam.add(suite, &mut suite.entries.iter().filter_map(question)).is_empty();
+        let is_sound = exam.add(suite, &mut suite.entries.iter().filter_map(graded_run)).is_empty();
         is_sound.then_some(exam).ok_or_else(|| Diagnostic::error("a made-up run fails its own check"))
     }
 
-    pub fn sample(&self, question: usize) -> Result<&Sample, Fault> {
-        self.samples[question].get_or_init(|| Sample::of(&self.questions[question])).as_ref().map_err(Clone::clone)
+    pub fn sample(&self, graded_run: usize) -> Result<&Sample, Fault> {
+        self.samples[graded_run]
+            .get_or_init(|| Sample::of(&self.graded_runs[graded_run]))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// Fails if even a right program could not get full marks.
     fn check_task(&self, task: &Task) -> Result<(), Fault> {
         match task.message.call {
-            Some(_) => task.questions.iter().flatten().try_for_each(|&index| self.sample(index).map(drop)),
+            Some(_) => task.graded_runs.iter().flatten().try_for_each(|&index| self.sample(index).map(drop)),
             None => self.model_answer(task).map(drop),
         }
     }
 
     /// What a right program prints for `task`. The error is the instructor's: it would not get full marks.
     pub fn model_answer(&self, task: &Task) -> Result<String, Fault> {
-        let questions: Vec<Option<&Question>> =
-            task.questions.iter().map(|index| index.map(|index| &self.questions[index])).collect();
-        let first = questions.iter().flatten().next().ok_or_else(|| fault("nothing is marked here"))?;
+        let graded_runs: Vec<Option<&GradedRun>> =
+            task.graded_runs.iter().map(|index| index.map(|index| &self.graded_runs[index])).collect();
+        let first = graded_runs.iter().flatten().next().ok_or_else(|| fault("nothing is marked here"))?;
         let named: Vec<BTreeSet<Measure>> =
-            questions.iter().map(|question| question.unwrap_or(first).printed_measures()).collect();
+            graded_runs.iter().map(|graded_run| graded_run.unwrap_or(first).printed_measures()).collect();
         let mut results = Vec::new();
-        for (((run, protocol), question), named) in task.batch.0.iter().zip(&questions).zip(&named) {
-            let has_path = question.map_or(!run.problem.is_unsolvable(), Question::has_path);
+        for (((run, protocol), graded_run), named) in task.batch.0.iter().zip(&graded_runs).zip(&named) {
+            let has_path = graded_run.map_or(!run.problem.is_unsolvable(), GradedRun::has_path);
             let mut stated = protocol.form().measures(has_path);
             stated.retain(|measure| named.contains(measure) && (has_path || !measure.needs_path()));
             let without_search = [(Measure::Solved, ResultValue::Bool(false))].into();
-            let known = question.map(|question| &question.reference).or((!has_path).then_some(&without_search));
+            let known = graded_run.map(|graded_run| &graded_run.reference).or((!has_path).then_some(&without_search));
             // The search is repeated only for what the form has and the run does not expect.
             results.push(match known.filter(|known| stated.iter().all(|measure| known.contains_key(measure))) {
                 Some(known) => known.clone(),
@@ -154,7 +157,7 @@ impl<'a> Exam<'a> {
         let solutions: Vec<SolvedRun> = cases
             .map(|(((run, protocol), results), named)| SolvedRun { run, form: protocol.form(), results, named })
             .collect();
-        match model_answer(&solutions, &questions) {
+        match model_answer(&solutions, &graded_runs) {
             Some((text, _)) if text.len() <= MOST_OUTPUT => Ok(text),
             Some(_) => {
                 let error =
@@ -164,28 +167,28 @@ impl<'a> Exam<'a> {
                     .with_run_name(Diagnostic::error(error).help("read fewer results, or use a smaller problem"))
                     .into())
             }
-            None => Err(why_model_answer_fails(&solutions, &questions).into()),
+            None => Err(why_model_answer_fails(&solutions, &graded_runs).into()),
         }
     }
 
-    /// Whether a student may see more of `question` than its name, score, hint and kind of failure.
-    pub fn shows(&self, question: &Question) -> bool {
-        self.shows_hidden || !question.protocol.is_hidden
+    /// Whether a student may see more of `graded_run` than its name, score, hint and kind of failure.
+    pub fn shows(&self, graded_run: &GradedRun) -> bool {
+        self.shows_hidden || !graded_run.protocol.is_hidden
     }
 
-    /// Takes a question from `prepared` for each chosen run of `suite`, and returns the suite's errors.
+    /// Takes a graded run from `prepared` for each chosen run of `suite`, and returns the suite's errors.
     fn add(
         &mut self,
         suite: &'a Suite,
-        prepared: &mut impl Iterator<Item = Result<Question<'a>, Vec<Diagnostic>>>,
+        prepared: &mut impl Iterator<Item = Result<GradedRun<'a>, Vec<Diagnostic>>>,
     ) -> Vec<Diagnostic> {
         let mut errors: IndexSet<Diagnostic> = suite.all_errors().into_iter().cloned().collect();
         let mut indices = Vec::new();
         for entry in &suite.entries {
             errors.extend(entry.protocol.as_ref().err().into_iter().flatten().cloned());
-            let question = if entry.is_chosen && entry.run.is_ok() { prepared.next() } else { None };
-            indices.push(match question {
-                Some(Ok(question)) => self.add_question(question),
+            let graded_run = if entry.is_chosen && entry.run.is_ok() { prepared.next() } else { None };
+            indices.push(match graded_run {
+                Some(Ok(graded_run)) => self.add_graded_run(graded_run),
                 Some(Err(more)) => {
                     errors.extend(more);
                     None
@@ -195,11 +198,13 @@ impl<'a> Exam<'a> {
         }
         for members in batches(&suite.entries) {
             let case = |&member: &usize| suite.entries[member].gradable();
-            let questions: Vec<Option<usize>> = members.iter().map(|&member| indices[member]).collect();
+            let graded_runs: Vec<Option<usize>> = members.iter().map(|&member| indices[member]).collect();
             let cases: Option<Vec<_>> = members.iter().map(case).collect();
-            let Some(batch) = cases.map(CaseBatch).filter(|_| questions.iter().any(Option::is_some)) else { continue };
+            let Some(batch) = cases.map(CaseBatch).filter(|_| graded_runs.iter().any(Option::is_some)) else {
+                continue;
+            };
             match batch.program_input() {
-                Ok(message) => self.tasks.push(Task { batch, message, questions }),
+                Ok(message) => self.tasks.push(Task { batch, message, graded_runs }),
                 Err(error) => drop(errors.insert(*error)),
             }
         }
@@ -207,21 +212,21 @@ impl<'a> Exam<'a> {
     }
 
     /// Returns its index. It is left out if its form gives nothing to grade.
-    fn add_question(&mut self, question: Question<'a>) -> Option<usize> {
-        let gives = question.form_gives();
+    fn add_graded_run(&mut self, graded_run: GradedRun<'a>) -> Option<usize> {
+        let gives = graded_run.form_gives();
         let (graded, others): (Vec<_>, Vec<_>) =
-            question.run.clauses().partition(|clause| question.grades(clause, &gives));
-        if self.shows(&question) {
+            graded_run.run.clauses().partition(|clause| graded_run.grades(clause, &gives));
+        if self.shows(&graded_run) {
             self.ungraded.extend(others.into_iter().map(|clause| Ungraded::of(clause, &gives)));
-            if let Some(accepted_paths) = question.accepted_paths {
-                self.warnings.extend(accepted_paths.warning(question.run, question.protocol));
+            if let Some(accepted_paths) = graded_run.accepted_paths {
+                self.warnings.extend(accepted_paths.warning(graded_run.run, graded_run.protocol));
             }
         }
-        if graded.is_empty() && !question.protocol.calls(Called::Problem) {
+        if graded.is_empty() && !graded_run.protocol.calls(Called::Problem) {
             return None;
         }
         self.samples.push(OnceLock::new());
-        self.questions.push(question);
-        Some(self.questions.len() - 1)
+        self.graded_runs.push(graded_run);
+        Some(self.graded_runs.len() - 1)
     }
 }

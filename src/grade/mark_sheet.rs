@@ -6,7 +6,7 @@ use super::attempt::Attempt;
 use super::exam::Exam;
 use super::marks::{Invocation, Mark, PartMark};
 use super::programs::ProgramFailure;
-use crate::answer::mark::{Marking, Question, Response};
+use crate::answer::mark::{GradedRun, Marking, Response};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
@@ -18,7 +18,7 @@ const MOST_ITEMS: usize = 2_000_000;
 /// One submission's marks on one exam, as they are gathered.
 pub struct MarkSheet<'a> {
     pub exam: &'a Exam<'a>,
-    /// By the index of the question.
+    /// By the index of the graded run.
     pub marks: BTreeMap<usize, Mark>,
     /// The answers to the visible runs, unless they are too long to keep.
     pub responses: Option<Vec<(usize, Response)>>,
@@ -34,8 +34,8 @@ impl<'a> MarkSheet<'a> {
     /// `attempts` are those of one task. There is a `invocation` if the program was started.
     pub fn record(&mut self, attempts: Vec<Attempt>, mut invocation: Option<Invocation>) {
         for (index, response) in attempts {
-            let question = &self.exam.questions[index];
-            let (mut mark, is_shown) = (self.mark(question, &response), self.exam.shows(question));
+            let graded_run = &self.exam.graded_runs[index];
+            let (mut mark, is_shown) = (self.mark(graded_run, &response), self.exam.shows(graded_run));
             if is_shown && !mark.failures.is_empty() {
                 mark.invocation = invocation.clone();
                 if let Some(first @ Invocation::Command { .. }) = &mut invocation {
@@ -52,8 +52,8 @@ impl<'a> MarkSheet<'a> {
         }
     }
 
-    fn mark(&self, question: &Question, response: &Result<Response, ProgramFailure>) -> Mark {
-        let (protocol, is_shown) = (question.protocol, self.exam.shows(question));
+    fn mark(&self, graded_run: &GradedRun, response: &Result<Response, ProgramFailure>) -> Mark {
+        let (protocol, is_shown) = (graded_run.protocol, self.exam.shows(graded_run));
         let (Marking { mut failures, earned, remark, .. }, summary) = match response {
             Ok(response) => (response.marking.clone(), "the answer is wrong"),
             Err(failure) => (Marking::void(*failure.full.clone()), failure.summary),
@@ -80,8 +80,8 @@ impl<'a> MarkSheet<'a> {
             is_shown && would_earn.is_none() && !protocol.part_points.is_empty() && part.points > Number::ZERO
         });
         Mark {
-            file: question.file.into(),
-            name: question.run.name.clone(),
+            file: graded_run.file.into(),
+            name: graded_run.run.name.clone(),
             score,
             points: protocol.full_points(),
             would_earn,

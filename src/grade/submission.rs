@@ -84,7 +84,7 @@ impl<'a> Grader<'a> {
         checks: &'a SpotChecks<'a>,
         progress: &'a Progress,
     ) -> Self {
-        let rules = exam.questions.iter().map(|question| RulesId::of(question.run)).collect();
+        let rules = exam.graded_runs.iter().map(|graded_run| RulesId::of(graded_run.run)).collect();
         Self { exam, settings, predictions: Predictions::new(ExamKind::Written, exam, rules), probes, checks, progress }
     }
 
@@ -146,7 +146,7 @@ impl<'a> Grader<'a> {
                     sheet.record(TaskOutcome::failed(task, &ProgramFailure::new(summary, *summary)).attempts, None)
                 }
             }
-            task.questions.iter().flatten().for_each(|_| self.progress.advance());
+            task.graded_runs.iter().flatten().for_each(|_| self.progress.advance());
         }
         Ok(())
     }

@@ -121,7 +121,7 @@ impl SolutionProgram {
             Ok(response) => Some((index, "the answer is wrong", response.marking.failures.into_iter().next()?)),
             Err(failure) => Some((index, failure.summary, *failure.full)),
         })?;
-        let message = format!("`solution` fails the written run {}: {kind}", quote(&exam.questions[index].run.name));
+        let message = format!("`solution` fails the written run {}: {kind}", quote(&exam.graded_runs[index].run.name));
         // Students may see this error, and the details may quote the solution or a hidden run.
         Some(match exam.shows_hidden {
             true => Diagnostic { notes: details.notes, ..Diagnostic::error(format!("{message}; {}", details.message)) },

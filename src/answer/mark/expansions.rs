@@ -1,7 +1,7 @@
 //! Holds a program's order or trace to the run's own search.
 
 use super::any_ties::{Departure, follow};
-use super::question::Question;
+use super::graded_run::GradedRun;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::count;
@@ -51,7 +51,7 @@ pub struct WrongStep {
     pub diagnostic: Diagnostic,
 }
 
-impl Question<'_> {
+impl GradedRun<'_> {
     /// Where `order` leaves the run's search. If that is only a matter of ties, a note says where more goes wrong.
     pub fn first_wrong_step(&self, order: &[State]) -> Option<WrongStep> {
         let WrongStep { index, diagnostic } = self.settle_expansions(None, Some(order), &mut Results::new())?;

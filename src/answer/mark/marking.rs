@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::question::{Question, lacking};
+use super::graded_run::{GradedRun, lacking};
 use crate::answer::printed::{Answer, OrderOrigin};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
@@ -65,7 +65,7 @@ impl Marking {
     }
 }
 
-impl Question<'_> {
+impl GradedRun<'_> {
     pub fn mark(&self, answer: &Answer) -> Marking {
         let mut marking = self.mark_if_legal(answer).unwrap_or_else(|failure| Marking::void(*failure));
         if answer.order_origin == OrderOrigin::Watched && !marking.failures.is_empty() {

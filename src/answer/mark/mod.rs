@@ -1,13 +1,13 @@
 //! Holds a program's answer to a run's own expectations.
 //!
-//! In go a [`Question`], which is a run with its own results, and an output. Out comes a [`Marking`], or why there is
+//! In go a [`GradedRun`], which is a run with its own results, and an output. Out comes a [`Marking`], or why there is
 //! none. Begin at `review`, which compares the readings of an output; `marking` judges one of them.
 
 mod any_ties;
 mod expansions;
+mod graded_run;
 mod marking;
 mod model_answer;
-mod question;
 mod results;
 mod review;
 mod route;
@@ -16,9 +16,9 @@ mod tests;
 mod tie_dependence;
 mod watched;
 
+pub use graded_run::{GradedRun, lacking};
 pub use marking::Marking;
 pub use model_answer::{model_answer, printed_measures, why_model_answer_fails};
-pub use question::{Question, lacking};
 pub use results::{are_alike, are_spellings};
 pub use review::{Held, Response, Unmarked, mark_output};
 pub use watched::WatchedSearch;

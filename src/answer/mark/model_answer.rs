@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::question::Question;
+use super::graded_run::GradedRun;
 use super::review::{Response, Unmarked, mark_output};
 use crate::answer::printed::{ListStyle, SolvedRun, write_answers};
 use crate::base::source::Diagnostic;
@@ -19,7 +19,7 @@ pub fn printed_measures(protocol: &Protocol, expects: impl IntoIterator<Item = M
     }
 }
 
-impl Question<'_> {
+impl GradedRun<'_> {
     pub fn printed_measures(&self) -> BTreeSet<Measure> {
         printed_measures(self.protocol, self.run.clauses().flat_map(Clause::answer_measures))
     }
@@ -42,26 +42,26 @@ impl Question<'_> {
     }
 }
 
-/// `runs` are sent together, and those that are marked have a question. `None` unless `text` can be read at all.
+/// `runs` are sent together, and those that are marked are in `graded_runs`. `None` unless `text` can be read at all.
 /// `grade` lines are left aside, as the scenario's own search need not meet them.
-fn earns_full_marks(runs: &[&Run], questions: &[Option<&Question>], text: &str) -> Option<bool> {
+fn earns_full_marks(runs: &[&Run], graded_runs: &[Option<&GradedRun>], text: &str) -> Option<bool> {
     let passes = |outcome| match outcome {
         Ok(Response { marking, .. }) => Some(!marking.is_wrong && !marking.is_incomplete),
         Err(Unmarked::Held(_)) => Some(false),
         Err(Unmarked::Unreadable(_)) => None,
     };
-    mark_output(runs, questions, text).into_iter().flatten().map(passes).min().flatten()
+    mark_output(runs, graded_runs, text).into_iter().flatten().map(passes).min().flatten()
 }
 
 /// The plainest text for `solutions` that gets full marks, and how it is laid out.
-pub fn model_answer(solutions: &[SolvedRun], questions: &[Option<&Question>]) -> Option<(String, ListStyle)> {
+pub fn model_answer(solutions: &[SolvedRun], graded_runs: &[Option<&GradedRun>]) -> Option<(String, ListStyle)> {
     let runs: Vec<&Run> = solutions.iter().map(|solution| solution.run).collect();
     let mut texts = ListStyle::ALL.into_iter().map(|layout| (write_answers(solutions, layout), layout));
-    texts.find(|(text, _)| earns_full_marks(&runs, questions, text) == Some(true))
+    texts.find(|(text, _)| earns_full_marks(&runs, graded_runs, text) == Some(true))
 }
 
 /// The instructor's error, where there is no [`model_answer`].
-pub fn why_model_answer_fails(solutions: &[SolvedRun], questions: &[Option<&Question>]) -> Diagnostic {
+pub fn why_model_answer_fails(solutions: &[SolvedRun], graded_runs: &[Option<&GradedRun>]) -> Diagnostic {
     let runs: Vec<&Run> = solutions.iter().map(|solution| solution.run).collect();
     let text = write_answers(solutions, ListStyle::Plain);
     let why = |outcome| match outcome? {
@@ -69,7 +69,7 @@ pub fn why_model_answer_fails(solutions: &[SolvedRun], questions: &[Option<&Ques
         Err(Unmarked::Held(held)) => Some(held.reason.into()),
         Err(Unmarked::Unreadable(unreadable)) => Some(unreadable.why),
     };
-    let mut failures = solutions.iter().zip(mark_output(&runs, questions, &text));
+    let mut failures = solutions.iter().zip(mark_output(&runs, graded_runs, &text));
     let failure = failures.find_map(|(solution, outcome)| Some((solution, why(outcome)?)));
     let (solution, why) = failure.unwrap_or((&solutions[0], "it cannot be read".into()));
     let lines: Vec<_> = text.lines().take(12).map(|line| shorten(line, 160)).collect();

@@ -1,7 +1,7 @@
 //! Marks what a program printed: right, wrong, or held for review if that depends on how it is read.
 
+use super::graded_run::GradedRun;
 use super::marking::Marking;
-use super::question::Question;
 use crate::answer::printed::{Answer, AnswerReader, CaseAssignment, Reading, assignments, read_json};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
@@ -65,23 +65,23 @@ impl Held {
     }
 }
 
-/// The outcome for each of `runs`, which were sent together, unless it has no question.
+/// The outcome for each of `runs`, which were sent together, unless it is not graded.
 ///
 /// Where a missing answer leaves it open which belongs to which case, the student has the benefit of the doubt.
-pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -> Vec<Option<MarkOutcome>> {
-    let Some(form) = questions.iter().flatten().next().map(|question| question.protocol.form()) else {
+pub fn mark_output(runs: &[&Run], graded_runs: &[Option<&GradedRun>], text: &str) -> Vec<Option<MarkOutcome>> {
+    let Some(form) = graded_runs.iter().flatten().next().map(|graded_run| graded_run.protocol.form()) else {
         return Vec::new();
     };
     let marked = |way: &CaseAssignment| -> Vec<Option<MarkOutcome>> {
         let outcome =
-            |(case, question): (usize, &Option<&Question>)| Some((*question)?.mark_case(way, case, runs.len()));
-        questions.iter().enumerate().map(outcome).collect()
+            |(case, graded_run): (usize, &Option<&GradedRun>)| Some((*graded_run)?.mark_case(way, case, runs.len()));
+        graded_runs.iter().enumerate().map(outcome).collect()
     };
     let scores = |outcomes: &[Option<MarkOutcome>]| -> Vec<Score> {
-        let score = |(question, outcome): (&Option<&Question>, &Option<MarkOutcome>)| {
-            Some((*question)?.best_score(outcome.as_ref()?))
+        let score = |(graded_run, outcome): (&Option<&GradedRun>, &Option<MarkOutcome>)| {
+            Some((*graded_run)?.best_score(outcome.as_ref()?))
         };
-        questions.iter().zip(outcomes).map(|case| score(case).unwrap_or_default()).collect()
+        graded_runs.iter().zip(outcomes).map(|case| score(case).unwrap_or_default()).collect()
     };
     let earning = |scores: &[Score]| scores.iter().filter(|score| **score > Score::default()).count();
     let (rivals, ways): (Vec<_>, Vec<_>) = assignments(runs, form, text).into_iter().partition(|way| way.is_rival);
@@ -98,7 +98,7 @@ pub fn mark_output(runs: &[&Run], questions: &[Option<&Question>], text: &str) -
     outcomes
 }
 
-impl Question<'_> {
+impl GradedRun<'_> {
     fn score(&self, marking: &Marking) -> Score {
         let rewards = |earned: &Vec<bool>| {
             let rewards = self.protocol.part_points.iter().zip(earned).filter(|(_, is_earned)| **is_earned);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::question::Question;
+use super::graded_run::GradedRun;
 use crate::answer::printed::Answer;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
@@ -68,7 +68,7 @@ fn search(run: &Run, number: usize, needs: Needs, limits: Limits) -> Option<Resu
     Some(results)
 }
 
-impl Question<'_> {
+impl GradedRun<'_> {
     /// The expected results for which no rule says which other values are right.
     fn unjudged_results(&self) -> Vec<Measure> {
         use Measure::*;

@@ -4,7 +4,7 @@
 //! answer counts just where the scenario's own search counts it. Under `count_goal true`, a program that asks about
 //! `S` and `A`, and then returns a path to `G`, has the order `[S, A, G]`.
 
-use super::question::Question;
+use super::graded_run::GradedRun;
 use crate::check::model::{Measure, ResultValue, Results};
 use crate::lang::expr::Fault;
 use crate::solve::search::{State, StopRule};
@@ -17,7 +17,7 @@ pub struct WatchedSearch<'a> {
     pub goal: Option<&'a State>,
 }
 
-impl Question<'_> {
+impl GradedRun<'_> {
     /// Those of `order`, `expanded` and `generated` that this run takes from watching.
     pub fn watched_measures(&self) -> Vec<Measure> {
         self.protocol.call.as_ref().map_or(Vec::new(), |call| call.watched(&self.run.strategy))

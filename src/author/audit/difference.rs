@@ -1,7 +1,7 @@
 //! Whether a rival changes a result that a run expects, and from what to what.
 
 use super::audited_run::{AuditedRun, can_change};
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::answer::printed::ListStyle;
 use crate::base::source::Span;
 use crate::base::source::wording::{quote, shorten};
@@ -84,10 +84,10 @@ pub fn compare(member: &AuditedRun, rival: &Rival, budget: &mut Budget) -> Rival
 
 /// Whether a program that behaves as `rival` would get full marks.
 fn gets_full_marks(member: &AuditedRun, rival: &Run, limits: Limits) -> Option<bool> {
-    let question = Question::new("", member.entry, member.run, [limits; 2]).0.ok()?;
-    let named = &question.printed_measures();
+    let graded_run = GradedRun::new("", member.entry, member.run, [limits; 2]).0.ok()?;
+    let named = &graded_run.printed_measures();
     let evaluation = Evaluation::new(rival, Needs::whole(named.iter().copied().chain([Measure::Path])), limits);
-    question.accepts_rival(rival, &evaluation.results_with(named.iter().copied()).ok()?, named, &ListStyle::ALL)
+    graded_run.accepts_rival(rival, &evaluation.results_with(named.iter().copied()).ok()?, named, &ListStyle::ALL)
 }
 
 /// The first number or list item that `clause` reads and that differs in the rival's `evaluation`.

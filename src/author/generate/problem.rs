@@ -7,7 +7,7 @@ use super::generator::ProblemGenerator;
 use super::mutants::Mutant;
 use super::problem_parts::ProblemParts;
 use super::text::MadeUpCase;
-use crate::answer::mark::{Question, model_answer};
+use crate::answer::mark::{GradedRun, model_answer};
 use crate::answer::printed::SolvedRun;
 use crate::check::compile::{RunSpec, Suite};
 use crate::check::evaluate::{Evaluation, Needs};
@@ -239,16 +239,16 @@ impl<'m> MadeUpProblem<'m> {
         let run = entry.run.as_ref().ok()?;
         let limits = run.limits.over(Limits::default());
         let accepted_paths = self.generator.accepted_paths.filter(|_| self.has_path());
-        let question = Question::with_accepted_paths("", entry, run, [limits; 2], accepted_paths).0.ok()?;
-        let form = question.protocol.form();
+        let graded_run = GradedRun::with_accepted_paths("", entry, run, [limits; 2], accepted_paths).0.ok()?;
+        let form = graded_run.protocol.form();
         let (text, style) =
-            model_answer(&[SolvedRun { run, form, results: &self.results, named }], &[Some(&question)])?;
+            model_answer(&[SolvedRun { run, form, results: &self.results, named }], &[Some(&graded_run)])?;
         let marking = WORK_PER_TEXT / 4 + text.len() as u64 + self.work;
-        budget.spend(question.work + 2 * marking);
+        budget.spend(graded_run.work + 2 * marking);
         let fails = |effect: &MutantEffect| {
             let MutantEffect::Printed(rival, results) = effect else { return false };
             budget.spend(marking);
-            question.accepts_rival(rival, results, named, &[style]) != Some(true)
+            graded_run.accepts_rival(rival, results, named, &[style]) != Some(true)
         };
         Some(effects.iter().map(fails).collect())
     }

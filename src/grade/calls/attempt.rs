@@ -9,7 +9,7 @@ use super::sample::Sample;
 use super::search::SearchRecord;
 use super::session::{Session, Stop, held_for_scenario};
 use super::trial::{MetStates, Trial, TrialStop, with_state};
-use crate::answer::mark::{Marking, Question, Response};
+use crate::answer::mark::{GradedRun, Marking, Response};
 use crate::answer::printed::Answer;
 use crate::check::evaluate::HeuristicFindings;
 use crate::check::model::{Call, Clause};
@@ -28,7 +28,7 @@ pub struct CallOutcome {
 
 /// Python's process, once it has ended.
 struct EndedProcess<'a> {
-    question: &'a Question<'a>,
+    graded_run: &'a GradedRun<'a>,
     execution: Execution,
     timeout: Duration,
 }
@@ -45,19 +45,19 @@ struct TrialRecord<'a> {
 
 /// `launch` starts Python. The error is that it could not be started, or is the instructor's.
 pub fn attempt_call<'a>(
-    question: &'a Question<'a>,
+    graded_run: &'a GradedRun<'a>,
     call: &'a Call,
     sample: &'a Sample,
     launch: &Launch,
 ) -> Result<CallOutcome, ProgramFailure> {
     let (process, response, returned) = if call.calls(Called::Search) {
-        let (process, record) = in_session(question, call, launch, SearchRecord::of)?;
+        let (process, record) = in_session(graded_run, call, launch, SearchRecord::of)?;
         let returned = record.returned.as_ref().ok().map(|returned| returned.shown.clone());
         let response = process.mark_search(record);
         (process, response, returned)
     } else {
-        let met = MetStates { problem: &question.run.problem, sample, states: Default::default() };
-        let (process, record) = in_session(question, call, launch, |session| TrialRecord::of(session, met))?;
+        let met = MetStates { problem: &graded_run.run.problem, sample, states: Default::default() };
+        let (process, record) = in_session(graded_run, call, launch, |session| TrialRecord::of(session, met))?;
         let response = process.mark_trial(record);
         (process, response, None)
     };
@@ -75,13 +75,13 @@ pub fn attempt_call<'a>(
 }
 
 fn in_session<'a, T: Send>(
-    question: &'a Question<'a>,
+    graded_run: &'a GradedRun<'a>,
     call: &'a Call,
     launch: &Launch,
     dialogue: impl FnOnce(&mut Session) -> T + Send,
 ) -> Result<(EndedProcess<'a>, T), ProgramFailure> {
     let (execution, (outcome, is_ready)) = launch.converse(|channel| {
-        let mut session = Session::new(question, call, channel);
+        let mut session = Session::new(graded_run, call, channel);
         (dialogue(&mut session), session.is_ready)
     })?;
     if !is_ready && matches!(execution.ending, Ending::Exited(status) if !status.success()) {
@@ -89,7 +89,7 @@ fn in_session<'a, T: Send>(
         let failure = failure.with_errors(&execution);
         return Err(failure.note("calls need Python 3.8 or later; `python` under `[grade]` in scn.toml names another"));
     }
-    Ok((EndedProcess { question, execution, timeout: launch.limit.timeout }, outcome))
+    Ok((EndedProcess { graded_run, execution, timeout: launch.limit.timeout }, outcome))
 }
 
 impl<'a> TrialRecord<'a> {
@@ -111,7 +111,7 @@ impl Trial<'_, '_, '_> {
             sample.tried().try_for_each(|state| self.compare_children(state))?;
             self.check_cycle()?;
         }
-        let named = self.session.question.run.clauses().flat_map(Clause::estimated_states);
+        let named = self.session.graded_run.run.clauses().flat_map(Clause::estimated_states);
         for state in sample.tried().chain(named).filter(|_| call.calls(Called::Heuristic)) {
             self.estimate(state, None)?;
         }
@@ -122,28 +122,28 @@ impl Trial<'_, '_, '_> {
 impl EndedProcess<'_> {
     fn mark_search(&self, record: SearchRecord) -> Result<Response, ProgramFailure> {
         let answer = match &record.returned {
-            Ok(returned) => record.answer(self.question, returned).map_err(|stop| self.failure(stop))?,
+            Ok(returned) => record.answer(self.graded_run, returned).map_err(|stop| self.failure(stop))?,
             Err(stop) => {
                 return Err(record
-                    .notes(self.question)
+                    .notes(self.graded_run)
                     .into_iter()
                     .fold(self.failure(stop.clone()), ProgramFailure::note));
             }
         };
-        Ok(Response { marking: self.question.mark(&answer), answer })
+        Ok(Response { marking: self.graded_run.mark(&answer), answer })
     }
 
     fn mark_trial(
         &self,
         TrialRecord { met, current, search, waited }: TrialRecord,
     ) -> Result<Response, ProgramFailure> {
-        let question = self.question;
+        let graded_run = self.graded_run;
         // A heuristic that still answers is not stuck, but weak or slow.
         let is_only_slow = matches!(self.execution.ending, Ending::TimedOut) && waited < self.timeout / 4;
         let results = match search {
             Ok(SearchEnd::Ended(results)) => results,
             Ok(SearchEnd::Stopped(TrialStop::Session(Stop::Closed), expansions)) if is_only_slow => Err(gave_up_after(
-                question,
+                graded_run,
                 expansions,
                 &format!("when the {} s were over", self.timeout.as_secs_f64()),
             )),
@@ -157,12 +157,12 @@ impl EndedProcess<'_> {
             }
         };
         let (mut marking, remark);
-        if question.protocol.calls(Called::Heuristic) {
-            let findings = findings(question, &met).map_err(|error| held_for_scenario(question, &error))?;
-            marking = question.mark_own_search(results, &findings);
+        if graded_run.protocol.calls(Called::Heuristic) {
+            let findings = findings(graded_run, &met).map_err(|error| held_for_scenario(graded_run, &error))?;
+            marking = graded_run.mark_own_search(results, &findings);
             remark = met.sample.remark("the heuristic", met.states.values().filter(|state| state.h.is_some()).count());
         } else {
-            marking = question.mark_own_search(Ok(question.reference.clone()), &HeuristicFindings::default());
+            marking = graded_run.mark_own_search(Ok(graded_run.reference.clone()), &HeuristicFindings::default());
             remark = met.sample.remark("the problem", met.states.values().filter(|state| state.is_compared).count());
         }
         marking.remark = remark;
@@ -172,7 +172,7 @@ impl EndedProcess<'_> {
     fn failure(&self, stop: Stop) -> ProgramFailure {
         match stop {
             Stop::Failed(failure) => failure,
-            Stop::Scenario(error) => held_for_scenario(self.question, &error),
+            Stop::Scenario(error) => held_for_scenario(self.graded_run, &error),
             Stop::Closed => ProgramFailure::of_ending_alone(&self.execution, "the program", self.timeout)
                 .unwrap_or_else(|| {
                     ProgramFailure::new("the program crashed", "the program ended before its function had returned")

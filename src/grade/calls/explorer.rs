@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::base::number::Number;
 use crate::check::explain::Budget;
 use crate::lang::expr::Fault;
@@ -35,12 +35,12 @@ pub struct Explorer<'a> {
 
 /// The states along a good path from `state` to a goal, with its cost, if the budget is enough to find one.
 pub fn path_from(
-    question: &Question,
+    graded_run: &GradedRun,
     state: &State,
     most_work: u64,
     budget: &mut Budget,
 ) -> Option<(Vec<State>, Number)> {
-    let run = question.run;
+    let run = graded_run.run;
     let mut problem = if run.settings.get(&Key::Heuristic).is_some() {
         run.problem.clone()
     } else {
@@ -103,11 +103,11 @@ impl<'a> Explorer<'a> {
     }
 
     /// Gathers the states near the start, those along `own_path`, and those along other ways to a goal.
-    pub fn follow_searches(&mut self, question: &Question, own_path: &[State], wanted: usize) -> Result<(), Fault> {
+    pub fn follow_searches(&mut self, graded_run: &GradedRun, own_path: &[State], wanted: usize) -> Result<(), Fault> {
         let mut budget = Budget::new(WORK_OF_WALKS, Limits::default());
         let from_start = own_path.is_empty().then(|| {
             let budget = &mut Budget::new(4 * Budget::SECOND, Limits::default());
-            path_from(question, &self.problem.starts[0], u64::MAX, budget)
+            path_from(graded_run, &self.problem.starts[0], u64::MAX, budget)
         });
         let mut origins = from_start.flatten().map_or(own_path.to_vec(), |(path, _)| path);
         self.expand_along(&origins)?;
@@ -124,7 +124,7 @@ impl<'a> Explorer<'a> {
             let mut path = self.random_walk(origin, length, &mut rng)?;
             let end = path.pop().filter(|_| budget.left() > 0 && self.states.len() < 10 * wanted);
             let Some(end) = end else { break };
-            if let Some((rest, _)) = path_from(question, &end, WORK_OF_ONE, &mut budget) {
+            if let Some((rest, _)) = path_from(graded_run, &end, WORK_OF_ONE, &mut budget) {
                 path.extend(rest);
                 self.expand_along(&path)?;
                 origins.extend(path);

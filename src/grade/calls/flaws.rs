@@ -2,7 +2,7 @@
 
 use super::explorer::path_from;
 use super::trial::{MetStates, exceeds};
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::base::number::Number;
 use crate::check::evaluate::{HeuristicFindings, HeuristicFlaw, costs_to_goal};
 use crate::check::explain::Budget;
@@ -22,15 +22,15 @@ struct Estimates<'a> {
     goals: Vec<u32>,
 }
 
-pub fn findings(question: &Question, met: &MetStates) -> Result<HeuristicFindings, Fault> {
-    let (run, mut findings) = (question.run, HeuristicFindings::default());
+pub fn findings(graded_run: &GradedRun, met: &MetStates) -> Result<HeuristicFindings, Fault> {
+    let (run, mut findings) = (graded_run.run, HeuristicFindings::default());
     let named = run.clauses().flat_map(Clause::estimated_states);
     findings.estimates = named.filter_map(|state| Some((state.clone(), met.states.get(state)?.h?))).collect();
     if !run.clauses().flat_map(Clause::measures).any(Measure::is_of_heuristic) {
         return Ok(findings);
     }
     let estimates = Estimates::new(met, run.clauses().any(Clause::wants_flaw))?;
-    let overestimate = estimates.overestimate(question);
+    let overestimate = estimates.overestimate(graded_run);
     // A consistent heuristic is admissible, even if the move at fault is not among those that were tried.
     let inconsistency = estimates.inconsistency().or(overestimate.clone());
     for (property, flaw) in [(Measure::Admissible, overestimate), (Measure::Consistent, inconsistency)] {
@@ -83,7 +83,7 @@ impl<'a> Estimates<'a> {
         Some(self.with_way(from.0, HeuristicFlaw::of_move(problem, from, to, step.cost)?))
     }
 
-    fn overestimate(&self, question: &Question) -> Option<HeuristicFlaw> {
+    fn overestimate(&self, graded_run: &GradedRun) -> Option<HeuristicFlaw> {
         let (sample, count) = (self.met.sample, self.met.states.len());
         let among_met = costs_to_goal(&mut self.moves.clone(), &self.goals, count);
         let least_known = |(index, remaining): (u32, Option<Number>)| {
@@ -93,7 +93,7 @@ impl<'a> Estimates<'a> {
         let known = (0..).zip(among_met).filter_map(least_known).find(is_too_high);
         let (index, remaining) = match sample.total() {
             Some(_) => known?,
-            None => self.search_from(known.map(|(index, _)| index), question).or(known)?,
+            None => self.search_from(known.map(|(index, _)| index), graded_run).or(known)?,
         };
         let (state, h) = self.at(index);
         Some(self.with_way(state, HeuristicFlaw::of_estimate(self.met.problem, state, h, remaining)?))
@@ -102,7 +102,7 @@ impl<'a> Estimates<'a> {
     /// The first state with a path that is cheaper than its h, among `known` and those that h falls steeply from.
     ///
     /// Every path from an overestimated state has such a fall, and the last of them is at an overestimated state too.
-    fn search_from(&self, known: Option<u32>, question: &Question) -> Option<(u32, Number)> {
+    fn search_from(&self, known: Option<u32>, graded_run: &GradedRun) -> Option<(u32, Number)> {
         let mut steep: Vec<&WalkedMove> = self.steep_moves().filter(|_| known.is_none()).collect();
         // Those with a low h are likely to be near a goal, where a search is short.
         steep.sort_by_key(|step| self.at(step.to).1);
@@ -110,7 +110,7 @@ impl<'a> Estimates<'a> {
         let mut budget = Budget::new(Budget::SECOND, Limits::default());
         known.into_iter().chain(spread).find_map(|index| {
             let (state, h) = self.at(index);
-            let (_, cost) = path_from(question, state, WORK_OF_ONE, &mut budget)?;
+            let (_, cost) = path_from(graded_run, state, WORK_OF_ONE, &mut budget)?;
             exceeds(h, cost).then_some((index, cost))
         })
     }

@@ -1,6 +1,6 @@
 //! Calls the Python functions that a student wrote, and marks what they do. `docs/calls.md` has the rules.
 //!
-//! A question with a `call` comes in, and a marked answer goes out. Python is started like any other program, is sent
+//! A run with a `call` comes in, and a marked answer goes out. Python is started like any other program, is sent
 //! the package in `python/`, and runs the scenario's code. A `session` then passes messages between the two:
 //!
 //! - A student's search asks, and `scn` answers and keeps count. `search` makes an answer of that, like a printed one.

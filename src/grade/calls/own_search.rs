@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::session::Stop;
 use super::trial::{Trial, TrialStop};
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::count;
@@ -116,12 +116,12 @@ impl Sortable for AskingWorld<'_, '_, '_, '_> {
 }
 
 pub fn own_search(trial: &mut Trial) -> SearchEnd {
-    let (question, asks_heuristic) = (trial.session.question, trial.session.call.calls(Called::Heuristic));
-    let (run, most_of_use) = (question.run, most_useful_expansions(question));
+    let (graded_run, asks_heuristic) = (trial.session.graded_run, trial.session.call.calls(Called::Heuristic));
+    let (run, most_of_use) = (graded_run.run, most_useful_expansions(graded_run));
     let needs = Needs::whole(run.clauses().flat_map(Clause::measures).filter(|_| asks_heuristic));
-    let most_allowed = run.limits.searched.unwrap_or(question.limits.expanded);
+    let most_allowed = run.limits.searched.unwrap_or(graded_run.limits.expanded);
     // The time is the program's, and is kept with that.
-    let limits = Limits { expanded: most_allowed.min(most_of_use), seconds: f64::INFINITY, ..question.limits };
+    let limits = Limits { expanded: most_allowed.min(most_of_use), seconds: f64::INFINITY, ..graded_run.limits };
     let (expansions, stop) = Default::default();
     let world = AskingWorld { problem: &run.problem, trial: RefCell::new(trial), asks_heuristic, expansions, stop };
     let mut recorder = Recorder::new(run, needs);
@@ -137,7 +137,7 @@ pub fn own_search(trial: &mut Trial) -> SearchEnd {
             Ok(results)
         }
         (Err(Halt::GaveUp(gave_up)), _) => Err(gave_up_after(
-            question,
+            graded_run,
             expansions,
             match gave_up.limit {
                 Limit::Expanded if limits.expanded == most_allowed => "which is its limit",
@@ -150,17 +150,17 @@ pub fn own_search(trial: &mut Trial) -> SearchEnd {
 }
 
 /// The failure of all that needs the search's results.
-pub fn gave_up_after(question: &Question, expansions: u64, why: &str) -> Fault {
+pub fn gave_up_after(graded_run: &GradedRun, expansions: u64, why: &str) -> Fault {
     let message = format!("the search with your heuristic was stopped after {}, {why}", count(expansions, "expansion"));
-    Diagnostic::mismatch(message).label(&question.run.span, "").into()
+    Diagnostic::mismatch(message).label(&graded_run.run.span, "").into()
 }
 
 /// The number of expansions after which no mark can change.
-fn most_useful_expansions(question: &Question) -> u64 {
-    let needing = question.run.clauses().filter(|clause| clause.answer_measures().next().is_some());
+fn most_useful_expansions(graded_run: &GradedRun) -> u64 {
+    let needing = graded_run.run.clauses().filter(|clause| clause.answer_measures().next().is_some());
     let bound = |clause: &Clause| match clause.upper_bound() {
         Some((Measure::Expanded, bound)) => (bound.key() as u64).saturating_mul(FAR_BEYOND),
         _ => u64::MAX,
     };
-    needing.filter(|_| question.protocol.calls(Called::Heuristic)).map(bound).fold(ONLY_MEETING, u64::max)
+    needing.filter(|_| graded_run.protocol.calls(Called::Heuristic)).map(bound).fold(ONLY_MEETING, u64::max)
 }

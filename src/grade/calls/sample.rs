@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::explorer::Explorer;
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::count;
@@ -42,30 +42,30 @@ pub struct Sample {
 
 impl Sample {
     /// It is empty if the run needs none. The error is the instructor's.
-    pub fn of(question: &Question) -> Result<Self, Fault> {
-        let run = question.run;
+    pub fn of(graded_run: &GradedRun) -> Result<Self, Fault> {
+        let run = graded_run.run;
         let is_about_heuristic = run.clauses().flat_map(Clause::measures).any(Measure::is_of_heuristic);
-        match &question.protocol.call {
+        match &graded_run.protocol.call {
             Some(call) if call.calls(Called::Problem) || (call.calls(Called::Heuristic) && is_about_heuristic) => {
-                Self::new(question, call).map_err(|error| run.with_run_name(*error).into())
+                Self::new(graded_run, call).map_err(|error| run.with_run_name(*error).into())
             }
             _ => Ok(Self::default()),
         }
     }
 
-    fn new(question: &Question, call: &Call) -> Result<Self, Fault> {
-        let (run, is_paired) = (question.run, call.calls(Called::Problem));
+    fn new(graded_run: &GradedRun, call: &Call) -> Result<Self, Fault> {
+        let (run, is_paired) = (graded_run.run, call.calls(Called::Problem));
         let wanting_flaw = run.clauses().find(|clause| clause.wants_flaw()).filter(|_| call.calls(Called::Heuristic));
         let mut explorer = Explorer::new(&run.problem, wanting_flaw.is_some() && !is_paired)?;
         let (most_states, limits) = match wanting_flaw {
-            Some(_) => (call.most_asked, question.limits),
+            Some(_) => (call.most_asked, graded_run.limits),
             None => (usize::MAX, Limits { work: Budget::SECOND, megabytes: WHOLE_MEGABYTES, ..Limits::default() }),
         };
         let is_whole = match explorer.walk(most_states, limits) {
             Err(Halt::GaveUp(_)) if wanting_flaw.is_none() => false,
             walked => walked.map_err(|halt| run.halted(halt, "going through every state", limits))?,
         };
-        let own_path = question.reference.get(&Measure::Path).map_or(&[][..], ResultValue::states);
+        let own_path = graded_run.reference.get(&Measure::Path).map_or(&[][..], ResultValue::states);
         if let Some(clause) = wanting_flaw.filter(|_| !is_whole) {
             let message = format!("this needs every state to be tried, but there are more than {}", call.most_asked);
             return Err(Diagnostic::at(&clause.span, message)
@@ -73,7 +73,7 @@ impl Sample {
                 .into());
         } else if !is_whole {
             explorer = Explorer::new(&run.problem, false)?;
-            explorer.follow_searches(question, own_path, call.most_asked)?;
+            explorer.follow_searches(graded_run, own_path, call.most_asked)?;
         }
 
         let mut chooser = Chooser::new(explorer, is_whole, call);

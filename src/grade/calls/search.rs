@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::message::{Message, Returned};
 use super::session::{Session, Stop};
 use super::values::state_from;
-use crate::answer::mark::{Question, WatchedSearch};
+use crate::answer::mark::{GradedRun, WatchedSearch};
 use crate::answer::printed::{Answer, OrderOrigin};
 use crate::base::number::Number;
 use crate::base::source::wording::{count, shorten};
@@ -44,19 +44,19 @@ impl SearchRecord {
     }
 
     /// What a search that gave no answer had done by then: the state that it expanded most often, and its first wrong step.
-    pub fn notes(&self, question: &Question) -> Vec<String> {
+    pub fn notes(&self, graded_run: &GradedRun) -> Vec<String> {
         let mut times: FxHashMap<&State, usize> = FxHashMap::default();
         self.asked.iter().for_each(|state| *times.entry(state).or_default() += 1);
         let Some(commonest) = self.asked.iter().rev().max_by_key(|state| times[state]) else { return Vec::new() };
         let mut note = format!("it had made {}", count(self.asked.len(), "expansion"));
         if times[commonest] > 1 {
-            let name = question.run.problem.space.show(commonest);
+            let name = graded_run.run.problem.space.show(commonest);
             note += &format!(", and expanded {name} most often: {} times", times[commonest]);
         }
         let order = &self.asked[..self.asked.len().min(MOST_COMPARED)];
-        let is_compared = question.reference.contains_key(&Measure::Order) && !self.goes_backwards;
+        let is_compared = graded_run.reference.contains_key(&Measure::Order) && !self.goes_backwards;
         let wrong =
-            is_compared.then(|| question.first_wrong_step(order)).flatten().filter(|step| step.index < order.len());
+            is_compared.then(|| graded_run.first_wrong_step(order)).flatten().filter(|step| step.index < order.len());
         let lines = wrong.map(|step| {
             let notes = step.diagnostic.notes.into_iter().map(|(_, note)| format!("\n{note}"));
             step.diagnostic.message + &notes.collect::<String>()
@@ -65,25 +65,26 @@ impl SearchRecord {
     }
 
     /// What it returned, and those results that are taken from watching it.
-    pub fn answer(&self, question: &Question, returned: &Returned) -> Result<Answer, Stop> {
-        let mut answer = stated_answer(&question.run.problem, returned).map_err(Stop::Failed)?;
-        if question.watched_measures().is_empty() {
+    pub fn answer(&self, graded_run: &GradedRun, returned: &Returned) -> Result<Answer, Stop> {
+        let mut answer = stated_answer(&graded_run.run.problem, returned).map_err(Stop::Failed)?;
+        if graded_run.watched_measures().is_empty() {
             return Ok(answer);
         }
-        let results = answer.results(question.run, &question.reference).unwrap_or_default();
+        let results = answer.results(graded_run.run, &graded_run.reference).unwrap_or_default();
         let path = results.get(&Measure::Path).map(ResultValue::states);
         let goal = match path {
             _ if answer.says_no_path() => None,
             Some(path) => path.last().cloned(),
-            None => self.likely_goal(question)?,
+            None => self.likely_goal(graded_run)?,
         };
         answer.why_uncounted = match path {
-            Some(path) => self.unexpanded_step(&question.run.problem, path),
-            None => (goal.is_none() && question.has_path() && !answer.says_no_path())
+            Some(path) => self.unexpanded_step(&graded_run.run.problem, path),
+            None => (goal.is_none() && graded_run.has_path() && !answer.says_no_path())
                 .then(|| "no state that the search expanded has a goal among its children".into()),
         };
         if answer.why_uncounted.is_none() {
-            let watched = question.watched_results(WatchedSearch { asked: self.asked.clone(), goal: goal.as_ref() })?;
+            let watched =
+                graded_run.watched_results(WatchedSearch { asked: self.asked.clone(), goal: goal.as_ref() })?;
             if watched.contains_key(&Measure::Order) {
                 answer.order_origin =
                     if self.goes_backwards { OrderOrigin::WatchedBothWays } else { OrderOrigin::Watched };
@@ -94,14 +95,14 @@ impl SearchRecord {
     }
 
     /// The goal that a search ended at, where no legal path shows it.
-    fn likely_goal(&self, question: &Question) -> Result<Option<State>, Fault> {
-        let problem = &question.run.problem;
+    fn likely_goal(&self, graded_run: &GradedRun) -> Result<Option<State>, Fault> {
+        let problem = &graded_run.run.problem;
         for state in self.asked.last().into_iter().chain(&problem.starts) {
             if problem.checked_is_goal(state)? {
                 return Ok(Some(state.clone()));
             }
         }
-        let own = question.reference.get(&Measure::Path).and_then(|path| path.states().last());
+        let own = graded_run.reference.get(&Measure::Path).and_then(|path| path.states().last());
         Ok(self.goal_reached.as_ref().map(|reached| own.unwrap_or(reached).clone()))
     }
 
@@ -163,14 +164,14 @@ fn states(problem: &Problem, list: Measure, items: &[Json]) -> Result<Interned<O
 }
 
 /// What a right search returns, a result to a line. `None` unless the run calls a search.
-pub fn right_return(question: &Question) -> Option<String> {
-    let call = question.protocol.call.as_ref().filter(|_| question.protocol.grades_search())?;
-    if !question.has_path() {
+pub fn right_return(graded_run: &GradedRun) -> Option<String> {
+    let call = graded_run.protocol.call.as_ref().filter(|_| graded_run.protocol.grades_search())?;
+    if !graded_run.has_path() {
         return Some("no path".into());
     }
     let results = if call.returns.is_empty() { vec![Measure::Path, Measure::Moves] } else { call.returned() };
     let line = |measure: Measure| {
-        let value = question.reference.get(&measure)?.show(&*question.run.problem.space, 100);
+        let value = graded_run.reference.get(&measure)?.show(&*graded_run.run.problem.space, 100);
         Some(format!("{}: {value}\n", measure.name()))
     };
     Some(results.into_iter().filter_map(line).collect())

@@ -9,7 +9,7 @@ use super::marshal::Python;
 use super::message::Message;
 use super::package::{BOOT, sources};
 use super::values::{of_grid, of_number, of_state, of_value, position_of};
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::check::model::Call;
@@ -61,7 +61,7 @@ impl Stop {
 
 /// A session is one start of Python, with all that has been handed out in it.
 pub struct Session<'a> {
-    pub question: &'a Question<'a>,
+    pub graded_run: &'a GradedRun<'a>,
     pub call: &'a Call,
     pub channel: Channel<'a>,
     /// Both sides know a state by its index here.
@@ -83,9 +83,9 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(question: &'a Question<'a>, call: &'a Call, channel: Channel<'a>) -> Self {
+    pub fn new(graded_run: &'a GradedRun<'a>, call: &'a Call, channel: Channel<'a>) -> Self {
         Self {
-            question,
+            graded_run,
             call,
             channel,
             handed: IndexSet::default(),
@@ -101,7 +101,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn problem(&self) -> &'a Problem {
-        &self.question.run.problem
+        &self.graded_run.run.problem
     }
 
     /// Has the scenario's code run, and returns the first message that is no question.
@@ -169,7 +169,7 @@ impl<'a> Session<'a> {
                 Message::Failed(failure) => return Err(Stop::Failed(failure.into())),
                 reply => return Ok(reply),
             };
-            let megabytes = self.question.limits.megabytes;
+            let megabytes = self.graded_run.limits.megabytes;
             if self.bytes as f64 > megabytes * MEGABYTE {
                 let message = format!("the program asked about more states than fit into {megabytes} MB");
                 return Err(Stop::Failed(ProgramFailure::new(TOO_MUCH, message)));
@@ -217,7 +217,7 @@ impl<'a> Session<'a> {
             return Ok(children);
         }
         // One more may be the goal, which need not count.
-        if let Some(most) = self.question.run.limits.searched.filter(|&most| self.expanded.len() as u64 > most) {
+        if let Some(most) = self.graded_run.run.limits.searched.filter(|&most| self.expanded.len() as u64 > most) {
             let message = format!("the search was stopped at its limit of {most} expansions");
             return Err(Stop::Failed(ProgramFailure::new(TOO_MUCH, message)));
         }
@@ -269,9 +269,9 @@ impl<'a> Session<'a> {
 }
 
 /// What is said of a scenario that fails where only a program has led. That is no reason to think the program wrong.
-pub fn held_for_scenario(question: &Question, error: &Diagnostic) -> ProgramFailure {
+pub fn held_for_scenario(graded_run: &GradedRun, error: &Diagnostic) -> ProgramFailure {
     let reason = "the scenario's own rules fail at a state that the program has reached";
     let details = Diagnostic::mismatch(format!("held for review: {reason}")).note(&error.message);
-    let would_earn = Some(question.protocol.full_points());
+    let would_earn = Some(graded_run.protocol.full_points());
     ProgramFailure { summary: reason, full: details.into(), would_earn, is_about_answer: true }
 }

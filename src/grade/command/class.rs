@@ -61,7 +61,7 @@ pub fn grade_all(
         probe_suite.as_ref().zip(probe_exam.as_ref()).map(|(suite, exam)| Probes::new(suite, exam, &class.veto));
 
     let progress = &course.job.checker.runner.progress;
-    progress.expect(folders.len() * (exam.questions.len() + settings.fresh));
+    progress.expect(folders.len() * (exam.graded_runs.len() + settings.fresh));
     let spot_checks = SpotChecks::new(suites, options.shows_hidden, &class.veto);
     let grader = Grader::new(&exam, &class, probes.as_ref(), &spot_checks, progress);
     let grades = folders.par_iter().zip(&programs).with_max_len(1).map(|((name, folder), program)| {

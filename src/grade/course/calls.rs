@@ -30,7 +30,7 @@ pub fn only_calls(suites: &[Suite]) -> bool {
 
 /// Fails if an interface is neither built in nor among the instructor's `files`. A student's file is none.
 pub fn check_interfaces(exam: &Exam, files: &Overlay) -> Result<(), Diagnostic> {
-    let calls = exam.questions.iter().filter_map(|question| question.protocol.call.as_ref());
+    let calls = exam.graded_runs.iter().filter_map(|graded_run| graded_run.protocol.call.as_ref());
     let is_laid_in = |name: &str| files.files().iter().any(|(_, place)| place == Path::new(&format!("{name}.py")));
     let mut own = calls.filter(|call| call.has_own_interface()).map(|call| call.interface.as_str());
     let Some(name) = own.find(|name| !is_laid_in(name)) else { return Ok(()) };

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::evidence::{OF_LIST, ObservedAnswer, weights};
 use super::prediction::Predictions;
-use crate::answer::mark::{Question, Response};
+use crate::answer::mark::{GradedRun, Response};
 use crate::author::generate::RulesId;
 use crate::check::explain::{Budget, Change, Convention};
 
@@ -18,7 +18,7 @@ const FOR_TWO: usize = 15;
 /// What one change needs if it has not been tried on other problems.
 pub const FOR_UNTRIED: usize = 9;
 
-/// A program's answers to the visible questions of one exam, each with the index of its question.
+/// A program's answers to the visible graded runs of one exam, each with the index of its graded run.
 #[derive(Clone, Copy)]
 pub struct Answers<'a> {
     pub predictions: &'a Predictions<'a>,
@@ -33,18 +33,18 @@ pub struct Diagnosis<'a> {
     pub weight: usize,
     /// A wrong order or trace is among the evidence, and not only numbers and paths.
     pub has_list: bool,
-    /// A question that the program fails.
-    pub failed: &'a Question<'a>,
+    /// A graded run that the program fails.
+    pub failed: &'a GradedRun<'a>,
 }
 
 impl<'a> Answers<'a> {
-    /// The answers to the questions with `rules`, or to all. Programs with one bug still differ on a start that is a
+    /// The answers to the graded runs with `rules`, or to all. Programs with one bug still differ on a start that is a
     /// goal, so that is no evidence. Nor is a run whose search is the scenario's own.
     pub fn evidence(self, rules: Option<RulesId>) -> impl Iterator<Item = &'a (usize, Response)> {
         self.responses.iter().filter(move |(index, _)| {
             let has_rules = rules.is_none_or(|rules| self.predictions.rules[*index] == rules);
-            let question = &self.predictions.exam.questions[*index];
-            has_rules && question.protocol.grades_search() && !question.run.problem.starts_at_goal()
+            let graded_run = &self.predictions.exam.graded_runs[*index];
+            has_rules && graded_run.protocol.grades_search() && !graded_run.run.problem.starts_at_goal()
         })
     }
 
@@ -69,7 +69,7 @@ pub fn is_known(change: &Change) -> bool {
 }
 
 impl<'a> Diagnosis<'a> {
-    /// Diagnoses the answers to the questions with `rules`, or to all. `None` if none is wrong.
+    /// Diagnoses the answers to the graded runs with `rules`, or to all. `None` if none is wrong.
     pub fn new(answers: &[Answers<'a>], rules: Option<RulesId>, effort: u64) -> Option<Self> {
         let mut failed_rules = answers.iter().flat_map(|to_exam| to_exam.failed_rules());
         if !failed_rules.any(|failed| rules.is_none_or(|rules| failed == rules)) {
@@ -77,8 +77,8 @@ impl<'a> Diagnosis<'a> {
         }
         let mut observed: Vec<ObservedAnswer> = answers.iter().flat_map(|to_exam| to_exam.observed(rules)).collect();
         // The failing ones go first, as they rule out the most.
-        observed.sort_by_key(|answer| (answer.passes, answer.question.work));
-        let (weights, failed) = (weights(&observed), observed[0].question);
+        observed.sort_by_key(|answer| (answer.passes, answer.graded_run.work));
+        let (weights, failed) = (weights(&observed), observed[0].graded_run);
         let (weight, has_list) = (weights.iter().sum(), weights.contains(&OF_LIST));
         let mut singles = IndexMap::new();
         for answer in observed.iter().filter(|answer| !answer.passes).take(MOST_ASKED) {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::prediction::{ExamKind, Prediction, Predictions};
-use crate::answer::mark::{Question, Response, are_alike, are_spellings};
+use crate::answer::mark::{GradedRun, Response, are_alike, are_spellings};
 use crate::answer::printed::{Answer, OrderOrigin};
 use crate::base::number::Number;
 use crate::base::words::agrees;
@@ -30,18 +30,18 @@ enum WrongValue {
     /// A count, a cost or a length, as text.
     Number(String),
     NoPath,
-    /// The trace or the order in the answer to the question with this index.
+    /// The trace or the order in the answer to the graded run with this index.
     List(ExamKind, usize),
     /// The path in that answer, if it states neither a cost nor a length.
     Path(ExamKind, usize),
 }
 
-/// A program's answer to one question, ready to be compared with many predictions.
+/// A program's answer to one graded run, ready to be compared with many predictions.
 pub struct ObservedAnswer<'a> {
     pub predictions: &'a Predictions<'a>,
-    /// The index of its question.
+    /// The index of its graded run.
     pub index: usize,
-    pub question: &'a Question<'a>,
+    pub graded_run: &'a GradedRun<'a>,
     answer: &'a Answer,
     pub passes: bool,
     /// The results that its mark rests on, and the order if that was watched.
@@ -53,18 +53,18 @@ pub struct ObservedAnswer<'a> {
 
 impl<'a> ObservedAnswer<'a> {
     pub fn new(predictions: &'a Predictions<'a>, index: usize, Response { answer, marking }: &'a Response) -> Self {
-        let question = &predictions.exam.questions[index];
-        let (run, gives) = (question.run, answer.gives(question.run));
-        let graded = run.clauses().filter(|clause| question.grades(clause, &gives)).flat_map(Clause::answer_measures);
+        let graded_run = &predictions.exam.graded_runs[index];
+        let (run, gives) = (graded_run.run, answer.gives(graded_run.run));
+        let graded = run.clauses().filter(|clause| graded_run.grades(clause, &gives)).flat_map(Clause::answer_measures);
         let watched = (answer.order_origin != OrderOrigin::Stated).then_some(Measure::Order);
         Self {
             predictions,
             index,
-            question,
+            graded_run,
             answer,
             passes: marking.failures.is_empty(),
             graded: graded.map(Measure::judged_from).chain(watched).collect(),
-            results: answer.results(run, &question.reference).ok(),
+            results: answer.results(run, &graded_run.reference).ok(),
             reader: OnceCell::new(),
         }
     }
@@ -83,7 +83,7 @@ impl<'a> ObservedAnswer<'a> {
                 self.graded.iter().filter(|measure| **measure != Measure::Trace).chain([&Measure::Solved]);
             compared.all(|measure| results.get(measure) == prediction.results.get(measure))
         };
-        if self.passes && self.question.protocol.accepts_any_ties && is_like(&self.question.reference) {
+        if self.passes && self.graded_run.protocol.accepts_any_ties && is_like(&self.graded_run.reference) {
             return true;
         }
         let has_same_results = || prediction.as_read.is_none() && self.results.as_ref().is_some_and(is_like);
@@ -92,7 +92,7 @@ impl<'a> ObservedAnswer<'a> {
 
     fn has_trace_of(&self, visits: &[Visit]) -> bool {
         let Some(steps) = &self.answer.trace else { return true };
-        let reader = self.reader.get_or_init(|| StepReader::new(self.question.run));
+        let reader = self.reader.get_or_init(|| StepReader::new(self.graded_run.run));
         let is_shown = |(count, (step, visit))| reader.shows(step, visit, count);
         steps.len() == visits.len() && (1..).zip(steps.iter().zip(visits)).all(is_shown)
     }
@@ -103,7 +103,7 @@ impl<'a> ObservedAnswer<'a> {
 
     /// Whether each graded value is the predicted one as it is printed, even if the answer is illegal.
     fn prints(&self, Prediction { results, as_read, .. }: &Prediction) -> bool {
-        let (answer, problem) = (self.answer, &self.question.run.problem);
+        let (answer, problem) = (self.answer, &self.graded_run.run.problem);
         let matters = |measure: &Measure| match measure {
             Measure::Path | Measure::Moves => self.is_route_graded(),
             _ => self.graded.contains(measure) || (measure.needs_path() && self.results.is_none()),
@@ -136,7 +136,7 @@ impl<'a> ObservedAnswer<'a> {
 
     /// Each wrong value with its weight. A path, its cost and its length are one value.
     fn wrong_values(&self) -> Vec<(WrongValue, usize)> {
-        let (answer, reference) = (self.answer, &self.question.reference);
+        let (answer, reference) = (self.answer, &self.graded_run.reference);
         let is_wrong = |measure: &&Measure| {
             self.results.as_ref().is_none_or(|results| results.get(measure) != reference.get(measure))
         };

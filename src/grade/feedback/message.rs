@@ -120,19 +120,21 @@ impl<'s> Observations<'s, '_> {
     fn scope_of_runs(&self, rules: Option<RulesId>) -> Option<String> {
         let (exam, all_rules) = (self.runs.predictions.exam, &self.runs.predictions.rules);
         let (first, _) = self.runs.evidence(rules).next()?;
-        let questions = exam.questions.iter().zip(all_rules).filter(|(_, id)| rules.is_none_or(|rules| **id == rules));
-        let searches = questions.map(|(question, _)| question).filter(|question| question.protocol.grades_search());
-        let shown: Vec<_> = searches.filter(|question| exam.shows(question)).collect();
-        let searched = shown.iter().filter(|question| !question.run.problem.starts_at_goal()).count();
+        let graded_runs =
+            exam.graded_runs.iter().zip(all_rules).filter(|(_, id)| rules.is_none_or(|rules| **id == rules));
+        let searches =
+            graded_runs.map(|(graded_run, _)| graded_run).filter(|graded_run| graded_run.protocol.grades_search());
+        let shown: Vec<_> = searches.filter(|graded_run| exam.shows(graded_run)).collect();
+        let searched = shown.iter().filter(|graded_run| !graded_run.run.problem.starts_at_goal()).count();
         let answered = self.runs.evidence(rules).count();
 
-        let visible = if exam.questions.iter().all(|question| exam.shows(question)) { "" } else { "visible " };
+        let visible = if exam.graded_runs.iter().all(|graded_run| exam.shows(graded_run)) { "" } else { "visible " };
         let mut text = match answered {
             1 => format!("on the one {visible}run"),
             2 => format!("on both {visible}runs"),
             all => format!("on all {all} {visible}runs"),
         };
-        text.extend(rules.map(|_| format!(" like {}", quote(&exam.questions[*first].run.name))));
+        text.extend(rules.map(|_| format!(" like {}", quote(&exam.graded_runs[*first].run.name))));
         text.extend((searched < shown.len()).then_some(" whose start is no goal"));
         text.extend((answered < searched).then_some(" that it answered"));
         Some(text)

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::author::generate::RulesId;
 use crate::check::compile::{Patch, RunSpec};
 use crate::check::evaluate::{Evaluation, Needs};
@@ -20,7 +20,7 @@ use crate::solve::world::WorldConvention;
 /// Beyond this, predictions are made anew each time.
 const MOST_BYTES: usize = 128 << 20;
 
-/// Which of the exams that a submission is run on this is. Each numbers its questions from 0.
+/// Which of the exams that a submission is run on this is. Each numbers its graded runs from 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ExamKind {
     Written,
@@ -28,11 +28,11 @@ pub enum ExamKind {
     SpotChecks,
 }
 
-/// The answers that rivals give to an exam's questions, worked out on demand and kept for the whole class.
+/// The answers that rivals give to an exam's graded runs, worked out on demand and kept for the whole class.
 pub struct Predictions<'a> {
     pub kind: ExamKind,
     pub exam: &'a Exam<'a>,
-    /// The rules of each question. A made-up one has those of its example.
+    /// The rules of each graded run. A made-up one has those of its example.
     pub rules: Vec<RulesId>,
     cache: Mutex<PredictionCache>,
 }
@@ -40,15 +40,15 @@ pub struct Predictions<'a> {
 /// The predictions and the rivals that have been worked out so far.
 #[derive(Default)]
 struct PredictionCache {
-    /// By the index of the question, and the lines of the change.
+    /// By the index of the graded run, and the lines of the change.
     by_change: FxHashMap<(usize, Vec<String>), Arc<RivalPredictions>>,
     bytes: usize,
-    /// By the index of the question.
+    /// By the index of the graded run.
     singles: FxHashMap<usize, Vec<Change>>,
     rivals: Rivals,
 }
 
-/// The answers that one change may give to one question.
+/// The answers that one change may give to one graded run.
 #[derive(Default)]
 pub struct RivalPredictions {
     /// Whether the change goes with the run's other settings.
@@ -77,15 +77,15 @@ impl<'a> Predictions<'a> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The changes of one setting that are worth trying on the question with this index.
+    /// The changes of one setting that are worth trying on the graded run with this index.
     pub fn singles(&self, index: usize) -> Vec<Change> {
         let PredictionCache { singles, rivals, .. } = &mut *self.cache();
-        let run = self.exam.questions[index].run;
+        let run = self.exam.graded_runs[index].run;
         let with_bugs = || {
             let mut changes = rivals.singles(run);
             let bugs = Convention::BUGS.into_iter().flat_map(|bug| rivals.of(run, bug));
             changes.extend(bugs.map(|rival| Change(vec![rival])));
-            changes.retain(|change| change.0[0].convention.is_up_to_program(self.exam.questions[index].protocol));
+            changes.retain(|change| change.0[0].convention.is_up_to_program(self.exam.graded_runs[index].protocol));
             changes
         };
         singles.entry(index).or_insert_with(with_bugs).clone()
@@ -101,7 +101,7 @@ impl<'a> Predictions<'a> {
         if let Some(predicted) = self.cache().by_change.get(&key) {
             return predicted.clone();
         }
-        let predicted = Arc::new(RivalPredictions::new(&self.exam.questions[index], change));
+        let predicted = Arc::new(RivalPredictions::new(&self.exam.graded_runs[index], change));
         let mut cache = self.cache();
         if cache.bytes < MOST_BYTES {
             cache.bytes += 200 + predicted.predictions.iter().map(Prediction::bytes).sum::<usize>();
@@ -112,8 +112,8 @@ impl<'a> Predictions<'a> {
 }
 
 impl RivalPredictions {
-    fn new(question: &Question, change: &Change) -> Self {
-        let (run, spec) = (question.run, RunSpec { has_expectations: false, ..question.spec.clone() });
+    fn new(graded_run: &GradedRun, change: &Change) -> Self {
+        let (run, spec) = (graded_run.run, RunSpec { has_expectations: false, ..graded_run.spec.clone() });
         let mut variants = vec![change.patches(&spec)];
         let has_plain_ends = run.problem.goal.is_at_states && run.problem.goal.condition.is_none();
         let reads_otherwise = change.0.iter().any(|rival| rival.convention == Convention::Coordinates);
@@ -121,30 +121,30 @@ impl RivalPredictions {
             // The program may have been sent as numbers what the file marks on the map.
             variants.push([variants[0].clone(), ends_as_pairs(run, &spec)].concat());
         }
-        let (mut predicted, mut budget) = (Self::default(), Budget::new(u64::MAX, question.limits));
+        let (mut predicted, mut budget) = (Self::default(), Budget::new(u64::MAX, graded_run.limits));
         for patches in variants {
             let Some(rival) = budget.lower(&spec, &patches) else { continue };
             predicted.applies = true;
-            let most = Budget::ample(run, question.work).saturating_mul(4).min(Budget::SECOND);
-            predicted.predictions.extend(Prediction::new(question, &rival, budget.limits(&rival, most), &mut budget));
+            let most = Budget::ample(run, graded_run.work).saturating_mul(4).min(Budget::SECOND);
+            predicted.predictions.extend(Prediction::new(graded_run, &rival, budget.limits(&rival, most), &mut budget));
         }
         Self { work: u64::MAX - budget.left(), ..predicted }
     }
 }
 
 impl Prediction {
-    fn new(question: &Question, rival: &Run, limits: Limits, budget: &mut Budget) -> Option<Self> {
-        let (run, form) = (question.run, question.protocol.form());
+    fn new(graded_run: &GradedRun, rival: &Run, limits: Limits, budget: &mut Budget) -> Option<Self> {
+        let (run, form) = (graded_run.run, graded_run.protocol.form());
         let expected: Vec<Measure> = run.clauses().flat_map(Clause::answer_measures).collect();
         let has_trace = form.measures(true).contains(&Measure::Trace)
             && (form.written.is_some()
                 || expected.iter().any(|measure| matches!(measure, Measure::Trace | Measure::Order)));
         let recorded = expected.into_iter().filter(|measure| *measure != Measure::Trace).chain([Measure::Path]);
-        let recorded = recorded.chain(question.watched_measures().first().map(|_| Measure::Order));
+        let recorded = recorded.chain(graded_run.watched_measures().first().map(|_| Measure::Order));
         let evaluation = Evaluation::new(rival, Needs::whole(recorded), limits);
         let results = evaluation.results().cloned();
         budget.spend(evaluation.work());
-        let (results, mut visits) = (question.as_watched(results.ok()?).ok()?, VisitLog(Vec::new()));
+        let (results, mut visits) = (graded_run.as_watched(results.ok()?).ok()?, VisitLog(Vec::new()));
         if has_trace {
             budget.spend(solve(&rival.problem, &rival.strategy, limits, Engine::Quick, Some(&mut visits)).work);
         }

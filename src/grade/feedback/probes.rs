@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::prediction::{ExamKind, Predictions};
-use crate::answer::mark::Question;
+use crate::answer::mark::GradedRun;
 use crate::author::generate::{
     MadeUpCase, MadeUpProblem, ProblemGenerator, RulesId, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility,
     learn_generators, made_up_suite, ordinary_problem,
@@ -135,8 +135,8 @@ impl<'m> ProbeSuite<'m> {
         })
     }
 
-    fn candidate(&self, question: &Question) -> Option<&MadeUpProblem<'m>> {
-        let is_it = |entry: &CompiledRun| std::ptr::eq(&entry.spec, question.spec);
+    fn candidate(&self, graded_run: &GradedRun) -> Option<&MadeUpProblem<'m>> {
+        let is_it = |entry: &CompiledRun| std::ptr::eq(&entry.spec, graded_run.spec);
         self.candidates.get(self.suite.entries.iter().position(is_it)?)
     }
 }
@@ -144,13 +144,13 @@ impl<'m> ProbeSuite<'m> {
 impl<'a> Probes<'a> {
     /// `exam` is that of the probe suite's suite.
     pub fn new(probe_suite: &'a ProbeSuite<'a>, exam: &'a Exam<'a>, veto: &'a Veto) -> Self {
-        let rules_of = |question: &Question| {
-            probe_suite.candidate(question).map_or(RulesId::of(question.run), |candidate| candidate.generator.rules)
+        let rules_of = |graded_run: &GradedRun| {
+            probe_suite.candidate(graded_run).map_or(RulesId::of(graded_run.run), |candidate| candidate.generator.rules)
         };
         Self {
             probe_suite,
             exam,
-            predictions: Predictions::new(ExamKind::Probes, exam, exam.questions.iter().map(rules_of).collect()),
+            predictions: Predictions::new(ExamKind::Probes, exam, exam.graded_runs.iter().map(rules_of).collect()),
             veto,
         }
     }
@@ -165,8 +165,8 @@ impl<'a> Probes<'a> {
         self.exam.tasks.split_at(self.probe_suite.planned.min(self.exam.tasks.len()))
     }
 
-    /// What the question with this index was made from.
-    pub fn candidate(&self, question: usize) -> Option<&'a MadeUpProblem<'a>> {
-        self.probe_suite.candidate(&self.exam.questions[question])
+    /// What the graded run with this index was made from.
+    pub fn candidate(&self, graded_run: usize) -> Option<&'a MadeUpProblem<'a>> {
+        self.probe_suite.candidate(&self.exam.graded_runs[graded_run])
     }
 }

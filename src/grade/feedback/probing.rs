@@ -39,7 +39,7 @@ pub struct Counterexample {
 
 /// The first failing case of one start of a program.
 struct FailedProbe {
-    question: usize,
+    graded_run: usize,
     /// A smaller problem must fail in the same way.
     kind: &'static str,
     counterexample: Counterexample,
@@ -134,8 +134,8 @@ impl<'a> Prober<'a> {
 
     /// How many different answers `fits` give to the first case of `task`.
     fn different_answers(&self, fits: &[Change], task: &Task) -> usize {
-        let Some(&Some(index)) = task.questions.first() else { return 0 };
-        let printed = self.probes.exam.questions[index].printed_measures();
+        let Some(&Some(index)) = task.graded_runs.first() else { return 0 };
+        let printed = self.probes.exam.graded_runs[index].printed_measures();
         let mut answers = Vec::new();
         for change in fits {
             let predicted = self.probes.predictions.predict(index, change);
@@ -152,10 +152,10 @@ impl<'a> Prober<'a> {
 
     fn failure(&self, exam: &Exam, task: &Task, outcome: &TaskOutcome) -> Option<FailedProbe> {
         let passes = |response: &Response| response.marking.failures.is_empty();
-        let &(question, ref response) =
+        let &(graded_run, ref response) =
             outcome.attempts.iter().find(|(_, response)| !response.as_ref().is_ok_and(passes))?;
         let (kind, mut failures, path) = match response {
-            Ok(response) => ("", response.marking.failures.clone(), their_path(exam, question, response)),
+            Ok(response) => ("", response.marking.failures.clone(), their_path(exam, graded_run, response)),
             Err(failure) => (failure.summary, vec![*failure.full.clone()], Vec::new()),
         };
         failures.iter_mut().for_each(|failure| failure.labels.clear());
@@ -163,13 +163,13 @@ impl<'a> Prober<'a> {
             failures,
             invocation: Invocation::new(self.runnable.command, &task.message),
             right_answer: match task.message.call {
-                Some(_) => right_return(&exam.questions[question]),
+                Some(_) => right_return(&exam.graded_runs[graded_run]),
                 None => exam.model_answer(task).ok(),
             },
             their_answer: outcome.text.clone(),
-            picture: contrast_picture(exam.questions[question].run, &path, exam.questions[question].limits),
+            picture: contrast_picture(exam.graded_runs[graded_run].run, &path, exam.graded_runs[graded_run].limits),
         };
-        Some(FailedProbe { question, kind, counterexample })
+        Some(FailedProbe { graded_run, kind, counterexample })
     }
 
     /// How the program fails on `candidate` alone, if that is in the way of `kind`.
@@ -185,13 +185,13 @@ impl<'a> Prober<'a> {
 
     /// The smallest problem that is found on which the program fails in the same way.
     fn shrunk(&mut self, task: &Task, failed: FailedProbe) -> Counterexample {
-        let FailedProbe { question, kind, mut counterexample } = failed;
+        let FailedProbe { graded_run, kind, mut counterexample } = failed;
         (self.ends, self.starts_left) = (Instant::now() + self.time, MOST_SHRINKING_RUNS);
-        let Some(candidate) = self.probes.candidate(question).and_then(MadeUpProblem::again) else {
+        let Some(candidate) = self.probes.candidate(graded_run).and_then(MadeUpProblem::again) else {
             return counterexample;
         };
         // A case may fail only after those that come before it.
-        if task.questions.len() > 1 {
+        if task.graded_runs.len() > 1 {
             let Some(alone) = self.failure_on(&candidate, kind) else { return counterexample };
             counterexample = alone;
         }
@@ -205,9 +205,9 @@ impl<'a> Prober<'a> {
 
 /// The program's path as it was printed or, if only the moves were, as they lead.
 fn their_path(exam: &Exam, index: usize, Response { answer, .. }: &Response) -> Vec<State> {
-    let question = &exam.questions[index];
+    let graded_run = &exam.graded_runs[index];
     let printed = answer.states.get(&Measure::Path).map(|states| states.iter().flatten().cloned().collect());
     let replayed =
-        || Some(answer.results(question.run, &question.reference).ok()?.get(&Measure::Path)?.states().to_vec());
+        || Some(answer.results(graded_run.run, &graded_run.reference).ok()?.get(&Measure::Path)?.states().to_vec());
     printed.or_else(replayed).unwrap_or_default()
 }

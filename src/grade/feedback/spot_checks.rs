@@ -64,7 +64,7 @@ impl<'a> SpotChecks<'a> {
         Some(
             group
                 .predictions
-                .get_or_init(|| Predictions::new(ExamKind::SpotChecks, exam, vec![rules; exam.questions.len()])),
+                .get_or_init(|| Predictions::new(ExamKind::SpotChecks, exam, vec![rules; exam.graded_runs.len()])),
         )
     }
 }
@@ -143,10 +143,10 @@ impl SpotChecker<'_, '_> {
 
 /// Whether a program that behaves as `change` would print something else than a right one. Such tasks tell the most.
 fn is_wrong_on(task: &Task, change: &Change, predictions: &Predictions) -> bool {
-    task.questions.iter().flatten().any(|&index| {
-        let (question, predicted) = (&predictions.exam.questions[index], predictions.predict(index, change));
-        let printed = question.printed_measures();
+    task.graded_runs.iter().flatten().any(|&index| {
+        let (graded_run, predicted) = (&predictions.exam.graded_runs[index], predictions.predict(index, change));
+        let printed = graded_run.printed_measures();
         let mut results = predicted.predictions.iter().flat_map(|prediction| prediction.printed(&printed));
-        results.any(|(measure, value)| question.reference.get(measure).is_some_and(|right| right != value))
+        results.any(|(measure, value)| graded_run.reference.get(measure).is_some_and(|right| right != value))
     })
 }

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use super::process::{Ending, Execution, LARGEST_FILE, MOST_OUTPUT};
-use crate::answer::mark::{Held, Question};
+use crate::answer::mark::{GradedRun, Held};
 use crate::base::number::Number;
 use crate::base::source::wording::shorten;
 use crate::base::source::{Diagnostic, Severity};
@@ -53,18 +53,19 @@ impl ProgramFailure {
     }
 
     /// An answer that the instructor has to review.
-    pub fn held(question: &Question, Held { reason, details, would_earn }: Held) -> Self {
-        Self { summary: reason, full: details, would_earn: Some(would_earn), is_about_answer: true }.with_form(question)
+    pub fn held(graded_run: &GradedRun, Held { reason, details, would_earn }: Held) -> Self {
+        Self { summary: reason, full: details, would_earn: Some(would_earn), is_about_answer: true }
+            .with_form(graded_run)
     }
 
     /// A fault in `scn` itself, which is no reason to think the answer wrong.
-    pub fn of_ours(question: &Question, cause: &str) -> Self {
+    pub fn of_ours(graded_run: &GradedRun, cause: &str) -> Self {
         let reason = "`scn` itself failed while it marked this answer, which is no fault of the program's";
         let details = Diagnostic::mismatch(format!("held for review: {reason}")).note(cause).help("please report this");
         Self {
             summary: reason,
             full: details.into(),
-            would_earn: Some(question.protocol.full_points()),
+            would_earn: Some(graded_run.protocol.full_points()),
             is_about_answer: true,
         }
     }
@@ -112,7 +113,7 @@ impl ProgramFailure {
 
     /// `place` is where the answer should be, and `text` what is there.
     pub fn unreadable(
-        question: &Question,
+        graded_run: &GradedRun,
         place: &str,
         text: &str,
         Unreadable { why, place: line, .. }: Unreadable,
@@ -120,12 +121,12 @@ impl ProgramFailure {
         let message = format!("no answer could be read from {place}: {why}");
         let failure = Self { is_about_answer: line.is_some(), ..Self::new(UNREAD, message) };
         let failure = line.into_iter().fold(failure, |failure, line| failure.note(format!("that is here\n{line}")));
-        failure.with_output("the output", text.as_bytes()).with_form(question)
+        failure.with_output("the output", text.as_bytes()).with_form(graded_run)
     }
 
     /// Adds the form that the answer should have had.
-    pub fn with_form(self, question: &Question) -> Self {
-        let form = match question.protocol.form() {
+    pub fn with_form(self, graded_run: &GradedRun) -> Self {
+        let form = match graded_run.protocol.form() {
             AnswerForm { written: Some(written), .. } => written,
             AnswerForm { is_json: true, .. } => "a JSON object on one line, such as\n{\"cost\": 8}",
             _ => "`name: value` lines, such as\ncost: 8",
@@ -133,7 +134,7 @@ impl ProgramFailure {
         let failure = self.note(format!("the form that is expected is\n{form}"));
         match form.contains("{trace}") {
             true => failure
-                .note(format!("each step of the trace has the values of\n{}", question.run.print_form().trim_end())),
+                .note(format!("each step of the trace has the values of\n{}", graded_run.run.print_form().trim_end())),
             false => failure,
         }
     }

@@ -6,6 +6,6 @@ use crate::check::model::{CaseBatch, ProgramInput};
 pub struct Task<'a> {
     pub batch: CaseBatch<'a>,
     pub message: ProgramInput,
-    /// By case of the batch: the index of its question, unless it is only sent.
-    pub questions: Vec<Option<usize>>,
+    /// By case of the batch: the index of its graded run, unless it is only sent.
+    pub graded_runs: Vec<Option<usize>>,
 }

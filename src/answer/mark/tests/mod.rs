@@ -8,7 +8,7 @@ mod properties;
 
 use std::sync::Arc;
 
-use super::question::Question;
+use super::graded_run::GradedRun;
 use super::review::{Unmarked, mark_output};
 use crate::base::source::Source;
 use crate::check::compile::{Compiler, Suite};
@@ -34,8 +34,8 @@ fn compile(settings: &str) -> Suite {
 
 /// For each case that is sent: its verdict, and all that is said about it.
 fn verdicts(exam: &Exam, printed: &str) -> Vec<(Verdict, String)> {
-    let questions: Vec<Option<&Question>> = exam.questions.iter().map(Some).collect();
-    let runs: Vec<_> = exam.questions.iter().map(|question| question.run).collect();
+    let graded_runs: Vec<Option<&GradedRun>> = exam.graded_runs.iter().map(Some).collect();
+    let runs: Vec<_> = exam.graded_runs.iter().map(|graded_run| graded_run.run).collect();
     let verdict = |outcome| match outcome {
         Ok(super::Response { marking, .. }) => match marking.failures.first() {
             Some(failure) => (Verdict::Wrong, failure.message.clone()),
@@ -44,5 +44,5 @@ fn verdicts(exam: &Exam, printed: &str) -> Vec<(Verdict, String)> {
         Err(Unmarked::Held(held)) => (Verdict::Held, format!("{} {:?}", held.reason, held.details.notes)),
         Err(Unmarked::Unreadable(unreadable)) => (Verdict::Unreadable, unreadable.why),
     };
-    mark_output(&runs, &questions, &cleaned(printed)).into_iter().flatten().map(verdict).collect()
+    mark_output(&runs, &graded_runs, &cleaned(printed)).into_iter().flatten().map(verdict).collect()
 }

@@ -15,7 +15,7 @@ use crate::lang::syntax::Called;
 use crate::solve::search::{Limit, Limits, State};
 
 /// A run that students are graded on, with its search's own results.
-pub struct Question<'a> {
+pub struct GradedRun<'a> {
     pub file: &'a str,
     pub spec: &'a RunSpec,
     pub run: &'a Run,
@@ -40,7 +40,7 @@ pub fn lacking<'c>(clauses: impl IntoIterator<Item = &'c Clause>, gives: &BTreeS
         .then(|| series(&missing.iter().map(|measure| quote(measure.name())).collect::<Vec<_>>(), "and"))
 }
 
-impl<'a> Question<'a> {
+impl<'a> GradedRun<'a> {
     /// The errors are the instructor's. `limits` are this attempt's, and `base` the usual ones.
     pub fn new(
         file: &'a str,
@@ -69,7 +69,7 @@ impl<'a> Question<'a> {
         let watched = protocol.call.iter().flat_map(|call| call.watched(&run.strategy));
         let needed = run.clauses().flat_map(Clause::measures).chain(watched).chain([Measure::Path]);
         let evaluation = Evaluation::new(run, Needs::whole(needed), limits);
-        let question = check_own_answer(&evaluation, protocol).and_then(|()| {
+        let graded_run = check_own_answer(&evaluation, protocol).and_then(|()| {
             prepare_for_programs(&evaluation, protocol).map_err(|error| vec![run.with_run_name(*error)])?;
             let accepted_paths = known.or_else(|| AcceptedPaths::of(run, protocol, limits));
             if accepted_paths == Some(AcceptedPaths::Cheapest) {
@@ -80,12 +80,12 @@ impl<'a> Question<'a> {
             reference
                 .extend(printed_properties(&evaluation, protocol).map_err(|error| vec![run.with_run_name(*error)])?);
             let (facts, work, limits) = (evaluation.facts(), evaluation.work(), run.limits.over(base));
-            let question = Self { file, spec, run, protocol, reference, facts, accepted_paths, limits, work };
-            let mut errors = question.faults_of_form();
-            errors.extend(question.tie_dependence());
-            if errors.is_empty() { Ok(question) } else { Err(errors) }
+            let graded_run = Self { file, spec, run, protocol, reference, facts, accepted_paths, limits, work };
+            let mut errors = graded_run.faults_of_form();
+            errors.extend(graded_run.tie_dependence());
+            if errors.is_empty() { Ok(graded_run) } else { Err(errors) }
         });
-        (question, evaluation.gave_up())
+        (graded_run, evaluation.gave_up())
     }
 
     pub fn has_path(&self) -> bool {
