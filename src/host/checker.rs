@@ -166,6 +166,14 @@ mod tests {
         fn identity(&self, path: &Path) -> Option<PathBuf> {
             self.read(path).ok().map(|_| path.into())
         }
+
+        fn is_file(&self, path: &Path) -> bool {
+            self.read(path).is_ok()
+        }
+
+        fn names_in(&self, _: &Path) -> Vec<String> {
+            Vec::new()
+        }
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod checker;
 #[cfg(feature = "cli")]
 pub mod command;
 mod discovery;
+mod keys;
 #[cfg(feature = "cli")]
 pub mod output;
 pub mod paths;

@@ -44,4 +44,13 @@ impl Loader for Disk {
     fn identity(&self, path: &Path) -> Option<PathBuf> {
         path.canonicalize().ok()
     }
+
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        let entries = folder.join(".").read_dir().into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::keys::key_failures;
 use crate::base::source::{Diagnostic, Severity};
 use crate::check::compile::{CompiledRun, RunSpec, Suite};
 use crate::check::evaluate::{AcceptedPaths, Divergence, Evaluation, Needs, Runner, Status, Verdict};
@@ -60,7 +61,7 @@ impl Judge<'_> {
         for files in files.chunks_mut(Budget::how_many_fit(self.runner.limits)) {
             files.par_iter_mut().for_each(|file| self.explain_failures(file));
         }
-        suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged, self.runner.limits)).collect()
+        suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged, self.runner)).collect()
     }
 
     fn explain_failures(&self, file: &mut [JudgedRun]) {
@@ -161,11 +162,11 @@ fn warnings_of_ties(suite: &Suite, limits: Limits) -> IndexSet<Diagnostic> {
     warnings.take(MOST_RUNS).flatten().collect()
 }
 
-fn file_report(suite: &Suite, judged: Vec<JudgedRun>, limits: Limits) -> FileReport {
+fn file_report(suite: &Suite, judged: Vec<JudgedRun>, runner: &Runner) -> FileReport {
     let file: Arc<str> = suite.file.as_str().into();
     let of_file = (!suite.errors.is_empty()).then(|| RunReport::unchecked(&file, &file, None, suite.errors.clone()));
     let mut judged = judged.into_iter();
-    let runs = suite.entries.iter().map(|entry| {
+    let mut report = |entry: &CompiledRun| {
         let spec = &entry.spec;
         let mut errors = entry.run.as_ref().err().cloned().unwrap_or_default();
         if spec.expects_nothing() {
@@ -176,7 +177,17 @@ fn file_report(suite: &Suite, judged: Vec<JudgedRun>, limits: Limits) -> FileRep
             Some(judged) if errors.is_empty() => judged.report(&file),
             _ => RunReport::unchecked(&file, &spec.name, Some(spec.span.clone()), errors),
         }
-    });
-    let warnings = suite.warnings.iter().cloned().chain(warnings_of_ties(suite, limits)).collect();
-    FileReport { runs: of_file.into_iter().chain(runs).collect(), file, warnings }
+    };
+    let mut runs: Vec<Option<RunReport>> =
+        suite.entries.iter().map(|entry| entry.is_chosen.then(|| report(entry))).collect();
+    let passed: Vec<bool> =
+        runs.iter().map(|run| run.as_ref().is_some_and(|run| run.status == Status::Passed)).collect();
+    for (run, failures) in runs.iter_mut().zip(key_failures(suite, &passed, runner)) {
+        if let Some(run) = run.as_mut().filter(|_| !failures.is_empty()) {
+            let is_error = failures.iter().any(|failure| failure.severity == Severity::Error);
+            (run.status, run.failures) = (if is_error { Status::Error } else { Status::Failed }, failures);
+        }
+    }
+    let warnings = suite.warnings.iter().cloned().chain(warnings_of_ties(suite, runner.limits)).collect();
+    FileReport { runs: of_file.into_iter().chain(runs.into_iter().flatten()).collect(), file, warnings }
 }

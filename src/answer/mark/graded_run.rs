@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::alternatives::run_of;
 use super::results::implied;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{quote, series};
-use crate::check::compile::{CompiledRun, RunSpec};
+use crate::check::compile::{Alternative, CompiledRun, RunSpec};
 use crate::check::evaluate::{AcceptedPaths, Evaluation, FailedClause, Needs, ProblemFacts};
 use crate::check::model::{Clause, FormPart, Measure, Protocol, ResultValue, Results, Run};
 use crate::lang::expr::Fault;
@@ -26,6 +27,8 @@ pub struct GradedRun<'a> {
     pub accepted_paths: Option<AcceptedPaths>,
     pub limits: Limits,
     pub work: u64,
+    /// The same run under each `alternative`, with the first line of that.
+    pub alternatives: Vec<(&'a str, GradedRun<'a>)>,
 }
 
 /// The results of `clauses` that an answer which `gives` these lacks, in words.
@@ -54,7 +57,7 @@ impl<'a> GradedRun<'a> {
     /// Which other paths are accepted is worked out, unless it is `known`.
     pub fn with_accepted_paths(
         file: &'a str,
-        CompiledRun { spec, protocol, .. }: &'a CompiledRun,
+        CompiledRun { spec, protocol, alternatives, .. }: &'a CompiledRun,
         run: &'a Run,
         [limits, base]: [Limits; 2],
         known: Option<AcceptedPaths>,
@@ -66,26 +69,60 @@ impl<'a> GradedRun<'a> {
             Ok(protocol) => protocol,
             Err(errors) => return (Err(errors.clone()), None),
         };
-        let watched = protocol.call.iter().flat_map(|call| call.watched(&run.strategy));
-        let needed = run.clauses().flat_map(Clause::measures).chain(watched).chain([Measure::Path]);
-        let evaluation = Evaluation::new(run, Needs::whole(needed), limits);
-        let graded_run = check_own_answer(&evaluation, protocol).and_then(|()| {
-            prepare_for_programs(&evaluation, protocol).map_err(|error| vec![run.with_run_name(*error)])?;
-            let accepted_paths = known.or_else(|| AcceptedPaths::of(run, protocol, limits));
-            if accepted_paths == Some(AcceptedPaths::Cheapest) {
-                evaluation.best().ok();
+        let evaluation = evaluation_for_marking(run, protocol, limits);
+        let graded_run = check_own_answer(&evaluation).and_then(|()| {
+            let mut graded_run = Self::of(file, spec, protocol, &evaluation, base, known)?;
+            for alternative in alternatives.iter().filter(|_| protocol.grades_search()) {
+                graded_run.add_alternative(alternative, [limits, base])?;
             }
-            let without_search = || [(Measure::Solved, ResultValue::Bool(!run.problem.is_unsolvable()))].into();
-            let mut reference = evaluation.known_results().cloned().unwrap_or_else(without_search);
-            reference
-                .extend(printed_properties(&evaluation, protocol).map_err(|error| vec![run.with_run_name(*error)])?);
-            let (facts, work, limits) = (evaluation.facts(), evaluation.work(), run.limits.over(base));
-            let graded_run = Self { file, spec, run, protocol, reference, facts, accepted_paths, limits, work };
             let mut errors = graded_run.faults_of_form();
             errors.extend(graded_run.tie_dependence());
             if errors.is_empty() { Ok(graded_run) } else { Err(errors) }
         });
         (graded_run, evaluation.gave_up())
+    }
+
+    /// The run of `evaluation`, without alternatives.
+    fn of(
+        file: &'a str,
+        spec: &'a RunSpec,
+        protocol: &'a Protocol,
+        evaluation: &Evaluation<'a>,
+        base: Limits,
+        known: Option<AcceptedPaths>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let run = evaluation.run;
+        let of_run = |error: Fault| vec![run.with_run_name(*error)];
+        check_range(evaluation, protocol)?;
+        prepare_for_programs(evaluation, protocol).map_err(of_run)?;
+        let accepted_paths = known.or_else(|| AcceptedPaths::of(run, protocol, evaluation.limits));
+        if accepted_paths == Some(AcceptedPaths::Cheapest) {
+            evaluation.best().ok();
+        }
+        let without_search = || [(Measure::Solved, ResultValue::Bool(!run.problem.is_unsolvable()))].into();
+        let mut reference = evaluation.known_results().cloned().unwrap_or_else(without_search);
+        reference.extend(printed_properties(evaluation, protocol).map_err(of_run)?);
+        let (facts, work, limits) = (evaluation.facts(), evaluation.work(), run.limits.over(base));
+        Ok(Self { file, spec, run, protocol, reference, facts, accepted_paths, limits, work, alternatives: Vec::new() })
+    }
+
+    fn add_alternative(
+        &mut self,
+        alternative: &'a Alternative,
+        [limits, base]: [Limits; 2],
+    ) -> Result<(), Vec<Diagnostic>> {
+        let line = alternative.setting.line();
+        let graded_run = run_of(alternative, self.spec, limits).and_then(|run| {
+            let evaluation = evaluation_for_marking(run, self.protocol, limits);
+            // It need not meet a bound. This works out, once for all programs, what the expectations read.
+            evaluation.verdict();
+            Self::of(self.file, self.spec, self.protocol, &evaluation, base, None)
+        });
+        let under_it = |error: Diagnostic| error.note(format!("that is under `{line}`"));
+        let graded_run = graded_run.map_err(|errors| errors.into_iter().map(under_it).collect::<Vec<_>>())?;
+        self.work += graded_run.work;
+        self.alternatives.push((line, graded_run));
+        Ok(())
     }
 
     pub fn has_path(&self) -> bool {
@@ -179,16 +216,25 @@ fn printed_properties(evaluation: &Evaluation, protocol: &Protocol) -> Result<Re
         .collect()
 }
 
-fn check_own_answer(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), Vec<Diagnostic>> {
+/// An evaluation that records all that an answer may be compared with.
+fn evaluation_for_marking<'a>(run: &'a Run, protocol: &Protocol, limits: Limits) -> Evaluation<'a> {
+    let watched = protocol.call.iter().flat_map(|call| call.watched(&run.strategy));
+    let needed = run.clauses().flat_map(Clause::measures).chain(watched).chain([Measure::Path]);
+    Evaluation::new(run, Needs::whole(needed), limits)
+}
+
+fn check_own_answer(evaluation: &Evaluation) -> Result<(), Vec<Diagnostic>> {
     let run = evaluation.run;
     let own_fault = |failure: FailedClause| {
         run.with_run_name(failure.diagnostic).note("the scenario fails its own `scn check`, so no program is graded")
     };
     let failures: Vec<Diagnostic> = evaluation.verdict().failures.into_iter().map(own_fault).collect();
-    if !failures.is_empty() {
-        return Err(failures);
-    }
-    let (form, steps) = (protocol.form(), [Measure::Order, Measure::Trace]);
+    if failures.is_empty() { Ok(()) } else { Err(failures) }
+}
+
+/// Works out which counts other ties give, where those are accepted. It fails if a count cannot be graded without.
+fn check_range(evaluation: &Evaluation, protocol: &Protocol) -> Result<(), Vec<Diagnostic>> {
+    let (run, form, steps) = (evaluation.run, protocol.form(), [Measure::Order, Measure::Trace]);
     let stated = form.measures(true);
     let can_follow = steps.iter().any(|measure| stated.contains(measure))
         && (form.written.is_some() || protocol.call.is_some() || steps.iter().any(|measure| run.expects(*measure)));

@@ -3,6 +3,7 @@
 //! In go a [`GradedRun`], which is a run with its own results, and an output. Out comes a [`Marking`], or why there is
 //! none. Begin at `review`, which compares the readings of an output; `marking` judges one of them.
 
+mod alternatives;
 mod any_ties;
 mod expansions;
 mod graded_run;
@@ -20,5 +21,5 @@ pub use graded_run::{GradedRun, lacking};
 pub use marking::Marking;
 pub use model_answer::{model_answer, printed_measures, why_model_answer_fails};
 pub use results::{are_alike, are_spellings};
-pub use review::{Held, Response, Unmarked, mark_output};
+pub use review::{Held, MarkOutcome, Response, Unmarked, mark_output};
 pub use watched::WatchedSearch;

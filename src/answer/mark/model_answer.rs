@@ -33,6 +33,9 @@ impl GradedRun<'_> {
         named: &BTreeSet<Measure>,
         styles: &[ListStyle],
     ) -> Option<bool> {
+        if self.alternatives.iter().any(|(_, way)| way.accepts_rival(rival, results, named, styles) == Some(true)) {
+            return Some(true);
+        }
         let results = &self.as_watched(results.clone()).ok()?;
         let solution = SolvedRun { run: rival, form: self.protocol.form(), results, named };
         styles

@@ -118,12 +118,42 @@ impl GradedRun<'_> {
         }
     }
 
+    /// The best of what `mark` gives for this run and for its alternatives. Of equals, the run's own counts.
+    fn best_way<E>(
+        &self,
+        mark: impl Fn(&GradedRun) -> Result<Response, E>,
+        score: impl Fn(&Result<Response, E>) -> Score,
+    ) -> Result<Response, E> {
+        let mut best = mark(self);
+        for (line, alternative) in &self.alternatives {
+            if score(&best).passes && best.is_ok() {
+                break;
+            }
+            let mut outcome = mark(alternative);
+            if (score(&outcome), outcome.is_ok() && score(&outcome).passes) > (score(&best), false) {
+                if let Ok(response) = &mut outcome {
+                    response.marking.add_note(&format!("the answer earns most under `{line}`, and is marked by that"));
+                }
+                best = outcome;
+            }
+        }
+        best
+    }
+
+    /// Marks an answer that needs no reading. `answer` gives it, for this run or one of its alternatives.
+    pub fn mark_given<E>(&self, answer: impl Fn(&GradedRun) -> Result<Answer, E>) -> Result<Response, E> {
+        let mark = |way: &GradedRun| answer(way).map(|answer| Response { marking: way.mark(&answer), answer });
+        self.best_way(mark, |outcome| {
+            outcome.as_ref().map_or(Score::default(), |response| self.score(&response.marking))
+        })
+    }
+
     fn mark_case(&self, way: &CaseAssignment, case: usize, cases: usize) -> MarkOutcome {
         let Some(Some(excerpt)) = way.answers.get(case) else {
             let why = format!("it has answers for {} of the {}", way.answers.len(), count(cases, "case"));
             return Err(Unmarked::Unreadable(Unreadable::new(why)));
         };
-        let outcome = self.mark_text(*excerpt);
+        let outcome = self.best_way(|way| way.mark_text(*excerpt), |outcome| self.best_score(outcome));
         let score = self.best_score(&outcome);
         if way.lacks_heading && !self.protocol.accepts_any_wording && score > Score::default() {
             return Err(Unmarked::Held(Held::for_words(

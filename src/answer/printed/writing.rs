@@ -56,7 +56,7 @@ pub fn write_answers(solutions: &[SolvedRun], layout: ListStyle) -> String {
         _ => return writers[0].named_lines(),
     };
     let pieces = |text: &TextSource| {
-        text.load(&run.assets.sources).map_or(Vec::new(), |text| parse_template(&text, &mut Diagnostics::default()))
+        run.text(text).map_or(Vec::new(), |text| parse_template(&text, &mut Diagnostics::default()))
     };
     let (main, otherwise) = (pieces(text), otherwise.map(pieces));
     let each = |form: &[WrittenPiece], separator: &Option<String>| {

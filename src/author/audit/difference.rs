@@ -76,7 +76,8 @@ pub fn compare(member: &AuditedRun, rival: &Rival, budget: &mut Budget) -> Rival
     }
     budget.spend(evaluation.work());
     let differs = matches!(comparison, RivalComparison::Differs(_));
-    if differs && member.accepts_any_ties() && gets_full_marks(member, &run, limits) == Some(true) {
+    let accepts_others = member.accepts_any_ties() || !member.entry.alternatives.is_empty();
+    if differs && accepts_others && gets_full_marks(member, &run, limits) == Some(true) {
         return RivalComparison::Same;
     }
     comparison

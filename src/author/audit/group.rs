@@ -115,7 +115,9 @@ impl GroupAudit {
             if is_default || is_commonest {
                 members.sort_by_key(|member| member.work);
                 let offered = members.iter().take(asked).map(|member| rivals.of(member.run, convention));
-                let longest = offered.min_by_key(|rivals| std::cmp::Reverse(rivals.len())).unwrap_or_default();
+                let mut longest = offered.min_by_key(|rivals| std::cmp::Reverse(rivals.len())).unwrap_or_default();
+                longest
+                    .retain(|rival| !members.iter().all(|member| member.run.settings.has_alternative(&rival.setting)));
                 self.try_rivals(convention, &group.part(&members), longest, is_commonest);
             }
         }

@@ -82,7 +82,10 @@ impl RulesId {
 /// The settings that hold for all problems of the run's family.
 fn rules_of(run: &Run) -> impl Iterator<Item = &Setting> {
     let example = Example { problem: &run.problem, settings: &run.settings, length: 0 };
-    let is_rule = |setting: &&Setting| !matches!(setting.key, Key::Hidden | Key::Hint | Key::Points | Key::Limit(_));
+    let is_rule = |setting: &&Setting| {
+        !setting.is_loop_item()
+            && !matches!(setting.key, Key::Hidden | Key::Hint | Key::Answer | Key::Points | Key::Limit(_))
+    };
     run.settings.iter().filter(is_rule).filter(move |setting| !example.is_instance(setting))
 }
 

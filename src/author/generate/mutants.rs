@@ -63,6 +63,7 @@ impl Mutant {
         let mut all: Vec<Rival> = rivals.singles(example.run).into_iter().flat_map(|change| change.0).collect();
         all.extend(Convention::BUGS.into_iter().flat_map(|bug| rivals.of(example.run, bug)));
         all.retain(|rival| rival.convention.is_up_to_program(example.protocol));
+        all.retain(|rival| !example.run.settings.has_alternative(&rival.setting));
 
         let (allowed, wrong): (Vec<Rival>, Vec<Rival>) = all
             .into_iter()

@@ -32,7 +32,7 @@ impl<'a> Templates<'a> {
                 (Key::Arguments, SettingValue::Texts(texts)) => texts,
                 _ => &[],
             };
-            let texts = texts.iter().filter_map(|text| text.load(&run.assets.sources).ok());
+            let texts = texts.iter().filter_map(|text| run.text(text).ok());
             pieces.extend(texts.flat_map(|text| parse_template(&text, &mut Diagnostics::default())));
         }
         Self { run, pieces }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::base::source::{Source, Text};
 use crate::check::compile::{RunSpec, Suite};
-use crate::lang::syntax::{Block, BlockKind, Key, Setting, Settings, parse_file};
+use crate::lang::expr::{Environment, Inference};
+use crate::lang::syntax::{Block, BlockKind, Key, Setting, SettingValue, Settings, parse_file};
 use crate::solve::world::made_up::SettingText;
 
 /// One made-up run as text: its settings, and its `expect` lines.
@@ -32,14 +33,15 @@ impl SharedSettings {
         let is_in_force = |setting: &&Arc<Setting>| {
             let domain = if let Key::State(name) = &setting.key { Some(Key::Domain(name.clone())) } else { None };
             let keys = [&setting.key].into_iter().chain(&domain);
-            setting.key != Key::Hint
+            !matches!(setting.key, Key::Hint | Key::Answer)
                 && keys.filter_map(|key| settings.get(key)).any(|in_force| std::ptr::eq(in_force, &***setting))
         };
         let kept: Vec<Arc<Setting>> =
             local_layers.iter().flat_map(|layer| &layer.settings).filter(is_in_force).cloned().collect();
         let mut lines = Vec::new();
         for setting in &kept {
-            let text = setting.span.text().replace(&format!("\n{}", setting.span.indentation()), "\n");
+            let text =
+                outside_loop(setting, spec, settings).replace(&format!("\n{}", setting.span.indentation()), "\n");
             put(&mut lines, SettingText { key: setting.key.clone(), text });
         }
         let file_of =
@@ -87,6 +89,22 @@ impl SharedSettings {
     pub(super) fn use_lines(&self) -> Vec<String> {
         self.uses.iter().map(|(name, _)| format!("use {name}")).collect()
     }
+}
+
+/// The text of `setting` with its paths and its name filled in, as they are templates only inside a loop.
+fn outside_loop(setting: &Setting, spec: &RunSpec, settings: &Settings) -> String {
+    let (mut text, whole, types) = (setting.span.text().to_string(), setting.span.range(), Inference::default());
+    let environment = Environment::without_world(settings, &spec.assets.sources, &types);
+    let name = if let SettingValue::Name(name) = &setting.value { Some(name) } else { None };
+    let paths = spec.layers.iter().flat_map(|layer| &layer.path_templates);
+    for template in paths.chain(name).rev() {
+        let (span, place) = (&template.word.span, template.word.span.range());
+        let is_in_setting = Arc::ptr_eq(&span.source, &setting.span.source) && whole.contains(&place.start);
+        if is_in_setting && let Ok(filled_in) = environment.filled_in(template) {
+            text.replace_range(place.start - whole.start..place.end - whole.start, &Text::literal(&filled_in));
+        }
+    }
+    text
 }
 
 /// Adds `line`, or puts it in the place of the one with its key. A variable keeps its domain.

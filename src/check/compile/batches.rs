@@ -44,7 +44,7 @@ fn check_batch(batch: &CaseBatch) -> Result<(), Diagnostic> {
         ));
     }
     for &(run, protocol) in &batch.0[1..] {
-        let differing = ["arguments", "input", "output"]
+        let differing = ["arguments", "input", "output", "answer"]
             .into_iter()
             .find(|keyword| written_settings(run, keyword) != written_settings(first, keyword));
         if let Some(keyword) = differing.or((protocol.is_hidden != first_protocol.is_hidden).then_some("hidden")) {
@@ -56,5 +56,6 @@ fn check_batch(batch: &CaseBatch) -> Result<(), Diagnostic> {
 }
 
 fn written_settings<'a>(run: &'a Run, keyword: &str) -> Vec<&'a str> {
-    run.settings.iter().filter(|setting| setting.keyword() == keyword).map(|setting| setting.span.text()).collect()
+    let settings = run.settings.all_but_definitions().filter(|setting| setting.keyword() == keyword);
+    settings.map(|setting| setting.span.text()).collect()
 }

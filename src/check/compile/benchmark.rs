@@ -9,7 +9,7 @@ use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Source, Sources, Span};
 use crate::lang::syntax::{
     BinaryOp, Block, BlockKind, Comparison, DataSelection, Expectation, Expr, ExprKind, FilePart, GridForm, Key,
-    Quantifier, Setting, SettingValue, TextSource, Word, parse_file,
+    Quantifier, Quoted, Setting, SettingValue, TextSource, Word, parse_file,
 };
 use crate::solve::world::{BenchmarkRow, benchmark_rows};
 
@@ -100,7 +100,7 @@ fn grid(written: &Span, sources: &Sources) -> Arc<Setting> {
     Arc::new(Setting {
         key: Key::World,
         value: SettingValue::Grid(GridForm::Characters(TextSource::File(FilePart {
-            path,
+            path: Quoted { word: path, is_template: false },
             selection: DataSelection::default(),
         }))),
         span: written.clone(),

@@ -39,7 +39,7 @@ pub fn call(run: &Run, environment: Environment, errors: &mut Diagnostics) -> Op
 fn code(run: &Run, called: Called) -> Result<Option<Code>, Diagnostic> {
     let key = Key::Call(called);
     let Some((setting, text)) = run.settings.get(&key).zip(run.settings.texts(&key).first()) else { return Ok(None) };
-    let (text, span) = (text.load(&run.assets.sources)?.value(), setting.span.clone());
+    let (text, span) = (run.text(text)?.value(), setting.span.clone());
     if text.trim().is_empty() {
         return Err(Diagnostic::at(&span, "this call has no code"));
     } else if text.len() > MOST_CODE_BYTES {

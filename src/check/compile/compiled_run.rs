@@ -1,11 +1,12 @@
 //! What compiling one run gives.
 
+use super::alternative::Alternative;
 use super::protocol::protocol;
 use super::run_spec::RunSpec;
 use crate::base::source::Diagnostic;
 use crate::check::model::{HiddenResult, Protocol, Run};
 use crate::lang::expr::Fuel;
-use crate::lang::syntax::Key;
+use crate::lang::syntax::{ExprKind, Key};
 use crate::solve::world::FormulaCache;
 
 /// One run of a suite, with what came of lowering it: a `Run` and a `Protocol`, or their errors.
@@ -14,6 +15,8 @@ pub struct CompiledRun {
     pub run: Result<Run, Vec<Diagnostic>>,
     /// If the run has errors, this is an error too, with no diagnostics of its own.
     pub protocol: Result<Protocol, Vec<Diagnostic>>,
+    /// The other ways in which a program may be right.
+    pub alternatives: Vec<Alternative>,
     /// What is allowed, but likely a mistake.
     pub warnings: Vec<Diagnostic>,
     /// If not, the filter leaves it out, and it is there only to be sent with the other cases.
@@ -34,7 +37,8 @@ impl CompiledRun {
             }
             Err(errors) => (Err(errors), Err(Vec::new()), Vec::new()),
         };
-        Self { spec, run, protocol, warnings, is_chosen: true, has_all_settings: true }
+        let alternatives = run.iter().flat_map(|run| run.settings.alternatives()).map(Alternative::new).collect();
+        Self { spec, run, protocol, alternatives, warnings, is_chosen: true, has_all_settings: true }
     }
 
     /// The run and its protocol, unless either has errors.
@@ -42,9 +46,15 @@ impl CompiledRun {
         self.run.as_ref().ok().zip(self.protocol.as_ref().ok())
     }
 
-    /// One whose `hidden` is neither `true` nor `false` counts as hidden.
+    /// If its grading settings have errors, any `hidden` but a plain `false` hides it.
     pub fn is_hidden(&self) -> bool {
-        self.run.as_ref().is_ok_and(|run| !matches!(run.settings.switch(&Key::Hidden), Ok(None | Some(false))))
+        match (&self.run, &self.protocol) {
+            (Ok(_), Ok(protocol)) => protocol.is_hidden,
+            (Ok(run), Err(_)) => {
+                run.settings.expr(&Key::Hidden).is_some_and(|hidden| !matches!(hidden.kind, ExprKind::Bool(false)))
+            }
+            (Err(_), _) => false,
+        }
     }
 
     /// Whether it is sent to a program together with the other cases of its scenario.

@@ -10,6 +10,7 @@
 //!
 //! Begin with [`Compiler::source`], which finds the runs, and then read [`RunSpec::lower`].
 
+mod alternative;
 mod batches;
 mod benchmark;
 mod call;
@@ -17,14 +18,18 @@ mod compiled_run;
 mod cursor_scope;
 mod expectation;
 mod form;
+mod found_runs;
 mod input_templates;
+mod loops;
 mod protocol;
+mod questions;
 mod result_scope;
 mod run_spec;
 mod strategy;
 mod suite;
 mod visible_rules;
 
+pub use alternative::Alternative;
 pub use batches::batches;
 pub use compiled_run::CompiledRun;
 pub use cursor_scope::{CursorScope, OfferedNames};

@@ -10,7 +10,7 @@ use super::run_spec::RunSpec;
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Diagnostics, Text};
 use crate::check::model::{AnswerForm, CaseBatch, Measure, PartPoints, Protocol, Run};
-use crate::lang::expr::Environment;
+use crate::lang::expr::{Environment, Type, Value};
 use crate::lang::syntax::{
     Called, Expectation, Expr, ExprKind, Key, Setting, SettingValue, Settings, TextSource, Word,
 };
@@ -20,7 +20,7 @@ use crate::solve::world::PartialProblem;
 pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Protocol, Vec<Diagnostic>> {
     let (settings, errors) = (&run.settings, &mut Diagnostics::default());
     let environment = world.environment(settings, &run.assets.sources);
-    let load = |text: &TextSource, errors: &mut Diagnostics| errors.keep(text.load(&run.assets.sources));
+    let load = |text: &TextSource, errors: &mut Diagnostics| errors.keep(run.text(text));
     let template = |text: &TextSource, errors: &mut Diagnostics| {
         load(text, errors).map(|text| input_template(run, world, &text, errors))
     };
@@ -41,14 +41,19 @@ pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Pro
         accepts_any_ties: accepted.contains(&Accepted::AnyTies) && !has_own_search,
         accepts_any_exit: accepted.contains(&Accepted::AnyExit),
         accepts_any_wording: accepted.contains(&Accepted::AnyWording),
-        is_hidden: errors.keep(settings.switch(&Key::Hidden)).flatten().unwrap_or(false),
+        is_hidden: errors.keep(is_hidden(environment)).unwrap_or(true),
         points: settings
             .expr(&Key::Points)
             .and_then(|expr| errors.keep(points(expr, environment)))
             .unwrap_or(usual_points),
         part_points: rewards,
         hint: settings.texts(&Key::Hint).first().and_then(|text| load(text, errors)).map(|text| text.value()),
+        question: errors.keep(question(environment)).flatten(),
+        key: settings.texts(&Key::Answer).first().and_then(|text| errors.keep(environment.text(text))),
     };
+    if let Some(answer) = settings.get(&Key::Answer).filter(|_| protocol.call.is_some()) {
+        errors.push(Diagnostic::at(&answer.span, "an `answer` is printed text, and a run that calls has none"));
+    }
     for setting in (0..).map_while(|line| settings.get(&Key::Input(line))) {
         let SettingValue::Channel { file, text, .. } = &setting.value else { continue };
         let file = file.as_ref().and_then(|file| errors.keep(inside_submission(file)));
@@ -76,7 +81,7 @@ pub fn protocol(spec: &RunSpec, run: &Run, world: &PartialProblem) -> Result<Pro
         errors.keep(fit_form_to_batch(&mut protocol, run));
         errors.keep(CaseBatch::of_one(run, &protocol).check_first_case().map_err(|error| *error));
     }
-    errors.0.extend(errors_of_mistakes(spec, run));
+    errors.0.extend(errors_of_variations(spec, run));
     if errors.is_empty() { Ok(protocol) } else { Err(std::mem::take(&mut errors.0)) }
 }
 
@@ -106,15 +111,26 @@ fn fit_form_to_batch(protocol: &mut Protocol, run: &Run) -> Result<(), Diagnosti
     }
 }
 
-/// The errors that the run would have under each of its `mistake` blocks.
-fn errors_of_mistakes(spec: &RunSpec, run: &Run) -> Vec<Diagnostic> {
-    let errors = |mistake: &Arc<Setting>| {
-        let bare = RunSpec { has_expectations: false, ..spec.clone() };
-        let mut errors = bare.lower(&[bare.patch(mistake)]).err().unwrap_or_default();
-        errors.extend(mistake.hint().and_then(|hint| hint.load(&run.assets.sources).err()));
-        errors.into_iter().map(|error| error.note(format!("that is under `{}`", mistake.line()))).collect::<Vec<_>>()
+/// The errors that the run would have under each of its `mistake` and `alternative` blocks.
+fn errors_of_variations(spec: &RunSpec, run: &Run) -> Vec<Diagnostic> {
+    let errors = |variation: &Arc<Setting>| {
+        let is_alternative = matches!(variation.key, Key::Alternative(_));
+        let varied = RunSpec { has_expectations: spec.has_expectations && is_alternative, ..spec.clone() };
+        let mut errors = varied.lower(&[varied.patch(variation)]).err().unwrap_or_default();
+        errors.extend(variation.hint().and_then(|hint| run.text(hint).err()));
+        errors.into_iter().map(|error| error.note(format!("that is under `{}`", variation.line()))).collect::<Vec<_>>()
     };
-    run.settings.mistakes().flat_map(errors).collect()
+    run.settings.mistakes().chain(run.settings.alternatives()).flat_map(errors).collect()
+}
+
+fn is_hidden(environment: Environment) -> Result<bool, Diagnostic> {
+    let Some(condition) = environment.settings.expr(&Key::Hidden) else { return Ok(false) };
+    Ok(environment.constant(condition, &Type::Bool)? != Some(Value::Bool(false)))
+}
+
+fn question(environment: Environment) -> Result<Option<Word>, Diagnostic> {
+    let Some(SettingValue::Name(name)) = environment.settings.form(&Key::Question) else { return Ok(None) };
+    Ok(Some(Word { text: environment.filled_in(name)?, span: name.word.span.clone() }))
 }
 
 /// The `expect` lines that have points of their own.
@@ -134,7 +150,9 @@ pub fn grading_errors_of_rules(environment: Environment) -> Vec<Diagnostic> {
     let settings = environment.settings;
     let plain_points = settings.expr(&Key::Points).filter(|expr| !has_names(expr));
     let points = plain_points.and_then(|expr| points(expr, environment).err());
-    let errors = [accepted(settings).err(), returns(settings).err(), settings.switch(&Key::Hidden).err(), points];
+    let is_hidden_plain = settings.expr(&Key::Hidden).is_some_and(|expr| !has_names(expr));
+    let hidden = is_hidden_plain.then(|| is_hidden(environment).err()).flatten();
+    let errors = [accepted(settings).err(), returns(settings).err(), hidden, points];
     errors.into_iter().flatten().collect()
 }
 
@@ -162,7 +180,7 @@ fn accepted(settings: &Settings) -> Result<Vec<Accepted>, Diagnostic> {
     Ok(accepted)
 }
 
-fn points(expr: &Expr, environment: Environment) -> Result<Number, Diagnostic> {
+pub fn points(expr: &Expr, environment: Environment) -> Result<Number, Diagnostic> {
     let points = environment.number(expr)?;
     if points < Number::ZERO { Err(Diagnostic::at(&expr.span, "points cannot be negative")) } else { Ok(points) }
 }

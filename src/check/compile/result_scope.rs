@@ -123,7 +123,7 @@ impl ResultScope<'_> {
         let (written, span) = (self.environment.settings.resolve(expr), expr.span.clone());
         match (&written.kind, measure) {
             (ExprKind::Text(text), Some(Measure::Trace)) => {
-                let text = text.load(self.environment.sources)?;
+                let text = self.environment.text(text)?;
                 let lines = text.lines().into_iter().map(str::trim).filter(|line| !line.is_empty());
                 let items =
                     lines.map(|line| (ExpectedItem::Word(ExpectedList::tidy(line)), text.span_of(line))).collect();

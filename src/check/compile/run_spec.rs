@@ -6,7 +6,7 @@ use super::expectation::lower_expectations;
 use super::strategy::{check_conflicts, limits, strategy};
 use crate::base::source::{Diagnostic, Diagnostics, Memo, Span, Text};
 use crate::check::model::{Print, Run};
-use crate::lang::expr::{Environment, Fuel, Inference, Lowering, check_bindings};
+use crate::lang::expr::{Environment, Fuel, Inference, Lowering, check_bindings, load_text};
 use crate::lang::syntax::{Block, BlockKind, Called, Expectation, Key, Setting, SettingValue, Settings};
 use crate::solve::search::{Limits, Strategy};
 use crate::solve::world::{Assets, FormulaCache, PartialProblem, SettingKind, has_nodes};
@@ -27,7 +27,7 @@ pub struct RunSpec {
 }
 
 /// A setting as if it were written in `block`, in place of any that it has with that key.
-/// A `mistake` instead puts the settings of the run's own mistake of that name above all others.
+/// A `mistake` or an `alternative` instead puts the settings of the run's own block of that name above all others.
 #[derive(Clone)]
 pub struct Patch {
     pub block: Arc<Block>,
@@ -51,8 +51,8 @@ impl RunSpec {
     /// The settings that are in force when the layers, with `patches`, are put on top of each other.
     pub fn settings(&self, patches: &[Patch]) -> Settings {
         let mut settings = Settings::default();
-        let (mistakes, replacements): (Vec<&Patch>, Vec<&Patch>) =
-            patches.iter().partition(|patch| matches!(patch.setting.key, Key::Mistake(_)));
+        let (variations, replacements): (Vec<&Patch>, Vec<&Patch>) =
+            patches.iter().partition(|patch| patch.setting.key.is_variation());
         for layer in &self.layers {
             let patched = replacements.iter().filter(|patch| Arc::ptr_eq(layer, &patch.block));
             layer
@@ -63,9 +63,9 @@ impl RunSpec {
             settings.define(layer.definitions());
             patched.for_each(|patch| settings.set(&patch.setting));
         }
-        for patch in mistakes {
-            if let Some(SettingValue::Mistake { settings: of_mistake, .. }) = settings.form(&patch.setting.key) {
-                of_mistake.clone().iter().for_each(|setting| settings.set(setting));
+        for patch in variations {
+            if let Some(SettingValue::Variation { settings: varied, .. }) = settings.form(&patch.setting.key) {
+                varied.clone().iter().for_each(|setting| settings.set(setting));
             }
         }
         settings
@@ -81,9 +81,19 @@ impl RunSpec {
         self.layers.iter().filter(|_| self.has_expectations).flat_map(|layer| &layer.expects).map(Arc::as_ref)
     }
 
-    /// The scenario that the run is, or is a case of.
+    /// The scenario that the run is, or is a case of. Where that has a `for`, it is the block of the run's item.
     pub fn scenario(&self) -> &Arc<Block> {
-        self.layers.iter().find(|layer| layer.kind == BlockKind::Scenario).unwrap_or(&self.home)
+        let Some(at) = self.layers.iter().position(|layer| layer.kind == BlockKind::Scenario) else {
+            return &self.home;
+        };
+        self.layers.get(at + 1).filter(|next| next.kind == BlockKind::LoopItem).unwrap_or(&self.layers[at])
+    }
+
+    /// The name of its case alone, or that of its scenario if it is no case.
+    fn own_name(&self) -> &str {
+        let is_named =
+            |layer: &&Arc<Block>| matches!(layer.kind, BlockKind::Scenario | BlockKind::Case | BlockKind::LoopItem);
+        self.layers.iter().rfind(is_named).map_or(&self.name, |block| &block.name.text)
     }
 
     /// A `call problem` expects the student's problem to be the scenario's.
@@ -116,6 +126,23 @@ impl RunSpec {
             errors.0.extend(syntax_errors);
         }
         run.filter(|_| errors.is_empty()).ok_or(errors.0)
+    }
+
+    /// Does `work` with the names that the layers give, although they may not be a whole run yet.
+    /// It also gets the errors of the world, which matter only if something that it needs rests on them.
+    pub(super) fn with_environment<T>(&self, work: impl FnOnce(Environment, &[Diagnostic]) -> T) -> T {
+        let (mut settings, mut errors, types) = (self.settings(&[]), Diagnostics::default(), Inference::default());
+        let names_are_nodes = has_nodes(&settings);
+        check_bindings(&mut settings, names_are_nodes, &mut errors);
+        let (world, _) =
+            Fuel::FIXED.grant(|| PartialProblem::new(&settings, &self.span, &self.assets, None, &mut errors));
+        let environment = match &world {
+            Some(world) => world.environment(&settings, &self.assets.sources),
+            None => Environment::without_world(&settings, &self.assets.sources, &types),
+        };
+        errors.0.retain(|error| !error.is_omission);
+        errors.0.splice(0..0, self.layers.iter().flat_map(|layer| layer.errors.iter().cloned()));
+        work(environment, &errors.0)
     }
 
     /// Goes on after an error, to find the others. The run that it gives is sound only if it adds none.
@@ -155,6 +182,7 @@ impl RunSpec {
         let (name, span) = (self.name.clone(), self.span.clone());
         let run = Run {
             name,
+            own_name: self.own_name().into(),
             span,
             assets: assets.clone(),
             problem: problem?,
@@ -185,7 +213,7 @@ fn print(world: &PartialProblem, environment: Environment, errors: &mut Diagnost
     static DEFAULTS: LazyLock<Memo<&str, Arc<Print>>> = LazyLock::new(Memo::default);
     let names = world.names(SettingKind::Print);
     if let Some(written) = environment.settings.texts(&Key::Print).first() {
-        let text = errors.keep(written.load(environment.sources))?;
+        let text = errors.keep(load_text(written, environment.settings, environment.sources))?;
         return Some(Arc::new(Lowering::new(names, environment, errors).printed_template(&text)));
     }
     // The run's own `let`s and variables do not reach into a default.

@@ -1,24 +1,26 @@
-//! Finds a file's runs, and compiles each.
+//! Compiles a file: each of its runs, and its questions.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::batches::check_batches;
-use super::benchmark::{self, BenchmarkCase, check_size};
+use super::benchmark::check_size;
 use super::compiled_run::CompiledRun;
+use super::found_runs::{FoundRun, RunFinder};
+use super::loops::name_items_in_errors;
 use super::protocol::grading_errors_of_rules;
+use super::questions::question_rules;
 use super::run_spec::RunSpec;
 use super::strategy::strategy;
 use super::visible_rules::{Importer, VisibleRules};
-use crate::base::source::wording::quote;
-use crate::base::source::{Diagnostic, Diagnostics, Source, Span};
-use crate::check::model::Run;
+use crate::base::source::{Diagnostic, Diagnostics, Source};
+use crate::check::model::{QuestionRule, Run};
 use crate::lang::expr::{Environment, Inference};
-use crate::lang::syntax::{Block, BlockKind, FilePart, Key, Setting, Settings, Word, parse_file};
+use crate::lang::syntax::{Block, BlockKind, Setting, Settings, Word, parse_file};
 use crate::solve::world::{Assets, FormulaCache};
 
 /// A suite is one file, compiled: its runs, and its errors and warnings.
@@ -27,6 +29,8 @@ pub struct Suite {
     /// `None` if the file could not be read.
     pub source: Option<Arc<Source>>,
     pub entries: Vec<CompiledRun>,
+    /// The `question` blocks that the file can see.
+    pub questions: Vec<QuestionRule>,
     /// The errors that belong to no run.
     pub errors: Vec<Diagnostic>,
     /// Each once, however many runs it concerns. They change no verdict.
@@ -40,6 +44,7 @@ impl Suite {
             file: path.to_string_lossy().into(),
             source: None,
             entries: Vec::new(),
+            questions: Vec::new(),
             errors: vec![error],
             warnings: Vec::new(),
         }
@@ -49,7 +54,14 @@ impl Suite {
     pub fn made_up(file: &str, specs: Vec<RunSpec>) -> Self {
         let mut entries: Vec<CompiledRun> = specs.into_iter().map(|spec| CompiledRun::new(spec, None)).collect();
         check_batches(&mut entries);
-        Self { file: file.into(), source: None, entries, errors: Vec::new(), warnings: Vec::new() }
+        Self {
+            file: file.into(),
+            source: None,
+            entries,
+            questions: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,9 +75,12 @@ impl Suite {
         self.errors.iter().chain(of_runs).filter(|error| seen.insert(*error)).collect()
     }
 
-    /// The runs that compiled.
+    /// The runs that the filter chose, and that compiled.
     pub fn runs(&self) -> impl Iterator<Item = (&RunSpec, &Run)> {
-        self.entries.iter().filter_map(|entry| Some((&entry.spec, entry.run.as_ref().ok()?)))
+        self.entries
+            .iter()
+            .filter(|entry| entry.is_chosen)
+            .filter_map(|entry| Some((&entry.spec, entry.run.as_ref().ok()?)))
     }
 }
 
@@ -81,16 +96,6 @@ pub struct Compiler {
     pub filter: Option<String>,
     /// Whether a case that the filter leaves out is still compiled, if it is sent to a program with one that is chosen.
     pub keeps_batches: bool,
-}
-
-/// A run that has been found, and what is known to be wrong with it before it is lowered.
-struct FoundRun {
-    spec: RunSpec,
-    errors: Vec<Diagnostic>,
-    /// Its `use`s could not be followed, so lowering would only report what they would have set.
-    is_incomplete: bool,
-    /// The width and height that its benchmark row gives the map.
-    benchmark_size: Option<([u32; 2], Span)>,
 }
 
 impl Compiler {
@@ -113,20 +118,22 @@ impl Compiler {
 
     pub fn source(&self, source: &Arc<Source>) -> Suite {
         let (mut errors, mut grading_errors) = (Diagnostics::default(), Vec::new());
-        let mut found_runs = if source.is_benchmark() {
-            self.benchmark_runs(source, &mut errors)
+        let (found_runs, questions) = if source.is_benchmark() {
+            let mut finder = RunFinder::new(VisibleRules::default(), &self.assets, None, &mut errors);
+            finder.add_benchmark(source);
+            (finder.finish(), Vec::new())
         } else {
-            self.find_runs(source, &mut errors, &mut grading_errors)
+            self.read_file(source, &mut errors, &mut grading_errors)
         };
-        check_unique_names(&mut found_runs);
         let mut entries = self.lower_chosen(found_runs);
         check_batches(&mut entries);
+        name_items_in_errors(&mut entries);
 
         let mut seen: FxHashSet<&Diagnostic> =
             entries.iter().filter_map(|entry| entry.run.as_ref().err()).flatten().collect();
         let errors = errors.0.iter().filter(|error| seen.insert(error)).cloned().collect();
         let warnings = warnings(grading_errors, &entries);
-        Suite { file: source.name(), source: Some(source.clone()), errors, entries, warnings }
+        Suite { file: source.name(), source: Some(source.clone()), errors, entries, questions, warnings }
     }
 
     fn is_chosen(&self, spec: &RunSpec) -> bool {
@@ -167,7 +174,8 @@ impl Compiler {
         formula_cache: Option<&FormulaCache>,
     ) -> CompiledRun {
         spec.layers.extend(self.overrides.clone());
-        let CompiledRun { spec, mut run, protocol, warnings, .. } = CompiledRun::new(spec, formula_cache);
+        spec.has_expectations = self.keeps_expectations;
+        let CompiledRun { spec, mut run, protocol, alternatives, warnings, .. } = CompiledRun::new(spec, formula_cache);
         if let (Some(size), Ok(run)) = (&benchmark_size, &run) {
             errors.extend(
                 check_size(size, run.problem.space.geometry().frame().map(|frame| [frame.width, frame.height])).err(),
@@ -185,18 +193,20 @@ impl Compiler {
             run: if errors.is_empty() { run } else { Err(errors) },
             spec,
             protocol,
+            alternatives,
             warnings,
         }
     }
 
-    fn find_runs(
+    /// The runs of a `.scn` file, and the questions that it can see.
+    fn read_file(
         &self,
         source: &Arc<Source>,
         errors: &mut Diagnostics,
         grading_errors: &mut Vec<Diagnostic>,
-    ) -> Vec<FoundRun> {
+    ) -> (Vec<FoundRun>, Vec<QuestionRule>) {
         let (file, sources) = (parse_file(source), &self.assets.sources);
-        let mut visible =
+        let visible =
             Importer::new(sources, sources.identity(&source.path).filter(|_| file.imports().next().is_some()))
                 .visible_rules(&file, errors);
         for rules in file.blocks(BlockKind::Rules) {
@@ -207,91 +217,10 @@ impl Compiler {
             grading_errors.extend(grading_errors_of_rules(environment));
             errors.0.extend(rules.errors.iter().cloned());
         }
-        let mut found_runs = Vec::new();
-        for scenario in file.blocks(BlockKind::Scenario) {
-            found_runs.extend(scenario.cases.iter().map(|case| self.found_run(&mut visible, scenario, Some(case))));
-            for part in &scenario.case_files {
-                found_runs.extend(self.case_file_runs(&mut visible, scenario, part, errors));
-            }
-            if scenario.cases.is_empty() && scenario.case_files.is_empty() {
-                found_runs.push(self.found_run(&mut visible, scenario, None));
-            }
-        }
-        found_runs
-    }
-
-    /// A run for each row that one `cases file` line of `scenario` selects.
-    fn case_file_runs(
-        &self,
-        visible: &mut VisibleRules,
-        scenario: &Arc<Block>,
-        part: &FilePart,
-        errors: &mut Diagnostics,
-    ) -> Vec<FoundRun> {
-        let sources = &self.assets.sources;
-        let Some(rows) = errors.keep(part.load(sources)) else { return Vec::new() };
-        let prefix = if scenario.case_files.len() > 1 { format!("{} ", part.path.text) } else { String::new() };
-        let layers = visible.layers(scenario).unwrap_or_default();
-        let has_world = layers.iter().flat_map(|layer| &layer.settings).any(|setting| setting.key == Key::World);
-        let mut cases = benchmark::cases(&rows.source, &prefix, !has_world, sources, errors);
-        cases.retain(|case| rows.range().contains(&case.block.name.span.range().start));
-        if cases.is_empty() {
-            errors.push(Diagnostic::at(&part.path.span, "this file has no rows"));
-        }
-        cases.into_iter().map(|case| self.row_run(visible, scenario, case)).collect()
-    }
-
-    fn row_run(&self, visible: &mut VisibleRules, scenario: &Arc<Block>, case: BenchmarkCase) -> FoundRun {
-        FoundRun { benchmark_size: Some(case.size), ..self.found_run(visible, scenario, Some(&case.block)) }
-    }
-
-    /// The run of `scenario`, or of one `case` of it.
-    fn found_run(&self, visible: &mut VisibleRules, scenario: &Arc<Block>, case: Option<&Arc<Block>>) -> FoundRun {
-        let (mut layers, mut errors) = (Vec::new(), Vec::new());
-        for block in [scenario].into_iter().chain(case) {
-            layers.extend(visible.layers(block).unwrap_or_else(|more| {
-                errors.extend(more);
-                vec![block.clone()]
-            }));
-        }
-        let used = scenario.uses.last().or_else(|| case?.uses.last());
-        let home = used.and_then(|name| visible.block(name)).unwrap_or(scenario).clone();
-        let name = case
-            .map_or_else(|| scenario.name.text.clone(), |case| format!("{} / {}", scenario.name.text, case.name.text));
-        let span = case.unwrap_or(scenario).name.span.clone();
-        FoundRun {
-            spec: RunSpec {
-                name,
-                span,
-                layers,
-                home,
-                assets: self.assets.clone(),
-                has_expectations: self.keeps_expectations,
-            },
-            is_incomplete: !errors.is_empty(),
-            errors,
-            benchmark_size: None,
-        }
-    }
-
-    /// The runs of a `.scen` file that is checked directly.
-    fn benchmark_runs(&self, source: &Arc<Source>, errors: &mut Diagnostics) -> Vec<FoundRun> {
-        let name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let settings = benchmark::rules().settings.clone();
-        let name = Word { text: name, span: Span::new(source, 0..0) };
-        let scenario = Block::implied(BlockKind::Scenario, name, settings, Vec::new());
-        let cases = benchmark::cases(source, "", true, &self.assets.sources, errors);
-        cases.into_iter().map(|case| self.row_run(&mut VisibleRules::default(), &scenario, case)).collect()
-    }
-}
-
-fn check_unique_names(found_runs: &mut [FoundRun]) {
-    let mut first_named: FxHashMap<String, Span> = FxHashMap::default();
-    for FoundRun { spec, errors, .. } in found_runs {
-        if let Some(first) = first_named.insert(spec.name.clone(), spec.span.clone()) {
-            let error = Diagnostic::error(format!("there are two runs named {}", quote(&spec.name)));
-            errors.push(error.label(&spec.span, "again here").label(&first, "first here"));
-        }
+        let questions = question_rules(visible.questions(), sources, errors);
+        let mut finder = RunFinder::new(visible, &self.assets, self.overrides.as_ref(), errors);
+        file.blocks(BlockKind::Scenario).for_each(|scenario| finder.add_scenario(scenario));
+        (finder.finish(), questions)
     }
 }
 

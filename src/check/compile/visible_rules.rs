@@ -22,6 +22,8 @@ pub type Layers = Result<Vec<Arc<Block>>, Vec<Diagnostic>>;
 pub struct VisibleRules {
     /// Each block with its layers, once those have been worked out.
     by_name: IndexMap<String, (Arc<Block>, Option<Layers>)>,
+    /// The `question` blocks of the same files.
+    questions: Vec<Arc<Block>>,
     /// Errors, reported already, because of which some `rules` may be missing.
     missing_because: Vec<Diagnostic>,
 }
@@ -48,6 +50,7 @@ impl<'a> Importer<'a> {
                 Ok(imported) => {
                     let (file, imported_rules) = &*imported;
                     visible.missing_because.extend(imported_rules.missing_because.iter().take(10).cloned());
+                    visible.questions.extend(file.blocks(BlockKind::Question).cloned());
                     for rules in file.blocks(BlockKind::Rules) {
                         visible.add(
                             rules,
@@ -60,6 +63,7 @@ impl<'a> Importer<'a> {
             }
         }
         errors.0.extend(visible.missing_because.iter().chain(file.errors(true)).cloned());
+        visible.questions.extend(file.blocks(BlockKind::Question).cloned());
         file.blocks(BlockKind::Rules).for_each(|rules| visible.add(rules, None, errors));
         for rules in file.blocks(BlockKind::Rules) {
             errors.0.extend(visible.resolve(&rules.name, &mut Vec::new()).err().into_iter().flatten());
@@ -99,6 +103,10 @@ impl VisibleRules {
 
     pub fn blocks(&self) -> impl Iterator<Item = &Arc<Block>> {
         self.by_name.values().map(|(block, _)| block)
+    }
+
+    pub fn questions(&self) -> &[Arc<Block>] {
+        &self.questions
     }
 
     pub fn block(&self, name: &Word) -> Option<&Arc<Block>> {

@@ -9,6 +9,7 @@ mod form;
 mod measure;
 mod program_input;
 mod protocol;
+mod question;
 mod run;
 
 pub use call::{Call, Code, INTERFACES, RETURNABLE};
@@ -17,4 +18,5 @@ pub use form::{AnswerForm, FormPart, FormText, StepField, TextAroundCases};
 pub use measure::{Measure, ResultValue, Results};
 pub use program_input::{CallInput, CaseBatch, ProgramInput};
 pub use protocol::{InputSection, InputTemplate, PartPoints, Protocol};
+pub use question::QuestionRule;
 pub use run::{OwnLimits, Print, Run, SEARCH};

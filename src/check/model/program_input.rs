@@ -88,20 +88,26 @@ impl<'a> CaseBatch<'a> {
 
     /// Fails where the first case's own message would, without writing out a world that thousands of runs may share.
     pub fn check_first_case(&self) -> Result<(), Fault> {
+        let names = self.names()?;
         let without_world = |input: &Input| match input {
             Input::Sent(SentValue::LaidOut(SentText::World, _)) => Ok(Value::text("")),
-            _ => read(self, self.0[0].0, input),
+            _ => read(&names, self.0[0].0, input),
         };
         let mut sections = self.protocol().templates().flat_map(|template| &template.sections);
         sections.try_for_each(|section| section.template.fill(&without_world, &mut as_words).map(drop))
     }
 
+    /// The value of `cases`.
+    fn names(&self) -> Result<Value, Fault> {
+        Value::list(self.0.iter().map(|(run, _)| Value::text(&run.own_name)))
+    }
+
     /// `template` picks the same argument or input of each case.
     fn text(&self, template: impl Fn(&'a Protocol) -> &'a InputTemplate) -> Result<String, Fault> {
-        let mut text = String::new();
+        let (mut text, names) = (String::new(), self.names()?);
         for (index, section) in template(self.protocol()).sections.iter().enumerate() {
             let fill = |(run, protocol): (&Run, &'a Protocol)| {
-                template(protocol).sections[index].template.fill(&|input| read(self, run, input), &mut as_words)
+                template(protocol).sections[index].template.fill(&|input| read(&names, run, input), &mut as_words)
             };
             let first_text = fill(self.0[0])?;
             text += &first_text;
@@ -140,12 +146,10 @@ fn as_words(value: &Value, separator: Option<&str>) -> Result<String, Fault> {
 }
 
 /// The value of one field of a template. A variable has its first value, and `goal` is the first goal.
-fn read(batch: &CaseBatch, run: &Run, input: &Input) -> Result<Value, Fault> {
+fn read(case_names: &Value, run: &Run, input: &Input) -> Result<Value, Fault> {
     let (problem, space) = (&run.problem, &*run.problem.space);
     match input {
-        Input::Sent(SentValue::Cases) => {
-            Value::list(batch.0.iter().map(|(run, _)| Value::text(run.span.text().trim_matches('"'))))
-        }
+        Input::Sent(SentValue::Cases) => Ok(case_names.clone()),
         Input::Sent(SentValue::Starts) => problem.place_values(&problem.starts),
         Input::Sent(SentValue::Goals) => problem.place_values(&problem.goal.states),
         Input::Sent(SentValue::Edges { as_written }) => space.edge_values(*as_written),

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use super::call::Call;
 use super::form::AnswerForm;
 use crate::base::number::Number;
-use crate::base::source::Span;
+use crate::base::source::{Span, Text};
 use crate::lang::expr::Template;
-use crate::lang::syntax::Called;
+use crate::lang::syntax::{Called, Word};
 use crate::solve::world::Input;
 
 /// A protocol says how a program is graded on one run: what it is sent, how its answer is read, and what that earns.
@@ -32,6 +32,10 @@ pub struct Protocol {
     /// Whether the run's details are kept from students.
     pub is_hidden: bool,
     pub hint: Option<String>,
+    /// The question that the run belongs to.
+    pub question: Option<Word>,
+    /// What the course's key says, from `answer`.
+    pub key: Option<Text>,
 }
 
 /// The template of one command-line argument, or of one input.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::clause::Clause;
 use super::measure::Measure;
 use crate::base::source::wording::shorten;
-use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::{Fault, Template};
-use crate::lang::syntax::{Key, Settings};
+use crate::base::source::{Diagnostic, Span, Text};
+use crate::lang::expr::{Fault, Template, load_text};
+use crate::lang::syntax::{Key, Settings, TextSource};
 use crate::solve::engine::{Engine, solve};
 use crate::solve::search::{GaveUp, Halt, History, Limit, Limits, SearchOutcome, Strategy, Visit};
 use crate::solve::world::{Assets, EvalContext, Input, Problem};
@@ -18,6 +18,8 @@ pub const SEARCH: &str = "the search";
 /// A run is one search to check: a scenario or a case, compiled.
 pub struct Run {
     pub name: String,
+    /// The name of its case alone, or that of its scenario if it is no case.
+    pub own_name: String,
     /// The name as it is written.
     pub span: Span,
     /// The settings that are in force, as they are written.
@@ -74,9 +76,14 @@ impl Run {
         self.clauses().any(|clause| clause.measures().contains(&measure))
     }
 
+    /// Loads a text of one of its settings.
+    pub fn text(&self, source: &TextSource) -> Result<Text, Diagnostic> {
+        load_text(source, &self.settings, &self.assets.sources)
+    }
+
     /// The template of `print` as it is written.
     pub fn print_form(&self) -> String {
-        let written = self.settings.texts(&Key::Print).first().and_then(|text| text.load(&self.assets.sources).ok());
+        let written = self.settings.texts(&Key::Print).first().and_then(|text| self.text(text).ok());
         written.map_or(self.problem.space.default_print().into(), |text| text.value())
     }
 

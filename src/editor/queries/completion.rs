@@ -9,7 +9,7 @@ use crate::base::source::wording::shorten;
 use crate::check::compile::{Compiler, OfferedNames};
 use crate::check::model::{INTERFACES, Measure, RETURNABLE};
 use crate::lang::syntax::{
-    Called, KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, first_word, is_name_char,
+    Called, KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, QUESTION_KEYWORDS, first_word, is_name_char,
 };
 use crate::solve::search::{Algorithm, Duplicates, StopRule};
 use crate::solve::world::{CoordinateSystem, Direction, SettingKind};
@@ -71,9 +71,13 @@ fn keywords(block: &str) -> Vec<Suggestion> {
         ("", _) => keyword.place == Placement::File,
         _ if keyword.place != Placement::Block => false,
         ("move", word) => MOVE_KEYWORDS.contains(&word),
+        ("question", word) => QUESTION_KEYWORDS.contains(&word),
+        (_, "partial" | "needs") => false,
         ("mistake", "hint") => true,
-        ("mistake", "use" | "mistake" | "call") | ("mistake" | "rules", "expect" | "grade") => false,
-        ("mistake", _) if keyword.key.as_ref().is_some_and(Key::is_of_grading) => false,
+        ("mistake" | "alternative", "use" | "mistake" | "alternative" | "call") => false,
+        ("mistake" | "alternative" | "rules", "expect" | "grade") => false,
+        ("alternative", "grid" | "graph" | "puzzle" | "start" | "goal" | "state") => false,
+        ("mistake" | "alternative", _) if keyword.key.as_ref().is_some_and(Key::is_of_grading) => false,
         (_, "case" | "cases") => block == "scenario",
         _ => true,
     };
@@ -101,7 +105,7 @@ fn values(keyword: &str, written: &str) -> Option<Vec<&'static str>> {
             let rests = Duplicates::NAMED.iter().filter_map(|(name, _)| name.strip_prefix(written));
             rests.map(str::trim_start).filter(|rest| !rest.is_empty()).collect()
         }
-        ("count_goal" | "count_start" | "count_blank" | "hidden", "") => vec!["true", "false"],
+        ("count_goal" | "count_start" | "count_blank" | "hidden" | "partial", "") => vec!["true", "false"],
         ("corners", "") => vec!["both_open", "one_open", "any"],
         ("limit", "") => names(&LimitKind::NAMED),
         ("call", "") => names(&Called::NAMED),

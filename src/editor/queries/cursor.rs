@@ -13,7 +13,7 @@ use crate::lang::syntax::{
 };
 
 /// The statements whose `{` opens a block of statements or edges. Any other `{` is a table's.
-const BLOCK_KEYWORDS: [&str; 6] = ["scenario", "rules", "case", "move", "mistake", "graph"];
+const BLOCK_KEYWORDS: [&str; 8] = ["scenario", "rules", "case", "move", "mistake", "alternative", "question", "graph"];
 /// A line that ends in one of these goes on in the next.
 const CONTINUING_SIGNS: &str = ",+-*/%^=<>";
 
@@ -195,6 +195,13 @@ impl<'a> Cursor<'a> {
             if pair[0] == "for" {
                 names.push(pair[1]);
             }
+        }
+        // The names of a loop are in reach in its block.
+        for pair in self.levels.windows(2).rev().filter(|pair| matches!(pair[1].keyword, "scenario" | "case")) {
+            let heading = &text[pair[0].statement_start..];
+            let after_name = heading.find('"').and_then(|at| lexeme_at(heading, at)).map_or(0, |name| name.end);
+            let clauses = heading[after_name..].split('{').next().unwrap_or("");
+            names.extend(words(clauses).windows(2).filter(|pair| pair[0] == "for").map(|pair| pair[1]));
         }
         // A move's parameters are in reach both in its heading and in its block.
         let outer_statement = match &self.levels[..] {

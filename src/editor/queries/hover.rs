@@ -64,7 +64,9 @@ pub fn runs_named_at(suite: &Suite, offset: usize) -> Option<(&Arc<Block>, Vec<&
 pub fn hover_over_runs(block: &Arc<Block>, runs: &[&CompiledRun], report: &FileReport) -> String {
     let mut lines = Vec::new();
     for entry in runs.iter().take(MOST_RUNS) {
-        if let Some(run) = report.runs.iter().find(|run| run.span.as_ref() == Some(&entry.spec.span)) {
+        if let Some(run) =
+            report.runs.iter().find(|run| run.span.as_ref() == Some(&entry.spec.span) && run.name == entry.spec.name)
+        {
             lines.push(results(run, runs.len() == 1));
         }
     }

@@ -25,6 +25,8 @@ pub enum SymbolKind {
     Variable,
     Move,
     Mistake,
+    Alternative,
+    Question,
 }
 
 pub fn symbols(source: &Arc<Source>) -> Vec<OutlineSymbol> {
@@ -39,6 +41,7 @@ fn of_block(block: &Block) -> OutlineSymbol {
     let kind = match block.kind {
         BlockKind::Rules => SymbolKind::Rules,
         BlockKind::Case => SymbolKind::Case,
+        BlockKind::Question => SymbolKind::Question,
         _ => SymbolKind::Scenario,
     };
     let children = block.statements.iter().filter_map(|statement| {
@@ -53,7 +56,8 @@ fn of_block(block: &Block) -> OutlineSymbol {
             (Key::Function(name), _) => (named(name), SymbolKind::Function),
             (Key::State(name), _) => (named(name), SymbolKind::Variable),
             (Key::Move(name), _) => (named(name), SymbolKind::Move),
-            (_, SettingValue::Mistake { name, .. }) => (name.clone(), SymbolKind::Mistake),
+            (Key::Mistake(_), SettingValue::Variation { name, .. }) => (name.clone(), SymbolKind::Mistake),
+            (_, SettingValue::Variation { name, .. }) => (name.clone(), SymbolKind::Alternative),
             _ => return None,
         };
         Some(OutlineSymbol { name, kind, span: statement.span.clone(), children: Vec::new() })

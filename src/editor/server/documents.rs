@@ -67,6 +67,14 @@ impl Loader for OpenFileLoader {
     fn identity(&self, path: &Path) -> Option<PathBuf> {
         Some(identity(path)).filter(|file| self.0.contains_key(file) || file.exists())
     }
+
+    fn is_file(&self, path: &Path) -> bool {
+        Disk.is_file(path)
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        Disk.names_in(folder)
+    }
 }
 
 impl Document {

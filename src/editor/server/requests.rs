@@ -164,6 +164,8 @@ fn symbol(OutlineSymbol { name, kind, span, children }: &OutlineSymbol) -> proto
         SymbolKind::Function => ("let", protocol::SymbolKind::Function),
         SymbolKind::Variable => ("state", protocol::SymbolKind::Variable),
         SymbolKind::Move => ("move", protocol::SymbolKind::Event),
+        SymbolKind::Alternative => ("alternative", protocol::SymbolKind::Object),
+        SymbolKind::Question => ("question", protocol::SymbolKind::Object),
         SymbolKind::Mistake => ("mistake", protocol::SymbolKind::Object),
     };
     #[expect(deprecated, reason = "the struct has no default, so the field has to be given")]

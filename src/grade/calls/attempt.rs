@@ -121,16 +121,14 @@ impl Trial<'_, '_, '_> {
 
 impl EndedProcess<'_> {
     fn mark_search(&self, record: SearchRecord) -> Result<Response, ProgramFailure> {
-        let answer = match &record.returned {
-            Ok(returned) => record.answer(self.graded_run, returned).map_err(|stop| self.failure(stop))?,
-            Err(stop) => {
-                return Err(record
-                    .notes(self.graded_run)
-                    .into_iter()
-                    .fold(self.failure(stop.clone()), ProgramFailure::note));
+        match &record.returned {
+            Ok(returned) => {
+                self.graded_run.mark_given(|way| record.answer(way, returned)).map_err(|stop| self.failure(stop))
             }
-        };
-        Ok(Response { marking: self.graded_run.mark(&answer), answer })
+            Err(stop) => {
+                Err(record.notes(self.graded_run).into_iter().fold(self.failure(stop.clone()), ProgramFailure::note))
+            }
+        }
     }
 
     fn mark_trial(

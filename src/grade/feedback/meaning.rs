@@ -50,7 +50,7 @@ pub fn meaning(rival: &Rival, run: &Run) -> String {
         (Convention::Heuristic, _) => "it has another heuristic",
         (Convention::Cost, _) => "it takes every step to cost 1",
         (Convention::Mistake, _) => {
-            let hint = rival.setting.hint().and_then(|hint| hint.load(&run.assets.sources).ok());
+            let hint = rival.setting.hint().and_then(|hint| run.text(hint).ok());
             return hint.map_or("that is one of the mistakes that this assignment lists".into(), |hint| hint.value());
         }
     };

@@ -28,6 +28,8 @@ pub enum CheckFormat {
 /// Runs the scenarios, and reports how their results compare with what they expect.
 pub fn check(mut job: Job, options: &CheckOptions, console: &Console) -> CommandResult {
     job.checker.explains = options.explains;
+    // A key has the answers to all the cases that are sent together.
+    job.checker.compiler.keeps_batches = true;
     let (is_verbose, palette) = (options.is_verbose, console.palette);
     job.perform(console, || match options.format {
         CheckFormat::Terminal => print_each(&job, console, |file| report::terminal::file(file, is_verbose, palette)),

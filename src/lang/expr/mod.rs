@@ -24,7 +24,7 @@ pub use bounds::{Bounds, KnownBounds};
 pub use environment::{Environment, Parameters, Resolution, WorldBuiltins, WorldFunction};
 pub use fault::{Fault, fault, located};
 pub use fuel::{Exhausted, Fuel};
-pub use lower::{Lowered, Lowering, Scope, Typed, built_in_functions};
+pub use lower::{Lowered, Lowering, Scope, Typed, built_in_functions, load_text};
 pub use operation::{Operation, permutations, position};
 pub use template::{Template, TemplateField, TemplatePiece, WrittenPiece, parse_template};
 pub use term::{Function, Loop, LoopStage, Term};

@@ -20,7 +20,7 @@ pub fn explain(statement: &Span, place: Placement) -> Diagnostic {
         Placement::Block => Rule::lone_statement,
         Placement::Graph => Rule::lone_edge,
     };
-    let examples = match Keyword::named(word).filter(|keyword| keyword.place == place) {
+    let examples = match Keyword::at(word, place) {
         Some(keyword) => keyword.examples,
         None if place == Placement::Graph => EDGE_EXAMPLES,
         None => return unknown_keyword(statement, place),

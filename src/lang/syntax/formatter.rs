@@ -224,8 +224,10 @@ fn is_spaced(before: &OutlinePiece, after: &OutlinePiece) -> bool {
         // The range of `lines 2..` may have no end.
         OutlinePiece::Token(SourceToken { rule: range, .. }) => !matches!(
             after,
-            OutlinePiece::Token(SourceToken { text: "columns" | "else" | "when" | "points" | "as" | "=>", .. })
-                | OutlinePiece::Braces(_)
+            OutlinePiece::Token(SourceToken {
+                text: "columns" | "else" | "when" | "points" | "as" | "for" | "if" | "=>",
+                ..
+            }) | OutlinePiece::Braces(_)
         ),
         _ => false,
     };

@@ -3,7 +3,7 @@
 use pest::Parser as _;
 use pest::iterators::{Pair, Pairs};
 
-use super::word::{DataSelection, FilePart, TextSource, Word, WrittenColumn, WrittenColumns};
+use super::word::{DataSelection, FilePart, LineNumber, Quoted, TextSource, Word, WrittenColumn, WrittenColumns};
 use crate::base::source::{Span, Text};
 
 /// This is the parser that pest generates. The derive also makes `Rule`, with a variant for each rule of the grammar.
@@ -16,17 +16,27 @@ pub(super) struct ParseNode<'a> {
     pair: Pair<'a, Rule>,
     /// The text that was parsed.
     within: &'a Span,
+    /// Whether it is part of a scenario or a case that has a `for`.
+    is_in_loop: bool,
 }
 
 impl<'a> ParseNode<'a> {
     pub fn parse(rule: Rule, span: &'a Span) -> Result<impl Iterator<Item = ParseNode<'a>>, pest::error::Error<Rule>> {
         let pairs = Grammar::parse(rule, span.text())?;
-        Ok(pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| ParseNode { pair, within: span }))
+        Ok(pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| ParseNode {
+            pair,
+            within: span,
+            is_in_loop: false,
+        }))
     }
 
     /// Wraps another pair of the same parse.
     pub fn beside(&self, pair: Pair<'a, Rule>) -> Self {
-        Self { pair, within: self.within }
+        Self { pair, within: self.within, is_in_loop: self.is_in_loop || self.has_loop() }
+    }
+
+    fn has_loop(&self) -> bool {
+        matches!(self.rule(), Rule::scenario | Rule::case) && self.pairs().any(|part| part.as_rule() == Rule::clauses)
     }
 
     pub fn rule(&self) -> Rule {
@@ -76,6 +86,24 @@ impl<'a> ParseNode<'a> {
         Word { text, span: self.span() }
     }
 
+    pub fn quoted(&self) -> Quoted {
+        Quoted { word: self.word(), is_template: self.is_in_loop && self.text().contains(['{', '}']) }
+    }
+
+    pub fn is_in_loop(&self) -> bool {
+        self.is_in_loop
+    }
+
+    /// The paths after `file` in it, at any depth.
+    pub fn paths(&self) -> Vec<Quoted> {
+        let (mut paths, mut pending) = (Vec::new(), vec![self.beside(self.pair())]);
+        while let Some(node) = pending.pop() {
+            paths.extend((node.rule() == Rule::file_text).then(|| node.child().quoted()));
+            pending.extend(node.pairs().rev().map(|part| node.beside(part)));
+        }
+        paths
+    }
+
     pub fn text_source(&self) -> TextSource {
         let first = self.child();
         match (self.rule(), first.rule()) {
@@ -86,14 +114,18 @@ impl<'a> ParseNode<'a> {
     }
 
     pub fn file_part(&self) -> FilePart {
-        FilePart { path: self.child().word(), selection: self.selection() }
+        FilePart { path: self.child().quoted(), selection: self.selection() }
     }
 
     /// The `lines` and `columns` among its parts.
     fn selection(&self) -> DataSelection {
         let part = |rule| self.children().find(|part| part.rule() == rule);
         let lines = part(Rule::line_range).map(|range| {
-            let mut ends = range.children().filter(|part| part.rule() == Rule::number).map(|number| number.word());
+            let mut ends = range.children().filter_map(|end| match end.rule() {
+                Rule::number => Some(LineNumber::Written(end.word())),
+                Rule::parens => Some(LineNumber::Computed(end.span())),
+                _ => None,
+            });
             Box::new((ends.next().expect("the grammar gives a range its first line"), ends.next()))
         });
         let column = |node: ParseNode| {

@@ -47,6 +47,12 @@ pub enum Key {
     Points,
     Hidden,
     Hint,
+    Answer,
+    Question,
+    /// This and the next stand only in a `question` block.
+    Partial,
+    Needs,
+    Alternative(String),
     Mistake(String),
     /// A `let` with parameters.
     Function(String),
@@ -120,13 +126,13 @@ const fn setting(word: &'static str, key: Key, examples: &'static [&'static str]
 }
 
 pub static KEYWORDS: &[Keyword] = &[
-    other("scenario", Placement::File, &["scenario \"name\" { … }"])
-        .means("A problem, its settings, and what a search of it must give."),
+    other("scenario", Placement::File, &["scenario \"name\" { … }", "scenario \"test {n}\" for n in 1..5 { … }"])
+        .means("A problem, its settings, and what a search of it must give. With `for`, one for each item."),
     other("rules", Placement::File, &["rules name { … }"]).means("Settings that scenarios share, by `use`."),
     other("import", Placement::File, &["import \"other.scn\""])
         .means("Makes another file's `rules` visible. Its scenarios are not run."),
-    other("case", Placement::Block, &["case \"name\" { … }"])
-        .means("One run of a scenario, with settings and expectations of its own."),
+    other("case", Placement::Block, &["case \"name\" { … }", "case \"to {x}\" for x in 1..5 { … }"])
+        .means("One run of a scenario, with settings and expectations of its own. With `for`, one for each item."),
     other("cases", Placement::Block, &["cases file \"arena.map.scen\""])
         .means("A case for each row of a Moving AI benchmark."),
     other("use", Placement::Block, &["use name"])
@@ -246,13 +252,29 @@ pub static KEYWORDS: &[Keyword] = &[
     setting("points", Key::Points, &["points 2"])
         .means("What the run is worth.")
         .by_default("1, or 0 if an expectation has points"),
-    setting("hidden", Key::Hidden, &["hidden true"])
+    setting("hidden", Key::Hidden, &["hidden true", "hidden n > 10"])
         .means("Whether a student is kept from seeing the run.")
         .by_default("false"),
     setting("hint", Key::Hint, &["hint \"Is the goal counted?\""]).means("What a student is told if the run fails."),
     other("mistake", Placement::Block, &["mistake \"name\" { … }"])
         .means("The settings that a wrong program behaves as, with a `hint` for its author."),
+    other("alternative", Placement::Block, &["alternative \"name\" { … }"])
+        .means("Other settings, under which a program is right too."),
+    setting("answer", Key::Answer, &["answer file \"tests/output1.txt\""])
+        .means("What the course's key says, in the form of `output`. `scn check` marks it."),
+    setting("question", Key::Question, &["question \"q1\""])
+        .means("Puts the run into a question, which is scored as a whole."),
+    other("question", Placement::File, &["question \"q1\" { points 3 }"])
+        .means("How a question is scored: by `points`, `partial` and `needs`."),
+    setting("partial", Key::Partial, &["partial true"])
+        .means("Whether a question earns a share of its points if some of its runs fail.")
+        .by_default("false with `points`, and true without"),
+    setting("needs", Key::Needs, &["needs \"q1\""])
+        .means("The questions that must have full marks for this one to earn any."),
 ];
+
+/// The statements that a `question` block may hold.
+pub const QUESTION_KEYWORDS: [&str; 3] = ["points", "partial", "needs"];
 
 /// The statements that the block of a declared move may hold.
 pub const MOVE_KEYWORDS: [&str; 4] = ["allow", "cost", "next", "let"];
@@ -279,6 +301,10 @@ impl Keyword {
             }
             _ => error,
         }
+    }
+
+    pub fn at(word: &str, place: Placement) -> Option<&'static Self> {
+        KEYWORDS.iter().find(|keyword| keyword.word == word && keyword.place == place)
     }
 
     pub fn named(word: &str) -> Option<&'static Self> {
@@ -310,13 +336,20 @@ impl Key {
     pub fn is_of_grading(&self) -> bool {
         use Key::*;
         let is_of_call = matches!(self, Call(_) | Interface | Returns | Limit(LimitKind::Asked));
-        is_of_call || matches!(self, Arguments | Input(_) | Output | Accept | Points | Hidden | Hint | Mistake(_))
+        let is_of_marks = matches!(self, Points | Question | Partial | Needs | Accept | Answer | Hidden | Hint);
+        is_of_call || is_of_marks || self.is_variation() || matches!(self, Arguments | Input(_) | Output)
+    }
+
+    /// Whether it is a `mistake` or an `alternative`.
+    pub fn is_variation(&self) -> bool {
+        matches!(self, Self::Mistake(_) | Self::Alternative(_))
     }
 
     /// The word that sets it, or the first of several. Empty for a limit, or a key that an expression can name.
     pub fn keyword(&self) -> &'static str {
         match self {
             Self::Mistake(_) => "mistake",
+            Self::Alternative(_) => "alternative",
             Self::Call(_) => "call",
             _ => KEYWORDS.iter().find(|keyword| keyword.key.as_ref() == Some(self)).map_or("", |keyword| keyword.word),
         }

@@ -35,7 +35,9 @@ pub use expr::{Arm, BinaryOp, Comparison, Expr, ExprKind, LoopClause, MemberOf, 
 pub use field::{EachUnit, FieldKind, WrittenField, parse_field};
 pub use formatter::{formatted, in_style};
 pub use grammar::is_name;
-pub use keywords::{Called, KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, first_word, is_name_char};
+pub use keywords::{
+    Called, KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, QUESTION_KEYWORDS, first_word, is_name_char,
+};
 pub use parser::{files_named, parse_file, parse_setting};
 pub use scanner::{LexemeKind, is_heading, lexeme_at, line_end};
 pub use setting::{
@@ -44,4 +46,4 @@ pub use setting::{
 };
 pub use settings::Settings;
 pub use tree::{Block, BlockKind, Content, Expectation, File, TopLevelItem};
-pub use word::{DataSelection, FilePart, TextSource, Word, WrittenColumn, WrittenColumns};
+pub use word::{DataSelection, FilePart, LineNumber, Quoted, TextSource, Word, WrittenColumn, WrittenColumns};

@@ -9,8 +9,8 @@ use super::brackets::{Chunk, SplitFile, check_brackets, split_into_chunks};
 use super::errors::{explain, pasted_edge};
 use super::expr::{Expr, ExprKind};
 use super::grammar::{ParseNode, Rule};
-use super::keywords::{Key, MOVE_KEYWORDS, Placement, first_word};
-use super::read_expr::{read_expr, read_member_of};
+use super::keywords::{Key, MOVE_KEYWORDS, Placement, QUESTION_KEYWORDS, first_word};
+use super::read_expr::{read_clauses, read_expr, read_member_of};
 use super::read_setting::{read_edge, read_setting};
 use super::setting::{DataForm, Directedness, GraphForm, MoveDeclaration, Setting, SettingValue, WrittenEdge};
 use super::tree::{Block, BlockKind, Content, Expectation, File, Statement, TopLevelItem};
@@ -34,6 +34,7 @@ fn items(Chunk { span, errors }: Chunk) -> Vec<TopLevelItem> {
         Rule::import => TopLevelItem::Import { path: node.child().word(), span: node.span() },
         Rule::rules => TopLevelItem::Block(block(&node, BlockKind::Rules)),
         Rule::scenario => TopLevelItem::Block(block(&node, BlockKind::Scenario)),
+        Rule::question_block => TopLevelItem::Block(block(&node, BlockKind::Question)),
         _ => unreadable(node.span()),
     };
     nodes.map(item).collect()
@@ -64,8 +65,17 @@ fn block(node: &ParseNode, kind: BlockKind) -> Arc<Block> {
     let parts: Vec<ParseNode> = node.children().collect();
     let mut block = Block::new(kind, parts[0].word(), node.span());
     let mut lines_so_far = FxHashMap::default();
+    block.is_in_loop = parts[0].is_in_loop();
+    match parts.iter().find(|part| part.rule() == Rule::clauses).map(read_clauses) {
+        Some(Ok(clauses)) => block.loop_clauses = clauses,
+        Some(Err(error)) => block.errors.push(error),
+        None => {}
+    }
     for statement in parts[parts.len() - 1].children() {
         let span = statement.span();
+        if block.is_in_loop && statement.rule() != Rule::case {
+            block.path_templates.extend(statement.paths().into_iter().filter(|path| path.is_template));
+        }
         let mut content = match content(&statement, kind, &mut block.errors) {
             Ok(content) => content,
             Err(error) => {
@@ -82,7 +92,21 @@ fn block(node: &ParseNode, kind: BlockKind) -> Arc<Block> {
     }
     report_repeated(&block.settings, &mut block.errors);
     block.errors.extend(call_beside_output(&block.settings));
+    block.errors.extend(rebound_loop_name(&block));
     Arc::new(block)
+}
+
+/// The error for a `for` whose name another `for`, or a `let` of the same block, has too.
+fn rebound_loop_name(block: &Block) -> Option<Diagnostic> {
+    let names: Vec<&Word> = block.loop_names().collect();
+    names.iter().enumerate().find_map(|(index, name)| {
+        let key = Key::Let(name.text.clone());
+        let later_for = names[index + 1..].iter().find(|other| other.text == name.text).map(|other| &other.span);
+        let again =
+            later_for.or(block.settings.iter().find(|setting| setting.key == key).map(|setting| &setting.span))?;
+        let error = Diagnostic::error(format!("{} is set twice in this block", quote(&name.text)));
+        Some(error.label(again, "again here").label(&name.span, "first here"))
+    })
 }
 
 /// Gives the key of a `next` or an `input` its index among the block's lines with that key.
@@ -124,7 +148,8 @@ fn call_beside_output(settings: &[Arc<Setting>]) -> Option<Diagnostic> {
 fn set_twice(setting: &Setting, first: &Span) -> Diagnostic {
     let what = match &setting.key {
         Key::World => "the world".into(),
-        Key::Let(name) | Key::Function(name) | Key::State(name) | Key::Move(name) | Key::Mistake(name) => quote(name),
+        Key::Let(name) | Key::Function(name) | Key::State(name) | Key::Move(name) => quote(name),
+        Key::Mistake(name) | Key::Alternative(name) => quote(name),
         Key::Call(called) => format!("`call {}`", called.name()),
         _ => quote(setting.keyword()),
     };
@@ -145,6 +170,16 @@ fn content(node: &ParseNode, within: BlockKind, errors: &mut Vec<Diagnostic>) ->
             let error = Diagnostic::at(&node.span(), format!("a move takes no `{}`", first_word(node.text())));
             Err(error.help("its block has `allow`, `cost`, `next` and `let`"))
         }
+        (_, BlockKind::Question) if !QUESTION_KEYWORDS.contains(&first_word(node.text())) => {
+            let error = Diagnostic::at(&node.span(), format!("a question takes no `{}`", first_word(node.text())));
+            Err(error.help("its block has `points`, `partial` and `needs`"))
+        }
+        (_, BlockKind::Question) => read_setting(node).map(Arc::new).map(Content::Setting),
+        _ if matches!(first_word(node.text()), "partial" | "needs") => {
+            let error = Diagnostic::at(&node.span(), format!("`{}` belongs to a question", first_word(node.text())));
+            Err(error.help("put it in `question \"name\" { … }`, outside any scenario"))
+        }
+        (_, BlockKind::Alternative) => setting_of_alternative(node, errors).map(Arc::new).map(Content::Setting),
         (_, BlockKind::Mistake) => setting_of_mistake(node, errors).map(Arc::new).map(Content::Setting),
         (Rule::expect, BlockKind::Rules) => {
             misplaced(&format!("`{}` belongs in a scenario or a case, not in `rules`", first_word(node.text())))
@@ -174,18 +209,37 @@ fn setting_of_mistake(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<
         .help("its block has the settings that a wrong program behaves as, and a `hint`"))
 }
 
-/// A graph survives its bad edges, and a move or a mistake its bad statements, which go to `errors`.
+fn setting_of_alternative(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
+    if is_setting(node) {
+        let setting = setting(node, errors)?;
+        if !setting.key.is_of_grading() && !matches!(setting.key, Key::World | Key::Start | Key::Goal | Key::State(_)) {
+            return Ok(setting);
+        }
+    }
+    Err(Diagnostic::at(&node.span(), format!("an alternative takes no `{}`", first_word(node.text())))
+        .help("its block has other conventions for the same problem, such as `ties` or `moves`"))
+}
+
+/// A graph survives its bad edges, and a block its bad statements, which go to `errors`.
 fn setting(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Result<Setting, Diagnostic> {
     match node.rule() {
         Rule::graph => Ok(graph(node, errors)),
         Rule::declared_move => declared_move(node, errors),
-        Rule::mistake => {
-            let body = block(node, BlockKind::Mistake);
-            errors.extend(body.errors.iter().cloned());
-            let form = SettingValue::Mistake { name: body.name.clone(), settings: body.settings.clone() };
-            Ok(Setting { key: Key::Mistake(body.name.text.clone()), value: form, span: node.span() })
-        }
+        Rule::variation => Ok(variation(node, errors)),
         _ => read_setting(node),
+    }
+}
+
+/// A `mistake` or an `alternative`.
+fn variation(node: &ParseNode, errors: &mut Vec<Diagnostic>) -> Setting {
+    let is_mistake = first_word(node.text()) == "mistake";
+    let body = block(node, if is_mistake { BlockKind::Mistake } else { BlockKind::Alternative });
+    errors.extend(body.errors.iter().cloned());
+    let name = body.name.text.clone();
+    Setting {
+        key: if is_mistake { Key::Mistake(name) } else { Key::Alternative(name) },
+        value: SettingValue::Variation { name: body.name.clone(), settings: body.settings.clone() },
+        span: node.span(),
     }
 }
 
@@ -245,15 +299,14 @@ fn edges(block: &ParseNode, errors: &mut Vec<Diagnostic>) -> Vec<WrittenEdge> {
     edges
 }
 
-/// The paths after `file`, whether or not any run needs them.
+/// The paths after `file`, whether or not any run needs them. Templates are not filled in.
 pub fn files_named(source: &Arc<Source>) -> Vec<Word> {
     let mut paths = Vec::new();
     for Chunk { span, .. } in
         split_into_chunks(&Span::whole(source)).chunks.into_iter().filter(|chunk| chunk.errors.is_empty())
     {
         for item in ParseNode::parse(Rule::file, &span).into_iter().flatten() {
-            let named = item.pairs().flatten().filter(|pair| pair.as_rule() == Rule::file_text);
-            paths.extend(named.map(|pair| item.beside(pair).child().word()));
+            paths.extend(item.paths().into_iter().map(|path| path.word));
         }
     }
     paths

@@ -112,6 +112,14 @@ pub(super) fn read_member_of(node: &ParseNode) -> Result<MemberOf, Diagnostic> {
     Ok(MemberOf { name: parts[0].word(), collection: read_expr(&parts[1])? })
 }
 
+pub(super) fn read_clauses(clauses: &ParseNode) -> Result<Vec<LoopClause>, Diagnostic> {
+    let clause = |clause: ParseNode| match clause.rule() {
+        Rule::for_clause => read_member_of(&clause.child()).map(LoopClause::For),
+        _ => read_expr(&clause.child()).map(LoopClause::If),
+    };
+    clauses.children().map(clause).collect()
+}
+
 /// What a list or a call has between its brackets, if that is `ITEM for …`.
 fn comprehension(node: &ParseNode) -> Result<Option<Expr>, Diagnostic> {
     let Some(clauses) = node.children().find(|part| part.rule() == Rule::clauses) else { return Ok(None) };
@@ -120,12 +128,8 @@ fn comprehension(node: &ParseNode) -> Result<Option<Expr>, Diagnostic> {
         return Err(Diagnostic::at(&clauses.span(), "a `for` follows one item, not several")
             .help("join two lists: `[a] + [x for x in xs]`"));
     };
-    let clause = |clause: ParseNode| match clause.rule() {
-        Rule::for_clause => read_member_of(&clause.child()).map(LoopClause::For),
-        _ => read_expr(&clause.child()).map(LoopClause::If),
-    };
     let span = if node.rule() == Rule::list { node.span() } else { item.span().to(&clauses.span()) };
-    let clauses = clauses.children().map(clause).collect::<Result<_, _>>()?;
+    let clauses = read_clauses(&clauses)?;
     Ok(Some(Expr::new(ExprKind::Comprehension { item: Box::new(read_expr(item)?), clauses }, span)))
 }
 

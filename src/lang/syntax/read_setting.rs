@@ -30,6 +30,8 @@ pub(super) fn read_setting(node: &ParseNode) -> Result<Setting, Diagnostic> {
             (Key::Call(called), SettingValue::Texts(vec![parts[1].text_source()]))
         }
         Rule::returns => (Key::Returns, SettingValue::Words(parts.iter().map(ParseNode::word).collect())),
+        Rule::question => (Key::Question, SettingValue::Name(parts[0].quoted())),
+        Rule::needs => (Key::Needs, SettingValue::Words(parts.iter().map(ParseNode::word).collect())),
         Rule::output => (Key::Output, channel(&parts)),
         Rule::variable => (Key::State(parts[0].text().into()), variable(&parts)?),
         Rule::next => (Key::Next(parts[0].text().into(), 0), SettingValue::Next(next(&parts)?)),

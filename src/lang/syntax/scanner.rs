@@ -73,7 +73,7 @@ pub fn line_end(text: &str, from: usize) -> usize {
     text[from..].find('\n').map_or(text.len(), |length| from + length)
 }
 
-/// Whether `text` begins as only an import, a scenario or a `rules` block does.
+/// Whether `text` begins as only an import, a scenario, or a `rules` or `question` block does.
 ///
 /// After an unclosed bracket, such a heading is where reading starts afresh.
 pub fn is_heading(text: &str) -> bool {
@@ -81,6 +81,10 @@ pub fn is_heading(text: &str) -> bool {
     let rest = text[word.len()..].trim_start_matches([' ', '\t']);
     match word {
         "scenario" | "import" => rest.starts_with(['"', '“', '„']),
+        "question" => {
+            let after_name = lexeme_at(rest, 0).filter(|name| name.kind == LexemeKind::String);
+            after_name.is_some_and(|name| rest[name.end..].trim_start_matches([' ', '\t']).starts_with('{'))
+        }
         "rules" => {
             let name = first_word(rest);
             !name.is_empty() && rest[name.len()..].trim_start_matches([' ', '\t']).starts_with('{')

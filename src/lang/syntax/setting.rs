@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expr::{Expr, MemberOf};
 use super::keywords::{Key, first_word};
-use super::word::{TextSource, Word};
+use super::word::{Quoted, TextSource, Word};
 use crate::base::source::Span;
 
 /// A setting is a statement that sets one thing about a run, such as `cost 2` or `let k = 3`.
@@ -41,7 +41,10 @@ pub enum SettingValue {
     },
     Next(Next),
     Move(MoveDeclaration),
-    Mistake {
+    /// The name after `question`.
+    Name(Quoted),
+    /// A `mistake` or an `alternative`: the run under other settings.
+    Variation {
         name: Word,
         settings: Vec<Arc<Setting>>,
     },
@@ -167,14 +170,24 @@ pub enum WrittenTie {
 }
 
 impl Setting {
+    /// The name of the made-up file that has the `let` of one item of a loop.
+    pub const LOOP_ITEM: &str = "an item of a loop";
+
+    /// Whether it is a `let` that a `for` gives.
+    pub fn is_loop_item(&self) -> bool {
+        self.span.source.path.as_os_str() == Self::LOOP_ITEM
+    }
+
     pub fn keyword(&self) -> &str {
         first_word(self.span.text())
     }
 
-    /// As it is written, but of a `mistake` only its keyword and its name.
+    /// As it is written, but of a `mistake` or an `alternative` only its keyword and its name.
     pub fn line(&self) -> &str {
         match &self.value {
-            SettingValue::Mistake { name, .. } => &self.span.text()[..name.span.range().end - self.span.range().start],
+            SettingValue::Variation { name, .. } => {
+                &self.span.text()[..name.span.range().end - self.span.range().start]
+            }
             _ => self.span.text(),
         }
     }
@@ -190,7 +203,7 @@ impl Setting {
                 let collections = declared.parameters.iter().map(|parameter| &parameter.collection);
                 collections.chain(declared.settings.iter().flat_map(|setting| setting.exprs())).collect()
             }
-            SettingValue::Mistake { settings, .. } => settings.iter().flat_map(|setting| setting.exprs()).collect(),
+            SettingValue::Variation { settings, .. } => settings.iter().flat_map(|setting| setting.exprs()).collect(),
             SettingValue::Values(arms) => arms.iter().map(|arm| &arm.value).collect(),
             SettingValue::Ties(ties) => ties
                 .iter()
@@ -205,7 +218,7 @@ impl Setting {
 
     /// The `hint` of a `mistake`.
     pub fn hint(&self) -> Option<&TextSource> {
-        let SettingValue::Mistake { settings, .. } = &self.value else { return None };
+        let SettingValue::Variation { settings, .. } = &self.value else { return None };
         settings.iter().find_map(|setting| match (&setting.key, &setting.value) {
             (Key::Hint, SettingValue::Texts(texts)) => texts.first(),
             _ => None,

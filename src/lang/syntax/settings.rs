@@ -22,12 +22,17 @@ pub struct Settings {
 
 /// This holds the `let`s of one block. There may be thousands, so all the runs that inherit them share them.
 #[derive(Clone, Debug)]
-pub struct Definitions(Arc<BTreeMap<Key, Arc<Setting>>>);
+pub struct Definitions {
+    lets: Arc<BTreeMap<Key, Arc<Setting>>>,
+    /// If not, it is known that neither the world nor a cost, a heuristic or a condition uses them.
+    pub may_change_formulas: bool,
+}
 
 impl Definitions {
     pub fn among(settings: &[Arc<Setting>]) -> Self {
         let lets = settings.iter().filter(|setting| setting.key.is_definition());
-        Self(Arc::new(lets.map(|setting| (setting.key.clone(), setting.clone())).collect()))
+        let lets = lets.map(|setting| (setting.key.clone(), setting.clone())).collect();
+        Self { lets: Arc::new(lets), may_change_formulas: true }
     }
 }
 
@@ -43,7 +48,7 @@ impl Settings {
     /// Puts `setting` in force, in the place of any with its key.
     pub fn set(&mut self, setting: &Arc<Setting>) {
         if setting.key.is_definition() {
-            match self.definitions.last_mut().and_then(|strongest| Arc::get_mut(&mut strongest.0)) {
+            match self.definitions.last_mut().and_then(|strongest| Arc::get_mut(&mut strongest.lets)) {
                 Some(unshared) => drop(unshared.insert(setting.key.clone(), setting.clone())),
                 None => self.define(&Definitions::among(std::slice::from_ref(setting))),
             }
@@ -76,14 +81,14 @@ impl Settings {
 
     /// Puts `definitions` above the `let`s so far.
     pub fn define(&mut self, definitions: &Definitions) {
-        if !definitions.0.is_empty() {
+        if !definitions.lets.is_empty() {
             self.definitions.push(definitions.clone());
         }
     }
 
     pub fn get(&self, key: &Key) -> Option<&Setting> {
         match key.is_definition() {
-            true => self.definitions.iter().rev().find_map(|definitions| definitions.0.get(key)).map(Arc::as_ref),
+            true => self.definitions.iter().rev().find_map(|definitions| definitions.lets.get(key)).map(Arc::as_ref),
             false => self.by_key.get(key).map(Arc::as_ref),
         }
     }
@@ -91,8 +96,8 @@ impl Settings {
     pub fn iter(&self) -> impl Iterator<Item = &Setting> {
         let in_force = self.definitions.iter().enumerate().flat_map(move |(layer, definitions)| {
             let is_hidden =
-                move |key: &Key| self.definitions[layer + 1..].iter().any(|stronger| stronger.0.contains_key(key));
-            definitions.0.values().filter(move |setting| !is_hidden(&setting.key))
+                move |key: &Key| self.definitions[layer + 1..].iter().any(|stronger| stronger.lets.contains_key(key));
+            definitions.lets.values().filter(move |setting| !is_hidden(&setting.key))
         });
         self.all_but_definitions().chain(in_force.map(Arc::as_ref))
     }
@@ -101,9 +106,12 @@ impl Settings {
         self.by_key.iter().filter(|(key, setting)| **key == setting.key).map(|(_, setting)| &**setting)
     }
 
-    /// Two runs that are alive together have the same numbers here only if they have the same `let`s.
+    /// Two runs that are alive together have the same numbers here only if their formulas see the same `let`s.
     pub fn addresses_of_definitions(&self) -> impl Iterator<Item = usize> {
-        self.definitions.iter().map(|definitions| Arc::as_ptr(&definitions.0).addr())
+        self.definitions
+            .iter()
+            .filter(|definitions| definitions.may_change_formulas)
+            .map(|definitions| Arc::as_ptr(&definitions.lets).addr())
     }
 
     /// The `state` and `move` settings, in the order of their first declaration.
@@ -115,6 +123,21 @@ impl Settings {
     pub fn mistakes(&self) -> impl Iterator<Item = &Arc<Setting>> {
         let from_first = self.by_key.range(Key::Mistake(String::new())..).map(|(_, setting)| setting);
         from_first.take_while(|setting| matches!(setting.key, Key::Mistake(_)))
+    }
+
+    /// The `alternative` settings, by name.
+    pub fn alternatives(&self) -> impl Iterator<Item = &Arc<Setting>> {
+        let keys = Key::Alternative(String::new())..Key::Mistake(String::new());
+        self.by_key.range(keys).map(|(_, setting)| setting)
+    }
+
+    /// Whether `other` is all that one of the alternatives sets.
+    pub fn has_alternative(&self, other: &Setting) -> bool {
+        let is_other = |only: &Setting| only.span.text().split_whitespace().eq(other.span.text().split_whitespace());
+        self.alternatives().any(|alternative| match &alternative.value {
+            SettingValue::Variation { settings, .. } => matches!(&settings[..], [only] if is_other(only)),
+            _ => false,
+        })
     }
 
     pub fn has_call(&self) -> bool {
@@ -187,7 +210,7 @@ impl Settings {
     /// `expr`, or what it stands for if it is a `let` name.
     pub fn resolve<'a>(&'a self, mut expr: &'a Expr) -> &'a Expr {
         // The bound ends a cycle, which is reported elsewhere.
-        for _ in 0..=self.definitions.iter().map(|definitions| definitions.0.len()).sum::<usize>() {
+        for _ in 0..=self.definitions.iter().map(|definitions| definitions.lets.len()).sum::<usize>() {
             match expr.name().and_then(|name| self.binding(name)) {
                 Some(Expr { kind: ExprKind::Invalid, .. }) | None => break,
                 Some(bound) => expr = bound,

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::expr::Expr;
+use super::expr::{Expr, LoopClause};
 use super::setting::Setting;
 use super::settings::Definitions;
-use super::word::{FilePart, Word};
+use super::word::{FilePart, Quoted, Word};
 use crate::base::source::wording::shorten;
 use crate::base::source::{Diagnostic, Span, Text};
 
@@ -84,6 +84,10 @@ pub enum BlockKind {
     /// The body of a declared move.
     Move,
     Mistake,
+    Alternative,
+    Question,
+    /// The `let`s of one item of a loop. Its name is that of the scenario or case, filled in for this item.
+    LoopItem,
     /// Settings from `--set`.
     Overrides,
 }
@@ -124,6 +128,12 @@ pub struct Block {
     pub name: Word,
     /// From its keyword to its `}`.
     pub span: Span,
+    /// The `for`s and `if`s after its name.
+    pub loop_clauses: Vec<LoopClause>,
+    /// Whether it has a `for`, or stands in a block that has. Its name is then a template.
+    pub is_in_loop: bool,
+    /// Those paths after `file` in its own statements that are templates.
+    pub path_templates: Vec<Quoted>,
     /// In written order. The lists below hold the same by kind, so that a case need not pass all the others.
     pub statements: Vec<Statement>,
     pub uses: Vec<Word>,
@@ -147,6 +157,9 @@ impl Block {
             kind,
             name,
             span,
+            loop_clauses: Vec::new(),
+            is_in_loop: false,
+            path_templates: Vec::new(),
             statements: Vec::new(),
             uses: Vec::new(),
             settings: Vec::new(),
@@ -167,6 +180,22 @@ impl Block {
     ) -> Arc<Self> {
         let span = name.span.clone();
         Arc::new(Self { settings, expects, ..Self::new(kind, name, span) })
+    }
+
+    /// The block that puts `lets` in force for one item of a loop.
+    pub fn loop_item(name: Word, lets: Vec<Arc<Setting>>, may_change_formulas: bool) -> Arc<Self> {
+        let mut definitions = Definitions::among(&lets);
+        definitions.may_change_formulas = may_change_formulas;
+        let span = name.span.clone();
+        Arc::new(Self { settings: lets, definitions: definitions.into(), ..Self::new(BlockKind::LoopItem, name, span) })
+    }
+
+    /// The names that its `for`s bind.
+    pub fn loop_names(&self) -> impl Iterator<Item = &Word> {
+        self.loop_clauses.iter().filter_map(|clause| match clause {
+            LoopClause::For(member) => Some(&member.name),
+            LoopClause::If(_) => None,
+        })
     }
 
     pub(super) fn push(&mut self, statement: Statement) {
@@ -190,6 +219,9 @@ impl Block {
             BlockKind::Case => format!("case {}", Text::literal(&name)),
             BlockKind::Move => format!("move {name}"),
             BlockKind::Mistake => format!("mistake {}", Text::literal(&self.name.text)),
+            BlockKind::Alternative => format!("alternative {}", Text::literal(&name)),
+            BlockKind::Question => format!("question {}", Text::literal(&name)),
+            BlockKind::LoopItem => format!("the loop's item for {}", Text::literal(&name)),
             BlockKind::Overrides => "--set".into(),
         }
     }

@@ -25,9 +25,10 @@ enum BuiltIn {
     Native(usize, fn(&[Number]) -> Number),
     IndexOf,
     SpanningTree,
+    Files,
 }
 
-const BUILT_IN: [(&str, BuiltIn); 26] = [
+const BUILT_IN: [(&str, BuiltIn); 27] = [
     ("abs", BuiltIn::OfNumber(Function::Abs)),
     ("min", BuiltIn::Extreme(Function::Min, Operation::Min)),
     ("max", BuiltIn::Extreme(Function::Max, Operation::Max)),
@@ -54,6 +55,7 @@ const BUILT_IN: [(&str, BuiltIn); 26] = [
     ("numbers", BuiltIn::OfCollection(Operation::Numbers)),
     ("index", BuiltIn::IndexOf),
     ("spanning_tree", BuiltIn::SpanningTree),
+    ("files", BuiltIn::Files),
 ];
 
 /// Functions of Python's, and what does their work here.
@@ -272,6 +274,8 @@ impl<'a, S: Scope> Lowering<'a, S> {
                 let item = self.fit(item, &wanted, Some((&collection.span, "each item of this is")));
                 Ok((Term::Apply(Operation::IndexOf, vec![collection.term, item], span.clone()), Type::Number))
             }
+            (BuiltIn::Files, 1) => self.files(arguments.remove(0), span),
+            (BuiltIn::Files, _) => Err(takes(name, "one pattern, such as `\"maps/*.txt\"`", span)),
             (BuiltIn::OfNumber(_), _) => Err(takes(name, "one number", span)),
             (BuiltIn::Extreme(..), _) => Err(takes(name, "numbers, or collections of them", span)),
             (BuiltIn::OfCollection(_), _) => {

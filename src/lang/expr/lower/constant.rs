@@ -7,8 +7,8 @@ use crate::lang::expr::environment::Environment;
 use crate::lang::expr::fault::fault;
 use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
-use crate::lang::expr::value::Value;
-use crate::lang::syntax::{Expr, ExprKind, Settings};
+use crate::lang::expr::value::{Items, Value};
+use crate::lang::syntax::{Expr, ExprKind, LoopClause, Settings, Word};
 
 /// This is the scope of a constant, which has no inputs.
 pub struct NoInputs<'a>(&'a Settings);
@@ -32,7 +32,18 @@ impl Scope for NoInputs<'_> {
     }
 }
 
-impl Environment<'_> {
+impl<'a> Environment<'a> {
+    pub(super) fn lowering_of_constants(self, errors: &'a mut Diagnostics) -> Lowering<'a, NoInputs<'a>> {
+        Lowering::new(NoInputs(self.settings), self, errors)
+    }
+
+    /// The values that `name` takes in a loop with `clauses`, one for each item.
+    pub fn loop_values(self, name: &Word, clauses: &[LoopClause]) -> Result<Option<Items>, Diagnostic> {
+        let item = Expr::new(ExprKind::Name(name.span.clone()), name.span.clone());
+        let list = self.constant_by(|lowering| lowering.comprehension(&item, clauses, &name.span))?;
+        list.map(|(list, _)| list.items().map_err(|error| *error)).transpose()
+    }
+
     /// The value of an expression that no state changes, as `lower` lowers it. `None` if it rests on
     /// something that has had its error.
     pub fn constant_by(
@@ -40,7 +51,7 @@ impl Environment<'_> {
         lower: impl FnOnce(&mut Lowering<NoInputs>) -> (Term<()>, Type),
     ) -> Result<Option<(Value, Type)>, Diagnostic> {
         let mut errors = Diagnostics::default();
-        let mut lowering = Lowering::new(NoInputs(self.settings), self, &mut errors);
+        let mut lowering = self.lowering_of_constants(&mut errors);
         let (term, kind) = lower(&mut lowering);
         let is_poisoned = lowering.is_poisoned();
         if let Some(error) = errors.0.into_iter().next() {

@@ -7,7 +7,6 @@ use crate::lang::expr::fuel;
 use crate::lang::expr::operation::Operation;
 use crate::lang::expr::term::Term;
 use crate::lang::expr::types::Type;
-use crate::lang::expr::value::Value;
 use crate::lang::syntax::{Expr, ExprKind};
 
 impl<S: Scope> Lowering<'_, S> {
@@ -84,7 +83,7 @@ impl<S: Scope> Lowering<'_, S> {
         Ok(match &expr.kind {
             ExprKind::Number(number) => (Term::Number(*number), Type::Number),
             ExprKind::Bool(truth) => (Term::Bool(*truth), Type::Bool),
-            ExprKind::Text(text) => (Value::text(&text.load(self.environment.sources)?.value()).into(), Type::Text),
+            ExprKind::Text(text) => self.text(text)?,
             ExprKind::Name(name) => self.name(name)?,
             ExprKind::Member(owner, field) => {
                 let owner = self.typed(owner);

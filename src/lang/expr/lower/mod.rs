@@ -13,7 +13,9 @@ mod lowering;
 mod names;
 mod operators;
 mod tables;
+mod texts;
 mod type_check;
 
 pub use calls::built_in_functions;
 pub use lowering::{Lowered, Lowering, MAX_DEPTH, MAX_SIZE, Scope, Typed};
+pub use texts::load_text;

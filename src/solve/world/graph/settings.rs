@@ -62,15 +62,15 @@ pub fn build(
     cache: &GraphCache,
     errors: &mut Diagnostics,
 ) -> BaseWorld {
-    let (settings, sources) = (environment.settings, environment.sources);
+    let settings = environment.settings;
     let world_names = Box::new(GraphNames { has_positions: settings.get(&Key::Positions).is_some() });
     let is_sorted = errors.keep(is_alphabetical(settings)).unwrap_or(false);
     let data = if let GraphForm::Data(form, text) = form {
-        Some(DataFile::load(text, sources).map(|file| (*form, file)))
+        Some(DataFile::load(text, environment).map(|file| (*form, file)))
     } else {
         None
     };
-    let positions = settings.texts(&Key::Positions).first().map(|text| DataFile::load(text, sources));
+    let positions = settings.texts(&Key::Positions).first().map(|text| DataFile::load(text, environment));
     let (Some(data), Some(positions)) = (errors.keep(data.transpose()), errors.keep(positions.transpose())) else {
         return BaseWorld::broken(world_names);
     };
@@ -96,7 +96,7 @@ pub fn build(
     let Some(graph) = loaded.graph else { return BaseWorld::broken(world_names) };
     let estimates = estimates_text(settings).map(|text| {
         let read = |file: DataFile| cache.estimates.get((key, file.key()), || node_table::estimates(&graph, &file));
-        let table = DataFile::load(text, sources).and_then(read);
+        let table = DataFile::load(text, environment).and_then(read);
         errors.keep(table).map_or(Term::Number(Number::ZERO), |table| looked_up(table, span))
     });
     BaseWorld {

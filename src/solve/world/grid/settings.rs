@@ -10,7 +10,7 @@ use super::names::GridNames;
 use super::{CellPattern, Grid, Obstacles, moving_ai, read};
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
-use crate::base::source::{Diagnostic, Diagnostics, Memo, Sources, Span, Text};
+use crate::base::source::{Diagnostic, Diagnostics, Memo, Span, Text};
 use crate::lang::expr::{Environment, Resolution, Type};
 use crate::lang::syntax::{GridForm, Key, ListedMove, SettingValue, Settings, ValueArm, Word};
 use crate::solve::world::base_world::{BaseWorld, WorldKind};
@@ -50,7 +50,7 @@ impl Grid {
         warnings: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let settings = environment.settings;
-        let map = errors.keep(map(form, span, environment.sources, cache));
+        let map = errors.keep(map(form, span, environment, cache));
         let coordinates = errors.keep(Coordinates::of(settings));
         let corners = errors.keep(settings.choice(&Key::Corners, &[("both_open", 2), ("one_open", 1), ("any", 0)]));
         let (map, coordinates) = map.zip(coordinates)?;
@@ -87,13 +87,13 @@ pub struct MapForm {
     is_part: bool,
 }
 
-fn map(form: &GridForm, span: &Span, sources: &Sources, cache: &MapCache) -> Result<Arc<Map>, Diagnostic> {
+fn map(form: &GridForm, span: &Span, environment: Environment, cache: &MapCache) -> Result<Arc<Map>, Diagnostic> {
     let (text, is_table) = match form {
         GridForm::Size { width, height } => {
             return cache.get((span.clone(), MapForm::default()), || Map::open(*width, *height, span).map(Arc::new));
         }
-        GridForm::Characters(text) => (text.load(sources)?, false),
-        GridForm::Table(text) => (text.load(sources)?, true),
+        GridForm::Characters(text) => (environment.text(text)?, false),
+        GridForm::Table(text) => (environment.text(text)?, true),
     };
     let read = if is_table { read::table } else { read::characters };
     cache.get((text.span.clone(), MapForm { is_table, is_part: text.is_part() }), || read(&text).map(Arc::new))

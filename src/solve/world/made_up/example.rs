@@ -94,6 +94,7 @@ pub struct WrittenNumbers<'a> {
 
 pub fn written_numbers(setting: &Setting) -> Option<WrittenNumbers<'_>> {
     let expr = match (&setting.key, &setting.value) {
+        _ if setting.is_loop_item() => return None,
         (Key::Let(_), SettingValue::Expr(expr)) | (Key::State(_), SettingValue::Variable { first: expr, .. }) => expr,
         _ => return None,
     };

@@ -3,6 +3,7 @@
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Sources, Span, Text};
+use crate::lang::expr::load_text;
 use crate::lang::syntax::{Expr, ExprKind, Settings};
 use crate::solve::world::rows::{RowFormat, TITLE_HELP, common_width, rows, split_row};
 
@@ -19,7 +20,7 @@ pub struct WrittenBoard {
 
 pub fn written_board(expr: &Expr, settings: &Settings, sources: &Sources) -> Result<WrittenBoard, Diagnostic> {
     match &settings.resolve(expr).kind {
-        ExprKind::Text(text) => board(&text.load(sources)?),
+        ExprKind::Text(text) => board(&load_text(text, settings, sources)?),
         _ => Err(Diagnostic::at(&expr.span, "a board is written as text")
             .help("put it in quotes: `\"1 2 3 / 4 5 6 / 7 8 -\"`")),
     }

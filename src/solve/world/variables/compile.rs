@@ -58,7 +58,7 @@ pub fn build(
     let require = settings
         .expr(&Key::Require)
         .map(|expr| formula(&mut Lowering::new(names, environment, errors), expr, &Type::Bool));
-    let show = settings.texts(&Key::Show).first().and_then(|text| errors.keep(text.load(environment.sources)));
+    let show = settings.texts(&Key::Show).first().and_then(|text| errors.keep(environment.text(text)));
     let show = show.map(|text| Lowering::new(names, environment, errors).printed_template(&text));
     let resolved = |variable: &Variable| Variable { kind: types.resolved(&variable.kind), ..variable.clone() };
     let mut space = Variables {
@@ -184,7 +184,7 @@ impl VariableCompiler<'_> {
                 || Formula::new(Term::Number(Number::ONE), None),
                 |cost| formula(lowering, cost, &Type::Number),
             );
-            let label = label.as_ref().and_then(|label| lowering.errors.keep(label.load(self.environment.sources)));
+            let label = label.as_ref().and_then(|label| lowering.errors.keep(self.environment.text(label)));
             let label = label.map(|text| lowering.printed_template(&text));
             declared.push(DeclaredMove {
                 name: name.text.clone(),

@@ -21,7 +21,8 @@ mod roles;
 mod table;
 mod weights;
 
-use crate::base::source::{Diagnostic, Sources, Span, Text};
+use crate::base::source::{Diagnostic, Span, Text};
+use crate::lang::expr::Environment;
 use crate::lang::syntax::{TextSource, WrittenColumns};
 
 /// The text of a data file, with the `columns` clause that follows it in the scenario.
@@ -39,8 +40,8 @@ pub struct DataKey {
 }
 
 impl<'a> DataFile<'a> {
-    pub fn load(source: &'a TextSource, sources: &Sources) -> Result<Self, Diagnostic> {
-        Ok(Self { text: source.load_table(sources)?, columns: source.columns() })
+    pub fn load(source: &'a TextSource, environment: Environment) -> Result<Self, Diagnostic> {
+        Ok(Self { text: environment.table_text(source)?, columns: source.columns() })
     }
 
     pub fn key(&self) -> DataKey {
