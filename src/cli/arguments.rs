@@ -264,9 +264,18 @@ pub struct GradeArguments {
     /// The folder that the program is in, and is run in [default: the working folder]
     #[arg(long, value_name = "DIR", conflicts_with = "submissions")]
     pub submission: Option<PathBuf>,
-    /// Grade each subfolder of this one
-    #[arg(long, value_name = "DIR")]
+    /// Grade a class: a folder or a zip, as a platform hands it over
+    #[arg(long, value_name = "PATH")]
     pub submissions: Option<PathBuf>,
+    /// Write this exported gradebook to --output, with the marks in --column
+    #[arg(long, value_name = "FILE", requires_all = ["submissions", "column", "output"], conflicts_with = "format")]
+    pub gradebook: Option<PathBuf>,
+    /// The heading of the gradebook's column for the marks
+    #[arg(long, value_name = "NAME", requires = "gradebook", allow_hyphen_values = true)]
+    pub column: Option<String>,
+    /// Write a report for each student into this folder
+    #[arg(long, value_name = "DIR", requires = "submissions", conflicts_with = "show_hidden")]
+    pub feedback: Option<PathBuf>,
     #[command(flatten)]
     pub grading: GradingFlags,
     /// Hold each program to its own copy; the default for other people's code
@@ -290,7 +299,7 @@ pub struct GradeArguments {
     /// Say why hidden runs fail; not for students' eyes
     #[arg(long)]
     pub show_hidden: bool,
-    /// List every run of every submission
+    /// List every run of every submission, and every failure in full
     #[arg(long, short)]
     pub verbose: bool,
 }

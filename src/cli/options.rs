@@ -12,7 +12,7 @@ use crate::author::RunOptions;
 use crate::author::generate::command::GenerateOptions;
 use crate::base::source::Diagnostic;
 use crate::grade::export::GradescopeOptions;
-use crate::grade::{Course, GradeOptions, GradeSettings};
+use crate::grade::{Course, GradeOptions, GradeSettings, GradebookOptions};
 use crate::host::Checker;
 use crate::host::command::{Abort, CheckOptions, Job};
 use crate::lang::syntax::parse_setting;
@@ -137,6 +137,12 @@ impl GradeArguments {
         GradeOptions {
             submission: self.submission.clone(),
             class: self.submissions.clone(),
+            gradebook: self
+                .gradebook
+                .clone()
+                .zip(self.column.clone())
+                .map(|(path, column)| GradebookOptions { path, column }),
+            feedback: self.feedback.clone(),
             confine,
             fallback_user: self.fallback_user,
             format: self.format,

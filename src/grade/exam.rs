@@ -10,6 +10,7 @@ use super::calls::Sample;
 use super::conflicts::conflicts;
 use super::programs::MOST_OUTPUT;
 pub use super::programs::Task;
+use super::questions::Questions;
 use super::secrecy::redacted;
 use crate::answer::mark::{GradedRun, lacking, model_answer, why_model_answer_fails};
 use crate::answer::printed::SolvedRun;
@@ -29,6 +30,7 @@ pub struct Exam<'a> {
     /// For each graded run, the states on which a student's heuristic or problem is tried.
     samples: Vec<OnceLock<Result<Sample, Fault>>>,
     pub tasks: Vec<Task<'a>>,
+    pub questions: Questions,
     pub ungraded: Vec<Ungraded>,
     pub warnings: IndexSet<Diagnostic>,
     /// Whether hidden runs are reported as visible ones are.
@@ -91,6 +93,17 @@ impl<'a> Exam<'a> {
                 suite_errors = tasks.filter_map(|task| Some(*exam.check_task(task).err()?)).collect();
             }
             errors.extend(if shows_hidden { suite_errors } else { redacted(suite, suite_errors, is_hidden_by_flag) });
+        }
+        if errors.is_empty() {
+            // The lines around a question's name may be a hidden run's.
+            let placed = |error: Diagnostic| match error.span().filter(|_| !shows_hidden) {
+                Some(span) => {
+                    Diagnostic { message: format!("{span:?}: {}", error.message), labels: Vec::new(), ..error.clone() }
+                }
+                None => error,
+            };
+            exam.questions = Questions::new(suites, compiler.filter.is_some()).map_err(|error| vec![placed(error)])?;
+            exam.warnings.extend(exam.questions.warnings.clone());
         }
         errors.extend(conflicts(&exam.graded_runs, &exam.tasks));
         if errors.is_empty() && exam.graded_runs.is_empty() {

@@ -82,6 +82,7 @@ impl<'a> MarkSheet<'a> {
         Mark {
             file: graded_run.file.into(),
             name: graded_run.run.name.clone(),
+            question: protocol.question.as_ref().map(|name| name.text.clone()),
             score,
             points: protocol.full_points(),
             would_earn,

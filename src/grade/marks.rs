@@ -14,6 +14,7 @@ pub struct Grade {
     /// What failed many runs at once, such as the build.
     pub general_failure: Option<Diagnostic>,
     pub marks: Vec<Mark>,
+    pub questions: Vec<QuestionMark>,
     pub feedback: Option<Feedback>,
     pub probe_results: Option<ProbeResults>,
 }
@@ -22,6 +23,8 @@ pub struct Grade {
 pub struct Mark {
     pub file: String,
     pub name: String,
+    /// If it has one, its score counts only through that.
+    pub question: Option<String>,
     pub score: Number,
     pub points: Number,
     /// If the run is held for review, and so earns nothing yet: the most that it would earn.
@@ -45,6 +48,38 @@ pub struct PartMark {
     pub points: Number,
 }
 
+/// A submission's score on one question.
+pub struct QuestionMark {
+    pub name: String,
+    pub score: Number,
+    pub points: Number,
+    pub is_full: bool,
+    /// These two say the same for when every held run has what it would earn.
+    pub would_earn: Number,
+    pub would_be_full: bool,
+    /// Whether its score depends on a hidden run.
+    pub is_hidden: bool,
+    /// Why it has lost marks.
+    pub reason: Option<String>,
+}
+
+/// A part of the total score: a question, or a run that is in none.
+pub struct ScoreItem {
+    pub title: String,
+    pub score: Number,
+}
+
+impl QuestionMark {
+    pub fn status(&self) -> Status {
+        if self.is_full { Status::Passed } else { Status::Failed }
+    }
+
+    /// Its name where it stands among runs.
+    pub fn title(&self) -> String {
+        format!("question {}", self.name)
+    }
+}
+
 impl Mark {
     pub fn status(&self) -> Status {
         if self.failures.is_empty() { Status::Passed } else { Status::Failed }
@@ -54,13 +89,29 @@ impl Mark {
 impl Grade {
     /// The score, and the most that it could be.
     pub fn score(&self) -> (Number, Number) {
-        self.marks.iter().fold(Default::default(), |(score, most), mark| (score + mark.score, most + mark.points))
+        let of_runs = self.marks_in_no_question().map(|mark| (mark.score, mark.points));
+        let all = of_runs.chain(self.questions.iter().map(|question| (question.score, question.points)));
+        all.fold(Default::default(), |(score, most), (more, points)| (score + more, most + points))
     }
 
-    /// How many runs are held for review, and what they would earn together.
+    fn marks_in_no_question(&self) -> impl Iterator<Item = &Mark> {
+        self.marks.iter().filter(|mark| mark.question.is_none())
+    }
+
+    /// What the score is the sum of: the questions, and then the runs that are in none.
+    pub fn score_items(&self) -> Vec<ScoreItem> {
+        let questions =
+            self.questions.iter().map(|question| ScoreItem { title: question.name.clone(), score: question.score });
+        let runs = self.marks.iter().zip(self.titles()).filter(|(mark, _)| mark.question.is_none());
+        questions.chain(runs.map(|(mark, title)| ScoreItem { title, score: mark.score })).collect()
+    }
+
+    /// How many runs are held for review, and how much more the submission would earn by them.
     pub fn held(&self) -> (usize, Number) {
-        let held = self.marks.iter().filter_map(|mark| mark.would_earn);
-        held.fold(Default::default(), |(runs, points), more| (runs + 1, points + more))
+        let of_runs = self.marks_in_no_question().filter_map(|mark| mark.would_earn);
+        let of_questions = self.questions.iter().map(|question| question.would_earn - question.score);
+        let runs = self.marks.iter().filter(|mark| mark.would_earn.is_some()).count();
+        (runs, of_runs.chain(of_questions).fold(Number::ZERO, |sum, more| sum + more))
     }
 
     /// Its probes, if it fails some although it passes every run. Its mark stays, but the runs may have missed a bug.

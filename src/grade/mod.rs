@@ -6,6 +6,7 @@
 
 mod attempt;
 mod calls;
+mod class;
 mod command;
 mod conflicts;
 mod course;
@@ -16,12 +17,14 @@ mod fresh;
 mod mark_sheet;
 mod marks;
 mod programs;
+mod question_marks;
+mod questions;
 pub mod report;
 mod secrecy;
 mod submission;
 mod veto;
 
-pub use command::{GradeOptions, grade};
+pub use command::{GradeOptions, GradebookOptions, grade};
 pub use course::{Course, GradeSettings, Language};
 #[cfg(test)]
 pub use exam::Exam;

@@ -124,12 +124,14 @@ impl<'a> Grader<'a> {
         let (probing, feedback) = findings.unwrap_or_else(|cause| (None, Some(Feedback::of_our_fault(&cause))));
         self.run_tasks(&hidden, &mut readiness, &mut sheet)?;
         self.run_tasks(&Vec::from_iter(&fresh.tasks), &mut readiness, &mut fresh_sheet)?;
+        let marks: Vec<_> = sheet.marks.into_values().chain(fresh_sheet.marks.into_values()).collect();
         Ok(Grade {
             name: name.into(),
             general_failure: readiness.err().map(|trouble| *trouble.full),
             feedback,
             probe_results: probing,
-            marks: sheet.marks.into_values().chain(fresh_sheet.marks.into_values()).collect(),
+            questions: self.exam.questions.marks(&marks),
+            marks,
         })
     }
 

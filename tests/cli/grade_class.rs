@@ -40,9 +40,16 @@ fn each_submission_is_run_in_its_own_language() {
         .file("class/python/solve.py", "print(2)")
         .file("class/rust/solve.rs", "fn main() { println!(\"2\") }")
         .file("class/rust/plot.py", "")
-        .file("class/zipped/inner/solve.py", "print(2)");
+        .file("class/zipped/inner/solve.py", "print(2)")
+        .file("class/lost/solve.txt", "print(2)");
     let unknown = "the submission has no file like `*.rs`, `*.py`, `*.pyw` or `*.cob`";
-    project.scn("grade --submissions class --format csv").exits(1).says("python,4,4").says("rust,4,4").says(unknown);
+    project
+        .scn("grade --submissions class --format csv")
+        .exits(1)
+        .says("python,4,4")
+        .says("rust,4,4")
+        .says("zipped,4,4")
+        .says(unknown);
     project.scn("grade --submissions class -- sh -c 'echo 2'").exits(0);
     project.write("class/cobol/solve.cob", "");
     project.scn("grade --submissions class").exits(2).says("cannot run `not-installed`");

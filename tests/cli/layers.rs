@@ -110,8 +110,15 @@ fn commands_write_files_through_the_guard_alone() {
         "OpenOptions",
         ".persist",
     ];
-    // Programs are run in scratch folders.
-    let may_write = ["host/output/atomic.rs", "grade/programs/", "grade/attempt.rs", "grade/veto.rs"];
+    // Programs are unpacked and run in scratch folders.
+    let may_write = [
+        "host/output/atomic.rs",
+        "grade/programs/",
+        "grade/attempt.rs",
+        "grade/veto.rs",
+        "grade/class/download.rs",
+        "grade/class/unzip.rs",
+    ];
     for file in Source::read().0.values().filter(|file| !may_write.iter().any(|path| file.path.starts_with(path))) {
         assert_eq!(WRITING.iter().find(|sign| file.code.contains(*sign)), None, "{}", file.path);
     }

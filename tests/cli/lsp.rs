@@ -129,6 +129,13 @@ fn completion_knows_the_place() {
         ("scenario \"a\" { grid \"SG\"; expect | }", "expanded optimal cost_of", "to.value"),
         ("scenario \"a\" { grid \"SG\"; input \"{|}\" }", "grid width", "expanded"),
         ("scenario \"a\" { # |\n}", "", "cost"),
+        ("scenario \"a\" { | }", "call interface returns grade answer question alternative", "partial needs"),
+        ("rules r { call | }", "search heuristic problem", "cost"),
+        ("rules r { interface | }", "plain cs188 networkx", "cost"),
+        ("rules r { returns path, | }", "cost expanded", "grid"),
+        ("question \"q\" { | }", "points partial needs", "grid hidden"),
+        ("rules r { alternative \"a\" { | } }", "ties moves", "goal points"),
+        ("scenario \"{n}\" for n in 1..2 { grid \"SG\"\n case \"for x\" for k in 1..n {\n cost |\n} }", "n k", "x"),
         ("scenario \"a\" { grid \"\"\"\n  S|\n  \"\"\" }", "", "cost"),
     ];
     let mut editor = editor();

@@ -1,5 +1,6 @@
 //! Drives the real binary. One test program, so that it is linked once.
 
+mod alternatives;
 mod audit;
 mod bad_input;
 mod bless;
@@ -18,6 +19,7 @@ mod data_columns;
 mod data_files;
 mod diagnostics;
 mod docs;
+mod downloads;
 mod engines;
 mod explain;
 mod export;
@@ -40,11 +42,14 @@ mod grade_solution;
 mod grade_spot_checks;
 mod grade_variables;
 mod grade_whole;
+mod gradebooks;
 mod imports;
+mod keys;
 mod language;
 mod layers;
 mod leaks;
 mod limits;
+mod loops;
 mod lsp;
 mod lsp_client;
 mod made_up_shapes;
@@ -54,6 +59,7 @@ mod outputs;
 mod pictures;
 mod project;
 mod properties;
+mod questions;
 mod real_files;
 mod recovery;
 mod variables;

@@ -6,10 +6,11 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::options::GradeOptions;
-use super::submissions::{Submissions, author};
+use super::submissions::{self, author};
 use super::trust;
 use crate::base::source::Diagnostic;
 use crate::check::compile::Suite;
+use crate::grade::class::{Class, ExpectedWork, Gradebook, HandedIn};
 use crate::grade::course::calls::has_calls;
 use crate::grade::course::languages::{Languages, check_installed};
 use crate::grade::course::made_up::MadeUpRuns;
@@ -27,16 +28,20 @@ pub fn grade_all(
     options: &GradeOptions,
     suites: &[Suite],
     staff_files: &[PathBuf],
+    gradebook: Option<&Gradebook>,
 ) -> Result<Grades, Abort> {
     let (settings, is_class) = (&course.settings, options.is_class());
-    let (programs, Submissions { folders, skipped }) = match find_programs(settings, options, suites, staff_files) {
+    let overlay = Overlay::new(&settings.files)?;
+    let (programs, mut handed_in) = match find_programs(settings, options, suites, staff_files, &overlay) {
         Ok(found) => found,
         Err(error) => {
             return Ok(Grades { errors: vec![error], is_fault_of_command: true, is_class, ..Grades::default() });
         }
     };
-    let confinement = trust::confinement(course, options, suites)?;
-    let overlay = Overlay::new(&settings.files)?;
+    if let Some(gradebook) = gradebook {
+        gradebook.check_has_any(handed_in.submissions.iter().flat_map(|submission| &submission.authors))?;
+    }
+    let confinement = trust::confinement(course, options, suites, &handed_in)?;
     let exam = course.exam(suites, options.shows_hidden)?;
     let MadeUpRuns { fresh, probe_generators } = MadeUpRuns::new(suites, settings, options.shows_hidden)?;
     solution::watch_for_ctrl_c()?;
@@ -61,19 +66,22 @@ pub fn grade_all(
         probe_suite.as_ref().zip(probe_exam.as_ref()).map(|(suite, exam)| Probes::new(suite, exam, &class.veto));
 
     let progress = &course.job.checker.runner.progress;
-    progress.expect(folders.len() * (exam.graded_runs.len() + settings.fresh));
+    progress.expect(handed_in.submissions.len() * (exam.graded_runs.len() + settings.fresh));
     let spot_checks = SpotChecks::new(suites, options.shows_hidden, &class.veto);
     let grader = Grader::new(&exam, &class, probes.as_ref(), &spot_checks, progress);
-    let grades = folders.par_iter().zip(&programs).with_max_len(1).map(|((name, folder), program)| {
-        let program = program.as_ref().map_err(String::as_str);
-        grader.grade(Submission { name, author: &author(name, folder, options), folder, program })
-    });
+    let grades = handed_in.submissions.par_iter().zip(&programs).with_max_len(1).map(
+        |(HandedIn { name, folder, .. }, program)| {
+            let program = program.as_ref().map_err(String::as_str);
+            grader.grade(Submission { name, author: &author(name, folder, options), folder, program })
+        },
+    );
     let submissions = grades.collect::<Result<_, _>>().map_err(|error| *error)?;
     Ok(Grades {
         warnings: exam.warnings.into_iter().chain(class.confinement.iter().flat_map(Confinement::warnings)).collect(),
         ungraded: exam.ungraded,
         submissions,
-        skipped,
+        skipped: std::mem::take(&mut handed_in.skipped),
+        authors: handed_in.submissions.iter().map(|submission| submission.authors.clone()).collect(),
         is_class,
         ..Grades::default()
     })
@@ -85,11 +93,12 @@ fn find_programs(
     options: &GradeOptions,
     suites: &[Suite],
     staff_files: &[PathBuf],
-) -> Result<(Vec<Result<ProgramCommands, String>>, Submissions), Diagnostic> {
+    overlay: &Overlay,
+) -> Result<(Vec<Result<ProgramCommands, String>>, Class), Diagnostic> {
     let languages = Languages::new(settings, suites)?;
-    let submissions = Submissions::find(options, staff_files)?;
+    let class = submissions::find(options, || ExpectedWork::new(settings, suites, overlay), staff_files)?;
     let program_in = |folder| languages.of(folder).cloned().map_err(String::from);
-    let programs: Vec<_> = submissions.folders.iter().map(|(_, folder)| program_in(folder)).collect();
+    let programs: Vec<_> = class.submissions.iter().map(|submission| program_in(&submission.folder)).collect();
     let commands = programs.iter().flatten().flat_map(|program| program.build.iter().chain([&program.command]));
     let tools: IndexSet<_> = commands.filter_map(|words| words.first()).collect();
     tools.into_iter().try_for_each(check_installed)?;
@@ -97,5 +106,5 @@ fn find_programs(
         let advice = "calls need Python 3.8 or later; `python` under `[grade]` in scn.toml names another";
         check_installed(&settings.interpreter()[0]).map_err(|error| error.note(advice))?;
     }
-    Ok((programs, submissions))
+    Ok((programs, class))
 }

@@ -1,22 +1,25 @@
 //! `scn grade`: a course and the folders to grade come in, and a report goes out.
 //!
-//! [`grade`] compiles the scenarios, and asks `trust` which settings to keep. `class` then grades the `submissions`.
+//! [`grade`] compiles the scenarios, and asks `trust` which settings to keep. `class` then grades the `submissions`,
+//! and `hand_back` writes the gradebook and the students' reports.
 
 mod class;
+mod hand_back;
 mod options;
 mod submissions;
 mod trust;
 
-pub use options::GradeOptions;
+pub use options::{GradeOptions, GradebookOptions};
 
+use super::class::Gradebook;
 use super::course::Course;
-use super::programs::{is_interrupted, paths_named, watch_for_termination};
+use super::programs::{is_interrupted, is_within, paths_named, watch_for_termination};
 use super::report::{self, GradeFormat, Grades};
 use crate::base::source::Diagnostic;
 use crate::check::compile::Suite;
 use crate::check::report::Palette;
 use crate::host::command::{Abort, CommandResult, ConfigOrigin, Console};
-use crate::host::output::OutputGuard;
+use crate::host::output::{OutputGuard, unwritable};
 
 /// Grades the submissions, and writes the report.
 /// Whatever goes wrong goes into the report, as Gradescope needs one in any case. So `course` may be an error too.
@@ -39,11 +42,14 @@ pub fn grade(course: Result<Course, Abort>, options: &GradeOptions, console: &Co
     let ignored_keys = trust::drop_untrusted_keys(&mut course, options, &suites);
     let guard = guard(&course, &suites, options);
     if let Some(path) = &options.output {
-        guard.check(path, &options.format)?;
+        guard.check(path, if options.gradebook.is_some() { &hand_back::FilledCopy } else { &options.format })?;
     }
+    check_feedback_folder(options)?;
+    let gradebook = options.gradebook.as_ref().map(|given| Gradebook::read(&given.path, &given.column)).transpose()?;
 
     let is_seed_drawn = course.settings.draw_missing_seed();
-    let graded = course.job.perform(console, || class::grade_all(&course, options, &suites, &guard.inputs));
+    let graded =
+        course.job.perform(console, || class::grade_all(&course, options, &suites, &guard.inputs, gradebook.as_ref()));
     if is_interrupted() {
         return Err(Diagnostic::error("grading was interrupted, so there is no report").into());
     }
@@ -58,7 +64,29 @@ pub fn grade(course: Result<Course, Abort>, options: &GradeOptions, console: &Co
         grades.names_config = file.origin != ConfigOrigin::Flag && !file.is_nearest;
         grades.config = Some(file.path);
     }
-    publish(&grades, course.settings.hidden_visibility.unwrap_or("hidden"), &guard, options, console)
+    let status = publish(&grades, course.settings.hidden_visibility.unwrap_or("hidden"), &guard, options, console)?;
+    if grades.submissions.is_empty() {
+        return Ok(status);
+    }
+    if let Some((gradebook, path)) = gradebook.as_ref().zip(options.output.as_ref()) {
+        console.print(&hand_back::write_gradebook(gradebook, &grades, path, &guard)?)?;
+    }
+    if let Some(folder) = &options.feedback {
+        console.print_aside(&hand_back::write_feedback(&grades, folder, &guard)?);
+    }
+    Ok(status)
+}
+
+fn check_feedback_folder(options: &GradeOptions) -> Result<(), Diagnostic> {
+    let Some((folder, class)) = options.feedback.as_ref().zip(options.class.as_ref()) else { return Ok(()) };
+    let above = folder.ancestors().map(|folder| folder.join(".")).find(|folder| folder.exists());
+    if folder.is_file() {
+        Err(unwritable(folder, "it is a file, and `--feedback` needs a folder"))
+    } else if above.is_some_and(|above| is_within(&above, class)) {
+        Err(unwritable(folder, "it is among the submissions, and would be graded as one"))
+    } else {
+        Ok(())
+    }
 }
 
 /// A guard that protects the submissions too, and the files that their commands name.
@@ -66,6 +94,7 @@ fn guard(course: &Course, suites: &[Suite], options: &GradeOptions) -> OutputGua
     let mut guard = course.guard(suites, options.is_forced);
     let named = course.settings.commands().flatten().flat_map(|word| paths_named(word));
     guard.inputs.extend(named.map(|name| options.submission_folder().join(name)));
+    guard.inputs.extend(options.gradebook.iter().map(|gradebook| &gradebook.path).chain(&options.class).cloned());
     guard.submissions = match &options.class {
         Some(class) => class.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect(),
         None => options.others_folder().into_iter().cloned().collect(),
@@ -82,8 +111,9 @@ fn publish(
     console: &Console,
 ) -> CommandResult {
     let for_terminal = |palette| report::terminal::report(grades, options.is_verbose, palette);
+    let report_file = options.output.as_ref().filter(|_| options.gradebook.is_none());
     let report = match options.format {
-        GradeFormat::Terminal => for_terminal(if options.output.is_some() { Palette::PLAIN } else { console.palette }),
+        GradeFormat::Terminal => for_terminal(if report_file.is_some() { Palette::PLAIN } else { console.palette }),
         GradeFormat::Json => report::json::report(grades),
         GradeFormat::Junit => report::junit::report(grades),
         GradeFormat::Gradescope => report::gradescope::report(grades, hidden_visibility),
@@ -94,7 +124,7 @@ fn publish(
     // A CSV has no place for errors, and one without rows would wipe the marks that were there.
     let is_csv = options.format == GradeFormat::Csv;
     let is_withheld = is_csv && grades.submissions.is_empty();
-    match &options.output {
+    match report_file {
         Some(path) => {
             let written = if is_withheld { Ok(()) } else { guard.write(path, &options.format, report) };
             let printed = console.print(&for_terminal(console.palette));

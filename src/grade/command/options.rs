@@ -9,8 +9,12 @@ use crate::host::output::is_same_file;
 pub struct GradeOptions {
     /// The folder of the one submission, unless it is the working folder.
     pub submission: Option<PathBuf>,
-    /// A folder with a subfolder for each submission.
+    /// A folder or a zip with the submissions of a class.
     pub class: Option<PathBuf>,
+    /// With one, `output` is for its filled copy.
+    pub gradebook: Option<GradebookOptions>,
+    /// The folder for a report for each student.
+    pub feedback: Option<PathBuf>,
     /// Whether programs are confined, if a flag says.
     pub confine: Option<bool>,
     /// The user that programs run as, where the kernel cannot confine them.
@@ -22,8 +26,14 @@ pub struct GradeOptions {
     pub is_forced: bool,
     /// Whether the report says why hidden runs fail.
     pub shows_hidden: bool,
-    /// Whether every run of a class is listed.
+    /// Whether every run of a class is listed, and every failure told in full.
     pub is_verbose: bool,
+}
+
+/// This is the platform's exported table, and the heading of the column for the marks.
+pub struct GradebookOptions {
+    pub path: PathBuf,
+    pub column: String,
 }
 
 impl GradeOptions {

@@ -5,52 +5,37 @@ use std::path::{Path, PathBuf};
 
 use super::options::GradeOptions;
 use crate::base::source::Diagnostic;
-use crate::base::source::wording::{quote, series_of_first};
+use crate::base::source::wording::quote;
+use crate::grade::class::{Class, ExpectedWork, HandedIn};
 use crate::grade::report::GradeFormat;
-use crate::host::output::is_same_file;
 
-/// What file managers and archivers leave in a folder, beside names that begin with a dot.
-const CLUTTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
-
-/// These are the folders to grade.
-#[derive(Default)]
-pub struct Submissions {
-    /// Each one's name and folder.
-    pub folders: Vec<(String, PathBuf)>,
-    /// The names in a class's folder that are no folders, and so are not graded.
-    pub skipped: Vec<String>,
-}
-
-impl Submissions {
-    /// `staff_files` are the instructor's, and are no one's submission.
-    pub fn find(options: &GradeOptions, staff_files: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let folder = options.class.as_deref().unwrap_or(options.submission_folder());
-        let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        let mut entries = entries
+/// The one submission, or those of a class. `staff_files` are the instructor's, and are no one's submission.
+pub fn find(
+    options: &GradeOptions,
+    work: impl FnOnce() -> ExpectedWork,
+    staff_files: &[PathBuf],
+) -> Result<Class, Diagnostic> {
+    let Some(download) = &options.class else {
+        let folder = options.submission_folder();
+        folder
+            .read_dir()
             .map_err(|error| Diagnostic::error(format!("cannot read the folder `{}`: {error}", folder.display())))?;
-        if !options.is_class() {
-            return Ok(Self { folders: vec![(folder.to_string_lossy().into(), folder.into())], skipped: Vec::new() });
-        }
-        check_format_of_class(options.format)?;
-        entries.sort_by_key(|entry| entry.file_name());
-        let mut found = Self::default();
-        for entry in entries {
-            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            if name.starts_with('.') || CLUTTER.contains(&name.as_str()) {
-                continue;
-            } else if path.is_dir() {
-                found.folders.push((name, path));
-            } else if !staff_files.iter().chain(&options.output).any(|file| is_same_file(file, &path)) {
-                found.skipped.push(name);
-            }
-        }
-        if !found.folders.is_empty() {
-            return Ok(found);
-        }
-        let error = Diagnostic::error(format!("there is no submission: `{}` has no subfolders", folder.display()));
-        let files = series_of_first(found.skipped.iter().map(|name| quote(name)), 3, "and");
-        Err(if found.skipped.is_empty() { error } else { error.help(format!("give {files} a folder each")) })
+        return Ok(Class::of_one(HandedIn {
+            name: folder.to_string_lossy().into(),
+            authors: Vec::new(),
+            folder: folder.into(),
+        }));
+    };
+    check_format_of_class(options.format)?;
+    let staff_files: Vec<PathBuf> = staff_files.iter().chain(&options.output).cloned().collect();
+    let class = Class::read(download, &work(), &staff_files)?;
+    if !class.submissions.is_empty() {
+        return Ok(class);
     }
+    let error = Diagnostic::error(format!("there is no submission in `{}`", download.display()));
+    let reasons =
+        class.skipped.iter().take(3).map(|skipped| format!("{} is {}", quote(&skipped.name), skipped.comment()));
+    Err(reasons.fold(error, Diagnostic::note).help("give each student a folder, or name a platform's download"))
 }
 
 fn check_format_of_class(format: GradeFormat) -> Result<(), Diagnostic> {

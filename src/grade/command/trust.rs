@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::options::GradeOptions;
 use crate::base::source::Diagnostic;
 use crate::check::compile::Suite;
+use crate::grade::class::Class;
 use crate::grade::course::Course;
 use crate::grade::programs::{Confinement, Restrictions, SolutionCommand, is_within};
 use crate::grade::secrecy::may_hide;
@@ -21,6 +22,7 @@ pub fn confinement(
     course: &Course,
     options: &GradeOptions,
     suites: &[Suite],
+    class: &Class,
 ) -> Result<Option<Confinement>, Diagnostic> {
     if !is_confined(course, options, suites) {
         return Ok(None);
@@ -31,7 +33,9 @@ pub fn confinement(
         let error = Diagnostic::error(format!("`solution` names `{}`, which is among the submissions", path.display()));
         return Err(error.help("keep the solution in a folder of its own"));
     }
-    Confinement::new(restrictions(course, options, suites)).map(Some)
+    let mut restrictions = restrictions(course, options, suites);
+    restrictions.secrets.extend(class.temporary_folders().map(PathBuf::from));
+    Confinement::new(restrictions).map(Some)
 }
 
 fn is_confined(course: &Course, options: &GradeOptions, suites: &[Suite]) -> bool {
@@ -97,6 +101,7 @@ fn restrictions(course: &Course, options: &GradeOptions, suites: &[Suite]) -> Re
     let scenarios = suites.iter().filter_map(|suite| suite.source.as_ref()).map(|source| &source.path);
     let mut never_open: Vec<PathBuf> =
         scenarios.chain(course.job.config_path()).chain(&options.output).cloned().collect();
+    never_open.extend(options.gradebook.iter().map(|gradebook| &gradebook.path).chain(&options.feedback).cloned());
     let solution = course.settings.solution.as_ref();
     never_open.extend(solution.into_iter().flat_map(SolutionCommand::named_paths));
     files.extend(never_open.clone());

@@ -1,6 +1,7 @@
 //! The words that all formats share: what a student is told, and why an instructor should look.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote, safe_line, safe_text, series_of_first, shorten};
@@ -14,8 +15,47 @@ use crate::grade::programs::STANDARD_ERROR;
 pub const BROKEN: &str = "This submission was not graded, because the autograder is set up wrongly. \
     That is not your fault: please tell your instructor.";
 
-/// What is said of each file in a class's folder.
-pub const SKIPPED: &str = "not graded: a submission must be a folder";
+/// If more runs than this fail, a student is told of only a few in full.
+const MOST_FAILURES: usize = 10;
+const FEW_FAILURES: usize = 5;
+
+/// For each run, whether it is told in one line. Of many failures, the first of each question are told in full before
+/// any second ones. A hidden run's failure is one line anyway.
+pub fn are_brief(grade: &Grade) -> Vec<bool> {
+    let mut earlier: FxHashMap<Option<&str>, usize> = FxHashMap::default();
+    let mut failures = Vec::new();
+    for (index, mark) in grade.marks.iter().enumerate().filter(|(_, mark)| !mark.failures.is_empty()) {
+        let rank = earlier.entry(mark.question.as_deref()).or_default();
+        failures.push((mark.is_hidden, *rank, index));
+        *rank += 1;
+    }
+    failures.sort();
+    let mut are_brief = vec![false; grade.marks.len()];
+    if failures.len() > MOST_FAILURES {
+        failures[FEW_FAILURES..].iter().for_each(|&(.., index)| are_brief[index] = true);
+    }
+    are_brief
+}
+
+/// Why a run has failed, in one line.
+pub fn brief_comment(mark: &Mark) -> String {
+    mark.failures.first().map_or(String::new(), |failure| safe_line(&shorten(&gist(failure), 200)))
+}
+
+/// What a student is told about each run, on a platform that lists them.
+pub fn comments_on_runs(grade: &Grade) -> Vec<String> {
+    let comment = |(mark, is_brief)| if is_brief { brief_comment(mark) } else { comments(mark) };
+    grade.marks.iter().zip(are_brief(grade)).map(comment).collect()
+}
+
+/// The title of each run, with its question if it has one.
+pub fn titles_with_questions(grade: &Grade) -> Vec<String> {
+    let title = |(mark, title): (&Mark, String)| match &mark.question {
+        Some(question) => safe_line(&format!("{question}: {title}")),
+        None => safe_line(&title),
+    };
+    grade.marks.iter().zip(grade.titles()).map(title).collect()
+}
 
 /// What a student is told about one run.
 pub fn comments(mark: &Mark) -> String {

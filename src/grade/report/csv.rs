@@ -1,6 +1,6 @@
 //! Marks for a spreadsheet.
 
-use super::comments::{SKIPPED, gist, reasons, review};
+use super::comments::{gist, reasons, review};
 use super::grades::Grades;
 use crate::base::source::wording::{count, safe_line, shorten};
 use crate::check::report::Tally;
@@ -11,7 +11,7 @@ const LAST_COLUMN: &str = "feedback";
 /// In characters. Excel takes 32,767.
 const MOST_IN_CELL: usize = 30_000;
 
-/// Whether `text` is such a report. One with an added column, or with a score that is not the sum of its runs, has been edited.
+/// Whether `text` is such a report. One with an added column, or with a score that is not the sum of its parts, has been edited.
 pub fn is_report(text: &str) -> bool {
     let headings = text.lines().next().unwrap_or("");
     let adds_up = |row: ::csv::StringRecord| {
@@ -25,11 +25,11 @@ pub fn is_report(text: &str) -> bool {
     has_headings && rows.all(|row| row.is_ok_and(adds_up))
 }
 
-/// A row for each submission, with a column for each run.
+/// A row for each submission, with a column for each question, and for each run that is in none.
 pub fn report(grades: &Grades) -> String {
     let mut header = FIRST_COLUMNS.map(String::from).to_vec();
-    let titles = grades.submissions.first().map(Grade::titles).unwrap_or_default();
-    header.extend(titles.iter().map(|title| as_text(title)));
+    let items = grades.submissions.first().map(Grade::score_items).unwrap_or_default();
+    header.extend(items.iter().map(|item| as_text(&item.title)));
     header.push(LAST_COLUMN.into());
 
     let mut writer = ::csv::Writer::from_writer(Vec::new());
@@ -38,9 +38,12 @@ pub fn report(grades: &Grades) -> String {
     for grade in &grades.submissions {
         write(&row(grade));
     }
-    for name in &grades.skipped {
+    for skipped in &grades.skipped {
         // Its cells are empty, as a 0 would be a mark.
-        write(&[vec![as_text(name)], vec![String::new(); header.len() - 2], vec![SKIPPED.into()]].concat());
+        write(
+            &[vec![as_text(&skipped.name)], vec![String::new(); header.len() - 2], vec![as_text(&skipped.comment())]]
+                .concat(),
+        );
     }
     String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into()
 }
@@ -55,7 +58,7 @@ fn row(grade: &Grade) -> Vec<String> {
         tally.passed.to_string(),
         tally.failed.to_string(),
     ];
-    row.extend(grade.marks.iter().map(|mark| mark.score.to_string()));
+    row.extend(grade.score_items().iter().map(|item| item.score.to_string()));
     row.push(as_text(&feedback(grade)));
     row
 }

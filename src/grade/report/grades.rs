@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::base::source::Diagnostic;
 use crate::check::report::{Tally, plain_text};
+use crate::grade::class::{Skipped, Student};
 use crate::grade::exam::Ungraded;
 use crate::grade::marks::{Grade, Mark};
 
@@ -18,8 +19,10 @@ pub struct Grades {
     /// The expectations that no answer is held to.
     pub ungraded: Vec<Ungraded>,
     pub submissions: Vec<Grade>,
-    /// The files in a class's folder, which are not graded.
-    pub skipped: Vec<String>,
+    /// What in a class's download is not graded.
+    pub skipped: Vec<Skipped>,
+    /// For each of a class's submissions, the ids by which a gradebook knows its authors.
+    pub authors: Vec<Vec<Student>>,
     pub is_class: bool,
     /// The `scn.toml` that was used.
     pub config: Option<PathBuf>,

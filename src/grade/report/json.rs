@@ -26,7 +26,8 @@ pub fn report(grades: &Grades) -> String {
         "config": grades.config.as_ref().map(|path| path.to_string_lossy()),
     });
     if grades.is_class {
-        document["skipped"] = json!(grades.skipped);
+        document["skipped"] = grades.skipped.iter().map(|skipped| json!(skipped.name)).collect();
+        document["skipped_reasons"] = grades.skipped.iter().map(|skipped| json!(skipped.why)).collect();
     }
     match grades.submissions.first().map(submission) {
         _ if grades.is_class => document["submissions"] = grades.submissions.iter().map(submission).collect(),
@@ -59,6 +60,7 @@ fn submission(grade: &Grade) -> Value {
         json!({
             "file": mark.file,
             "name": mark.name,
+            "question": mark.question,
             "status": json::status(mark.status()),
             "score": number(mark.score),
             "max_score": number(mark.points),
@@ -84,6 +86,16 @@ fn submission(grade: &Grade) -> Value {
         });
         json!({ "tried": probing.tried, "failed": probing.failed, "smallest": smallest })
     });
+    let questions = grade.questions.iter().map(|question| {
+        json!({
+            "name": question.name,
+            "status": json::status(question.status()),
+            "score": number(question.score),
+            "max_score": number(question.points),
+            "hidden": question.is_hidden,
+            "reason": question.reason,
+        })
+    });
     json!({
         "submission": grade.name,
         "score": number(grade.score().0),
@@ -94,6 +106,7 @@ fn submission(grade: &Grade) -> Value {
         "feedback": grade.feedback.as_ref().map(|feedback| &feedback.text),
         "behaves_as": grade.feedback.as_ref().map_or(&[][..], |feedback| &feedback.changes),
         "probes": probes,
+        "questions": questions.collect::<Vec<_>>(),
         "runs": runs.collect::<Vec<_>>(),
     })
 }

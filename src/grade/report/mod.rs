@@ -14,5 +14,6 @@ pub mod prairielearn;
 pub mod terminal;
 pub mod vpl;
 
+pub use comments::review;
 pub use format::GradeFormat;
 pub use grades::Grades;

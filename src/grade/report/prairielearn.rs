@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::comments::{BROKEN, comments, overview};
+use super::comments::{BROKEN, comments_on_runs, overview, titles_with_questions};
 use super::grades::Grades;
 use crate::base::number::Number;
 use crate::base::source::wording::safe_line;
@@ -53,18 +53,27 @@ fn report_within(grades: &Grades, budget: SizeBudget) -> String {
             &json!({ "gradable": false, "message": BROKEN, "output": budget.cut(grades.errors_as_text()) }),
         );
     };
-    let mut runs: Vec<_> = grade.marks.iter().zip(grade.titles()).collect();
+    let mut runs: Vec<_> =
+        grade.marks.iter().zip(titles_with_questions(grade).into_iter().zip(comments_on_runs(grade))).collect();
     let mut message = budget.cut(overview(grade));
     if runs.len() > budget.runs {
         message += &format!("\nonly {} of the {} runs are listed, the failed ones first", budget.runs, runs.len());
         runs.sort_by_key(|(mark, _)| mark.failures.is_empty());
     }
-    let tests = runs.into_iter().take(budget.runs).map(|(mark, title)| {
+    let questions = grade.questions.iter().take(budget.runs).map(|question| {
         json!({
-            "name": budget.cut(safe_line(&title)),
+            "name": budget.cut(safe_line(&question.title())),
+            "points": number(question.score),
+            "max_points": number(question.points),
+            "output": budget.cut(safe_line(question.reason.as_deref().unwrap_or(""))),
+        })
+    });
+    let runs = runs.into_iter().take(budget.runs).map(|(mark, (title, comments))| {
+        json!({
+            "name": budget.cut(title),
             "points": number(mark.score),
             "max_points": number(mark.points),
-            "output": budget.cut(comments(mark)),
+            "output": budget.cut(comments),
         })
     });
     let (score, most) = grade.score();
@@ -73,6 +82,6 @@ fn report_within(grades: &Grades, budget: SizeBudget) -> String {
         "gradable": true,
         "score": number(share),
         "message": message.trim_start(),
-        "tests": tests.collect::<Vec<_>>(),
+        "tests": questions.chain(runs).collect::<Vec<_>>(),
     }))
 }

@@ -1,13 +1,13 @@
 //! Marks for a person to read.
 
-use super::comments::{SKIPPED, comments, overview, review};
+use super::comments::{are_brief, brief_comment, comments, overview, review};
 use super::grades::Grades;
 use crate::base::number::Number;
 use crate::base::source::wording::{count, safe_line, shorten};
 use crate::check::report::{Palette, Tally, plain_text, render};
 use crate::grade::marks::Grade;
 
-/// Of a class, each submission gets one line unless `verbose`.
+/// Of a class, each submission gets one line unless `verbose`. So do most failed runs, where there are many.
 pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
     let mut text = String::new();
     if let Some(config) = grades.config.as_ref().filter(|_| grades.names_config) {
@@ -20,9 +20,11 @@ pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
         text += &format!("{}: {place}{}\n\n", palette.severity(warning.severity), plain_text(warning));
     }
     for grade in &grades.submissions {
-        text += &if grades.is_class { class_entry(grade, verbose, palette) } else { details(grade, palette) };
+        text += &if grades.is_class { class_entry(grade, verbose, palette) } else { details(grade, verbose, palette) };
     }
-    text.extend(grades.skipped.iter().map(|name| format!("SKIP  {}\n{}", safe_line(name), indented(SKIPPED))));
+    for skipped in &grades.skipped {
+        text += &format!("SKIP  {}\n{}", safe_line(&skipped.name), indented(&safe_line(&skipped.comment())));
+    }
     let ungraded = grades.all_ungraded();
     if !ungraded.is_empty() {
         text += "\nnot graded:\n";
@@ -45,30 +47,40 @@ fn class_entry(grade: &Grade, verbose: bool, palette: Palette) -> String {
     let (score, most) = grade.score();
     let heading = format!("{} {} ({score}/{most})\n", palette.status(tally.status()), safe_line(&grade.name));
     if verbose {
-        return heading + &indented(&details(grade, palette));
+        return heading + &indented(&details(grade, true, palette));
     }
     let first_failure =
         grade.marks.iter().find_map(|mark| Some(format!("{}: {}", mark.name, mark.failures.first()?.message)));
     let gist = overview(grade).lines().next().map(String::from).or(first_failure).unwrap_or_default();
-    heading + &indented(&safe_line(&gist))
+    let scores =
+        grade.questions.iter().map(|question| format!("{} {}/{}", question.name, question.score, question.points));
+    heading + &indented(&safe_line(&scores.collect::<Vec<_>>().join(", "))) + &indented(&safe_line(&gist))
 }
 
 fn score_line(grades: &Grades) -> String {
     match &grades.submissions[..] {
         [] if grades.is_fault_of_command => "nobody is scored, as no program could be started\n".into(),
         [] => "nobody is scored: these errors are the instructor's\n".into(),
-        [grade] if !grades.is_class => {
-            let (score, most) = grade.score();
-            let (held_runs, held_points) = grade.held();
-            let held = if held_runs > 0 { format!(", and {held_points} more held for review") } else { String::new() };
-            format!("\nscore: {score}/{most}{held}\n")
-        }
+        [grade] if !grades.is_class => own_score_line(grade),
         all => {
             let total = all.iter().fold(Number::ZERO, |sum, grade| sum + grade.score().0);
             let mean = total / all.len().into();
             format!("\nmean score of {}: {:.2}/{}\n", all.len(), mean.key(), all[0].score().1)
         }
     }
+}
+
+fn own_score_line(grade: &Grade) -> String {
+    let (score, most) = grade.score();
+    let (held_runs, held_points) = grade.held();
+    let held = if held_runs > 0 { format!(", and {held_points} more held for review") } else { String::new() };
+    format!("\nscore: {score}/{most}{held}\n")
+}
+
+/// The report for the author of one submission, with nothing of the others or for the instructor.
+pub fn feedback(grade: &Grade) -> String {
+    let tally: Tally = grade.marks.iter().map(|mark| mark.status()).collect();
+    format!("{}{}{tally}\n", details(grade, false, Palette::PLAIN), own_score_line(grade))
 }
 
 /// Whether `text` ends as such a report does.
@@ -83,12 +95,21 @@ fn indented(text: &str) -> String {
 }
 
 /// Each run of a submission with its comments, and then what is said of all together.
-fn details(grade: &Grade, palette: Palette) -> String {
+fn details(grade: &Grade, verbose: bool, palette: Palette) -> String {
     let mut text = String::new();
-    for mark in &grade.marks {
+    for (mark, is_brief) in grade.marks.iter().zip(are_brief(grade)) {
         let status = if mark.would_earn.is_some() { palette.held() } else { palette.status(mark.status()) };
-        text += &format!("{status} {} ({}/{})\n", safe_line(&mark.name), mark.score, mark.points);
-        text += &indented(&comments(mark));
+        text += &format!("{status} {} ({}/{})", safe_line(&mark.name), mark.score, mark.points);
+        text += &match is_brief && !verbose {
+            true => format!(": {}\n", brief_comment(mark)),
+            false => format!("\n{}", indented(&comments(mark))),
+        };
+    }
+    text += if grade.questions.is_empty() { "" } else { "\n" };
+    for question in &grade.questions {
+        let reason = question.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
+        let line = format!("{} ({}/{}){reason}", question.title(), question.score, question.points);
+        text += &format!("{} {}\n", palette.status(question.status()), safe_line(&line));
     }
     if let Some(probing) = grade.probe_results.as_ref().filter(|probing| probing.failed == 0) {
         text += &format!("\nno failure in {}, which earn no marks\n", count(probing.tried, "probe"));
