@@ -136,3 +136,13 @@ fn a_program_can_judge_the_scenarios_heuristic() {
     project.scn("export tests a.scn --output tests").exits(0);
     assert_eq!(project.read("tests/visible/01-a.out"), "h(A) = 1.5\nadmissible: true\nconsistent: false\n");
 }
+
+#[test]
+fn a_slow_heuristic_is_tried_on_fewer_states_and_keeps_its_marks() {
+    let scenario = "scenario \"a\" { grid width 40 height 40; start (0, 0); goal (2, 0); heuristic manhattan
+      call heuristic \"import student; student.h(state)\"; expect admissible and optimal }";
+    let python = |h: &str| format!("import time\ndef h(s):\n    time.sleep(0.005)\n    return {h}\n");
+    let grade = |h| Project::new().file("a.scn", scenario).file("student.py", python(h)).scn("grade a.scn --timeout 3");
+    grade("abs(s[0] - 2) + s[1]").exits(0).says("of the 1600 states");
+    grade("abs(s[0] - 2) + s[1] + (s[0] > 20)").exits(1).says("not admissible");
+}

@@ -205,3 +205,65 @@ fn a_notebook_is_imported_and_a_cell_that_fails_costs_only_itself() {
         .says("code cell 4 of `solution.ipynb` stopped early: the program raised SyntaxError");
     grade("{".into()).says("`solution.ipynb` is not a notebook as Jupyter saves it");
 }
+
+const SHORTCUT: &str = "graph { S -- A: 1; A -- G: 1; S -- G: 5 }; start S; goal G; search uniform_cost; expect cost == 2 and expanded == 3";
+const CHEAPEST_FIRST: &str = "
+def search(start, is_goal, steps):
+    paths, done = [(0, [start])], []
+    while paths:
+        paths.sort(key=lambda entry: entry[0])
+        cost, path = paths.pop(0)
+        if is_goal(path[-1]): return path
+        if path[-1] not in done:
+            done.append(path[-1])
+            paths += [(cost + more, path + [node]) for node, more in steps(path)]
+";
+
+#[test]
+fn the_rarer_ways_to_ask_an_interface_count_as_the_usual_ones() {
+    for (interface, code) in [
+        // Each child prices its whole path again, which only looks edges up.
+        (
+            "networkx",
+            "search(start, goal.__eq__, lambda p: [(n, graph.edges[p[-1], n]['weight'] + 0 * sum(graph[a][b]['weight'] for a, b in zip(p, p[1:]))) for n in graph.adj[p[-1]]])",
+        ),
+        (
+            "mit6034",
+            "search(start, goal.__eq__, lambda p: [(e.endNode, e.length) for e in graph.get_neighboring_edges(p[-1])])",
+        ),
+        (
+            "cs221",
+            "from types import SimpleNamespace as State; search(start, problem.isEnd, lambda p: [s[1:] for s in problem.actionSuccessorsAndCosts(State(location=p[-1], memory=None))])",
+        ),
+        (
+            "plain",
+            "import copy; search(start, problem.is_goal, lambda p: [s[1:] for s in copy.deepcopy(problem).children(p[-1])])",
+        ),
+    ] {
+        let body = format!(
+            "{SHORTCUT}; interface {interface}; returns path; call search \"from student import search; {code}\""
+        );
+        grade_call(&body, CHEAPEST_FIRST).exits(0);
+    }
+}
+
+#[test]
+fn a_script_that_reads_input_or_arguments_keeps_what_it_has_defined() {
+    let body = format!(
+        "{SHORTCUT}; call search \"from student import search; search(start, problem.is_goal, lambda p: [s[1:] for s in problem.children(p[-1])])\""
+    );
+    for script in ["size = int(sys.stdin.readline())", "text = open(sys.argv[1]).read()"] {
+        grade_call(&body, &format!("import sys\n{CHEAPEST_FIRST}\n{script}\n")).exits(0);
+    }
+}
+
+#[test]
+fn a_notebook_runs_only_the_cells_that_jupyter_runs_as_python() {
+    let cell = |source: &str| serde_json::json!({ "cell_type": "code", "source": [source] });
+    let cells =
+        [cell("names = !ls\ndef go(): return ['S', 'A', 'G']"), cell("%%writefile other.py\ndef go(): return None")];
+    let scenario = "scenario \"a\" { graph { S -- A; A -- G }; start S; goal G; search breadth_first
+      call search \"import work; work.go()\"; expect length == 2 }";
+    let project = Project::new().file("a.scn", scenario);
+    project.file("work.ipynb", serde_json::json!({ "cells": cells }).to_string()).scn("grade a.scn").exits(0);
+}

@@ -61,3 +61,43 @@ class Line:
     grade_call(body, python).exits(0);
     check_scenario(body).exits(0);
 }
+
+const TWO_DOTS: &str = "grid \".S.\"; goal all \".\"; moves east, west; search breadth_first; call problem \"import student; student.P()\"";
+
+#[test]
+fn states_that_are_equal_must_be_equally_far_from_a_goal() {
+    let python = |compared: &str, hash: &str| {
+        format!(
+            "
+class S:
+    def __init__(self, x, seen): self.x, self.seen = x, seen
+    def __eq__(self, other): return {compared}
+    {hash}
+class P:
+    start = S(1, frozenset())
+    def is_goal(self, s): return len(s.seen) == 2
+    def children(self, s):
+        steps = [('east', s.x + 1), ('west', s.x - 1)]
+        return [(move, S(x, s.seen | ({{x}} & {{0, 2}})), 1) for move, x in steps if 0 <= x <= 2]
+"
+        )
+    };
+    for hash in ["def __hash__(self): return self.x", ""] {
+        grade_call(TWO_DOTS, &python("self.x == other.x", hash)).exits(1).says("not equally far from a goal");
+        grade_call(TWO_DOTS, &python("vars(self) == vars(other)", hash)).exits(0);
+    }
+}
+
+#[test]
+fn a_problem_may_rest_on_the_goal_test_that_comes_before_an_expansion() {
+    let python = "
+class P:
+    start = (1, frozenset())
+    def is_goal(self, s):
+        self.seen = s[1] | ({s[0]} & {0, 2})
+        return len(self.seen) == 2
+    def children(self, s):
+        return [(move, (x, self.seen), 1) for move, x in [('east', s[0] + 1), ('west', s[0] - 1)] if 0 <= x <= 2]
+";
+    grade_call(TWO_DOTS, python).exits(0);
+}

@@ -170,7 +170,7 @@ fn returned_results_are_the_programs_own_word() {
         .says("must return (path, cost), but it returned ['S', 'A', 'G']");
     fork("returns cost; expect optimal", "'2'").says("the `cost` that is returned is '2', which is no number");
     fork("expect optimal", "[(0, 1)]")
-        .says("must be a list of states, but item 1 is none")
+        .says("must be a list of states, but item 1 is not a state")
         .says("it returned [(0, 1)]");
 }
 

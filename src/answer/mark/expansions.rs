@@ -134,6 +134,12 @@ impl GradedRun<'_> {
         steps: Option<&Interned<PrintedStep>>,
     ) -> Diagnostic {
         let diagnostic = self.step_differs(step, Some(order), steps, Some(instead.as_ref().map(|visit| &visit.state)));
+        let earlier =
+            order.get(step).and_then(|theirs| order.iter().position(|state| state == theirs)).filter(|&at| at < step);
+        let diagnostic = match earlier.filter(|_| !self.run.strategy.duplicates.is_tree_search()) {
+            Some(at) => diagnostic.note(format!("the program has expanded that state already, at step {}", at + 1)),
+            None => diagnostic,
+        };
         match instead {
             Some(visit) => diagnostic.note(format!(
                 "ties may be broken in any way, but the entry must come first by {}, as this does: {}",

@@ -202,6 +202,8 @@ impl GradedRun<'_> {
             results.is_ok_and(|results| results.get(&Measure::Cost) == self.reference.get(&Measure::Cost))
         };
         match self.first_wrong_step(&order) {
+            // It may have met the goal, and only not returned the path.
+            Some(step) if answer.says_no_path() && step.index >= order.len() && step.index + 1 == self.reference_order().len() => {}
             Some(step) if marking.failures[0].message == step.diagnostic.message => {
                 marking.failures[0] = step.diagnostic
             }
@@ -210,10 +212,14 @@ impl GradedRun<'_> {
                 && answer.gives(self.run).contains(&Measure::Cost)
                 && !has_right_cost() =>
             {
-                marking.add_note("the expansions are the right ones, so look at how the answer is put together")
+                marking.add_note("the expansions are the right ones, so look at which path is kept for a state, and how the answer is put together")
             }
             None => {}
         }
+    }
+
+    fn reference_order(&self) -> &[State] {
+        self.reference.get(&Measure::Order).map_or(&[], ResultValue::states)
     }
 
     pub(super) fn take_reference(&self, results: &mut Results, measure: Measure) {

@@ -11,6 +11,7 @@ use super::session::{Session, Stop, held_for_scenario};
 use super::trial::{MetStates, Trial, TrialStop, with_state};
 use crate::answer::mark::{GradedRun, Marking, Response};
 use crate::answer::printed::Answer;
+use crate::base::source::wording::shorten;
 use crate::check::evaluate::HeuristicFindings;
 use crate::check::model::{Call, Clause};
 use crate::grade::programs::{Ending, Execution, Launch, ProgramFailure, printed_note};
@@ -18,6 +19,8 @@ use crate::lang::syntax::Called;
 use crate::solve::search::State;
 
 const PRINTED: &str = "what it printed";
+/// However slow a heuristic is, it is tried on so many states of the sample.
+const LEAST_TRIED: usize = 50;
 
 /// The marked answer to a run that calls, or why there is none.
 pub struct CallOutcome {
@@ -56,8 +59,9 @@ pub fn attempt_call<'a>(
         let response = process.mark_search(record);
         (process, response, returned)
     } else {
+        let timeout = launch.limit.timeout;
         let met = MetStates { problem: &graded_run.run.problem, sample, states: Default::default() };
-        let (process, record) = in_session(graded_run, call, launch, |session| TrialRecord::of(session, met))?;
+        let (process, record) = in_session(graded_run, call, launch, |session| TrialRecord::of(session, met, timeout))?;
         let response = process.mark_trial(record);
         (process, response, None)
     };
@@ -93,16 +97,18 @@ fn in_session<'a, T: Send>(
 }
 
 impl<'a> TrialRecord<'a> {
-    fn of(session: &mut Session, met: MetStates<'a>) -> Self {
+    fn of(session: &mut Session, met: MetStates<'a>, timeout: Duration) -> Self {
         let mut trial = Trial { session, met, own_states: 0, current: None };
-        let search = trial.try_sample().map(|()| own_search(&mut trial));
+        let search = trial.try_sample(timeout / 2).map(|()| own_search(&mut trial));
         Self { waited: Instant::now() - trial.session.last_asked, met: trial.met, current: trial.current, search }
     }
 }
 
 impl Trial<'_, '_, '_> {
-    /// The problem goes first, so that no heuristic is blamed for it.
-    fn try_sample(&mut self) -> Result<(), TrialStop> {
+    /// The problem goes first, so that no heuristic is blamed for it. A slow heuristic is tried on fewer states, so that
+    /// its search has the time that is left after `time_for_sample`.
+    fn try_sample(&mut self, time_for_sample: Duration) -> Result<(), TrialStop> {
+        let begun = Instant::now();
         let (Message::Loaded, call, sample) = (self.session.begin()?, self.session.call, self.met.sample) else {
             return Err(Stop::broken().into());
         };
@@ -110,9 +116,20 @@ impl Trial<'_, '_, '_> {
             self.pair_start()?;
             sample.tried().try_for_each(|state| self.compare_children(state))?;
             self.check_cycle()?;
+            self.check_distinct()?;
         }
-        let named = self.session.graded_run.run.clauses().flat_map(Clause::estimated_states);
-        for state in sample.tried().chain(named).filter(|_| call.calls(Called::Heuristic)) {
+        if !call.calls(Called::Heuristic) {
+            return Ok(());
+        }
+        // Of several flaws, that at the state which was met first is shown.
+        sample.tried().for_each(|state| _ = self.met.meet(state, None));
+        let run = self.session.graded_run.run;
+        let least = if run.clauses().any(Clause::wants_flaw) { usize::MAX } else { LEAST_TRIED };
+        let in_time = sample
+            .tried_by_priority()
+            .enumerate()
+            .take_while(|(tried, _)| *tried < least || begun.elapsed() < time_for_sample);
+        for state in in_time.map(|(_, state)| state).chain(run.clauses().flat_map(Clause::estimated_states)) {
             self.estimate(state, None)?;
         }
         Ok(())
@@ -123,7 +140,12 @@ impl EndedProcess<'_> {
     fn mark_search(&self, record: SearchRecord) -> Result<Response, ProgramFailure> {
         match &record.returned {
             Ok(returned) => {
-                self.graded_run.mark_given(|way| record.answer(way, returned)).map_err(|stop| self.failure(stop))
+                let marked = self.graded_run.mark_given(|way| record.answer(way, returned));
+                let mut response = marked.map_err(|stop| self.failure(stop))?;
+                if response.answer.says_no_path() && self.graded_run.has_path() {
+                    response.marking.add_note(&format!("it returned {}", shorten(&returned.shown, 300)));
+                }
+                Ok(response)
             }
             Err(stop) => {
                 Err(record.notes(self.graded_run).into_iter().fold(self.failure(stop.clone()), ProgramFailure::note))

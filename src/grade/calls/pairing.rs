@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::message::Message;
 use super::session::Stop;
@@ -111,7 +111,35 @@ impl Trial<'_, '_, '_> {
             shorten(&first, 200),
             shorten(&second, 200)
         ));
-        Err(TrialStop::Wrong(mismatch.help("a state holds what decides the moves to come, and not the way to it")))
+        Err(TrialStop::Wrong(mismatch.help(match first == second {
+            true => "a class of states needs `__eq__` and `__hash__`, which look at what decides the moves to come",
+            false => "a state holds what decides the moves to come, and not the way to it",
+        })))
+    }
+
+    /// Fails if two of the student's states are `==`, although their pairs are not equally far from a goal.
+    /// A search would drop the second, and may then find no path.
+    pub fn check_distinct(&mut self) -> Result<(), TrialStop> {
+        let firsts = self.ask_text("first_equals", &[])?;
+        let firsts: Vec<&str> = firsts.split(' ').collect();
+        let (met, mut first_with) = (&self.met, FxHashMap::default());
+        for (state, pair) in met.states.iter().filter_map(|(state, known)| Some((state, known.pair.as_ref()?))) {
+            // Only a space that has been walked whole has true costs.
+            let remaining = met.sample.total().and(met.sample.is_known(state).then(|| met.sample.remaining(state)));
+            let is_goal = met.problem.checked_is_goal(state)?;
+            let first = firsts.get(pair.own).ok_or_else(Stop::broken)?;
+            let (other, other_is_goal, other_remaining) =
+                *first_with.entry(first).or_insert((state, is_goal, remaining));
+            if is_goal != other_is_goal || remaining.zip(other_remaining).is_some_and(|(one, other)| one != other) {
+                let [other, state] =
+                    [other, state].map(|state| format!("{}: {}", met.way_to(state), met.problem.space.show(state)));
+                let mismatch =
+                    Diagnostic::mismatch("two of your states are `==`, but they are not equally far from a goal");
+                let mismatch = mismatch.note(format!("they stand for these:\n{other}\n{state}"));
+                return Err(TrialStop::Wrong(mismatch.help("`==` must compare all that decides the moves to come")));
+            }
+        }
+        Ok(())
     }
 
     /// Each child of `state`, with the child of the student's state `own` that the same move leads to.

@@ -37,7 +37,8 @@ pub struct Sample {
     remaining: Vec<Option<Number>>,
     /// Whether these are all that can be reached, so that those costs are the true ones.
     is_whole: bool,
-    tried: BTreeSet<u32>,
+    /// The most telling come first: a goal, the search's own path, and then the bands in turn.
+    tried: IndexSet<u32, FxBuildHasher>,
 }
 
 impl Sample {
@@ -91,7 +92,16 @@ impl Sample {
 
     /// The nearest come first.
     pub fn tried(&self) -> impl Iterator<Item = &State> {
+        BTreeSet::from_iter(&self.tried).into_iter().map(|&index| &self.states[index as usize])
+    }
+
+    /// The same states, in the order in which they matter.
+    pub fn tried_by_priority(&self) -> impl Iterator<Item = &State> {
         self.tried.iter().map(|&index| &self.states[index as usize])
+    }
+
+    pub fn is_known(&self, state: &State) -> bool {
+        self.states.contains(state)
     }
 
     pub fn parent_of(&self, state: &State) -> Option<&State> {
@@ -132,7 +142,7 @@ struct Chooser {
 impl Chooser {
     fn new(Explorer { states, parents, mut moves, goals, .. }: Explorer, is_whole: bool, call: &Call) -> Self {
         let remaining = costs_to_goal(&mut moves, &goals, states.len());
-        let sample = Sample { states, parents, remaining, is_whole, tried: BTreeSet::new() };
+        let sample = Sample { states, parents, remaining, is_whole, tried: IndexSet::default() };
         moves.sort_unstable_by_key(|step| (step.from, step.to));
         Self { sample, moves, goals, most: call.most_asked, needs_parents: call.calls(Called::Problem) }
     }

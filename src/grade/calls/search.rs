@@ -154,7 +154,7 @@ fn stated_answer(problem: &Problem, returned: &Returned) -> Result<Answer, Progr
 fn states(problem: &Problem, list: Measure, items: &[Json]) -> Result<Interned<Option<State>>, String> {
     let state = |(index, item): (usize, &Json)| match state_from(problem, item) {
         ParsedState::Nonsense => Err(format!(
-            "the `{}` that is returned must be a list of states, but item {} is none",
+            "the `{}` that is returned must be a list of states, but item {} is not a state",
             list.name(),
             index + 1
         )),

@@ -44,6 +44,8 @@ impl Launch<'_> {
         self.start(|mut command| {
             // The order of a set of texts may break a tie, and the same code should get the same mark each time.
             command.env("PYTHONHASHSEED", "0").env("PYTHONIOENCODING", "utf-8");
+            // Python 3.14 imports a module before our first line, and must not find a student's file of that name.
+            command.env("PYTHONSAFEPATH", "1");
             converse(command, self.limit, dialogue)
         })
     }

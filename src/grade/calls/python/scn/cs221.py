@@ -22,6 +22,13 @@ def located(state: Any, world: World) -> Any:
     return marked
 
 
+def unlocated(state: Any, world: World) -> Any:
+    """The scenario's state, also of a `State` that the student has made from the two parts."""
+    if type(state) in LOCATED.values() or not hasattr(state, "location"):
+        return state
+    return (state.location, *state.memory) if world.has_place_and_variables else state.location
+
+
 LOCATED = {kind: type("State", (kind,), {}) for kind in (str, int, tuple, frozenset)}
 
 
@@ -33,14 +40,15 @@ class Problem:
         return located(self._world.start, self._world)
 
     def isEnd(self, state: Any) -> bool:
-        return self._world.is_goal(state)
+        return self._world.is_goal(unlocated(state, self._world))
 
     def successorsAndCosts(self, state: Any) -> list[Child]:
-        return [(move, located(child, self._world), cost) for move, child, cost in self._world.expand(state)]
+        children = self._world.expand(unlocated(state, self._world))
+        return [(move, located(child, self._world), cost) for move, child, cost in children]
 
-    # Earlier editions of the course have other names.
+    # Other editions of the course have other names.
     isGoal = isEnd
-    succAndCost = successorsAndCosts
+    succAndCost = actionSuccessorsAndCosts = successorsAndCosts
 
 
 class Heuristic:
@@ -48,7 +56,7 @@ class Heuristic:
         self._world = world
 
     def evaluate(self, state: Any) -> float:
-        return self._world.estimate(state)
+        return self._world.estimate(unlocated(state, self._world))
 
     __call__ = evaluate
 
@@ -69,4 +77,5 @@ class Interface(plain.Interface):
         return plain.method(problem, "isEnd", "isGoal")(state)
 
     def children_in(self, problem: Any, state: Any) -> list[Child]:
-        return triples(plain.method(problem, "successorsAndCosts", "succAndCost")(state), "(move, state, cost)")
+        successors = plain.method(problem, "successorsAndCosts", "actionSuccessorsAndCosts", "succAndCost")
+        return triples(successors(state), "(move, state, cost)")

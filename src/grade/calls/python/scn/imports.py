@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -21,11 +22,35 @@ _own_names: set[str] = set()
 _standard_modules: dict[str, ModuleType] = {}
 
 
+class NoInput(io.TextIOWrapper):
+    """Reading from it fails as `input()` does, so that a script ends there."""
+
+    def read(self, *_: Any) -> Any:
+        raise EOFError
+
+    readline = readlines = read
+
+
+class NoArguments(list):  # type: ignore[type-arg]
+    """A script that wants an argument ends there."""
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, int) and index >= len(self):
+            raise MissingArgument("list index out of range")
+        return super().__getitem__(index)
+
+
+class MissingArgument(IndexError):
+    pass
+
+
 def open_submission(preloaded: set[str]) -> None:
     """From now on, imports work as they do for a script in the submission's folder."""
     _own_names.update({os.path.splitext(name)[0] for name in os.listdir(FOLDER)} - {"scn", "__future__"})
     _own_names.difference_update(preloaded)
     _take_shadowed()
+    os.environ.pop("PYTHONSAFEPATH", None)
+    sys.stdin, sys.argv = NoInput(sys.stdin.detach(), "utf-8"), NoArguments(sys.argv)  # type: ignore[union-attr]
     sys.path.insert(0, FOLDER)
     sys.meta_path.insert(sys.meta_path.index(PathFinder), SubmissionFinder())
 
@@ -50,12 +75,12 @@ def standard_module(name: str) -> Any:
 
 
 class ScriptLoader(SourceFileLoader):
-    """A file that goes on to act as a script, and exits or waits for input, keeps what it has defined by then."""
+    """A file that goes on to act as a script, and exits or wants input or arguments, keeps what it has defined by then."""
 
     def exec_module(self, module: ModuleType) -> None:
         try:
             super().exec_module(module)
-        except (SystemExit, EOFError) as error:
+        except (SystemExit, EOFError, MissingArgument) as error:
             unfinished.append((f"`{os.path.relpath(self.path, FOLDER)}`", error))
 
 

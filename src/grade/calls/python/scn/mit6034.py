@@ -30,6 +30,7 @@ class Edge:
 class Graph:
     def __init__(self, world: World) -> None:
         self._world = world
+        self._last_expanded: Any = None
 
     @property
     def nodes(self) -> list[Any]:
@@ -40,6 +41,7 @@ class Graph:
         return self.get_edges()
 
     def get_neighbors(self, node: Any) -> list[Any]:
+        self._last_expanded = node
         return list(graphs.weights(self._world.expand(node)))
 
     def get_edges(self, startNode: Any = None, endNode: Any = None) -> list[Edge]:
@@ -53,6 +55,9 @@ class Graph:
         return list(edges.values())
 
     def get_neighboring_edges(self, startNode: Any) -> list[Edge]:
+        """It is an expansion, unless the last one was of the same node."""
+        if startNode != self._last_expanded:
+            self.get_neighbors(startNode)
         return self.get_edges(startNode)
 
     def get_edge(self, startNode: Any, endNode: Any) -> Edge | None:

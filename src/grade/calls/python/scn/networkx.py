@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _collections_abc import Mapping
+
 from scn import graphs
 
 TYPE_CHECKING = False
@@ -18,21 +20,50 @@ class Nodes(dict):  # type: ignore[type-arg]
         return list(self.items() if data else self)
 
 
+class Neighbors(Mapping):  # type: ignore[type-arg]
+    """`graph[node]`. Going through it is an expansion, and looking one edge up is none."""
+
+    def __init__(self, graph: Graph, node: Any) -> None:
+        self._graph = graph
+        self._node = node
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._graph.neighbors(self._node))
+
+    def __getitem__(self, neighbor: Any) -> dict[str, float]:
+        return {"weight": graphs.weights(self._graph._world.children(self._node))[neighbor]}
+
+    def __len__(self) -> int:
+        return len(graphs.weights(self._graph._world.children(self._node)))
+
+
+class Edges:
+    """`graph.edges[first, second]`."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+
+    def __getitem__(self, ends: tuple[Any, Any]) -> dict[str, float]:
+        return self._graph[ends[0]][ends[1]]
+
+
 class Graph:
     def __init__(self, world: World) -> None:
         self._world = world
         self._last_expanded: Any = None
         self._nodes: Nodes | None = None
+        self.adj = self
+        self.edges = Edges(self)
 
-    def __getitem__(self, node: Any) -> dict[Any, dict[str, float]]:
+    def __getitem__(self, node: Any) -> Neighbors:
+        return Neighbors(self, node)
+
+    def neighbors(self, node: Any) -> list[Any]:
         """Asking about one node several times in a row is one expansion."""
         is_repeated = self._last_expanded is not None and node == self._last_expanded
         children = self._world.children(node) if is_repeated else self._world.expand(node)
         self._last_expanded = node
-        return {neighbor: {"weight": weight} for neighbor, weight in graphs.weights(children).items()}
-
-    def neighbors(self, node: Any) -> list[Any]:
-        return list(self[node])
+        return list(graphs.weights(children))
 
     def get_edge_data(self, first: Any, second: Any, default: Any = None) -> Any:
         weight = graphs.weights(self._world.children(first)).get(second)

@@ -19,7 +19,15 @@ cell_lines: dict[str, list[str]] = {}
 def without_magic(line: str) -> str:
     """A line such as `%time` or `!pip install` is no Python. It keeps its place, so that line numbers stay."""
     code = line.lstrip()
-    return line[: len(line) - len(code)] + "pass" if code.startswith(("%", "!")) else line
+    target, _, value = code.partition("=")
+    is_assigned = target.strip().isidentifier() and value.lstrip().startswith(("%", "!"))
+    return line[: len(line) - len(code)] + "pass" if is_assigned or code.startswith(("%", "!")) else line
+
+
+def is_python(source: str) -> bool:
+    """A cell that begins with `%%writefile` or `%%bash` is not run as Python by Jupyter either."""
+    first = source.lstrip()
+    return not first.startswith("%%") or first.startswith(("%%time", "%%capture", "%%prun"))
 
 
 def compile_cell(source: str, name: str) -> CodeType:
@@ -45,7 +53,8 @@ class NotebookLoader:
         vars(module).update(__file__=self.file, display=print)
         for number, source in enumerate(self.code_cells(), 1):
             try:
-                exec(compile_cell(source, f"{self.name}, code cell {number}"), vars(module))
+                if is_python(source):
+                    exec(compile_cell(source, f"{self.name}, code cell {number}"), vars(module))
             except BaseException as error:
                 unfinished.append((f"code cell {number} of `{self.name}`", error))
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from scn.runner import Code
 
 UNCHANGEABLE = (int, float, str, bool, frozenset, bytes, type(None))
+# A state that has no hash is compared with so many others.
+MOST_UNHASHABLE = 200
 
 
 def answer_questions(codes: dict[str, Code], names: dict[str, Any], interface: Interface) -> NoReturn:
@@ -69,6 +71,8 @@ class Answers:
 
     def children(self, index: int) -> object:
         """The move, the cost and the goal test of each child. The children get the next indices."""
+        # A search tests a state just before it expands it, and a problem may rest on that.
+        self.interface.is_goal_in(self.problem, self.states[index])
         children = items_of(self.interface.children_in(self.problem, self.states[index]), "a state's successors")
         described = []
         for move, state, cost in children:
@@ -78,12 +82,36 @@ class Answers:
     def are_equal(self, first: int, second: int) -> object:
         return {"truth": bool(self.states[first] == self.states[second])}
 
+    def first_equals(self) -> object:
+        """For each state, the index of the first that a search would take for the same."""
+        hashable: dict[Any, int] = {}
+        others: list[int] = []
+        firsts = []
+        for index, state in enumerate(self.states):
+            try:
+                first = hashable.setdefault(state, index)
+            except TypeError:
+                # Lists and the like are equal only if all their parts are.
+                is_own_class = type(state).__module__ != "builtins"
+                first = next((other for other in others if self._are_surely_equal(other, index)), index)
+                if first == index and is_own_class and len(others) < MOST_UNHASHABLE:
+                    others.append(index)
+            firsts.append(str(first))
+        return {"text": " ".join(firsts)}
+
     def show(self, index: int) -> object:
         return {"text": shown(self.states[index])}
 
     def former_start(self) -> object:
         """What the start was, if it has been changed since."""
         return {"text": "" if shown(self.states[0]) == self.start_as_made else self.start_as_made}
+
+    def _are_surely_equal(self, first: int, second: int) -> bool:
+        """The `==` of an array is neither true nor false."""
+        try:
+            return (self.states[first] == self.states[second]) is True
+        except Exception:
+            return False
 
     def _add(self, state: Any) -> bool:
         self.states.append(state)

@@ -52,6 +52,10 @@ class World:
         # An interface that lists the nodes sets this. A program may then ask about any of them.
         self.is_listed = False
 
+    def __deepcopy__(self, memo: object) -> World:
+        """A copy of a problem asks the same `scn`."""
+        return self
+
     def expand(self, state: Any) -> list[Child]:
         """The children of `state`, in the order of the moves."""
         return list(self._fetch("expand", self._facts_of(state)[0]))
