@@ -6,6 +6,7 @@ mod calls;
 mod class;
 mod editing;
 mod hill;
+mod loops;
 mod maps;
 mod puzzles;
 mod reading;
@@ -150,6 +151,9 @@ fn main() {
     }
     if is_wanted("reading") {
         reading::report();
+    }
+    if is_wanted("loops") {
+        loops::report(options.rounds.get());
     }
     if is_wanted("calls") {
         calls::report(options.rounds.get());
