@@ -34,7 +34,7 @@ fn each_planted_bug_loses_marks_with_a_true_reason() {
         ("squares", 0, "h is 29 at ((3, 3), {(1, 1), (5, 3), (8, 1)})"),
         ("only_on_even_cells", 1, "h falls from 13 at ((3, 3), {(1, 1), (5, 3), (8, 1)}) to 0 at ((3, 2), "),
         ("infinite_in_first_row", 0, "h is inf at ((3, 1), "),
-        ("negative", 0, "h is -1 at ((7, 1), {(8, 1)}), but it must be a number, 0 or more"),
+        ("negative", 0, "h is -2 at ((8, 1), {}), but it must be a number, 0 or more"),
         ("not_a_number", 0, "h is NaN at ((8, 1), {})"),
         (
             "nothing_at_goals",

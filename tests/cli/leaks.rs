@@ -55,12 +55,12 @@ fn a_file_in_a_classs_folder_is_listed() {
     project.write("class/bob.py", "print(2)");
     project.write("class/cy.zip", "");
     let grade = |flags: &str| project.scn(&format!("grade --submissions class {flags} -- echo 2")).exits(0);
-    grade("").says("SKIP  bob.py").says("SKIP  cy.zip").omits("DS_Store");
-    assert_eq!(grade("--format json").json()["skipped"], serde_json::json!(["bob.py", "cy.zip"]));
+    grade("").says("SKIP  bob.py").says("`cy.zip` is refused").omits("DS_Store");
+    assert_eq!(grade("--format json").json()["skipped"], serde_json::json!(["bob.py", "cy"]));
     grade("--format junit").says("bob.py");
     for _ in 0..2 {
         grade("--format csv --output class/marks.csv").omits("marks.csv");
-        assert!(project.read("class/marks.csv").contains("\nbob.py,,,,,,not graded: a submission must be a folder\n"));
+        assert!(project.read("class/marks.csv").contains("\nbob.py,,,,,,\"not graded: it is no folder or zip,"));
     }
 }
 
@@ -108,11 +108,11 @@ fn the_recipe_for_prairielearn_runs_as_written() {
 
 #[test]
 fn a_report_for_prairielearn_is_cut_to_fit() {
-    let case = |number| format!("case \"{number}\" {{ input \"{number} {}\" }}\n", "é".repeat(6000));
-    let cases: String = (0..100).map(case).collect();
+    let files: String = (0..10).map(|file| format!("; input to \"{file}\" \"{}\"", "é".repeat(6000))).collect();
+    let cases: String = (0..10).map(|number| format!("case \"{number}\" {{ input \"{number}\"{files} }}\n")).collect();
     let project = Project::new().file("a.scn", TWO.replace("== 2 }", &format!("== 2\n{cases}}}")));
     let ran =
         project.scn("grade a.scn --format prairielearn -- sh -c 'read n rest; echo $n'").exits(1).says("cut to fit");
     assert!(ran.out.len() <= 1 << 20);
-    assert_eq!((ran.json()["score"].as_f64(), ran.json()["tests"].as_array().unwrap().len()), (Some(0.01), 100));
+    assert_eq!((ran.json()["score"].as_f64(), ran.json()["tests"].as_array().unwrap().len()), (Some(0.1), 10));
 }

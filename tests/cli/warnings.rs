@@ -12,7 +12,7 @@ fn check_warns_once_of_what_grade_refuses() {
     let faults = [
         ("points -3", "points cannot be negative"),
         ("accept nonsense", "unknown `accept` value `nonsense`"),
-        ("hidden maybe", "unknown `hidden` value `maybe`"),
+        ("hidden maybe", "unknown name `maybe`"),
         ("output \"{bogus}\"", "unknown result `bogus`"),
         ("output from \"../x\" \"{cost}\"", "this file must be inside the submission's folder"),
         ("input \"{edges}\"", "a grid has no `edges` to send"),

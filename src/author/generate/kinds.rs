@@ -83,7 +83,9 @@ impl ExpectationKinds {
 
     /// Also notes a clause that has no kind in `left_out`.
     fn kind_of(&mut self, clause: &Clause, example: &ExampleRun) -> Option<ExpectationKind> {
-        let kind = ExpectationKind::of(clause, example).filter(|kind| kind.is_fair(clause, example));
+        let with_path = given_a_path(clause);
+        let kind = ExpectationKind::of(with_path.as_ref().unwrap_or(clause), example)
+            .filter(|kind| kind.is_fair(clause, example));
         let is_denial = matches!(clause.measures()[..], [Measure::Optimal]);
         if kind.is_none() && !is_denial && !self.left_out.iter().any(|known| known == clause.span.text()) {
             self.left_out.push(clause.span.text().into());
@@ -199,6 +201,15 @@ impl ExpectationKind {
             (_, Some(value)) => format!("{name} == {}", list(value, None)),
         })
     }
+}
+
+/// The `optimal` of `not solved or optimal`. A made-up problem without a path expects `not solved` in any case.
+fn given_a_path(clause: &Clause) -> Option<Clause> {
+    let Term::Or(sides) = &clause.term else { return None };
+    let is_unsolved = |side: &Term<Query>| matches!(side, Term::Not(inner) if matches!(**inner, Term::Input(Query::Result(Measure::Solved))));
+    let term = sides[1 - sides.iter().position(is_unsolved)?].clone();
+    let (span, sides) = (clause.span.clone(), Some([clause.span.clone(), clause.span.clone()]));
+    Some(Clause { span, term, sides, hole: None, hidden_results: Vec::new(), is_for_programs: clause.is_for_programs })
 }
 
 fn number(term: &Term<Query>) -> Option<Number> {

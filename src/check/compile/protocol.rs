@@ -125,7 +125,9 @@ fn errors_of_variations(spec: &RunSpec, run: &Run) -> Vec<Diagnostic> {
 
 fn is_hidden(environment: Environment) -> Result<bool, Diagnostic> {
     let Some(condition) = environment.settings.expr(&Key::Hidden) else { return Ok(false) };
-    Ok(environment.constant(condition, &Type::Bool)? != Some(Value::Bool(false)))
+    let value = environment.constant(condition, &Type::Bool);
+    Ok(value.map_err(|error| error.help("write `hidden true`, `hidden false` or a condition"))?
+        != Some(Value::Bool(false)))
 }
 
 fn question(environment: Environment) -> Result<Option<Word>, Diagnostic> {
