@@ -192,3 +192,51 @@ fn what_cannot_work_is_refused_and_nothing_is_replaced() {
         );
     }
 }
+
+#[test]
+fn canvas_names_that_leave_a_doubt_are_left_to_a_person() {
+    let reads_map = b"def cost(): return int(open('map-1.txt').read())";
+    let download: [(&str, &[u8]); 10] = [
+        ("team_2_116_9018_search.py", RIGHT),
+        (
+            "ada_101_9001_20261234_p1.zip",
+            &zip_of(&[("p1/search.py", RIGHT), ("report/r.pdf", b"x"), ("cost.png", b"x")]),
+        ),
+        ("bob_102_9002_search.py", WRONG),
+        ("bob_102_9003_search-1.py", RIGHT),
+        ("cy_103_9004_search-2.py", reads_map),
+        ("cy_103_9005_map-1.txt", b"2"),
+        ("dan_104_9006_Search (1).py", RIGHT),
+        ("eve_105_9007_search.py", RIGHT),
+        ("fay_106_9008_p1.zip", &zip_of(&[("p1/p1.zip", &zip_of(&[("search.py", RIGHT)]))])),
+        ("anon_Ab3xY_9009_search.py", RIGHT),
+    ];
+    let book = "Student,ID,Section,P1\nTwo,2,\"1,2\",\nTeam,116,,\nAda,101,,{9>7.5}\nBob,102,,\nCy,103,,{>7.5}\nDan,104,,\nEve,105,,EX\nFay,106,,{>7.5}\n";
+    assert_fills(&download, book, "P1")
+        .says("may be the student's id")
+        .says("`search.py` is there twice")
+        .says("dan (104): no `search.py` was found in it")
+        .says("excused")
+        .says("9 is now 7.5")
+        .says("without a row:\n  anon_Ab3xY\n");
+}
+
+#[test]
+fn without_receipts_the_title_is_what_all_entries_share() {
+    let download: [(&str, &[u8]); 2] = [
+        ("Lab_1_a_smith_attempt_2026-02-01-10-00-00_search.py", RIGHT),
+        ("Lab_1_smith_attempt_2026-02-01-11-00-00_search.py", WRONG),
+    ];
+    assert_fills(&download, "Username,P1\nsmith,{>0}\na_smith,{>7.5}\n", "P1");
+}
+
+#[test]
+fn a_name_may_begin_with_a_dot_and_a_team_may_share_a_repository() {
+    assert_fills(
+        &[(". Suharto_7_assignsubmission_file/search.py", RIGHT)],
+        "Identifier,Grade\nParticipant 7,{>7.5}\n",
+        "Grade",
+    );
+    let book = "github_username,student_repository_name,P1\nada,p1-team,{>7.5}\nbob,p1-team,{>7.5}\n";
+    assert_fills(&[("p1-team/search.py", RIGHT)], book, "P1");
+}

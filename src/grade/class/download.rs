@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::layout::{ExpectedWork, lone_folder, names_in};
-use super::platforms::{EntryRole, PlatformEntry, platform_entry, without_canvas_number};
+use super::platforms::{EntryRole, PlatformEntry, PlatformNames, without_canvas_number};
 use super::roster::{GRADESCOPE_METADATA, IdKind, Student, gradescope_authors};
 use super::unzip::{UnzipError, UnzipLimits, is_clutter, unzip};
 use crate::base::source::Diagnostic;
@@ -18,6 +18,9 @@ use crate::host::paths::has_extension;
 
 /// How many zips of a submission are unpacked, one within another.
 const MOST_NESTED_ZIPS: usize = 2;
+const MOST_LONE_FOLDERS: usize = 4;
+/// A student's file is looked at for the names of the others if it is no larger.
+const MOST_SOURCE_BYTES: u64 = 1 << 20;
 
 /// A class is the submissions of a download, each in a folder.
 #[derive(Default)]
@@ -34,6 +37,8 @@ pub struct HandedIn {
     pub authors: Vec<Student>,
     /// The folder that has the work.
     pub folder: PathBuf,
+    /// What that lacks, if no work was found.
+    pub missing: Option<String>,
 }
 
 /// This is an entry of a download that is not graded.
@@ -70,7 +75,12 @@ impl Class {
         let top = class.open(download, work)?;
         for (name, entries) in class.sort_out(&top, work, staff_files)? {
             match class.put_together(&entries, work) {
-                Ok(folder) => class.submissions.push(HandedIn { name, authors: entries.authors, folder }),
+                Ok(folder) => class.submissions.push(HandedIn {
+                    name,
+                    authors: entries.authors,
+                    missing: work.what_is_missing(&folder),
+                    folder,
+                }),
                 Err(UnzipError::Refused(why)) => class.skipped.push(Skipped { name, why, authors: entries.authors }),
                 Err(UnzipError::OfMachine(error)) => return Err(no_room(&error)),
             }
@@ -108,9 +118,7 @@ impl Class {
         }
         top.read_dir().map_err(|error| unreadable(error.to_string()))?;
         let Some(inner) = lone_folder(&top).filter(|_| names_in(&top).len() == 1) else { return Ok(top) };
-        let is_of_platform =
-            |folder: &Path, name: &String| platform_entry(folder, name, folder.join(name).is_dir()).is_some();
-        let is_one_submission = is_of_platform(&top, &names_in(&top)[0]) || work.is_in(&inner);
+        let is_one_submission = PlatformNames::new(&top).entry(&names_in(&top)[0]).is_some() || work.is_in(&inner);
         let is_class = inner.join(GRADESCOPE_METADATA).is_file() || (is_zip && !is_one_submission);
         Ok(if is_class { inner } else { top })
     }
@@ -125,20 +133,26 @@ impl Class {
         let metadata = top.join(GRADESCOPE_METADATA);
         let mut of_gradescope = if metadata.is_file() { gradescope_authors(&metadata)? } else { FxHashMap::default() };
         let mut of_platform: IndexMap<Student, Vec<(String, PlatformEntry)>> = IndexMap::new();
-        let mut all = Vec::new();
+        let (mut all, platform_names) = (Vec::new(), PlatformNames::new(top));
         let mut paths: Vec<PathBuf> =
             top.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         paths.sort();
         for path in paths {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             let is_staffs = !path.is_dir() && staff_files.iter().any(|file| is_same_file(file, &path));
-            if name.starts_with('.') || is_clutter(&name) || is_staffs || path == metadata {
+            let entry = platform_names.entry(&name);
+            if (name.starts_with('.') && entry.is_none()) || is_clutter(&name) || is_staffs || path == metadata {
                 continue;
             } else if let Some(authors) = of_gradescope.remove(&name).filter(|_| path.is_dir()) {
                 let names: Vec<String> = authors.iter().map(|author| author.name.clone()).collect();
                 let name = format!("{} ({name})", series(&names, "and"));
                 all.push((name, Entries { authors, folders: vec![path], files: Vec::new() }));
-            } else if let Some(entry) = platform_entry(top, &name, path.is_dir()) {
+            } else if let Some(PlatformEntry { role: EntryRole::Unclear, .. }) = entry {
+                self.skip(
+                    &name,
+                    "two of the numbers in its name may be the student's id; take the `_` out of the name",
+                );
+            } else if let Some(entry) = entry {
                 of_platform.entry(entry.student.clone()).or_default().push((name, entry));
             } else {
                 match named_after_student(&path, &name, work) {
@@ -183,7 +197,7 @@ impl Class {
         for (entry_name, PlatformEntry { role, attempt, .. }) in entries {
             let path = top.join(&entry_name);
             match role {
-                EntryRole::Receipt => {}
+                EntryRole::Receipt | EntryRole::Unclear => {}
                 _ if attempt < latest => self.skip(&entry_name, "the same student has a later attempt"),
                 EntryRole::OnlineText => self.skip(&entry_name, "it is text or a link, and no file"),
                 EntryRole::Folder => found.folders.push(path),
@@ -191,14 +205,7 @@ impl Class {
                 EntryRole::NumberedFile(own_name) => numbered.push((path, own_name)),
             }
         }
-        // `part-1.txt` and `part-2.txt` are not two tries of one file.
-        let plain =
-            |name: &str| without_canvas_number(name).filter(|_| !work.names_exactly(name)).unwrap_or(name.into());
-        let plain_names: Vec<String> = numbered.iter().map(|(_, name)| plain(name)).collect();
-        for ((path, as_it_is), plain_name) in numbered.into_iter().zip(&plain_names) {
-            let is_alone = plain_names.iter().filter(|other| *other == plain_name).count() == 1;
-            found.files.push((path, if is_alone { plain_name.clone() } else { as_it_is }));
-        }
+        found.files.extend(with_own_names(numbered, work));
         if found.folders.is_empty() && found.files.is_empty() {
             self.skipped.push(Skipped { name, why: "it has no file".into(), authors: found.authors });
             return None;
@@ -209,7 +216,7 @@ impl Class {
     /// The folder with the work. One that needs nothing renamed or unpacked is used where it is.
     fn put_together(&mut self, entries: &Entries, work: &ExpectedWork) -> Result<PathBuf, UnzipError> {
         let workspace = match &entries.folders[..] {
-            [folder] if entries.files.is_empty() && zips_in(&work.folder_of_work(folder)).is_empty() => {
+            [folder] if entries.files.is_empty() && zips_in(&folder_of_zips(folder, work)).is_empty() => {
                 return Ok(work.folder_of_work(folder));
             }
             [folder] => Workspace::copy_of(folder, &[]),
@@ -226,7 +233,7 @@ impl Class {
             }
             fs::copy(file, top.join(name))?;
         }
-        match unpack_zips(&work.folder_of_work(&top), &mut UnzipLimits::SUBMISSION.clone(), MOST_NESTED_ZIPS) {
+        match unpack_zips(&folder_of_zips(&top, work), work, &mut UnzipLimits::SUBMISSION.clone(), MOST_NESTED_ZIPS) {
             // The zip may be one that the work has no need of.
             Err(UnzipError::Refused(_)) if work.is_in(&work.folder_of_work(&top)) => {}
             unpacked => unpacked?,
@@ -237,13 +244,46 @@ impl Class {
 
 /// The submission that a folder, a zip or a loose file is, where it has the student's name and no more.
 fn named_after_student(path: &Path, name: &str, work: &ExpectedWork) -> Option<(String, Entries)> {
-    let authors = |name: &str| vec![Student::new(name, IdKind::UserName, name)];
+    let authors = |name: &str| {
+        let ids = [IdKind::UserName, IdKind::Repository].map(|kind| (kind, name.into()));
+        vec![Student { name: name.into(), ids: ids.into() }]
+    };
     if path.is_dir() {
         return Some((name.into(), Entries { authors: authors(name), folders: vec![path.into()], files: Vec::new() }));
     }
     let own_name = if has_extension(path, "zip") { name.into() } else { work.name_of_loose_file(name)? };
     let (stem, _) = name.rsplit_once('.')?;
     Some((stem.into(), Entries { authors: authors(stem), folders: Vec::new(), files: vec![(path.into(), own_name)] }))
+}
+
+/// The `files` of one student on Canvas, without the `-1` that it adds to a file that is handed in again.
+/// The number stays where the course or the student's code has it, and where it tells two data files apart.
+fn with_own_names(files: Vec<(PathBuf, String)>, work: &ExpectedWork) -> Vec<(PathBuf, String)> {
+    let is_small =
+        |path: &&PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_SOURCE_BYTES);
+    let sources = files.iter().map(|(path, _)| path).filter(is_small).filter_map(|path| fs::read(path).ok());
+    let texts: Vec<String> = sources.map(|bytes| String::from_utf8_lossy(&bytes).into()).collect();
+    let plain = |name: &str| {
+        let is_meant = work.names_exactly(name) || texts.iter().any(|text| text.contains(name));
+        without_canvas_number(name).filter(|plain| !is_meant || work.names_exactly(plain)).unwrap_or(name.into())
+    };
+    let plain_names: Vec<String> = files.iter().map(|(_, name)| plain(name)).collect();
+    let own_name = |((path, as_it_is), plain): ((PathBuf, String), &String)| {
+        let is_alone = plain_names.iter().filter(|other| *other == plain).count() == 1;
+        // Two tries of the program itself get one name, and are then left to a person.
+        (path, if is_alone || work.names_exactly(plain) { plain.clone() } else { as_it_is })
+    };
+    files.into_iter().zip(&plain_names).map(own_name).collect()
+}
+
+/// The folder whose zips are unpacked: that of the work, or without any the first lone folder that has a zip.
+fn folder_of_zips(top: &Path, work: &ExpectedWork) -> PathBuf {
+    let folder = work.folder_of_work(top);
+    let within = std::iter::successors(Some(folder.clone()), |folder| lone_folder(folder));
+    within
+        .take(if work.is_in(&folder) { 1 } else { MOST_LONE_FOLDERS })
+        .find(|folder| !zips_in(folder).is_empty())
+        .unwrap_or(folder)
 }
 
 fn zips_in(folder: &Path) -> Vec<PathBuf> {
@@ -253,12 +293,13 @@ fn zips_in(folder: &Path) -> Vec<PathBuf> {
 
 /// Unpacks each zip in `folder` beside itself, to `depth` zips within each other. What was there already stays.
 /// If one is refused, or two have the same file, `folder` is not changed.
-fn unpack_zips(folder: &Path, room: &mut UnzipLimits, depth: usize) -> Result<(), UnzipError> {
+fn unpack_zips(folder: &Path, work: &ExpectedWork, room: &mut UnzipLimits, depth: usize) -> Result<(), UnzipError> {
     let (mut unpacked, mut zip_of) = (Vec::new(), IndexMap::new());
     for zip in zips_in(folder).into_iter().filter(|_| depth > 0) {
         let zip_name = quote(&zip.file_name().unwrap_or_default().to_string_lossy());
         let scratch = tempfile::Builder::new().prefix(".unpacked").tempdir_in(folder)?;
-        let result = unzip(&zip, scratch.path(), room).and_then(|()| unpack_zips(scratch.path(), room, depth - 1));
+        let result = unzip(&zip, scratch.path(), room)
+            .and_then(|()| unpack_zips(&folder_of_zips(scratch.path(), work), work, room, depth - 1));
         result.map_err(|error| match error {
             UnzipError::Refused(why) => UnzipError::Refused(format!("{zip_name} is refused: {why}")),
             of_machine => of_machine,

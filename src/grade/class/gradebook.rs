@@ -14,8 +14,9 @@ use crate::base::source::{Diagnostic, Loader};
 use crate::host::Disk;
 
 /// The headings, in lower case, of the columns that have each kind of id.
-const ID_COLUMNS: [(IdKind, &[&str]); 3] = [
-    (IdKind::UserName, &["username", "sis login id", "github_username", "student_repository_name"]),
+const ID_COLUMNS: [(IdKind, &[&str]); 4] = [
+    (IdKind::UserName, &["username", "sis login id", "github_username"]),
+    (IdKind::Repository, &["student_repository_name"]),
     (IdKind::StudentNumber, &["sid", "student id", "sis user id", "id number"]),
     (IdKind::Email, &["email", "email address", "sis login id"]),
 ];
@@ -76,13 +77,19 @@ impl Gradebook {
         rows.flatten().copied().collect()
     }
 
+    /// Whether `rows` are those of the people who share the repository of `author`.
+    fn is_team(&self, author: &Student, rows: &BTreeSet<usize>) -> bool {
+        let mut repositories = author.ids.iter().filter(|(kind, _)| *kind == IdKind::Repository);
+        repositories.any(|(kind, id)| self.rows_by_id.get(&(*kind, comparable(id))) == Some(rows))
+    }
+
     /// Fails if none of `students` has a row, which is worth knowing before they are graded.
     pub fn check_has_any<'a>(&self, mut students: impl Iterator<Item = &'a Student>) -> Result<(), Diagnostic> {
         if students.any(|student| !self.rows_of(student).is_empty()) {
             return Ok(());
         }
         let error = Diagnostic::error("no submission has a row in the gradebook");
-        Err(error.help("export it from the same course and platform as the download"))
+        Err(error.help("export it from the same course as the download; a folder's whole name must stand under `Username` or the like"))
     }
 
     /// A cell is filled only if one submission has that row and no other, and its mark is sure.
@@ -90,21 +97,26 @@ impl Gradebook {
         let mut marks_of_row: BTreeMap<usize, Vec<(&EnteredMark, bool)>> = BTreeMap::new();
         let (mut without_row, mut to_review) = (Vec::new(), Vec::new());
         for mark in marks {
+            without_row.extend((mark.authors.is_empty() && mark.score.is_ok()).then(|| mark.name.into()));
             for author in mark.authors {
                 let rows = self.rows_of(author);
                 let name =
                     if mark.authors.len() > 1 { format!("{} in {}", author.name, mark.name) } else { mark.name.into() };
+                let is_clear = rows.len() == 1 || self.is_team(author, &rows);
                 match rows.len() {
                     0 => without_row.push(name),
-                    1 => {}
+                    _ if is_clear => {}
                     several => to_review.push(format!("{name}: {several} rows have its id")),
                 }
-                rows.iter().for_each(|&row| marks_of_row.entry(row).or_default().push((mark, rows.len() == 1)));
+                rows.iter().for_each(|&row| marks_of_row.entry(row).or_default().push((mark, is_clear)));
             }
         }
         let (mut cells, has_decimal_commas) = (Vec::new(), self.has_decimal_commas());
         for (&row, marks) in &marks_of_row {
             match marks[..] {
+                _ if self.table.cell(row, self.column).eq_ignore_ascii_case("ex") => {
+                    to_review.push(format!("{}: the student is excused", self.describe(row)))
+                }
                 [(EnteredMark { score: Ok(score), .. }, true)] => {
                     cells.push((row, written(*score, has_decimal_commas)))
                 }
@@ -127,11 +139,21 @@ impl Gradebook {
         summary += &listed("students without a submission", absent.collect());
         summary += &listed("submissions without a row", without_row);
         summary += &listed("to enter by hand", to_review);
+        summary += &listed(
+            "earlier marks that the copy replaces",
+            cells.iter().filter_map(|cell| self.replaced(cell)).collect(),
+        );
         let bytes = self.table.with_cells(self.column, cells);
         Ok(FilledGradebook {
             bytes: bytes.ok_or_else(|| Diagnostic::error("the gradebook's encoding has no digits"))?,
             summary,
         })
+    }
+
+    /// The row and both marks, if it has another mark than `new`.
+    fn replaced(&self, (row, new): &(usize, String)) -> Option<String> {
+        let (old, value) = (self.table.cell(*row, self.column), |text: &str| Number::parse(&text.replace(',', ".")));
+        (Some(value(&old)?) != value(new)).then(|| format!("{}: {old} is now {new}", self.describe(*row)))
     }
 
     /// A row by its line among the rows, and its first cells.
@@ -142,13 +164,22 @@ impl Gradebook {
 
     /// Whether it writes numbers as `10,00`. Its platform may then read `7.5` as 75.
     fn has_decimal_commas(&self) -> bool {
-        let is_decimal = |cell: String| {
-            let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-            cell.split_once(',')
-                .is_some_and(|(whole, places)| is_digits(whole) && is_digits(places) && places.len() != 3)
+        let table = &self.table;
+        let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        // Platforms write two places. `1,2` may be a list, and `1,200` a thousand.
+        let decimals = |mark: char| {
+            let cells =
+                (1..table.height()).flat_map(|row| (0..table.width(row)).map(move |column| table.cell(row, column)));
+            let is_decimal = |cell: &String| {
+                cell.split_once(mark).is_some_and(|(whole, places)| {
+                    is_digits(whole)
+                        && is_digits(places)
+                        && (places.len() == 2 || (places.len() != 3 && table.separator != ','))
+                })
+            };
+            cells.filter(is_decimal).count()
         };
-        (1..self.table.height())
-            .any(|row| (0..self.table.width(row)).any(|column| is_decimal(self.table.cell(row, column))))
+        decimals(',') > decimals('.')
     }
 
     /// What the column is out of: by Canvas's row, Blackboard's heading, or Moodle's and GitHub's next column.

@@ -11,14 +11,19 @@ use rustc_hash::FxHashSet;
 
 use super::unzip::is_clutter;
 use crate::base::source::Loader;
+use crate::base::source::wording::one_of;
 use crate::check::compile::Suite;
 use crate::grade::course::GradeSettings;
 use crate::grade::programs::{Overlay, paths_named};
 use crate::host::Disk;
 use crate::lang::syntax::is_name_char;
 
-/// How many lone folders are entered, one within another.
-const MOST_LONE_FOLDERS: usize = 4;
+/// The work is looked for so many folders down, and in so many folders of one depth.
+const MOST_DEPTH: usize = 6;
+const MOST_FOLDERS: usize = 1000;
+/// A file with one of these endings is work if a word of the course is its name. A report or a picture is none.
+const SOURCE_ENDINGS: [&str; 16] =
+    ["", "py", "ipynb", "java", "jar", "c", "cc", "cpp", "h", "hpp", "rs", "go", "js", "ts", "rb", "sh"];
 /// The instructor's files are looked at for names if they are no larger.
 const MOST_FILE_BYTES: u64 = 1 << 18;
 /// Build tools find these without being told.
@@ -76,10 +81,36 @@ impl ExpectedWork {
         Self { paths, patterns, words, pairs }
     }
 
-    /// The folder that has the work: `top`, or a lone folder in it.
+    /// The folder that has the work: `top`, or else the nearest below it, unless another is as near.
     pub fn folder_of_work(&self, top: &Path) -> PathBuf {
-        let within = std::iter::successors(Some(top.to_path_buf()), |folder| lone_folder(folder));
-        within.take(MOST_LONE_FOLDERS + 1).find(|folder| self.is_in(folder)).unwrap_or(top.into())
+        let deeper = |folders: &Vec<PathBuf>| {
+            Some(folders.iter().flat_map(|folder| subfolders(folder)).take(MOST_FOLDERS).collect())
+        };
+        for folders in std::iter::successors(Some(vec![top.to_path_buf()]), deeper).take(MOST_DEPTH + 1) {
+            match &folders.iter().filter(|folder| self.is_in(folder)).collect::<Vec<_>>()[..] {
+                [] => {}
+                [only] => return only.to_path_buf(),
+                _ => break,
+            }
+        }
+        top.into()
+    }
+
+    /// What `folder` lacks, in words, if it has none of the files that the course would run.
+    pub fn what_is_missing(&self, folder: &Path) -> Option<String> {
+        let files: Vec<&str> =
+            self.paths.iter().filter(|path| path.extension().is_some()).filter_map(|path| path.to_str()).collect();
+        if files.is_empty() {
+            return (!self.is_in(folder)).then(|| "none of its files has a name that the course uses".into());
+        }
+        let names = names_in(folder);
+        let is_there = |file: &&str| {
+            let notebook = file.strip_suffix(".py").map(|module| format!("{module}.ipynb"));
+            folder.join(file).exists()
+                || notebook.is_some_and(|notebook| names.contains(&notebook))
+                || Pattern::new(file).is_ok_and(|pattern| names.iter().any(|name| pattern.matches(name)))
+        };
+        (!files.iter().any(is_there)).then(|| format!("no {} was found in it", one_of(&files)))
     }
 
     /// Whether `folder` has something that the course names.
@@ -95,12 +126,10 @@ impl ExpectedWork {
         self.paths.contains(Path::new(name))
     }
 
-    /// A report is no work, even where a word of the course is its name.
     fn names_file(&self, name: &str) -> bool {
         let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
-        let is_document = ["pdf", "doc", "docx", "md", "txt", "zip", "html"].contains(&&*ending.to_lowercase());
         let is_in_command = |path: &PathBuf| Pattern::new(&path.to_string_lossy()).is_ok_and(|path| path.matches(name));
-        (self.words.contains(stem) && !is_document)
+        (self.words.contains(stem) && SOURCE_ENDINGS.contains(&ending))
             || BUILD_FILES.contains(&name)
             || self.paths.iter().any(is_in_command)
             || self.patterns.iter().any(|pattern| pattern.matches(name))
@@ -152,9 +181,14 @@ pub fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
-/// The one folder in `folder`, if it has exactly one. A link could lead out of the submission.
-pub fn lone_folder(folder: &Path) -> Option<PathBuf> {
+/// Links are left out, as they could lead out of the submission.
+fn subfolders(folder: &Path) -> Vec<PathBuf> {
     let paths = names_in(folder).into_iter().filter(|name| name != "__pycache__").map(|name| folder.join(name));
-    let [only] = <[PathBuf; 1]>::try_from(paths.filter(|path| path.is_dir()).collect::<Vec<_>>()).ok()?;
-    (!only.is_symlink()).then_some(only)
+    paths.filter(|path| path.is_dir() && !path.is_symlink()).collect()
+}
+
+/// The one folder in `folder`, if it has exactly one.
+pub fn lone_folder(folder: &Path) -> Option<PathBuf> {
+    let [only] = <[PathBuf; 1]>::try_from(subfolders(folder)).ok()?;
+    Some(only)
 }

@@ -15,4 +15,3 @@ mod unzip;
 pub use download::{Class, HandedIn, Skipped};
 pub use gradebook::{EnteredMark, Gradebook};
 pub use layout::ExpectedWork;
-pub use roster::Student;

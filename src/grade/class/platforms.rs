@@ -32,12 +32,50 @@ pub enum EntryRole {
     Receipt,
     /// Text that was typed into the platform, or a link.
     OnlineText,
+    /// Its name could be that of two different students.
+    Unclear,
 }
 
-/// `None` if `name`, which stands in `folder`, has no platform's form.
-pub fn platform_entry(folder: &Path, name: &str, is_folder: bool) -> Option<PlatformEntry> {
-    let of_files = || blackboard(folder, name).or_else(|| canvas(name));
-    moodle(name, is_folder).or_else(|| if is_folder { None } else { of_files() })
+/// This reads the names in one download.
+pub struct PlatformNames<'a> {
+    folder: &'a Path,
+    /// What all of Blackboard's entries begin with, up to a `_`.
+    blackboard_title: String,
+}
+
+impl<'a> PlatformNames<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        let names = Disk.names_in(folder);
+        let authors: Vec<&str> =
+            names.iter().filter_map(|name| Some(BlackboardName::of(name)?.title_and_user)).collect();
+        let first = authors.first().copied().unwrap_or("");
+        let beginnings = first.match_indices('_').map(|(at, _)| &first[..=at]);
+        let mut shared = beginnings.filter(|title| authors.iter().all(|other| other.starts_with(title)));
+        // One student's entries do not show where the title ends. The shortest title takes least from the user name.
+        let title = if authors.iter().all(|other| *other == first) { shared.next() } else { shared.next_back() };
+        Self { folder, blackboard_title: title.unwrap_or("").into() }
+    }
+
+    /// `None` if `name` has no platform's form.
+    pub fn entry(&self, name: &str) -> Option<PlatformEntry> {
+        let is_folder = self.folder.join(name).is_dir();
+        let of_files = || self.blackboard(name).or_else(|| anonymous_canvas(name)).or_else(|| canvas(name));
+        moodle(name, is_folder).or_else(|| if is_folder { None } else { of_files() })
+    }
+
+    /// A title and a user name may both have a `_`. The receipt says where one ends, and else the other entries do.
+    fn blackboard(&self, entry: &str) -> Option<PlatformEntry> {
+        let BlackboardName { title_and_user, date, attempt, rest } = BlackboardName::of(entry)?;
+        let role = match rest.strip_prefix('_') {
+            Some(original) => EntryRole::File(original.into()),
+            None if rest == ".txt" => EntryRole::Receipt,
+            None => return None,
+        };
+        let of_receipt = user_in_receipt(&self.folder.join(format!("{attempt}.txt")));
+        let of_receipt = of_receipt.filter(|user| title_and_user.ends_with(&format!("_{user}")));
+        let user = of_receipt.as_deref().or(title_and_user.strip_prefix(&self.blackboard_title))?;
+        Some(PlatformEntry { student: Student::new(user, IdKind::UserName, user), role, attempt: date.into() })
+    }
 }
 
 fn is_number(text: &str) -> bool {
@@ -46,17 +84,35 @@ fn is_number(text: &str) -> bool {
 
 fn canvas(entry: &str) -> Option<PlatformEntry> {
     let parts: Vec<&str> = entry.split('_').collect();
-    let at = (1..parts.len()).find(|&at| is_number(parts[at]))?;
-    let role = match &parts[at + 1..] {
-        ["text.html" | "link.html"] => EntryRole::OnlineText,
+    let is_late = |at: usize| at > 1 && parts[at - 1].eq_ignore_ascii_case("late");
+    let role_at = |at: usize| match &parts[at + 1..] {
+        _ if !is_number(parts[at]) => None,
+        ["text.html" | "link.html"] => Some(EntryRole::OnlineText),
         [file_id, original @ ..] if is_number(file_id) && !original.is_empty() => {
-            EntryRole::NumberedFile(original.join("_"))
+            Some(EntryRole::NumberedFile(original.join("_")))
         }
-        _ => return None,
+        _ => None,
     };
-    let is_late = at > 1 && parts[at - 1].eq_ignore_ascii_case("late");
-    let name = parts[..at - usize::from(is_late)].join("_");
+    let (at, role) = (1..parts.len()).find_map(|at| Some((at, role_at(at)?)))?;
+    // In `team_2_116_9018_search.py`, the 2 may be the end of the name.
+    let is_unclear = parts[at].len() <= 2 && !is_late(at) && role_at(at + 1).is_some();
+    let name = parts[..at - usize::from(is_late(at))].join("_");
+    let role = if is_unclear { EntryRole::Unclear } else { role };
     Some(PlatformEntry { student: Student::new(&name, IdKind::CanvasUser, parts[at]), role, attempt: String::new() })
+}
+
+/// Under anonymous grading, a name is like `anon_Ab3xY_88120_search.py`.
+fn anonymous_canvas(entry: &str) -> Option<PlatformEntry> {
+    let ["anon", code, file_id, original] = entry.trim_start_matches("LATE_").splitn(4, '_').collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    let (name, role) = (format!("anon_{code}"), EntryRole::NumberedFile(original.into()));
+    is_number(file_id).then(|| PlatformEntry {
+        student: Student::new(&name, IdKind::UserName, &name),
+        role,
+        attempt: String::new(),
+    })
 }
 
 /// `search.py` of `search-1.py`, as Canvas names a file that is handed in again.
@@ -78,30 +134,29 @@ fn moodle(entry: &str, is_folder: bool) -> Option<PlatformEntry> {
     Some(PlatformEntry { student: Student::new(name, IdKind::MoodleParticipant, id), role, attempt: String::new() })
 }
 
-fn blackboard(folder: &Path, entry: &str) -> Option<PlatformEntry> {
-    const DATE: &str = "0000-00-00-00-00-00";
-    let has_date = |rest: &str| {
-        let fits = |(byte, form): (u8, u8)| if form == b'0' { byte.is_ascii_digit() } else { byte == form };
-        rest.len() > DATE.len() && rest.bytes().zip(DATE.bytes()).all(fits)
-    };
-    // The word before the date is translated, so the date is what is looked for.
-    let date_at = entry.match_indices('_').map(|(at, _)| at + 1).find(|&at| has_date(&entry[at..]))?;
-    let (attempt_name, rest) = entry.split_at(date_at + DATE.len());
-    let role = match rest.strip_prefix('_') {
-        Some(original) => EntryRole::File(original.into()),
-        None if rest == ".txt" => EntryRole::Receipt,
-        None => return None,
-    };
-    let (title_and_user, _) = entry[..date_at - 1].rsplit_once('_')?;
-    let (_, last_word) = title_and_user.rsplit_once('_')?;
-    // A title and a user name may both have a `_`, and only the receipt says where one ends.
-    let of_receipt = user_in_receipt(&folder.join(format!("{attempt_name}.txt")));
-    let user = of_receipt.filter(|user| title_and_user.ends_with(&format!("_{user}"))).unwrap_or(last_word.into());
-    Some(PlatformEntry {
-        student: Student::new(&user, IdKind::UserName, &user),
-        role,
-        attempt: attempt_name[date_at..].into(),
-    })
+/// These are the parts of the name `Lab_ada_attempt_2026-02-01-23-10-05_search.py`.
+struct BlackboardName<'a> {
+    title_and_user: &'a str,
+    date: &'a str,
+    /// All up to the end of the date.
+    attempt: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> BlackboardName<'a> {
+    /// The word before the date is translated, so the date is what is looked for.
+    fn of(entry: &'a str) -> Option<Self> {
+        const DATE: &str = "0000-00-00-00-00-00";
+        let has_date = |rest: &str| {
+            let fits = |(byte, form): (u8, u8)| if form == b'0' { byte.is_ascii_digit() } else { byte == form };
+            rest.len() > DATE.len() && rest.bytes().zip(DATE.bytes()).all(fits)
+        };
+        let date_at = entry.match_indices('_').map(|(at, _)| at + 1).find(|&at| has_date(&entry[at..]))?;
+        let (attempt, rest) = entry.split_at(date_at + DATE.len());
+        let (title_and_user, word) = entry[..date_at - 1].rsplit_once('_')?;
+        let is_blackboards = title_and_user.contains('_') && !is_number(word);
+        is_blackboards.then_some(Self { title_and_user, date: &attempt[date_at..], attempt, rest })
+    }
 }
 
 /// A receipt begins `Name: Ada Lovelace (alovelace)`.

@@ -22,6 +22,8 @@ pub enum IdKind {
     MoodleParticipant,
     /// A login, or the name of a folder.
     UserName,
+    /// The folder of a repository, which a team may share.
+    Repository,
     /// The number that the university gives.
     StudentNumber,
     Email,
@@ -50,8 +52,8 @@ pub fn gradescope_authors(file: &Path) -> Result<FxHashMap<String, Vec<Student>>
 }
 
 fn gradescope_student(submitter: &Yaml) -> Student {
-    let field =
-        |key: &str| submitter[key].as_str().map(String::from).or(submitter[key].as_i64().map(|id| id.to_string()));
+    // Gradescope puts a number in quotes. Without them it may have lost its zeros, and is not trusted.
+    let field = |key: &str| submitter[key].as_str().map(String::from);
     let ids = [(IdKind::StudentNumber, ":sid"), (IdKind::Email, ":email")];
     let ids = ids.into_iter().filter_map(|(kind, key)| Some((kind, field(key).filter(|id| !id.is_empty())?)));
     Student { name: field(":name").or_else(|| field(":email")).unwrap_or_default(), ids: ids.collect() }

@@ -8,7 +8,7 @@ use crate::base::source::Encoding;
 pub struct Table {
     text: String,
     encoding: Encoding,
-    separator: char,
+    pub separator: char,
     /// The cells of each line that is not empty, with their quotes.
     rows: Vec<Vec<Range<usize>>>,
 }

@@ -81,7 +81,7 @@ pub fn grade_all(
         ungraded: exam.ungraded,
         submissions,
         skipped: std::mem::take(&mut handed_in.skipped),
-        authors: handed_in.submissions.iter().map(|submission| submission.authors.clone()).collect(),
+        handed_in: std::mem::take(&mut handed_in.submissions),
         is_class,
         ..Grades::default()
     })

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, safe_line};
 use crate::grade::class::{EnteredMark, Gradebook};
@@ -34,10 +35,15 @@ pub fn write_gradebook(
     if is_stopped() {
         return Err(Diagnostic::error("grading was stopped, so the gradebook is not filled in"));
     }
-    let graded = grades.submissions.iter().zip(&grades.authors).map(|(grade, authors)| EnteredMark {
-        name: &grade.name,
-        authors,
-        score: review(grade).map_or(Ok(grade.score().0), Err),
+    let graded = grades.submissions.iter().zip(&grades.handed_in).map(|(grade, handed_in)| {
+        let (score, _) = grade.score();
+        // A 0 for work that was not found may be for right work under another name.
+        let missing = handed_in.missing.clone().filter(|_| score == Number::ZERO);
+        EnteredMark {
+            name: &grade.name,
+            authors: &handed_in.authors,
+            score: review(grade).or(missing).map_or(Ok(score), Err),
+        }
     });
     let skipped = grades.skipped.iter().map(|skipped| EnteredMark {
         name: &skipped.name,

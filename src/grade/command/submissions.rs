@@ -23,6 +23,7 @@ pub fn find(
         return Ok(Class::of_one(HandedIn {
             name: folder.to_string_lossy().into(),
             authors: Vec::new(),
+            missing: None,
             folder: folder.into(),
         }));
     };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::base::source::Diagnostic;
 use crate::check::report::{Tally, plain_text};
-use crate::grade::class::{Skipped, Student};
+use crate::grade::class::{HandedIn, Skipped};
 use crate::grade::exam::Ungraded;
 use crate::grade::marks::{Grade, Mark};
 
@@ -21,8 +21,8 @@ pub struct Grades {
     pub submissions: Vec<Grade>,
     /// What in a class's download is not graded.
     pub skipped: Vec<Skipped>,
-    /// For each of a class's submissions, the ids by which a gradebook knows its authors.
-    pub authors: Vec<Vec<Student>>,
+    /// For each of a class's submissions, whose it is and whether its work was found.
+    pub handed_in: Vec<HandedIn>,
     pub is_class: bool,
     /// The `scn.toml` that was used.
     pub config: Option<PathBuf>,
