@@ -9,32 +9,21 @@ use crate::answer::mark::{GradedRun, MarkOutcome, Unmarked, mark_output};
 use crate::answer::printed::assignments;
 use crate::base::source::{Diagnostic, Span, Text};
 use crate::check::compile::{CompiledRun, Suite, batches};
-use crate::check::evaluate::Runner;
 use crate::check::matching::{OutputText, cleaned};
 use crate::check::model::Run;
-use crate::lang::syntax::Key;
 
-/// What is wrong with the key of each entry of `suite`. Only those that have `passed` their own check are looked at.
-pub fn key_failures(suite: &Suite, passed: &[bool], runner: &Runner) -> Vec<Vec<Diagnostic>> {
+/// This is a run with a key that has passed its own check, ready for marking; or why its key cannot be marked.
+pub type KeyedRun<'a> = Result<GradedRun<'a>, Vec<Diagnostic>>;
+
+/// What is wrong with the key of each entry of `suite`. `keyed_runs` has an item for each.
+pub fn key_failures(suite: &Suite, keyed_runs: Vec<Option<KeyedRun>>) -> Vec<Vec<Diagnostic>> {
     let entries = &suite.entries;
-    let mut failures = vec![Vec::new(); entries.len()];
-    let with_key = |index: usize| {
-        let run = entries[index].run.as_ref().ok()?;
-        (passed[index] && run.settings.get(&Key::Answer).is_some()).then_some((index, run))
-    };
-    let (indices, runs): (Vec<usize>, Vec<&Run>) = (0..entries.len()).filter_map(with_key).unzip();
-    if runs.is_empty() {
+    let (graded_runs, mut failures): (Vec<Option<GradedRun>>, Vec<Vec<Diagnostic>>) = keyed_runs
+        .into_iter()
+        .map(|keyed| keyed.transpose().map_or_else(|errors| (None, errors), |graded_run| (graded_run, Vec::new())))
+        .unzip();
+    if graded_runs.iter().all(Option::is_none) {
         return failures;
-    }
-    let prepared = runner.each(&runs, |at, limits| {
-        GradedRun::new(&suite.file, &entries[indices[at]], runs[at], [limits, runner.limits])
-    });
-    let mut graded_runs: Vec<Option<GradedRun>> = entries.iter().map(|_| None).collect();
-    for (index, graded_run) in indices.into_iter().zip(prepared) {
-        match graded_run {
-            Ok(graded_run) => graded_runs[index] = Some(graded_run),
-            Err(errors) => failures[index] = errors,
-        }
     }
     // Without one of its cases, the answers of a batch would go to the wrong ones.
     let scenario = |entry: &CompiledRun| Arc::as_ptr(entry.spec.scenario()).addr();

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::keys::key_failures;
+use super::keys::{KeyedRun, key_failures};
+use crate::answer::mark::{GradedRun, evaluation_for_marking};
 use crate::base::source::{Diagnostic, Severity};
 use crate::check::compile::{CompiledRun, RunSpec, Suite};
 use crate::check::evaluate::{AcceptedPaths, Divergence, Evaluation, Needs, Runner, Status, Verdict};
 use crate::check::explain::{Budget, CheckedRun, Convention, Explanation, add_hints, explain};
 use crate::check::model::{Measure, ResultValue, Results, Run};
 use crate::check::report::{FileReport, RunReport};
+use crate::lang::syntax::Key;
 use crate::picture::divergence_picture;
 use crate::solve::search::{Limit, Limits};
 
@@ -33,6 +35,8 @@ struct JudgedRun<'a> {
     /// The limit that stopped the search, if one did.
     gave_up: Option<Limit>,
     explanation: Option<Explanation>,
+    /// It is boxed, as few runs have a key.
+    keyed_run: Option<Box<KeyedRun<'a>>>,
 }
 
 /// A judge turns compiled files into their reports.
@@ -45,14 +49,15 @@ pub struct Judge<'a> {
 impl Judge<'_> {
     /// One report for each suite, in order.
     pub fn reports(&self, suites: &[Suite]) -> Vec<FileReport> {
-        let (specs, runs): (Vec<&RunSpec>, Vec<&Run>) = suites.iter().flat_map(Suite::runs).unzip();
+        let entries = suites.iter().flat_map(|suite| suite.entries.iter().map(move |entry| (&*suite.file, entry)));
+        let chosen = entries.filter(|(_, entry)| entry.is_chosen);
+        let (entries, runs): (Vec<(&str, &CompiledRun)>, Vec<&Run>) =
+            chosen.filter_map(|(file, entry)| Some(((file, entry), entry.run.as_ref().ok()?))).unzip();
         let judged = self.runner.each(&runs, |index, limits| {
-            let (spec, run) = (specs[index], runs[index]);
-            let evaluation = Evaluation::new(run, Needs::of(run), limits);
-            let verdict = evaluation.verdict();
-            let results = evaluation.known_results().filter(|_| !verdict.failures.is_empty()).cloned();
-            let (findings, work, gave_up) = (evaluation.complete_results(), evaluation.work(), evaluation.gave_up());
-            (JudgedRun { spec, run, verdict, findings, results, work, gave_up, explanation: None }, gave_up)
+            let (file, entry) = entries[index];
+            let judged = self.judge(file, entry, runs[index], limits);
+            let gave_up = judged.gave_up;
+            (judged, gave_up)
         });
         let mut judged = judged.into_iter();
         let mut files: Vec<Vec<JudgedRun>> =
@@ -61,7 +66,22 @@ impl Judge<'_> {
         for files in files.chunks_mut(Budget::how_many_fit(self.runner.limits)) {
             files.par_iter_mut().for_each(|file| self.explain_failures(file));
         }
-        suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged, self.runner)).collect()
+        suites.iter().zip(files).map(|(suite, judged)| file_report(suite, judged, self.runner.limits)).collect()
+    }
+
+    fn judge<'a>(&self, file: &'a str, entry: &'a CompiledRun, run: &'a Run, limits: Limits) -> JudgedRun<'a> {
+        let has_key = run.settings.get(&Key::Answer).is_some();
+        let evaluation = match has_key {
+            true => evaluation_for_marking(run, entry.protocol.as_ref().ok(), limits),
+            false => Evaluation::new(run, Needs::of(run), limits),
+        };
+        let verdict = evaluation.verdict();
+        let results = evaluation.known_results().filter(|_| !verdict.failures.is_empty()).cloned();
+        let (findings, work) = (evaluation.complete_results(), evaluation.work());
+        let keyed_run = (has_key && verdict.failures.is_empty())
+            .then(|| Box::new(GradedRun::of_evaluation(file, entry, &evaluation, self.runner.limits, None)));
+        let (spec, gave_up) = (&entry.spec, evaluation.gave_up());
+        JudgedRun { spec, run, verdict, findings, results, work, gave_up, explanation: None, keyed_run }
     }
 
     fn explain_failures(&self, file: &mut [JudgedRun]) {
@@ -162,7 +182,7 @@ fn warnings_of_ties(suite: &Suite, limits: Limits) -> IndexSet<Diagnostic> {
     warnings.take(MOST_RUNS).flatten().collect()
 }
 
-fn file_report(suite: &Suite, judged: Vec<JudgedRun>, runner: &Runner) -> FileReport {
+fn file_report(suite: &Suite, judged: Vec<JudgedRun>, limits: Limits) -> FileReport {
     let file: Arc<str> = suite.file.as_str().into();
     let of_file = (!suite.errors.is_empty()).then(|| RunReport::unchecked(&file, &file, None, suite.errors.clone()));
     let mut judged = judged.into_iter();
@@ -174,20 +194,21 @@ fn file_report(suite: &Suite, judged: Vec<JudgedRun>, runner: &Runner) -> FileRe
             errors.push(error.help("add an `expect` line; `expect cost == ?` shows the value"));
         }
         match entry.run.is_ok().then(|| judged.next()).flatten() {
-            Some(judged) if errors.is_empty() => judged.report(&file),
-            _ => RunReport::unchecked(&file, &spec.name, Some(spec.span.clone()), errors),
+            Some(mut judged) if errors.is_empty() => {
+                let keyed_run = judged.keyed_run.take();
+                (Some(judged.report(&file)), keyed_run.map(|keyed_run| *keyed_run))
+            }
+            _ => (Some(RunReport::unchecked(&file, &spec.name, Some(spec.span.clone()), errors)), None),
         }
     };
-    let mut runs: Vec<Option<RunReport>> =
-        suite.entries.iter().map(|entry| entry.is_chosen.then(|| report(entry))).collect();
-    let passed: Vec<bool> =
-        runs.iter().map(|run| run.as_ref().is_some_and(|run| run.status == Status::Passed)).collect();
-    for (run, failures) in runs.iter_mut().zip(key_failures(suite, &passed, runner)) {
+    let (mut runs, keyed_runs): (Vec<Option<RunReport>>, _) =
+        suite.entries.iter().map(|entry| if entry.is_chosen { report(entry) } else { (None, None) }).unzip();
+    for (run, failures) in runs.iter_mut().zip(key_failures(suite, keyed_runs)) {
         if let Some(run) = run.as_mut().filter(|_| !failures.is_empty()) {
             let is_error = failures.iter().any(|failure| failure.severity == Severity::Error);
             (run.status, run.failures) = (if is_error { Status::Error } else { Status::Failed }, failures);
         }
     }
-    let warnings = suite.warnings.iter().cloned().chain(warnings_of_ties(suite, runner.limits)).collect();
+    let warnings = suite.warnings.iter().cloned().chain(warnings_of_ties(suite, limits)).collect();
     FileReport { runs: of_file.into_iter().chain(runs.into_iter().flatten()).collect(), file, warnings }
 }

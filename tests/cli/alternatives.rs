@@ -62,6 +62,8 @@ fn the_audit_and_made_up_problems_count_it_as_right() {
 
 #[test]
 fn an_alternative_may_not_change_the_problem() {
+    check_scenario("grid \"S..\"; let x = 2; goal (x, 0); heuristic 0; expect solved; alternative \"a\" { let x = 1 }")
+        .says("cannot change the start or the goal");
     check_scenario("grid \"SG\"; heuristic 0; expect solved; alternative \"a\" { goal (0, 0) }")
         .exits(2)
         .says("takes no `goal`");

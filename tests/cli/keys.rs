@@ -43,5 +43,5 @@ fn a_key_that_is_short_or_missing_does_not_pass() {
     project.write("course/output2.txt", project.read("course/output2.txt").lines().next().unwrap());
     project.scn("check course.scn").exits(1).says("it has answers for 1 of the 3 cases");
     std::fs::remove_file(project.path("course/output2.txt")).unwrap();
-    project.scn("check course.scn").exits(2).says("cannot read").says("output2.txt");
+    project.scn("check course.scn").exits(2).says("cannot read").says("output2.txt").omits("warning");
 }

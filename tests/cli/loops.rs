@@ -96,7 +96,10 @@ fn bad_loops_get_clear_errors() {
         ("\"{n}\" for n in 1..1", "cost sum([len(file \"{i}\") for i in 1..2])", "only constants"),
         ("\"{n}\" for n in 1..1", "cost len(\"a\" lines (n - 1)..)", "this is 0"),
     ] {
-        check(&format!("scenario {heading} {{ {ROW}; goal (1, 0); expect solved; {body} }}")).exits(2).says(message);
+        check(&format!("scenario {heading} {{ {ROW}; goal (1, 0); expect solved; {body} }}"))
+            .exits(2)
+            .says(message)
+            .omits("for ``");
     }
 }
 
@@ -140,4 +143,21 @@ fn problems_can_be_made_up_from_a_loop() {
         .scn("grade course/course.scn --fresh 2 --seed a --submission ada -- python3 sites.py")
         .exits(0)
         .says("score: 10/10");
+}
+
+#[test]
+fn an_item_is_as_exact_as_a_let() {
+    let ran =
+        check("scenario \"{w}\" for w in [1 / 3] { grid \"S..G\"; search uniform_cost; cost w; expect cost == 1 }");
+    ran.exits(0);
+    let cases = "case \"{xs}\" for xs in [[2 / 3, -sqrt(2)]] { expect floor(xs[0] * 3) == 2 and xs[1] * xs[1] == 2 }";
+    check_scenario(&format!("{ROW}; goal (1, 0); {cases}")).exits(0);
+}
+
+#[test]
+fn the_guides_ways_to_name_files_work() {
+    let project = Project::new().file("input07.txt", "SG").file("a.in", "SG").file("a.out", "cost: 1");
+    let text = r#"scenario "{n}" for n in [7] { grid file "input{floor(n / 10)}{n % 10}.txt"; heuristic 0; expect solved }
+      scenario "{path}" for path in files("*.in") { grid file "{path}"; heuristic 0; expect optimal; answer file "{path[:len(path) - 3]}.out" }"#;
+    project.file("a.scn", text).scn("check a.scn").ends("2 passed, 0 failed");
 }

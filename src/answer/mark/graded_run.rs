@@ -57,29 +57,35 @@ impl<'a> GradedRun<'a> {
     /// Which other paths are accepted is worked out, unless it is `known`.
     pub fn with_accepted_paths(
         file: &'a str,
-        CompiledRun { spec, protocol, alternatives, .. }: &'a CompiledRun,
+        entry: &'a CompiledRun,
         run: &'a Run,
         [limits, base]: [Limits; 2],
         known: Option<AcceptedPaths>,
     ) -> (Result<Self, Vec<Diagnostic>>, Option<Limit>) {
-        let protocol = match protocol {
-            Ok(_) if spec.expects_nothing() => {
-                return (Err(vec![Diagnostic::at(&run.span, "this run expects nothing")]), None);
-            }
-            Ok(protocol) => protocol,
-            Err(errors) => return (Err(errors.clone()), None),
-        };
-        let evaluation = evaluation_for_marking(run, protocol, limits);
-        let graded_run = check_own_answer(&evaluation).and_then(|()| {
-            let mut graded_run = Self::of(file, spec, protocol, &evaluation, base, known)?;
-            for alternative in alternatives.iter().filter(|_| protocol.grades_search()) {
-                graded_run.add_alternative(alternative, [limits, base])?;
-            }
-            let mut errors = graded_run.faults_of_form();
-            errors.extend(graded_run.tie_dependence());
-            if errors.is_empty() { Ok(graded_run) } else { Err(errors) }
-        });
-        (graded_run, evaluation.gave_up())
+        let evaluation = evaluation_for_marking(run, entry.protocol.as_ref().ok(), limits);
+        (Self::of_evaluation(file, entry, &evaluation, base, known), evaluation.gave_up())
+    }
+
+    /// Goes on from an [`evaluation_for_marking`], so that a search which has been made is not made again.
+    pub fn of_evaluation(
+        file: &'a str,
+        CompiledRun { spec, protocol, alternatives, .. }: &'a CompiledRun,
+        evaluation: &Evaluation<'a>,
+        base: Limits,
+        known: Option<AcceptedPaths>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let protocol = protocol.as_ref().map_err(Clone::clone)?;
+        if spec.expects_nothing() {
+            return Err(vec![Diagnostic::at(&evaluation.run.span, "this run expects nothing")]);
+        }
+        check_own_answer(evaluation)?;
+        let mut graded_run = Self::of(file, spec, protocol, evaluation, base, known)?;
+        for alternative in alternatives.iter().filter(|_| protocol.grades_search()) {
+            graded_run.add_alternative(alternative, [evaluation.limits, base])?;
+        }
+        let mut errors = graded_run.faults_of_form();
+        errors.extend(graded_run.tie_dependence());
+        if errors.is_empty() { Ok(graded_run) } else { Err(errors) }
     }
 
     /// The run of `evaluation`, without alternatives.
@@ -113,7 +119,7 @@ impl<'a> GradedRun<'a> {
     ) -> Result<(), Vec<Diagnostic>> {
         let line = alternative.setting.line();
         let graded_run = run_of(alternative, self.spec, limits).and_then(|run| {
-            let evaluation = evaluation_for_marking(run, self.protocol, limits);
+            let evaluation = evaluation_for_marking(run, Some(self.protocol), limits);
             // It need not meet a bound. This works out, once for all programs, what the expectations read.
             evaluation.verdict();
             Self::of(self.file, self.spec, self.protocol, &evaluation, base, None)
@@ -217,8 +223,8 @@ fn printed_properties(evaluation: &Evaluation, protocol: &Protocol) -> Result<Re
 }
 
 /// An evaluation that records all that an answer may be compared with.
-fn evaluation_for_marking<'a>(run: &'a Run, protocol: &Protocol, limits: Limits) -> Evaluation<'a> {
-    let watched = protocol.call.iter().flat_map(|call| call.watched(&run.strategy));
+pub fn evaluation_for_marking<'a>(run: &'a Run, protocol: Option<&Protocol>, limits: Limits) -> Evaluation<'a> {
+    let watched = protocol.into_iter().flat_map(|protocol| &protocol.call).flat_map(|call| call.watched(&run.strategy));
     let needed = run.clauses().flat_map(Clause::measures).chain(watched).chain([Measure::Path]);
     Evaluation::new(run, Needs::whole(needed), limits)
 }

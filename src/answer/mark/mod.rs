@@ -17,7 +17,7 @@ mod tests;
 mod tie_dependence;
 mod watched;
 
-pub use graded_run::{GradedRun, lacking};
+pub use graded_run::{GradedRun, evaluation_for_marking, lacking};
 pub use marking::Marking;
 pub use model_answer::{model_answer, printed_measures, why_model_answer_fails};
 pub use results::{are_alike, are_spellings};

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::compiled_run::CompiledRun;
 use super::run_spec::RunSpec;
+use crate::base::number::Number;
 use crate::base::source::wording::{count, quote, shorten};
 use crate::base::source::{Diagnostic, Span};
-use crate::lang::expr::{Environment, Fuel, Inference, Value};
+use crate::lang::expr::{Environment, Fuel, Inference, Items, Value};
 use crate::lang::syntax::{Block, BlockKind, Key, Quoted, Setting, SettingValue, Word, is_name_char, parse_setting};
 
 /// The most scenarios and cases that the loops of one file may give.
@@ -29,7 +30,8 @@ pub fn loop_items(block: &Block, spec: &RunSpec, room: &mut usize) -> Result<Vec
         let mut settings = environment.settings.clone();
         lets.iter().for_each(|setting| settings.set(setting));
         let environment = Environment { settings: &settings, ..environment };
-        let text = environment.filled_in(&name).map_err(|error| at_loop(error, block).note(for_item(&lets)))?;
+        let of_item = |error| if lets.is_empty() { error } else { at_loop(error, block).note(for_item(&lets)) };
+        let text = environment.filled_in(&name).map_err(of_item)?;
         for path in &block.path_templates {
             if let Ok(filled_in) = environment.filled_in(path) {
                 environment.sources.note_named(&filled_in, &path.word.span);
@@ -79,13 +81,27 @@ fn lets_of_items(
 
 /// The setting `let name = value`.
 fn binding(name: &Word, value: &Value) -> Result<Arc<Setting>, Diagnostic> {
-    let literal = value.literal();
+    let literal = exact_literal(value);
     let written = (literal.len() <= MOST_ITEM_BYTES).then(|| format!("let {} = {literal}", name.text));
     let setting = written.and_then(|line| parse_setting(Setting::LOOP_ITEM, &line).ok());
     setting.ok_or_else(|| {
         let error = Diagnostic::at(&name.span, format!("{} cannot be an item of a loop", quote(&literal)));
         error.help("an item is a value that a file could have in 1 MB; loop over `indices( )` instead")
     })
+}
+
+/// `value` as a file writes it. A number such as 1/3 has more digits than are written, so the rest is added to it.
+fn exact_literal(value: &Value) -> String {
+    let listed = |items: &Items| items.iter().map(exact_literal).collect::<Vec<_>>().join(", ");
+    match value {
+        Value::Number(number) => match Number::parse(&number.in_full()).map(|written| *number - written) {
+            Some(rest) if rest != Number::ZERO => format!("{} + {:e}", number.in_full(), rest.key()),
+            _ => value.literal(),
+        },
+        Value::List(items) => format!("[{}]", listed(items)),
+        Value::Set(items) if !items.is_empty() => format!("set([{}])", listed(items)),
+        _ => value.literal(),
+    }
 }
 
 /// Whether anything but a start, a goal's place or grading may read the names of the loop.
@@ -134,7 +150,9 @@ pub fn name_items_in_errors(entries: &mut [CompiledRun]) {
 
 /// Syntax errors are left out, as they are the same whatever the item.
 fn errors_in_loops(entries: &mut [CompiledRun]) -> impl Iterator<Item = (&RunSpec, &mut Diagnostic)> {
-    let is_in_loop = |entry: &&mut CompiledRun| entry.spec.layers.iter().any(|layer| !layer.loop_clauses.is_empty());
+    let is_in_loop = |entry: &&mut CompiledRun| {
+        entry.spec.layers.iter().any(|layer| layer.kind == BlockKind::LoopItem && !layer.settings.is_empty())
+    };
     entries.iter_mut().filter(is_in_loop).flat_map(|CompiledRun { spec, run, protocol, .. }| {
         let spec = &*spec;
         let errors = run.as_mut().err().into_iter().chain(protocol.as_mut().err()).flatten();

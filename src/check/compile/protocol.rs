@@ -116,7 +116,16 @@ fn errors_of_variations(spec: &RunSpec, run: &Run) -> Vec<Diagnostic> {
     let errors = |variation: &Arc<Setting>| {
         let is_alternative = matches!(variation.key, Key::Alternative(_));
         let varied = RunSpec { has_expectations: spec.has_expectations && is_alternative, ..spec.clone() };
-        let mut errors = varied.lower(&[varied.patch(variation)]).err().unwrap_or_default();
+        let has_same_ends = |other: &Run| {
+            other.problem.starts[..] == run.problem.starts[..]
+                && other.problem.goal.states[..] == run.problem.goal.states[..]
+        };
+        let mut errors = match varied.lower(&[varied.patch(variation)]) {
+            Ok(other) if is_alternative && !has_same_ends(&other) => {
+                vec![Diagnostic::at(&variation.span, "an alternative cannot change the start or the goal")]
+            }
+            lowered => lowered.err().unwrap_or_default(),
+        };
         errors.extend(variation.hint().and_then(|hint| run.text(hint).err()));
         errors.into_iter().map(|error| error.note(format!("that is under `{}`", variation.line()))).collect::<Vec<_>>()
     };

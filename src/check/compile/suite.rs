@@ -20,7 +20,7 @@ use super::visible_rules::{Importer, VisibleRules};
 use crate::base::source::{Diagnostic, Diagnostics, Source};
 use crate::check::model::{QuestionRule, Run};
 use crate::lang::expr::{Environment, Inference};
-use crate::lang::syntax::{Block, BlockKind, Setting, Settings, Word, parse_file};
+use crate::lang::syntax::{Block, BlockKind, Key, Setting, Settings, Word, parse_file};
 use crate::solve::world::{Assets, FormulaCache};
 
 /// A suite is one file, compiled: its runs, and its errors and warnings.
@@ -226,7 +226,10 @@ impl Compiler {
 
 /// A file's warnings, each once and in the order of their places. What only stops grading is a warning too.
 fn warnings(mut grading_errors: Vec<Diagnostic>, entries: &[CompiledRun]) -> Vec<Diagnostic> {
-    grading_errors.extend(entries.iter().filter_map(|entry| entry.protocol.as_ref().err()).flatten().cloned());
+    // Where there is a key to mark, they are errors of the run.
+    let without_key =
+        entries.iter().filter(|entry| entry.run.as_ref().is_ok_and(|run| run.settings.get(&Key::Answer).is_none()));
+    grading_errors.extend(without_key.filter_map(|entry| entry.protocol.as_ref().err()).flatten().cloned());
     let as_warning = |error: Diagnostic| error.warning().note("`scn grade` refuses a run that has this setting");
     let of_runs = entries.iter().flat_map(|entry| entry.warnings.iter().cloned());
     let distinct: IndexSet<Diagnostic> = grading_errors.into_iter().map(as_warning).chain(of_runs).collect();
