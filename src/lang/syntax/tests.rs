@@ -1,6 +1,6 @@
 //! What the tree keeps, and that the grammar and the keywords agree.
 
-use super::keywords::{KEYWORDS, Placement};
+use super::keywords::{KEYWORDS, Key, Placement};
 use super::parser::parse_file;
 use super::tree::{BlockKind, Content, File, TopLevelItem};
 use crate::base::source::{Source, Span};
@@ -38,13 +38,15 @@ fn the_tree_keeps_comments_order_brackets_and_what_is_unreadable() {
 fn the_grammar_reads_each_keywords_examples_as_the_table_says() {
     for keyword in KEYWORDS {
         for example in keyword.examples.iter().map(|example| example.replace('…', "")) {
-            let file = parse(&if keyword.place == Placement::File {
-                example.clone()
-            } else {
-                format!("scenario \"a\" {{ {example} }}")
+            let file = parse(&match keyword.place {
+                Placement::File => example.clone(),
+                _ if matches!(keyword.key, Some(Key::Partial | Key::Needs)) => {
+                    format!("question \"a\" {{ {example} }}")
+                }
+                _ => format!("scenario \"a\" {{ {example} }}"),
             });
             assert!(file.errors(true).chain(file.errors(false)).next().is_none(), "{example}");
-            for block in file.blocks(BlockKind::Scenario) {
+            for block in file.blocks(BlockKind::Scenario).chain(file.blocks(BlockKind::Question)) {
                 assert!(block.errors.is_empty(), "{example}");
                 assert!(keyword.key.iter().all(|key| block.settings[0].key == *key), "{example}");
             }
