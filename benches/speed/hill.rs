@@ -11,11 +11,16 @@ pub fn heights(side: usize) -> Vec<u8> {
     (0..side * side).map(|_| random.u8(b'1'..=b'9')).collect()
 }
 
-pub fn scenario(heights: &[u8], rules: &str) -> String {
+/// The settings for the map, its start and its goal.
+pub fn map(heights: &[u8]) -> String {
     let side = heights.len().isqrt();
     let rows: Vec<&str> = heights.chunks(side).map(|row| str::from_utf8(row).unwrap()).collect();
     let (rows, last) = (rows.join("\n"), side - 1);
-    format!("scenario \"hill\" {{\ngrid \"\"\"\n{rows}\n\"\"\"\nstart (0, 0)\ngoal ({last}, {last})\n{rules}\n}}")
+    format!("grid \"\"\"\n{rows}\n\"\"\"\nstart (0, 0)\ngoal ({last}, {last})")
+}
+
+pub fn scenario(heights: &[u8], rules: &str) -> String {
+    format!("scenario \"hill\" {{\n{}\n{rules}\n}}", map(heights))
 }
 
 pub const CLASSIC: &str = "cost { to.value < from.value => 1, to.value == from.value => 2, else => 3 }

@@ -14,6 +14,7 @@ mod riddles;
 mod roads;
 mod robots;
 mod scaling;
+mod spaces;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -65,6 +66,18 @@ struct Cost {
     bytes: usize,
 }
 
+impl Cost {
+    fn megabytes(self) -> f64 {
+        self.bytes as f64 / f64::from(1 << 20)
+    }
+}
+
+impl std::fmt::Display for Cost {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:.3} s, {:.1} MB", self.time.as_secs_f64(), self.megabytes())
+    }
+}
+
 fn checker() -> scn::Checker {
     scn::Checker::new().jobs(NonZeroUsize::MIN)
 }
@@ -99,16 +112,9 @@ fn compare(name: &str, sides: &Sides, rounds: usize) {
         [0, 1, 2].map(|side| rounds.iter().map(|round| round[side]).min_by_key(|cost| cost.time).unwrap());
     // The peak of memory is in the loading, so that stays in.
     let own = Cost { time: own.time.saturating_sub(loading.time), ..own };
-    let megabytes = |cost: Cost| cost.bytes as f64 / f64::from(1 << 20);
-    let share = if megabytes(theirs) < 0.1 { "-".into() } else { format!("{:.2}", megabytes(own) / megabytes(theirs)) };
-    println!(
-        "| {name} | {:.3} s, {:.1} MB | {:.3} s, {:.1} MB | {:.2} | {share} |",
-        own.time.as_secs_f64(),
-        megabytes(own),
-        theirs.time.as_secs_f64(),
-        megabytes(theirs),
-        theirs.time.div_duration_f64(own.time)
-    );
+    let share =
+        if theirs.megabytes() < 0.1 { "-".into() } else { format!("{:.2}", own.megabytes() / theirs.megabytes()) };
+    println!("| {name} | {own} | {theirs} | {:.2} | {share} |", theirs.time.div_duration_f64(own.time));
 }
 
 fn main() {
@@ -137,11 +143,14 @@ fn main() {
         ("roads, straight line", Box::new(roads::straight_line)),
         ("roads, rounded line", Box::new(roads::rounded_line)),
         ("Klotski", Box::new(riddles::klotski)),
-        ("letters, not packed", Box::new(riddles::letters)),
+        ("letters", Box::new(riddles::letters)),
     ];
     println!("| Workload | scn | pathfinding | Times as fast | Share of memory |\n|---|---|---|---|---|");
     for (name, sides) in workloads.iter().filter(|(name, _)| is_wanted(name)) {
         compare(name, &sides(), options.rounds.get());
+    }
+    if is_wanted("spaces") {
+        spaces::report(options.rounds.get());
     }
     if is_wanted("scaling") {
         scaling::report(options.rounds.get());

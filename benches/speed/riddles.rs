@@ -117,7 +117,7 @@ pub fn klotski() -> Sides {
     Sides::new(through_text(text), driver)
 }
 
-/// Eight letters are put in reverse by exchanging neighbours. A text that is cut and joined cannot be packed.
+/// Eight letters are put in reverse by exchanging neighbours. They are one text, which each move cuts and joins.
 pub fn letters() -> Sides {
     let text = "scenario \"letters\" {
         state row = \"abcdefgh\"

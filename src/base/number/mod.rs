@@ -102,7 +102,7 @@ impl Number {
     /// The whole number that it compares equal to, if there is one.
     pub fn as_whole(self) -> Option<i64> {
         let key = self.key();
-        (key.fract() == 0.0 && self.in_range()).then_some(key as i64)
+        (key == key as i64 as f64 && self.in_range()).then_some(key as i64)
     }
 
     /// Whether it is whole in all the digits that are carried.

@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
-use super::heuristic_check::{HeuristicCheck, HeuristicFindings, HeuristicFlaw};
+use super::heuristic_check::{HeuristicVerdict, check_heuristic};
+use super::heuristic_flaw::{HeuristicFindings, HeuristicFlaw};
 use super::needs::{Needs, results_of};
+use super::no_path::NoPath;
 use super::range::expanded_range;
-use super::reachability::Reachability;
+use super::reachability::{check_signs, count_reachable};
 use super::recorder::Recorder;
 use super::replay::GivenRoute;
 use crate::base::source::Diagnostic;
@@ -14,9 +16,9 @@ use crate::check::model::{
     Clause, ExpectedItem, ExpectedList, ListResult, Measure, Query, ResultValue, Results, Run, SEARCH,
 };
 use crate::lang::expr::{Fault, Term, Value, fault};
-use crate::solve::engine::{Engine, solve};
+use crate::solve::engine::{Engine, WalkEngine, solve};
 use crate::solve::search::{
-    Algorithm, Counts, Duplicates, Halt, Limit, Limits, Meter, Route, Strategy, TieBreak, TieKey, World,
+    Algorithm, Duplicates, Halt, Limit, Limits, Meter, Route, Strategy, TieBreak, TieKey, World,
 };
 
 /// A value that is worked out at most once, or the error that this gave.
@@ -46,8 +48,8 @@ pub struct Evaluation<'a> {
     /// A cheapest route, if there is any.
     best_route: Lazy<Option<Route>>,
     expanded_range: Lazy<(u64, u64)>,
-    overestimate: Lazy<Option<HeuristicFlaw>>,
-    inconsistency: Lazy<Option<HeuristicFlaw>>,
+    overestimate: Lazy<HeuristicVerdict>,
+    inconsistency: Lazy<HeuristicVerdict>,
     reachable: Lazy<u64>,
     /// The proof that no move has a negative cost.
     signs: Lazy<()>,
@@ -262,48 +264,44 @@ impl<'a> Evaluation<'a> {
     /// `least_expanded` and `most_expanded`.
     pub fn range(&self) -> Result<(u64, u64), Fault> {
         self.lazily(&self.expanded_range, "counting over every tie-break", || {
-            expanded_range(self.run, self.limits_left())
+            expanded_range(self.run, self.limits_left(), WalkEngine::Fastest)
         })
         .copied()
     }
 
     /// What shows that the heuristic is not `Admissible` or not `Consistent`, if anything does.
     pub fn heuristic_flaw(&self, property: Measure) -> Result<Option<&HeuristicFlaw>, Fault> {
-        let is_admissible = property == Measure::Admissible;
-        let cell = if is_admissible { &self.overestimate } else { &self.inconsistency };
-        if is_admissible && matches!(self.inconsistency.get(), Some(Ok(None))) {
-            return Ok(None);
+        let (cell, other) = match property {
+            Measure::Admissible => (&self.overestimate, &self.inconsistency),
+            _ => (&self.inconsistency, &self.overestimate),
+        };
+        if let Some(Ok(HeuristicVerdict { is_consistent: true, .. })) = other.get() {
+            cell.get_or_init(|| Ok(HeuristicVerdict { flaw: None, is_consistent: true }));
         }
-        let flaw = self.lazily(cell, &format!("checking `{}` on every state", property.name()), || {
-            self.metered(|meter, counts| {
-                let mut check = HeuristicCheck::new(&self.run.problem, meter, counts);
-                if is_admissible { check.overestimate() } else { check.inconsistency() }
-            })
+        let verdict = self.lazily(cell, &format!("checking `{}` on every state", property.name()), || {
+            check_heuristic(&self.run.problem, property, self.limits_left(), WalkEngine::Fastest)
         });
-        flaw.map(Option::as_ref)
+        verdict.map(|verdict| verdict.flaw.as_ref())
     }
 
-    /// What `walk` gives within the limits that are left, and the work that it took.
-    fn metered<T>(
-        &self,
-        walk: impl FnOnce(&mut Meter<'static>, &mut Counts) -> Result<T, Halt>,
-    ) -> (Result<T, Halt>, u64) {
-        let (mut meter, mut counts) =
-            (Meter::new(self.limits_left().for_effort(self.run.problem.effort())), Counts::default());
-        let result = meter.run_within_limits(|meter| walk(meter, &mut counts));
-        (result, counts.work() + meter.work_in_expressions())
+    /// A meter for work on the plain problem, within the limits that are left.
+    fn plain_meter(&self) -> Meter<'static> {
+        Meter::new(self.limits_left().for_effort(self.run.problem.effort()))
     }
 
     fn reachable(&self) -> Result<u64, Fault> {
-        let count = || self.metered(|meter, counts| Reachability::new(&self.run.problem, false).count(meter, counts));
+        let count = || {
+            let solved = count_reachable(&self.run.problem, self.limits_left(), WalkEngine::Fastest);
+            (solved.result, solved.work)
+        };
         self.lazily(&self.reachable, "counting the reachable states", count).copied()
     }
 
     /// Adds why the search found no path, as far as that shows within the limits.
     pub fn explain_no_path(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let mut reachability = Reachability::new(&self.run.problem, true);
-        let (counted, _) = self.metered(|meter, counts| reachability.count(meter, counts));
-        reachability.explain_no_path(diagnostic, self.run.strategy.depth_limit, counted.is_ok())
+        let mut no_path = NoPath::new(&self.run.problem);
+        let is_complete = self.plain_meter().run_within_limits(|meter| no_path.explore(meter)).is_ok();
+        no_path.explain(diagnostic, self.run.strategy.depth_limit, is_complete)
     }
 
     /// The value of a result that is a number or a condition.
@@ -328,7 +326,7 @@ impl<'a> Evaluation<'a> {
         })?;
         // The scenario has passed its own check before a program's answer is held to it.
         if !self.is_of_program {
-            let check = || self.metered(|meter, counts| self.run.problem.check_signs(meter, counts));
+            let check = || check_signs(&self.run.problem, self.limits_left(), WalkEngine::Fastest);
             self.lazily(&self.signs, "looking for negative costs", check).map_err(|error| {
                 let help = "a cost whose form cannot be negative, such as `max(0, …)`, needs no such look";
                 if self.gave_up().is_some() { Box::new(error.help(help)) } else { error }
@@ -349,7 +347,8 @@ impl<'a> Evaluation<'a> {
             Query::Estimate { state, tile: Some(tile), .. } => problem.share_in(state, *tile).map(Value::Number),
             Query::Estimate { state, tile: None, .. } => {
                 let of_program = self.program_heuristic.and_then(|heuristic| heuristic.estimates.get(state));
-                let h = of_program.map_or_else(|| self.metered(|_, _| problem.estimate(state)).0, |&h| Ok(h));
+                let h = of_program
+                    .map_or_else(|| self.plain_meter().run_within_limits(|_| problem.estimate(state)), |&h| Ok(h));
                 h.map(Value::Number).map_err(|halt| self.run.halted(halt, "working out `h`", self.limits))
             }
             Query::CostOf(written) => {

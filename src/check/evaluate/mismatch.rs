@@ -1,7 +1,7 @@
 //! Puts a failed expectation into words.
 
 use super::evaluation::Evaluation;
-use super::heuristic_check::HeuristicFlaw;
+use super::heuristic_flaw::HeuristicFlaw;
 use crate::base::source::wording::{count, quote, series, shorten};
 use crate::base::source::{Diagnostic, Span};
 use crate::check::model::{Clause, ExpectedItem, ExpectedList, ListResult, Measure, Query, ResultValue, Subject};

@@ -4,118 +4,139 @@
 //! decide among those at it. On an open map of 3 by 3 all nine cells have f = 4, so the range is from 5, which is one
 //! path, to 9.
 
-use std::collections::VecDeque;
-
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use super::heuristic_check::HeuristicFlaw;
-use crate::base::number::Number;
+use super::heuristic_flaw::HeuristicFlaw;
 use crate::base::source::Diagnostic;
 use crate::check::model::{Run, range_obstacle};
 use crate::lang::expr::fault;
-use crate::solve::engine::{Engine, solve};
-use crate::solve::search::{Duplicates, Halt, Limits, Observer, State, StopRule, Strategy, Visit, World};
-use crate::solve::world::{Child, Problem};
-
-/// The contour is every state with f up to the best cost, with its g and h.
-#[derive(Default)]
-struct Contour(IndexMap<State, (Number, Number), FxBuildHasher>);
-
-impl Observer for Contour {
-    fn expanded(&mut self, visit: Visit, _: bool) -> Result<(), Halt> {
-        self.0.insert(visit.state, (visit.g, visit.h));
-        Ok(())
-    }
-
-    fn restart(&mut self) {
-        self.0.clear();
-    }
-
-    fn bytes(&self) -> usize {
-        self.0.len() * (120 + self.0.last().map_or(0, |(state, _)| state.heap_bytes()))
-    }
-}
+use crate::solve::engine::{WalkEngine, WalkTask, walk};
+use crate::solve::search::{Contour, Cost, Halt, Limits, StopRule, Walk, Walkable, WalkedMove};
+use crate::solve::world::Problem;
 
 /// The range, and the work that it took.
-pub fn expanded_range(run: &Run, limits: Limits) -> (Result<(u64, u64), Halt>, u64) {
+pub fn expanded_range(run: &Run, limits: Limits, engine: WalkEngine) -> (Result<(u64, u64), Halt>, u64) {
     if let Some(need) = range_obstacle(&run.strategy) {
         return (Err(fault(format!("the range of `expanded` needs {need}")).into()), 0);
     }
-    let mut contour = Contour::default();
-    let strategy = Strategy { duplicates: Duplicates::Replace, stop: StopRule::AfterTies, ..Strategy::default() };
-    // Going over the contour again costs as much as a plain search, however it was found.
-    let engine = if limits.work == u64::MAX { Engine::Quick } else { Engine::Plain };
-    let solved = solve(&run.problem, &strategy, limits, engine, Some(&mut contour));
-    let range = solved.result.and_then(|outcome| {
-        if let Some(HeuristicFlaw(flaw)) = contour.inconsistency(&run.problem)? {
-            let error =
-                Diagnostic::error("`least_expanded` and `most_expanded` need a consistent heuristic").note(flaw);
-            return Err(Box::new(error).into());
-        }
-        let (all, goal) = (contour.0.len() as u64, u64::from(run.strategy.count_goal));
-        match outcome.route {
-            None => Ok((all, all)),
-            Some(_) if run.strategy.stop == StopRule::AfterTies => Ok((all - 1 + goal, all - 1 + goal)),
-            Some(route) => contour.non_goals(&run.problem, route.cost).map(|(least, most)| (least + goal, most + goal)),
-        }
+    let solved = walk(&run.problem, &ContourTask(&run.problem), limits, engine);
+    let goal = u64::from(run.strategy.count_goal);
+    let range = solved.result.map(|ContourCounts { all, before_goal }| match before_goal {
+        None => (all, all),
+        Some(_) if run.strategy.stop == StopRule::AfterTies => (all - 1 + goal, all - 1 + goal),
+        Some((least, most)) => (least + goal, most + goal),
     });
-    (range, 2 * solved.work)
+    (range, solved.work)
 }
 
-impl Contour {
-    /// The first state or move of the contour on which the heuristic is not consistent.
-    fn inconsistency(&self, problem: &Problem) -> Result<Option<HeuristicFlaw>, Halt> {
-        for (state, &(_, h)) in &self.0 {
-            let mut flaw = if problem.is_goal(state)? { HeuristicFlaw::of_goal(problem, state, h) } else { None };
-            for Child { state: child, cost, .. } in problem.children(state)? {
-                let child_h = problem.estimate(&child)?;
-                flaw = flaw.or_else(|| HeuristicFlaw::of_move(problem, (state, h), (&child, child_h), cost));
-            }
-            if flaw.is_some() {
-                return Ok(flaw);
-            }
-        }
-        Ok(None)
-    }
+/// The sizes of the contour and its parts.
+struct ContourCounts {
+    all: u64,
+    /// The fewest and the most states that are expanded before a goal, if there is one.
+    before_goal: Option<(u64, u64)>,
+}
 
-    /// The fewest and the most states that are expanded before a goal.
-    ///
-    /// All below the best cost are. Of those at it, the fewest are the ones on one cheapest path
-    /// and the most are the ones on any, which a walk in order of that count finds together.
-    fn non_goals(&self, problem: &Problem, best: Number) -> Result<(u64, u64), Halt> {
-        let are_goals: Vec<bool> = self.0.keys().map(|state| problem.is_goal(state)).collect::<Result<_, _>>()?;
-        let is_tied = |index: usize| self.0[index].0 + self.0[index].1 == best && !are_goals[index];
-        let below = self.0.values().filter(|&&(g, h)| g + h < best).count() as u64;
-        let (mut seen, mut pending) = (vec![false; self.0.len()], VecDeque::new());
-        // A queue for costs of 0 and 1, where a tied state costs 1.
-        let mut reach = |pending: &mut VecDeque<(usize, u64)>, index: usize, tied_before: u64| {
-            if std::mem::replace(&mut seen[index], true) {
-                return;
-            }
-            if is_tied(index) {
-                pending.push_back((index, tied_before + 1))
-            } else {
-                pending.push_front((index, tied_before))
-            }
-        };
-        for start in problem.starts.iter().filter_map(|start| self.0.get_index_of(start)) {
-            reach(&mut pending, start, 0);
+/// A walk over the contour, which also tests that the heuristic is consistent there.
+struct ContourTask<'a>(&'a Problem);
+
+impl WalkTask for ContourTask<'_> {
+    type Output = ContourCounts;
+
+    /// All states below the best cost are expanded. Of those at it, the fewest are the ones on one cheapest path and the
+    /// most are the ones on any. A breadth-first walk along cheapest paths finds both.
+    fn run<W: Walkable>(&self, walk: &mut Walk<W>) -> Result<ContourCounts, Halt> {
+        let Contour { costs, has_goal } = walk.add_contour()?;
+        let all = walk.len();
+        let f = |state: u32| costs[state as usize].ordinal_of_sum(walk.estimates()[state as usize]);
+        let below = (0..all).take_while(|&state| !has_goal || f(state) < f(all - 1)).count() as u32;
+
+        let mut tied =
+            TiedStates { first: below, costs, is_reached: vec![false; (all - below) as usize], queue: Vec::new() };
+        for start in walk.add_starts()? {
+            tied.reach(start);
         }
-        let (mut fewest, mut most) = (None, 0);
-        while let Some((index, tied)) = pending.pop_front() {
-            let Some((state, &(g, _))) = self.0.get_index(index) else { continue };
-            most += u64::from(is_tied(index));
-            if are_goals[index] {
-                fewest.get_or_insert(tied);
-                continue;
-            }
-            for Child { state: child, cost, .. } in problem.children(state)? {
-                if let Some((child, ..)) = self.0.get_full(&child).filter(|(_, _, (child_g, _))| *child_g == g + cost) {
-                    reach(&mut pending, child, tied);
+        for state in 0..below {
+            self.expand(walk, state, state + 1..below)?;
+            tied.reach_children(walk.moves());
+        }
+
+        // Each layer has the states whose cheapest paths have one more tied state, at the least.
+        let (mut layers, mut fewest, mut most) = (0, None, 0);
+        let mut goals = Vec::new();
+        while !tied.queue.is_empty() {
+            let mut layer = Vec::new();
+            for state in std::mem::take(&mut tied.queue) {
+                if walk.is_goal(state)? {
+                    fewest.get_or_insert(layers);
+                    goals.push(state);
+                } else {
+                    layer.push(state);
                 }
             }
+            for (position, &state) in layer.iter().enumerate() {
+                self.expand(walk, state, layer[position + 1..].iter().copied())?;
+                tied.reach_children(walk.moves());
+            }
+            (layers, most) = (layers + 1, most + layer.len() as u64);
         }
-        Ok((below + fewest.unwrap_or(0), below + most))
+
+        // The goals and what lies beyond them are only tested.
+        let beyond = (below..all).filter(|&state| !tied.is_reached[(state - below) as usize]);
+        let mut others = goals.into_iter().chain(beyond);
+        while let Some(state) = others.next() {
+            self.expand(walk, state, others.clone())?;
+        }
+        let before_goal = has_goal.then(|| (u64::from(below) + fewest.unwrap_or(0), u64::from(below) + most));
+        Ok(ContourCounts { all: all.into(), before_goal })
+    }
+}
+
+impl ContourTask<'_> {
+    /// Works out the moves of `state`, and fails if the heuristic is not consistent there.
+    #[inline]
+    fn expand<W: Walkable>(
+        &self,
+        walk: &mut Walk<W>,
+        state: u32,
+        upcoming: impl Iterator<Item = u32>,
+    ) -> Result<(), Halt> {
+        walk.expand_again(state, upcoming)?;
+        let at_goal = if walk.is_goal(state)? { HeuristicFlaw::of_walked_goal(self.0, walk, state) } else { None };
+        let on_move = || walk.moves().iter().find_map(|&step| HeuristicFlaw::of_walked_move(self.0, walk, step));
+        let Some(HeuristicFlaw(flaw)) = at_goal.or_else(on_move) else { return Ok(()) };
+        let error = Diagnostic::error("`least_expanded` and `most_expanded` need a consistent heuristic").note(flaw);
+        Err(Box::new(error).into())
+    }
+}
+
+/// The states whose f is the best cost. They are the last of the contour, from the index `first` on.
+struct TiedStates<C> {
+    first: u32,
+    /// The g of every state of the contour.
+    costs: Vec<C>,
+    is_reached: Vec<bool>,
+    /// Those that have been reached, and not yet expanded.
+    queue: Vec<u32>,
+}
+
+impl<C: Cost> TiedStates<C> {
+    /// Puts `state` in the queue, if it is tied and has not been reached before.
+    #[inline]
+    fn reach(&mut self, state: u32) {
+        if let Some(is_reached @ false) = self.is_reached.get_mut(state.wrapping_sub(self.first) as usize) {
+            *is_reached = true;
+            self.queue.push(state);
+        }
+    }
+
+    /// Follows those `moves` that are on a cheapest path to their state.
+    #[inline]
+    fn reach_children(&mut self, moves: &[WalkedMove<C>]) {
+        for step in moves {
+            if step.to >= self.first
+                && let Some(&g) = self.costs.get(step.to as usize)
+                && self.costs[step.from as usize].plus(step.cost) == Some(g)
+            {
+                self.reach(step.to);
+            }
+        }
     }
 }

@@ -9,9 +9,9 @@ use crate::check::explain::Budget;
 use crate::lang::expr::Fault;
 use crate::lang::syntax::Key;
 use crate::solve::engine::{Engine, solve};
-use crate::solve::search::{Counts, Halt, Limit, Limits, Meter, NONE, State, Strategy, TieBreak, TieKey};
+use crate::solve::search::{Counts, Halt, Limit, Limits, Meter, NONE, State, Strategy, TieBreak, TieKey, WalkedMove};
 use crate::solve::world::made_up::SeededRng;
-use crate::solve::world::{Child, Problem, WalkedMove};
+use crate::solve::world::{Child, Problem};
 
 const BYTES_PER_STATE: usize = 100;
 /// In a space that is too large to walk: how many walks are made, how much work their searches share, and the most for one.

@@ -8,8 +8,7 @@ use crate::check::evaluate::{HeuristicFindings, HeuristicFlaw, costs_to_goal};
 use crate::check::explain::Budget;
 use crate::check::model::{Clause, Measure};
 use crate::lang::expr::Fault;
-use crate::solve::search::{Limits, State};
-use crate::solve::world::WalkedMove;
+use crate::solve::search::{Limits, State, WalkedMove};
 
 /// In a space that is too large to walk, a path is searched for from so many states, with so much work for each.
 const MOST_SUSPECTS: usize = 40;
@@ -85,7 +84,7 @@ impl<'a> Estimates<'a> {
 
     fn overestimate(&self, graded_run: &GradedRun) -> Option<HeuristicFlaw> {
         let (sample, count) = (self.met.sample, self.met.states.len());
-        let among_met = costs_to_goal(&mut self.moves.clone(), &self.goals, count);
+        let among_met = costs_to_goal(&self.moves, &self.goals, count);
         let least_known = |(index, remaining): (u32, Option<Number>)| {
             Some((index, remaining.into_iter().chain(sample.remaining(self.at(index).0)).min()?))
         };

@@ -19,8 +19,7 @@ use crate::check::explain::Budget;
 use crate::check::model::{Call, Clause, Measure, ResultValue};
 use crate::lang::expr::Fault;
 use crate::lang::syntax::Called;
-use crate::solve::search::{Halt, Limits, NONE, State};
-use crate::solve::world::WalkedMove;
+use crate::solve::search::{Halt, Limits, NONE, State, WalkedMove};
 use crate::solve::world::made_up::SeededRng;
 
 /// A space is walked whole if it fits into so much, which the 8-puzzle does.
@@ -141,7 +140,7 @@ struct Chooser {
 
 impl Chooser {
     fn new(Explorer { states, parents, mut moves, goals, .. }: Explorer, is_whole: bool, call: &Call) -> Self {
-        let remaining = costs_to_goal(&mut moves, &goals, states.len());
+        let remaining = costs_to_goal(&moves, &goals, states.len());
         let sample = Sample { states, parents, remaining, is_whole, tried: IndexSet::default() };
         moves.sort_unstable_by_key(|step| (step.from, step.to));
         Self { sample, moves, goals, most: call.most_asked, needs_parents: call.calls(Called::Problem) }

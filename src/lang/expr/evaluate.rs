@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::fault::{Fault, TOO_LARGE, fault, located, with_call};
 use super::fuel;
+use super::operation::Operation;
 use super::term::{Function, Loop, LoopStage, Term};
 use super::value::{ItemsBuilder, Value};
 use crate::base::number::Number;
@@ -35,7 +36,7 @@ impl<I> Term<I> {
 }
 
 /// An evaluator is the state of one evaluation: how it reads inputs, and the values of its `for` names and parameters.
-pub(super) struct Evaluator<'a, R> {
+pub struct Evaluator<'a, R> {
     read: &'a R,
     slots: Vec<Value>,
 }
@@ -63,7 +64,24 @@ impl<'a, R> Evaluator<'a, R> {
             Term::Number(number) => Ok(*number),
             Term::Input(input) => (self.read)(input)?.as_number(),
             Term::Arithmetic(op, sides, span) => self.arithmetic(*op, sides, span),
-            _ => self.value(term)?.as_number(),
+            _ => match self.at_hand(term) {
+                Some(value) => value.as_number(),
+                None => self.value(term)?.as_number(),
+            },
+        }
+    }
+
+    /// The value of a local name, or of an item of one such as `block[0]`. Reading those is common, and copies nothing.
+    #[inline]
+    fn at_hand<I>(&self, term: &Term<I>) -> Option<&Value> {
+        match term {
+            Term::Local(slot) => self.slots.get(*slot),
+            Term::Apply(Operation::Index, arguments, _) => {
+                let [Term::Local(slot), Term::Number(index)] = &arguments[..] else { return None };
+                let Value::List(items) = self.slots.get(*slot)? else { return None };
+                items.get(usize::try_from(index.as_whole()?).ok()?)
+            }
+            _ => None,
         }
     }
 
@@ -81,6 +99,11 @@ impl<'a, R> Evaluator<'a, R> {
     {
         match term {
             Term::Bool(truth) => Ok(*truth),
+            Term::Compare(comparison, sides)
+                if sides.iter().any(|side| matches!(side, Term::Number(_) | Term::Arithmetic(..))) =>
+            {
+                Ok(comparison.holds(self.number(&sides[0])?.cmp(&self.number(&sides[1])?)))
+            }
             _ => Ok(matches!(self.value(term)?, Value::Bool(true))),
         }
     }
@@ -133,9 +156,10 @@ impl<'a, R> Evaluator<'a, R> {
                 Value::Bool(a.max(b) <= a.min(b) + tolerance)
             }
             Term::Call(function, arguments, span) => Value::Number(self.call(*function, arguments, span)?),
-            Term::Apply(operation, arguments, span) => {
-                operation.apply(&self.values(arguments)?).map_err(|error| located(error, span))?
-            }
+            Term::Apply(operation, arguments, span) => match self.at_hand(term) {
+                Some(item) => item.clone(),
+                None => operation.apply(&self.values(arguments)?).map_err(|error| located(error, span))?,
+            },
             Term::Native { function, arguments, span, .. } => {
                 function(&self.values(arguments)?).map_err(|error| located(error, span))?
             }

@@ -22,6 +22,7 @@ mod value;
 pub use bindings::check_bindings;
 pub use bounds::{Bounds, KnownBounds};
 pub use environment::{Environment, Parameters, Resolution, WorldBuiltins, WorldFunction};
+pub use evaluate::Evaluator;
 pub use fault::{Fault, fault, located};
 pub use fuel::{Exhausted, Fuel};
 pub use lower::{Lowered, Lowering, Scope, Typed, built_in_functions, load_text};

@@ -189,10 +189,10 @@ impl<I> Term<I> {
         matches!(self, Self::Number(_) | Self::Bool(_) | Self::Constant(_))
     }
 
-    /// Whether it reads a slot below `first_inner`, which something around it fills.
-    pub fn reads_slot_below(&self, first_inner: usize) -> bool {
-        matches!(self, Self::Local(slot) if *slot < first_inner)
-            || self.children().any(|child| child.reads_slot_below(first_inner))
+    /// Whether it reads a slot that `is_wanted`.
+    pub fn reads_slot(&self, is_wanted: &impl Fn(usize) -> bool) -> bool {
+        matches!(self, Self::Local(slot) if is_wanted(*slot))
+            || self.children().any(|child| child.reads_slot(is_wanted))
     }
 
     /// Whether it needs nothing from outside. Its own slots are those from `first_inner` on.

@@ -9,18 +9,24 @@
 //!
 //! An engine that meets something it cannot represent halts with `Halt::Unfit`, and the next starts afresh.
 //! Begin at `solver.rs`, which makes these attempts. `plan.rs` puts each engine together.
+//! [`walk`] makes the same attempts for a question about all states, which `walk_job.rs` runs on each engine's world.
 
 mod bits;
 mod fast;
 mod general;
+mod job;
 mod lazy_compiler;
 mod plan;
 #[cfg(test)]
-mod plan_tests;
+pub mod plan_tests;
 mod plan_used;
 mod scale;
 mod solver;
+mod walk_job;
 
+#[cfg(test)]
+pub use general::random_scenario;
 pub use plan::{Engine, search_plainly};
 pub use plan_used::EnginePlan;
-pub use solver::{solve, solve_without_warm_up};
+pub use solver::{Solved, WalkEngine, solve, solve_without_warm_up, walk};
+pub use walk_job::WalkTask;

@@ -1,20 +1,16 @@
 //! Every combination of a world, a frontier and a store that is instantiated, and when each applies.
 
-use std::any::Any;
 use std::rc::Rc;
 
 use super::fast::{Bands, FastGrid, FastPuzzle};
 use super::general::{CompiledProblem, CostType, PackedWorld};
+use super::job::{Job, Room};
 use crate::base::number::Number;
 use crate::solve::search::{
-    ArenaStore, BucketFrontier, BucketOrder, DenseStore, Duplicates, Halt, HashStore, HeapFrontier, MEGABYTE, Meter,
-    Objective, PagedStore, Ranking, SearchHooks, SearchOutcome, Sortable, State, Strategy, best_first, ida_star,
-    search_in_rounds,
+    ArenaStore, BucketFrontier, BucketOrder, DenseStore, Duplicates, Halt, HashStore, HeapFrontier, Meter, Objective,
+    PagedStore, Ranking, SearchHooks, SearchOutcome, Sortable, State, Strategy, best_first, ida_star, search_in_rounds,
 };
-use crate::solve::world::{Grid, Problem};
-
-/// A state of up to so many bits is its own number, and needs no hash table.
-const MOST_DIRECT_BITS: u32 = 26;
+use crate::solve::world::Problem;
 
 /// How much of the plain search's behaviour a caller needs, which limits the engines that may run it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,13 +23,13 @@ pub enum Engine {
     Quick,
 }
 
-/// One search to be run, with a method for each engine. One that does not apply halts with `Halt::Unfit`.
-#[derive(Clone, Copy)]
-pub struct SearchJob<'a> {
+/// One search to be run.
+pub struct SearchJob<'a, 'o> {
     pub problem: &'a Problem,
     pub strategy: &'a Strategy,
     pub engine: Engine,
-    pub megabytes: f64,
+    pub room: Room,
+    pub hooks: SearchHooks<'o>,
 }
 
 /// The plain engine, which fits every strategy.
@@ -49,52 +45,38 @@ pub fn search_plainly<W: Sortable<State = State, Cost = Number>>(
     search_in_rounds(world, strategy, || HeapFrontier::new(strategy), ArenaStore::default(), hooks, meter)
 }
 
-impl SearchJob<'_> {
-    pub fn plain(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
-        search_plainly(self.problem, self.strategy, hooks, meter)
+impl Job for SearchJob<'_, '_> {
+    type Output = SearchOutcome;
+
+    fn plain(&mut self, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
+        search_plainly(self.problem, self.strategy, self.hooks.reborrow(), meter)
     }
 
-    pub fn fast_puzzle(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
-        let Self { problem, strategy, .. } = self;
+    fn fast_puzzle(&mut self, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
+        let Self { problem, strategy, .. } = *self;
         let world = || FastPuzzle::new(problem, problem.space.geometry().board()?);
         if self.is_ida() {
-            return ida_star(&world().ok_or(Halt::Unfit)?, strategy, hooks, meter);
+            return ida_star(&world().ok_or(Halt::Unfit)?, strategy, self.hooks.reborrow(), meter);
         }
         let mut frontier = BucketFrontier::new(self.order_for_single_parent()?);
-        let lazy = self.engine == Engine::Quick && strategy.duplicates == Duplicates::SkipExpanded;
-        best_first(&world().ok_or(Halt::Unfit)?, strategy, &mut frontier, &mut HashStore::new(lazy), hooks, meter)
+        let mut store = HashStore::new(self.engine == Engine::Quick && strategy.duplicates == Duplicates::SkipExpanded);
+        best_first(&world().ok_or(Halt::Unfit)?, strategy, &mut frontier, &mut store, self.hooks.reborrow(), meter)
     }
 
-    pub fn fast_grid(self, hooks: SearchHooks, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
-        let grid: &Grid = (&*self.problem.space as &dyn Any).downcast_ref().ok_or(Halt::Unfit)?;
-        let (order, cells) = (self.order_for_single_parent()?, Bands::count(&grid.frame));
-        if !self.has_room(DenseStore::<u32>::bytes_for(cells)) {
-            return Err(Halt::Unfit);
-        }
+    fn fast_grid(&mut self, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
+        let grid = self.room.dense_grid(self.problem).ok_or(Halt::Unfit)?;
+        let order = self.order_for_single_parent()?;
         let world = FastGrid::new(self.problem, grid).ok_or(Halt::Unfit)?;
-        let strategy = self.without_copies();
-        best_first(&world, &strategy, &mut BucketFrontier::new(order), &mut DenseStore::new(cells), hooks, meter)
+        let (strategy, mut store) = (self.without_copies(), DenseStore::new(Bands::count(&grid.frame)));
+        best_first(&world, &strategy, &mut BucketFrontier::new(order), &mut store, self.hooks.reborrow(), meter)
     }
 
-    /// `None` if a start cannot be packed.
-    pub fn packed_world<C: CostType>(self, compiled: &Rc<CompiledProblem>) -> Option<PackedWorld<C>> {
-        let is_direct = match compiled.packing.words[..] {
-            [_] if self.is_ida() => true,
-            [bits] => bits <= MOST_DIRECT_BITS && self.has_room(PagedStore::<C>::bytes_for(1 << bits)),
-            _ => false,
-        };
-        PackedWorld::new(compiled.clone(), is_direct, self.is_ida())
-    }
-
-    pub fn general<C: CostType>(
-        self,
-        world: &PackedWorld<C>,
-        hooks: SearchHooks,
-        meter: &mut Meter,
-    ) -> Result<SearchOutcome, Halt> {
-        let strategy = &self.without_copies();
-        match BucketOrder::of(strategy).filter(|_| self.need_of_heap().is_none()) {
-            _ if self.is_ida() => ida_star(world, strategy, hooks, meter),
+    fn general<C: CostType>(&mut self, world: &PackedWorld<C>, meter: &mut Meter) -> Result<SearchOutcome, Halt> {
+        let (strategy, is_ida) = (&self.without_copies(), self.is_ida());
+        let order = BucketOrder::of(strategy).filter(|_| self.need_of_heap().is_none());
+        let hooks = self.hooks.reborrow();
+        match order {
+            _ if is_ida => ida_star(world, strategy, hooks, meter),
             Some(order) => {
                 search_in_rounds(world, strategy, || BucketFrontier::new(order), PagedStore::default(), hooks, meter)
             }
@@ -105,28 +87,40 @@ impl SearchJob<'_> {
         }
     }
 
-    /// The setting that buckets cannot serve, if there is one.
-    pub fn need_of_heap(self) -> Option<&'static str> {
+    fn packed_world<C: CostType>(&self, compiled: &Rc<CompiledProblem>) -> Option<PackedWorld<C>> {
+        // IDA* keeps no array, so a word of any size can be its own number.
+        let is_direct = (self.is_ida() && compiled.packing.words.len() == 1) || self.room.is_direct::<C>(compiled);
+        PackedWorld::new(compiled.clone(), is_direct, self.is_ida())
+    }
+
+    fn work(outcome: &SearchOutcome) -> u64 {
+        outcome.counts.work()
+    }
+
+    fn need_of_heap(&self) -> Option<&'static str> {
         let keeps_age = self.strategy.duplicates == Duplicates::ReplaceInPlace;
         if BucketOrder::of(self.strategy).is_none() { Some("ties") } else { keeps_age.then_some("duplicates") }
     }
 
-    fn is_ida(self) -> bool {
+    fn restart(&mut self) {
+        if let Some(observer) = &mut self.hooks.observer {
+            observer.restart();
+        }
+    }
+}
+
+impl SearchJob<'_, '_> {
+    fn is_ida(&self) -> bool {
         !self.strategy.algorithm.keeps_frontier()
     }
 
-    /// An array for all states is worth its place only well within the limit.
-    fn has_room(self, bytes: usize) -> bool {
-        bytes as f64 <= self.megabytes * MEGABYTE / 2.0
-    }
-
-    fn is_ranked_by_cost(self) -> bool {
+    fn is_ranked_by_cost(&self) -> bool {
         self.strategy.algorithm.objective() == Objective::Cheapest && !self.is_ida()
     }
 
     /// The bucket order, if a store that keeps one parent for each state will do, as it does if none is expanded twice.
     /// `reopen` is tried too, as it seldom reopens anything. If it does, the store says so.
-    fn order_for_single_parent(self) -> Result<BucketOrder, Halt> {
+    fn order_for_single_parent(&self) -> Result<BucketOrder, Halt> {
         let expands_once = match self.strategy.duplicates {
             _ if self.is_ida() || self.strategy.algorithm.deepens_by_depth() => false,
             Duplicates::SkipExpanded | Duplicates::KeepFirst | Duplicates::Replace => true,
@@ -138,7 +132,7 @@ impl SearchJob<'_> {
 
     /// Where it is known which copy of a state is taken first, the others need not be added. That
     /// expands the same entries as `skip_expanded`, with a smaller frontier.
-    fn without_copies(self) -> Strategy {
+    fn without_copies(&self) -> Strategy {
         let strategy = self.strategy;
         let takes_oldest = self.engine == Engine::Quick && !strategy.lifo && BucketOrder::of(strategy).is_some();
         let duplicates = match (strategy.duplicates, strategy.algorithm.ranking()) {

@@ -89,7 +89,7 @@ pub fn conventions(random: &mut Rng) -> String {
     with_other_settings(random.choice(combinations).unwrap(), random)
 }
 
-fn grid(random: &mut Rng) -> String {
+pub fn grid(random: &mut Rng) -> String {
     let (width, height) = (random.usize(2..14), random.usize(2..14));
     let mut cells: Vec<&str> = (0..width * height).map(|_| pick(random, "1|1|1|2|2|3|9|#")).collect();
     let mut ends = |random: &mut Rng| {
@@ -122,7 +122,7 @@ fn grid(random: &mut Rng) -> String {
     )
 }
 
-fn puzzle(random: &mut Rng) -> String {
+pub fn puzzle(random: &mut Rng) -> String {
     let (width, height) = (random.usize(2..5), random.usize(2..5));
     let mut goal: Vec<usize> = (0..width * height).collect();
     random.shuffle(&mut goal);
@@ -151,7 +151,7 @@ fn puzzle(random: &mut Rng) -> String {
 }
 
 /// A ring, so that every node exists, with more edges at random. Some lead from a node to itself.
-fn graph(random: &mut Rng) -> String {
+pub fn graph(random: &mut Rng) -> String {
     let nodes = random.usize(2..60);
     let weights = pick(random, "1|1 2 3 9|0 1 1 2|0.5 1.25 3|7 1000000000|1 sqrt(2) sqrt(3)").split(' ');
     let (mut edges, mut joined) = (Vec::new(), HashSet::new());

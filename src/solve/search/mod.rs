@@ -4,7 +4,7 @@
 //! search did not finish. An [`Observer`], such as [`History`], can watch each step.
 //!
 //! Begin with `traits.rs`, and then read the loop in `best_first.rs`. `frontier/` and `store/` have its open and
-//! closed lists, and `ida_star.rs` is the one search that needs neither.
+//! closed lists, and `ida_star.rs` is the one search that needs neither. `walk/` goes through all states of a world.
 //!
 //! An *entry* is a node of the search tree: a state with its g, h and depth. Its *link* is what the store needs to
 //! find its path. `via` is always a move's index among the moves of its state.
@@ -16,6 +16,7 @@ mod history;
 mod ida_star;
 mod limits;
 mod outcome;
+mod paged_array;
 mod priority;
 mod recycled;
 mod rounds;
@@ -23,6 +24,7 @@ mod state;
 mod store;
 mod strategy;
 mod traits;
+mod walk;
 
 pub use algorithm::{Algorithm, Deepening, Objective, Ranking};
 pub use best_first::best_first;
@@ -38,3 +40,4 @@ pub use state::State;
 pub use store::{ArenaStore, DenseStore, HashStore, Indexed, PagedStore, Reversible};
 pub use strategy::{Duplicates, StopRule, Strategy, TieBreak, TieKey};
 pub use traits::{Arrival, Cost, Entry, Frontier, Lookahead, NONE, NumberedMove, Observer, SearchHooks, Visit, World};
+pub use walk::{ArrayIndex, Contour, MOST_PLANNED, Walk, Walkable, WalkedMove};

@@ -14,6 +14,9 @@ pub trait Cost: Copy + Ord + Default + 'static {
     /// `None` if the sum is too large for this type.
     fn plus(self, other: Self) -> Option<Self>;
 
+    /// `other` is not the greater of the two.
+    fn minus(self, other: Self) -> Self;
+
     /// A whole number that is in the same order as the costs are.
     fn ordinal(self) -> u64;
 
@@ -29,6 +32,10 @@ impl Cost for Number {
     #[inline]
     fn plus(self, other: Self) -> Option<Self> {
         Some(self + other).filter(|sum| sum.in_range() || sum.is_infinite())
+    }
+
+    fn minus(self, other: Self) -> Self {
+        self - other
     }
 
     /// Floats that are not negative are in the order of their bits.
@@ -57,6 +64,10 @@ macro_rules! whole_cost {
             fn plus(self, other: Self) -> Option<Self> {
                 let sum = u64::from(self) + u64::from(other);
                 (sum < u64::from(Self::MAX)).then_some(sum as Self)
+            }
+
+            fn minus(self, other: Self) -> Self {
+                self - other
             }
 
             #[inline(always)]

@@ -34,7 +34,6 @@ mod rows;
 mod signs;
 mod space;
 mod variables;
-mod walk;
 
 pub use assets::Assets;
 pub use build::{PartialProblem, has_nodes};
@@ -48,10 +47,9 @@ pub use graph::{EdgeWeights, Graph};
 pub use grid::{BenchmarkRow, CellKinds, Grid, Map, Obstacles, benchmark_rows};
 pub use input::{CellField, CellRole, Distance, EvalContext, Input, SentText, SentValue};
 pub use names::{NameScope, SettingKind};
-pub use problem::{Child, Problem};
+pub use problem::{Child, NEGATIVE_COST, Problem};
 pub use puzzle::{Puzzle, out_of_order};
 pub use space::{
     Geometry, ParsedState, PlaceNotation, PlaceSpace, PrintedState, Rows, Space, WorldConvention, word_literal,
 };
 pub use variables::{DeclaredMove, Domain, Members, MoveEffect, Turn, Update, Variable, Variables};
-pub use walk::{StateWalk, WalkVisitor, WalkedMove};

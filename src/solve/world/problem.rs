@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::choice::{Blocker, Choice, Choices, Target};
 use super::formula::{Formula, TABLE_EFFORT};
@@ -12,7 +12,7 @@ use super::puzzle::{Puzzle, TileSum, cheapest_ways_home, sum_of_shares};
 use super::space::{PlaceSpace, Space};
 use crate::base::number::Number;
 use crate::lang::expr::{Fault, Term, Type, Value, WorldFunction, fault};
-use crate::solve::search::{Entry, Halt, Lookahead, Route, Sortable, State, World};
+use crate::solve::search::{Entry, Halt, Lookahead, Route, Sortable, State, Walkable, World};
 
 /// The test that makes a state a goal: a set of states, a condition, or both.
 #[derive(Clone)]
@@ -47,7 +47,7 @@ pub struct Problem {
 }
 
 /// How the failure of a move with a negative cost begins.
-pub(super) const NEGATIVE_COST: &str = "the cost is negative";
+pub const NEGATIVE_COST: &str = "the cost is negative";
 
 impl Problem {
     /// The cost of a built-in move, or `None` if `allow` forbids it. An error comes with the formula that failed.
@@ -224,6 +224,17 @@ impl Problem {
         Self { heuristic: Formula::new(Term::Number(Number::ZERO), None), shares: shares.into(), ..self.clone() }
     }
 
+    /// The same moves and costs, with no heuristic and no goal condition that could fail or take time.
+    pub fn moves_only(&self) -> Self {
+        let condition = self.goal.condition.as_ref().map(|_| Formula::new(Term::Bool(false), None));
+        Self {
+            goal: Goal { condition, ..self.goal.clone() },
+            heuristic: Formula::new(Term::Number(Number::ZERO), None),
+            shares: OnceLock::new(),
+            ..self.clone()
+        }
+    }
+
     /// About how many steps of evaluation one child takes.
     pub fn effort(&self) -> usize {
         let tiles = self.space.context_of_state(&self.starts[0]).board.len();
@@ -282,6 +293,10 @@ impl World for Problem {
     fn exact_cost(&self, cost: Number) -> Number {
         cost
     }
+}
+
+impl Walkable for Problem {
+    type Index = FxHashMap<State, u32>;
 }
 
 impl Sortable for Problem {

@@ -1,27 +1,18 @@
-//! Proves that no move which can be reached has a negative cost. Beyond one, no cheapest path can be trusted.
+//! The least that a move can cost, as the forms of the costs show.
 //!
-//! The form of the costs is often enough: `1 + abs(to.x - from.x)` is never below 1. If it is not, as with
-//! `to.x - from.x`, every move that can be reached is tried.
+//! `1 + abs(to.x - from.x)` is never below 1. So `optimal` need not look for a negative cost among all moves, as it must
+//! with `to.x - from.x`.
 
 use std::any::Any;
 
 use super::input::{CellField, Input};
-use super::problem::{NEGATIVE_COST, Problem};
+use super::problem::Problem;
 use super::space::Geometry;
 use super::variables::{Domain, Members, Variables};
-use super::walk::{StateWalk, WalkVisitor};
-use crate::lang::expr::{Bounds, Fault, KnownBounds};
-use crate::solve::search::{Counts, Halt, Meter, State};
+use crate::lang::expr::{Bounds, KnownBounds};
+use crate::solve::search::State;
 
 impl Problem {
-    /// Fails on the nearest move that has a negative cost. Other failures count only where a search meets them.
-    pub fn check_signs(&self, meter: &mut Meter, counts: &mut Counts) -> Result<(), Halt> {
-        if self.least_cost_by_form() >= 0.0 {
-            return Ok(());
-        }
-        StateWalk::from_starts(self).finish(&mut NegativeCostCheck, meter, counts)
-    }
-
     /// No move costs less than this, as the forms of the costs show.
     pub fn least_cost_by_form(&self) -> f64 {
         let mut names = NameBounds { geometry: self.space.backdrop(), variables: Vec::new(), parameters: Vec::new() };
@@ -35,24 +26,6 @@ impl Problem {
             least = least.min(declared.cost.term.bounds(&names).least);
         }
         least
-    }
-}
-
-/// The visitor that ends a walk at the first move with a negative cost.
-struct NegativeCostCheck;
-
-impl WalkVisitor<'_> for NegativeCostCheck {
-    const COUNTS_EVERY_ATTEMPT: bool = true;
-
-    fn bytes(&self, walk: &StateWalk, next: &State) -> usize {
-        walk.states().len() * (2 * size_of::<State>() + next.heap_bytes())
-    }
-
-    fn failed(&mut self, fault: Fault) -> Result<(), Fault> {
-        if fault.message.starts_with(NEGATIVE_COST) {
-            return Err(Box::new(fault.note("this move can be reached, so `optimal` cannot be decided")));
-        }
-        Ok(())
     }
 }
 

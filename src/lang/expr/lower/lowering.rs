@@ -140,7 +140,7 @@ impl<'a, S: Scope> Lowering<'a, S> {
 
     /// Whether `term` reads a `for` name or a parameter from around the expression at hand.
     pub fn reads_outer_local(&self, term: &Term<S::Input>) -> bool {
-        term.reads_slot_below(self.next_slot)
+        term.reads_slot(&|slot| slot < self.next_slot)
     }
 
     /// Whether something that was lowered rests on an error, so that its value means nothing.

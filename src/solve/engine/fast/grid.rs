@@ -10,7 +10,7 @@ use super::squares::{Square, squares};
 use crate::base::number::Number;
 use crate::solve::engine::bits::SetBits;
 use crate::solve::engine::scale::Scale;
-use crate::solve::search::{Entry, Halt, Lookahead, Reversible, State, World};
+use crate::solve::search::{ArrayIndex, Entry, Halt, Lookahead, Reversible, State, Walkable, World};
 use crate::solve::world::{
     CellField, CellKinds, CellRole, CoordinateFrame, Direction, EvalContext, Grid, Input, Problem, TABLE_EFFORT,
 };
@@ -243,6 +243,10 @@ impl World for FastGrid {
     fn exact_cost(&self, cost: u32) -> Number {
         self.scale.number(cost)
     }
+}
+
+impl Walkable for FastGrid {
+    type Index = ArrayIndex;
 }
 
 impl Reversible for FastGrid {

@@ -1,10 +1,12 @@
 //! A puzzle whose board is one number.
 
+use rustc_hash::FxHashMap;
+
 use super::price::Price;
 use crate::base::number::Number;
 use crate::solve::engine::bits::SetBits;
 use crate::solve::engine::scale::Scale;
-use crate::solve::search::{Entry, Halt, Lookahead, Reversible, State, World};
+use crate::solve::search::{Entry, Halt, Lookahead, Reversible, State, Walkable, World};
 use crate::solve::world::{EvalContext, Problem, Puzzle, TABLE_EFFORT, out_of_order};
 
 const PLACES: usize = 16;
@@ -23,8 +25,9 @@ pub struct FastPuzzle {
     offsets: [u32; 4],
     /// By the blank's place, the move and the tile that slides.
     slides: Box<[[[Slide; PLACES]; 4]; PLACES]>,
-    start: [u64; 1],
-    start_h: u16,
+    starts: Vec<u64>,
+    /// The h of each start.
+    start_estimates: Vec<u16>,
     goal: u64,
     scale: Scale,
     /// The rows, and then the columns. There are none if conflicts do not count.
@@ -119,16 +122,18 @@ impl FastPuzzle {
             let line = lines.iter().position(|line| line.is_crossed(tile, from, to)).map(|line| line as u8);
             slides[to as usize][via as usize][usize::from(tile)] = Slide { cost, change_in_h, line };
         }
-        let start = problem.starts[0].expect_board();
-        let start_shares: u16 = start.iter().zip(0..).map(|(&tile, place)| share(tile, place)).sum();
-        let start_h = start_shares + per_conflict * puzzle.conflicts(start) as u16;
+        let starts = problem.starts.iter().map(State::expect_board);
+        let estimate = |board: &[u8]| {
+            let of_tiles: u16 = board.iter().zip(0..).map(|(&tile, place)| share(tile, place)).sum();
+            of_tiles + per_conflict * puzzle.conflicts(board) as u16
+        };
         Some(Self {
             cells,
             masks,
             offsets,
             slides,
-            start: [pack(start)],
-            start_h,
+            starts: starts.clone().map(pack).collect(),
+            start_estimates: starts.map(estimate).collect(),
             goal: pack(puzzle.goal.expect_board()),
             scale,
             lines,
@@ -183,7 +188,7 @@ impl World for FastPuzzle {
     type Moves = SetBits;
 
     fn starts(&self) -> &[u64] {
-        &self.start
+        &self.starts
     }
 
     #[inline(always)]
@@ -206,9 +211,10 @@ impl World for FastPuzzle {
         Ok(Some(self.lookup(*board, via).cost).filter(|&cost| cost != FORBIDDEN))
     }
 
-    /// Searches ask this of the start alone, and update it from there.
+    /// Searches ask this of the starts alone, and update it from there.
     fn estimate(&self, board: &u64) -> Result<u16, Halt> {
-        if *board == self.start[0] { Ok(self.start_h) } else { Err(Halt::Unfit) }
+        let start = self.starts.iter().position(|start| start == board).ok_or(Halt::Unfit)?;
+        Ok(self.start_estimates[start])
     }
 
     #[inline(always)]
@@ -225,6 +231,10 @@ impl World for FastPuzzle {
     fn exact_cost(&self, cost: u16) -> Number {
         self.scale.number(cost.into())
     }
+}
+
+impl Walkable for FastPuzzle {
+    type Index = FxHashMap<u64, u32>;
 }
 
 impl Reversible for FastPuzzle {

@@ -46,6 +46,8 @@ pub struct BatchRunner<C> {
 struct BatchOutput {
     /// The move and the lane of each child in the current run of the program.
     allowed: Vec<[u16; 2]>,
+    /// The words of those children, one child after another.
+    words: Vec<i32>,
     /// The totals before each lane, and after the last.
     totals: Vec<BatchTotals>,
     /// How many children survive pruning before each one, and after the last.
@@ -222,16 +224,23 @@ impl BatchOutput {
         state_table: &mut StateTable,
         children: &mut Vec<BatchChild<C>>,
     ) {
-        let count = self.list_allowed(lanes.len(), child_program, view, children.len());
-        children.extend(self.allowed[..count].iter().map(|position| {
-            let (columns, lane) = (&child_program.moves[usize::from(position[0])], usize::from(position[1]));
-            BatchChild {
-                state: StateId::new(state_table.number(|word| view.get(columns.child[word], lane)), false),
-                via: lanes[lane].first_via + view.get(columns.via, lane) as u32,
-                cost: C::of_outputs([view.get(columns.cost, lane), 0], &columns.unit),
-                h: lanes[lane].g,
-            }
+        let first = children.len();
+        let count = self.list_allowed(lanes.len(), child_program, view, first);
+        let allowed = self.allowed[..count].iter();
+        let allowed = allowed.map(|&[index, lane]| (&child_program.moves[usize::from(index)], usize::from(lane)));
+        children.extend(allowed.clone().map(|(columns, lane)| BatchChild {
+            state: StateId::new(view.get(columns.child[0], lane) as usize, false),
+            via: lanes[lane].first_via + view.get(columns.via, lane) as u32,
+            cost: C::of_outputs([view.get(columns.cost, lane), 0], &columns.unit),
+            h: lanes[lane].g,
         }));
+        if !state_table.is_direct {
+            self.words.clear();
+            for (columns, lane) in allowed {
+                self.words.extend(columns.child.iter().map(|&word| view.get(word, lane)));
+            }
+            state_table.number_all(&self.words, children[first..].iter_mut().map(|child| &mut child.state));
+        }
     }
 
     /// Leaves out the children that the search will reject.

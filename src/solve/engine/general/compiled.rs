@@ -2,18 +2,21 @@
 
 use std::any::Any;
 
+use rustc_hash::FxHashSet;
+
 use super::budget::{CompileBudget, PlainSteps, check_gain};
 use super::builder::{FALSE, Register, TRUE, ZERO};
 use super::children::ChildProgram;
 use super::costs::{CostOutput, CostRegisters, one_scale};
 use super::heuristic::{HeuristicProgram, estimate, is_goal};
 use super::moves::{MoveTranslator, TranslatedMove};
-use super::packing::Packing;
+use super::packing::{Packing, with_values};
 use super::ranges::VariableRanges;
 use super::state_registers::StateRegisters;
 use super::translate::{Symbol, Translated, Translator, Untranslatable};
 use super::unsupported::{Unsupported, UnsupportedReason};
 use super::value_range::{Growth, ValueRange};
+use crate::lang::expr::Value;
 use crate::solve::engine::scale::Scale;
 use crate::solve::world::{Problem, Variables};
 
@@ -21,6 +24,8 @@ use crate::solve::world::{Problem, Variables};
 const MOST_ROUNDS: usize = 12;
 /// How many of those rounds widen numbers and lengths, which a counter would do for ever.
 const ROUNDS_FOR_NUMBERS: usize = 2;
+/// The orders of one more item than this are under 1 in 400 of the words that they are packed in.
+const MOST_DIFFERENT_ITEMS: usize = 6;
 
 /// A problem with a packing for its states, and the two programs that run on packed states.
 pub struct CompiledProblem {
@@ -56,6 +61,16 @@ impl CompiledProblem {
             Untranslatable::Refused(refusal) => refusal,
             Untranslatable::Fails => UnsupportedReason::Failure.into(),
         })
+    }
+
+    /// Whether the states are likely to be few among the words that could be packed. They are if a start has many
+    /// different items in a row, as the moves then mostly just reorder those.
+    pub fn is_sparse(&self) -> bool {
+        let has_many_different = |value: &Value| {
+            let items = value.items().ok().filter(|_| !matches!(value, Value::Set(_))).unwrap_or_default();
+            items.iter().collect::<FxHashSet<_>>().len() > MOST_DIFFERENT_ITEMS
+        };
+        with_values(&self.problem.starts[0], |values| values.iter().any(has_many_different))
     }
 
     /// About how many steps the programs take for each child.
@@ -144,8 +159,10 @@ impl<'a> TranslatedMoves<'a> {
             let packing = ranges.packing().map_err(Untranslatable::Refused)?;
             let mut translator = Translator::new(problem);
             let parent = StateRegisters::of_inputs(&packing, &mut translator)?;
-            let MoveTranslator { all: moves, changes, .. } = MoveTranslator::of(&parent, variables, &mut translator)?;
+            let MoveTranslator { all: moves, changes, text_makers, .. } =
+                MoveTranslator::of(&parent, variables, &mut translator)?;
             translator.spend(0)?;
+            text_makers.into_iter().for_each(|index| ranges.makes_text[index] = true);
             let before = ranges.by_variable.clone();
             if ranges.rounds < MOST_ROUNDS {
                 let growth = if ranges.rounds < ROUNDS_FOR_NUMBERS { Growth::Exact } else { Growth::None };

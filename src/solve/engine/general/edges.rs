@@ -9,6 +9,7 @@ use super::costs::{CostType, CostUnit};
 use super::moves::TranslatedMove;
 use super::state_table::StateId;
 use super::translate::Translator;
+use crate::solve::search::Entry;
 use crate::solve::world::{EdgeWeights, Geometry, Graph};
 
 /// A graph's edge arrays, which stand in for the children's program when every edge is a move.
@@ -41,8 +42,14 @@ impl BareEdges {
 
     /// Does the work of `BatchRunner::run_moves`. A state's number has to be its node.
     #[inline(never)]
-    pub fn follow<C: CostType>(&self, graph: &Graph, batch: &mut ExpandedBatch<impl BatchWorld<C>>) {
+    pub fn follow<C: CostType, W: BatchWorld<C>>(&self, graph: &Graph, batch: &mut ExpandedBatch<W>) {
         let (children, cost_by_weight) = (Rc::make_mut(&mut batch.children), self.cost);
+        // A first look at each parent's edges has no branch to wait for, so all their memory is fetched at once.
+        let first_edge = |parent: &Entry<W>| {
+            let first = (graph.out_edge_range(u32::from(parent.state)).start as usize).min(self.targets.len() - 1);
+            self.targets[first] ^ self.weights[first]
+        };
+        std::hint::black_box(batch.parents.iter().map(first_edge).fold(0, |all, edge| all ^ edge));
         for parent in &batch.parents {
             let exits = graph.out_edge_range(parent.state.number() as u32);
             let exits = exits.start as usize..exits.end as usize;

@@ -85,5 +85,7 @@ pub use budget::CompileBudget;
 pub use compiled::{CompiledProblem, ProblemFunction};
 pub use costs::CostType;
 pub use ranges::VariableRanges;
+#[cfg(test)]
+pub use tests::random_scenario;
 pub use unsupported::{Unsupported, UnsupportedReason};
 pub use world::{PackedWorld, RestartReason};

@@ -29,6 +29,8 @@ pub struct MoveTranslator<'a> {
     pub all: Vec<TranslatedMove>,
     /// What the moves put into variables, each by its index.
     pub changes: Vec<(usize, Symbol)>,
+    /// The indices of the variables that get a text which is joined or reversed.
+    pub text_makers: Vec<usize>,
     /// The index of the next move among the choices.
     via: Register,
 }
@@ -37,6 +39,8 @@ pub struct MoveTranslator<'a> {
 struct PartialChild {
     place: Option<Symbol>,
     values: Vec<Symbol>,
+    /// As [`MoveTranslator::text_makers`].
+    text_makers: Vec<usize>,
 }
 
 impl<'a> MoveTranslator<'a> {
@@ -45,7 +49,8 @@ impl<'a> MoveTranslator<'a> {
         variables: Option<&'a Variables>,
         translator: &mut Translator,
     ) -> Translated<Self> {
-        let mut moves = Self { parent, variables, all: Vec::new(), changes: Vec::new(), via: ZERO };
+        let mut moves =
+            Self { parent, variables, all: Vec::new(), changes: Vec::new(), text_makers: Vec::new(), via: ZERO };
         let geometry = translator.problem.space.geometry();
         let order = match (variables, geometry) {
             (Some(variables), _) => variables.order.clone(),
@@ -135,7 +140,11 @@ impl<'a> MoveTranslator<'a> {
             (translator.context.places, translator.context.variables) = (places.clone(), self.parent.variables.clone());
         };
         set_move(translator);
-        let mut child = PartialChild { place: places.clone().map(|[_, to]| to), values: self.parent.variables.clone() };
+        let mut child = PartialChild {
+            place: places.clone().map(|[_, to]| to),
+            values: self.parent.variables.clone(),
+            text_makers: Vec::new(),
+        };
         let mut changed = Vec::new();
         if let Some((effect, variables)) = effect.zip(self.variables) {
             changed = child.apply_effect(effect, variables, translator)?;
@@ -149,6 +158,7 @@ impl<'a> MoveTranslator<'a> {
             .formula(cost)
             .and_then(|value| CostRegisters::of_cost(&value, translator))
             .map_err(|error| error.at(cost.span.as_ref()))?;
+        self.text_makers.append(&mut child.text_makers);
         self.changes.extend(changed.iter().cloned());
         let child = self.parent.words_of_child(child.place.as_ref(), &changed, translator)?;
         self.all.push(TranslatedMove { is_allowed: translator.guard, via: self.via, child, cost });
@@ -199,7 +209,9 @@ impl PartialChild {
             translator.narrow_guard(is_allowed)?;
         }
         for update in &effect.updates {
+            translator.has_made_text = false;
             self.apply(update, translator).map_err(|error| error.at(Some(&update.span)))?;
+            self.text_makers.extend(update.variable.filter(|_| translator.has_made_text));
         }
         if let (Some(place), Geometry::Map(grid)) = (&mut self.place, translator.geometry) {
             let cell = translator.as_cell(place)?;

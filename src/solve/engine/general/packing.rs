@@ -4,8 +4,8 @@ use super::bounds::IntRange;
 use super::program::WordBits;
 use super::translate::BITS_IN_SET_WORD;
 use super::unsupported::UnsupportedReason;
-use super::value_range::ValueRange;
-use crate::lang::expr::{Items, Value};
+use super::value_range::{ValueRange, letters_of};
+use crate::lang::expr::{Items, Value, joined};
 use crate::solve::engine::bits::SetBits;
 use crate::solve::search::State;
 use crate::solve::world::{Direction, Geometry, PlaceSpace, Problem};
@@ -53,7 +53,9 @@ impl Packing {
         let variables = ranges.iter().map(|range| (range.clone(), Vec::new())).collect();
         let mut packing = Self { place: Vec::new(), variables, words: vec![0] };
         // States that a search meets together should be near each other, so what changes seldom gets the high bits.
-        let is_collection = |index: &usize| matches!(ranges[*index], ValueRange::Set(_) | ValueRange::List { .. });
+        let is_collection = |index: &usize| {
+            matches!(ranges[*index], ValueRange::Set(_) | ValueRange::List { .. } | ValueRange::Letters(_))
+        };
         let (collections, others): (Vec<usize>, Vec<usize>) = (0..ranges.len()).partition(is_collection);
         for index in others {
             packing.variables[index].1 = packing.allocate_all(&ranges[index].fields())?;
@@ -149,6 +151,7 @@ impl Packer<'_> {
                 self.put(way.right).and_then(|()| self.put(way.down))
             }
             (ValueRange::Text(universe), _) => self.put(universe.get_index_of(value)? as i64),
+            (ValueRange::Letters(letters), Value::Text(text)) => self.value(letters, &letters_of(text)),
             (ValueRange::Set(universe), Value::Set(items)) => {
                 let mut words = vec![0; universe.len().div_ceil(BITS_IN_SET_WORD)];
                 for item in items.iter() {
@@ -198,6 +201,10 @@ impl Unpacker<'_> {
                 Value::Cell(first, second)
             }
             (ValueRange::Text(universe), _) => universe[self.number() as usize].clone(),
+            (ValueRange::Letters(letters), _) => {
+                let letters = self.value(letters).items().unwrap_or_default();
+                Value::text(&joined(&letters, ""))
+            }
             (ValueRange::Set(universe), _) => {
                 let mut items = Vec::new();
                 for first in (0..universe.len()).step_by(BITS_IN_SET_WORD) {

@@ -180,8 +180,14 @@ impl Program {
         ColumnView { program: self, cells, width }
     }
 
+    /// Runs it with the widest vector instructions that the processor has.
     #[inline(never)]
     fn run<const LANES: usize>(&self, cells: &mut [i32]) {
+        pulp::Arch::new().dispatch(ProgramRun::<LANES> { program: self, cells });
+    }
+
+    #[inline(always)]
+    fn run_steps<const LANES: usize>(&self, cells: &mut [i32]) {
         let (columns, _) = cells.as_chunks_mut::<LANES>();
         for (step, column) in self.steps.iter().zip(self.inputs + self.constants.len()..) {
             let (earlier, rest) = columns.split_at_mut(column);
@@ -189,6 +195,21 @@ impl Program {
             let operands = [&earlier[a.0 as usize], &earlier[b.0 as usize], &earlier[c.0 as usize]];
             step.op.apply(&mut rest[0], operands, &self.tables);
         }
+    }
+}
+
+/// One run of a program, of which `pulp` compiles a copy for each set of vector instructions.
+struct ProgramRun<'a, const LANES: usize> {
+    program: &'a Program,
+    cells: &'a mut [i32],
+}
+
+impl<const LANES: usize> pulp::WithSimd for ProgramRun<'_, LANES> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) {
+        self.program.run_steps::<LANES>(self.cells);
     }
 }
 
@@ -200,7 +221,7 @@ impl ColumnView<'_> {
 
     pub fn run(&mut self) {
         match self.width {
-            1 => self.program.run::<1>(self.cells),
+            1 => self.program.run_steps::<1>(self.cells),
             8 => self.program.run::<8>(self.cells),
             32 => self.program.run::<32>(self.cells),
             _ => self.program.run::<MOST_LANES>(self.cells),

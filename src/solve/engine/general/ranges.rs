@@ -13,6 +13,8 @@ use crate::solve::world::{Members, Problem, Variable, Variables};
 /// A larger domain is only a limit, and says little about what the variable will hold.
 const MOST_MEMBERS: usize = 4096;
 const MOST_FIELDS: usize = 4096;
+/// A text that the moves make is packed letter by letter once it has more values than this.
+const MOST_MADE_TEXTS: usize = 4;
 
 /// The current guess at the values of each variable, from which a [`Packing`] is made. It lasts from one compilation to
 /// the next.
@@ -22,6 +24,8 @@ pub struct VariableRanges<'a> {
     /// It is empty for a board, whose tiles are packed as one undeclared variable.
     variables: &'a [Variable],
     pub by_variable: Vec<ValueRange>,
+    /// By variable: whether a move makes its texts by joining or reversing others.
+    pub makes_text: Vec<bool>,
     /// How often the ranges have been widened to what the moves seem able to make.
     pub rounds: usize,
     /// A real state on which to measure the plain evaluator: the first start, or the last that was out of range.
@@ -36,7 +40,8 @@ impl<'a> VariableRanges<'a> {
         let sample = problem.starts[0].clone();
         let by_variable = vec![ValueRange::Nothing; with_values(&sample, <[Value]>::len)];
         let variables = rules.map_or(&[][..], |rules| &rules.variables);
-        let mut ranges = Self { problem, variables, by_variable, rounds: 0, sample, widened: 0 };
+        let makes_text = vec![false; by_variable.len()];
+        let mut ranges = Self { problem, variables, by_variable, makes_text, rounds: 0, sample, widened: 0 };
         ranges.include(problem.starts.iter().flat_map(|start| ranges_of(problem, start)), Growth::Exact);
         ranges
     }
@@ -55,6 +60,9 @@ impl<'a> VariableRanges<'a> {
         }
         for (index, variable) in self.variables.iter().enumerate() {
             if self.by_variable[index] != before[index] {
+                if self.makes_text[index] {
+                    self.by_variable[index].spell_out(if growth == Growth::Generous { 0 } else { MOST_MADE_TEXTS });
+                }
                 self.fit_to_domain(index, variable);
                 self.widened = index;
             }

@@ -86,6 +86,11 @@ impl Translator<'_> {
             ValueRange::Cell { .. } => Symbol::Cell(self.cell(next(), next())?),
             ValueRange::Node(_) => Symbol::Node(next()),
             ValueRange::Text(universe) => Symbol::OneOf(next(), universe.iter().cloned().collect()),
+            ValueRange::Letters(letters) => {
+                self.has_letters = true;
+                let letters = self.symbol_of(letters, numbers)?;
+                Symbol::Letters(self.as_list(&letters)?)
+            }
             ValueRange::Set(universe) => Symbol::Set(Rc::new(SymbolicSet {
                 universe: universe.clone(),
                 words: range.fields().iter().map(|_| next()).collect(),
@@ -118,6 +123,15 @@ impl Translator<'_> {
                 let place = self.index_in(universe, index, &pool)?;
                 vec![self.checked_within(place, IntRange::below(universe.len()))]
             }
+            (ValueRange::Text(_), letters @ Symbol::Letters(_)) => {
+                let text = self.tabulate(&[letters], |text| Ok(text[0].clone()))?;
+                self.numbers_of(range, &text)?
+            }
+            (ValueRange::Letters(range), _) => {
+                let letters = self.as_list(value)?;
+                self.numbers_of(range, &Symbol::List(letters))?
+            }
+            (ValueRange::Set(universe), Symbol::Set(set)) if Rc::ptr_eq(universe, &set.universe) => set.words.clone(),
             (ValueRange::Set(universe), Symbol::Set(set)) => {
                 for (place, _) in set.universe.iter().enumerate().filter(|(_, item)| !universe.contains(*item)) {
                     let is_there = self.has_bit(&set, place);
@@ -176,7 +190,7 @@ impl Translator<'_> {
                 value.clone()
             }
             Symbol::OneOf(..) if value.is_text() => value.clone(),
-            Symbol::Bool(_) | Symbol::Cell(_) | Symbol::Node(_) => value.clone(),
+            Symbol::Bool(_) | Symbol::Cell(_) | Symbol::Node(_) | Symbol::Letters(_) => value.clone(),
             Symbol::Known(_) | Symbol::Set(_) | Symbol::OneOf(..) | Symbol::Length(_) => {
                 return Err(UnsupportedReason::NoFractions.into());
             }

@@ -172,13 +172,17 @@ impl ScenarioWriter<'_> {
     }
 }
 
+pub fn random_scenario(seed: u64) -> String {
+    ScenarioWriter { random: Rng::with_seed(seed), world: &WORLDS[seed as usize % 3] }.scenario()
+}
+
 /// `SCN_SEEDS` asks for more of them.
 #[test]
 fn the_general_engine_expands_what_the_plain_one_does() {
     let seeds = std::env::var("SCN_SEEDS").map_or(450, |seeds| seeds.parse().unwrap());
     let (mut compiled, mut failing, mut faulty) = (0, 0, Vec::new());
     for seed in 0..seeds {
-        let settings = ScenarioWriter { random: Rng::with_seed(seed), world: &WORLDS[seed as usize % 3] }.scenario();
+        let settings = random_scenario(seed);
         match try_to_compile(&settings).map(|run| compare_engines(&run, &settings, 150)) {
             Ok((EnginePlan::General { .. }, 20..)) => compiled += 1,
             Ok((EnginePlan::Plain(Some(refusal)), _)) if refusal.reason == super::UnsupportedReason::Failure => {
@@ -237,4 +241,31 @@ fn a_variable_without_a_domain_is_widened_as_it_grows() {
         move down { next n = n - 1; next xs = xs + [n] when n % 4000 == 0 }";
     assert_eq!(compare_engines(&compile(settings), settings, 100_000).1, 30_001);
     assert_eq!(plan_of(settings).name(), "general");
+}
+
+/// Texts that grow, shrink and are shuffled, under every operation that is done letter by letter.
+#[test]
+fn texts_that_are_cut_and_joined_are_searched_as_the_plain_engine_does() {
+    let nexts = "w[:i] + w[i + 1] + w[i] + w[i + 2:]|reverse(w[:i + 1]) + w[i + 1:]|w[1:] + w[0]|(w + \"é\")[:6]|w[:i] + w[i + 1:]\
+        |w[:index(w + \"a\", \"a\")] + \"B\" + w[index(w + \"a\", \"a\") + 1:]|{ \"ab\" in w => w[2:] + \"c\", else => \"a\" + w[:4] }\
+        |lower(w[:i]) + w[i:]|w[-2:] + rows[0] + w[:-4]|\"\"|(w + w)[i:i + 5]";
+    let conditions = "true|true|w[i] != \"b\"|w[:2] in \"abcab\"|w[i:i + 2] in w[i + 1:]|w not in [\"bacd\", \"\"]|len(w) > i\
+        |w[:2] != \"ca\"|reverse(w) != w|count(letter == \"a\" for letter in w) < 3|rows[1] != w[:2]|w[1:2] in set(w[2:])";
+    let of_rows =
+        "||next rows[i % 2] = rows[1][1:] + w[:1]|next rows = [reverse(rows[1]), rows[0]]|next kept = w[:1] + w[-1:]";
+    let (mut random, mut compiled) = (Rng::with_seed(5), 0);
+    for _ in 0..60 {
+        let mut settings = "state w = \"abcdA\"; state rows = [\"ab\", \"c\"]; state kept in [\"ab\", \"aA\", \"bA\", \"\"] = \"\"
+            goal when w == \"Adcba\" and kept == \"ab\"; heuristic count(w[i] != \"Adcbaé\"[i % 6] for i in indices(w))"
+            .to_string();
+        for name in ["one", "two", "three"] {
+            let [condition, next, other] = [conditions, nexts, of_rows].map(|patterns| pick(&mut random, patterns));
+            settings += &format!(
+                "\nmove {name}(i in 0..3) {{ allow len(w) > i + 1 and {condition}; next w = {next}\n{other} }}"
+            );
+        }
+        let (plan, expanded) = compare_engines(&compile(&settings), &settings, 150);
+        compiled += usize::from(plan.name() == "general" && plan.hindrances().is_empty() && expanded > 50);
+    }
+    assert!(compiled > 30, "{compiled}");
 }

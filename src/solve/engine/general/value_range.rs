@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::bounds::IntRange;
 use super::builder::ProgramBuilder;
 use super::translate::{BITS_IN_SET_WORD, Symbol, ValuePool};
-use crate::lang::expr::Value;
+use crate::lang::expr::{Items, Value};
 use crate::solve::world::Geometry;
 
 /// The values that one variable can be packed with. It has the structure of the variable's type.
@@ -23,6 +23,8 @@ pub enum ValueRange {
     Node(IntRange),
     /// Any one of these texts.
     Text(ValuePool),
+    /// A text that is packed as the list of its characters, which has this range.
+    Letters(Box<ValueRange>),
     /// Any subset of these values.
     Set(ValuePool),
     /// `items` has a range for each position, and its last also serves all later ones. Numbers and texts have one for
@@ -62,6 +64,11 @@ impl Growth {
     }
 }
 
+/// The characters of `text`, as a list.
+pub fn letters_of(text: &str) -> Value {
+    Value::List(Items::without_fuel(text.split_inclusive(|_| true).map(Value::text).collect()))
+}
+
 impl ValueRange {
     pub fn of_value(value: &Value, geometry: Geometry) -> Self {
         match value {
@@ -99,6 +106,9 @@ impl ValueRange {
             }
             Symbol::Node(_) => Self::of_nodes(geometry),
             Symbol::OneOf(_, pool) => Self::Text(Rc::new(pool.iter().cloned().collect())),
+            Symbol::Letters(letters) => {
+                Self::Letters(Box::new(Self::of_symbol(&Symbol::List(letters.clone()), code, geometry)))
+            }
             Symbol::Set(set) => Self::Set(set.universe.clone()),
             Symbol::List(list) => {
                 let (positions, length) = (IntRange::below(list.items.len()), IntRange::below(list.items.len() + 1));
@@ -147,6 +157,19 @@ impl ValueRange {
             {
                 Rc::make_mut(current).extend(other.iter().cloned());
             }
+            // What a text seems able to grow to is far more than it does, so only real states make it longer.
+            (Self::Letters(current), Self::Letters(other)) => {
+                current.include(other, if growth == Growth::Generous { growth } else { Growth::None });
+            }
+            (current @ Self::Text(_), Self::Letters(_)) => {
+                current.spell_out(0);
+                current.include(other, growth);
+            }
+            (current @ Self::Letters(_), Self::Text(_)) => {
+                let mut other = other.clone();
+                other.spell_out(0);
+                current.include(&other, growth);
+            }
             (Self::List { length, items }, Self::List { length: other_length, items: others }) => {
                 *length = growth.of(*length, *other_length, 0.5);
                 let last = items[items.len() - 1].clone();
@@ -156,6 +179,22 @@ impl ValueRange {
                     .enumerate()
                     .for_each(|(position, item)| item.include(Self::item(others, position), growth));
             }
+            _ => {}
+        }
+    }
+
+    /// Makes letters of each text in it that has more values than `fewest`.
+    pub fn spell_out(&mut self, fewest: usize) {
+        match self {
+            Self::Text(texts) if texts.len() > fewest => {
+                let mut letters = Self::Nothing;
+                for text in texts.iter() {
+                    let of_text = Self::of_value(&letters_of(text.as_text().unwrap_or_default()), Geometry::None);
+                    letters.include(&of_text, Growth::Exact);
+                }
+                *self = Self::Letters(Box::new(letters));
+            }
+            Self::List { items, .. } => items.iter_mut().for_each(|item| item.spell_out(fewest)),
             _ => {}
         }
     }
@@ -175,6 +214,7 @@ impl ValueRange {
     pub fn size(&self) -> usize {
         match self {
             Self::Text(universe) | Self::Set(universe) => 1 + universe.len() / 2,
+            Self::Letters(letters) => letters.size(),
             Self::List { length, items } => {
                 let largest = items.iter().map(Self::size).max().unwrap_or(0);
                 largest.saturating_mul(length.high as usize).saturating_add(1)
@@ -191,6 +231,7 @@ impl ValueRange {
             Self::Bool => fields.push(IntRange::CONDITION),
             Self::Cell { right, down } => fields.extend([*right, *down]),
             Self::Text(universe) => fields.push(IntRange::below(universe.len())),
+            Self::Letters(letters) => letters.add_fields(fields),
             Self::Set(universe) => {
                 let firsts = (0..universe.len()).step_by(BITS_IN_SET_WORD);
                 fields.extend(firsts.map(|first| IntRange::below(1 << (universe.len() - first).min(BITS_IN_SET_WORD))));

@@ -11,7 +11,7 @@ use super::program::MOST_LANES;
 use super::state_table::{StateId, StateTable};
 use crate::base::number::Number;
 use crate::solve::engine::scale::Scale;
-use crate::solve::search::{Entry, Halt, Indexed, Lookahead, Sortable, State, World};
+use crate::solve::search::{ArrayIndex, Entry, Halt, Indexed, Lookahead, Sortable, State, Walkable, World};
 
 /// The world of the general engine. Its states are numbers, its moves come from batches, and its costs are counted in
 /// `C`.
@@ -55,7 +55,7 @@ impl<C: CostType> PackedWorld<C> {
         let mut state_table = StateTable::new(compiled.packing.words.len(), is_direct);
         let start = |start: &State| {
             let words = compiled.packing.pack(start, compiled.problem.space.backdrop())?;
-            Some(StateId::new(state_table.number(|word| words[word]), true))
+            Some(StateId::new(state_table.number(&words), true))
         };
         let starts = compiled.problem.starts.iter().map(start).collect::<Option<_>>()?;
         let table_len_by_depth = keeps_path_only.then(|| vec![state_table.len()]);
@@ -124,7 +124,7 @@ impl<C: CostType> PackedWorld<C> {
             let words = words.ok_or_else(|| self.restart_for(RestartReason::OutOfRange(child.state)))?;
             let cost = C::of_number(child.cost, self.scale).ok_or(Halt::Unfit)?;
             children.push(BatchChild {
-                state: StateId::new(state_table.number(|word| words[word]), false),
+                state: StateId::new(state_table.number(&words), false),
                 via: child.choice.via,
                 cost,
                 h: C::UNKNOWN,
@@ -217,6 +217,10 @@ impl<C: CostType> Indexed for PackedWorld<C> {
     fn state_at(index: usize) -> StateId {
         StateId::new(index, true)
     }
+}
+
+impl<C: CostType> Walkable for PackedWorld<C> {
+    type Index = ArrayIndex;
 }
 
 impl<C: CostType> Sortable for PackedWorld<C> {

@@ -43,6 +43,7 @@ impl<W: World> CurrentBucket<W> {
 
         match (has_one_rank, order.low_h) {
             (true, false) => {}
+            (false, false) if !W::Cost::IS_WHOLE => bucket.sort_by_cached_key(|entry| order.rank(entry)),
             _ if !W::Cost::IS_WHOLE => bucket.sort_by_cached_key(|entry| order.key(entry)),
             (true, true) if bucket.len() > 256 => radsort::sort_by_key(&mut bucket, |entry| entry.h.ordinal() as u32),
             (false, false) => bucket.sort_by_key(|entry| order.rank(entry)),

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::tree::SearchTree;
+use crate::solve::search::paged_array::PagedArray;
 use crate::solve::search::traits::{Cost, Entry, ResettableStore, StateRecord, StateStatus, Store, World};
 
 /// A world in which every state has a number of its own.
@@ -11,24 +12,14 @@ pub trait Indexed: World {
     fn state_at(index: usize) -> Self::State;
 }
 
-const PAGE: usize = 128;
-
 /// A store that is an array with a slot for every state, whose pages are made as they are needed. It serves any
 /// duplicate rule.
 pub struct PagedStore<C: Cost> {
-    pages: Vec<Option<Box<SlotPage<C>>>>,
-    /// A page of unseen states, which is read in place of those that are not made yet.
-    unseen: Box<SlotPage<C>>,
-    /// How many pages there are.
-    made: usize,
+    slots: PagedArray<PageSlot<C>>,
     tree: SearchTree,
     /// The age of each slot's first entry. It is only filled under `replace_in_place`.
     ages: FxHashMap<u32, u32>,
 }
-
-/// The slots of `PAGE` consecutive states.
-#[derive(Clone)]
-struct SlotPage<C: Copy>([PageSlot<C>; PAGE]);
 
 /// A [`StateRecord`] without padding.
 #[derive(Clone, Copy, Default)]
@@ -40,13 +31,7 @@ struct PageSlot<C: Copy> {
 
 impl<C: Cost> Default for PagedStore<C> {
     fn default() -> Self {
-        Self {
-            pages: Vec::new(),
-            unseen: Box::new(SlotPage([PageSlot::default(); PAGE])),
-            made: 0,
-            tree: SearchTree::default(),
-            ages: FxHashMap::default(),
-        }
+        Self { slots: PagedArray::new(PageSlot::default()), tree: SearchTree::default(), ages: FxHashMap::default() }
     }
 }
 
@@ -58,21 +43,8 @@ impl<C: Cost> PagedStore<C> {
 
     #[inline(always)]
     fn known(&self, index: usize) -> StateRecord<C> {
-        let page = self.pages.get(index / PAGE).and_then(Option::as_deref);
-        let PageSlot { g, status } = page.unwrap_or(&self.unseen).0[index % PAGE];
+        let PageSlot { g, status } = self.slots.get(index);
         StateRecord { status, g }
-    }
-
-    #[inline(always)]
-    fn slot(&mut self, index: usize) -> &mut PageSlot<C> {
-        if self.pages.len() <= index / PAGE {
-            self.pages.resize(index / PAGE + 1, None);
-        }
-        let page = self.pages[index / PAGE].get_or_insert_with(|| {
-            self.made += 1;
-            self.unseen.clone()
-        });
-        &mut page.0[index % PAGE]
     }
 }
 
@@ -97,13 +69,13 @@ impl<W: Indexed> Store<W> for PagedStore<W::Cost> {
 
     #[inline(always)]
     fn add(&mut self, slot: usize, g: W::Cost, parent: u32, via: u32) -> u32 {
-        *self.slot(slot) = PageSlot { g, status: StateStatus::Waiting };
+        *self.slots.get_mut(slot) = PageSlot { g, status: StateStatus::Waiting };
         self.tree.add(slot, parent, via)
     }
 
     #[inline(always)]
     fn expand(&mut self, _: &W, slot: usize, _: &Entry<W>) {
-        self.slot(slot).status = StateStatus::Expanded;
+        self.slots.get_mut(slot).status = StateStatus::Expanded;
     }
 
     fn trace_back(&mut self, _: &W, entry: &Entry<W>) -> (W::State, Vec<u32>) {
@@ -122,6 +94,6 @@ impl<W: Indexed> Store<W> for PagedStore<W::Cost> {
 
     fn bytes(&self) -> usize {
         let ages = self.ages.capacity() * size_of::<(u32, u32)>();
-        size_of_val(&self.pages[..]) + self.made * size_of::<SlotPage<W::Cost>>() + self.tree.bytes() + ages
+        self.slots.bytes() + self.tree.bytes() + ages
     }
 }

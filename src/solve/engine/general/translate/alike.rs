@@ -36,6 +36,9 @@ impl Translator<'_> {
             return Ok(if left == right { TRUE } else { FALSE });
         } else if let Some((tops, _)) = self.over_one_bottom([left, right]) {
             return Ok(self.code.binary(Opcode::Equal, tops[0], tops[1]));
+        } else if left.is_letters() || right.is_letters() {
+            let (left, right) = (self.as_list(left)?, self.as_list(right)?);
+            return self.equal_lists(&left, &right);
         }
         let pairs: Vec<(Register, Register)> = match (self.in_registers(left)?, self.in_registers(right)?) {
             (Symbol::Bool(a), Symbol::Bool(b)) | (Symbol::Node(a), Symbol::Node(b)) => vec![(a, b)],
@@ -94,6 +97,9 @@ impl Translator<'_> {
             return Ok(otherwise.clone());
         } else if let Some((tops, bottom)) = self.over_one_bottom([then, otherwise]) {
             return Ok(Symbol::Number(Fraction { top: self.code.select(condition, tops[0], tops[1]), bottom }));
+        } else if then.is_letters() || otherwise.is_letters() {
+            let (then, otherwise) = (self.as_list(then)?, self.as_list(otherwise)?);
+            return self.select_list(condition, &then, &otherwise).map(Symbol::Letters);
         }
         self.spend(1)?;
         Ok(match (self.in_registers(then)?, self.in_registers(otherwise)?) {
@@ -105,6 +111,9 @@ impl Translator<'_> {
                 index: self.code.select(condition, a.index, b.index),
                 is_open: a.is_open && b.is_open,
             }),
+            (Symbol::OneOf(a, of_a), Symbol::OneOf(b, of_b)) if of_a == of_b && then.is_text() => {
+                Symbol::OneOf(self.code.select(condition, a, b), of_a)
+            }
             (Symbol::OneOf(a, of_a), Symbol::OneOf(b, of_b)) if then.is_text() => {
                 let texts = ValuePool::new(of_b.iter().chain(&*of_a).cloned().collect());
                 self.spend(texts.len())?;

@@ -44,7 +44,7 @@ impl Translator<'_> {
     /// The items of a list or a set, or the characters of a text.
     pub fn as_list(&mut self, collection: &Symbol) -> Translated<Rc<SymbolicList>> {
         match collection {
-            Symbol::List(list) => self.spend(list.items.len()).map(|()| list.clone()),
+            Symbol::List(list) | Symbol::Letters(list) => self.spend(list.items.len()).map(|()| list.clone()),
             Symbol::Set(set) => self.items_of_set(set),
             Symbol::Known(value) => {
                 let items = value.items().map_err(|_| Untranslatable::Fails)?;

@@ -20,6 +20,7 @@
 
 mod alike;
 mod inputs;
+mod letters;
 mod lists;
 mod numbers;
 mod operations;
@@ -67,6 +68,10 @@ pub struct Translator<'a> {
     pub guard: Register,
     /// Whether anything so far has failed under its guard.
     pub needs_fallback: Register,
+    /// Whether a variable is kept letter by letter. Texts that are joined are then kept so too.
+    pub has_letters: bool,
+    /// It is set whenever a text is joined to another or reversed, which can make very many new ones.
+    pub has_made_text: bool,
     /// The values of `for` names and of functions' parameters.
     slots: Vec<Option<Symbol>>,
     /// By cell: whether it is a wall that is given as a pair.
@@ -103,6 +108,8 @@ impl<'a> Translator<'a> {
             },
             guard: TRUE,
             needs_fallback: FALSE,
+            has_letters: false,
+            has_made_text: false,
             slots: Vec::new(),
             wall_cells: None,
         }

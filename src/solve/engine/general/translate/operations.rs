@@ -17,6 +17,7 @@ const MOST_COMPARED: usize = 3;
 
 impl Translator<'_> {
     pub(super) fn apply(&mut self, operation: Operation, arguments: &[Symbol]) -> Translated<Symbol> {
+        self.has_made_text |= matches!(operation, Operation::Plus | Operation::Reverse) && arguments[0].is_text();
         let are_known = arguments.iter().all(|argument| argument.as_known().is_some());
         if !are_known && let Some(symbol) = self.as_instructions(operation, arguments)? {
             return Ok(symbol);
@@ -31,7 +32,7 @@ impl Translator<'_> {
             (List, _) => Symbol::List(self.full_list(arguments.iter().cloned())),
             (In, [item, collection]) if !collection.is_text() => Symbol::Bool(self.contains(collection, item)?),
             (Set, [collection]) => Symbol::Set(self.as_set(collection)?),
-            (_, [first, ..]) if first.is_text() => return Ok(None),
+            (_, [first, ..]) if first.is_text() => return self.of_texts(operation, arguments),
             (Index | IndexOf, [Symbol::Known(_), key]) if self.has_few_values(key, usize::MAX) => return Ok(None),
             (Range, [first, last]) => {
                 let (first, last) = (self.whole(first)?, self.whole(last)?);
@@ -58,7 +59,12 @@ impl Translator<'_> {
         }))
     }
 
-    fn of_list(&mut self, operation: Operation, list: &SymbolicList, rest: &[Symbol]) -> Translated<Option<Symbol>> {
+    pub(super) fn of_list(
+        &mut self,
+        operation: Operation,
+        list: &SymbolicList,
+        rest: &[Symbol],
+    ) -> Translated<Option<Symbol>> {
         let mut conditions = |op: Opcode| -> Vec<Register> {
             list.items.iter().map(|item| self.code.binary(op, item.is_there, item.value.as_condition())).collect()
         };

@@ -112,6 +112,17 @@ impl Translator<'_> {
         self.code.binary(Opcode::Less, ZERO, all)
     }
 
+    /// Whether `set` has one of the values of its universe for which `are_wanted` has true.
+    pub(super) fn has_member(&mut self, set: &SymbolicSet, are_wanted: impl Iterator<Item = bool>) -> Register {
+        let mut masks = vec![0; set.words.len()];
+        for (position, is_wanted) in are_wanted.enumerate() {
+            masks[position / BITS_IN_SET_WORD] |= i64::from(is_wanted) << (position % BITS_IN_SET_WORD);
+        }
+        let wanted = |(&word, mask): (&Register, i64)| self.code.with_constant(Opcode::And, word, mask);
+        let words: Vec<Register> = set.words.iter().zip(masks).map(wanted).collect();
+        self.has_any(words)
+    }
+
     /// The words of `set` in another universe. What that lacks is left out.
     pub fn words_in(&mut self, set: &SymbolicSet, universe: &ValuePool) -> Translated<Vec<Register>> {
         let mut words = words_for(universe);

@@ -24,6 +24,8 @@ pub enum Symbol {
     Node(Register),
     /// An index into a pool: a text, or a number that is no simple fraction.
     OneOf(Register, TextPool),
+    /// A text, as the list of its characters.
+    Letters(Rc<SymbolicList>),
     List(Rc<SymbolicList>),
     Set(Rc<SymbolicSet>),
 }
@@ -109,8 +111,13 @@ impl Symbol {
         match self {
             Self::Known(value) => matches!(value, Value::Text(_)),
             Self::OneOf(_, pool) => matches!(pool[0], Value::Text(_)),
+            Self::Letters(_) => true,
             _ => false,
         }
+    }
+
+    pub fn is_letters(&self) -> bool {
+        matches!(self, Self::Letters(_))
     }
 
     pub fn is_set(&self) -> bool {

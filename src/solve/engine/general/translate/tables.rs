@@ -3,6 +3,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::symbol::{Fraction, Length, Symbol, SymbolicList, TextPool, ValuePool};
 use super::{Translated, Translator, Untranslatable};
 use crate::base::number::{Fractions, Number};
@@ -55,6 +57,9 @@ impl Translator<'_> {
             Symbol::Cell(cell) => count(cell.right).saturating_mul(count(cell.down)),
             Symbol::OneOf(index, pool) => self.among(*index, pool.len()).count(),
             Symbol::List(list) if self.is_full(list) => self.count_together(list.items.iter().map(|item| &item.value)),
+            Symbol::Letters(text) => {
+                self.count_together(text.items.iter().map(|item| &item.value)).saturating_mul(count(text.length))
+            }
             Symbol::List(_) | Symbol::Set(_) => usize::MAX,
         }
     }
@@ -107,6 +112,7 @@ impl Translator<'_> {
             (Symbol::OneOf(index, pool), _) => {
                 self.each_of(*index, self.among(*index, pool.len()), |index| Some(pool[index as usize].clone()))
             }
+            (Symbol::Letters(text), _) => self.spellings(text)?,
             (Symbol::List(list), _) => {
                 let items: Vec<Symbol> = list.items.iter().map(|item| item.value.clone()).collect();
                 self.together(&items, |items| Value::List(Items::without_fuel(items.to_vec())))?
@@ -130,6 +136,10 @@ impl Translator<'_> {
         self.pay_for_table(self.count_together(symbols))?;
         let parts: Vec<Enumeration> =
             symbols.iter().map(|symbol| self.enumeration(symbol)).collect::<Translated<_>>()?;
+        // The letters of a text can have more values in their places than they have apart.
+        if parts.iter().map(|part| part.values.len()).fold(1, usize::saturating_mul) > self.most_entries() {
+            return Err(UnsupportedReason::ManyValues.into());
+        }
         let (mut index, mut count) = (ZERO, 1);
         for part in parts.iter().filter(|part| part.values.len() > 1) {
             let share = self.code.with_constant(Opcode::Multiply, part.index, count as i64);
@@ -147,7 +157,11 @@ impl Translator<'_> {
         Ok((index, (0..count).map(combination).collect()))
     }
 
-    fn together(&mut self, symbols: &[Symbol], combine: impl Fn(&[Value]) -> Value) -> Translated<Enumeration> {
+    pub(super) fn together(
+        &mut self,
+        symbols: &[Symbol],
+        combine: impl Fn(&[Value]) -> Value,
+    ) -> Translated<Enumeration> {
         self.combinations(symbols, combine).map(|(index, values)| Enumeration { index, values })
     }
 
@@ -157,8 +171,8 @@ impl Translator<'_> {
         arguments: &[Symbol],
         function: impl Fn(&[Value]) -> Result<Value, Fault>,
     ) -> Translated<Symbol> {
-        if let Some(values) = arguments.iter().map(|argument| argument.as_known().cloned()).collect::<Option<Vec<_>>>()
-        {
+        if arguments.iter().all(|argument| argument.as_known().is_some()) {
+            let values: SmallVec<[Value; 4]> = arguments.iter().filter_map(Symbol::as_known).cloned().collect();
             return function(&values).map(Symbol::Known).map_err(|_| Untranslatable::Fails);
         }
         let (index, outcomes) =

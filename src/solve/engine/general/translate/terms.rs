@@ -1,15 +1,19 @@
 //! Translates each kind of term, in the order in which `expr/evaluate.rs` evaluates it.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::symbol::Symbol;
+use super::symbol::{Symbol, SymbolicSet};
 use super::{Translated, Translator, Untranslatable};
 use crate::base::source::Span;
-use crate::lang::expr::{Loop, LoopStage, Operation, Term, Value};
+use crate::lang::expr::{Evaluator, Loop, LoopStage, Operation, Term, Value, fault};
 use crate::lang::syntax::Comparison;
 use crate::solve::engine::general::builder::{FALSE, Register, TRUE};
 use crate::solve::engine::general::program::Opcode;
 use crate::solve::world::{Formula, Input};
+
+/// The plain evaluator gets through so many terms while the translator does one.
+const PLAIN_STEPS_IN_STEP: usize = 16;
 
 /// The result of a loop so far, while it is unrolled.
 struct LoopAccumulator {
@@ -112,8 +116,12 @@ impl Translator<'_> {
         })
     }
 
-    fn terms(&mut self, terms: &[Term<Input>]) -> Translated<Vec<Symbol>> {
-        terms.iter().map(|term| self.term(term)).collect()
+    fn terms(&mut self, terms: &[Term<Input>]) -> Translated<SmallVec<[Symbol; 4]>> {
+        let mut symbols = SmallVec::new();
+        for term in terms {
+            symbols.push(self.term(term)?);
+        }
+        Ok(symbols)
     }
 
     /// Binds the local name in `slot`.
@@ -192,6 +200,36 @@ impl Translator<'_> {
         })
     }
 
+    /// Whether the item of a loop holds for each value that `set` may have in `slot`. The plain evaluator says so far
+    /// sooner than unrolling does, if the item depends on nothing in the state and never fails.
+    fn truths_by_member(
+        &mut self,
+        repeated: &Loop<Input>,
+        slot: usize,
+        set: &SymbolicSet,
+    ) -> Translated<Option<Vec<bool>>> {
+        let known = |slot: usize| self.slots.get(slot)?.as_ref()?.as_known();
+        if repeated.item.reads_slot(&|outer| outer < slot && known(outer).is_none()) {
+            return Ok(None);
+        }
+        let read = |input: &Input| {
+            let parameter =
+                if let Input::Parameter(index) = input { self.context.parameters.get(*index) } else { None };
+            parameter.and_then(Symbol::as_known).cloned().ok_or_else(|| fault("it depends on the state"))
+        };
+        let mut evaluator = Evaluator::new(&read);
+        for outer in 0..slot {
+            known(outer).into_iter().for_each(|value| evaluator.set_slot(outer, value.clone()));
+        }
+        let truth = |member: &Value| {
+            evaluator.set_slot(slot, member.clone());
+            evaluator.value(&repeated.item).ok().map(|truth| truth == Value::Bool(true))
+        };
+        let truths = set.universe.iter().map(truth).collect();
+        self.spend(set.universe.len() * repeated.steps / PLAIN_STEPS_IN_STEP)?;
+        Ok(truths)
+    }
+
     /// Unrolls the remaining `for` and `if` stages of a loop.
     fn stages(
         &mut self,
@@ -219,6 +257,14 @@ impl Translator<'_> {
             return self.guarded(holds, |this| this.stages(repeated, inner, is_there, accumulator)).map(drop);
         };
         let collection = self.term(term)?;
+        if let (Symbol::Set(set), [], Some(deciding)) = (&collection, inner, repeated.decided_by)
+            && let Some(truths) = self.truths_by_member(repeated, slot, set)?
+        {
+            let has_one = self.has_member(set, truths.into_iter().map(|truth| truth == deciding));
+            let decides = self.code.and(is_there, has_one);
+            accumulator.is_decided = self.code.or(accumulator.is_decided, decides);
+            return Ok(());
+        }
         for item in &self.as_list(&collection)?.items {
             let is_reached = self.code.binary(Opcode::AndNot, item.is_there, accumulator.is_decided);
             let is_there = self.code.and(is_there, item.is_there);
