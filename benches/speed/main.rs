@@ -8,6 +8,7 @@ mod editing;
 mod hill;
 mod loops;
 mod maps;
+mod probes;
 mod puzzles;
 mod reading;
 mod riddles;
@@ -166,6 +167,9 @@ fn main() {
     }
     if is_wanted("calls") {
         calls::report(options.rounds.get());
+    }
+    if is_wanted("probes") {
+        probes::report(options.rounds.get());
     }
     if is_wanted("class") {
         class::report();

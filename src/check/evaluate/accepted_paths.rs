@@ -25,7 +25,8 @@ impl AcceptedPaths {
         let expects_path = run.clauses().flat_map(Clause::answer_measures).any(Measure::needs_path);
         let overestimates = || {
             let evaluation = Evaluation::new(run, Needs::default(), Limits { work: OVERESTIMATE_WORK, ..limits });
-            matches!(evaluation.heuristic_flaw(Measure::Admissible), Ok(Some(_)))
+            !run.problem.has_consistent_shares()
+                && matches!(evaluation.heuristic_flaw(Measure::Admissible), Ok(Some(_)))
         };
         let algorithm = run.strategy.algorithm;
         (protocol.accepts_any_ties && expects_path).then(|| match algorithm.objective() {

@@ -44,6 +44,7 @@ fn every_engine_gives_the_same_answers_and_counterexamples() {
         let Ok(run) = try_to_compile(&settings) else { continue };
         let plain = answers(&run, WalkEngine::Plain, 300);
         assert_eq!(answers(&run, WalkEngine::WithoutWarmUp, 300), plain, "{settings}");
+        assert!(!run.problem.has_consistent_shares() || !plain[2].starts_with("h "), "{settings}");
         flaws += usize::from(plain[3].starts_with("h is"));
         let limits = Limits { expanded: 300, ..Limits::default() };
         plans.insert(count_reachable(&run.problem, limits, WalkEngine::WithoutWarmUp).plan.name());

@@ -48,6 +48,9 @@ impl Scale {
 
     /// `None` unless `value` is exactly some number of units.
     pub fn units(self, value: Number) -> Option<u32> {
+        if self.units_in_one() == 1 && value.is_exactly_whole() {
+            return u32::try_from(value.key() as i64).ok();
+        }
         let units = u32::try_from((value.key() * self.units_in_one() as f64 + 0.5) as i64).ok()?;
         self.exact(units).filter(|exact| exact.is_identical_to(value)).map(|_| units)
     }

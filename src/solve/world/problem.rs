@@ -204,6 +204,18 @@ impl Problem {
         self.shares().map(|shares| (shares.into(), Number::ZERO)).or_else(|| self.tile_sum().shares_and_conflicts())
     }
 
+    /// Whether the heuristic is a sum over tiles, and no tile's share falls by more than its slide costs. It is then
+    /// consistent on every board.
+    pub fn has_consistent_shares(&self) -> bool {
+        let (Some(puzzle), Some(shares)) = (self.space.geometry().board(), self.shares()) else { return false };
+        let share = |tile: u8, place: u32| shares[usize::from(tile) * puzzle.frame.cells() + place as usize];
+        let is_consistent = |slide: EvalContext| {
+            let [before, after] = slide.places.map(|place| share(slide.tile, place));
+            self.price_at(&slide).is_ok_and(|cost| cost.is_none_or(|cost| before <= cost + after))
+        };
+        sum_of_shares(shares, puzzle.goal.expect_board()) == Number::ZERO && puzzle.slides().all(is_consistent)
+    }
+
     /// The tile that `h(STATE, tile LABEL)` asks about.
     pub fn sharing_tile(&self, label: u32) -> Result<u8, String> {
         self.tile_sum().sharing_tile(label)

@@ -7,7 +7,7 @@ use crate::base::number::Number;
 use crate::solve::engine::bits::SetBits;
 use crate::solve::engine::scale::Scale;
 use crate::solve::search::{Entry, Halt, Lookahead, Reversible, State, Walkable, World};
-use crate::solve::world::{EvalContext, Problem, Puzzle, TABLE_EFFORT, out_of_order};
+use crate::solve::world::{Problem, Puzzle, TABLE_EFFORT, out_of_order};
 
 const PLACES: usize = 16;
 /// The cost of a slide that `allow` forbids.
@@ -87,16 +87,11 @@ impl FastPuzzle {
         }
         let (shares, per_conflict) = problem.shares_and_conflicts()?;
         let (mut masks, mut offsets, mut prices) = ([0; PLACES], [0; 4], Vec::new());
-        for via in 0..puzzle.moves.len() as u32 {
-            for blank in 0..cells as u32 {
-                let Some(from) = puzzle.frame.beside(blank, puzzle.blank_step(via)) else { continue };
-                masks[blank as usize] |= 1 << via;
-                offsets[via as usize] = from.wrapping_sub(blank);
-                for tile in 1..cells as u8 {
-                    let context = EvalContext { places: [from, blank], via, tile, ..EvalContext::default() };
-                    prices.push((context.places, via, tile, Price::at(problem, &context)));
-                }
-            }
+        for slide in puzzle.slides() {
+            let [from, blank] = slide.places;
+            masks[blank as usize] |= 1 << slide.via;
+            offsets[slide.via as usize] = from.wrapping_sub(blank);
+            prices.push((slide.places, slide.via, slide.tile, Price::at(problem, &slide)));
         }
         let costs = prices.iter().filter_map(|(.., price)| price.cost());
         let scale = Scale::WHOLE.refined(costs.chain(shares.iter().copied()).chain([per_conflict]))?;

@@ -120,3 +120,16 @@ pub fn cheapest_ways_home(puzzle: &Puzzle, price: impl Fn(&EvalContext) -> Numbe
     }
     Some(shares.into())
 }
+
+impl Puzzle {
+    /// Every slide of every tile, from its place to the blank's.
+    pub fn slides(&self) -> impl Iterator<Item = EvalContext<'static>> {
+        let cells = self.frame.cells() as u32;
+        let ways = (0..self.moves.len() as u32).flat_map(move |via| (0..cells).map(move |blank| (via, blank)));
+        let ways =
+            ways.filter_map(|(via, blank)| Some((via, [self.frame.beside(blank, self.blank_step(via))?, blank])));
+        ways.flat_map(move |(via, places)| {
+            (1..cells as u8).map(move |tile| EvalContext { places, via, tile, ..EvalContext::default() })
+        })
+    }
+}
