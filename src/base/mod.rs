@@ -2,8 +2,10 @@
 //!
 //! - [`source`]: files, spans in them, and diagnostics. Begin here.
 //! - [`number`]: the one type of number, in which rounding decides no tie.
+//! - [`plane`]: distances and crossings, for laying out graphs.
 //! - [`words`]: cuts what a program printed into tokens.
 
 pub mod number;
+pub mod plane;
 pub mod source;
 pub mod words;

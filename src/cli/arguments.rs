@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
-use crate::author::Show;
 use crate::author::audit::command::AuditFormat;
-use crate::author::generate::SuiteRequest;
+use crate::author::generate::{MOST_VERSIONS, SuiteRequest};
+use crate::author::sheet::SheetFormat;
+use crate::author::{RunFormat, Show};
 use crate::grade::report::GradeFormat;
 use crate::grade::{Fresh, ProbeSuite};
 use crate::host::command::CheckFormat;
@@ -81,9 +82,9 @@ pub enum Command {
         #[arg(long, default_value = "terminal")]
         format: AuditFormat,
     },
-    /// Make up scenarios under a file's rules, which catch the usual mistakes
+    /// Make up scenarios that catch the usual mistakes, or versions of a written question
     Generate(GenerateArguments),
-    /// Write tests as plain files, or a whole autograder
+    /// Write tests as plain files, a whole autograder, or question sheets
     #[command(subcommand)]
     Export(Export),
     /// Run a program on each scenario, and mark its answers
@@ -132,6 +133,9 @@ pub struct RunArguments {
     pub file: PathBuf,
     #[command(flatten)]
     pub selection: RunSelection,
+    /// The form of the results
+    #[arg(long, default_value = "terminal", conflicts_with_all = ["trace", "verbose", "svg", "html"])]
+    pub format: RunFormat,
     /// Print only the expansions, by `print`, as they happen
     #[arg(long, conflicts_with_all = ["show", "svg", "html"])]
     pub trace: bool,
@@ -168,6 +172,9 @@ pub struct GenerateArguments {
     /// How many scenarios to write
     #[arg(long, value_name = "N", default_value = "20", value_parser = between(1, SuiteRequest::MOST_COUNT))]
     pub count: usize,
+    /// Instead, write each scenario so many times, whole and as hard, with another problem
+    #[arg(long, value_name = "N", value_parser = between(1, MOST_VERSIONS), conflicts_with_all = ["count", "size"])]
+    pub versions: Option<usize>,
     /// One seed always gives the same file
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     pub seed: String,
@@ -201,6 +208,27 @@ pub enum Export {
     },
     /// Write a zip file to upload to Gradescope, with the settings of scn.toml
     Gradescope(GradescopeArguments),
+    /// Write a question sheet and a key for each scenario
+    Sheet(SheetArguments),
+}
+
+#[derive(Args)]
+pub struct SheetArguments {
+    /// Files, and folders to look for .scn files in [default: scenarios]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Only the runs whose names contain this
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// LaTeX with TikZ figures, or Markdown with SVG figures
+    #[arg(long, default_value = "latex")]
+    pub format: SheetFormat,
+    /// The folder to write to. It gets the folders `sheets` and `keys`
+    #[arg(long, short, value_name = "DIR")]
+    pub output: PathBuf,
+    /// Replace files that have been edited
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]

@@ -15,6 +15,7 @@ use clap::{ColorChoice, CommandFactory, Parser};
 
 use crate::author::audit::command::audit;
 use crate::author::generate::command::generate;
+use crate::author::sheet::export_sheets;
 use crate::author::{bless, fmt, init, run};
 use crate::base::source::Diagnostic;
 use crate::check::evaluate::Status;
@@ -84,6 +85,10 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> CommandResult {
         Command::Export(Export::Gradescope(arguments)) => {
             let course = common.course(&arguments.paths, &RunSelection::default(), Some(&arguments.grading))?;
             export::gradescope(course, &arguments.options(), console)
+        }
+        Command::Export(Export::Sheet(arguments)) => {
+            let (job, _) = common.job(&arguments.paths, &RunSelection::by_filter(arguments.filter.as_deref()))?;
+            export_sheets(&job, &arguments.options(), console)
         }
         Command::Grade(arguments) => {
             let course = common.course(&arguments.paths, &arguments.selection, Some(&arguments.grading));

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use super::arguments::{
     CheckArguments, Common, GenerateArguments, GradeArguments, GradescopeArguments, GradingFlags, RunArguments,
-    RunSelection,
+    RunSelection, SheetArguments,
 };
 use super::config::Config;
 use super::config_entry::command_words;
 use crate::author::RunOptions;
 use crate::author::generate::command::GenerateOptions;
+use crate::author::sheet::SheetOptions;
 use crate::base::source::Diagnostic;
 use crate::grade::export::GradescopeOptions;
 use crate::grade::{Course, GradeOptions, GradeSettings, GradebookOptions};
@@ -99,6 +100,7 @@ impl RunArguments {
     pub fn options(&self) -> RunOptions {
         RunOptions {
             file: self.file.clone(),
+            format: self.format,
             traces: self.trace,
             show: self.show,
             is_verbose: self.verbose,
@@ -116,11 +118,18 @@ impl GenerateArguments {
         GenerateOptions {
             file: self.file.clone(),
             count: self.count,
+            versions: self.versions,
             seed: self.seed.clone(),
             size: self.size,
             output: self.output.clone(),
             is_forced: self.force,
         }
+    }
+}
+
+impl SheetArguments {
+    pub fn options(&self) -> SheetOptions {
+        SheetOptions { format: self.format, output: self.output.clone(), is_forced: self.force }
     }
 }
 

@@ -18,7 +18,10 @@ fn run_names_its_engine_only_when_asked() {
 fn the_plain_engine_says_what_caused_it() {
     let letters = "state row = \"abcdefgh\"; goal when row[0] == \"c\"; search breadth_first
         move swap(i in 0..6) { next row = row[:i] + row[i + 1] + row[i] + row[i + 2:] }";
-    engine_of(letters).exits(0).says("engine: plain\n  `row` at a.scn:2 has too many possible values");
+    engine_of(letters).exits(0).says("engine: general");
+    engine_of("state row = [0 for n in 0..5000]; move set { next row[0] = 1 }; goal when row[0] == 1; heuristic 0")
+        .exits(0)
+        .says("engine: plain\n  `row` at a.scn:2 has too many possible values");
     engine_of("state n = 1; move grow { next n = n * 1000 }; goal when n > 10 ^ 14; search breadth_first")
         .exits(0)
         .says("engine: plain\n  `n * 1000` at a.scn:2 may need numbers beyond 2^30\nsolved: true");

@@ -7,12 +7,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use indexmap::IndexMap;
 
-use crate::base::number::Number;
 use crate::check::matching::{Interned, PrintedStep, StepReader};
 use crate::check::model::Run;
 use crate::solve::search::{
-    ArenaStore, Arrival, Entry, Frontier, Halt, Limits, Meter, Observer, SearchHooks, SearchOutcome, State, Visit,
-    World, search_in_rounds,
+    ArenaStore, Arrival, Entry, Frontier, Halt, Limits, Meter, Observer, Rank, SearchHooks, SearchOutcome, State,
+    Visit, World, search_in_rounds,
 };
 use crate::solve::world::Problem;
 
@@ -51,7 +50,7 @@ impl Observer for &GivenExpansions<'_> {
 /// A frontier that, among entries that tie, takes the one that the program expanded next.
 struct GuidedFrontier<'a> {
     script: &'a GivenExpansions<'a>,
-    by_rank: BTreeMap<Number, IndexMap<State, VecDeque<Visit>>>,
+    by_rank: BTreeMap<Rank, IndexMap<State, VecDeque<Visit>>>,
     pushed: usize,
 }
 

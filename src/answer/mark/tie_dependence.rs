@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use super::graded_run::GradedRun;
 use crate::answer::printed::Answer;
-use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
 use crate::check::evaluate::{AcceptedPaths, Needs, Recorder, results_of};
 use crate::check::explain::Budget;
 use crate::check::model::{Clause, Measure, ResultValue, Results, Run};
 use crate::solve::search::{
-    Algorithm, ArenaStore, Arrival, Entry, Frontier, Halt, Limits, Meter, SearchHooks, search_in_rounds,
+    Algorithm, ArenaStore, Arrival, Entry, Frontier, Halt, Limits, Meter, Rank, SearchHooks, search_in_rounds,
 };
 use crate::solve::world::Problem;
 use crate::solve::world::made_up::SeededRng;
@@ -25,7 +24,7 @@ struct TieBreakFrontier {
     algorithm: Algorithm,
     rng: SeededRng,
     /// By rank, and then by what breaks the tie and by age.
-    entries: BTreeMap<(Number, usize, usize), Entry<Problem>>,
+    entries: BTreeMap<(Rank, usize, usize), Entry<Problem>>,
     pushed: usize,
 }
 

@@ -3,18 +3,23 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::generated_file::{GeneratedFile, scenarios_text, with_checksum};
+use rayon::prelude::*;
+
+use super::generated_file::{GeneratedFile, ScenarioWriter, scenarios_text, with_checksum};
+use super::versions::{self, Versions};
 use super::{
-    MadeUpCase, ProblemGenerator, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility, learn_generators, report,
+    MadeUpCase, ProblemGenerator, SuitePlan, SuiteRequest, UnstatedPolicy, Visibility, file_text, learn_generators,
+    report,
 };
-use crate::base::source::wording::{count, safe_line, series_of_first};
+use crate::author::scenarios::{by_scenario, failures};
+use crate::base::source::wording::{count, quote, safe_line, series_of_first};
 use crate::base::source::{Diagnostic, Source, Text};
 use crate::check::compile::{CompiledRun, Compiler, Suite};
 use crate::check::evaluate::Status;
 use crate::check::explain::Budget;
 use crate::host::Checker;
 use crate::host::command::{Abort, CommandResult, Console, Job};
-use crate::host::output::unwritable;
+use crate::host::output::{OutputGuard, unwritable};
 use crate::host::paths::{folder_of, has_extension};
 use crate::lang::syntax::in_style;
 
@@ -24,6 +29,8 @@ pub struct GenerateOptions {
     pub file: PathBuf,
     /// How many scenarios to write.
     pub count: usize,
+    /// If it is set, each scenario is written so many times instead.
+    pub versions: Option<usize>,
     pub seed: String,
     /// The most cells on a side, nodes, moves or items. Without it, sizes are as in the examples.
     pub size: Option<usize>,
@@ -60,7 +67,11 @@ pub fn generate(job: &Job, options: &GenerateOptions, grading: &dyn GradingSetup
         }
         let guard = job.guard(&suites, grading.staff_files(), options.is_forced);
         guard.check(path, &GeneratedFile)?;
-        let (mut generators, refusals) = usable_generators(job, &suites, options)?;
+        check_examples(job, &suites, options)?;
+        if let Some(wanted) = options.versions {
+            return generate_versions(job, &suites, wanted, options, &guard, console);
+        }
+        let (mut generators, refusals) = usable_generators(&suites)?;
         if let Some(size) = options.size {
             generators.iter_mut().for_each(|generator| generator.allow_size(size));
         }
@@ -73,19 +84,53 @@ pub fn generate(job: &Job, options: &GenerateOptions, grading: &dyn GradingSetup
             return Err(Abort::Errors(refusals.into_iter().chain([error]).collect()));
         }
 
-        let folder = folder_of(path);
-        let folder = std::fs::create_dir_all(folder)
-            .and_then(|()| folder.canonicalize())
-            .map_err(|error| unwritable(path, error))?;
-        let header = header(options, job.checker.compiler.filter.as_ref());
-        let text = with_checksum(&in_style(header + &scenarios_text(&generators, &plan, &options.file, &folder)));
-        check_text(job, path, &text)?;
-        guard.write(path, &GeneratedFile, text)?;
-
+        let stem = options.file.file_stem().unwrap_or_default().to_string_lossy();
+        write_file(job, &|import_path| file_text(&generators, &plan, &stem, import_path), options, &guard)?;
         refusals.into_iter().try_for_each(|refusal| console.show(&refusal.warning()))?;
         console.print(&summary(&generators, &plan, options))?;
         Ok(if plan.scenarios.len() < options.count { Status::Failed } else { Status::Passed })
     })
+}
+
+fn generate_versions(
+    job: &Job,
+    suites: &[Suite],
+    wanted: usize,
+    options: &GenerateOptions,
+    guard: &OutputGuard,
+    console: &Console,
+) -> CommandResult {
+    let scenarios =
+        by_scenario(suites.iter().flat_map(|suite| &suite.entries).filter(|entry| entry.is_chosen).collect());
+    let found: Vec<_> = scenarios.par_iter().map(|entries| Versions::new(entries, wanted, &options.seed)).collect();
+    let (mut all, mut complaints) = (Vec::new(), Vec::new());
+    for versions in found {
+        complaints.extend(
+            versions.as_ref().map_or_else(|refusal| Some(refusal.clone()), |versions| versions.shortfall(wanted)),
+        );
+        all.extend(versions.ok().filter(|versions| versions.count() > 0));
+    }
+    if all.is_empty() {
+        return Err(Abort::Errors(complaints));
+    }
+    write_file(job, &|import_path| versions::file_text(&all, import_path), options, guard)?;
+    let status = if complaints.is_empty() { Status::Passed } else { Status::Failed };
+    complaints.into_iter().try_for_each(|complaint| console.show(&complaint.warning()))?;
+    let made =
+        all.iter().map(|versions| format!("{} of {}", count(versions.count(), "version"), quote(versions.name())));
+    let summary = format!("wrote {}: {}", options.output.display(), series_of_first(made, 10, "and"));
+    console.print(&(safe_line(&summary) + "\n")).map(|()| status)
+}
+
+fn write_file(job: &Job, write: &ScenarioWriter, options: &GenerateOptions, guard: &OutputGuard) -> Result<(), Abort> {
+    let (path, folder) = (&options.output, folder_of(&options.output));
+    let folder = std::fs::create_dir_all(folder)
+        .and_then(|()| folder.canonicalize())
+        .map_err(|error| unwritable(path, error))?;
+    let header = header(options, job.checker.compiler.filter.as_ref());
+    let text = with_checksum(&in_style(header + &scenarios_text(write, &options.file, &folder)));
+    check_text(job, path, &text)?;
+    Ok(guard.write(path, &GeneratedFile, text)?)
 }
 
 /// Chooses the scenarios. It is an error if that is interrupted, or if the solution's veto leaves none.
@@ -145,26 +190,27 @@ fn shortfall(generators: &[ProblemGenerator], made: usize, wanted: usize) -> Str
     text
 }
 
-/// The generators that the examples give, and why other runs give none.
-/// It is an error if no run has one, or if an example fails.
-fn usable_generators(
-    job: &Job,
-    suites: &[Suite],
-    options: &GenerateOptions,
-) -> Result<(Vec<ProblemGenerator>, Vec<Diagnostic>), Abort> {
+/// It is an error if an example fails.
+fn check_examples(job: &Job, suites: &[Suite], options: &GenerateOptions) -> Result<(), Abort> {
     if options.file.is_dir() {
         return Err(Diagnostic::error(format!("`{}` is a folder", options.file.display()))
             .help("name one file")
             .into());
     }
-    let entries: Vec<&CompiledRun> = suites.iter().flat_map(|suite| &suite.entries).collect();
+    let entries = suites.iter().flat_map(|suite| &suite.entries);
     let mut errors = failures(job, suites);
-    errors.extend(entries.iter().filter_map(|entry| entry.protocol.as_ref().err()).flatten().cloned());
+    errors.extend(entries.filter_map(|entry| entry.protocol.as_ref().err()).flatten().cloned());
     if !errors.is_empty() {
         errors.push(Diagnostic::error("nothing is made until the examples pass").help("`scn check` says more"));
         return Err(Abort::Errors(errors));
     }
-    let mut usable = Vec::new();
+    Ok(())
+}
+
+/// The generators that the examples give, and why other runs give none. It is an error if no run has one.
+fn usable_generators(suites: &[Suite]) -> Result<(Vec<ProblemGenerator>, Vec<Diagnostic>), Abort> {
+    let entries: Vec<&CompiledRun> = suites.iter().flat_map(|suite| &suite.entries).collect();
+    let (mut usable, mut errors) = (Vec::new(), Vec::new());
     for generator in learn_generators(&entries, &[], UnstatedPolicy::Tested, Visibility::AsExamples) {
         match generator {
             Ok(generator) => usable.push(generator),
@@ -172,12 +218,6 @@ fn usable_generators(
         }
     }
     if usable.is_empty() { Err(Abort::Errors(errors)) } else { Ok((usable, errors)) }
-}
-
-/// What `scn check` would report.
-fn failures(job: &Job, suites: &[Suite]) -> Vec<Diagnostic> {
-    let files = Checker { explains: false, ..job.checker.clone() }.judge(suites);
-    files.into_iter().flat_map(|file| file.runs).flat_map(|run| run.failures).take(20).collect()
 }
 
 /// Fails unless `text` would pass `scn check` as the file `path`.
@@ -192,8 +232,11 @@ fn check_text(job: &Job, path: &Path, text: &str) -> Result<(), Abort> {
 }
 
 /// The file's first line, which says how to make it again.
-fn header(GenerateOptions { file, count, seed, size, .. }: &GenerateOptions, filter: Option<&String>) -> String {
-    let mut flags = format!("--count {count}");
+fn header(
+    GenerateOptions { file, count, versions, seed, size, .. }: &GenerateOptions,
+    filter: Option<&String>,
+) -> String {
+    let mut flags = versions.map_or(format!("--count {count}"), |versions| format!("--versions {versions}"));
     flags.extend(size.map(|size| format!(" --size {size}")));
     let texts = [("filter", filter), ("seed", Some(seed).filter(|seed| !seed.is_empty()))];
     flags.extend(texts.into_iter().filter_map(|(flag, text)| Some(format!(" --{flag} {}", Text::literal(text?)))));

@@ -22,6 +22,8 @@ const STEPS_PER_TURN: usize = 25;
 const TURNS: usize = 120;
 /// A mutant that there is little hope of catching gets one in so many turns.
 const TURNS_PER_LONG_SHOT: usize = 8;
+/// A mistake that many students make gets so many turns at once.
+const TURNS_OF_USUAL_MISTAKE: usize = 4;
 /// Changes that are tried to make one problem catch more.
 const IMPROVEMENTS: usize = 200;
 const MOST_KNOWN: usize = 200;
@@ -198,8 +200,11 @@ impl<'m> CounterexampleSearch<'m> {
                 mutants[*mutant].kind() == *kind && (is_promising || turn % TURNS_PER_LONG_SHOT == 0)
             };
             let uncaught: Vec<usize> = self.uncaught().into_iter().filter(has_turn).collect();
-            if let Some(&mutant) = self.rng.pick(&uncaught).filter(|_| self.budget.left() > 0) {
-                self.hill_climb(mutant);
+            let Some(&mutant) = self.rng.pick(&uncaught) else { continue };
+            for _ in 0..if mutants[mutant].is_usual() { TURNS_OF_USUAL_MISTAKE } else { 1 } {
+                if self.budget.left() > 0 && !self.catchable.contains(&mutant) {
+                    self.hill_climb(mutant);
+                }
             }
         }
     }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{ProblemGenerator, SuitePlan, file_text};
 use crate::base::source::{Source, Text};
 use crate::host::output::{OutputKind, checksum, existing_text, foreign_or_edited};
 use crate::lang::syntax::files_named;
@@ -40,8 +39,11 @@ fn has_own_checksum(text: &str) -> bool {
     }
 }
 
+/// A function that writes scenarios with the paths of their example. It is told how to name a file that it imports.
+pub type ScenarioWriter<'a> = dyn Fn(&dyn Fn(&Path) -> String) -> String + 'a;
+
 /// The scenarios, with every path leading from `folder`, which is canonical.
-pub fn scenarios_text(generators: &[ProblemGenerator], plan: &SuitePlan, example: &Path, folder: &Path) -> String {
+pub fn scenarios_text(write: &ScenarioWriter, example: &Path, folder: &Path) -> String {
     let from_folder = |path: &Path| {
         // A file's own paths lead from where it is named, so a link to it must stay one.
         let real_folder = path.parent().map(|parent| parent.join(".")).and_then(|parent| parent.canonicalize().ok());
@@ -49,7 +51,7 @@ pub fn scenarios_text(generators: &[ProblemGenerator], plan: &SuitePlan, example
         let relative = pathdiff::diff_paths(&whole, folder).unwrap_or(whole);
         relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     };
-    let mut text = file_text(generators, plan, &example.file_stem().unwrap_or_default().to_string_lossy(), from_folder);
+    let mut text = write(&from_folder);
     let source = Source::new(example, text.clone());
     for name in files_named(&source).iter().rev() {
         text.replace_range(name.span.range(), &Text::literal(&from_folder(&source.folder().join(&name.text))));

@@ -9,6 +9,8 @@
 //! 2. `mutants.rs` lists wrong programs, such as the one with `ties lifo`.
 //! 3. `counterexamples.rs` draws and changes maps until that mutant prints another count, and shrinks the map.
 //! 4. `plan.rs` chooses the scenarios of the suite, and `output.rs` writes them.
+//!
+//! `versions` draws the same parts for another end: a written question, again and again and as hard.
 
 pub mod command;
 mod counterexamples;
@@ -27,6 +29,7 @@ pub mod report;
 mod templates;
 mod text;
 mod varying_parts;
+mod versions;
 
 pub use counterexamples::CounterexampleSearch;
 pub use family::{RulesId, Visibility};
@@ -37,3 +40,4 @@ pub use output::{file_text, made_up_suite, pasted_scenario};
 pub use plan::{SuitePlan, SuiteRequest, ordinary_problem};
 pub use problem::MadeUpProblem;
 pub use text::MadeUpCase;
+pub use versions::MOST_VERSIONS;

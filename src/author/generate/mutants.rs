@@ -46,6 +46,11 @@ impl Mutant {
         (self.convention, &self.setting.key, if is_apart { self.line() } else { "" })
     }
 
+    /// Whether it is one of the usual ways in which a program misses the best path.
+    pub(super) fn is_usual(&self) -> bool {
+        ["stop at_generation", "duplicates keep_first"].contains(&self.line())
+    }
+
     /// Whether it finds a best path as surely as `example` does, given a consistent heuristic.
     pub fn keeps_best_cost(&self, example: &ExampleRun) -> bool {
         self.convention

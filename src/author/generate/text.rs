@@ -39,11 +39,7 @@ impl SharedSettings {
         let kept: Vec<Arc<Setting>> =
             local_layers.iter().flat_map(|layer| &layer.settings).filter(is_in_force).cloned().collect();
         let mut lines = Vec::new();
-        for setting in &kept {
-            let text =
-                outside_loop(setting, spec, settings).replace(&format!("\n{}", setting.span.indentation()), "\n");
-            put(&mut lines, SettingText { key: setting.key.clone(), text });
-        }
+        kept.iter().for_each(|setting| put(&mut lines, written_line(setting, spec, settings)));
         let file_of =
             |name: &str| Some(rules.iter().find(|rules| rules.name.text == name)?.name.span.source.path.clone());
         let uses = local_layers
@@ -89,6 +85,12 @@ impl SharedSettings {
     pub(super) fn use_lines(&self) -> Vec<String> {
         self.uses.iter().map(|(name, _)| format!("use {name}")).collect()
     }
+}
+
+/// `setting` as a scenario outside any loop would have it, at the margin.
+pub(super) fn written_line(setting: &Setting, spec: &RunSpec, settings: &Settings) -> SettingText {
+    let text = outside_loop(setting, spec, settings).replace(&format!("\n{}", setting.span.indentation()), "\n");
+    SettingText { key: setting.key.clone(), text }
 }
 
 /// The text of `setting` with its paths and its name filled in, as they are templates only inside a loop.

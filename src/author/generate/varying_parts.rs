@@ -107,7 +107,14 @@ impl PartFinder<'_> {
         others.iter().filter(|key| examples[0].names_places(key)).for_each(|key| self.keep_setting(key));
         let is_read_as_text = self.first.is_sent() && self.first.protocol.call.is_none();
         let sent = is_read_as_text.then(|| self.templates.sizes_of_world());
-        let request = PartRequest { examples: &examples, free_endpoints: &free_ends, keeps_size, sent, guarantee };
+        let request = PartRequest {
+            examples: &examples,
+            free_endpoints: &free_ends,
+            keeps_size,
+            is_version: false,
+            sent,
+            guarantee,
+        };
         let name = match space.backdrop() {
             Geometry::Map(_) => "the map",
             Geometry::Nodes(_) => "the graph, with any table of h",

@@ -7,7 +7,7 @@ use crate::check::model::{Measure, ResultValue, Run, SEARCH};
 use crate::host::command::{Abort, Console};
 use crate::lang::expr::{Fault, fault};
 use crate::lang::syntax::Key;
-use crate::picture::{self, Coverage, Numbering};
+use crate::picture::{self, Coverage, FrontierTable, Numbering};
 use crate::solve::engine::{Engine, EnginePlan, solve, solve_without_warm_up};
 use crate::solve::search::{Limits, Meter};
 
@@ -56,7 +56,8 @@ fn describe(
         let error = fault(format!("this numbers the cells of a grid, and the run has a {}", space.name()));
         return Err(error.help("`--show frontier` and `--trace` work for any world").into());
     }
-    let table = (show == Some(Show::Frontier)).then(|| picture::frontier_table(run, limits)).transpose()?;
+    let table = (show == Some(Show::Frontier)).then(|| FrontierTable::new(run, limits)).transpose()?;
+    let table = table.map(|table| table.text());
     if let Some(why) = space.why_unsolvable() {
         return Ok(with_picture(format!("solved: false\n{why}, so there is no path\n"), table));
     }

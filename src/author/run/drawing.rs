@@ -7,13 +7,13 @@ use crate::host::command::{Abort, Console};
 use crate::host::output::{OutputKind, existing_text};
 use crate::picture::{self, HtmlPage};
 
-/// A drawing is an SVG figure of one run, or an HTML page that steps through several.
-pub enum Drawing {
+/// A picture file is an SVG figure of one run, or an HTML page that steps through several.
+pub enum PictureFile {
     Figure,
     Page,
 }
 
-impl OutputKind for Drawing {
+impl OutputKind for PictureFile {
     fn is_in(&self, path: &Path) -> bool {
         match self {
             Self::Figure => picture::is_figure(&existing_text(path)),

@@ -1,16 +1,17 @@
 //! `scn run`: compiled runs come in, and their results, traces or pictures go out. Expectations are ignored.
 //!
-//! Begin at [`run`], which hands each run to `describe` (the usual text), `trace` or `drawing`.
+//! Begin at [`run`], which hands each run to `describe` (the usual text), `json`, `trace` or `drawing`.
 
 mod describe;
 mod drawing;
+mod json;
 mod options;
 mod trace;
 
 use std::path::PathBuf;
 
-use drawing::{Drawing, announce};
-pub use options::{RunOptions, Show};
+use drawing::{PictureFile, announce};
+pub use options::{RunFormat, RunOptions, Show};
 
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::{count, quote};
@@ -31,9 +32,12 @@ pub fn run(
     job.checker.compiler.keeps_expectations = false;
     job.perform(console, || {
         let suites = job.compile();
+        if options.format == RunFormat::Json {
+            return json::print(&job, &suites, options, console);
+        }
         let guard =
             if options.draws() { job.guard(&suites, staff_files(), options.is_forced) } else { OutputGuard::default() };
-        for (path, kind) in [(&options.svg, Drawing::Figure), (&options.html, Drawing::Page)] {
+        for (path, kind) in [(&options.svg, PictureFile::Figure), (&options.html, PictureFile::Page)] {
             path.iter().try_for_each(|path| guard.check(path, &kind))?;
         }
         show_runs(&job, &suites, options, &guard, console)
@@ -74,8 +78,8 @@ fn show_runs(
         } else if let Some(path) = options.svg.as_ref().filter(|_| index == drawn) {
             let figure =
                 if options.is_unsolved { picture::unsolved_figure(run) } else { picture::solved_figure(run, limits) };
-            if let Ok(svg) = &figure {
-                guard.write(path, &Drawing::Figure, svg)?;
+            if let Ok(figure) = &figure {
+                guard.write(path, &PictureFile::Figure, figure.svg())?;
                 announce(path, which_run(run, runs.len()), console)?;
             }
             result = result.and(figure.map(drop));
@@ -86,7 +90,7 @@ fn show_runs(
         runner.progress.advance();
     }
     if let Some((page, path)) = page.filter(|page| !page.is_empty()).zip(options.html.as_ref()) {
-        guard.write(path, &Drawing::Page, page.html())?;
+        guard.write(path, &PictureFile::Page, page.html())?;
         announce(path, page.remark(), console)?;
     }
     if left_out > 0 {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 /// These are the options of `scn run`.
 pub struct RunOptions {
     pub file: PathBuf,
+    pub format: RunFormat,
     /// Whether only the expansions are printed.
     pub traces: bool,
     pub show: Option<Show>,
@@ -38,4 +39,11 @@ pub enum Show {
     H,
     F,
     Frontier,
+}
+
+/// This is the form in which `scn run` prints results.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum RunFormat {
+    Terminal,
+    Json,
 }

@@ -16,15 +16,18 @@ pub fn strategy(
     errors: &mut Diagnostics,
 ) -> Option<Strategy> {
     let settings = environment.settings;
-    let algorithm = errors.keep(settings.choice(&Key::Search, &Algorithm::NAMED));
+    let algorithm = errors.keep(algorithm(settings));
     let stop = errors.keep(settings.choice(&Key::Stop, &StopRule::NAMED));
     let mut switch = |key| errors.keep(settings.switch(&key));
     let (count_goal, count_start) = (switch(Key::CountGoal), switch(Key::CountStart));
     let duplicates = errors.keep(duplicates(settings));
     let (ties, lifo) = ties(environment, world, errors);
-    let written_depth =
-        settings.expr(&Key::DepthLimit).filter(|depth| world.is_some() || matches!(depth.kind, ExprKind::Number(_)));
-    let depth_limit = errors.keep(written_depth.map(|depth| depth_limit(depth, environment)).transpose());
+    let mut count = |key: Key, what: &str, least: u32| {
+        let written = settings.expr(&key).filter(|count| world.is_some() || matches!(count.kind, ExprKind::Number(_)));
+        errors.keep(written.map(|count| whole_number(count, what, least, environment)).transpose())
+    };
+    let depth_limit = count(Key::DepthLimit, "`depth_limit`", 0);
+    let beam_width = count(Key::Search, "the width of a beam", 1);
     let default = Strategy::default();
     let algorithm = algorithm?.unwrap_or(default.algorithm);
 
@@ -37,13 +40,25 @@ pub fn strategy(
         count_goal: count_goal?.unwrap_or(default.count_goal),
         count_start: count_start?.unwrap_or(default.count_start),
         depth_limit: depth_limit?,
+        beam_width: beam_width?,
     })
 }
 
-fn depth_limit(expr: &Expr, environment: Environment) -> Result<u32, Diagnostic> {
-    let depth = environment.number(expr)?.as_whole().and_then(|depth| u32::try_from(depth).ok());
-    depth.ok_or_else(|| {
-        Diagnostic::at(&expr.span, format!("`depth_limit` must be a whole number from 0 to {}", u32::MAX))
+/// The value of `search` is an expression only if that is the width of a beam.
+fn algorithm(settings: &Settings) -> Result<Option<Algorithm>, Diagnostic> {
+    let Some(search) = settings.get(&Key::Search) else { return Ok(None) };
+    match settings.choice(&Key::Search, &Algorithm::NAMED)? {
+        None => Ok(Some(Algorithm::Beam)),
+        Some(algorithm) if algorithm.has_beam() => Err(Diagnostic::at(&search.span, "a beam needs a width")
+            .help("write `search beam 2` to expand two entries of each depth")),
+        algorithm => Ok(algorithm),
+    }
+}
+
+fn whole_number(expr: &Expr, what: &str, least: u32, environment: Environment) -> Result<u32, Diagnostic> {
+    let number = environment.number(expr)?.as_whole().and_then(|number| u32::try_from(number).ok());
+    number.filter(|number| *number >= least).ok_or_else(|| {
+        Diagnostic::at(&expr.span, format!("{what} must be a whole number from {least} to {}", u32::MAX))
     })
 }
 

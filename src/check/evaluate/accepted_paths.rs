@@ -34,6 +34,7 @@ impl AcceptedPaths {
             Objective::None if algorithm.takes_deepest() => {
                 Self::None("`search depth_first` does not look for a best path")
             }
+            Objective::None if algorithm.has_beam() => Self::None("`search beam` does not look for a best path"),
             Objective::None => Self::None("`search greedy` does not look for a best path"),
             Objective::Cheapest if algorithm.needs_heuristic() && overestimates() => {
                 Self::None("the heuristic is not admissible")

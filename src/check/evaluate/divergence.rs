@@ -112,6 +112,9 @@ impl Divergence {
             _ if !run.strategy.algorithm.keeps_frontier() => {
                 divergence.notes.push(depth_first_reason(run, &history, (event_index, taken), expected))
             }
+            (None, None) if history.is_beyond_beam(expected, event_index) => {
+                divergence.notes.push(format!("{name} was dropped, as the beam was full at its depth"))
+            }
             (Some(expected_entry), _)
                 if earlier.is_none()
                     || !run.strategy.duplicates.drops_copies()
@@ -221,11 +224,12 @@ fn why_first(run: &Run, history: &Recorded, first: u32, second: u32) -> String {
 /// What it means that `decider` put an entry before another.
 pub fn describe_deciding_rule(run: &Run, decider: DecidingRule) -> String {
     let strategy = &run.strategy;
-    let rank = strategy.algorithm.rank_name();
+    let (rank, names) = (strategy.algorithm.rank_name(), strategy.algorithm.rank_names());
     let better = if strategy.algorithm.takes_deepest() { "greater" } else { "lower" };
-    let tied = if strategy.ties.is_empty() { rank.into() } else { format!("{rank} and on every tie key") };
+    let tied = if strategy.ties.is_empty() { rank.clone() } else { format!("{rank} and on every tie key") };
     match decider {
-        DecidingRule::Search => format!("it has the {better} {rank}"),
+        DecidingRule::Search(0) => format!("it has the {better} {}", names[0]),
+        DecidingRule::Search(_) => format!("they tie on {}, and it has the lower {}", names[0], names[1]),
         DecidingRule::Tie(key) => {
             format!("they tie on {rank}, and the tie key `{}` prefers it", strategy.ties[key].text)
         }

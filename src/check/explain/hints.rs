@@ -95,7 +95,7 @@ fn above_optimum(evaluation: &Evaluation) -> Option<Vec<String>> {
         .find_map(|visit| HeuristicFlaw::of_estimate(problem, &visit.state, visit.h, best.cost - visit.g));
     Some(match (strategy.algorithm.ranking(), overestimate) {
         _ if strategy.algorithm.objective() != Objective::Cheapest => {
-            vec![format!("{above}: `search {}` does not look for the cheapest path", strategy.algorithm.name())]
+            vec![format!("{above}: `search {}` does not look for the cheapest path", strategy.search_name())]
         }
         _ if strategy.depth_limit.is_some_and(|depth| best.moves.len() > depth as usize) => {
             vec![format!(

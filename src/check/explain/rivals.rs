@@ -144,7 +144,7 @@ impl Convention {
             Self::Coordinates => of_world(WorldConvention::Coordinates),
             Self::Corners => of_world(WorldConvention::Corners),
             Self::Walls => of_world(WorldConvention::Walls),
-            Self::Search => strategy.algorithm.name().into(),
+            Self::Search => strategy.search_name(),
             Self::CountBlank => of_world(WorldConvention::CountBlank),
             Self::Heuristic | Self::Cost | Self::Mistake => written(run, &self.key()).into(),
         };
@@ -164,7 +164,7 @@ impl Convention {
             Self::Stop => names(&StopRule::NAMED),
             Self::Ties => {
                 // Entries that tie are equal in the search's own measure.
-                let keys = TIE_KEYS.into_iter().filter(|key| *key != algorithm.rank_name());
+                let keys = TIE_KEYS.into_iter().filter(|key| !algorithm.rank_names().contains(key));
                 let keys = keys.flat_map(|key| [format!("low {key}"), format!("high {key}")]);
                 ["fifo".into(), "lifo".into()].into_iter().chain(keys).collect()
             }
@@ -175,7 +175,7 @@ impl Convention {
             Self::Corners => space.rivals(WorldConvention::Corners),
             Self::Walls if run.settings.get(&Key::Walls).is_some() => Vec::new(),
             Self::Walls => space.rivals(WorldConvention::Walls),
-            Self::Search => names(&Algorithm::NAMED),
+            Self::Search => searches(run),
             Self::CountBlank | Self::Heuristic if !algorithm.needs_heuristic() => Vec::new(),
             Self::CountBlank => space.rivals(WorldConvention::CountBlank),
             Self::Heuristic => with_other_distances(run),
@@ -183,6 +183,14 @@ impl Convention {
             Self::Mistake => Vec::new(),
         }
     }
+}
+
+/// The values of `search` that need no width and, for a beam, the widths beside its own.
+fn searches(run: &Run) -> Vec<String> {
+    let plain = Algorithm::NAMED.into_iter().filter(|(_, algorithm)| !algorithm.has_beam());
+    let widths = run.strategy.beam_width.into_iter().flat_map(|width| [width - 1, width.saturating_add(1)]);
+    let beams = widths.filter(|width| *width > 0).map(|width| format!("beam {width}"));
+    beams.chain(plain.map(|(name, _)| name.into())).collect()
 }
 
 /// The values of `duplicates` that `run` could have.

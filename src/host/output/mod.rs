@@ -4,11 +4,13 @@
 //! writes so that a failure loses nothing. [`rewrite`] is for commands that edit a scenario in place.
 
 mod atomic;
+mod folder;
 mod guard;
 mod kind;
 mod rewrite;
 
 pub use atomic::create_unless_present;
+pub use folder::{OutputFolder, file_stem};
 pub use guard::{OutputGuard, input_files, is_same_file, unwritable};
 pub use kind::{OutputKind, checksum, existing_text, foreign_or_edited};
 pub use rewrite::{edited, rewrite};

@@ -195,7 +195,7 @@ pub static KEYWORDS: &[Keyword] = &[
         .means("A move exists only if this is true of the state that it leads to.")
         .by_default("true"),
     setting("show", Key::Show, &["show \"{here} with {fuel}\""]).means("How a state with variables is printed."),
-    setting("search", Key::Search, &["search astar"])
+    setting("search", Key::Search, &["search astar", "search beam 2"])
         .means("Which entry of the frontier is taken next.")
         .by_default("astar"),
     setting("ties", Key::Ties, &["ties low h, fifo"])

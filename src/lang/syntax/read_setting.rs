@@ -20,6 +20,7 @@ pub(super) fn read_setting(node: &ParseNode) -> Result<Setting, Diagnostic> {
             (Key::World, parts[0].word().choose("puzzle", &[("tiles", ())]).map(|()| SettingValue::Puzzle)?)
         }
         Rule::formula => (key_of(&parts[0]), SettingValue::Expr(read_expr(&parts[1])?)),
+        Rule::beam => (Key::Search, SettingValue::Expr(read_expr(&parts[0])?)),
         Rule::choice => (key_of(&parts[0]), SettingValue::Word(parts[1].word())),
         Rule::template => (key_of(&parts[0]), SettingValue::Texts(vec![parts[1].text_source()])),
         Rule::arguments => (Key::Arguments, SettingValue::Texts(parts.iter().map(ParseNode::text_source).collect())),

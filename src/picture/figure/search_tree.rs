@@ -1,6 +1,7 @@
 //! A figure of a search tree.
 
-use super::canvas::*;
+use super::canvas::Canvas;
+use super::drawing::*;
 use super::summary::summary;
 use crate::base::source::wording::shorten;
 use crate::check::model::Run;
@@ -23,13 +24,13 @@ enum EntryStatus {
     Discarded,
 }
 
-fn style(status: EntryStatus, is_on_path: bool) -> String {
+fn style(status: EntryStatus, is_on_path: bool) -> Style {
     match status {
         EntryStatus::Expanded(_) if is_on_path => outlined(PALE_BLUE, VERMILION, 2.6),
         _ if is_on_path => outlined(PAPER, VERMILION, 2.6),
         EntryStatus::Expanded(_) => outlined(PALE_BLUE, BLUE, 1.3),
-        EntryStatus::Waiting => outlined(PAPER, ORANGE, 1.6) + r#" stroke-dasharray="5 3""#,
-        EntryStatus::Discarded => outlined("#f3f5f7", RULE, 1.0),
+        EntryStatus::Waiting => outlined(PAPER, ORANGE, 1.6).dashed(),
+        EntryStatus::Discarded => outlined(PALE_GREY, RULE, 1.0),
     }
 }
 
@@ -48,7 +49,7 @@ fn statuses(replay: &Replay) -> Vec<EntryStatus> {
     statuses
 }
 
-pub fn draw(run: &Run, replay: &Replay) -> String {
+pub fn draw(run: &Run, replay: &Replay) -> Drawing {
     let entries = &replay.history.entries[..replay.history.entries.len().min(MOST_NODES)];
     let (across, statuses, path) = (places_across(replay, entries.len()), statuses(replay), replay.path());
     let states: Vec<Vec<String>> = entries.iter().map(|entry| state_lines(run, &entry.visit.state)).collect();
@@ -76,7 +77,7 @@ pub fn draw(run: &Run, replay: &Replay) -> String {
         [(x, y + node_size.1), top_middle(index)]
     };
     for (index, _) in children() {
-        let (colour, width) = if is_on_path(index) { (VERMILION, 2.6) } else { ("#98a2ae", 1.1) };
+        let (colour, width) = if is_on_path(index) { (VERMILION, 2.6) } else { (Colour(0x999999), 1.1) };
         canvas.line(&ends(index), colour, width);
     }
     let is_board = states.iter().any(|lines| lines.len() > 1);
@@ -89,18 +90,24 @@ pub fn draw(run: &Run, replay: &Replay) -> String {
     for (index, lines) in states.iter().enumerate() {
         let ((x, y), status) = (top_middle(index), statuses[index]);
         let ink = if status == EntryStatus::Discarded { GREY } else { INK };
-        canvas.rectangle((x - node_size.0 / 2.0, y), node_size, 6.0, &style(status, is_on_path(index)));
+        canvas.rectangle((x - node_size.0 / 2.0, y), node_size, 6.0, style(status, is_on_path(index)));
         for (row, line) in lines.iter().enumerate() {
-            canvas.text((x, y + 14.0 + LINE * row as f64), 13.0, ink, if is_board { MONOSPACE } else { BOLD }, line);
+            canvas.text(
+                (x, y + 14.0 + LINE * row as f64),
+                13.0,
+                ink,
+                if is_board { Font::Monospace } else { Font::Bold },
+                line,
+            );
         }
-        canvas.text((x, y + node_size.1 - 23.0), 11.0, ink, "", &numbers[index][0]);
-        canvas.text((x, y + node_size.1 - 10.0), 11.0, ink, BOLD, &numbers[index][1]);
+        canvas.text((x, y + node_size.1 - 23.0), 11.0, ink, Font::Plain, &numbers[index][0]);
+        canvas.text((x, y + node_size.1 - 10.0), 11.0, ink, Font::Bold, &numbers[index][1]);
         if let EntryStatus::Expanded(Some(number)) = status {
-            badge(&mut canvas, (x - node_size.0 / 2.0, y), &number.to_string());
+            canvas.badge((x - node_size.0 / 2.0, y), &number.to_string());
         }
     }
 
-    canvas.key("order of expansion", |canvas| badge(canvas, (0.0, 0.0), "n"));
+    canvas.key("order of expansion", |canvas| canvas.badge((0.0, 0.0), "n"));
     let discarded = if replay.is_depth_first() { "over the bound" } else { "replaced or dropped" };
     let keys = [
         (!path.is_empty(), style(EntryStatus::Expanded(None), true), "path"),
@@ -108,11 +115,11 @@ pub fn draw(run: &Run, replay: &Replay) -> String {
         (statuses.contains(&EntryStatus::Discarded), style(EntryStatus::Discarded, false), discarded),
     ];
     for (_, style, meaning) in keys.iter().filter(|(is_used, ..)| *is_used) {
-        canvas.key(meaning, |canvas| canvas.rectangle((-9.0, -7.0), (18.0, 14.0), 3.0, style));
+        canvas.key(meaning, |canvas| canvas.rectangle((-9.0, -7.0), (18.0, 14.0), 3.0, *style));
     }
     canvas.remark((entries.len() < statuses.len()).then(|| format!("only the first {MOST_NODES} entries are drawn")));
     let beginning = || format!("only the beginning: the first {} expansions", replay.history.expansions().count());
     let far = extent((0..entries.len()).map(top_middle));
-    let size = (far.0 + node_size.0 / 2.0 + 2.0, far.1 + node_size.1 + 4.0);
-    canvas.finish(&run.name, &replay.outcome.as_ref().map_or_else(beginning, summary), size)
+    canvas.size = (far.0 + node_size.0 / 2.0 + 2.0, far.1 + node_size.1 + 4.0);
+    canvas.framed(&run.name, &replay.outcome.as_ref().map_or_else(beginning, summary))
 }

@@ -80,14 +80,27 @@ export class Narrator {
     return `${inherited}Both date from step ${added[own]}, so that means ${side} in the move order: ${order}.`;
   }
 
-  /** The copies that are dropped just before `step`. @param {number} step @returns {Phrase} */
+  /** Why an entry is dropped. @param {number} entry */
+  whyDropped(entry) {
+    const isBeyondBeam = this.timeline.beyondBeam.has(entry);
+    return isBeyondBeam ? `the beam of ${this.run.rules.beamWidth} is full at that depth` : "that state is expanded already";
+  }
+
+  /** The first few of `entries`. @param {number[]} entries */
+  some(entries) {
+    const named = joined(entries.slice(0, MOST_DROPPED_NAMED).map((entry) => this.entry(entry)), ", ");
+    return say`${named}${entries.length > MOST_DROPPED_NAMED ? ` and ${entries.length - MOST_DROPPED_NAMED} more` : ""}`;
+  }
+
+  /** The entries that are dropped just before `step`. @param {number} step @returns {Phrase} */
   dropped(step) {
-    const copies = this.run.rules.isDepthFirst ? [] : this.run.steps.dropped[step];
-    if (copies.length === 0) return [];
-    const named = joined(copies.slice(0, MOST_DROPPED_NAMED).map((entry) => this.entry(entry)), ", ");
-    const more = copies.length > MOST_DROPPED_NAMED ? ` and ${copies.length - MOST_DROPPED_NAMED} more` : "";
-    if (copies.length === 1) return say`First a copy of ${named} is dropped, as that state is expanded already. `;
-    return say`First copies of ${named}${more} are dropped, as those states are expanded already. `;
+    const all = this.run.rules.isDepthFirst ? [] : this.run.steps.dropped[step];
+    const [beyond, copies] = [true, false].map((wanted) => all.filter((entry) => this.timeline.beyondBeam.has(entry) === wanted));
+    const sentences = [];
+    if (beyond.length > 0) sentences.push(say`${this.some(beyond)} ${beyond.length === 1 ? "is" : "are"} dropped, as ${this.whyDropped(beyond[0])}. `);
+    if (copies.length === 1) sentences.push(say`First a copy of ${this.some(copies)} is dropped, as that state is expanded already. `);
+    if (copies.length > 1) sentences.push(say`First copies of ${this.some(copies)} are dropped, as those states are expanded already. `);
+    return sentences.flat();
   }
 
   /** What this step means for the goal, and for the end of the search. @param {number} step @returns {Phrase} */
@@ -153,7 +166,7 @@ export class Narrator {
     const isTwin = timeline.shareState(guess, taken) && timeline.value(guess, "g") === timeline.value(taken, "g");
     if (isTwin) return { isRight: true, words: ["Right."] };
     if (this.run.steps.dropped[step].includes(guess)) {
-      return { isRight: false, words: say`Not quite. ${this.entry(guess)} is taken first, but dropped, as that state is expanded already.` };
+      return { isRight: false, words: say`Not quite. ${this.entry(guess)} is taken first, but dropped, as ${this.whyDropped(guess)}.` };
     }
     return { isRight: false, words: say`No. ${this.entry(taken)} comes ${this.aheadOf(taken, guess)}` };
   }

@@ -41,7 +41,9 @@ export function describeEntry(timeline, entry, step) {
     return;
   }
   const { rules } = timeline.run;
-  const [path, dropped] = [timeline.lineage(entry), rules.isDepthFirst ? "over the bound" : "dropped as a copy"];
+  const path = timeline.lineage(entry);
+  const why = timeline.beyondBeam.has(entry) ? "dropped from the beam" : "dropped as a copy";
+  const dropped = rules.isDepthFirst ? "over the bound" : why;
   const standing = {
     future: "",
     frontier: "waiting",

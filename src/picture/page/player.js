@@ -67,7 +67,7 @@ export class Player {
       page.runs.length < page.total && `this page holds ${page.runs.length} of the file's ${page.total} runs`,
     ];
     show({ remark: [...omissions, this.view?.remark].filter(Boolean).join("; ") });
-    const keys = [...(this.view?.keys ?? []), !rules.isDepthFirst && "rival", (rules.dropsCopies || rules.isDepthFirst) && "struck"];
+    const keys = [...(this.view?.keys ?? []), !rules.isDepthFirst && "rival", (rules.dropsCopies || rules.isDepthFirst || rules.beamWidth !== null) && "struck"];
     for (const item of part("legend").querySelectorAll("li")) item.hidden = Boolean(item.dataset.key) && !keys.includes(item.dataset.key ?? "");
     this.draw();
   }

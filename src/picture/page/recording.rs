@@ -11,7 +11,7 @@ use crate::base::number::Number;
 use crate::check::model::Run;
 use crate::lang::expr::Fault;
 use crate::picture::replay::Replay;
-use crate::solve::search::{Limits, State};
+use crate::solve::search::{DropReason, Limits, State};
 
 /// One run's search, in the form that the page's script replays.
 #[derive(Serialize)]
@@ -49,6 +49,7 @@ struct Summary {
 
 /// The frontier entries of a search, as columns with an item for each entry.
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Entries {
     state: Vec<usize>,
     parent: Vec<i64>,
@@ -59,6 +60,8 @@ struct Entries {
     added: Vec<usize>,
     /// The step at which it leaves the frontier.
     gone: Vec<i64>,
+    /// This is no column: it lists the entries that a full beam drops.
+    beyond_beam: Vec<usize>,
 }
 
 /// The steps of a search, as columns with an item for each step.
@@ -81,6 +84,9 @@ impl Recording {
         let mut states = IndexSet::<&State>::new();
         let (mut numbers, mut entries) = (NumberTexts::default(), Entries::default());
         for record in &history.entries {
+            if record.drop_reason == Some(DropReason::BeamFull) {
+                entries.beyond_beam.push(entries.state.len());
+            }
             entries.state.push(states.insert_full(&record.visit.state).0);
             entries.parent.push(or_never(Some(record.parent)));
             entries.g.push(numbers.index_of(record.visit.g));

@@ -26,6 +26,7 @@ pub struct Rules {
     duplicates: &'static str,
     stop: &'static str,
     depth_limit: Option<u32>,
+    beam_width: Option<u32>,
 }
 
 /// One rule by which an entry can come before another, in words.
@@ -38,24 +39,27 @@ struct DecidingReason {
 
 /// The index of `decider` in `Rules::deciders`.
 pub fn decider_index(run: &Run, decider: DecidingRule) -> usize {
+    let ranks = run.strategy.algorithm.rank_names().len();
     match decider {
-        DecidingRule::Search => 0,
-        DecidingRule::Tie(key) => 1 + key,
-        DecidingRule::Age => 1 + run.strategy.ties.len(),
+        DecidingRule::Search(index) => index,
+        DecidingRule::Tie(key) => ranks + key,
+        DecidingRule::Age => ranks + run.strategy.ties.len(),
     }
 }
 
 impl Rules {
     pub fn new(run: &Run) -> Self {
         let strategy = &run.strategy;
-        let (measure, is_depth_first) = (strategy.algorithm.rank_name(), !strategy.algorithm.keeps_frontier());
+        let (ranks, is_depth_first) = (strategy.algorithm.rank_names(), !strategy.algorithm.keeps_frontier());
+        let measure = ranks[ranks.len() - 1];
         let measure_of = |decider: DecidingRule| match decider {
             DecidingRule::Tie(key) if matches!(strategy.ties[key].key, TieKey::G) => Some("g"),
             DecidingRule::Tie(key) if matches!(strategy.ties[key].key, TieKey::H) => Some("h"),
+            DecidingRule::Search(index) if ranks[index] != measure => Some(ranks[index]),
             _ => None,
         };
-        let all = [DecidingRule::Search]
-            .into_iter()
+        let all = (0..ranks.len())
+            .map(DecidingRule::Search)
             .chain((0..strategy.ties.len()).map(DecidingRule::Tie))
             .chain([DecidingRule::Age]);
         let deciders: Vec<DecidingReason> = all
@@ -65,7 +69,11 @@ impl Rules {
             })
             .collect();
         let has_h = measure == "f" || deciders.iter().any(|decider| decider.measure == Some("h"));
-        let others = ["g"].into_iter().chain(has_h.then_some("h")).filter(|column| *column != measure);
+        let others = ["g"]
+            .into_iter()
+            .chain(strategy.beam_width.map(|_| "depth"))
+            .chain(has_h.then_some("h"))
+            .filter(|column| *column != measure);
         let conventions = [Convention::Search, Convention::Ties, Convention::Duplicates, Convention::Stop];
         let conventions =
             conventions.into_iter().filter(|convention| !is_depth_first || *convention != Convention::Ties);
@@ -81,6 +89,7 @@ impl Rules {
             duplicates: strategy.duplicates.name(),
             stop: strategy.stop.name(),
             depth_limit: strategy.depth_limit,
+            beam_width: strategy.beam_width,
         }
     }
 }

@@ -11,7 +11,7 @@
  * @property {string[]} states
  * @property {string[]} numbers
  * @property {string[]} bounds
- * @property {Record<"state" | "parent" | Measure | "added" | "gone", number[]>} entries
+ * @property {Record<"state" | "parent" | Measure | "added" | "gone" | "beyondBeam", number[]>} entries
  * @property {Record<"taken" | "expanded" | "runnerUp" | "round", number[]> & {dropped: number[][]}} steps
  * @property {Record<"first" | "via" | "fate" | "entry" | "other" | "g", number[]> & {moves: string[]}} children
  * @property {number[]} inOrder
@@ -32,6 +32,7 @@
  * @property {string} duplicates
  * @property {string} stop
  * @property {number | null} depthLimit
+ * @property {number | null} beamWidth
  *
  * @typedef {object} MapData
  * @property {number} width
@@ -66,6 +67,8 @@ export class Timeline {
     /** By entry: its index in `inOrder`, and among the children. */
     this.places = new Int32Array(run.inOrder.length);
     this.births = new Int32Array(run.inOrder.length).fill(NEVER);
+    /** The entries that a full beam drops. */
+    this.beyondBeam = new Set(run.entries.beyondBeam);
     run.inOrder.forEach((entry, place) => (this.places[entry] = place));
     run.children.entry.forEach((entry, child) => entry === NEVER || (this.births[entry] = child));
   }

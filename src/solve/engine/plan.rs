@@ -123,6 +123,8 @@ impl SearchJob<'_, '_> {
     fn order_for_single_parent(&self) -> Result<BucketOrder, Halt> {
         let expands_once = match self.strategy.duplicates {
             _ if self.is_ida() || self.strategy.algorithm.deepens_by_depth() => false,
+            // A beam knows states by their slots, which these stores may move.
+            _ if self.strategy.algorithm.has_beam() => false,
             Duplicates::SkipExpanded | Duplicates::KeepFirst | Duplicates::Replace => true,
             Duplicates::Reopen => self.is_ranked_by_cost(),
             _ => false,

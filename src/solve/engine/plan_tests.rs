@@ -53,7 +53,8 @@ const TIES: &str = "fifo|fifo|lifo|low h|low h, lifo|high g|high g, lifo|high g,
 /// Every `search`, `duplicates` and `stop` that the language allows together. They come from its own tables.
 static COMBINATIONS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let mut all = Vec::new();
-    for (search, _) in Algorithm::NAMED {
+    let beams = ["beam 1", "beam 3"];
+    for search in Algorithm::NAMED.map(|(name, _)| name).into_iter().chain(beams) {
         for (duplicates, _) in Duplicates::NAMED {
             all.extend(
                 StopRule::NAMED.map(|(stop, _)| format!("search {search}; duplicates {duplicates}; stop {stop}")),
@@ -76,6 +77,7 @@ fn with_other_settings(combination: &str, random: &mut Rng) -> String {
         count_goal: _,
         count_start: _,
         depth_limit: _,
+        beam_width: _,
     } = Strategy::default();
     let (ties, count_goal, count_start) = (pick(random, TIES), random.bool(), random.bool());
     let depth_limit = pick(random, "|||||depth_limit 0|depth_limit 3|depth_limit 6");

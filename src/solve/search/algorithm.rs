@@ -13,9 +13,10 @@ pub enum Algorithm {
     DepthFirst,
     IdaStar,
     IterativeDeepening,
+    Beam,
 }
 
-/// The number by which a search orders its entries.
+/// What a search orders its entries by.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ranking {
     LeastF,
@@ -23,6 +24,15 @@ pub enum Ranking {
     LeastH,
     Shallowest,
     Deepest,
+    ShallowestThenLeastH,
+}
+
+/// An entry's place in the order of `search`. The least comes first, and entries of equal rank are tied.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    pub first: Number,
+    /// It decides where `first` is equal. Only a beam search has one that is not 0.
+    pub second: Number,
 }
 
 /// The bound that a search raises from one round to the next.
@@ -48,7 +58,7 @@ pub enum Objective {
 struct Properties(Ranking, Deepening, Objective);
 
 impl Algorithm {
-    pub const NAMED: [(&str, Self); 7] = [
+    pub const NAMED: [(&str, Self); 8] = [
         ("astar", Self::AStar),
         ("uniform_cost", Self::UniformCost),
         ("greedy", Self::Greedy),
@@ -56,6 +66,7 @@ impl Algorithm {
         ("depth_first", Self::DepthFirst),
         ("ida_star", Self::IdaStar),
         ("iterative_deepening", Self::IterativeDeepening),
+        ("beam", Self::Beam),
     ];
 
     #[inline(always)]
@@ -68,6 +79,7 @@ impl Algorithm {
             Self::DepthFirst => Properties(Ranking::Deepest, Deepening::None, Objective::None),
             Self::IdaStar => Properties(Ranking::LeastF, Deepening::F, Objective::Cheapest),
             Self::IterativeDeepening => Properties(Ranking::Deepest, Deepening::Depth, Objective::FewestMoves),
+            Self::Beam => Properties(Ranking::ShallowestThenLeastH, Deepening::None, Objective::None),
         }
     }
 
@@ -98,32 +110,45 @@ impl Algorithm {
     }
 
     pub fn needs_heuristic(self) -> bool {
-        matches!(self.ranking(), Ranking::LeastF | Ranking::LeastH)
+        matches!(self.ranking(), Ranking::LeastF | Ranking::LeastH | Ranking::ShallowestThenLeastH)
     }
 
     pub fn takes_deepest(self) -> bool {
         self.ranking() == Ranking::Deepest
     }
 
-    /// The name of what entries are ordered by.
-    pub fn rank_name(self) -> &'static str {
+    /// Whether it is written with a width, and expands only so many entries of each depth.
+    pub fn has_beam(self) -> bool {
+        self.ranking() == Ranking::ShallowestThenLeastH
+    }
+
+    /// The names of the numbers in its [`Rank`].
+    pub fn rank_names(self) -> &'static [&'static str] {
         match self.ranking() {
-            Ranking::LeastF => "f",
-            Ranking::LeastG => "g",
-            Ranking::LeastH => "h",
-            Ranking::Shallowest | Ranking::Deepest => "depth",
+            Ranking::LeastF => &["f"],
+            Ranking::LeastG => &["g"],
+            Ranking::LeastH => &["h"],
+            Ranking::Shallowest | Ranking::Deepest => &["depth"],
+            Ranking::ShallowestThenLeastH => &["depth", "h"],
         }
     }
 
-    /// The number by which entries are ordered: the least comes first.
-    pub fn rank(self, g: Number, h: Number, depth: u32) -> Number {
-        match self.ranking() {
-            Ranking::LeastF => g + h,
-            Ranking::LeastG => g,
-            Ranking::LeastH => h,
-            Ranking::Shallowest => depth.into(),
-            Ranking::Deepest => -Number::from(depth),
-        }
+    /// What entries are ordered by, as a sentence has it: "f", or "depth and h".
+    pub fn rank_name(self) -> String {
+        self.rank_names().join(" and ")
+    }
+
+    #[inline]
+    pub fn rank(self, g: Number, h: Number, depth: u32) -> Rank {
+        let (first, second) = match self.ranking() {
+            Ranking::LeastF => (g + h, Number::ZERO),
+            Ranking::LeastG => (g, Number::ZERO),
+            Ranking::LeastH => (h, Number::ZERO),
+            Ranking::Shallowest => (depth.into(), Number::ZERO),
+            Ranking::Deepest => (-Number::from(depth), Number::ZERO),
+            Ranking::ShallowestThenLeastH => (depth.into(), h),
+        };
+        Rank { first, second }
     }
 
     /// Whether `entry` ranks strictly after `other`, tie keys aside.

@@ -1,10 +1,11 @@
 //! The loop of every search that keeps a frontier: the five steps of "The search" in docs/language.md.
 
+use super::beam::Beam;
 use super::limits::Meter;
 use super::outcome::{Counts, Halt, Route, SearchOutcome};
 use super::strategy::{Duplicates, StopRule, Strategy};
 use super::traits::{
-    Arrival, Cost, Entry, Frontier, Lookahead, NONE, NumberedMove, SearchHooks, StateStatus, Store, World,
+    Arrival, Cost, DropReason, Entry, Frontier, Lookahead, NONE, NumberedMove, SearchHooks, StateStatus, Store, World,
 };
 
 /// Runs a search of one round.
@@ -16,27 +17,23 @@ pub fn best_first<W: World, F: Frontier<W>>(
     hooks: SearchHooks,
     meter: &mut Meter,
 ) -> Result<SearchOutcome, Halt> {
-    let mut round = Round {
-        duplicates: strategy.duplicates,
-        depth_limit: strategy.depth_limit,
-        counts: Counts::default(),
-        is_cut_off: false,
-    };
+    let has_limit = strategy.depth_limit.is_some() || strategy.beam_width.is_some();
     // The commonest searches are compiled once more with their rules as constants.
-    match (strategy.duplicates, F::IS_QUICK && hooks.is_idle() && strategy.depth_limit.is_none()) {
+    match (strategy.duplicates, F::IS_QUICK && hooks.is_idle() && !has_limit) {
         (Duplicates::Replace, true) => {
-            (round.duplicates, round.depth_limit) = (Duplicates::Replace, None);
-            round.search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
+            Round::new(Duplicates::Replace).search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
         }
         (Duplicates::SkipExpanded, true) => {
-            (round.duplicates, round.depth_limit) = (Duplicates::SkipExpanded, None);
-            round.search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
+            Round::new(Duplicates::SkipExpanded).search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
         }
         (Duplicates::KeepFirst, true) => {
-            (round.duplicates, round.depth_limit) = (Duplicates::KeepFirst, None);
-            round.search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
+            Round::new(Duplicates::KeepFirst).search(world, strategy, frontier, store, SearchHooks::IDLE, meter)
         }
-        _ => round.search(world, strategy, frontier, store, hooks, meter),
+        (duplicates, _) => {
+            let Strategy { depth_limit, beam_width, .. } = *strategy;
+            let mut round = Round { depth_limit, beam_width, ..Round::new(duplicates) };
+            round.search(world, strategy, frontier, store, hooks, meter)
+        }
     }
 }
 
@@ -44,6 +41,7 @@ pub fn best_first<W: World, F: Frontier<W>>(
 pub(super) struct Round {
     pub duplicates: Duplicates,
     pub depth_limit: Option<u32>,
+    pub beam_width: Option<u32>,
     /// The counts of the earlier rounds, which this one adds to.
     pub counts: Counts,
     /// Whether an entry was expanded at the limit.
@@ -51,6 +49,12 @@ pub(super) struct Round {
 }
 
 impl Round {
+    /// A first round, with no limit on its depth or its width.
+    #[inline(always)]
+    pub fn new(duplicates: Duplicates) -> Self {
+        Self { duplicates, depth_limit: None, beam_width: None, counts: Counts::default(), is_cut_off: false }
+    }
+
     #[inline(always)]
     pub fn search<W: World>(
         &mut self,
@@ -62,10 +66,12 @@ impl Round {
         meter: &mut Meter,
     ) -> Result<SearchOutcome, Halt> {
         let Self { duplicates, depth_limit, counts, .. } = *self;
+        let mut beam = self.beam_width.map(Beam::new);
         let mut search = BestFirst {
             world,
             duplicates,
             depth_limit,
+            beam: beam.as_mut(),
             stop: strategy.stop,
             frontier,
             store,
@@ -90,6 +96,7 @@ struct BestFirst<'a, 'w, W: World, F, S> {
     duplicates: Duplicates,
     depth_limit: Option<u32>,
     is_cut_off: bool,
+    beam: Option<&'a mut Beam>,
     stop: StopRule,
     frontier: &'a mut F,
     store: &'a mut S,
@@ -171,7 +178,12 @@ impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
             self.waiting -= u64::from(self.hooks.counts_frontier);
             self.counts.popped += u64::from(self.hooks.counts_frontier);
             if self.duplicates.drops(known) {
-                self.hooks.dropped(entry.link);
+                self.hooks.dropped(entry.link, DropReason::Copy);
+                continue;
+            } else if let Some(beam) = &mut self.beam
+                && !beam.admits(entry.depth, slot)
+            {
+                self.hooks.dropped(entry.link, DropReason::BeamFull);
                 continue;
             }
 
@@ -279,7 +291,8 @@ impl<W: World, F: Frontier<W>, S: Store<W>> BestFirst<'_, '_, W, F, S> {
             // Its state stays expanded, so that step 3 drops it.
             self.store.expand(world, slot, &entry);
         }
-        let replaces = self.duplicates.removes() && status == StateStatus::Waiting;
+        let was_dropped = self.beam.as_mut().is_some_and(|beam| beam.takes_back(slot));
+        let replaces = self.duplicates.removes() && status == StateStatus::Waiting && !was_dropped;
         if self.hooks.counts_frontier {
             self.waiting += u64::from(!replaces);
             self.counts.discovered += u64::from(status == StateStatus::Unseen);

@@ -8,7 +8,7 @@ use super::outcome::Halt;
 use super::priority::{DecidingRule, Priority, Sortable};
 use super::state::State;
 use super::strategy::{StopRule, Strategy};
-use super::traits::{Arrival, Entry, NONE, Observer, Visit};
+use super::traits::{Arrival, DropReason, Entry, NONE, Observer, Visit};
 use crate::base::number::Number;
 
 /// An entry that the search added, with where it came from and its priority.
@@ -18,6 +18,8 @@ pub struct RecordedEntry {
     pub parent: u32,
     /// The move from its parent.
     pub via: u32,
+    /// Set if it is dropped, at any step.
+    pub drop_reason: Option<DropReason>,
     priority: Priority,
 }
 
@@ -35,7 +37,7 @@ pub enum Event {
     Added(u32),
     /// Replaced by the cheaper entry that is added next.
     Removed(u32),
-    /// Taken but not expanded: its state had been expanded, or it is over the bound of IDA*.
+    /// Taken, but not expanded.
     Dropped(u32),
     /// A child was not added. This is an index into `History::refusals`.
     Refused(u32),
@@ -106,6 +108,15 @@ impl<'a, W: Sortable<State = State>> History<'a, W> {
         self.in_order(waiting)
     }
 
+    /// Whether a full beam has dropped an entry of `state` before the event with index `moment`.
+    pub fn is_beyond_beam(&self, state: &State, moment: usize) -> bool {
+        self.events[..moment].iter().any(|event| {
+            let Event::Dropped(entry) = *event else { return false };
+            let entry = &self.entries[entry as usize];
+            entry.drop_reason == Some(DropReason::BeamFull) && entry.visit.state.matches(state)
+        })
+    }
+
     /// The bound of the round to which the event with index `moment` belongs.
     pub fn bound_at(&self, moment: usize) -> Option<Number> {
         let round = |event: &Event| if let Event::Round(round) = event { Some(*round as usize) } else { None };
@@ -155,7 +166,7 @@ impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
             let earlier = self.latest.insert(visit.state.clone(), entry);
             self.events.extend(earlier.filter(|_| replaces).map(Event::Removed));
         }
-        self.entries.push(RecordedEntry { visit, parent, via, priority });
+        self.entries.push(RecordedEntry { visit, parent, via, drop_reason: None, priority });
         self.events.push(Event::Added(entry));
         Ok(())
     }
@@ -176,7 +187,8 @@ impl<W: Sortable<State = State, Cost = Number>> Observer for History<'_, W> {
         self.bounds.push(bound);
     }
 
-    fn dropped(&mut self, link: u32) {
+    fn dropped(&mut self, link: u32, reason: DropReason) {
+        self.entries[link as usize].drop_reason = Some(reason);
         self.events.push(Event::Dropped(link));
     }
 

@@ -3,7 +3,7 @@
 use super::limits::Meter;
 use super::outcome::{Counts, Halt, Route, SearchOutcome};
 use super::strategy::{Duplicates, Strategy};
-use super::traits::{Arrival, Cost, Entry, NONE, NoLookahead, NumberedMove, SearchHooks, World};
+use super::traits::{Arrival, Cost, DropReason, Entry, NONE, NoLookahead, NumberedMove, SearchHooks, World};
 
 /// An entry on the current path. The stack is explicit, so that depth is bounded by the memory limit.
 struct StackFrame<W: World> {
@@ -125,7 +125,7 @@ fn search<W: World>(
                     entry = child;
                     break;
                 }
-                hooks.dropped(link);
+                hooks.dropped(link, DropReason::OverBound);
                 next_bound = Some(next_bound.map_or(f, |least| least.min(f)));
             }
         }

@@ -10,6 +10,7 @@
 //! find its path. `via` is always a move's index among the moves of its state.
 
 mod algorithm;
+mod beam;
 mod best_first;
 mod frontier;
 mod history;
@@ -26,7 +27,7 @@ mod strategy;
 mod traits;
 mod walk;
 
-pub use algorithm::{Algorithm, Deepening, Objective, Ranking};
+pub use algorithm::{Algorithm, Deepening, Objective, Rank, Ranking};
 pub use best_first::best_first;
 pub use frontier::{BucketFrontier, BucketOrder, HeapFrontier};
 pub use history::{Event, History};
@@ -39,5 +40,7 @@ pub use rounds::search_in_rounds;
 pub use state::State;
 pub use store::{ArenaStore, DenseStore, HashStore, Indexed, PagedStore, Reversible};
 pub use strategy::{Duplicates, StopRule, Strategy, TieBreak, TieKey};
-pub use traits::{Arrival, Cost, Entry, Frontier, Lookahead, NONE, NumberedMove, Observer, SearchHooks, Visit, World};
+pub use traits::{
+    Arrival, Cost, DropReason, Entry, Frontier, Lookahead, NONE, NumberedMove, Observer, SearchHooks, Visit, World,
+};
 pub use walk::{ArrayIndex, Contour, MOST_PLANNED, Walk, Walkable, WalkedMove};

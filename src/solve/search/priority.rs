@@ -19,7 +19,7 @@ pub trait Sortable: World {
 /// All that orders an entry: its rank, then its tie keys, then its age. The lesser priority is taken first.
 #[derive(Clone)]
 pub struct Priority {
-    rank: f64,
+    rank: [f64; 2],
     keys: SmallVec<[PriorityKey; 1]>,
     age: i64,
 }
@@ -36,7 +36,8 @@ enum PriorityKey {
 /// The rule that puts one entry before another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecidingRule {
-    Search,
+    /// The number of the search's rank with this index.
+    Search(usize),
     /// The tie key with this index.
     Tie(usize),
     Age,
@@ -73,7 +74,8 @@ impl Priority {
                 }),
             });
         }
-        let rank = strategy.algorithm.rank(g, h, entry.depth).key();
+        let rank = strategy.algorithm.rank(g, h, entry.depth);
+        let rank = [rank.first.key(), rank.second.key()];
         Ok(Self { rank, keys, age: if strategy.lifo { -(age as i64) } else { age as i64 } })
     }
 
@@ -88,8 +90,10 @@ impl Priority {
 
     #[inline]
     pub fn compare(&self, other: &Self) -> (Ordering, DecidingRule) {
-        if self.rank != other.rank {
-            return (if self.rank < other.rank { Ordering::Less } else { Ordering::Greater }, DecidingRule::Search);
+        for (index, (own, other)) in self.rank.into_iter().zip(other.rank).enumerate() {
+            if own != other {
+                return (if own < other { Ordering::Less } else { Ordering::Greater }, DecidingRule::Search(index));
+            }
         }
         for (index, pair) in self.keys.iter().zip(&other.keys).enumerate() {
             let ordering = match pair {

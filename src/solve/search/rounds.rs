@@ -22,7 +22,7 @@ pub fn search_in_rounds<W: World, F: Frontier<W>>(
     let (mut depth, mut counts) = (0, Counts::default());
     loop {
         hooks.began_round(|| depth.into());
-        let mut round = Round { duplicates: strategy.duplicates, depth_limit: Some(depth), counts, is_cut_off: false };
+        let mut round = Round { depth_limit: Some(depth), counts, ..Round::new(strategy.duplicates) };
         let outcome = round.search(world, strategy, &mut new_frontier(), &mut store, hooks.reborrow(), meter)?;
         if outcome.route.is_some() || !round.is_cut_off || strategy.depth_limit == Some(depth) {
             return Ok(outcome);

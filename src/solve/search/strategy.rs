@@ -22,6 +22,8 @@ pub struct Strategy {
     pub count_start: bool,
     /// An entry at this depth is expanded, but gets no children.
     pub depth_limit: Option<u32>,
+    /// The K of `search beam K`.
+    pub beam_width: Option<u32>,
 }
 
 impl Default for Strategy {
@@ -35,7 +37,16 @@ impl Default for Strategy {
             count_goal: true,
             count_start: false,
             depth_limit: None,
+            beam_width: None,
         }
+    }
+}
+
+impl Strategy {
+    /// The value of its `search` line.
+    pub fn search_name(&self) -> String {
+        let name = self.algorithm.name();
+        self.beam_width.map_or(name.into(), |width| format!("{name} {width}"))
     }
 }
 

@@ -339,8 +339,8 @@ pub trait Observer {
     /// The search begins again at its starts. The `bound` is on f under `ida_star`, and otherwise on the depth.
     fn began_round(&mut self, _bound: Number) {}
 
-    /// The entry was taken, but its state had been expanded, or it is over the bound of IDA*.
-    fn dropped(&mut self, _link: u32) {}
+    /// The entry was taken, but is not expanded.
+    fn dropped(&mut self, _link: u32, _reason: DropReason) {}
 
     /// An entry is expanded. It is always `counted`, unless it is the answer and `count_goal` is off.
     fn expanded(&mut self, visit: Visit, counted: bool) -> Result<(), Halt>;
@@ -408,9 +408,9 @@ impl SearchHooks<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn dropped(&mut self, link: u32) {
+    pub(super) fn dropped(&mut self, link: u32, reason: DropReason) {
         if let Some(observer) = &mut self.observer {
-            observer.dropped(link);
+            observer.dropped(link, reason);
         }
     }
 
@@ -418,4 +418,15 @@ impl SearchHooks<'_> {
     pub(super) fn bytes(&self) -> usize {
         self.observer.as_ref().map_or(0, |observer| observer.bytes())
     }
+}
+
+/// Why an entry that is taken is not expanded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DropReason {
+    /// Its state is expanded already.
+    Copy,
+    /// Its f is over the bound of IDA*.
+    OverBound,
+    /// A beam search has expanded enough entries of its depth.
+    BeamFull,
 }

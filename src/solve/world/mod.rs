@@ -39,7 +39,7 @@ pub use assets::Assets;
 pub use build::{PartialProblem, has_nodes};
 pub use choice::{Action, Blocker, Choice};
 pub use compass::direction as direction_named;
-pub use direction::Direction;
+pub use direction::{CompassMove, Direction};
 pub use formula::{Formula, TABLE_EFFORT};
 pub use formula_cache::FormulaCache;
 pub use frame::{CoordinateFrame, CoordinateSystem};

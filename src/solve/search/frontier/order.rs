@@ -28,10 +28,11 @@ impl BucketOrder {
             Ranking::LeastF => [ALL, ALL, 0],
             Ranking::LeastG => [ALL, 0, 0],
             Ranking::LeastH => [0, ALL, 0],
-            Ranking::Shallowest | Ranking::Deepest => [0, 0, ALL],
+            Ranking::Shallowest | Ranking::Deepest | Ranking::ShallowestThenLeastH => [0, 0, ALL],
         };
         let deepest = if strategy.algorithm.takes_deepest() { ALL } else { 0 };
-        let order = Self { masks, deepest, low_h: !strategy.ties.is_empty(), lifo: strategy.lifo };
+        let low_h = !strategy.ties.is_empty() || strategy.algorithm.has_beam();
+        let order = Self { masks, deepest, low_h, lifo: strategy.lifo };
         strategy.ties.iter().all(is_low_h).then_some(order)
     }
 

@@ -3,7 +3,7 @@
 use super::{StateIndex, Walk, Walkable};
 use crate::solve::search::best_first::Round;
 use crate::solve::search::frontier::{BucketFrontier, BucketOrder};
-use crate::solve::search::outcome::{Counts, Halt};
+use crate::solve::search::outcome::Halt;
 use crate::solve::search::strategy::{Duplicates, StopRule, Strategy};
 use crate::solve::search::traits::{Entry, NONE, SearchHooks, StateRecord, StateStatus, Store};
 
@@ -20,8 +20,7 @@ impl<W: Walkable> Walk<'_, '_, W> {
         let strategy = Strategy { stop: StopRule::AfterTies, ..Strategy::default() };
         let mut frontier = BucketFrontier::new(BucketOrder::of(&strategy).expect("it has no tie keys"));
         let mut store = ContourStore::<W>::default();
-        let mut round =
-            Round { duplicates: Duplicates::Replace, depth_limit: None, counts: Counts::default(), is_cut_off: false };
+        let mut round = Round::new(Duplicates::Replace);
         let outcome = round.search(self.world, &strategy, &mut frontier, &mut store, SearchHooks::IDLE, self.meter)?;
 
         drop((store.slots, store.records));

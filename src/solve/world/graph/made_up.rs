@@ -11,36 +11,36 @@ use crate::solve::world::made_up::{
 use crate::solve::world::space::word_literal;
 
 /// The `h_eighths` of a node whose h is its true distance.
-const EXACT: usize = 8;
+pub(super) const EXACT: usize = 8;
 const ARMS_IN_LINE: usize = 4;
 const DRAWS_FOR_EXTRA_EDGE: usize = 200;
 
 /// A random graph, with its endpoints, positions and table of h.
 #[derive(Clone)]
-struct MadeUpGraph {
-    profile: Arc<GraphProfile>,
-    nodes: Vec<MadeUpNode>,
-    edges: Vec<MadeUpEdge>,
+pub(super) struct MadeUpGraph {
+    pub profile: Arc<GraphProfile>,
+    pub nodes: Vec<MadeUpNode>,
+    pub edges: Vec<MadeUpEdge>,
     /// The nodes of each of the profile's `endpoint_lines`.
-    ends: Vec<Vec<usize>>,
+    pub ends: Vec<Vec<usize>>,
 }
 
 /// A node of a made-up graph.
 #[derive(Clone)]
-struct MadeUpNode {
-    name: String,
-    position: [f64; 2],
+pub(super) struct MadeUpNode {
+    pub name: String,
+    pub position: [f64; 2],
     /// Its h, in eighths of its true distance.
-    h_eighths: usize,
+    pub h_eighths: usize,
 }
 
 /// An edge of a made-up graph, between two indices of its nodes.
 #[derive(Clone, Copy)]
-struct MadeUpEdge {
-    from: usize,
-    to: usize,
-    weight: Number,
-    is_two_way: bool,
+pub(super) struct MadeUpEdge {
+    pub from: usize,
+    pub to: usize,
+    pub weight: Number,
+    pub is_two_way: bool,
 }
 
 pub fn made_up_graph(request: &PartRequest) -> Option<SharedPart> {
@@ -111,7 +111,7 @@ impl MadeUpGraph {
         }
     }
 
-    fn draw_weight(&self, [from, to]: [usize; 2], rng: &mut SeededRng) -> Number {
+    pub fn draw_weight(&self, [from, to]: [usize; 2], rng: &mut SeededRng) -> Number {
         let by_length = self.profile.position_range.as_ref().and_then(|position_range| {
             position_range.draw_weight(self.nodes[from].position, self.nodes[to].position, rng)
         });
@@ -169,7 +169,7 @@ impl MadeUpGraph {
     }
 
     /// Lowers each value until no edge leads from it to one that is less by more than its weight.
-    fn relax(&self, values: &mut [f64]) {
+    pub fn relax(&self, values: &mut [f64]) {
         let forwards = self.edges.iter().map(|edge| (edge.from, edge.to, edge));
         let backwards = self.edges.iter().filter(|edge| edge.is_two_way).map(|edge| (edge.to, edge.from, edge));
         for _ in 0..values.len() {
@@ -183,14 +183,20 @@ impl MadeUpGraph {
         }
     }
 
+    /// The whole part of each node's distance to a goal. It is infinite if there is no way.
+    pub fn distances(&self, is_goal: impl Fn(usize) -> bool) -> Vec<f64> {
+        let mut values: Vec<f64> =
+            (0..self.nodes.len()).map(|node| if is_goal(node) { 0.0 } else { f64::INFINITY }).collect();
+        self.relax(&mut values);
+        values
+    }
+
     /// A whole h for each node, which is admissible or consistent if the examples' are.
     fn estimates(&self) -> Vec<f64> {
         let mut ends = self.profile.endpoint_lines.iter().zip(&self.ends);
         let drawn = ends.find(|(line, _)| line.key == Key::Goal).map_or(&[][..], |(_, nodes)| nodes);
         let is_goal = |node: usize| drawn.contains(&node) || self.profile.fixed_goals.contains(&self.nodes[node].name);
-        let mut values: Vec<f64> =
-            (0..self.nodes.len()).map(|node| if is_goal(node) { 0.0 } else { f64::INFINITY }).collect();
-        self.relax(&mut values);
+        let mut values = self.distances(is_goal);
         let farthest = values.iter().copied().filter(|value| value.is_finite()).fold(0.0, f64::max);
         for (value, node) in values.iter_mut().zip(&self.nodes) {
             *value = (value.min(farthest) * node.h_eighths as f64 / EXACT as f64).floor();
@@ -205,7 +211,15 @@ impl MadeUpGraph {
         word_literal(&self.nodes[node].name)
     }
 
-    fn world_line(&self) -> String {
+    /// A table that gives each node its one of `values`.
+    pub fn table(&self, values: &[f64]) -> String {
+        let arms: Vec<String> =
+            values.iter().enumerate().map(|(node, h)| format!("{} => {h}", self.name(node))).collect();
+        let rows: Vec<String> = arms.chunks(ARMS_IN_LINE).map(|arms| arms.join(", ")).collect();
+        format!("{{\n  {}\n}}", rows.join("\n  "))
+    }
+
+    pub fn world_line(&self) -> String {
         let mut edges = self.edges.clone();
         if self.profile.is_in_order {
             for edge in edges.iter_mut().filter(|edge| edge.is_two_way && edge.from > edge.to) {
@@ -239,10 +253,10 @@ impl ProblemPart for MadeUpGraph {
         let ends = self.profile.endpoint_lines.iter().zip(&self.ends);
         lines.extend(ends.map(|(line, nodes)| line.with(nodes, |node| self.name(node))));
         if self.profile.has_table {
-            let arms: Vec<String> =
-                self.estimates().iter().enumerate().map(|(node, h)| format!("{} => {h}", self.name(node))).collect();
-            let rows: Vec<String> = arms.chunks(ARMS_IN_LINE).map(|arms| arms.join(", ")).collect();
-            lines.push(SettingText { key: Key::Heuristic, text: format!("heuristic {{\n  {}\n}}", rows.join("\n  ")) });
+            lines.push(SettingText {
+                key: Key::Heuristic,
+                text: format!("heuristic {}", self.table(&self.estimates())),
+            });
         }
         lines
     }

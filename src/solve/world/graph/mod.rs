@@ -2,7 +2,8 @@
 //!
 //! A `graph` setting comes in, and a [`Graph`] goes out. Begin at `settings`, which has the edges read by `written`
 //! (from braces) or by `data` (from a file) into a `builder`. `space` makes the graph searchable, `names` and
-//! `builtins` serve expressions, and `profile` and `made_up` draw similar graphs.
+//! `builtins` serve expressions, and `profile` and `made_up` draw similar graphs. `version` draws one for a
+//! written question, which keeps more.
 
 mod builder;
 mod builtins;
@@ -14,6 +15,8 @@ mod nodes;
 mod profile;
 mod settings;
 mod space;
+mod version;
+mod version_shape;
 mod written;
 
 use std::ops::Range;
@@ -27,6 +30,7 @@ pub use names::GraphNames;
 use nodes::Nodes;
 use rustc_hash::FxHashMap;
 pub use settings::{GraphCache, build};
+pub use version::graph_version;
 
 use crate::base::number::{Fractions, Number};
 use crate::base::source::{Diagnostic, Span};

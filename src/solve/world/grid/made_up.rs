@@ -27,7 +27,8 @@ struct MadeUpMap {
 }
 
 pub fn made_up_map(request: &PartRequest) -> Option<SharedPart> {
-    Some(Arc::new(MadeUpMap::filled(&Arc::new(MapProfile::new(request)?), [1, 1], &mut SeededRng::new(""))))
+    let profile = MapProfile::new(request).filter(|profile| !profile.is_shuffled || profile.example.is_some())?;
+    Some(Arc::new(MadeUpMap::filled(&Arc::new(profile), [1, 1], &mut SeededRng::new(""))))
 }
 
 impl MadeUpMap {
@@ -78,6 +79,15 @@ impl MadeUpMap {
         let mut map = Self { width, cells, corners, ..self.clone() };
         map.ends = profile.endpoint_lines.iter().map(|line| line.draw(&map.open_cells(), rng)).collect();
         (!map.cells.is_empty()).then_some(map)
+    }
+
+    /// The map with two cells swapped or, if they are made up, with other ends.
+    fn with_swap(&self, rng: &mut SeededRng) -> Self {
+        let mut map = self.clone();
+        let [cell, other] = [(); 2].map(|()| rng.below(self.cells.len()));
+        map.cells.swap(cell, other);
+        map.ends = self.profile.endpoint_lines.iter().map(|line| line.draw(&map.open_cells(), rng)).collect();
+        map
     }
 
     fn height(&self) -> usize {
@@ -258,6 +268,14 @@ impl ProblemPart for MadeUpMap {
     }
 
     fn drawn(&self, size: usize, rng: &mut SeededRng) -> SharedPart {
+        if let Some(mut map) = self.profile.is_shuffled.then(|| self.mirrored_example(rng)).flatten() {
+            let is_free = |cell: &usize| !map.is_marked_corner(*cell) && (!self.follows_example || rng.one_in(4));
+            let places: Vec<usize> = (0..map.cells.len()).filter(is_free).collect();
+            let mut cells: Vec<MadeUpCell> = places.iter().map(|&place| map.cells[place]).collect();
+            rng.shuffle(&mut cells);
+            places.into_iter().zip(cells).for_each(|(place, cell)| map.cells[place] = cell);
+            return Arc::new(map);
+        }
         let fits = size >= self.profile.frame.width.max(self.profile.frame.height) as usize;
         if let Some(example) = (self.follows_example && fits).then(|| self.mirrored_example(rng)).flatten() {
             return (0..rng.between(2, 8)).fold(Arc::new(example), |map: SharedPart, _| map.changed(rng));
@@ -279,6 +297,7 @@ impl ProblemPart for MadeUpMap {
             |cell: &usize| matches!(self.cells[*cell], MadeUpCell::Marker(_)) && !self.is_marked_corner(*cell);
         let markers: Vec<usize> = (0..self.cells.len()).filter(may_move).collect();
         match rng.below(8) {
+            _ if profile.is_shuffled => map = self.with_swap(rng),
             0 | 1 if !self.ends.is_empty() => {
                 let end = rng.below(self.ends.len());
                 map.ends[end] = profile.endpoint_lines[end].draw(&self.open_cells(), rng);

@@ -25,6 +25,8 @@ pub(super) struct MapProfile {
     pub endpoint_lines: Vec<EndpointLine>,
     pub endpoint_markers: Vec<EndpointMarker>,
     pub is_table: bool,
+    /// Whether a map has just the first example's cells, in other places.
+    pub is_shuffled: bool,
     /// The example is written `grid width … height …`.
     pub is_blank: bool,
     /// The first example's cells, without the ring.
@@ -71,7 +73,8 @@ impl MapProfile {
         let anchors: Vec<(i64, i64)> = request.kept_exprs(&replaced).into_iter().filter_map(written_pair).collect();
         // A program that is not told of a goal at (4, 4) may take it to be the last cell, or just that one.
         let origin = i64::from(frame.coordinates.origin);
-        let keeps_size = request.keeps_size || anchors.iter().any(|&pair| pair != (origin, origin));
+        let keeps_size =
+            request.keeps_size || request.is_version || anchors.iter().any(|&pair| pair != (origin, origin));
         let sides: Vec<[u32; 2]> = grids.iter().map(|grid| [grid.frame.width, grid.frame.height]).collect();
         let size_rule = match request.sent {
             _ if keeps_size => SizeRule::SameSize,
@@ -105,6 +108,7 @@ impl MapProfile {
             corners: CornerMarkers::new(&grids, &legend.markers, marks_no_endpoint),
             endpoint_markers,
             largest: [largest(|frame| frame.width), largest(|frame| frame.height)],
+            is_shuffled: request.is_version,
             is_table: grids[0].is_table(),
             is_blank: matches!(
                 request.first_example().settings.form(&Key::World),

@@ -20,6 +20,11 @@ pub trait ProblemPart: Send + Sync {
     /// The settings that state it, the most important first.
     fn lines(&self) -> Vec<SettingText>;
 
+    /// The same for the example with this index, where several examples share the part but differ in its settings.
+    fn lines_for(&self, _example: usize) -> Vec<SettingText> {
+        self.lines()
+    }
+
     /// A new random part of the same sort.
     fn drawn(&self, size: usize, rng: &mut SeededRng) -> SharedPart;
 
