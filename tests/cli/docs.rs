@@ -4,6 +4,8 @@
 //! `scn check`. In a `console` block each `$ scn …` is run, and must print the lines below it,
 //! where a line `...` stands for any lines. `UPDATE_DOCS=1 cargo test` rewrites outputs without `...`.
 
+use std::path::Path;
+
 use crate::project::*;
 
 fn matches(expected: &[&str], actual: &[&str]) -> bool {
@@ -47,15 +49,48 @@ fn follow(page: &str) {
     assert_eq!(difference, None, "{page}");
 }
 
+/// The README, and every page under `docs`.
+fn pages() -> Vec<String> {
+    let files = walkdir::WalkDir::new(repository("docs")).into_iter().map(|entry| entry.unwrap().into_path());
+    let names = files.map(|path| path.strip_prefix(repository("")).unwrap().to_str().unwrap().to_string());
+    let pages: Vec<String> = names.filter(|page| page.ends_with(".md")).chain(["README.md".into()]).collect();
+    assert!(pages.len() > 20);
+    pages
+}
+
+/// A page without its code blocks.
+fn prose(path: &Path) -> String {
+    std::fs::read_to_string(path).unwrap().split("```").step_by(2).collect()
+}
+
 #[test]
 fn the_manuals_examples_are_real() {
-    let pages = repository("docs")
-        .read_dir()
-        .unwrap()
-        .map(|entry| format!("docs/{}", entry.unwrap().file_name().to_str().unwrap()));
-    let pages: Vec<String> = pages.filter(|page| page.ends_with(".md")).chain(["README.md".into()]).collect();
-    assert!(pages.len() > 5);
+    let pages = pages();
     std::thread::scope(|scope| pages.iter().for_each(|page| drop(scope.spawn(|| follow(page)))));
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_contents_list_every_page() {
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        kept.chars().filter(|c| c.is_alphanumeric() || "-_".contains(*c)).collect::<String>()
+    };
+    for page in pages().into_iter().chain(["CHANGELOG.md".into(), "CONTRIBUTING.md".into()]) {
+        let text = prose(&repository(&page));
+        let outside_code = text.lines().map(|line| line.split('`').step_by(2).collect::<String>() + "\n").collect::<String>();
+        let links = outside_code.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { repository(&page) } else { repository(&page).with_file_name(file) };
+            assert!(target.exists(), "{page}: {link}");
+            let has_section = || prose(&target).lines().any(|line| line.starts_with('#') && anchor(line) == section);
+            assert!(section.is_empty() || has_section(), "{page}: {link}");
+        }
+    }
+    let contents = prose(&repository("docs/README.md"));
+    for page in pages().iter().filter_map(|page| page.strip_prefix("docs/")).filter(|page| *page != "README.md") {
+        assert!(contents.contains(&format!("]({page})")), "{page}");
+    }
 }
 
 #[test]
@@ -67,7 +102,7 @@ fn the_version_is_the_changelogs_newest() {
 
 #[test]
 fn each_rule_of_reading_has_a_true_example() {
-    let page = std::fs::read_to_string(repository("docs/reading.md")).unwrap();
+    let page = std::fs::read_to_string(repository("docs/reference/reading.md")).unwrap();
     let scenario = page.split("```scn\n").nth(1).unwrap().split("}\n```").next().unwrap();
     let table = page.lines().skip_while(|line| !line.starts_with("| Rule |")).take_while(|line| !line.is_empty());
     let rows: Vec<Vec<&str>> =

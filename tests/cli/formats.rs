@@ -77,7 +77,7 @@ fn junit_has_no_two_cases_of_one_name() {
 #[cfg(unix)]
 #[test]
 fn the_github_recipe_passes_on_a_right_suite() {
-    let page = std::fs::read_to_string(repository("docs/ci.md")).unwrap();
+    let page = std::fs::read_to_string(repository("docs/guides/ci.md")).unwrap();
     let steps: Vec<&str> = page.lines().filter_map(|line| line.trim().strip_prefix("- run: scn ")).collect();
     assert_eq!(steps.len(), 3);
     for suite in [ROMANIA.into(), without(ROMANIA, "stop")] {

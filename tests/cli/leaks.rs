@@ -67,7 +67,7 @@ fn a_file_in_a_classs_folder_is_listed() {
 /// The `sh` block that follows `heading` in the guide.
 #[cfg(target_os = "linux")]
 fn recipe(heading: &str) -> String {
-    let guide = std::fs::read_to_string(repository("docs/grading.md")).unwrap();
+    let guide = std::fs::read_to_string(repository("docs/guides/grading.md")).unwrap();
     guide.split(heading).nth(1).unwrap().split("```sh\n").nth(1).unwrap().split("```").next().unwrap().into()
 }
 

@@ -3,6 +3,7 @@
 mod alternatives;
 mod audit;
 mod bad_input;
+mod beam;
 mod bless;
 mod calls_course;
 mod calls_heuristics;
@@ -62,7 +63,9 @@ mod properties;
 mod questions;
 mod real_files;
 mod recovery;
+mod sheets;
 mod variables;
 mod variables_properties;
 mod version_1;
+mod versions;
 mod warnings;

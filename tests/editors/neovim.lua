@@ -1,6 +1,6 @@
 -- Follows the manual's lines for Neovim, with `scn` on PATH: nvim --clean --headless -l tests/editors/neovim.lua
 
-local manual = table.concat(vim.fn.readfile("docs/editors.md"), "\n")
+local manual = table.concat(vim.fn.readfile("docs/guides/editors.md"), "\n")
 assert(loadstring(manual:match("```lua\n(.-)```")))()
 
 local function await(what, has_come)

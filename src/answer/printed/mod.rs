@@ -1,4 +1,4 @@
-//! Reads a program's answer out of all that it printed. `docs/reading.md` has the rules.
+//! Reads a program's answer out of all that it printed. `docs/reference/reading.md` has the rules.
 //!
 //! Take the form `cost: {cost}` and the output `Cost = 3` / `cost: inf`.
 //!

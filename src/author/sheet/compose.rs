@@ -1,6 +1,6 @@
 //! Makes one sheet of a scenario's runs. What they all share is said once, and each run is then a part of its own.
 
-use super::conventions::conventions;
+use super::conventions::{Wording, conventions};
 use super::document::{Block, Document, Reply, Statement};
 use super::problem::{HeuristicShown, ProblemStatement};
 use super::questions::{Question, asks_for_estimate, questions};
@@ -38,12 +38,11 @@ struct Composer {
 impl Sheet {
     pub fn new(title: &str, runs: &[&Run], limits: Limits) -> Result<Self, Diagnostic> {
         let mut layouts = Layouts::default();
-        let names_rank =
-            runs.iter().all(|run| run.strategy.algorithm.rank_name() == runs[0].strategy.algorithm.rank_name());
+        let wording = Wording::of(runs);
         let part = |run: &&Run| {
             let problem = shared_problem(run, runs, &mut layouts);
             problem
-                .and_then(|problem| Part::new(run, problem, names_rank, limits))
+                .and_then(|problem| Part::new(run, problem, &wording, limits))
                 .map_err(|error| run.with_run_name(*error))
         };
         Ok(Self { title: title.into(), parts: runs.iter().map(part).collect::<Result<_, _>>()? })
@@ -57,7 +56,7 @@ impl Sheet {
         let shared_rules = shared(self.parts.iter().map(|part| &part.rules).filter(|rules| !rules.is_empty()));
         page.blocks.extend(has_one_figure.then(|| Block::Figure(first.problem.figure.clone())));
         page.paragraph(&shared_problem, &[]);
-        page.rules(&shared_rules);
+        page.rules(&shared_rules, &[]);
         if let [only] = &self.parts[..] {
             page.questions(&only.questions);
             page.table(only);
@@ -72,7 +71,7 @@ impl Sheet {
                     page.figure(part, &self.parts[..index]);
                 }
                 page.paragraph(&part.problem.statements, &shared_problem);
-                page.paragraph(&part.rules, &shared_rules);
+                page.rules(&part.rules, &shared_rules);
                 page.questions(part.questions.iter().filter(|question| {
                     !shared_questions.contains(question) && !part.repeats(question, &self.parts[..index])
                 }));
@@ -112,7 +111,7 @@ fn part_letter(index: usize) -> char {
 }
 
 impl Part {
-    fn new(run: &Run, problem: ProblemStatement, names_rank: bool, limits: Limits) -> Result<Self, Fault> {
+    fn new(run: &Run, problem: ProblemStatement, wording: &Wording, limits: Limits) -> Result<Self, Fault> {
         let limits = run.limits.over(limits);
         let needs = Needs::whole(run.expected_clauses().flat_map(Clause::measures));
         let questions = questions(&Evaluation::new(run, needs, limits))?;
@@ -121,7 +120,7 @@ impl Part {
             let table = FrontierTable::new(run, limits)?;
             let caption = Block::Paragraph(format!("The search, step by step ({}):", table.caption()));
             part.table = vec![caption, Block::Table { headings: table.headings(), rows: table.cells() }];
-            part.rules = conventions(run, names_rank)?;
+            part.rules = conventions(run, wording)?;
         }
         Ok(part)
     }
@@ -148,9 +147,14 @@ impl Composer {
         self.blocks.extend(gaps);
     }
 
-    fn rules(&mut self, rules: &[Statement]) {
-        let (sentences, gaps) = split(rules.iter());
-        self.blocks.extend((!sentences.is_empty()).then_some(Block::List(sentences)));
+    /// The same as a list, if there is more than one.
+    fn rules(&mut self, rules: &[Statement], said: &[Statement]) {
+        let (sentences, gaps) = split(rules.iter().filter(|rule| !said.contains(rule)));
+        match &sentences[..] {
+            [] => {}
+            [only] => self.blocks.push(Block::Paragraph(only.clone())),
+            _ => self.blocks.push(Block::List(sentences)),
+        }
         self.blocks.extend(gaps);
     }
 

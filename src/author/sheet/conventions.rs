@@ -1,10 +1,10 @@
-//! The rules of a run's search in plain sentences. docs/language.md defines what they have to say.
+//! The rules of a run's search in plain sentences. docs/language/search.md defines what they have to say.
 
 use std::collections::HashSet;
 
 use super::document::Statement;
 use super::words::{noun, plain_geometry};
-use crate::base::source::wording::series;
+use crate::check::explain::Convention;
 use crate::check::model::{ListResult, Measure, Query, Run};
 use crate::lang::expr::Fault;
 use crate::solve::search::{Algorithm, DecidingRule, Duplicates, Limits, State, StopRule, TieBreak, TieKey};
@@ -12,40 +12,49 @@ use crate::solve::world::{CoordinateSystem, Geometry, Graph};
 
 /// In a search of more expansions, the order of children is taken to matter.
 const MOST_LOOKED_AT: u64 = 500;
-const OVER_ROUNDS: &str = "Each round begins afresh at the start, and lists and counts run on over all the rounds.";
+const OVER_ROUNDS: &str = "Each round begins afresh at the start. Include all the rounds in your lists and counts.";
 
-/// The search first, and then its conventions. Under `names_rank`, the rule for ties says what is equal in a tie.
-pub fn conventions(run: &Run, names_rank: bool) -> Result<Vec<Statement>, Fault> {
-    let strategy = &run.strategy;
-    let mut statements = vec![search(run).into(), terms(run).into()];
-    statements.extend(child_order(run)?);
-    if strategy.algorithm.keeps_frontier() {
-        statements.extend(ties(run, names_rank));
-    }
-    statements.push(duplicates(run).into());
-    if strategy.algorithm.has_beam() && strategy.duplicates.removes() {
-        statements
-            .push(format!("A {} that the beam has dropped is added again only with a lower g.", noun(run)).into());
-    }
-    statements.extend(strategy.depth_limit.map(|depth| {
-        format!("An entry at depth {depth} is expanded, but gets no children. No search goes deeper.").into()
-    }));
-    statements.push(stop(run).into());
-    Ok(statements)
+/// The choices of words that hold for a whole sheet, so that its parts can share their sentences.
+pub struct Wording {
+    /// Whether the rule for ties says what is equal in a tie.
+    names_rank: bool,
+    /// Whether the children of each node are listed, if they are in no usual order.
+    lists_children: bool,
 }
 
-fn terms(run: &Run) -> String {
-    let noun = noun(run);
+impl Wording {
+    pub fn of(runs: &[&Run]) -> Self {
+        let is_shared = |of: fn(&Run) -> String| runs.iter().all(|run| of(run) == of(runs[0]));
+        Self {
+            names_rank: is_shared(|run| run.strategy.algorithm.rank_name()) || !is_shared(|run| Convention::Ties.line_of(run)),
+            lists_children: runs.iter().any(|run| noun(run) == "node" && child_order_matters(run)),
+        }
+    }
+}
+
+/// The search first, and then its conventions.
+pub fn conventions(run: &Run, wording: &Wording) -> Result<Vec<Statement>, Fault> {
+    let (strategy, noun) = (&run.strategy, noun(run));
     let entry = format!(
         "An entry is a {noun} with a path to it from the start. Its g is the cost of that path, and its depth is the number of moves."
     );
-    match run.strategy.algorithm.keeps_frontier() {
-        true => {
-            entry
-                + " The frontier begins with the start. Each step takes one entry off it, and expands that: its children are generated, and added to the frontier."
-        }
-        false => entry + " To expand an entry is to generate its children.",
+    let mut statements = vec![search(run).into(), entry.into()];
+    if strategy.algorithm.keeps_frontier() {
+        let steps = "The frontier begins with the start. Each step takes one entry off it and expands it, which adds its children one by one.";
+        statements.push(steps.into());
     }
+    statements.extend(child_order(run, wording)?);
+    if strategy.algorithm.keeps_frontier() {
+        statements.extend(ties(run, wording.names_rank));
+    }
+    statements.push(duplicates(run).into());
+    if strategy.algorithm.has_beam() && strategy.duplicates.removes() {
+        statements.push(format!("A {noun} that the beam has dropped is added again only with a lower g.").into());
+    }
+    let limit = |depth| format!("The depth limit is {depth}. An entry at that depth counts as expanded, but gets no children.");
+    statements.extend(strategy.depth_limit.map(|depth| limit(depth).into()));
+    statements.push(stop(run).into());
+    Ok(statements)
 }
 
 fn search(run: &Run) -> String {
@@ -57,36 +66,36 @@ fn search(run: &Run) -> String {
         Algorithm::DepthFirst => "Use depth-first search: take the entry with the greatest depth.".into(),
         Algorithm::IterativeDeepening => format!(
             "Use iterative deepening: take the entry with the greatest depth, in rounds with a depth limit of 0, then 1, and so on. \
-             An entry at the limit is expanded, but gets no children. {OVER_ROUNDS} \
+             An entry at the limit counts as expanded, but gets no children. {OVER_ROUNDS} \
              If a round expands nothing at its limit, there is no path."
         ),
         Algorithm::IdaStar => format!(
-            "Use IDA*: search depth first, in rounds with a bound on f = g + h. Children are generated one at a time. \
+            "Use IDA*: search depth first, in rounds with a bound on f = g + h. Generate an entry's children one at a time, each when its turn comes. \
              One whose f is at most the bound is expanded at once, and any other is passed over. \
-             The first bound is h of the start, and each later one is the least f that was over the last. {OVER_ROUNDS} \
+             The first bound is h of the start, and each later one is the least f that exceeded the bound before it. {OVER_ROUNDS} \
              If a round passes nothing over, there is no path."
         ),
         Algorithm::Beam => {
             let width = run.strategy.beam_width.unwrap_or(1);
             format!(
                 "Use beam search of width {width}: take the entry with the least depth, and among those the one with the least h. \
-                 Expand at most {width} of each depth. Any further entry of that depth is dropped when it is taken, and does not count as expanded."
+                 Expand at most {width} of each depth. Any further entry of that depth, even a goal, is dropped when it is taken, and does not count as expanded."
             )
         }
     }
 }
 
 /// `None` where the instructor has to describe the moves, or where a long list would decide nothing.
-fn child_order(run: &Run) -> Result<Option<Statement>, Fault> {
+fn child_order(run: &Run, wording: &Wording) -> Result<Option<Statement>, Fault> {
     if let Geometry::Nodes(graph) = plain_geometry(run) {
-        return children_of_nodes(run, graph);
+        return children_of_nodes(run, graph, wording);
     }
     let moves = run.problem.space.listed_moves().filter(|_| noun(run) != "state");
     let names = moves.map(|moves| Vec::from_iter(moves.iter().map(|step| step.name.as_str())).join(", "));
-    Ok(names.map(|names| format!("Generate children in this order of the moves: {names}.").into()))
+    Ok(names.map(|names| format!("Take the moves in this order: {names}.").into()))
 }
 
-fn children_of_nodes(run: &Run, graph: &Graph) -> Result<Option<Statement>, Fault> {
+fn children_of_nodes(run: &Run, graph: &Graph, wording: &Wording) -> Result<Option<Statement>, Fault> {
     let (space, mut lists, mut is_sorted) = (&run.problem.space, Vec::new(), true);
     for node in (0..graph.nodes.len() as u32).map(State::Place) {
         let children = run.problem.children(&node)?;
@@ -96,9 +105,9 @@ fn children_of_nodes(run: &Run, graph: &Graph) -> Result<Option<Statement>, Faul
         lists.extend((names.len() > 1).then(|| format!("from {}: {}", space.show(&node), names.join(", "))));
     }
     let sentence = match usual_order(run, graph).filter(|_| is_sorted) {
-        Some(order) => Some(format!("Generate a node's children in {order} order.")),
-        None if lists.is_empty() || !child_order_matters(run) => None,
-        None => Some(format!("Generate children in these orders ({}).", lists.join("; "))),
+        Some(order) => Some(format!("Generate and add a node's children in {order} order.")),
+        None if lists.is_empty() || !wording.lists_children => None,
+        None => Some(format!("Generate and add children in these orders ({}).", lists.join("; "))),
     };
     Ok(sentence.map(Statement::from))
 }
@@ -186,13 +195,8 @@ fn tie_key(run: &Run, tie: &TieBreak) -> (String, Option<String>) {
         TieKey::G => (format!("the one with the {least} g"), None),
         TieKey::H => (format!("the one with the {least} h"), None),
         TieKey::Move => {
-            let start = if run.problem.starts.len() > 1 { ". A start comes before all moves" } else { "" };
-            (
-                format!(
-                    "the one whose last move comes {first} in the order in which its parent's moves are tried{start}"
-                ),
-                None,
-            )
+            let rule = "Number each entry's moves 1, 2, 3 and so on, in their order; a start has the number 0";
+            (format!("the one whose last move has the {least} number. {rule}"), None)
         }
         TieKey::State => (format!("the {noun} that comes {first} {order}"), gap),
         TieKey::Path => {
@@ -218,10 +222,10 @@ fn state_order(run: &Run) -> (String, Option<String>) {
             None => format!("in the order {}", sorted_names(run, graph).join(", ")),
         },
         Geometry::Map(grid) if grid.frame.coordinates.system == CoordinateSystem::RowCol => {
-            "by the number of its row, and then by that of its column".into()
+            "when cells are sorted by their row numbers, and then by their column numbers".into()
         }
-        Geometry::Map(_) => "by the number of its column, and then by that of its row".into(),
-        Geometry::Board(_) => "when its tiles are read row by row as a list of numbers, with 0 for the blank".into(),
+        Geometry::Map(_) => "when cells are sorted by their column numbers, and then by their row numbers".into(),
+        Geometry::Board(_) => "when boards are sorted by their tiles, read row by row: the first difference decides, a lower tile comes first, and the blank is the lowest".into(),
         Geometry::None => return ("in the order of the states".into(), Some("say how states are ordered.".into())),
     };
     (order, None)
@@ -231,10 +235,10 @@ fn duplicates(run: &Run) -> String {
     let noun = noun(run);
     let drops = format!("If you take an entry whose {noun} has been expanded, drop it: it does not count as expanded.");
     let replaces = format!(
-        "Do not add a child whose {noun} has been expanded. If its {noun} is on the frontier, add the child only if its g is lower, and remove the old entry."
+        "Do not add a child whose {noun} has been expanded. If its {noun} is on the frontier with a greater g, the child replaces that entry; with an equal or lower g, the child is discarded."
     );
     let is_cheaper =
-        format!("Add a child only if its {noun} is new, or if its g is lower than any that the {noun} has had.");
+        format!("Add a child only if its {noun} has never been on the frontier, or if its g is lower than any that the {noun} has had.");
     let tree = format!("This is tree search: a {noun} may be expanded more than once.");
     match run.strategy.duplicates {
         Duplicates::SkipExpanded => format!(
@@ -242,10 +246,10 @@ fn duplicates(run: &Run) -> String {
         ),
         Duplicates::SkipWhenTaken => format!("Add every child, even if its {noun} has been expanded. {drops}"),
         Duplicates::KeepFirst => {
-            format!("Add a child only if its {noun} has never been on the frontier, even if its path is cheaper.")
+            format!("Do not add a child whose {noun} has ever been on the frontier, even if the new path is cheaper.")
         }
-        Duplicates::Replace => format!("{replaces} The child then counts as newly added."),
-        Duplicates::ReplaceInPlace => format!("{replaces} The child then counts as added when the old entry was."),
+        Duplicates::Replace => format!("{replaces} A child that replaces an entry counts as newly added."),
+        Duplicates::ReplaceInPlace => format!("{replaces} A child that replaces an entry takes over its place in the order of adding."),
         Duplicates::Reopen => format!(
             "{is_cheaper} It replaces the {noun}'s entry on the frontier, if there is one, and counts as newly added. So a {noun} may be expanded again."
         ),
@@ -271,11 +275,15 @@ fn stop(run: &Run) -> String {
         }
         StopRule::AtExpansion => format!("The search ends when a goal is taken. The goal {counts}, and gets no children."),
         StopRule::AtGeneration => {
-            "The search ends as soon as a goal is added to the frontier. The goal is not expanded, and no further child is generated.".into()
+            "The search ends as soon as a goal is added to the frontier. Its parent counts as expanded, but the goal does not, and no further child is generated.".into()
         }
         StopRule::AfterTies => format!(
-            "The first goal that is taken is the answer, and {counts}. It gets its children, and the search goes on as long as the next entry is at least as good as that goal in {}.",
-            series(&Vec::from_iter(strategy.algorithm.rank_names().iter().map(|name| name.to_string())), "and then")
+            "The first goal that is taken is the answer, and {counts}. Add its children too, and go on as long as the next entry {}.",
+            match strategy.algorithm.rank_names() {
+                _ if strategy.algorithm.takes_deepest() => "is at least as deep as that goal".into(),
+                [rank] => format!("has no greater {rank} than that goal"),
+                _ => "has the depth and the h of that goal".into(),
+            }
         ),
     }
 }

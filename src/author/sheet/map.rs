@@ -31,8 +31,7 @@ struct MapStatement<'a> {
 
 /// The figure, and what has to be said beside it. h is given if it `has_heuristic`, and `may_show_values` in the cells.
 pub fn map_statement(run: &Run, grid: &Grid, has_heuristic: bool, may_show_values: bool) -> (Drawing, Vec<Statement>) {
-    let notes = |cell| CellNotes { top_left: caption(&run.problem, grid, cell), ..CellNotes::default() };
-    let mut map = MapStatement { run, grid, notes: (0..grid.frame.cells() as u32).map(notes).collect() };
+    let mut map = MapStatement { run, grid, notes: vec![CellNotes::default(); grid.frame.cells()] };
     let mut statements = map.moves();
     let what = "say which moves are allowed, and what they cost";
     statements.push(map.costs().unwrap_or_else(|| gap(run, what, &[Key::Allow, Key::Cost, Key::Values])));
@@ -42,6 +41,11 @@ pub fn map_statement(run: &Run, grid: &Grid, has_heuristic: bool, may_show_value
         let is_missing = said.is_empty();
         statements
             .extend(said.into_iter().chain(is_missing.then(|| gap(run, "say how h is worked out", &[Key::Heuristic]))));
+    }
+    // The instructor's words may need the cells' own texts, which would otherwise be taken for costs.
+    let has_gap = statements.iter().any(|statement| matches!(statement, Statement::Gap(_)));
+    if has_gap && map.notes.iter().all(|notes| notes.top_left.is_none()) {
+        (0..).zip(&mut map.notes).for_each(|(cell, notes)| notes.top_left = caption(&run.problem, grid, cell));
     }
     (Drawing::of_map(run, grid, &map.notes), statements)
 }
@@ -60,8 +64,8 @@ impl MapStatement<'_> {
         let has_diagonals = grid.moves.iter().any(|step| step.is_diagonal());
         let corners = match grid.obstacles.open_corners {
             0 => "A diagonal move may pass walls on both sides.",
-            1 => "A diagonal move may pass the corner of one wall, but not go between two.",
-            _ => "A diagonal move may not pass the corner of a wall.",
+            1 => "A diagonal move needs one of the two cells beside it to be free.",
+            _ => "A diagonal move needs both of the cells beside it to be free.",
         };
         let sentences = [
             Some(format!("A cell is written ({pair}), by the numbers at the edges of the map.")),
@@ -133,7 +137,7 @@ impl MapStatement<'_> {
         };
         let several =
             if self.run.problem.goal.states.len() > 1 { " It is the least such value over the goals." } else { "" };
-        let distances = "where dx and dy are the columns and the rows between a cell and the goal";
+        let distances = "where dx and dy are the differences in column and in row between a cell and the goal";
         Some(format!("The heuristic h is {meaning}, {distances}.{several}").into())
     }
 

@@ -4,7 +4,7 @@ use super::words::{noun, plain_geometry, states_in_words};
 use crate::check::evaluate::Evaluation;
 use crate::check::model::{ExpectedList, ListResult, Measure, Query, ResultValue, Run};
 use crate::lang::expr::{Fault, Value};
-use crate::solve::search::State;
+use crate::solve::search::{Deepening, State};
 use crate::solve::world::Geometry;
 
 /// A longer list in an answer is cut off.
@@ -128,7 +128,9 @@ fn of_list(evaluation: &Evaluation, list: &ListResult, first: Option<usize>) -> 
         list_in_words(run, &value, first.unwrap_or(MOST_LISTED)) + if is_cut { ", and so on" } else { "" }
     };
     // The room must not give the length of the answer away.
-    let lines = if matches!(noun, "node" | "cell") || list.measure() == Some(Measure::Moves) { 2 } else { 5 };
+    let is_short = matches!(noun, "node" | "cell") || list.measure() == Some(Measure::Moves);
+    let has_rounds = run.strategy.algorithm.deepening() != Deepening::None && list.measure() == Some(Measure::Order);
+    let lines = if is_short && !has_rounds { 2 } else { 5 };
     Ok(Question { text, answer, lines, is_of_search: true })
 }
 
@@ -145,18 +147,15 @@ fn of_result(evaluation: &Evaluation, measure: Measure) -> Result<Question, Faul
         Measure::Length => "How many moves has the path that the search returns?".into(),
         Measure::Optimal => "Is the path that the search returns a cheapest one?".into(),
         Measure::Expanded => "How many entries are expanded?".into(),
-        Measure::Generated => format!(
-            "How many entries are generated? Count every child, whether it is added or not, {} the start.",
-            if run.strategy.count_start { "and each time that a search begins," } else { "but not" }
-        ),
+        Measure::Generated => generated(run),
         Measure::Discovered => format!("How many different {noun}s are ever on the frontier, with the start?"),
-        Measure::MaxFrontier => "What is the most entries that are on the frontier at one time?".into(),
+        Measure::MaxFrontier => "What is the largest size that the frontier has?".into(),
         Measure::MaxDepth if run.strategy.algorithm.keeps_frontier() => {
             "What is the greatest depth of an entry that is added to the frontier?".into()
         }
         Measure::MaxDepth => "What is the greatest depth of an entry that is generated?".into(),
         Measure::Popped => {
-            "How many entries are taken off the frontier? Count a goal, and those that are dropped.".into()
+            "How many entries are taken off the frontier? Count a goal and those that are dropped, but not those that a child replaces.".into()
         }
         Measure::LeastExpanded => format!("What is the least number of entries that are expanded, {over_ties}?"),
         Measure::MostExpanded => format!("What is the greatest number of entries that are expanded, {over_ties}?"),
@@ -170,6 +169,20 @@ fn of_result(evaluation: &Evaluation, measure: Measure) -> Result<Question, Faul
         in_words(&evaluation.scalar(measure)?)
     };
     Ok(Question { text, answer, lines: 1, is_of_search: measure != Measure::Reachable })
+}
+
+fn generated(run: &Run) -> String {
+    let algorithm = run.strategy.algorithm;
+    let children = match algorithm.keeps_frontier() {
+        true => "Count every child, whether it is added or not.",
+        false => "Count every child whose turn comes, even if it is over the bound.",
+    };
+    let start = match (run.strategy.count_start, algorithm.deepening()) {
+        (false, _) => "Do not count the entry with which the search begins.",
+        (true, Deepening::None) => "Count the entry with which the search begins too.",
+        (true, _) => "Count the entry with which each round begins too.",
+    };
+    format!("How many entries are generated? {children} {start}")
 }
 
 fn of_heuristic(evaluation: &Evaluation, property: Measure) -> Result<Question, Fault> {

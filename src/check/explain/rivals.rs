@@ -1,4 +1,4 @@
-//! The one list of rival conventions. docs/explain.md gives it in the same order.
+//! The one list of rival conventions. docs/guides/explain.md gives it in the same order.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Calls the Python functions that a student wrote, and marks what they do. `docs/calls.md` has the rules.
+//! Calls the Python functions that a student wrote, and marks what they do. `docs/guides/calls.md` has the rules.
 //!
 //! A run with a `call` comes in, and a marked answer goes out. Python is started like any other program, is sent
 //! the package in `python/`, and runs the scenario's code. A `session` then passes messages between the two:

@@ -12,7 +12,7 @@ use crate::base::source::Text;
 use crate::base::source::wording::quote;
 use crate::lang::syntax::is_name;
 
-/// A value is what an expression gives. Those of one type are in the ascending order of docs/collections.md.
+/// A value is what an expression gives. Those of one type are in the ascending order of docs/language/collections.md.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Number(Number),

@@ -182,7 +182,7 @@ pub static KEYWORDS: &[Keyword] = &[
         .means("A move exists only where this is true.")
         .by_default("true"),
     setting("heuristic", Key::Heuristic, &["heuristic manhattan"])
-        .means("The estimate h of the cost that is left. `astar`, `greedy` and `ida_star` need one.")
+        .means("The estimate h of the cost that is left. `astar`, `greedy`, `ida_star` and `beam` need one.")
         .by_default("0"),
     other("state", Placement::Block, &["state level = [0, 0]", "state fuel in 0..9 = 9"])
         .means("A variable that is part of every state, with its first value and maybe a domain."),

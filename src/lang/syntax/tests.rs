@@ -53,3 +53,13 @@ fn the_grammar_reads_each_keywords_examples_as_the_table_says() {
         }
     }
 }
+
+#[test]
+fn the_manual_lists_every_keyword_from_a_to_z() {
+    let page = include_str!("../../../docs/reference/settings.md");
+    let listed: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix("## `")?.strip_suffix('`')).collect();
+    let mut keywords: Vec<&str> = super::KEYWORDS.iter().map(|keyword| keyword.word).collect();
+    keywords.sort_unstable();
+    keywords.dedup();
+    assert_eq!(listed, keywords);
+}

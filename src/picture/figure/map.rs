@@ -72,7 +72,7 @@ pub fn draw_question(run: &Run, grid: &Grid, notes: &[CellNotes]) -> Canvas {
         let corner = widest(&[top_left.clone(), bottom_right.clone()]);
         match widest(sides) {
             0.0 => (corner + 10.0).max(if corner > 0.0 { 60.0 } else { 36.0 }),
-            side => (2.0 * corner + side + 32.0).max(4.0 * side + 20.0).max(64.0),
+            side => (2.0 * corner + side + 36.0).max(4.0 * side + 20.0).max(64.0),
         }
     };
     let window = Window::holding(&grid.frame, [0, grid.frame.cells() as u32 - 1], MOST_BLOCKS);
@@ -247,7 +247,7 @@ impl<'a> MapFigure<'a> {
         for (text, (across, down)) in sides.chain([(&notes.top_left, (0, 0)), (&notes.bottom_right, (2, 2))]) {
             let Some(text) = text else { continue };
             let inward = |halves: u8, extent: f64| extent / 2.0 + (side - extent) * f64::from(halves) / 2.0;
-            let at = (left + inward(across, text_width(text, NOTE_SIZE) + 6.0), top + inward(down, NOTE_SIZE + 6.0));
+            let at = (left + inward(across, text_width(text, NOTE_SIZE) + 10.0), top + inward(down, NOTE_SIZE + 8.0));
             self.canvas.text(at, NOTE_SIZE, INK, Font::Plain, text);
         }
     }
@@ -258,8 +258,8 @@ impl<'a> MapFigure<'a> {
             let (x, _) = self.within(block, 0.5, 0.0);
             self.canvas.text(
                 (x, 11.0),
-                11.0,
-                GREY,
+                12.0,
+                INK,
                 Font::Plain,
                 &frame.x_y(self.window.first_cell_of(block)).0.to_string(),
             );
@@ -268,8 +268,8 @@ impl<'a> MapFigure<'a> {
             let (_, y) = self.within(block, 0.0, 0.5);
             self.canvas.text(
                 (10.0, y),
-                11.0,
-                GREY,
+                12.0,
+                INK,
                 Font::Plain,
                 &frame.x_y(self.window.first_cell_of(block)).1.to_string(),
             );

@@ -1,4 +1,4 @@
-//! `ida_star`, as docs/language.md has it.
+//! `ida_star`, as docs/language/search.md has it.
 
 use super::limits::Meter;
 use super::outcome::{Counts, Halt, Route, SearchOutcome};

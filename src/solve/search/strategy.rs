@@ -86,7 +86,7 @@ pub enum TieKey {
     Move,
 }
 
-/// A value of the setting `duplicates`: what happens to a child whose state has been seen. docs/language.md defines
+/// A value of the setting `duplicates`: what happens to a child whose state has been seen. docs/language/search.md defines
 /// each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duplicates {

@@ -1,4 +1,4 @@
-//! Holds a program to its own copy. docs/confinement.md says what that stops, and what it does not.
+//! Holds a program to its own copy. docs/reference/confinement.md says what that stops, and what it does not.
 //!
 //! A [`Confinement`] is made once, and finds out what this system can do. Each submission gets a [`Sandbox`] from it.
 //! The sandbox's commands start the `launcher`, which restricts itself and then becomes the program.

@@ -12,7 +12,7 @@ pub struct PartRequest<'a> {
     pub free_endpoints: &'a [Key],
     /// A program is told the size in a way that would not follow a change.
     pub keeps_size: bool,
-    /// It is for a version of a written question, and keeps all that docs/sheets.md lists.
+    /// It is for a version of a written question, and keeps all that docs/guides/sheets.md lists.
     pub is_version: bool,
     /// `None` unless a program gets the problem, and so may know nothing of what no example has.
     pub sent: Option<SentSizes>,

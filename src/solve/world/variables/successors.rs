@@ -1,4 +1,4 @@
-//! The moves of a state with variables, and the state that each leads to, in the order that docs/variables.md gives.
+//! The moves of a state with variables, and the state that each leads to, in the order that docs/language/variables.md gives.
 
 use std::sync::Arc;
 
