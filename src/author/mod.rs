@@ -10,10 +10,11 @@ mod fmt;
 pub mod generate;
 mod init;
 mod run;
-mod scenarios;
+pub mod scenario_text;
+pub mod scenarios;
 pub mod sheet;
 
 pub use bless::bless;
 pub use fmt::fmt;
 pub use init::init;
-pub use run::{RunFormat, RunOptions, Show, run};
+pub use run::{PictureFile, RunFormat, RunOptions, Show, run};

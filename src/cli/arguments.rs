@@ -84,7 +84,7 @@ pub enum Command {
     },
     /// Make up scenarios that catch the usual mistakes, or versions of a written question
     Generate(GenerateArguments),
-    /// Write tests as plain files, a whole autograder, or question sheets
+    /// Write tests as plain files, an autograder, a handout for students, or question sheets
     #[command(subcommand)]
     Export(Export),
     /// Run a program on each scenario, and mark its answers
@@ -129,8 +129,9 @@ pub struct CheckArguments {
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// A .scn file, or a Moving AI .scen file
-    pub file: PathBuf,
+    /// Files, and folders to look for .scn files in [default: scenarios]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub selection: RunSelection,
     /// The form of the results
@@ -208,6 +209,18 @@ pub enum Export {
     },
     /// Write a zip file to upload to Gradescope, with the settings of scn.toml
     Gradescope(GradescopeArguments),
+    /// Write the visible runs and an scn.toml, for students to grade themselves
+    Handout {
+        /// Files, and folders to look for .scn files in [default: scenarios]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// The folder to write to
+        #[arg(long, short, value_name = "DIR")]
+        output: PathBuf,
+        /// Replace files that have been edited
+        #[arg(long)]
+        force: bool,
+    },
     /// Write a question sheet and a key for each scenario
     Sheet(SheetArguments),
 }
@@ -318,6 +331,9 @@ pub struct GradeArguments {
     /// The form of the report
     #[arg(long, default_value = "terminal")]
     pub format: GradeFormat,
+    /// Write a page that steps through the failed runs, beside the program's own search
+    #[arg(long, value_name = "FILE", conflicts_with = "submissions")]
+    pub html: Option<PathBuf>,
     /// Write the report to this file, and print the usual one
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,

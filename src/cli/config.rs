@@ -78,6 +78,13 @@ impl Config {
         }
     }
 
+    /// The `[limits]` for an editor's `file`. An editor's working folder means nothing.
+    pub fn limits_for(file: &Path) -> Result<Limits, Vec<Diagnostic>> {
+        let mut places = file.ancestors().skip(1).map(|folder| folder.join(ConfigFile::NAME));
+        let config = places.find(|path| path.is_absolute() && path.exists()).map(|path| Self::find(Some(&path), &[]));
+        Ok(config.transpose()?.map_or(Limits::default(), |config| config.limits))
+    }
+
     /// The file that is `named`, or else the nearest one to `scenarios`, or else the nearest to the working folder.
     pub fn find(named: Option<&Path>, scenarios: &[PathBuf]) -> Result<Self, Vec<Diagnostic>> {
         let nearest = nearest_to(&[".".into()]);

@@ -12,6 +12,7 @@ use std::slice;
 
 use arguments::{Cli, Command, Export, RunSelection};
 use clap::{ColorChoice, CommandFactory, Parser};
+use config::Config;
 
 use crate::author::audit::command::audit;
 use crate::author::generate::command::generate;
@@ -57,7 +58,7 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> CommandResult {
             check(job, &arguments.options(), console)
         }
         Command::Run(arguments) => {
-            let (job, settings) = common.job(slice::from_ref(&arguments.file), &arguments.selection)?;
+            let (job, settings) = common.job(&arguments.paths, &arguments.selection)?;
             run(job, &arguments.options(), || settings.staff_files(), console)
         }
         Command::Bless { paths, all } => {
@@ -68,7 +69,7 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> CommandResult {
             let (job, _) = common.job(paths, &RunSelection::default())?;
             fmt(&job, *check, console)
         }
-        Command::Lsp { .. } => Ok(crate::editor::server::serve()?),
+        Command::Lsp { .. } => Ok(crate::editor::server::serve(Config::limits_for)?),
         Command::Audit { paths, selection, format } => {
             let (job, _) = common.job(paths, selection)?;
             audit(&job, *format, console)
@@ -85,6 +86,9 @@ fn dispatch(Cli { command, common }: &Cli, console: &Console) -> CommandResult {
         Command::Export(Export::Gradescope(arguments)) => {
             let course = common.course(&arguments.paths, &RunSelection::default(), Some(&arguments.grading))?;
             export::gradescope(course, &arguments.options(), console)
+        }
+        Command::Export(Export::Handout { paths, output, force }) => {
+            export::handout(&common.course(paths, &RunSelection::default(), None)?, output, *force, console)
         }
         Command::Export(Export::Sheet(arguments)) => {
             let (job, _) = common.job(&arguments.paths, &RunSelection::by_filter(arguments.filter.as_deref()))?;

@@ -99,7 +99,6 @@ impl CheckArguments {
 impl RunArguments {
     pub fn options(&self) -> RunOptions {
         RunOptions {
-            file: self.file.clone(),
             format: self.format,
             traces: self.trace,
             show: self.show,
@@ -157,6 +156,9 @@ impl GradeArguments {
             format: self.format,
             output: self.output.clone(),
             is_forced: self.force,
+            html: self.html.clone(),
+            arguments: std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect(),
+            overrides: self.selection.set.clone(),
             shows_hidden: self.show_hidden,
             is_verbose: self.verbose,
         }

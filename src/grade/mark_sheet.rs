@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::attempt::Attempt;
 use super::exam::Exam;
 use super::marks::{Invocation, Mark, PartMark};
-use super::programs::ProgramFailure;
-use crate::answer::mark::{GradedRun, Marking, Response};
+use super::programs::{ProgramFailure, catch_panic};
+use crate::answer::mark::{Marking, Response};
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
@@ -24,18 +24,19 @@ pub struct MarkSheet<'a> {
     pub responses: Option<Vec<(usize, Response)>>,
     /// The size of the visible answers so far.
     items: usize,
+    keeps_searches: bool,
 }
 
 impl<'a> MarkSheet<'a> {
-    pub fn new(exam: &'a Exam<'a>) -> Self {
-        Self { exam, marks: BTreeMap::new(), responses: Some(Vec::new()), items: 0 }
+    pub fn new(exam: &'a Exam<'a>, keeps_searches: bool) -> Self {
+        Self { exam, marks: BTreeMap::new(), responses: Some(Vec::new()), items: 0, keeps_searches }
     }
 
     /// `attempts` are those of one task. There is a `invocation` if the program was started.
     pub fn record(&mut self, attempts: Vec<Attempt>, mut invocation: Option<Invocation>) {
         for (index, response) in attempts {
             let graded_run = &self.exam.graded_runs[index];
-            let (mut mark, is_shown) = (self.mark(graded_run, &response), self.exam.shows(graded_run));
+            let (mut mark, is_shown) = (self.mark(index, &response), self.exam.shows(graded_run));
             if is_shown && !mark.failures.is_empty() {
                 mark.invocation = invocation.clone();
                 if let Some(first @ Invocation::Command { .. }) = &mut invocation {
@@ -52,12 +53,21 @@ impl<'a> MarkSheet<'a> {
         }
     }
 
-    fn mark(&self, graded_run: &GradedRun, response: &Result<Response, ProgramFailure>) -> Mark {
+    fn mark(&self, index: usize, response: &Result<Response, ProgramFailure>) -> Mark {
+        let graded_run = &self.exam.graded_runs[index];
         let (protocol, is_shown) = (graded_run.protocol, self.exam.shows(graded_run));
-        let (Marking { mut failures, earned, remark, .. }, summary) = match response {
+        let (mut marking, summary) = match response {
             Ok(response) => (response.marking.clone(), "the answer is wrong"),
             Err(failure) => (Marking::void(*failure.full.clone()), failure.summary),
         };
+        // Beside a student's heuristic or problem, the scenario's own search is the solution.
+        let has_failed_search = is_shown && protocol.grades_search() && !marking.failures.is_empty();
+        let answer = response.as_ref().ok().filter(|_| has_failed_search).map(|response| &response.answer);
+        let search = answer.and_then(|answer| catch_panic(|| graded_run.program_search(answer)).ok());
+        if let Some(step) = search.as_ref().and_then(|search| search.wrong_step.as_ref()) {
+            marking.add_wrong_step(&step.diagnostic);
+        }
+        let Marking { mut failures, earned, remark, .. } = marking;
         // The lines around an expectation may be a hidden run's.
         failures.iter_mut().for_each(|failure| failure.labels.clear());
         let would_earn = response.as_ref().err().and_then(|failure| failure.would_earn);
@@ -92,6 +102,7 @@ impl<'a> MarkSheet<'a> {
             failures,
             remark: remark.filter(|_| is_shown),
             invocation: None,
+            search: (has_failed_search && self.keeps_searches).then_some((index, search)),
         }
     }
 }

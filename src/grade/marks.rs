@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::feedback::{Feedback, ProbeResults};
 pub use super::programs::Invocation;
+use crate::answer::mark::ProgramSearch;
 use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::check::evaluate::Status;
@@ -38,6 +39,9 @@ pub struct Mark {
     pub hint: Option<String>,
     /// Of a failed run, how to repeat it.
     pub invocation: Option<Invocation>,
+    /// Of a failed search that may be shown: the index of its run in the exam, and what the answer shows of it, if there
+    /// is one. It is kept only where one submission is graded.
+    pub search: Option<(usize, Option<ProgramSearch>)>,
 }
 
 /// The score on an expectation that has points of its own, or on all the others together.

@@ -46,8 +46,8 @@ pub struct ClassSettings {
     pub deadline: Option<Duration>,
     /// Whether a wrong program is told which rival it behaves as.
     pub explains: bool,
-    /// Whether to work on a copy even where nothing else needs one.
-    pub always_copies: bool,
+    /// A class's submissions are always copied, and their searches are not kept.
+    pub is_class: bool,
     pub confinement: Option<Confinement>,
     pub fresh: Option<Fresh>,
     pub veto: Veto,
@@ -117,7 +117,8 @@ impl<'a> Grader<'a> {
         // Hidden runs go last, so that a program cannot keep their input and print it where it is shown.
         let (hidden, visible): (Vec<&Task>, Vec<&Task>) =
             self.exam.tasks.iter().partition(|task| task.batch.protocol().is_hidden && !self.exam.shows_hidden);
-        let (mut sheet, mut fresh_sheet) = (MarkSheet::new(self.exam), MarkSheet::new(&fresh));
+        let (mut sheet, mut fresh_sheet) =
+            (MarkSheet::new(self.exam, !self.settings.is_class), MarkSheet::new(&fresh, false));
         self.run_tasks(&visible, &mut readiness, &mut sheet)?;
         let has_runs_left = !hidden.is_empty() || !fresh.tasks.is_empty();
         let findings = catch_panic(|| self.look_for_bugs(&sheet, &readiness, has_runs_left));
@@ -239,8 +240,8 @@ impl<'a> Grader<'a> {
         words: &[OsString],
         limit: TimeLimit,
     ) -> Result<Option<Workspace>, ProgramFailure> {
-        let ClassSettings { overlay, always_copies, .. } = self.settings;
-        if program.build.is_none() && sandbox.is_none() && !always_copies && overlay.originals().next().is_none() {
+        let ClassSettings { overlay, is_class, .. } = self.settings;
+        if program.build.is_none() && sandbox.is_none() && !is_class && overlay.originals().next().is_none() {
             return Ok(None);
         }
         let left_out = sandbox.map_or(Vec::new(), |sandbox| sandbox.left_out(folder, words));

@@ -7,6 +7,9 @@ use crate::lang::expr::Fault;
 use crate::solve::search::{Event, Halt, History, Limits, SearchOutcome};
 use crate::solve::world::Problem;
 
+const SHORT: u64 = 500;
+const MEGABYTES_OF_SHORT: f64 = 48.0;
+
 /// A recorded search, cut into steps. An entry is known by its index in the history.
 pub struct Replay<'a> {
     pub history: History<'a, Problem>,
@@ -35,9 +38,12 @@ pub struct ReplayStep {
 impl<'a> Replay<'a> {
     /// Records up to `expansions`. A search that goes on, or gives up later, has no outcome.
     pub fn new(run: &'a Run, expansions: u64, limits: Limits) -> Result<Self, Fault> {
-        // A world with very many moves reaches this first.
-        let work = expansions.saturating_mul(12).max(100_000);
-        let (history, result) = run.history(expansions, Limits { work, ..limits });
+        // A short record is bounded by its memory alone, however much work its expansions take.
+        let bounded = match expansions {
+            ..=SHORT => Limits { megabytes: limits.megabytes.min(MEGABYTES_OF_SHORT), ..limits },
+            _ => Limits { work: expansions.saturating_mul(12).max(100_000), ..limits },
+        };
+        let (history, result) = run.history(expansions, bounded);
         let outcome = match result {
             Ok(outcome) => Some(outcome),
             Err(Halt::Stopped | Halt::GaveUp(_)) => None,

@@ -35,7 +35,8 @@ pub fn caption(problem: &Problem, grid: &Grid, cell: u32) -> Option<String> {
     match grid.value(cell) {
         _ if grid.is_wall(cell) => None,
         Some(value) if is_end => Some(value.to_string()),
-        None if is_end || matches!(text, "." | " ") => None,
+        // Where the floor is a space, a dot stands for something.
+        None if is_end || text == " " || (text == "." && !grid.map.kinds.contains_key(" ")) => None,
         _ => Some(shorten(text, 6).into()),
     }
 }

@@ -2,17 +2,8 @@
 
 use std::collections::VecDeque;
 
-use unicode_width::UnicodeWidthStr;
-
-use super::boards::aligned_rows;
 use super::replay::Replay;
-use super::text::padded;
-use crate::base::source::wording::{safe_line, shorten};
-use crate::check::model::Run;
-use crate::lang::syntax::Key;
-use crate::solve::search::{NONE, State};
-
-const MOST_LINES: usize = 30;
+use crate::solve::search::NONE;
 
 /// The outline of a subtree: the leftmost and rightmost place on each of its levels, from its root down.
 type SubtreeOutline = VecDeque<(f64, f64)>;
@@ -51,24 +42,4 @@ pub fn places_across(replay: &Replay, count: usize) -> Vec<f64> {
     (0..count).for_each(|entry| places[entry] += places[parent_of(entry)]);
     places.truncate(count);
     places
-}
-
-/// What a node shows of its state: a board's rows, the lines of its `show`, or one name.
-pub fn state_lines(run: &Run, state: &State) -> Vec<String> {
-    let space = &run.problem.space;
-    if let Some(puzzle) = space.geometry().board() {
-        return aligned_rows(puzzle, state);
-    }
-    let lines = match space.print(state).ok().filter(|_| run.settings.get(&Key::Show).is_some()) {
-        Some(text) => text.lines().take(MOST_LINES).map(String::from).collect(),
-        None => vec![space.show(state)],
-    };
-    let most = if run.problem.has_variables() { 60 } else { 28 };
-    let lines: Vec<String> = lines.iter().map(|line| safe_line(&shorten(line, most))).collect();
-    if lines.len() <= 1 {
-        return lines;
-    }
-    // Rows are centred, so they line up only if all are as long and no space is collapsed.
-    let width = lines.iter().map(|line| line.width()).max().unwrap_or(0);
-    lines.iter().map(|line| padded(line, width).replace(' ', "\u{a0}")).collect()
 }

@@ -32,9 +32,13 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-async function onPage(file, visit, colorScheme = "light") {
+function onPage(file, visit, colorScheme) {
   const url = pathToFileURL(join(scratch, "page.html")).href;
   scn("run", file, "--html", fileURLToPath(url));
+  return visitPage(url, visit, colorScheme);
+}
+
+async function visitPage(url, visit, colorScheme = "light") {
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, colorScheme });
   const problems = [];
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
@@ -355,3 +359,101 @@ test("a prediction is right or wrong, with the reason", () =>
     assert.match(await textOf(page, "#question"), /1 of 2 right/);
     assert.equal(await textOf(page, "#position"), "3 / 6");
   }));
+
+test("a prediction is answered once, and its score begins again", () =>
+  onPage("scenarios/graphs/romania.scn", async (page) => {
+    await goTo(page, 1);
+    await page.click("#predict");
+    assert.doesNotMatch(await textOf(page, "#why"), /Timisoara|Sibiu/);
+    await page.locator("#frontier tr", { hasText: "Sibiu" }).dblclick();
+    assert.equal(await textOf(page, "#position"), "2 / 6");
+    assert.match(await textOf(page, "#question"), /1 of 1 right/);
+    assert.doesNotMatch(await textOf(page, "#why"), /Timisoara/);
+    await page.keyboard.press("Home");
+    assert.doesNotMatch(await textOf(page, "#question"), /of 1 right/);
+    await page.keyboard.press("End");
+    await page.click("#predict");
+    assert.equal(await textOf(page, "#position"), "6 / 6");
+  }));
+
+test("a prediction of the right state at another depth is wrong", () =>
+  onPage(scenarioFile(`scenario "a" { graph { S -> A; S -> B: 2; A -> B; B -> G }; start S; goal G; heuristic 0; duplicates allow }`), async (page) => {
+    await goTo(page, 2);
+    await page.click("#predict");
+    await page.locator("#frontier tr").nth(1).click();
+    assert.match(await textOf(page, "#verdict"), /^No\./);
+  }));
+
+test("a child that IDA* cuts off is beyond the bound", () =>
+  onPage("scenarios/sliding/korf_12.scn", async (page) => {
+    for (let step = 1; step < 60; step++) {
+      await goTo(page, step);
+      const [, bound, f] = (await textOf(page, "#why")).match(/within the bound of (\d+).*?f = (?:\d+ \+ \d+ = )?(\d+)/i) ?? [];
+      assert.ok(bound === undefined || Number(f) <= Number(bound), `step ${step}`);
+    }
+    await goTo(page, 1);
+    assert.match((await childrenOn(page)).join(), /beyond the bound of 35/);
+  }));
+
+test("Sokoban's boxes are drawn where they are, beside the board of `show`", () =>
+  onPage("scenarios/robots/sokoban.scn", async (page) => {
+    const board = () => textOf(page, "#board");
+    await goTo(page, 1);
+    const first = await board();
+    await page.keyboard.press("End");
+    assert.notEqual(await board(), first);
+    await screenshot(page, "sokoban");
+  }));
+
+test("Rush Hour has whole labels and 500 expansions", () =>
+  onPage("scenarios/riddles/rush_hour.scn", async (page) => {
+    await goTo(page, 3);
+    assert.doesNotMatch(await textOf(page, "#view"), /…/);
+    await screenshot(page, "rush-hour");
+    await page.keyboard.press("End");
+    assert.match(await textOf(page, "#heading"), /500 expanded/);
+  }));
+
+test("on a phone, g, h and f can be read, and the details leave the map free", () =>
+  onPage("scenarios/robots/fuel.scn", async (page) => {
+    await resize(page, 360, 640);
+    await goTo(page, 5);
+    const last = await page.locator("#frontier tr >> nth=0 >> td >> nth=-1").boundingBox();
+    assert.ok(last.x + last.width <= 360);
+    await page.locator("canvas").click({ position: { x: 10, y: 10 } });
+    const [map, details] = await Promise.all(["#view", "#numbers"].map((id) => page.locator(id).boundingBox()));
+    assert.ok(details.y >= map.y + map.height);
+    await screenshot(page, "phone");
+  }));
+
+/** The page of a program that prints `answer` and fails. */
+function onStudentsPage(scenario, answer, visit) {
+  const url = pathToFileURL(join(scratch, "page.html")).href;
+  const grade = () => scn("grade", scenarioFile(scenario), "--html", fileURLToPath(url), "--", "echo", answer);
+  assert.throws(grade, { status: 1 });
+  return visitPage(url, visit);
+}
+
+const ROADS = "graph { S -> A: 4; S -> B; B -> A; A -> G: 2; B -> G: 9 }; start S; goal G; search uniform_cost";
+
+test("a student's page opens at the first wrong step, and leads back to it", () =>
+  onStudentsPage(`scenario "a" { ${ROADS}; output "{order}"; expect order == [S, B, A, G] }`, "S A B G", async (page) => {
+    assert.match(await textOf(page, "#position"), /^2 \//);
+    assert.match(await textOf(page, "#comparison"), /Your program: expands A.*The right search: expands B/);
+    assert.match(await textOf(page, "#why"), /B with g = 1 comes next, ahead of A with g = 4/);
+    assert.match(await textOf(page, ".node.yours"), /^A/);
+    await screenshot(page, "student-step");
+    await resize(page, 360, 640);
+    await screenshot(page, "student-phone");
+    await page.keyboard.press("End");
+    await page.click("#return");
+    assert.match(await textOf(page, "#position"), /^2 \//);
+  }));
+
+test("a student's path is set beside the right one", () => {
+  const scenario = `scenario "a" { grid "1111\\n1991\\n1111"; start (0, 1); goal (3, 1); cost to.value; heuristic 0; output "{path}"; expect optimal }`;
+  return onStudentsPage(scenario, "0,1 1,1 2,1 3,1", async (page) => {
+    assert.match(await textOf(page, "#comparison"), /Your path: \(0, 1\) → \(1, 1\).*The right path: \(0, 1\) → \(0, 0\).*not optimal/);
+    await screenshot(page, "student-path");
+  });
+});

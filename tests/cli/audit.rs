@@ -16,8 +16,9 @@ fn the_founding_problems_leave_nothing_unstated() {
         .exits(0)
         .says("admissible and consistent")
         .says("`ramp`: always 13")
-        .says("no scenario was found")
-        .says("may still exist");
+        .says("tells `ties fifo` from `ties lifo`")
+        .omits("`ties` is untested");
+    assert_eq!(audit(HILL, "--format json").json()["groups"][0]["immaterial"][0]["setting"], "ties");
     audit(WINDY, "").exits(0).says("admissible and consistent").says("from 11 to 13");
 }
 

@@ -30,9 +30,11 @@ fn ties_come_after_h_and_a_beam_may_lose_the_only_path() {
 
 #[test]
 fn a_dropped_state_comes_back_as_duplicates_allows() {
-    let back = "graph { S -> A: 5; S -> B; B -> A; A -> G }; heuristic { A => 1, else => 0 }; start S; goal G; search beam 1";
-    let cases = ["skip_expanded", "replace", "replace_in_place", "reopen", "reached"]
-        .map(|rule| format!("case \"{rule}\" {{ duplicates {rule}; expect path == [S, B, A, G]; expect max_frontier == 2 }}"));
+    let back =
+        "graph { S -> A: 5; S -> B; B -> A; A -> G }; heuristic { A => 1, else => 0 }; start S; goal G; search beam 1";
+    let cases = ["skip_expanded", "replace", "replace_in_place", "reopen", "reached"].map(|rule| {
+        format!("case \"{rule}\" {{ duplicates {rule}; expect path == [S, B, A, G]; expect max_frontier == 2 }}")
+    });
     let refused = "case \"keep_first\" { duplicates keep_first; expect not solved }";
     check_scenario(&format!("{back}\n{}\n{refused}", cases.join("\n"))).exits(0);
 }
@@ -61,7 +63,9 @@ fn under_any_ties_only_entries_of_equal_h_may_change_places() {
             "graph {{ S -> A; S -> B; A -> G; B -> G }}; heuristic {heuristic}; start S; goal G; search beam 1
             accept any_ties; output \"{{order}}\"; expect order == [S, A, G]"
         );
-        Project::new().file("a.scn", format!("scenario \"a\" {{ {body} }}")).scn(&format!("grade a.scn -- echo {order}"))
+        Project::new()
+            .file("a.scn", format!("scenario \"a\" {{ {body} }}"))
+            .scn(&format!("grade a.scn -- echo {order}"))
     };
     grade("0", "S B G").exits(0);
     grade("0", "S B A G").exits(1);

@@ -77,7 +77,8 @@ fn every_link_leads_somewhere_and_the_contents_list_every_page() {
     };
     for page in pages().into_iter().chain(["CHANGELOG.md".into(), "CONTRIBUTING.md".into()]) {
         let text = prose(&repository(&page));
-        let outside_code = text.lines().map(|line| line.split('`').step_by(2).collect::<String>() + "\n").collect::<String>();
+        let outside_code =
+            text.lines().map(|line| line.split('`').step_by(2).collect::<String>() + "\n").collect::<String>();
         let links = outside_code.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.contains("://")) {
             let (file, section) = link.split_once('#').unwrap_or((link, ""));

@@ -264,3 +264,40 @@ fn every_request_is_answered_in_every_half_typed_file() {
         }
     }
 }
+
+#[test]
+fn a_request_before_initialize_is_refused_and_the_server_goes_on() {
+    let mut editor = Editor::uninitialized(Project::new());
+    assert_eq!(editor.request("textDocument/hover", json!({})).unwrap_err().code, -32002);
+    let mut editor = editor.initialized(json!({}));
+    editor.open("a.scn", "scenario \"a\" { grid \"S.G\"; heuristic 0; expect cost == 7 }");
+    assert_eq!(editor.diagnostics("a.scn").len(), 1);
+}
+
+#[test]
+fn a_client_gets_only_what_it_says_that_it_can_take() {
+    let mut editor = Editor::uninitialized(Project::new().file("lib/é rules.scn", "rules maze { cost nonsense }"))
+        .initialized(json!({}));
+    let text = "scenario \"a\" { grid \"S.G\"; heur|istic 0; expect cost == 7; case \"b\" {} }";
+    assert_eq!(editor.ask_at("hover", text)["contents"]["kind"], "plaintext");
+    let symbols = editor.ask("documentSymbol", "a.scn", json!({}));
+    assert!(symbols[0]["location"].is_object() && symbols[0]["children"].is_null(), "{symbols}");
+    editor.open("b.scn", &importing("scenario \"a\" { use maze; grid \"S.G\"; heuristic 0; expect solved }"));
+    assert!(editor.diagnostics("b.scn")[0]["relatedInformation"].is_null());
+}
+
+#[test]
+fn a_file_that_changes_on_disk_is_noticed_without_a_word_from_the_client() {
+    let mut editor = editor();
+    editor.open("a.scn", "scenario \"a\" { grid file \"map.txt\"; heuristic 0; expect cost == 2 }");
+    assert_eq!(editor.diagnostics("a.scn").len(), 0);
+    editor.project.write("map.txt", "S....G");
+    editor.await_diagnostic("cost is 5");
+}
+
+#[test]
+fn the_limits_of_scn_toml_hold() {
+    let mut editor = Editor::new(Project::new().file("scn.toml", "[limits]\nexpanded = 2"));
+    editor.open("a.scn", "scenario \"a\" { grid \"S....G\"; heuristic 0; expect cost == 5 }");
+    assert!(editor.diagnostics("a.scn")[0]["message"].as_str().unwrap().contains("gave up"));
+}

@@ -49,16 +49,40 @@ pub fn edited(text: &str, edits: &Value) -> String {
 }
 
 impl Editor {
+    /// An editor that can take all that the server has.
     pub fn new(project: Project) -> Self {
+        let markdown = ["markdown", "plaintext"];
+        let of_documents = json!({
+            "hover": { "contentFormat": markdown },
+            "completion": { "completionItem": { "documentationFormat": markdown } },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } }, "isPreferredSupport": true },
+            "publishDiagnostics": { "relatedInformation": true, "versionSupport": true },
+        });
+        Self::uninitialized(project).initialized(json!({ "textDocument": of_documents }))
+    }
+
+    pub fn initialized(mut self, capabilities: Value) -> Self {
+        let answer = self.request("initialize", json!({ "capabilities": capabilities }));
+        assert_eq!(answer.unwrap()["serverInfo"]["name"], "scn");
+        self.notify("initialized", json!({}));
+        self
+    }
+
+    /// Waits, without asking anything, for diagnostics that have `text`.
+    pub fn await_diagnostic(&mut self, text: &str) {
+        while !matches!(self.messages.recv_timeout(PATIENCE).unwrap(), Message::Notification(own) if own.params.to_string().contains(text))
+        {
+        }
+    }
+
+    pub fn uninitialized(project: Project) -> Self {
         let mut server = project.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             while Message::read(&mut output).ok().flatten().is_some_and(|own| sender.send(own).is_ok()) {}
         });
-        let mut editor = Self { project, server, messages, published: Vec::new(), last_id: 0 };
-        assert_eq!(editor.request("initialize", json!({ "capabilities": {} })).unwrap()["serverInfo"]["name"], "scn");
-        editor.notify("initialized", json!({}));
-        editor
+        Self { project, server, messages, published: Vec::new(), last_id: 0 }
     }
 
     pub fn uri(&self, name: &str) -> String {

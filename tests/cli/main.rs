@@ -1,5 +1,6 @@
 //! Drives the real binary. One test program, so that it is linked once.
 
+mod advice;
 mod alternatives;
 mod audit;
 mod bad_input;
@@ -36,6 +37,7 @@ mod grade_formats;
 mod grade_fresh;
 mod grade_made_up;
 mod grade_misbehaviour;
+mod grade_page;
 mod grade_reading;
 mod grade_retry;
 mod grade_review;
@@ -44,6 +46,7 @@ mod grade_spot_checks;
 mod grade_variables;
 mod grade_whole;
 mod gradebooks;
+mod handout;
 mod imports;
 mod keys;
 mod language;

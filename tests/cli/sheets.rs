@@ -67,7 +67,8 @@ fn every_convention_has_a_sentence_of_its_own() {
     let lines: Vec<&str> = values.iter().flat_map(|row| row.split('|')).collect();
     let scenario = |(index, line)| format!("scenario \"s{index}\" {{ {TRIANGLE}; {line}; expect expanded > 0 }}\n");
     let project = markdown(&lines.iter().enumerate().map(scenario).collect::<String>());
-    let rules = |index: usize| project.read(&format!("out/sheets/s{index}.md")).split_once(".svg").unwrap().1.to_string();
+    let rules =
+        |index: usize| project.read(&format!("out/sheets/s{index}.md")).split_once(".svg").unwrap().1.to_string();
     assert_eq!((0..lines.len()).map(rules).collect::<HashSet<_>>().len(), lines.len());
 }
 
@@ -83,17 +84,22 @@ fn an_order_that_a_student_could_not_guess_is_spelled_out() {
 #[test]
 fn a_formula_is_shown_as_values_or_left_to_the_instructor() {
     let hill = "grid \"13\\n22\"; start (0, 0); goal (1, 1); heuristic 10 * manhattan; expect solved";
-    let project = markdown(&format!("scenario \"a\" {{ {hill}; cost 50 + to.value - from.value; allow to.value > 1 }}"));
+    let project =
+        markdown(&format!("scenario \"a\" {{ {hill}; cost 50 + to.value - from.value; allow to.value > 1 }}"));
     assert!(project.read("out/sheets/a.md").contains("the cost of leaving the cell by that side"));
     let texts = figure_texts(&project.read("out/sheets/a.1.svg"));
-    let of_kind = |start: &str| Vec::from_iter(texts.iter().filter(|text| text.len() > 1 && text.starts_with(start))).len();
+    let of_kind =
+        |start: &str| Vec::from_iter(texts.iter().filter(|text| text.len() > 1 && text.starts_with(start))).len();
     assert_eq!([of_kind("h="), of_kind("4") + of_kind("5")], [4, 6], "{texts:?}");
     assert!(["h=20", "52", "49"].iter().all(|text| texts.contains(&text.to_string())), "{texts:?}");
 
     let project = Project::new().file("a.scn", WINDY);
     project.scn("export sheet a.scn --format markdown --output out").exits(0).says("For the instructor");
     let sheet = project.read("out/sheets/windy-8-puzzle.md");
-    assert!(sheet.contains("west costs 2, north costs 1") && sheet.contains("> **For the instructor:** say how h"), "{sheet}");
+    assert!(
+        sheet.contains("west costs 2, north costs 1") && sheet.contains("> **For the instructor:** say how h"),
+        "{sheet}"
+    );
 }
 
 #[test]
@@ -107,14 +113,18 @@ fn a_value_of_h_that_is_asked_for_is_not_on_the_figure() {
 fn no_label_of_a_figure_lies_on_another() {
     let graph = "graph { S -- A: 3; S -- B: 2; S -- C: 4; A -- D: 4; A -- B: 2; B -- E: 3; B -- F: 5; C -- F: 3; D -- H: 2
         D -- E: 1; E -- H: 5; E -- I: 3; F -- I: 2; F -- J: 6; H -- K: 3; I -- K: 4; I -- J: 2; J -> G: 14; G -> J: 12; K -- G }";
-    let project = markdown(&format!("scenario \"a\" {{ {graph}; start S; goal G; search uniform_cost; expect solved }}"));
+    let project =
+        markdown(&format!("scenario \"a\" {{ {graph}; start S; goal G; search uniform_cost; expect solved }}"));
     let svg = project.read("out/sheets/a.1.svg");
     let document = roxmltree::Document::parse(&svg).unwrap();
     let place = |node: roxmltree::Node| ["x", "y"].map(|name| node.attribute(name).unwrap().parse::<f64>().unwrap());
     let places: Vec<[f64; 2]> = document.descendants().filter(|node| node.has_tag_name("text")).map(place).collect();
     assert_eq!(places.len(), 12 + 20);
     for (index, [x, y]) in places.iter().enumerate() {
-        assert!(places[..index].iter().all(|other| (other[0] - x).abs() > 14.0 || (other[1] - y).abs() > 14.0), "{svg}");
+        assert!(
+            places[..index].iter().all(|other| (other[0] - x).abs() > 14.0 || (other[1] - y).abs() > 14.0),
+            "{svg}"
+        );
     }
 }
 
@@ -127,7 +137,10 @@ fn hidden_runs_are_left_out_and_a_failing_file_gives_no_sheet() {
     project.scn("export sheet a.scn --filter secret --output none").exits(2).says("every run is hidden");
     project.write("a.scn", format!("scenario \"a\" {{ {TRIANGLE}; expect cost == 4 }}"));
     project.scn("export sheet a.scn --output none").exits(2).says("cost is 3, but 4 was expected");
-    project.write("a.scn", "scenario \"a\" { grid width 25 height 2; start (0, 0); goal (1, 1); heuristic 0; expect solved }");
+    project.write(
+        "a.scn",
+        "scenario \"a\" { grid width 25 height 2; start (0, 0); goal (1, 1); heuristic 0; expect solved }",
+    );
     project.scn("export sheet a.scn --output none").exits(2).says("a sheet has room for a map of 24 by 24");
     assert!(!project.path("none").exists());
 }
@@ -138,7 +151,10 @@ fn an_edited_sheet_is_not_lost() {
     project.scn("export sheet a.scn --output out").exits(0);
     project.scn("export sheet a.scn --output out --format markdown").exits(0);
     project.write("a.scn", EXAM.replace("Question 3", "Question 4").replace("\"Beam\"", "\"A beam\""));
-    project.scn("export sheet a.scn --output out").exits(0).says("an earlier export has left `out/sheets/question-3.tex`");
+    project
+        .scn("export sheet a.scn --output out")
+        .exits(0)
+        .says("an earlier export has left `out/sheets/question-3.tex`");
     project.write("out/sheets/question-2.tex", "my own words");
     project.scn("export sheet a.scn --output out").exits(2).says("it has been edited");
     assert_eq!(project.read("out/sheets/question-2.tex"), "my own words");
@@ -154,7 +170,9 @@ fn names_stay_text_in_markdown() {
 
 #[test]
 fn pdflatex_compiles_each_file_alone_and_inside_an_exam() {
-    let Some(()) = Command::new("pdflatex").arg("--version").output().is_ok().or_skip("there is no pdflatex") else { return };
+    let Some(()) = Command::new("pdflatex").arg("--version").output().is_ok().or_skip("there is no pdflatex") else {
+        return;
+    };
     let project = Project::new().file("a.scn", EXAM).file("b.scn", ODD_NAMES).file("c.scn", WINDY);
     project.scn("export sheet a.scn b.scn c.scn --output out").exits(0).says("shows a letter such as `北` by its code");
     let inputs = ["sheets/question-1", "keys/question-2-key", "keys/50-of-r-d-1-x-y-b-key", "keys/windy-8-puzzle-key"]
@@ -163,7 +181,8 @@ fn pdflatex_compiles_each_file_alone_and_inside_an_exam() {
     project.write("exam.tex", format!("{preamble}\n{}\\typeout{{THE END}}\\end{{document}}\n", inputs.concat()));
     let compile = |file: &str| {
         let mut command = Command::new("pdflatex");
-        let output = command.args(["-interaction=nonstopmode", "-halt-on-error", file]).current_dir(project.path("")).output();
+        let output =
+            command.args(["-interaction=nonstopmode", "-halt-on-error", file]).current_dir(project.path("")).output();
         let log = String::from_utf8_lossy(&output.unwrap().stdout).into_owned();
         assert!(log.contains("Output written on") && !log.contains("Overfull"), "{log}");
         log
@@ -190,16 +209,23 @@ fn run_gives_the_results_and_the_table_as_json() {
 #[test]
 fn the_table_has_a_row_for_each_round() {
     let project = Project::new().file("a.scn", format!("scenario \"a\" {{ {TRIANGLE}; search iterative_deepening }}"));
-    project.scn("run a.scn --show frontier").exits(0).says("    1  S [0]          (empty)\nround  depth limit 1  S [0]\n");
+    project
+        .scn("run a.scn --show frontier")
+        .exits(0)
+        .says("    1  S [0]          (empty)\nround  depth limit 1  S [0]\n");
 }
 
 #[test]
 fn the_manuals_sheet_is_the_exams() {
     let project = markdown(EXAM);
-    assert_eq!(project.read("out/sheets/question-1.1.svg"), std::fs::read_to_string(repository("docs/guides/exam.svg")).unwrap());
+    assert_eq!(
+        project.read("out/sheets/question-1.1.svg"),
+        std::fs::read_to_string(repository("docs/guides/exam.svg")).unwrap()
+    );
     let page = std::fs::read_to_string(repository("docs/guides/sheets.md")).unwrap();
     let sheet = project.read("out/sheets/question-1.md");
-    let quoted: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix("> ")).filter(|line| !line.contains(".svg")).collect();
+    let quoted: Vec<&str> =
+        page.lines().filter_map(|line| line.strip_prefix("> ")).filter(|line| !line.contains(".svg")).collect();
     assert!(quoted.len() > 8);
     for line in quoted {
         assert!(sheet.contains(line.trim_start_matches('#')), "{line}");

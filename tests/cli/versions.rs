@@ -8,7 +8,8 @@ use crate::project::*;
 
 const EXAM: &str = include_str!("../../scenarios/exam.scn");
 const STATED: &str = "moves alphabetical; ties low state; duplicates replace; stop at_expansion; count_goal true";
-const GRAPH: &str = "graph { S -> A: 2; S -> B: 4; A -> B: 1; A -> C: 5; B -> C: 2; B -> G: 6; C -> G: 1 }; start S; goal G";
+const GRAPH: &str =
+    "graph { S -> A: 2; S -> B: 4; A -> B: 1; A -> C: 5; B -> C: 2; B -> G: 6; C -> G: 1 }; start S; goal G";
 
 fn runs(project: &Project, file: &str) -> Vec<Value> {
     project.scn(&format!("run {file} --format json")).exits(0).json()["runs"].as_array().unwrap().clone()
@@ -27,11 +28,17 @@ fn a_graph_keeps_its_nodes_its_ends_and_its_difficulty() {
     let texts = versions(&project, "--filter 'Question 1' --versions 3");
     assert_eq!(texts.len(), 3);
     for text in &texts {
-        let edges: Vec<Vec<&str>> = text.lines().filter(|line| line.contains("->")).map(|line| line.split([' ', ':']).filter(|word| !word.is_empty()).collect()).collect();
+        let edges: Vec<Vec<&str>> = text
+            .lines()
+            .filter(|line| line.contains("->"))
+            .map(|line| line.split([' ', ':']).filter(|word| !word.is_empty()).collect())
+            .collect();
         let names: BTreeSet<&str> = edges.iter().flat_map(|edge| [edge[0], edge[2]]).collect();
         assert_eq!((edges.len(), String::from_iter(names)), (10, "ABCDEGS".into()), "{text}");
         assert!(edges.iter().all(|edge| ("1"..="6").contains(&edge[3]) && edge[2] != "S" && edge[0] != "G"), "{text}");
-        for kept in ["start S\n", "goal G\n", "expect admissible and not consistent", "expect not optimal", "search beam 1"] {
+        for kept in
+            ["start S\n", "goal G\n", "expect admissible and not consistent", "expect not optimal", "search beam 1"]
+        {
             assert!(text.contains(kept), "{kept}\n{text}");
         }
     }
@@ -78,8 +85,10 @@ fn one_seed_gives_one_file() {
 
 #[test]
 fn no_answer_depends_on_an_unstated_convention() {
-    let project = Project::new().file("a.scn", format!("scenario \"a\" {{ {GRAPH}; search uniform_cost; expect path == [S, A, B, C, G] }}"));
-    let unstated = ["ties lifo", "ties high state", "stop at_generation", "duplicates keep_first", "moves alphabetical"];
+    let project = Project::new()
+        .file("a.scn", format!("scenario \"a\" {{ {GRAPH}; search uniform_cost; expect path == [S, A, B, C, G] }}"));
+    let unstated =
+        ["ties lifo", "ties high state", "stop at_generation", "duplicates keep_first", "moves alphabetical"];
     versions(&project, "--versions 3");
     for rival in unstated {
         project.scn(&format!("check out/v.scn --set '{rival}'")).exits(0);
@@ -87,7 +96,10 @@ fn no_answer_depends_on_an_unstated_convention() {
     let rules = "moves alphabetical; ties low state; duplicates replace; stop at_expansion";
     project.write("a.scn", format!("scenario \"a\" {{ graph {{ S -> G }}; start S; goal G; {rules}; heuristic 0; expect expanded == 2; expect path == [S, G] }}"));
     project.scn("generate a.scn --versions 1 --output none.scn").exits(2).says("the same answers");
-    project.write("a.scn", format!("scenario \"a\" {{ {GRAPH}; {rules}; search uniform_cost; expect order == [S, A, B, C, G] }}"));
+    project.write(
+        "a.scn",
+        format!("scenario \"a\" {{ {GRAPH}; {rules}; search uniform_cost; expect order == [S, A, B, C, G] }}"),
+    );
     project
         .scn("generate a.scn --versions 1 --output none.scn")
         .exits(2)
@@ -101,7 +113,11 @@ fn too_few_versions_are_written_with_the_hard_demand() {
     let body = "graph { S -> A: 1; A -> G: 2 }; start S; goal G; search uniform_cost; expect cost == 3";
     let project = Project::new().file("a.scn", format!("scenario \"a\" {{ {body}; {STATED} }}"));
     // A version costs 2, 3 or 4, and the example has taken 3.
-    project.scn("generate a.scn --versions 5 --output v.scn").exits(1).says("of the 5 versions of `a` were found").says("the same answers");
+    project
+        .scn("generate a.scn --versions 5 --output v.scn")
+        .exits(1)
+        .says("of the 5 versions of `a` were found")
+        .says("the same answers");
     project.scn("check v.scn").exits(0);
 }
 
@@ -120,10 +136,20 @@ fn cases_keep_their_own_tables_rules_loops_and_secrecy() {
     );
     let project = Project::new().file("a.scn", text);
     for text in versions(&project, "--versions 2") {
-        for kept in ["use course", "case \"times 2\"", "heuristic w * low", "heuristic low", "hidden true", "expect not admissible"] {
+        for kept in [
+            "use course",
+            "case \"times 2\"",
+            "heuristic w * low",
+            "heuristic low",
+            "hidden true",
+            "expect not admissible",
+        ] {
             assert!(text.contains(kept), "{kept}\n{text}");
         }
-        assert_eq!([text.matches("let low").count(), text.matches("graph").count(), text.matches("trap").count()], [1, 1, 0]);
+        assert_eq!(
+            [text.matches("let low").count(), text.matches("graph").count(), text.matches("trap").count()],
+            [1, 1, 0]
+        );
     }
     assert!(project.read("out/v.scn").contains("import \"../a.scn\""));
 }
@@ -131,11 +157,13 @@ fn cases_keep_their_own_tables_rules_loops_and_secrecy() {
 #[test]
 fn what_cannot_have_versions_is_refused_with_the_reason() {
     let refusal = |body: &str| {
-        let project = Project::new().file("a.scn", format!("scenario \"a\" {{ {body}; start S; goal G; search uniform_cost }}"));
+        let project =
+            Project::new().file("a.scn", format!("scenario \"a\" {{ {body}; start S; goal G; search uniform_cost }}"));
         project.scn("generate a.scn --versions 2 --output v.scn").exits(2)
     };
     refusal("graph { S -> G as bus }; expect solved").says("none with `as`");
     refusal("graph { S -> G }; expect solved; grade cost < 9").says("are for programs");
-    refusal("graph { S -> G: w }; expect solved; case \"1\" { let w = 1 }; case \"2\" { let w = 2 }").says("through a `let`");
+    refusal("graph \"S G 1\\nS G 2\" lines (w)..(w); expect solved; case \"1\" { let w = 1 }; case \"2\" { let w = 2 }")
+        .says("through a `let`");
     refusal("graph { S -> G }; expect cost == 7").says("nothing is made until the examples pass");
 }

@@ -52,9 +52,10 @@ pub struct WrongStep {
 }
 
 impl GradedRun<'_> {
-    /// Where `order` leaves the run's search. If that is only a matter of ties, a note says where more goes wrong.
-    pub fn first_wrong_step(&self, order: &[State]) -> Option<WrongStep> {
-        let WrongStep { index, diagnostic } = self.settle_expansions(None, Some(order), &mut Results::new())?;
+    /// Where `order` leaves the `right` one. If that is only a matter of ties, a note says where more goes wrong.
+    pub(super) fn first_wrong_step(&self, order: &[State], right: &[State]) -> Option<WrongStep> {
+        let step = self.first_difference(order, right)?;
+        let WrongStep { index, diagnostic } = self.judge_difference(step, None, Some(order), &mut Results::new())?;
         let beyond_ties =
             self.run.strategy.algorithm.keeps_frontier().then(|| follow(self.run, order, None, self.limits));
         let diagnostic = match beyond_ties {
@@ -78,15 +79,35 @@ impl GradedRun<'_> {
         results.insert(Measure::Trace, ResultValue::Words(Vec::new()));
         let step = match (steps, order, self.reference.get(&Measure::Order)) {
             (Some(steps), ..) => departure(run, steps, self.limits),
-            (None, Some(order), Some(ResultValue::States(own))) => (0..order.len().max(own.len())).find(|&at| {
-                order.get(at).zip(own.get(at)).is_none_or(|(printed, own)| !run.problem.space.resembles(printed, own))
-            }),
+            (None, Some(order), Some(ResultValue::States(own))) => self.first_difference(order, own),
             _ => None,
         };
         let Some(step) = step else {
             self.take_reference(results, Measure::Trace);
             return None;
         };
+        self.judge_difference(step, steps, order, results)
+    }
+
+    fn first_difference(&self, order: &[State], right: &[State]) -> Option<usize> {
+        let differs = |&at: &usize| {
+            order
+                .get(at)
+                .zip(right.get(at))
+                .is_none_or(|(printed, own)| !self.run.problem.space.resembles(printed, own))
+        };
+        (0..order.len().max(right.len())).find(differs)
+    }
+
+    /// The expansions leave the run's own at `step`. They are still right if another tie-break is accepted, and gives them.
+    fn judge_difference(
+        &self,
+        step: usize,
+        steps: Option<&Interned<PrintedStep>>,
+        order: Option<&[State]>,
+        results: &mut Results,
+    ) -> Option<WrongStep> {
+        let run = self.run;
         let Some(order) = order.filter(|_| self.protocol.accepts_any_ties && run.strategy.algorithm.keeps_frontier())
         else {
             return Some(WrongStep { index: step, diagnostic: self.under_declared_ties(step, order, steps) });

@@ -58,6 +58,15 @@ impl Marking {
         Self { failures: vec![failure], earned: None, is_wrong: true, is_incomplete: false, remark: None }
     }
 
+    /// It takes the place of a failure that says the same with fewer notes.
+    pub fn add_wrong_step(&mut self, step: &Diagnostic) {
+        match self.failures.iter_mut().find(|failure| failure.message == step.message) {
+            Some(known) if known.notes.len() < step.notes.len() => *known = step.clone(),
+            Some(_) => {}
+            None => self.failures.push(step.clone()),
+        }
+    }
+
     /// It goes under the last failure. An answer that passes needs none.
     pub fn add_note(&mut self, text: &str) {
         let last = self.failures.pop();
@@ -201,25 +210,16 @@ impl GradedRun<'_> {
             let results = answer.results(self.run, &self.reference);
             results.is_ok_and(|results| results.get(&Measure::Cost) == self.reference.get(&Measure::Cost))
         };
-        match self.first_wrong_step(&order) {
-            // It may have met the goal, and only not returned the path.
-            Some(step) if answer.says_no_path() && step.index >= order.len() && step.index + 1 == self.reference_order().len() => {}
-            Some(step) if marking.failures[0].message == step.diagnostic.message => {
-                marking.failures[0] = step.diagnostic
-            }
-            Some(step) => marking.failures.push(step.diagnostic),
-            None if self.reference.contains_key(&Measure::Order)
-                && answer.gives(self.run).contains(&Measure::Cost)
+        let is_known = self.reference.contains_key(&Measure::Order);
+        match is_known.then(|| self.wrong_step_in(&order, answer.says_no_path())).flatten() {
+            Some(step) => marking.add_wrong_step(&step.diagnostic),
+            None if is_known && answer.gives(self.run).contains(&Measure::Cost)
                 && !has_right_cost() =>
             {
                 marking.add_note("the expansions are the right ones, so look at which path is kept for a state, and how the answer is put together")
             }
             None => {}
         }
-    }
-
-    fn reference_order(&self) -> &[State] {
-        self.reference.get(&Measure::Order).map_or(&[], ResultValue::states)
     }
 
     pub(super) fn take_reference(&self, results: &mut Results, measure: Measure) {

@@ -27,6 +27,8 @@ pub struct GroupAudit {
     pub failing: Vec<String>,
     pub unstated: Vec<UnstatedConvention>,
     pub untested: Vec<UntestedRule>,
+    /// Settings whose rivals neither a run nor any made-up problem tells apart, so that there is nothing to add.
+    pub immaterial: Vec<UntestedRule>,
     /// Rivals that would take too long to try on every run.
     pub undecided: Vec<String>,
     /// `admissible` and `consistent`, if there is a heuristic.
@@ -81,6 +83,7 @@ impl GroupAudit {
             failing: members.iter().filter(|member| !member.passes()).map(|member| member.run.name.clone()).collect(),
             unstated: Vec::new(),
             untested: Vec::new(),
+            immaterial: Vec::new(),
             undecided: Vec::new(),
             heuristic: properties::of_heuristic(members, limits),
             ranges: properties::ranges(members, limits),
@@ -182,7 +185,10 @@ impl GroupAudit {
             let (witnesses, problems_tried) = group.witnesses.search(members, group.is_whole, convention, &untested);
             let span = owner.and_then(|owner| setting_span(owner, convention));
             let rivals = untested.iter().map(|rival| rival.line().into()).collect();
-            self.untested.push(UntestedRule { convention, line, span, rivals, witnesses, problems_tried });
+            let could_be_tested =
+                !witnesses.is_empty() || (problems_tried == 0 && !convention.only_breaks_ties(members[0].run));
+            let findings = if could_be_tested { &mut self.untested } else { &mut self.immaterial };
+            findings.push(UntestedRule { convention, line, span, rivals, witnesses, problems_tried });
         }
     }
 }

@@ -75,6 +75,15 @@ fn of_unstated(
     .help(format!("add `{line}` to `{}`, and say so in the handout", group.heading))
 }
 
+fn of_immaterial(UntestedRule { line, rivals, problems_tried, .. }: &UntestedRule) -> Diagnostic {
+    let tried = if *problems_tried > 0 {
+        format!(", and none of {},", count(problems_tried, "small problem"))
+    } else {
+        String::new()
+    };
+    Diagnostic::new(Severity::Note, format!("no run{tried} tells `{line}` from {}", quoted_series(rivals, "or")))
+}
+
 fn of_untested(untested: &UntestedRule) -> Diagnostic {
     let UntestedRule { convention, line, span, rivals, witnesses, problems_tried } = untested;
     let message = match convention {
@@ -97,7 +106,7 @@ fn of_untested(untested: &UntestedRule) -> Diagnostic {
         diagnostic = diagnostic.note(note);
     } else if !uncaught.is_empty() {
         diagnostic = diagnostic.note(format!(
-            "no scenario was found for {} among {}; one may still exist",
+            "no scenario was found for {} among {}",
             quoted_series(&uncaught, "or"),
             count(problems_tried, "small problem")
         ));
@@ -111,7 +120,7 @@ fn of_untested(untested: &UntestedRule) -> Diagnostic {
 
 /// The findings that do not change the exit status: undecided rivals, the heuristic and the ranges.
 fn remarks(group: &GroupAudit) -> Vec<Diagnostic> {
-    let mut remarks = Vec::new();
+    let mut remarks: Vec<Diagnostic> = group.immaterial.iter().map(of_immaterial).collect();
     if !group.undecided.is_empty() {
         let message = format!("not decided, as the searches are too large: {}", quoted_series(&group.undecided, "and"));
         remarks.push(Diagnostic::new(Severity::Note, message));
@@ -191,7 +200,7 @@ fn group_json(group: &GroupAudit) -> Value {
             "rival_result": difference.rival,
         })
     };
-    let untested = group.untested.iter().map(|untested| {
+    let untested = |untested: &UntestedRule| {
         let scenarios = untested
             .witnesses
             .iter()
@@ -203,7 +212,7 @@ fn group_json(group: &GroupAudit) -> Value {
             "scenarios": scenarios.collect::<Vec<_>>(),
             "problems_tried": untested.problems_tried,
         })
-    });
+    };
     let property = |property: &Property| {
         let counterexample =
             property.counterexample.as_ref().map(|found| json!({ "run": found.run, "text": found.flaw }));
@@ -221,7 +230,8 @@ fn group_json(group: &GroupAudit) -> Value {
         "unstated": group.unstated.iter().map(unstated).collect::<Vec<_>>(),
         // Part of the documented format, and always empty.
         "notes": [],
-        "untested": untested.collect::<Vec<_>>(),
+        "untested": group.untested.iter().map(untested).collect::<Vec<_>>(),
+        "immaterial": group.immaterial.iter().map(untested).collect::<Vec<_>>(),
         "undecided": group.undecided,
         "admissible": group.heuristic.as_ref().map(|[admissible, _]| property(admissible)),
         "consistent": group.heuristic.as_ref().map(|[_, consistent]| property(consistent)),

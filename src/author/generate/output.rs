@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 
 use super::generator::ProblemGenerator;
 use super::plan::SuitePlan;
-use super::text::{MadeUpCase, block, put, scenario_text};
+use super::text::{MadeUpCase, put, scenario_text};
+use crate::author::scenario_text::block;
 use crate::base::source::Text;
 use crate::check::compile::{RunSpec, Suite};
 use crate::lang::syntax::{Key, in_style, is_name};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::author::scenario_text::block;
 use crate::base::source::{Source, Text};
 use crate::check::compile::{RunSpec, Suite};
 use crate::lang::expr::{Environment, Inference};
@@ -118,13 +119,6 @@ pub(super) fn put(lines: &mut Vec<SettingText>, line: SettingText) {
         }
         _ => line.text,
     };
-}
-
-pub(super) fn block(heading: &str, statements: impl IntoIterator<Item = String>) -> String {
-    let indented = |line: &str| if line.is_empty() { "\n".into() } else { format!("  {line}\n") };
-    let body: String =
-        statements.into_iter().map(|statement| statement.split('\n').map(indented).collect::<String>()).collect();
-    format!("{heading} {{\n{body}}}")
 }
 
 /// What the cases have in common stands in the scenario.

@@ -48,8 +48,8 @@ pub fn print(job: &Job, suites: &[Suite], options: &RunOptions, console: &Consol
             Err(error) => errors.push(run.with_run_name(*error)),
         }
     }
-    let file = options.file.to_string_lossy();
-    let failures = errors.iter().map(|error| JsonFailure::new(error, &file)).collect();
+    let file = suites.first().map_or("", |suite| &suite.file);
+    let failures = errors.iter().map(|error| JsonFailure::new(error, file)).collect();
     console.print(&json::document(&Document { version: json::VERSION, runs, errors: failures }))?;
     Ok(if errors.is_empty() { Status::Passed } else { Status::Error })
 }

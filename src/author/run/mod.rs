@@ -10,7 +10,8 @@ mod trace;
 
 use std::path::PathBuf;
 
-use drawing::{PictureFile, announce};
+pub use drawing::PictureFile;
+use drawing::announce;
 pub use options::{RunFormat, RunOptions, Show};
 
 use crate::base::source::Diagnostic;
@@ -22,7 +23,7 @@ use crate::host::command::{CommandResult, Console, Job};
 use crate::host::output::OutputGuard;
 use crate::picture::{self, HtmlPage};
 
-/// Prints or draws the runs of the job's one file. `staff_files` lists what no drawing may replace.
+/// Prints or draws the job's runs. `staff_files` lists what no drawing may replace.
 pub fn run(
     mut job: Job,
     options: &RunOptions,
@@ -66,13 +67,13 @@ fn show_runs(
     suites.iter().flat_map(|suite| &suite.warnings).for_each(|warning| console.complain(warning));
     let runner = &job.checker.runner;
     runner.progress.expect(runs.len());
-    let title = options.file.file_name().unwrap_or_default().to_string_lossy();
+    let title = job.paths.first().and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
     let mut page = options.html.as_ref().map(|_| HtmlPage::new(&title, runs.len()));
     // A figure shows one run: that which the filter names in full, or else the first.
     let drawn = runs.iter().position(|run| Some(&run.name) == job.checker.compiler.filter.as_ref()).unwrap_or(0);
     for (index, run) in runs.iter().enumerate() {
         let limits = run.limits.over(runner.limits);
-        let mut result = page.as_mut().map_or(Ok(()), |page| page.add(run, limits));
+        let mut result = page.as_mut().map_or(Ok(()), |page| page.add(run, limits, None));
         if options.traces {
             result = trace::print(run, limits, console)?;
         } else if let Some(path) = options.svg.as_ref().filter(|_| index == drawn) {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 /// These are the options of `scn run`.
 pub struct RunOptions {
-    pub file: PathBuf,
     pub format: RunFormat,
     /// Whether only the expansions are printed.
     pub traces: bool,

@@ -96,7 +96,7 @@ fn visible_scenarios(suites: &[Suite]) -> Result<(Vec<Scenario<'_>>, usize), Dia
     }
 }
 
-fn files(documents: &[[Document; 2]], options: &SheetOptions) -> IndexMap<PathBuf, String> {
+fn files(documents: &[[Document; 2]], options: &SheetOptions) -> IndexMap<PathBuf, Vec<u8>> {
     let (mut files, mut stems) = (IndexMap::new(), HashSet::new());
     for both in documents {
         let name = file_stem(&both[0].title).unwrap_or("sheet".into());
@@ -107,7 +107,7 @@ fn files(documents: &[[Document; 2]], options: &SheetOptions) -> IndexMap<PathBu
                 SheetFormat::Latex => vec![(format!("{stem}.tex"), latex(document))],
                 SheetFormat::Markdown => markdown(document, &stem),
             };
-            files.extend(written.into_iter().map(|(name, text)| (options.output.join(folder).join(name), text)));
+            files.extend(written.into_iter().map(|(name, text)| (options.output.join(folder).join(name), text.into())));
         }
     }
     files
@@ -133,8 +133,11 @@ fn summary(
         lines.push(format!("note: put your own words in the places marked \"{GAP_LABEL}\" in {titles}"));
     }
     let is_latex = options.format == SheetFormat::Latex;
-    if let Some(letter) =
-        folder.files.values().flat_map(|text| text.chars()).find(|&letter| is_latex && is_beyond_pdflatex(letter))
+    if let Some(letter) = folder
+        .files
+        .values()
+        .flat_map(|text| str::from_utf8(text).unwrap_or_default().chars())
+        .find(|&letter| is_latex && is_beyond_pdflatex(letter))
     {
         lines.push(format!("note: `pdflatex` shows a letter such as `{letter}` by its code; use `lualatex` with a font that has it, or Markdown"));
     }

@@ -26,7 +26,8 @@ impl Wording {
     pub fn of(runs: &[&Run]) -> Self {
         let is_shared = |of: fn(&Run) -> String| runs.iter().all(|run| of(run) == of(runs[0]));
         Self {
-            names_rank: is_shared(|run| run.strategy.algorithm.rank_name()) || !is_shared(|run| Convention::Ties.line_of(run)),
+            names_rank: is_shared(|run| run.strategy.algorithm.rank_name())
+                || !is_shared(|run| Convention::Ties.line_of(run)),
             lists_children: runs.iter().any(|run| noun(run) == "node" && child_order_matters(run)),
         }
     }
@@ -51,7 +52,8 @@ pub fn conventions(run: &Run, wording: &Wording) -> Result<Vec<Statement>, Fault
     if strategy.algorithm.has_beam() && strategy.duplicates.removes() {
         statements.push(format!("A {noun} that the beam has dropped is added again only with a lower g.").into());
     }
-    let limit = |depth| format!("The depth limit is {depth}. An entry at that depth counts as expanded, but gets no children.");
+    let limit =
+        |depth| format!("The depth limit is {depth}. An entry at that depth counts as expanded, but gets no children.");
     statements.extend(strategy.depth_limit.map(|depth| limit(depth).into()));
     statements.push(stop(run).into());
     Ok(statements)
@@ -237,8 +239,9 @@ fn duplicates(run: &Run) -> String {
     let replaces = format!(
         "Do not add a child whose {noun} has been expanded. If its {noun} is on the frontier with a greater g, the child replaces that entry; with an equal or lower g, the child is discarded."
     );
-    let is_cheaper =
-        format!("Add a child only if its {noun} has never been on the frontier, or if its g is lower than any that the {noun} has had.");
+    let is_cheaper = format!(
+        "Add a child only if its {noun} has never been on the frontier, or if its g is lower than any that the {noun} has had."
+    );
     let tree = format!("This is tree search: a {noun} may be expanded more than once.");
     match run.strategy.duplicates {
         Duplicates::SkipExpanded => format!(
@@ -249,7 +252,9 @@ fn duplicates(run: &Run) -> String {
             format!("Do not add a child whose {noun} has ever been on the frontier, even if the new path is cheaper.")
         }
         Duplicates::Replace => format!("{replaces} A child that replaces an entry counts as newly added."),
-        Duplicates::ReplaceInPlace => format!("{replaces} A child that replaces an entry takes over its place in the order of adding."),
+        Duplicates::ReplaceInPlace => {
+            format!("{replaces} A child that replaces an entry takes over its place in the order of adding.")
+        }
         Duplicates::Reopen => format!(
             "{is_cheaper} It replaces the {noun}'s entry on the frontier, if there is one, and counts as newly added. So a {noun} may be expanded again."
         ),

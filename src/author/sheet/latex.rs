@@ -15,7 +15,7 @@ const BEGINNING: &str = r"% Compile this file with pdflatex, or \input it in a d
   \begin{document}
 \fi
 \begingroup
-\setlength{\parindent}{0pt}\setlength{\parskip}{1ex}
+\setlength{\parindent}{0pt}\setlength{\parskip}{1ex}\sloppy
 ";
 const END: &str = "\\par\\endgroup\n\\scnend\n";
 

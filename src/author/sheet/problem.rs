@@ -115,9 +115,9 @@ fn of_puzzle(run: &Run, puzzle: &Puzzle, heuristic: HeuristicShown) -> ProblemSt
     ];
     let counted = if puzzle.counts_blank { "The blank counts as a tile." } else { "The blank is not counted." };
     let meaning = match heuristic_name(run) {
-        Some("manhattan") => {
-            Some("the sum, over the tiles, of the difference in row plus the difference in column between a tile and its place in the goal")
-        }
+        Some("manhattan") => Some(
+            "the sum, over the tiles, of the difference in row plus the difference in column between a tile and its place in the goal",
+        ),
         Some("misplaced") => Some("the number of tiles that are not at their places in the goal"),
         Some("euclidean") => {
             Some("the sum, over the tiles, of the straight-line distance from a tile to its place in the goal")

@@ -130,7 +130,7 @@ impl RunSpec {
 
     /// Does `work` with the names that the layers give, although they may not be a whole run yet.
     /// It also gets the errors of the world, which matter only if something that it needs rests on them.
-    pub(super) fn with_environment<T>(&self, work: impl FnOnce(Environment, &[Diagnostic]) -> T) -> T {
+    pub fn with_environment<T>(&self, work: impl FnOnce(Environment, &[Diagnostic]) -> T) -> T {
         let (mut settings, mut errors, types) = (self.settings(&[]), Diagnostics::default(), Inference::default());
         let names_are_nodes = has_nodes(&settings);
         check_bindings(&mut settings, names_are_nodes, &mut errors);

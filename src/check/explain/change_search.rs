@@ -169,7 +169,7 @@ impl ChangeSearch<'_> {
         );
     }
 
-    /// Each change with its effect: first those that break nothing, and then those that mend most.
+    /// Each change with its effect: first those that break nothing, then those that mend most, and then the likely ones.
     fn ranked(&mut self, index: usize, fitting: Vec<Change>) -> Vec<FittingChange> {
         let spec = self.runs[index].spec;
         let fit = |change: Change| {
@@ -181,8 +181,8 @@ impl ChangeSearch<'_> {
             }
         };
         let mut fits: Vec<FittingChange> = fitting.into_iter().map(fit).collect();
-        fits.sort_by_key(|FittingChange { effect, .. }| {
-            (effect.breaks > 0, std::cmp::Reverse(effect.mends), effect.breaks)
+        fits.sort_by_key(|FittingChange { effect, change, .. }| {
+            (effect.breaks > 0, std::cmp::Reverse(effect.mends), effect.breaks, change.is_unlikely())
         });
         fits
     }

@@ -6,8 +6,9 @@ use crate::base::number::Number;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::count;
 use crate::check::evaluate::{Evaluation, GivenRoute, HeuristicFlaw};
-use crate::check::model::{Clause, ExpectedList, Measure, Query};
+use crate::check::model::{Clause, ExpectedList, Measure, Query, Run};
 use crate::lang::expr::Value;
+use crate::lang::syntax::Key;
 use crate::solve::engine::{Engine, solve};
 use crate::solve::search::{
     Arrival, Duplicates, Halt, Objective, Observer, Ranking, Route, State, StopRule, Visit, World,
@@ -24,7 +25,23 @@ pub fn add_hints(evaluation: &Evaluation, clause: &Clause, mut diagnostic: Diagn
     if clause.hole.is_none() && clause.measures().iter().any(|measure| measure.needs_path()) {
         diagnostic = above_optimum(evaluation).into_iter().flatten().fold(diagnostic, Diagnostic::note);
     }
+    if clause.hole.is_none() && takes_directions_for_slopes(evaluation.run) {
+        diagnostic = diagnostic
+            .note("`up` and `down` are directions on the page, like `north` and `south`, and say nothing of heights")
+            .help("for a move uphill write `to.value > from.value`, and for one downhill `to.value < from.value`");
+    }
     diagnostic
+}
+
+/// Whether the cells have heights, while `cost` and `allow` read `up` or `down`, and neither a height nor a side.
+fn takes_directions_for_slopes(run: &Run) -> bool {
+    let Some(grid) = run.problem.space.geometry().map() else { return false };
+    let heights = grid.map.kinds.values().filter(|kind| grid.value(kind.first).is_some()).count();
+    let written = [Key::Cost, Key::Allow].into_iter().filter_map(|key| run.settings.expr(&key));
+    let parts = written.flat_map(|expr| run.settings.resolve(expr).descendants());
+    let names: Vec<&str> = parts.filter_map(|part| run.settings.resolve(part).name()).collect();
+    let reads_more = |name: &&str| name.ends_with(".value") || ["left", "right"].contains(name);
+    heights > 1 && names.iter().any(|name| ["up", "down"].contains(name)) && !names.iter().any(reads_more)
 }
 
 /// Whether any tie-break could give the `expanded` that `clause` asks for.

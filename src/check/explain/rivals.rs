@@ -50,6 +50,9 @@ pub struct Rivals(FxHashMap<String, Arc<Setting>>);
 
 const TIE_KEYS: [&str; 7] = ["h", "g", "f", "depth", "state", "path", "move"];
 
+/// The values of `ties` that courses use.
+const USUAL_TIES: [&str; 6] = ["fifo", "lifo", "low h", "high g", "low state", "low path"];
+
 const DISTANCES: [&str; 5] = ["manhattan", "euclidean", "chebyshev", "octile", "misplaced"];
 
 impl Convention {
@@ -276,6 +279,11 @@ impl Rival {
 }
 
 impl Change {
+    /// Whether it has a tie-break that hardly any course uses, and so fits only by chance.
+    pub fn is_unlikely(&self) -> bool {
+        self.0.iter().filter_map(|rival| rival.line().strip_prefix("ties ")).any(|ties| !USUAL_TIES.contains(&ties))
+    }
+
     /// The change as it would be pasted for this run.
     pub fn patches(&self, spec: &RunSpec) -> Vec<Patch> {
         self.0.iter().map(|rival| spec.patch(&rival.setting)).collect()

@@ -97,7 +97,9 @@ fn values(keyword: &str, written: &str) -> Option<Vec<&'static str>> {
     }
     let in_item = written.rsplit(',').next().unwrap_or("").trim();
     Some(match (keyword, written) {
-        ("search", "") => names(&Algorithm::NAMED).into_iter().map(|name| if name == "beam" { "beam 2" } else { name }).collect(),
+        ("search", "") => {
+            names(&Algorithm::NAMED).into_iter().map(|name| if name == "beam" { "beam 2" } else { name }).collect()
+        }
         ("stop", "") => names(&StopRule::NAMED),
         ("coordinates", "") => names(&CoordinateSystem::NAMED),
         ("coordinates", _) => vec!["from"],

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
-use super::documents::CheckedFile;
+use super::documents::{CheckedFile, CompiledFile};
 use super::event::ServerEvent;
 use crate::check::compile::Suite;
 use crate::check::explain::Budget;
@@ -23,27 +23,27 @@ static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 
 /// This is the server's handle on the thread that runs searches.
 pub struct BackgroundChecker {
-    suites: Sender<Arc<Suite>>,
+    suites: Sender<(Arc<Suite>, Limits)>,
     pub is_busy: bool,
 }
 
 impl BackgroundChecker {
     pub fn start(events: Sender<ServerEvent>) -> std::io::Result<Self> {
-        let (suites, offered) = channel::<Arc<Suite>>();
+        let (suites, offered) = channel();
         let work = move || {
-            for suite in offered {
-                let checked = check(suite);
+            for (suite, limits) in offered {
+                let checked = check(suite, limits);
                 let _ = events.send(ServerEvent::Checked((!IS_CANCELLED.load(Ordering::Relaxed)).then_some(checked)));
             }
         };
         std::thread::Builder::new().spawn(work).map(|_| Self { suites, is_busy: false })
     }
 
-    /// Starts to check `suite`, unless another is being checked.
-    pub fn offer(&mut self, suite: &Arc<Suite>) {
+    /// Starts to check `file`, unless another is being checked.
+    pub fn offer(&mut self, file: &CompiledFile) {
         if !self.is_busy {
             IS_CANCELLED.store(false, Ordering::Relaxed);
-            self.is_busy = self.suites.send(suite.clone()).is_ok();
+            self.is_busy = self.suites.send((file.suite.clone(), file.limits.clone().unwrap_or_default())).is_ok();
         }
     }
 
@@ -59,10 +59,10 @@ fn cancellable_clock() -> Duration {
     clock() + AGE * AGES.fetch_add(IS_CANCELLED.load(Ordering::Relaxed).into(), Ordering::Relaxed)
 }
 
-fn check(suite: Arc<Suite>) -> CheckedFile {
+fn check(suite: Arc<Suite>, limits: Limits) -> CheckedFile {
     let mut checker = Checker::new();
     let work = (WORK_PER_FILE / suite.entries.len().max(1) as u64).clamp(LEAST_WORK, MOST_WORK);
-    checker.runner.limits = Limits { work, clock: cancellable_clock, ..Limits::default() };
+    checker.runner.limits = Limits { work, clock: cancellable_clock, ..limits };
     let search = || (checker.judge(std::slice::from_ref(&suite)).pop(), value_edits(&suite, false, &checker.runner));
     let found = catch_unwind(AssertUnwindSafe(|| checker.on_threads(search).ok()));
     let (report, holes) = found.ok().flatten().unwrap_or_default();

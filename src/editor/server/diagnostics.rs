@@ -28,12 +28,14 @@ pub fn publish(documents: &Documents, uri: &Uri) {
         let placer = DiagnosticPlacer::new(documents, &document.source);
         diagnostics.extend(all_diagnostics(compiled).iter().take(MOST_DIAGNOSTICS).map(|found| placer.convert(found)));
     }
-    let params = PublishDiagnosticsParams { uri: uri.clone(), version: document.map(|open| open.version), diagnostics };
+    let version = document.filter(|_| documents.client.has_diagnostic_versions).map(|open| open.version);
+    let params = PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics };
     transport::send(Notification::new("textDocument/publishDiagnostics".into(), params).into());
 }
 
-fn all_diagnostics(CompiledFile { suite, checked, .. }: &CompiledFile) -> IndexSet<Diagnostic> {
+fn all_diagnostics(CompiledFile { suite, limits, checked, .. }: &CompiledFile) -> IndexSet<Diagnostic> {
     let mut all: IndexSet<Diagnostic> = suite.all_errors().into_iter().chain(&suite.warnings).cloned().collect();
+    all.extend(limits.as_ref().err().into_iter().flatten().cloned());
     if let Some(checked) = checked {
         // The report lists the errors of compiling too, and names the run in those that runs share.
         let searched: IndexSet<&Span> = suite.runs().map(|(_, run)| &run.span).collect();
@@ -106,7 +108,7 @@ impl<'a> DiagnosticPlacer<'a> {
             code: Some(protocol::Code::String(diagnostic.severity.name().into())),
             source: Some("scn".into()),
             message: protocol::Message::String(origin.unwrap_or_default() + &plain_text(diagnostic)),
-            related_information: Some(related.collect()),
+            related_information: self.documents.client.has_related_information.then(|| related.collect()),
             ..Default::default()
         }
     }

@@ -7,18 +7,31 @@ use gen_lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, Text
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::client::Client;
+use super::disk_stamps::DiskStamps;
 use super::places::{path_of, span_of, uri_of};
-use crate::base::source::{Loader, Source};
+use crate::base::source::{Diagnostic, Loader, Source};
 use crate::check::compile::{Compiler, Suite};
 use crate::check::report::FileReport;
+use crate::host::command::ConfigFile;
+use crate::host::output::input_files;
 use crate::host::{Disk, ValueEdit};
+use crate::lang::syntax::{files_named, parse_file};
+use crate::solve::search::Limits;
 use crate::solve::world::Assets;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// These are the open files by their URIs. The one that was edited last comes last.
-#[derive(Default)]
-pub struct Documents(IndexMap<Uri, Document>);
+/// A function that gives the `[limits]` of the `scn.toml` in or above a file's folder.
+pub type LimitsFinder = fn(&Path) -> Result<Limits, Vec<Diagnostic>>;
+
+/// These are the open files, with what is needed to compile them and to tell the editor of them.
+pub struct Documents {
+    /// The one that was edited last comes last.
+    open: IndexMap<Uri, Document>,
+    pub client: Client,
+    find_limits: LimitsFinder,
+}
 
 /// A document is one open file: its text in the editor, and what has been worked out from it.
 pub struct Document {
@@ -38,6 +51,9 @@ pub struct CompiledFile {
     /// It remembers the files that were read.
     pub compiler: Compiler,
     pub suite: Arc<Suite>,
+    /// From `scn.toml`, or the errors of that file.
+    pub limits: Result<Limits, Vec<Diagnostic>>,
+    stamps: DiskStamps,
     /// `None` until the background has searched its runs.
     pub checked: Option<CheckedFile>,
 }
@@ -57,6 +73,15 @@ struct OpenFileLoader(FxHashMap<PathBuf, Arc<Source>>);
 fn identity(path: &Path) -> PathBuf {
     let in_folder = || Some(Disk.identity(path.parent()?)?.join(path.file_name()?));
     Disk.identity(path).or_else(in_folder).unwrap_or(path.into())
+}
+
+/// The files that `source` reads or names, whether they exist or not, and each place where its `scn.toml` could be.
+fn dependencies(source: &Arc<Source>, compiler: &Compiler) -> Vec<PathBuf> {
+    let named = parse_file(source).imports().cloned().chain(files_named(source)).collect::<Vec<_>>();
+    let mut paths = input_files(&compiler.assets.sources);
+    paths.extend(named.iter().map(|name| source.folder().join(&name.text)));
+    paths.extend(source.folder().ancestors().map(|folder| folder.join(ConfigFile::NAME)));
+    paths
 }
 
 impl Loader for OpenFileLoader {
@@ -100,14 +125,18 @@ impl Document {
 }
 
 impl Documents {
+    pub fn new(find_limits: LimitsFinder) -> Self {
+        Self { open: IndexMap::new(), client: Client::default(), find_limits }
+    }
+
     pub fn get(&self, uri: &Uri) -> Option<&Document> {
-        self.0.get(uri)
+        self.open.get(uri)
     }
 
     /// The URI of `path`, spelt as the editor spells it if it has the file open.
     pub fn uri_of(&self, path: &Path) -> Uri {
         let wanted = identity(path);
-        let open = self.0.iter().find(|(_, document)| document.identity == wanted);
+        let open = self.open.iter().find(|(_, document)| document.identity == wanted);
         open.map_or_else(|| uri_of(path), |(uri, _)| uri.clone())
     }
 
@@ -134,20 +163,20 @@ impl Documents {
     }
 
     fn put(&mut self, uri: Uri, document: Document) {
-        self.0.shift_remove(&uri);
+        self.open.shift_remove(&uri);
         self.invalidate_readers_of(&document.identity);
-        self.0.insert(uri, document);
+        self.open.insert(uri, document);
     }
 
     pub fn close(&mut self, uri: &Uri) {
-        if let Some(closed) = self.0.shift_remove(uri) {
+        if let Some(closed) = self.open.shift_remove(uri) {
             self.invalidate_readers_of(&closed.identity);
         }
     }
 
     /// Has each document that read `file` compiled again, and each with errors, which may have failed to find it.
     fn invalidate_readers_of(&mut self, file: &Path) {
-        for document in self.0.values_mut() {
+        for document in self.open.values_mut() {
             document.compiled.take_if(|CompiledFile { compiler, suite, .. }| {
                 compiler.assets.sources.paths_read().iter().any(|path| identity(path) == file)
                     || !suite.all_errors().is_empty()
@@ -157,31 +186,40 @@ impl Documents {
 
     /// Has every document compiled again, as any file on the disk may have changed.
     pub fn invalidate_all(&mut self) {
-        self.0.values_mut().for_each(|document| document.compiled = None);
+        self.open.values_mut().for_each(|document| document.compiled = None);
+    }
+
+    /// Has each document compiled again whose files have changed on the disk. Returns whether there is any.
+    pub fn invalidate_stale(&mut self) -> bool {
+        let stale =
+            self.open.values_mut().filter_map(|document| document.compiled.take_if(|file| file.stamps.are_stale()));
+        stale.count() > 0
     }
 
     /// Compiles the documents that need it, and returns their URIs.
     pub fn compile_changed(&mut self) -> Vec<Uri> {
-        let texts = self.0.values().map(|document| (document.identity.clone(), document.source.clone()));
+        let texts = self.open.values().map(|document| (document.identity.clone(), document.source.clone()));
         let (loader, mut compiled) = (Arc::new(OpenFileLoader(texts.collect())), Vec::new());
-        for (uri, document) in self.0.iter_mut().rev().filter(|(_, document)| document.compiled.is_none()) {
+        for (uri, document) in self.open.iter_mut().rev().filter(|(_, document)| document.compiled.is_none()) {
             let compiler = Compiler::new(Assets::new(loader.clone()));
             let suite = Arc::new(compiler.source(&document.source));
-            document.compiled = Some(CompiledFile { compiler, suite, checked: None });
+            let stamps = DiskStamps::of(dependencies(&document.source, &compiler));
+            let limits = (self.find_limits)(&document.source.path);
+            document.compiled = Some(CompiledFile { compiler, suite, limits, stamps, checked: None });
             compiled.push(uri.clone());
         }
         compiled
     }
 
-    /// The suite whose runs should be searched next.
-    pub fn unchecked(&self) -> Option<&Arc<Suite>> {
-        let mut compiled = self.0.values().rev().filter_map(|document| document.compiled.as_ref());
-        compiled.find(|compiled| compiled.checked.is_none()).map(|compiled| &compiled.suite)
+    /// The file whose runs should be searched next.
+    pub fn unchecked(&self) -> Option<&CompiledFile> {
+        let mut compiled = self.open.values().rev().filter_map(|document| document.compiled.as_ref());
+        compiled.find(|compiled| compiled.checked.is_none())
     }
 
     /// Stores `checked` with its document and returns the URI, unless the document has changed since.
     pub fn store_results(&mut self, checked: CheckedFile) -> Option<Uri> {
-        let mut compiled = self.0.iter_mut().filter_map(|(uri, document)| Some((uri, document.compiled.as_mut()?)));
+        let mut compiled = self.open.iter_mut().filter_map(|(uri, document)| Some((uri, document.compiled.as_mut()?)));
         let (uri, file) = compiled.find(|(_, compiled)| Arc::ptr_eq(&compiled.suite, &checked.suite))?;
         file.checked = Some(checked);
         Some(uri.clone())

@@ -5,7 +5,9 @@
 //! Begin with `Server::run`; `requests.rs` has a function for each kind of request.
 
 mod background;
+mod client;
 mod diagnostics;
+mod disk_stamps;
 mod documents;
 mod event;
 mod places;
@@ -13,7 +15,8 @@ mod requests;
 mod transport;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
 
 use gen_lsp_types as protocol;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
@@ -23,9 +26,22 @@ use crate::base::source::Diagnostic;
 use crate::check::evaluate::Status;
 use crate::host::Checker;
 use background::BackgroundChecker;
-use documents::{CheckedFile, Documents};
+use client::Client;
+use documents::{CheckedFile, Documents, LimitsFinder};
 use event::ServerEvent;
 use requests::Unanswered;
+
+/// While the editor is quiet, the disk is looked at this often.
+const DISK_INTERVAL: Duration = Duration::from_secs(1);
+
+/// How far the editor has come in the protocol.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    /// Only `initialize` and `exit` are taken.
+    Uninitialized,
+    Serving,
+    ShutDown,
+}
 
 /// The server holds all that lasts between the editor's messages.
 struct Server {
@@ -33,19 +49,20 @@ struct Server {
     background: BackgroundChecker,
     /// Requests for what the background has not found yet.
     waiting: Vec<Request>,
-    is_shut_down: bool,
+    phase: Phase,
 }
 
 /// Serves one editor until it leaves. As the protocol has it, an end without a `shutdown` before it is a failure.
-pub fn serve() -> Result<Status, Diagnostic> {
+pub fn serve(find_limits: LimitsFinder) -> Result<Status, Diagnostic> {
     let (sender, events) = channel();
     let unstarted = |error: std::io::Error| Diagnostic::error(format!("cannot start threads: {error}"));
     let background = BackgroundChecker::start(sender.clone()).map_err(unstarted)?;
     std::thread::Builder::new().spawn(move || transport::listen(&sender)).map_err(unstarted)?;
-    let mut server = Server { documents: Documents::default(), background, waiting: Vec::new(), is_shut_down: false };
+    let mut server =
+        Server { documents: Documents::new(find_limits), background, waiting: Vec::new(), phase: Phase::Uninitialized };
     Checker::new().on_threads(move || {
         server.run(&events);
-        if server.is_shut_down { Status::Passed } else { Status::Failed }
+        if server.phase == Phase::ShutDown { Status::Passed } else { Status::Failed }
     })
 }
 
@@ -58,11 +75,16 @@ impl Server {
         loop {
             let event = events.try_recv().or_else(|_| {
                 self.catching_panics(Self::catch_up);
-                events.recv()
+                events.recv_timeout(DISK_INTERVAL)
             });
+            if matches!(event, Err(RecvTimeoutError::Timeout)) {
+                self.look_at_disk();
+                continue;
+            }
             match event.unwrap_or(ServerEvent::InputClosed) {
                 ServerEvent::InputClosed => return,
                 ServerEvent::Message(Message::Notification(notification)) if notification.method == "exit" => return,
+                ServerEvent::Message(Message::Notification(_)) if self.phase != Phase::Serving => {}
                 ServerEvent::Message(Message::Notification(notification)) => self.catching_panics(|server| {
                     if let Err(error) = server.handle_notification(notification) {
                         transport::log(&format!("a notification was not understood: {error}"));
@@ -81,13 +103,19 @@ impl Server {
         catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_default()
     }
 
+    fn look_at_disk(&mut self) {
+        if self.documents.invalidate_stale() {
+            self.background.cancel();
+        }
+    }
+
     /// Compiles what has changed, publishes its errors, and gives the background its next file.
     fn catch_up(&mut self) {
         for uri in self.documents.compile_changed() {
             diagnostics::publish(&self.documents, &uri);
         }
-        if let Some(suite) = self.documents.unchecked() {
-            self.background.offer(suite);
+        if let Some(file) = self.documents.unchecked() {
+            self.background.offer(file);
         }
     }
 
@@ -134,16 +162,22 @@ impl Server {
 
     fn answer(&mut self, request: Request) {
         let answer = self.catching_panics(|server| {
-            Some(match request.method.as_str() {
-                _ if server.is_shut_down => {
-                    Err(Unanswered::Refused(ErrorCode::InvalidRequest, "it has shut down".into()))
+            let refused = |code: ErrorCode, why: &str| Err(Unanswered::Refused(code, why.into()));
+            Some(match (server.phase, request.method.as_str()) {
+                (Phase::ShutDown, _) => refused(ErrorCode::InvalidRequest, "it has shut down"),
+                (Phase::Uninitialized, "initialize") => {
+                    (server.documents.client, server.phase) = (Client::new(&request.params), Phase::Serving);
+                    Ok(requests::capabilities(server.documents.client))
                 }
-                "shutdown" => {
+                (Phase::Uninitialized, _) => refused(ErrorCode::ServerNotInitialized, "`initialize` comes first"),
+                (Phase::Serving, "initialize") => refused(ErrorCode::InvalidRequest, "it is initialized already"),
+                (Phase::Serving, "shutdown") => {
                     server.drop_waiting(ErrorCode::RequestCanceled, |_| true);
-                    server.is_shut_down = true;
+                    server.phase = Phase::ShutDown;
                     Ok(Value::Null)
                 }
                 _ => {
+                    server.look_at_disk();
                     server.catch_up();
                     requests::answer(&server.documents, &request)
                 }

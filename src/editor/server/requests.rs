@@ -7,6 +7,7 @@ use lsp_server::{ErrorCode, Request};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::client::Client;
 use super::diagnostics::DiagnosticPlacer;
 use super::documents::{CheckedFile, CompiledFile, Document, Documents};
 use super::places::{offset_of, position_of, range_of, span_of};
@@ -37,7 +38,6 @@ struct FileRequest<'a> {
 
 pub fn answer(documents: &Documents, Request { method, params, .. }: &Request) -> Reply {
     let answer: fn(&FileRequest) -> Reply = match method.as_str() {
-        "initialize" => return Ok(capabilities()),
         "textDocument/completion" => completion,
         "textDocument/hover" => hover,
         "textDocument/definition" => definition,
@@ -59,7 +59,10 @@ pub fn answer(documents: &Documents, Request { method, params, .. }: &Request) -
     }
 }
 
-fn capabilities() -> Value {
+/// The answer to `initialize`.
+pub fn capabilities(client: Client) -> Value {
+    let code_actions =
+        if client.has_action_literals { json!({ "codeActionKinds": ["quickfix"] }) } else { false.into() };
     json!({
         "serverInfo": { "name": "scn", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
@@ -71,7 +74,7 @@ fn capabilities() -> Value {
             "documentSymbolProvider": true,
             "documentFormattingProvider": true,
             "inlayHintProvider": true,
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+            "codeActionProvider": code_actions,
         },
     })
 }
@@ -80,8 +83,13 @@ fn parameter<T: DeserializeOwned>(value: &Value) -> Result<T, Unanswered> {
     T::deserialize(value).map_err(|error| Unanswered::Refused(ErrorCode::InvalidParams, error.to_string()))
 }
 
-fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+/// Markdown or, for an editor that cannot show it, the same without its fences.
+fn markup(markdown: String, has_markdown: bool) -> MarkupContent {
+    if has_markdown {
+        return MarkupContent { kind: MarkupKind::Markdown, value: markdown };
+    }
+    let lines: Vec<&str> = markdown.lines().filter(|line| !line.starts_with("```")).collect();
+    MarkupContent { kind: MarkupKind::PlainText, value: lines.join("\n") }
 }
 
 impl FileRequest<'_> {
@@ -109,6 +117,7 @@ impl FileRequest<'_> {
 fn completion(request: &FileRequest) -> Reply {
     let (typed, suggestions) = queries::completions(&request.cursor()?, &request.compiled.compiler);
     let range = range_of(&typed);
+    let markup = |text| markup(text, request.documents.client.has_markdown_completion);
     let item =
         |(index, Suggestion { text, kind, detail, documentation }): (usize, Suggestion)| protocol::CompletionItem {
             kind: Some(match kind {
@@ -120,7 +129,7 @@ fn completion(request: &FileRequest) -> Reply {
                 SuggestionKind::Rules => CompletionItemKind::Module,
             }),
             detail,
-            documentation: documentation.map(markdown).map(protocol::Documentation::MarkupContent),
+            documentation: documentation.map(markup).map(protocol::Documentation::MarkupContent),
             sort_text: Some(format!("{index:06}")),
             text_edit: Some(protocol::CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: text.clone() })),
             label: text,
@@ -138,7 +147,7 @@ fn hover(request: &FileRequest) -> Reply {
         None => queries::hover(&cursor, &request.compiled.compiler),
     };
     let hover = |(span, text)| protocol::Hover {
-        contents: protocol::Contents::MarkupContent(markdown(text)),
+        contents: protocol::Contents::MarkupContent(markup(text, request.documents.client.has_markdown_hover)),
         range: Some(range_of(&span)),
     };
     Ok(json!(found.map(hover)))
@@ -152,7 +161,20 @@ fn definition(request: &FileRequest) -> Reply {
 }
 
 fn outline(request: &FileRequest) -> Reply {
-    Ok(json!(queries::symbols(&request.document.source).iter().map(symbol).collect::<Vec<_>>()))
+    let mut symbols: Vec<protocol::DocumentSymbol> =
+        queries::symbols(&request.document.source).iter().map(symbol).collect();
+    if request.documents.client.has_nested_symbols {
+        return Ok(json!(symbols));
+    }
+    let (uri, mut flat) = (&request.params["textDocument"]["uri"], Vec::new());
+    symbols.reverse();
+    while let Some(symbol) = symbols.pop() {
+        flat.push(
+            json!({ "name": symbol.name, "kind": symbol.kind, "location": { "uri": uri, "range": symbol.range } }),
+        );
+        symbols.extend(symbol.children.into_iter().flatten().rev());
+    }
+    Ok(flat.into())
 }
 
 fn symbol(OutlineSymbol { name, kind, span, children }: &OutlineSymbol) -> protocol::DocumentSymbol {
@@ -209,6 +231,10 @@ fn inlay_hints(request: &FileRequest) -> Reply {
 }
 
 fn code_actions(request: &FileRequest) -> Reply {
+    let client = request.documents.client;
+    if !client.has_action_literals {
+        return Ok(json!([]));
+    }
     let (selection, checked) = (request.selection()?, request.checked()?);
     let placer = DiagnosticPlacer::new(request.documents, &request.document.source);
     let action = |Fix { title, edits, diagnostic, is_preferred }: Fix| {
@@ -220,7 +246,7 @@ fn code_actions(request: &FileRequest) -> Reply {
             title: safe_line(&title),
             kind: Some(protocol::CodeActionKind::QuickFix),
             diagnostics: diagnostic.map(|mismatch| vec![placer.convert(mismatch)]),
-            is_preferred: Some(is_preferred),
+            is_preferred: client.has_preferred_actions.then_some(is_preferred),
             edit: Some(protocol::WorkspaceEdit { changes: Some(changes), ..Default::default() }),
             ..Default::default()
         }

@@ -55,8 +55,10 @@ impl SearchRecord {
         }
         let order = &self.asked[..self.asked.len().min(MOST_COMPARED)];
         let is_compared = graded_run.reference.contains_key(&Measure::Order) && !self.goes_backwards;
-        let wrong =
-            is_compared.then(|| graded_run.first_wrong_step(order)).flatten().filter(|step| step.index < order.len());
+        let wrong = is_compared
+            .then(|| graded_run.wrong_step_in(order, false))
+            .flatten()
+            .filter(|step| step.index < order.len());
         let lines = wrong.map(|step| {
             let notes = step.diagnostic.notes.into_iter().map(|(_, note)| format!("\n{note}"));
             step.diagnostic.message + &notes.collect::<String>()

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::next_step::next_step;
 use super::options::GradeOptions;
+use super::page::page;
 use super::submissions::{self, author};
 use super::trust;
 use crate::base::source::Diagnostic;
@@ -17,6 +19,7 @@ use crate::grade::course::made_up::MadeUpRuns;
 use crate::grade::course::{Course, GradeSettings, solution};
 use crate::grade::exam::Exam;
 use crate::grade::feedback::{ProbeSuite, Probes, SpotChecks};
+use crate::grade::marks::Grade;
 use crate::grade::programs::{Confinement, Overlay};
 use crate::grade::report::Grades;
 use crate::grade::submission::{ClassSettings, Grader, ProgramCommands, Submission};
@@ -51,7 +54,7 @@ pub fn grade_all(
         timeout: settings.time_for_run(),
         deadline: settings.time_for_submission(),
         explains: settings.explain != Some(false),
-        always_copies: is_class,
+        is_class,
         confinement,
         fresh,
         veto: solution::veto(settings, &Vec::from_iter(options.others_folder().cloned()), &exam)?,
@@ -75,8 +78,11 @@ pub fn grade_all(
             grader.grade(Submission { name, author: &author(name, folder, options), folder, program })
         },
     );
-    let submissions = grades.collect::<Result<_, _>>().map_err(|error| *error)?;
+    let submissions: Vec<Grade> = grades.collect::<Result<_, _>>().map_err(|error| *error)?;
+    let only = submissions.first().filter(|_| !is_class);
     Ok(Grades {
+        page: only.filter(|_| options.html.is_some()).map(|grade| page(&exam, grade)),
+        next_step: only.and_then(|grade| next_step(grade, options)),
         warnings: exam.warnings.into_iter().chain(class.confinement.iter().flat_map(Confinement::warnings)).collect(),
         ungraded: exam.ungraded,
         submissions,

@@ -1,13 +1,17 @@
 //! `scn grade`: a course and the folders to grade come in, and a report goes out.
 //!
 //! [`grade`] compiles the scenarios, and asks `trust` which settings to keep. `class` then grades the `submissions`,
-//! and `hand_back` writes the gradebook and the students' reports.
+//! and `hand_back` writes the gradebook and the students' reports. `page` and `next_step` help one student on.
 
 mod class;
 mod hand_back;
+mod next_step;
 mod options;
+mod page;
 mod submissions;
 mod trust;
+
+use std::path::Path;
 
 pub use options::{GradeOptions, GradebookOptions};
 
@@ -15,11 +19,14 @@ use super::class::Gradebook;
 use super::course::Course;
 use super::programs::{is_interrupted, is_within, paths_named, watch_for_termination};
 use super::report::{self, GradeFormat, Grades};
+use crate::author::PictureFile;
 use crate::base::source::Diagnostic;
+use crate::base::source::wording::safe_line;
 use crate::check::compile::Suite;
 use crate::check::report::Palette;
 use crate::host::command::{Abort, CommandResult, ConfigOrigin, Console};
 use crate::host::output::{OutputGuard, unwritable};
+use crate::picture::HtmlPage;
 
 /// Grades the submissions, and writes the report.
 /// Whatever goes wrong goes into the report, as Gradescope needs one in any case. So `course` may be an error too.
@@ -43,6 +50,12 @@ pub fn grade(course: Result<Course, Abort>, options: &GradeOptions, console: &Co
     let guard = guard(&course, &suites, options);
     if let Some(path) = &options.output {
         guard.check(path, if options.gradebook.is_some() { &hand_back::FilledCopy } else { &options.format })?;
+    }
+    if let Some(path) = &options.html {
+        guard.check(path, &PictureFile::Page)?;
+        if options.output.as_ref() == Some(path) {
+            return Err(unwritable(path, "`--output` has that name too").into());
+        }
     }
     check_feedback_folder(options)?;
     let gradebook = options.gradebook.as_ref().map(|given| Gradebook::read(&given.path, &given.column)).transpose()?;
@@ -71,10 +84,23 @@ pub fn grade(course: Result<Course, Abort>, options: &GradeOptions, console: &Co
     if let Some((gradebook, path)) = gradebook.as_ref().zip(options.output.as_ref()) {
         console.print(&hand_back::write_gradebook(gradebook, &grades, path, &guard)?)?;
     }
+    if let Some((page, path)) = grades.page.take().zip(options.html.as_ref()) {
+        console.print_aside(&(safe_line(&write_page(&page?, path, &guard)?) + "\n"));
+    }
     if let Some(folder) = &options.feedback {
         console.print_aside(&hand_back::write_feedback(&grades, folder, &guard)?);
     }
     Ok(status)
+}
+
+/// Returns what to say of it.
+fn write_page(page: &HtmlPage, path: &Path, guard: &OutputGuard) -> Result<String, Diagnostic> {
+    if page.is_empty() {
+        let stale = if path.exists() { format!("; {} is from an earlier try", path.display()) } else { String::new() };
+        return Ok(format!("no page was written, as no visible search has failed{stale}"));
+    }
+    guard.write(path, &PictureFile::Page, page.html())?;
+    Ok(format!("wrote {}{}", path.display(), page.remark().map_or(String::new(), |remark| format!("; {remark}"))))
 }
 
 fn check_feedback_folder(options: &GradeOptions) -> Result<(), Diagnostic> {

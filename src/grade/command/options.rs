@@ -22,6 +22,11 @@ pub struct GradeOptions {
     pub format: GradeFormat,
     /// The file for the report.
     pub output: Option<PathBuf>,
+    /// The file for the page that steps through the failed runs.
+    pub html: Option<PathBuf>,
+    /// What was typed after `scn`, and the settings of `--set` among that, for a command that is suggested.
+    pub arguments: Vec<String>,
+    pub overrides: Vec<String>,
     /// Whether a file that is no earlier report may be replaced.
     pub is_forced: bool,
     /// Whether the report says why hidden runs fail.

@@ -1,4 +1,4 @@
-//! The `scn.toml` of an autograder.
+//! The `scn.toml` of an autograder, and that of a handout.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -21,28 +21,14 @@ pub fn readable(course: &Course) -> Vec<String> {
     course.settings.readable.iter().map(written).collect()
 }
 
+/// The keys of a table with their values. A key without one is left out.
+type Entries = Vec<(&'static str, Option<Value>)>;
+
 /// The course's settings, fitted to Gradescope. `paths` name the scenarios in the zip, which may have a folder `files`.
 pub fn text(course: &Course, paths: &[&str], has_files: bool) -> String {
-    let (limits, grade) = (&course.job.checker.runner.limits, &course.settings);
-    let words = |words: &Vec<OsString>| {
-        Value::from(words.iter().map(|word| word.to_string_lossy().into_owned()).collect::<Vec<_>>())
-    };
-    let table = |entries: Vec<(&str, Option<Value>)>| -> Table {
-        entries.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
-    };
-    let of_language = |Language { when, command, build }: &Language| {
-        let when = (!when.is_empty()).then(|| when.iter().map(|pattern| pattern.as_str()).collect::<Vec<_>>().into());
-        vec![("when", when), ("command", command.as_ref().map(words)), ("build", build.as_ref().map(words))]
-    };
-    let languages: Vec<Table> = grade.languages.iter().map(of_language).map(table).collect();
-    let number = |number: usize| Some(Value::from(number as i64)).filter(|_| number > 0);
-    let mut of_grade = of_language(&grade.default_language);
-    of_grade.extend([
-        ("python", grade.python.as_ref().map(words)),
-        ("timeout", grade.timeout.map(Value::from)),
+    let grade = &course.settings;
+    let own = vec![
         ("deadline", Some(grade.deadline.unwrap_or(DEADLINE).into())),
-        ("files", has_files.then(|| vec!["files"].into())),
-        ("explain", grade.explain.map(Value::from)),
         ("hidden_visibility", grade.hidden_visibility.map(Value::from)),
         ("fresh", number(grade.fresh)),
         ("probe", number(grade.probe)),
@@ -51,12 +37,33 @@ pub fn text(course: &Course, paths: &[&str], has_files: bool) -> String {
         ("confine", Some(true.into())),
         ("memory", number(grade.memory.unwrap_or(MEGABYTES.into()) as usize)),
         ("readable", (!grade.readable.is_empty()).then(|| readable(course).into())),
+    ];
+    document(course, paths, has_files, own, MEGABYTES.into())
+}
+
+/// Only how programs are run. Probes that the `solution` has to veto are left out with it.
+pub fn for_students(course: &Course, has_files: bool) -> String {
+    let probes = number(course.settings.probe).filter(|_| course.settings.solution.is_none());
+    document(course, &["scenarios"], has_files, vec![("probe", probes)], f64::INFINITY)
+}
+
+/// The keys that every export has, with its `own` under `[grade]`.
+fn document(course: &Course, paths: &[&str], has_files: bool, own: Entries, most_megabytes: f64) -> String {
+    let (limits, grade) = (&course.job.checker.runner.limits, &course.settings);
+    let languages: Vec<Table> = grade.languages.iter().map(of_language).map(table).collect();
+    let mut of_grade = of_language(&grade.default_language);
+    of_grade.extend([
+        ("python", grade.python.as_deref().map(words)),
+        ("timeout", grade.timeout.map(Value::from)),
+        ("files", has_files.then(|| vec!["files"].into())),
+        ("explain", grade.explain.map(Value::from)),
         ("language", (!languages.is_empty()).then(|| languages.into())),
     ]);
+    of_grade.extend(own);
     let of_limits = vec![
         ("expanded", i64::try_from(limits.expanded).ok().map(Value::from)),
         ("seconds", Some(limits.seconds.into())),
-        ("megabytes", Some(limits.megabytes.min(MEGABYTES.into()).into())),
+        ("megabytes", Some(limits.megabytes.min(most_megabytes).into())),
     ];
     let all = vec![
         ("paths", Some(paths.to_vec().into())),
@@ -64,4 +71,21 @@ pub fn text(course: &Course, paths: &[&str], has_files: bool) -> String {
         ("grade", Some(table(of_grade).into())),
     ];
     table(all).to_string()
+}
+
+fn of_language(Language { when, command, build }: &Language) -> Entries {
+    let when = (!when.is_empty()).then(|| when.iter().map(|pattern| pattern.as_str()).collect::<Vec<_>>().into());
+    vec![("when", when), ("command", command.as_deref().map(words)), ("build", build.as_deref().map(words))]
+}
+
+fn table(entries: Entries) -> Table {
+    entries.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
+}
+
+fn words(words: &[OsString]) -> Value {
+    words.iter().map(|word| word.to_string_lossy().into_owned()).collect::<Vec<_>>().into()
+}
+
+fn number(number: usize) -> Option<Value> {
+    (number > 0).then(|| (number as i64).into())
 }

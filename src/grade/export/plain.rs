@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use walkdir::WalkDir;
 
 use super::exam::checked_exam;
 use crate::base::source::Diagnostic;
@@ -12,7 +11,7 @@ use crate::check::evaluate::Status;
 use crate::grade::course::Course;
 use crate::grade::exam::{Exam, Task};
 use crate::host::command::{CommandResult, Console};
-use crate::host::output::{OutputFolder, OutputGuard, file_stem, unwritable};
+use crate::host::output::{OutputFolder, OutputGuard, file_stem};
 
 const FOLDERS: [&str; 2] = ["visible", "hidden"];
 
@@ -48,8 +47,10 @@ fn write_tests(exam: &Exam, output: &Path, guard: &OutputGuard, console: &Consol
         }
         files.insert(path("out"), exam.model_answer(task).map_err(|error| *error)?);
     }
-    check_none_stale(&files, output)?;
-    OutputFolder { path: output, command: "export tests", files }.write(guard)?;
+    let files = files.into_iter().map(|(path, text)| (path, text.into_bytes())).collect();
+    let folder = OutputFolder { path: output, command: "export tests", files };
+    folder.check_has_no_others(&FOLDERS)?;
+    folder.write(guard)?;
     let mut summary = String::new();
     for (folder, tests) in FOLDERS.iter().zip(counts).filter(|(_, tests)| *tests > 0) {
         summary += &safe_line(&format!("wrote {} to {}", count(tests, "test"), output.join(folder).display()));
@@ -59,15 +60,6 @@ fn write_tests(exam: &Exam, output: &Path, guard: &OutputGuard, console: &Consol
         summary += &format!("left out {} with a `call`\n", count(called.len(), "run"));
     }
     console.print(&summary).map(|()| Status::Passed)
-}
-
-/// Fails if `output` has other tests than `files`. A run that has been hidden since would stay among the visible ones.
-fn check_none_stale(files: &IndexMap<PathBuf, String>, output: &Path) -> Result<(), Diagnostic> {
-    let entries = FOLDERS.iter().flat_map(|folder| WalkDir::new(output.join(folder)).sort_by_file_name()).flatten();
-    let mut old_files = entries.filter(|entry| !entry.file_type().is_dir());
-    let Some(stale) = old_files.find(|entry| !files.contains_key(entry.path())) else { return Ok(()) };
-    let error = unwritable(output, format!("it has `{}`, which is no part of this export", stale.path().display()));
-    Err(error.help("remove its folders `visible` and `hidden`, or choose another"))
 }
 
 /// The run's name, or that of the scenario whose cases are sent together, as every system can spell it.

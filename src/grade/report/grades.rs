@@ -7,6 +7,7 @@ use crate::check::report::{Tally, plain_text};
 use crate::grade::class::{HandedIn, Skipped};
 use crate::grade::exam::Ungraded;
 use crate::grade::marks::{Grade, Mark};
+use crate::picture::HtmlPage;
 
 /// These are the results of one `scn grade`: the marks of each submission, or the errors that kept all from being graded.
 #[derive(Default)]
@@ -24,6 +25,10 @@ pub struct Grades {
     /// For each of a class's submissions, whose it is and whether its work was found.
     pub handed_in: Vec<HandedIn>,
     pub is_class: bool,
+    /// The page of `--html`, or why it could not be made.
+    pub page: Option<Result<HtmlPage, Diagnostic>>,
+    /// The command that would help the author of the one submission, with its purpose.
+    pub next_step: Option<String>,
     /// The `scn.toml` that was used.
     pub config: Option<PathBuf>,
     /// Whether that may surprise, as it is not the nearest to the working folder.

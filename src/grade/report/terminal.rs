@@ -38,6 +38,7 @@ pub fn report(grades: &Grades, verbose: bool, palette: Palette) -> String {
         text += "\nto review:\n";
         text.extend(to_review.iter().map(|line| format!("  {}\n", safe_line(&shorten(line, 300)))));
     }
+    text.extend(grades.next_step.iter().map(|lines| format!("\n{lines}")));
     format!("{text}{}{}\n", score_line(grades), grades.tally())
 }
 

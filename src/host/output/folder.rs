@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use walkdir::WalkDir;
 
-use super::guard::OutputGuard;
+use super::guard::{OutputGuard, unwritable};
 use super::kind::{OutputKind, checksum, foreign_or_edited};
+use crate::base::source::wording::{quote, series};
 use crate::base::source::{Diagnostic, Loader};
 use crate::host::Disk;
 
@@ -18,8 +20,8 @@ pub struct OutputFolder<'a> {
     pub path: &'a Path,
     /// Such as "export tests".
     pub command: &'static str,
-    /// The text of each file, by a path that begins with the folder's.
-    pub files: IndexMap<PathBuf, String>,
+    /// The content of each file, by a path that begins with the folder's.
+    pub files: IndexMap<PathBuf, Vec<u8>>,
 }
 
 /// This is the kind of output of one file in such a folder.
@@ -45,6 +47,22 @@ impl OutputKind for ExportedFile {
 }
 
 impl OutputFolder<'_> {
+    /// Fails if these `subfolders` have files that are no part of the export. A run that has been hidden since would
+    /// stay among them.
+    pub fn check_has_no_others(&self, subfolders: &[&str]) -> Result<(), Diagnostic> {
+        let entries =
+            subfolders.iter().flat_map(|name| WalkDir::new(self.path.join(name)).sort_by_file_name()).flatten();
+        let mut old_files = entries.filter(|entry| !entry.file_type().is_dir());
+        let Some(stale) = old_files.find(|entry| !self.files.contains_key(entry.path())) else { return Ok(()) };
+        let error =
+            unwritable(self.path, format!("it has `{}`, which is no part of this export", stale.path().display()));
+        let names: Vec<String> = subfolders.iter().map(|name| quote(name)).collect();
+        Err(error.help(format!(
+            "choose another folder or, if they are from an earlier export, remove its folders {}",
+            series(&names, "and")
+        )))
+    }
+
     /// Writes nothing, unless every file may be written. Returns the other files that earlier exports have left there.
     pub fn write(&self, guard: &OutputGuard) -> Result<Vec<PathBuf>, Diagnostic> {
         let (list_path, command) = (self.path.join(CHECKSUMS), self.command);
@@ -52,7 +70,7 @@ impl OutputFolder<'_> {
         let lines = old_list.lines().filter_map(|line| line.split_once(' '));
         let mut sums: IndexMap<PathBuf, u32> =
             lines.filter_map(|(sum, name)| Some((self.path.join(name), u32::from_str_radix(sum, 16).ok()?))).collect();
-        let kind = |path: &PathBuf, text: &String| ExportedFile {
+        let kind = |path: &PathBuf, text: &Vec<u8>| ExportedFile {
             command,
             known: Some([Some(checksum(text)), sums.get(path).copied()]),
         };

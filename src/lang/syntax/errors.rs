@@ -39,6 +39,11 @@ pub fn explain(statement: &Span, place: Placement) -> Diagnostic {
             .help(format!("for lines `from to weight`, write `graph undirected {text}` or `graph directed {text}`"))
             .help(format!("for a row of weights for each node, write `graph matrix {text}`"));
     }
+    if word == "puzzle" && (rest.starts_with('"') || first_word(rest) == "file") {
+        return Diagnostic::at(&statement.narrow(token(rest)), "a board goes after `start` or `goal`, and not here")
+            .help("write `puzzle tiles`, and then `start \"1 2 / - 3\"` and `goal \"1 2 / 3 -\"`")
+            .help("a board may also be a text block, or a `file`");
+    }
     let error = match Grammar::parse(rule, statement.text()) {
         Err(error) => from_pest(statement, &error),
         Ok(_) => Diagnostic::at(statement, "this statement cannot be read"),

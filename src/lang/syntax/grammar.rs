@@ -96,12 +96,17 @@ impl<'a> ParseNode<'a> {
 
     /// The paths after `file` in it, at any depth.
     pub fn paths(&self) -> Vec<Quoted> {
-        let (mut paths, mut pending) = (Vec::new(), vec![self.beside(self.pair())]);
+        self.descendants(&[Rule::file_text]).iter().map(|node| node.child().quoted()).collect()
+    }
+
+    /// Its parts that have one of these `rules`, at any depth and in written order.
+    pub fn descendants(&self, rules: &[Rule]) -> Vec<ParseNode<'a>> {
+        let (mut found, mut pending) = (Vec::new(), vec![self.beside(self.pair())]);
         while let Some(node) = pending.pop() {
-            paths.extend((node.rule() == Rule::file_text).then(|| node.child().quoted()));
             pending.extend(node.pairs().rev().map(|part| node.beside(part)));
+            found.extend(rules.contains(&node.rule()).then_some(node));
         }
-        paths
+        found
     }
 
     pub fn text_source(&self) -> TextSource {

@@ -38,7 +38,7 @@ pub use grammar::is_name;
 pub use keywords::{
     Called, KEYWORDS, Key, Keyword, LimitKind, MOVE_KEYWORDS, Placement, QUESTION_KEYWORDS, first_word, is_name_char,
 };
-pub use parser::{files_named, parse_file, parse_setting};
+pub use parser::{files_named, parse_file, parse_setting, texts_in};
 pub use scanner::{LexemeKind, is_heading, lexeme_at, line_end};
 pub use setting::{
     DataForm, Directedness, GraphForm, GridForm, ListedMove, MoveDeclaration, Next, Quantifier, Setting, SettingValue,

@@ -14,7 +14,7 @@ use super::read_expr::{read_clauses, read_expr, read_member_of};
 use super::read_setting::{read_edge, read_setting};
 use super::setting::{DataForm, Directedness, GraphForm, MoveDeclaration, Setting, SettingValue, WrittenEdge};
 use super::tree::{Block, BlockKind, Content, Expectation, File, Statement, TopLevelItem};
-use super::word::Word;
+use super::word::{TextSource, Word};
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Source, Span};
 
@@ -310,6 +310,13 @@ pub fn files_named(source: &Arc<Source>) -> Vec<Word> {
         }
     }
     paths
+}
+
+/// The texts in one statement, each with its place, which takes in its `lines` and `columns`. No path is a template.
+pub fn texts_in(statement: &Span) -> Vec<(Span, TextSource)> {
+    let nodes = ParseNode::parse(Rule::lone_statement, statement).into_iter().flatten();
+    let texts = nodes.flat_map(|node| node.descendants(&[Rule::file_text, Rule::quoted]));
+    texts.map(|node| (node.span(), node.text_source())).collect()
 }
 
 /// Keeps the name of a `let`, a variable or a move that did not parse, so that its uses are not errors too.

@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use super::drawing::*;
 use crate::check::model::Run;
-use crate::picture::tree::state_lines;
+use crate::picture::state_label::state_lines;
 use crate::solve::world::Puzzle;
 
 const BETWEEN: f64 = 70.0;

@@ -6,7 +6,8 @@ use super::summary::summary;
 use crate::base::source::wording::shorten;
 use crate::check::model::Run;
 use crate::picture::replay::Replay;
-use crate::picture::tree::{places_across, state_lines};
+use crate::picture::state_label::state_lines;
+use crate::picture::tree::places_across;
 use crate::solve::search::{Event, NONE};
 
 const MOST_NODES: usize = 600;

@@ -3,11 +3,12 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::pieces::Pieces;
 use crate::base::source::wording::shorten;
 use crate::check::model::Run;
+use crate::picture::figure::GraphContent;
 use crate::picture::road_map::RoadMap;
 use crate::picture::terrain::{Terrain, TerrainBlock, caption};
-use crate::picture::tree::state_lines;
 use crate::picture::window::Window;
 use crate::solve::search::State;
 use crate::solve::world::{Geometry, Graph, Grid};
@@ -18,12 +19,11 @@ const MOST_WITH_TEXTS: usize = 60 * 60;
 
 const MOST_ON_ROAD_MAP: usize = 20_000;
 
-/// The picture that a run's entries are drawn on. Exactly one field is set.
-#[derive(Default, Serialize)]
+/// The picture that a run's entries are drawn on. If neither field is set, that is the search tree.
+#[derive(Serialize)]
 pub struct Backdrop {
     map: Option<MapBackdrop>,
     roads: Option<RoadBackdrop>,
-    tree: Option<TreeBackdrop>,
 }
 
 /// A grid map, cropped and scaled to blocks.
@@ -41,6 +41,7 @@ struct MapBackdrop {
     goals: Vec<usize>,
     /// Then a cell may hold several states.
     has_variables: bool,
+    pieces: Pieces,
     remark: Option<String>,
 }
 
@@ -52,19 +53,23 @@ struct RoadBackdrop {
     names: Vec<String>,
     places: Vec<(f64, f64)>,
     is_roomy: bool,
-    roads: Vec<[u32; 2]>,
+    roads: Vec<Road>,
+    starts: Vec<u32>,
+    goals: Vec<u32>,
     /// The node of each state.
     nodes: Vec<u32>,
 }
 
-/// The labels for a search tree, which is drawn where there is no map.
+/// The moves between two nodes.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct TreeBackdrop {
-    /// By state.
-    lines: Vec<Vec<String>>,
-    /// If states are boards, how the blank is written.
-    blank: Option<String>,
+struct Road {
+    ends: [usize; 2],
+    /// Their costs. It is empty if there is no room for those.
+    label: String,
+    is_arrow: bool,
+    /// Whether another arrow goes back.
+    has_twin: bool,
 }
 
 /// The graph as its map, if it has positions and is small enough for a page.
@@ -75,23 +80,50 @@ pub fn road_map(run: &Run) -> Option<(&Graph, RoadMap)> {
 
 impl Backdrop {
     pub fn new(run: &Run, states: &IndexSet<&State>) -> Self {
-        let geometry = run.problem.space.geometry();
-        if let Some(grid) = geometry.map() {
-            return Self { map: Some(MapBackdrop::new(run, grid, states)), ..Self::default() };
-        } else if let Some((graph, RoadMap { places, is_roomy, roads })) = road_map(run) {
-            let names = graph.nodes.iter().map(|name| shorten(name, 20).into()).collect();
-            let nodes = states.iter().filter_map(|state| state.place()).collect();
-            return Self { roads: Some(RoadBackdrop { names, places, is_roomy, roads, nodes }), ..Self::default() };
-        }
-        let tree = TreeBackdrop {
-            lines: states.iter().map(|state| state_lines(run, state)).collect(),
-            blank: geometry.board().map(|puzzle| puzzle.blank.to_string()),
-        };
-        Self { tree: Some(tree), ..Self::default() }
+        let map = run.problem.space.geometry().map().map(|grid| MapBackdrop::new(run, grid, states));
+        Self { map, roads: road_map(run).map(|(graph, map)| RoadBackdrop::new(run, graph, map, states)) }
+    }
+
+    pub fn is_tree(&self) -> bool {
+        self.map.is_none() && self.roads.is_none()
     }
 
     pub fn blocks(&self) -> usize {
         self.map.as_ref().map_or(0, |map| map.ground.len())
+    }
+}
+
+impl RoadBackdrop {
+    fn new(run: &Run, graph: &Graph, RoadMap { places, is_roomy, roads }: RoadMap, states: &IndexSet<&State>) -> Self {
+        let plain = |ends: [u32; 2]| Road {
+            ends: ends.map(|end| end as usize),
+            label: String::new(),
+            is_arrow: false,
+            has_twin: false,
+        };
+        let roads = match is_roomy.then(|| GraphContent::new(run, graph, false).ok()).flatten() {
+            Some(content) => {
+                let edges = content.edges.into_iter().filter(|edge| edge.ends[0] != edge.ends[1]);
+                edges
+                    .map(|edge| Road {
+                        ends: edge.ends,
+                        label: edge.label,
+                        is_arrow: edge.is_arrow,
+                        has_twin: edge.has_twin,
+                    })
+                    .collect()
+            }
+            None => roads.into_iter().map(plain).collect(),
+        };
+        Self {
+            names: graph.nodes.iter().map(|name| shorten(name, 40).into()).collect(),
+            starts: run.problem.starts.iter().filter_map(State::place).collect(),
+            goals: run.problem.goal.states.iter().filter_map(State::place).collect(),
+            nodes: states.iter().filter_map(|state| state.place()).collect(),
+            places,
+            is_roomy,
+            roads,
+        }
     }
 }
 
@@ -107,7 +139,11 @@ impl MapBackdrop {
         let symbol = |ground: &TerrainBlock| {
             if let TerrainBlock::Open { shade } = ground { char::from(b'0' + shade) } else { '#' }
         };
-        let text = |block: usize| caption(problem, grid, window.first_cell_of(block)).unwrap_or_default();
+        let pieces = Pieces::new(problem, grid, &window, states);
+        let text = |block: usize| {
+            let text = caption(problem, grid, window.first_cell_of(block));
+            text.filter(|_| !pieces.homes.contains(&block)).unwrap_or_default()
+        };
         Self {
             width: window.width(),
             height: window.height(),
@@ -117,6 +153,7 @@ impl MapBackdrop {
             starts: blocks(&mut problem.starts.iter()),
             goals: blocks(&mut problem.goal.states.iter()),
             has_variables: problem.has_variables(),
+            pieces,
             remark: window
                 .remark("square")
                 .into_iter()

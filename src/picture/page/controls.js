@@ -20,6 +20,7 @@ const actions = {
   play: () => (player.frame ? player.pause() : player.play()),
   next: jump(() => player.step + 1),
   last: jump(() => Infinity),
+  return: jump(() => player.timeline.openingStep()),
   predict: () => player.togglePrediction(),
   theme: () => setTheme(undefined),
 };
@@ -48,14 +49,14 @@ function setTheme(isDark) {
 function openFromAddress() {
   const wanted = new URLSearchParams(location.hash.slice(1));
   const whole = (/** @type {string} */ name) => Math.max(0, Math.floor(Number(wanted.get(name))) || 0);
-  player.open(player.page.runs[whole("run") - 1] ? whole("run") - 1 : 0, whole("step"));
+  player.open(player.page.runs[whole("run") - 1] ? whole("run") - 1 : 0, wanted.has("step") ? whole("step") : undefined);
 }
 
 function keepAddress() {
   const hash = `#run=${Number(part("runs").value) + 1}&step=${player.step}`;
   // A browser allows only so many changes a second, and a sandboxed frame none.
   try {
-    if (hash !== (location.hash || "#run=1&step=0")) history.replaceState(null, "", hash);
+    if (hash !== (location.hash || `#run=1&step=${player.timeline.openingStep()}`)) history.replaceState(null, "", hash);
   } catch {
     clearInterval(addressTimer);
   }

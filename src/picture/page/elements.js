@@ -36,13 +36,26 @@ export function joined(phrases, separator) {
   return phrases.flatMap((phrase, index) => (index > 0 ? [separator, ...phrase] : phrase));
 }
 
-/** An entry's state: a small board, the lines of its `show`, or its name. @param {import("./timeline.js").Timeline} timeline @param {number} entry */
-export function stateOf(timeline, entry) {
-  const { tree, entries } = timeline.run;
-  const [name, lines] = [timeline.name(entry), tree?.lines[entries.state[entry]] ?? []];
-  if (!tree?.blank && lines.length <= 1) return element("b", name.length <= LONGEST_UNBROKEN ? "name short" : "name", name);
-  const picture = tree?.blank ? boardOf(name, tree.blank) : element("span", "lines", lines.join("\n"));
+/** A state by its index: a small board, the picture of its `show`, or its name. @param {import("./timeline.js").Timeline} timeline @param {number} state */
+export function stateByIndex({ run }, state) {
+  const [name, lines] = [run.states[state], run.lines[state] ?? []];
+  if (!run.blank && !(run.hasPictures && lines.length > 1)) return element("b", name.length <= LONGEST_UNBROKEN ? "name short" : "name", name);
+  const picture = run.blank ? boardOf(name, run.blank) : element("span", "lines", lines.join("\n"));
   return Object.assign(picture, { role: "img", ariaLabel: name });
+}
+
+/** @param {import("./timeline.js").Timeline} timeline @param {number} entry */
+export function stateOf(timeline, entry) {
+  return stateByIndex(timeline, timeline.run.entries.state[entry]);
+}
+
+/** The second click of a double click is no new choice. @param {Element} target @param {(event: MouseEvent) => void} choose */
+export function onChoice(target, choose) {
+  target.addEventListener("click", (event) => event instanceof MouseEvent && (event.detail <= 1 || !isPredicting()) && choose(event));
+}
+
+function isPredicting() {
+  return part("predict").ariaPressed === "true";
 }
 
 /** Its text stays `name`, so that it can be copied. @param {string} name @param {string} blank */

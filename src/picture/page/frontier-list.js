@@ -1,5 +1,5 @@
 // The table of the entries that wait. Its rows can be reached and chosen with the keyboard.
-import { element, part, show, stateOf } from "./elements.js";
+import { element, onChoice, part, show, stateOf } from "./elements.js";
 
 const MOST_ROWS = 60;
 /** In a prediction, the entry that comes next has to be among the rows. */
@@ -11,7 +11,7 @@ const MOST_ROWS_TO_GUESS = 300;
  * @param {{hidesOrder: boolean, choose(entry: number): void}} options
  */
 export function listFrontier(timeline, { step, shown, rival }, { hidesOrder, choose }) {
-  const { rules, entries, steps } = timeline.run;
+  const { rules, entries, steps, student } = timeline.run;
   const waiting = [...timeline.frontier(step)];
   const listed = waiting.slice(0, hidesOrder ? MOST_ROWS_TO_GUESS : MOST_ROWS);
   if (rules.isDepthFirst || hidesOrder) listed.sort((a, b) => timeline.elder(a) - timeline.elder(b));
@@ -21,9 +21,10 @@ export function listFrontier(timeline, { step, shown, rival }, { hidesOrder, cho
     row.classList.toggle("new", entries.added[entry] === step);
     row.classList.toggle("chosen", entry === shown);
     row.classList.toggle("rival", entry === rival);
+    row.classList.toggle("yours", student?.step === step && student.entry === entry);
     row.classList.toggle("doomed", !hidesOrder && (steps.dropped[step + 1]?.includes(entry) ?? false));
     row.tabIndex = index === 0 ? 0 : -1;
-    row.addEventListener("click", () => choose(entry));
+    onChoice(row, () => choose(entry));
     return row;
   });
   const focused = [...part("frontier").children].indexOf(/** @type {Element} */ (document.activeElement));

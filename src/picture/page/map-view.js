@@ -1,4 +1,5 @@
 // Draws a grid on a canvas. A large map is one pixel to a square, scaled, so a frame stays cheap.
+import { onChoice } from "./elements.js";
 import { NEVER } from "./timeline.js";
 import { fittingScale, keepInSight } from "./viewport.js";
 
@@ -59,7 +60,7 @@ export class MapView {
     Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
     canvas.setAttribute("role", "img");
     canvas.setAttribute("aria-label", `A map of ${map.width} by ${map.height}`);
-    canvas.addEventListener("click", ({ offsetX, offsetY }) => {
+    onChoice(canvas, ({ offsetX, offsetY }) => {
       choose(this.entryToChoose(Math.floor(offsetY / this.side) * map.width + Math.floor(offsetX / this.side)));
     });
     container.replaceChildren(canvas);
@@ -73,7 +74,7 @@ export class MapView {
     this.shownEntry = new Int32Array(this.shades.length);
     this.blockOf = Int32Array.from(timeline.run.entries.state, (state) => map.blocks[state]);
     this.pixels = this.pixelTable();
-    const names = ["ink", "panel", "rule", "expanded", "expanded-fill", "frontier", "frontier-fill", "path"];
+    const names = ["ink", "panel", "rule", "expanded", "expanded-fill", "frontier", "frontier-fill", "path", "yours"];
     this.colours = Object.fromEntries(names.map((name) => [name, themeColour(name)]));
   }
 
@@ -108,6 +109,8 @@ export class MapView {
     const { pen, map, marks, side, timeline, colours } = this;
     [this.step, this.shown] = [step, shown];
     timeline.showByPlace(this.shownEntry, step, this.blockOf);
+    // Of the states in a cell, the current one counts.
+    if (shown !== NEVER && timeline.standing(shown, step) !== "discarded") this.shownEntry[this.blockOf[shown]] = shown;
     const pixels = new Uint32Array(this.image.data.buffer);
     this.shownEntry.forEach((entry, block) => {
       marks[block] = entry === NEVER ? UNTOUCHED : timeline.standing(entry, step) === "frontier" ? WAITING : EXPANDED;
@@ -126,6 +129,8 @@ export class MapView {
     if (taken !== NEVER) this.frame(taken, []);
     map.starts.forEach((block) => this.drawEnd(block, "S", colours.panel, colours.ink));
     map.goals.forEach((block) => this.drawEnd(block, "G", colours.ink, colours.panel));
+    this.drawPieces(timeline.run.entries.state[shown === NEVER ? 0 : shown]);
+    this.drawStudent(step);
     if (side >= WITH_TEXT) this.drawTexts();
     const [x, y] = this.middle(this.blockOf[[shown, taken, 0].find((entry) => entry !== NEVER) ?? 0]);
     keepInSight(this.container, x, y);
@@ -151,6 +156,36 @@ export class MapView {
         pen.stroke();
       });
     }
+  }
+
+  /** Boxes, dots and the like, where `state` has them. @param {number} state */
+  drawPieces(state) {
+    const { pen, side, colours } = this;
+    const { symbols, arrangements, ofState } = this.map.pieces;
+    const half = Math.max(2, side * 0.2);
+    (arrangements[ofState[state]] ?? []).forEach((blocks, variable) => {
+      for (const [x, y] of blocks.map((block) => this.middle(block))) {
+        Object.assign(pen, { fillStyle: colours.panel, strokeStyle: colours.ink, lineWidth: Math.max(1, side * 0.04) });
+        pen.beginPath();
+        pen.roundRect(x - half, y - half, 2 * half, 2 * half, half / 4);
+        pen.fill();
+        pen.stroke();
+        if (side >= ROOMY) this.write(symbols[variable], x, y + 1, `bold ${half * 1.5}px`, "center");
+      }
+    });
+  }
+
+  /** A dotted line for the student's path, and a cross on the state that their program takes wrongly. @param {number} step */
+  drawStudent(step) {
+    const { pen, side, map, timeline, colours } = this;
+    const [width, aside] = [Math.max(2.5, side * 0.08), side * 0.16];
+    const path = timeline.studentPath(step).map((state) => this.middle(map.blocks[state]).map((at) => at + aside));
+    pen.setLineDash([0.1, 1.8 * width]);
+    this.stroke(path, colours.yours, width);
+    pen.setLineDash([]);
+    if (timeline.wrongState(step) === NEVER) return;
+    const [[x, y], half] = [this.middle(map.blocks[timeline.wrongState(step)]), Math.max(5, side * 0.25)];
+    for (const slope of [half, -half]) this.stroke([[x - half, y - slope], [x + half, y + slope]], colours.yours, width);
   }
 
   drawTexts() {

@@ -6,11 +6,14 @@
 mod backdrop;
 mod children;
 mod encoding;
+mod pieces;
 mod recording;
 mod rules;
+mod student;
 
 use recording::Recording;
 use serde::Serialize;
+pub use student::StudentSearch;
 
 use super::text::escaped;
 use crate::base::source::wording::count;
@@ -22,6 +25,8 @@ use crate::solve::search::Limits;
 const MOST_ON_GRID: u64 = 200_000;
 const MOST_IN_TREE: u64 = 500;
 const MOST_IN_ALL: u64 = 400_000;
+/// A record is made this long, if that takes it to a student's first wrong step.
+const MOST_FOR_WRONG_STEP: u64 = 20_000;
 const MOST_RUNS: usize = 100;
 /// Squares of all maps together.
 const MOST_BLOCKS: usize = 16_000_000;
@@ -29,7 +34,7 @@ const MOST_BLOCKS: usize = 16_000_000;
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
 /// Each after those that it imports.
-const SCRIPTS: [&str; 12] = [
+const SCRIPTS: [&str; 13] = [
     include_str!("timeline.js"),
     include_str!("elements.js"),
     include_str!("narrator.js"),
@@ -40,16 +45,17 @@ const SCRIPTS: [&str; 12] = [
     include_str!("road-view.js"),
     include_str!("frontier-list.js"),
     include_str!("panels.js"),
+    include_str!("student-panel.js"),
     include_str!("player.js"),
     include_str!("controls.js"),
 ];
 
-/// A page that replays the searches of one file. It is serialised as the data for its script.
+/// A page that replays some searches. It is serialised as the data for its script.
 #[derive(Serialize)]
 pub struct HtmlPage {
     title: String,
     runs: Vec<Recording>,
-    /// How many runs the file has.
+    /// How many runs it was to show.
     total: usize,
 }
 
@@ -76,14 +82,21 @@ impl HtmlPage {
         (!parts.is_empty()).then(|| format!("it shows {}", parts.join(", and ")))
     }
 
-    /// Searches `run` and records it, unless the page is full.
-    pub fn add(&mut self, run: &Run, limits: Limits) -> Result<(), Fault> {
+    /// Searches `run` and records it, unless the page is full. A `student`'s search is set beside it.
+    pub fn add(&mut self, run: &Run, limits: Limits, student: Option<&StudentSearch>) -> Result<(), Fault> {
         let shown: u64 = self.runs.iter().map(Recording::steps).sum();
         let blocks: usize = self.runs.iter().map(Recording::blocks).sum();
         if self.runs.len() < MOST_RUNS && blocks < MOST_BLOCKS {
             let has_map = run.problem.space.geometry().map().is_some() || backdrop::road_map(run).is_some();
             let most = if has_map { MOST_ON_GRID } else { MOST_IN_TREE };
-            self.runs.push(Recording::new(run, most.min(MOST_IN_ALL.saturating_sub(shown)).max(MOST_IN_TREE), limits)?);
+            let wrong_step = student.and_then(|student| student.wrong_step).map_or(0, |index| index as u64 + 1);
+            let least = MOST_IN_TREE.max(wrong_step.min(MOST_FOR_WRONG_STEP));
+            self.runs.push(Recording::new(
+                run,
+                most.min(MOST_IN_ALL.saturating_sub(shown)).max(least),
+                limits,
+                student,
+            )?);
         }
         Ok(())
     }

@@ -40,8 +40,11 @@ export class Narrator {
     return `Round ${round + 1} begins, with a bound of ${bounds[round]}: ${origin}.`;
   }
 
-  /** Why the entry of this step came next. @param {number} step @returns {Phrase} */
-  why(step) {
+  /**
+   * Why the entry of this step came next. Its rival is most often the next, so a prediction `hidesRival`.
+   * @param {number} step @param {boolean} hidesRival @returns {Phrase}
+   */
+  why(step, hidesRival) {
     const { steps, rules, bounds, entries } = this.run;
     const [taken, rival] = [steps.taken[step], steps.runnerUp[step]];
     if (step === 0) return ["The search begins with an entry for each start."];
@@ -51,6 +54,7 @@ export class Narrator {
       const bound = bounds[steps.round[step]];
       return say`${this.entry(taken)} comes next: it is the next child, in move order, whose f is within the bound of ${bound}.`;
     }
+    if (hidesRival) return say`${this.dropped(step)}${this.entry(taken)} is expanded.`;
     if (rival === NEVER) return say`${this.dropped(step)}${this.entry(taken)} comes next: nothing else is waiting.`;
     return say`${this.dropped(step)}${this.entry(taken)} comes next, ${this.aheadOf(taken, rival)}`;
   }
@@ -82,7 +86,7 @@ export class Narrator {
 
   /** Why an entry is dropped. @param {number} entry */
   whyDropped(entry) {
-    const isBeyondBeam = this.timeline.beyondBeam.has(entry);
+    const isBeyondBeam = this.timeline.dropReason(entry) === "beam";
     return isBeyondBeam ? `the beam of ${this.run.rules.beamWidth} is full at that depth` : "that state is expanded already";
   }
 
@@ -95,7 +99,7 @@ export class Narrator {
   /** The entries that are dropped just before `step`. @param {number} step @returns {Phrase} */
   dropped(step) {
     const all = this.run.rules.isDepthFirst ? [] : this.run.steps.dropped[step];
-    const [beyond, copies] = [true, false].map((wanted) => all.filter((entry) => this.timeline.beyondBeam.has(entry) === wanted));
+    const [beyond, copies] = ["beam", "copy"].map((reason) => all.filter((entry) => this.timeline.dropReason(entry) === reason));
     const sentences = [];
     if (beyond.length > 0) sentences.push(say`${this.some(beyond)} ${beyond.length === 1 ? "is" : "are"} dropped, as ${this.whyDropped(beyond[0])}. `);
     if (copies.length === 1) sentences.push(say`First a copy of ${this.some(copies)} is dropped, as that state is expanded already. `);
@@ -142,8 +146,8 @@ export class Narrator {
     const numbers = entry === NEVER || rules.measure === "g" ? own : `${own}, ${this.number(entry)}`;
     if (rules.isDepthFirst) {
       const from = entries.parent[entry] === steps.taken[step] ? "" : `, after backing up to depth ${entries.depth[entry] - 1}`;
-      const isOver = timeline.isDropped(entry);
-      return { verdict: isOver ? "over" : "within", detail: `the bound of ${bounds[steps.round[step]]}, with ${this.number(entry)}${from}` };
+      const isBeyond = timeline.dropReason(entry) === "bound";
+      return { verdict: isBeyond ? "beyond" : "within", detail: `the bound of ${bounds[steps.round[step]]}, with ${this.number(entry)}${from}` };
     }
     const known = other !== NEVER && timeline.standing(other, step) === "expanded" ? "expanded" : "waiting";
     const doom = rules.dropsCopies ? ", so this copy is dropped if it is taken" : "";
@@ -162,8 +166,9 @@ export class Narrator {
   verdict(guess, step) {
     const { timeline } = this;
     const taken = this.run.steps.taken[step];
-    // Nothing that is shown tells two such entries apart.
-    const isTwin = timeline.shareState(guess, taken) && timeline.value(guess, "g") === timeline.value(taken, "g");
+    // Nothing tells two such entries apart but their age.
+    const { depth } = this.run.entries;
+    const isTwin = timeline.shareState(guess, taken) && depth[guess] === depth[taken] && this.run.rules.columns.every((column) => timeline.value(guess, column) === timeline.value(taken, column));
     if (isTwin) return { isRight: true, words: ["Right."] };
     if (this.run.steps.dropped[step].includes(guess)) {
       return { isRight: false, words: say`Not quite. ${this.entry(guess)} is taken first, but dropped, as ${this.whyDropped(guess)}.` };

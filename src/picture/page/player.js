@@ -5,6 +5,7 @@ import { MapView } from "./map-view.js";
 import { Narrator } from "./narrator.js";
 import { describeEntry, describeStep } from "./panels.js";
 import { RoadView } from "./road-view.js";
+import { describeStudent } from "./student-panel.js";
 import { NEVER, Timeline } from "./timeline.js";
 import { TreeView } from "./tree-view.js";
 
@@ -31,12 +32,12 @@ export class Player {
     return this.wantsToPredict && !this.timeline.run.rules.isDepthFirst;
   }
 
-  /** @param {number} index */
-  open(index, step = 0) {
+  /** @param {number} index @param {number} [step] */
+  open(index, step) {
     this.pause();
     this.timeline = new Timeline(this.page.runs[index]);
     const { lastStep, run } = this.timeline;
-    [this.step, this.chosen, this.guesses] = [Math.min(step, lastStep), NEVER, new Map()];
+    [this.step, this.chosen, this.guesses] = [Math.min(step ?? this.timeline.openingStep(), lastStep), NEVER, new Map()];
     part("runs").value = String(index);
     part("slider").max = String(lastStep);
     if (!this.settled.has("speed")) part("speed").value = String([2, 10, 100, 1000].find((speed) => lastStep / speed <= 40) ?? 10000);
@@ -56,18 +57,18 @@ export class Player {
 
   layOut() {
     const { timeline, page } = this;
-    const { map, roads, tree, result, steps, rules } = timeline.run;
+    const { map, roads, result, steps, rules, student } = timeline.run;
     const zoom = /** @type {import("./viewport.js").Zoom} */ (part("scale").value);
     const options = { zoom, choose: (/** @type {number} */ entry) => this.chooseInPicture(entry) };
     if (map) this.view = new MapView(part("view"), timeline, map, options);
     else if (roads) this.view = new RoadView(part("view"), timeline, roads, options);
-    else this.view = tree && new TreeView(part("view"), timeline, tree, options);
+    else this.view = new TreeView(part("view"), timeline, options);
     const omissions = [
       !result && `only the beginning is shown: the first ${steps.expanded[timeline.lastStep]} expansions`,
-      page.runs.length < page.total && `this page holds ${page.runs.length} of the file's ${page.total} runs`,
+      page.runs.length < page.total && `this page holds ${page.runs.length} of the ${page.total} runs`,
     ];
     show({ remark: [...omissions, this.view?.remark].filter(Boolean).join("; ") });
-    const keys = [...(this.view?.keys ?? []), !rules.isDepthFirst && "rival", (rules.dropsCopies || rules.isDepthFirst || rules.beamWidth !== null) && "struck"];
+    const keys = [...(this.view?.keys ?? []), !rules.isDepthFirst && "rival", (rules.dropsCopies || rules.isDepthFirst || rules.beamWidth !== null) && "struck", student && "yours"];
     for (const item of part("legend").querySelectorAll("li")) item.hidden = Boolean(item.dataset.key) && !keys.includes(item.dataset.key ?? "");
     this.draw();
   }
@@ -75,6 +76,7 @@ export class Player {
   /** @param {number} step */
   goTo(step) {
     [this.step, this.chosen] = [Math.max(0, Math.min(step, this.timeline.lastStep)), NEVER];
+    if (this.step === 0) this.guesses.clear();
     show({ verdict: "" });
     this.draw();
     part("story").scrollTop = 0;
@@ -125,7 +127,8 @@ export class Player {
   togglePrediction() {
     this.pause();
     this.wantsToPredict = !this.wantsToPredict;
-    this.goTo(this.step === this.timeline.lastStep ? 0 : this.step);
+    this.guesses.clear();
+    this.goTo(this.wantsToPredict && this.step === this.timeline.lastStep ? 0 : this.step);
   }
 
   play() {
@@ -160,10 +163,10 @@ export class Player {
     const score = this.guesses.size > 0 ? ` ${right}\u00a0of\u00a0${this.guesses.size}\u00a0right.` : "";
     const question = (taken[step + 1] ?? NEVER) === NEVER ? "No more is expanded." : "Choose the one that is expanded next.";
     part("slider").value = String(step);
-    part("stage").classList.toggle("has-choice", this.chosen !== NEVER);
     part("predict").ariaPressed = String(isPredicting);
     show({ position: `${step} / ${timeline.lastStep}`, question: isPredicting ? say`${question}${score}` : "" });
-    describeStep(timeline, step);
+    describeStudent(timeline, step);
+    describeStep(timeline, step, isPredicting);
     describeEntry(timeline, shown, step);
     listFrontier(timeline, moment, { hidesOrder: isPredicting, choose: (entry) => this.choose(entry) });
     this.view?.draw(moment);

@@ -7,11 +7,16 @@ use super::backdrop::Backdrop;
 use super::children::RecordedChildren;
 use super::encoding::{NEVER, NumberTexts, or_never};
 use super::rules::{Rules, decider_index};
+use super::student::{RecordedStudent, StudentSearch};
 use crate::base::number::Number;
 use crate::check::model::Run;
 use crate::lang::expr::Fault;
 use crate::picture::replay::Replay;
-use crate::solve::search::{DropReason, Limits, State};
+use crate::picture::state_label::{has_picture, state_lines, state_name};
+use crate::solve::search::{Limits, State};
+
+/// On a map, only so many states have the picture that `show` draws.
+const MOST_PICTURES: usize = 20_000;
 
 /// One run's search, in the form that the page's script replays.
 #[derive(Serialize)]
@@ -26,6 +31,13 @@ pub struct Recording {
     /// Why there is no path, if that is known without a search.
     hopeless: Option<&'static str>,
     states: Vec<String>,
+    /// By state: what a node of the tree shows. Without a tree, only pictures are here.
+    lines: Vec<Vec<String>>,
+    /// Whether those lines are pictures, which stand for the states everywhere.
+    has_pictures: bool,
+    /// If states are boards, how the blank is written.
+    blank: Option<String>,
+    student: Option<RecordedStudent>,
     numbers: NumberTexts,
     /// Of each round, if the search has rounds.
     bounds: Vec<String>,
@@ -60,8 +72,8 @@ struct Entries {
     added: Vec<usize>,
     /// The step at which it leaves the frontier.
     gone: Vec<i64>,
-    /// This is no column: it lists the entries that a full beam drops.
-    beyond_beam: Vec<usize>,
+    /// 0 unless it is dropped, and then 1 more than its `DropReason`. `timeline.js` has the same list.
+    drop_reason: Vec<u8>,
 }
 
 /// The steps of a search, as columns with an item for each step.
@@ -78,15 +90,13 @@ struct Steps {
 }
 
 impl Recording {
-    pub fn new(run: &Run, expansions: u64, limits: Limits) -> Result<Self, Fault> {
+    pub fn new(run: &Run, expansions: u64, limits: Limits, student: Option<&StudentSearch>) -> Result<Self, Fault> {
         let replay = Replay::new(run, expansions, limits)?;
         let (history, space) = (&replay.history, &*run.problem.space);
         let mut states = IndexSet::<&State>::new();
         let (mut numbers, mut entries) = (NumberTexts::default(), Entries::default());
         for record in &history.entries {
-            if record.drop_reason == Some(DropReason::BeamFull) {
-                entries.beyond_beam.push(entries.state.len());
-            }
+            entries.drop_reason.push(record.drop_reason.map_or(0, |reason| 1 + reason as u8));
             entries.state.push(states.insert_full(&record.visit.state).0);
             entries.parent.push(or_never(Some(record.parent)));
             entries.g.push(numbers.index_of(record.visit.g));
@@ -111,6 +121,9 @@ impl Recording {
             steps.round.push(step.round);
         }
         let decider = |pair: &[u32]| decider_index(run, history.compare(pair[0], pair[1]).1);
+        let student = student.map(|student| RecordedStudent::new(student, run, &replay, &mut states));
+        let (backdrop, has_pictures) = (Backdrop::new(run, &states), has_picture(run, &run.problem.starts[0]));
+        let with_lines = if backdrop.is_tree() { usize::MAX } else { MOST_PICTURES * usize::from(has_pictures) };
         Ok(Self {
             name: run.name.clone(),
             rules: Rules::new(run),
@@ -121,12 +134,16 @@ impl Recording {
             }),
             answer: or_never(history.answer()),
             hopeless: space.why_unsolvable(),
-            states: states.iter().map(|state| space.show(state)).collect(),
+            states: states.iter().map(|state| state_name(run, state)).collect(),
+            lines: states.iter().take(with_lines).map(|state| state_lines(run, state)).collect(),
+            has_pictures,
+            blank: space.geometry().board().map(|puzzle| puzzle.blank.clone()),
+            student,
             bounds: history.bounds.iter().map(Number::to_string).collect(),
             children: RecordedChildren::new(run, history, replay.steps.len(), &mut numbers),
             decided_by: replay.in_order.windows(2).map(decider).collect(),
             in_order: replay.in_order.clone(),
-            backdrop: Backdrop::new(run, &states),
+            backdrop,
             numbers,
             entries,
             steps,

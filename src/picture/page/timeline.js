@@ -9,16 +9,19 @@
  * @property {number} answer
  * @property {string | null} hopeless
  * @property {string[]} states
+ * @property {string[][]} lines
+ * @property {boolean} hasPictures
+ * @property {string | null} blank
+ * @property {Student | null} student
  * @property {string[]} numbers
  * @property {string[]} bounds
- * @property {Record<"state" | "parent" | Measure | "added" | "gone" | "beyondBeam", number[]>} entries
+ * @property {Record<"state" | "parent" | Measure | "added" | "gone" | "dropReason", number[]>} entries
  * @property {Record<"taken" | "expanded" | "runnerUp" | "round", number[]> & {dropped: number[][]}} steps
  * @property {Record<"first" | "via" | "fate" | "entry" | "other" | "g", number[]> & {moves: string[]}} children
  * @property {number[]} inOrder
  * @property {number[]} decidedBy
  * @property {MapData | null} map
  * @property {RoadData | null} roads
- * @property {TreeData | null} tree
  *
  * @typedef {object} Rules
  * @property {string[]} lines
@@ -43,10 +46,12 @@
  * @property {number[]} starts
  * @property {number[]} goals
  * @property {boolean} hasVariables
+ * @property {{symbols: string[], arrangements: number[][][], ofState: number[]}} pieces
  * @property {string | null} remark
  *
- * @typedef {{names: string[], places: number[][], isRoomy: boolean, roads: number[][], nodes: number[]}} RoadData
- * @typedef {{lines: string[][], blank: string | null}} TreeData
+ * @typedef {{ends: number[], label: string, isArrow: boolean, hasTwin: boolean}} Road
+ * @typedef {{names: string[], places: number[][], isRoomy: boolean, roads: Road[], nodes: number[], starts: number[], goals: number[]}} RoadData
+ * @typedef {{failures: string[], step: number, expansions: number, state: number, entry: number, path: number[]}} Student
  * @typedef {"g" | "h" | "f" | "depth"} Measure
  * @typedef {"future" | "frontier" | "expanded" | "discarded"} Standing
  * @typedef {{move: string, fate: typeof FATES[number], entry: number, other: number, g: string}} Child
@@ -58,6 +63,9 @@ export const NEVER = -1;
 /** As children.rs numbers them. */
 const FATES = /** @type {const} */ (["added", "refused", "replaces", "reopens", "joins", "repeats"]);
 
+/** As recording.rs numbers them. */
+const DROP_REASONS = /** @type {const} */ ([null, "copy", "bound", "beam"]);
+
 export class Timeline {
   /** @param {Recording} run */
   constructor(run) {
@@ -67,8 +75,6 @@ export class Timeline {
     /** By entry: its index in `inOrder`, and among the children. */
     this.places = new Int32Array(run.inOrder.length);
     this.births = new Int32Array(run.inOrder.length).fill(NEVER);
-    /** The entries that a full beam drops. */
-    this.beyondBeam = new Set(run.entries.beyondBeam);
     run.inOrder.forEach((entry, place) => (this.places[entry] = place));
     run.children.entry.forEach((entry, child) => entry === NEVER || (this.births[entry] = child));
   }
@@ -103,9 +109,32 @@ export class Timeline {
     return this.run.steps.taken[gone] === entry ? "expanded" : "discarded";
   }
 
-  /** Whether it leaves the frontier by being dropped, at any step. @param {number} entry */
-  isDropped(entry) {
-    return this.run.steps.dropped[this.run.entries.gone[entry]]?.includes(entry) ?? false;
+  /** Why it is dropped, if it is at any step. @param {number} entry */
+  dropReason(entry) {
+    return DROP_REASONS[this.run.entries.dropReason[entry]];
+  }
+
+  /** The name of the move that leads to `entry`, unless that only repeats the name of its node. @param {number} entry */
+  moveTo(entry) {
+    const move = this.births[entry] === NEVER ? "" : this.child(this.births[entry]).move;
+    return move === this.name(entry) ? "" : move;
+  }
+
+  /** The state that the student's program expands at `step`, if it goes wrong there. @param {number} step */
+  wrongState(step) {
+    return this.run.student?.step === step ? this.run.student.state : NEVER;
+  }
+
+  /** The states of the student's path. It is drawn at the last step, beside the answer. @param {number} step */
+  studentPath(step) {
+    return step === this.lastStep ? (this.run.student?.path ?? []) : [];
+  }
+
+  /** Where the student's program goes wrong or, if only its path is known, the end. */
+  openingStep() {
+    const { student } = this.run;
+    if (student && student.step !== NEVER) return student.step;
+    return student?.path.length ? this.lastStep : 0;
   }
 
   /** The number of an entry's expansion, or 0 if it has none that counts. @param {number} entry */

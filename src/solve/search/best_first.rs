@@ -1,4 +1,4 @@
-//! The loop of every search that keeps a frontier: the five steps of "The search" in docs/language/search.md.
+//! The loop of every search that keeps a frontier: "The steps of a search" in docs/language/search.md.
 
 use super::beam::Beam;
 use super::limits::Meter;

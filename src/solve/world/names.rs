@@ -76,6 +76,11 @@ pub trait WorldNames {
         None
     }
 
+    /// How a heuristic of one's own is written, for one that has been given an unknown name.
+    fn heuristic_advice(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Lowers an expression that only this world understands.
     fn special(&self, _lowering: &mut Lowering<NameScope>, _expr: &Expr) -> Option<Lowered<Input>> {
         None
@@ -311,6 +316,10 @@ impl Scope for NameScope<'_> {
             _ => {}
         }
         names
+    }
+
+    fn advice(&self) -> Option<&'static str> {
+        self.world_names.heuristic_advice().filter(|_| self.setting_kind == SettingKind::Heuristic)
     }
 
     fn misplaced(&self, name: &str, span: &Span) -> Option<Diagnostic> {

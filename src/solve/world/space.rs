@@ -144,6 +144,11 @@ pub trait Notation {
     /// A state on one line.
     fn show(&self, state: &State) -> String;
 
+    /// The names of a state's values.
+    fn variable_names(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
     /// A state as `print` shows it.
     fn print(&self, state: &State) -> Result<String, Fault> {
         Ok(self.show(state))

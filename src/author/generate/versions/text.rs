@@ -1,4 +1,4 @@
-//! Versions as text. Each line stays in the block where the example has it, unless the cases now differ in it.
+//! Versions as text: the example's lines, with the settings that were drawn and the values that follow.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,18 +9,11 @@ use super::demands::Candidate;
 use super::outcome::{ClauseOutcome, Outcome};
 use super::question::{ExampleCase, Question};
 use super::search::Versions;
-use crate::author::generate::text::{SharedSettings, block, put, written_line};
+use crate::author::generate::text::{SharedSettings, put, written_line};
+use crate::author::scenario_text::{RunText, scenario_text};
 use crate::base::source::Text;
-use crate::lang::syntax::{Block, BlockKind, Key};
+use crate::lang::syntax::{BlockKind, Key};
 use crate::solve::world::made_up::SettingText;
-
-/// What one run takes from its scenario, or from its case.
-#[derive(Default)]
-struct BlockText {
-    uses: Vec<String>,
-    settings: Vec<SettingText>,
-    expects: Vec<String>,
-}
 
 /// All the versions, after the imports that they need. `import_path` gives the way to a file with rules.
 pub fn file_text(all: &[Versions], import_path: &dyn Fn(&Path) -> String) -> String {
@@ -33,58 +26,23 @@ pub fn file_text(all: &[Versions], import_path: &dyn Fn(&Path) -> String) -> Str
     let imports = Vec::from_iter(files.iter().map(|file| format!("import {}", Text::literal(file)))).join("\n");
     let mut blocks = Vec::from_iter((!imports.is_empty()).then_some(imports));
     for Versions { question, found, .. } in all {
-        blocks.extend((1..).zip(found).map(|(number, version)| scenario_text(question, version, number)));
+        blocks.extend((1..).zip(found).map(|(number, version)| version_text(question, version, number)));
     }
     blocks.join("\n\n") + "\n"
 }
 
-fn scenario_text(question: &Question, version: &Candidate, number: usize) -> String {
+fn version_text(question: &Question, version: &Candidate, number: usize) -> String {
     let of_run = |(index, (case, outcome))| run_text(case, outcome, question.lines(&version.parts, index));
-    let (outer, mut inner): (Vec<BlockText>, Vec<BlockText>) =
-        question.cases.iter().zip(&version.outcomes).enumerate().map(of_run).map(|[a, b]| (a, b)).unzip();
-    let mut scenario = BlockText { uses: outer[0].uses.clone(), ..BlockText::default() };
-    for (outer, case) in outer.iter().zip(&mut inner) {
-        for line in &outer.settings {
-            match scenario.settings.iter().find(|known| known.key == line.key) {
-                None => scenario.settings.push(line.clone()),
-                Some(known) if known == line || case.settings.iter().any(|own| own.key == line.key) => {}
-                Some(_) => case.settings.push(line.clone()),
-            }
-        }
-    }
-    for (index, line) in outer[0].expects.iter().enumerate() {
-        if outer.iter().all(|other| other.expects[index] == *line) {
-            scenario.expects.push(line.clone());
-        } else {
-            outer.iter().zip(&mut inner).for_each(|(outer, case)| case.expects.push(outer.expects[index].clone()));
-        }
-    }
-    let has_cases = question.cases[0].spec.layers.iter().any(|layer| layer.kind == BlockKind::Case);
-    let cases =
-        question.cases.iter().zip(inner).filter(|_| has_cases).map(|(case, text)| {
-            block(&format!("case {}", Text::literal(&case.outcome.run.own_name)), text.statements())
-        });
-    let heading = format!("scenario {}", Text::literal(&format!("{}, version {number}", question.name)));
-    block(&heading, scenario.statements().chain(has_cases.then(String::new)).chain(cases))
+    let runs = question.cases.iter().zip(&version.outcomes).enumerate().map(of_run);
+    scenario_text(&format!("{}, version {number}", question.name), runs.collect())
 }
 
-impl BlockText {
-    fn statements(self) -> impl Iterator<Item = String> {
-        self.uses.into_iter().chain(self.settings.into_iter().map(|line| line.text)).chain(self.expects)
-    }
-}
-
-/// The scenario's lines and the case's, with the `drawn` settings and the new values.
-fn run_text(case: &ExampleCase, outcome: &Outcome, drawn: Vec<SettingText>) -> [BlockText; 2] {
+fn run_text<'a>(case: &'a ExampleCase, outcome: &Outcome, drawn: Vec<SettingText>) -> RunText<'a> {
     let (spec, settings) = (case.spec, &case.outcome.run.settings);
-    // The layers after the scenario's own are the case's: its rules, itself, and the item of its loop.
-    let position = |block: &Arc<Block>| spec.layers.iter().position(|layer| Arc::ptr_eq(layer, block));
-    let level = |block: &Arc<Block>| usize::from(position(block) > position(spec.scenario()));
-    let mut texts = [BlockText::default(), BlockText::default()];
+    let mut texts = RunText::new(spec, &case.outcome.run.own_name);
     let mut clauses = outcome.run.clauses().zip(&outcome.clauses).peekable();
     for layer in spec.layers.iter().filter(|layer| layer.kind != BlockKind::Rules) {
-        let text = &mut texts[level(layer)];
-        text.uses.extend(layer.uses.iter().map(|name| format!("use {}", name.text)));
+        let text = texts.block_of(layer);
         // A hint and a course's key are about the example's own problem.
         for setting in layer.settings.iter().filter(|setting| !matches!(setting.key, Key::Hint | Key::Answer)) {
             if setting.key.is_declaration() || spec.owner(&setting.key).is_some_and(|owner| Arc::ptr_eq(owner, layer)) {
@@ -109,7 +67,7 @@ fn run_text(case: &ExampleCase, outcome: &Outcome, drawn: Vec<SettingText>) -> [
         }
     }
     for line in drawn {
-        put(&mut texts[spec.owner(&line.key).map_or(0, level)].settings, line);
+        put(&mut texts.block_of(spec.owner(&line.key).unwrap_or(spec.scenario())).settings, line);
     }
     texts
 }

@@ -41,6 +41,11 @@ pub trait Scope: Sized {
         None
     }
 
+    /// What to say of an unknown name that is like no known one, in the place of listing those.
+    fn advice(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Lowers an expression that only this scope understands.
     fn special(_lowering: &mut Lowering<Self>, _expr: &Expr) -> Option<Lowered<Self::Input>> {
         None

@@ -2,7 +2,7 @@
 
 use super::lowering::{Local, Lowered, Lowering, Scope, Typed};
 use crate::base::number::Number;
-use crate::base::source::wording::one_of;
+use crate::base::source::wording::{closest, one_of};
 use crate::base::source::{Diagnostic, Span};
 use crate::lang::expr::environment::{Resolution, WorldFunction};
 use crate::lang::expr::operation::Operation;
@@ -128,7 +128,10 @@ impl<'a, S: Scope> Lowering<'a, S> {
                 .map(String::as_str)
                 .filter(|name| !name.ends_with('(') && !name.starts_with('.'))
                 .collect();
-            Diagnostic::unknown(span, "name", name, &known)
+            match self.scope.advice().filter(|_| closest(name, &known).is_none()) {
+                Some(advice) => Diagnostic::unknown(span, "name", name, &[]).help(advice),
+                None => Diagnostic::unknown(span, "name", name, &known),
+            }
         })
     }
 

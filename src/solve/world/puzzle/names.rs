@@ -45,6 +45,13 @@ impl WorldBuiltins for PuzzleBuiltins {
 }
 
 impl WorldNames for PuzzleNames {
+    fn heuristic_advice(&self) -> Option<&'static str> {
+        Some(
+            "use `manhattan`, `euclidean`, `misplaced` or `conflicts`; or write your own as a sum over the tiles, \
+             such as `sum(2 * dx + 3 * steps.north + steps.south)`",
+        )
+    }
+
     fn world(&self) -> &'static str {
         "puzzle"
     }

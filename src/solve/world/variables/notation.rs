@@ -129,6 +129,10 @@ impl Notation for Variables {
         Ok((place.is_some() || !self.has_place).then(|| State::new(place, values)))
     }
 
+    fn variable_names(&self) -> Vec<&str> {
+        self.variables.iter().map(|variable| variable.name.as_str()).collect()
+    }
+
     /// A `show` of several lines is a picture, which a sentence has no room for.
     fn show(&self, state: &State) -> String {
         self.print(state).ok().filter(|text| !text.contains('\n')).unwrap_or_else(|| self.without_show(state))

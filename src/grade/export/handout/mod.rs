@@ -1,0 +1,12 @@
+//! `scn export handout`: what students may have of a course, ready for `scn grade`.
+//!
+//! Nothing is copied and then cleaned. Each visible run is written anew from the statements that it needs (`runs`), and
+//! each of those without its comments and with only the data that it reads (`statement`). The result is compiled again
+//! and compared with the course before anything is written (`command`).
+
+mod command;
+mod runs;
+mod staff_files;
+mod statement;
+
+pub use command::handout;
