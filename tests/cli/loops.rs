@@ -161,3 +161,16 @@ fn the_guides_ways_to_name_files_work() {
       scenario "{path}" for path in files("*.in") { grid file "{path}"; heuristic 0; expect optimal; answer file "{path[:len(path) - 3]}.out" }"#;
     project.file("a.scn", text).scn("check a.scn").ends("2 passed, 0 failed");
 }
+
+#[test]
+fn each_item_reads_its_own_lines_of_a_text_in_the_file() {
+    for body in [
+        "grid \"SG\\nS.G\\nS..G\" lines (k)..(k); heuristic 0; expect cost == k",
+        "grid \"\"\"\n..\n..\n..\n\"\"\" lines 1..(k); start (0, 0); goal (1, 0); heuristic 0; expect reachable == 2 * k",
+        "graph directed \"S G 1\\nS G 2\\nS G 3\" lines (k)..(k); start S; goal G; heuristic 0; expect cost == k",
+        "graph { S -> G }; start S; goal G; positions \"G 1 0\\nS 0 0\\nG 3 0\\nS 0 0\\nG 5 0\\nS 0 0\" lines (2 * k - 1)..(2 * k)
+         heuristic euclidean; expect h(start) == 2 * k - 1",
+    ] {
+        check(&format!("scenario \"a {{k}}\" for k in 1..3 {{\n{body}\n}}")).exits(0).ends("3 passed, 0 failed");
+    }
+}

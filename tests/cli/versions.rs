@@ -163,7 +163,9 @@ fn what_cannot_have_versions_is_refused_with_the_reason() {
     };
     refusal("graph { S -> G as bus }; expect solved").says("none with `as`");
     refusal("graph { S -> G }; expect solved; grade cost < 9").says("are for programs");
-    refusal("graph \"S G 1\\nS G 2\" lines (w)..(w); expect solved; case \"1\" { let w = 1 }; case \"2\" { let w = 2 }")
-        .says("through a `let`");
+    refusal(
+        "graph directed \"S G 1\\nS G 2\" lines (w)..(w); expect solved; case \"1\" { let w = 1 }; case \"2\" { let w = 2 }",
+    )
+    .says("through a `let`");
     refusal("graph { S -> G }; expect cost == 7").says("nothing is made until the examples pass");
 }

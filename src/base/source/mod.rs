@@ -14,4 +14,4 @@ pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
 pub use encoding::Encoding;
 pub use loader::{Loader, Memo, Sources};
 pub use span::{Source, Span, with_plain_line_ends};
-pub use text::{Text, TextForm, common_indentation};
+pub use text::{ChosenLines, Text, TextForm, common_indentation};

@@ -26,6 +26,13 @@ pub struct Text {
     first_line: Option<usize>,
 }
 
+/// The identity of a part of a text, for a cache.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ChosenLines {
+    first: usize,
+    bytes: usize,
+}
+
 impl Text {
     /// `span` is a well-formed string literal.
     pub fn string(span: Span) -> Self {
@@ -55,6 +62,11 @@ impl Text {
     /// Whether it is a range of lines, chosen by `lines`, of a longer text.
     pub fn is_part(&self) -> bool {
         self.first_line.is_some()
+    }
+
+    /// Which lines `lines` has chosen. All the parts of a string or a block have one `span`, so only this tells them apart.
+    pub fn chosen_lines(&self) -> Option<ChosenLines> {
+        self.first_line.map(|first| ChosenLines { first, bytes: self.raw().len() })
     }
 
     /// The text from its line 1 on. That of a block is the one after its opening quotes.

@@ -10,7 +10,7 @@ use super::names::GridNames;
 use super::{CellPattern, Grid, Obstacles, moving_ai, read};
 use crate::base::number::Number;
 use crate::base::source::wording::quote;
-use crate::base::source::{Diagnostic, Diagnostics, Memo, Span, Text};
+use crate::base::source::{ChosenLines, Diagnostic, Diagnostics, Memo, Span, Text};
 use crate::lang::expr::{Environment, Resolution, Type};
 use crate::lang::syntax::{GridForm, Key, ListedMove, SettingValue, Settings, ValueArm, Word};
 use crate::solve::world::base_world::{BaseWorld, WorldKind};
@@ -83,8 +83,7 @@ pub type MapCache = Memo<(Span, MapForm), Result<Arc<Map>, Diagnostic>>;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct MapForm {
     is_table: bool,
-    /// Whether `lines` chose the text, which settles what its first line is.
-    is_part: bool,
+    lines: Option<ChosenLines>,
 }
 
 fn map(form: &GridForm, span: &Span, environment: Environment, cache: &MapCache) -> Result<Arc<Map>, Diagnostic> {
@@ -96,7 +95,7 @@ fn map(form: &GridForm, span: &Span, environment: Environment, cache: &MapCache)
         GridForm::Table(text) => (environment.text(text)?, true),
     };
     let read = if is_table { read::table } else { read::characters };
-    cache.get((text.span.clone(), MapForm { is_table, is_part: text.is_part() }), || read(&text).map(Arc::new))
+    cache.get((text.span.clone(), MapForm { is_table, lines: text.chosen_lines() }), || read(&text).map(Arc::new))
 }
 
 fn moves_of(settings: &Settings, errors: &mut Diagnostics) -> Vec<CompassMove> {

@@ -21,7 +21,7 @@ mod roles;
 mod table;
 mod weights;
 
-use crate::base::source::{Diagnostic, Span, Text};
+use crate::base::source::{ChosenLines, Diagnostic, Span, Text};
 use crate::lang::expr::Environment;
 use crate::lang::syntax::{TextSource, WrittenColumns};
 
@@ -35,7 +35,7 @@ pub struct DataFile<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct DataKey {
     text: Span,
-    has_lines: bool,
+    lines: Option<ChosenLines>,
     columns: Option<String>,
 }
 
@@ -46,7 +46,7 @@ impl<'a> DataFile<'a> {
 
     pub fn key(&self) -> DataKey {
         let columns = self.columns.map(|columns| columns.span.text().into());
-        DataKey { text: self.text.span.clone(), has_lines: self.text.is_part(), columns }
+        DataKey { text: self.text.span.clone(), lines: self.text.chosen_lines(), columns }
     }
 
     /// For a `format` whose fields have fixed places.
