@@ -57,6 +57,9 @@ impl<'a> MarkSheet<'a> {
         let graded_run = &self.exam.graded_runs[index];
         let (protocol, is_shown) = (graded_run.protocol, self.exam.shows(graded_run));
         let (mut marking, summary) = match response {
+            Ok(response) if response.marking.earned.is_some() => {
+                (response.marking.clone(), "the answer misses an expectation that has points of its own")
+            }
             Ok(response) => (response.marking.clone(), "the answer is wrong"),
             Err(failure) => (Marking::void(*failure.full.clone()), failure.summary),
         };

@@ -176,7 +176,7 @@ test("clicks on a cell go through the states that it holds", () =>
       states.add(await page.textContent("#chosen"));
     }
     assert.equal(states.size, 3);
-    assert.ok([...states].every((state) => state.startsWith("((4, 2), ")));
+    assert.ok([...states].every((state) => state.startsWith("(4, 2), remaining = ")));
   }));
 
 test("each round of IDA* is announced with its bound", () =>
@@ -336,11 +336,11 @@ for (const file of ["hill", "windy_puzzle", "graphs/romania", "robots/fuel", "ri
 test("declared moves are named, off a map and on one", async () => {
   await onPage("scenarios/riddles/water_jugs.scn", async (page) => {
     await goTo(page, 1);
-    assert.equal((await childrenOn(page))[0], "fill(0) [3, 0] added with g = 1");
+    assert.equal((await childrenOn(page))[0], "fill(0) water = [3, 0] added with g = 1");
   });
   await onPage("scenarios/assignments/tank.scn", async (page) => {
     await goTo(page, 1);
-    assert.equal((await childrenOn(page))[0], "east ((1, 0), 4) added with g = 1, f = 8");
+    assert.equal((await childrenOn(page))[0], "east (1, 0), fuel = 4 added with g = 1, f = 8");
   });
 });
 
@@ -397,7 +397,7 @@ test("a child that IDA* cuts off is beyond the bound", () =>
 
 test("Sokoban's boxes are drawn where they are, beside the board of `show`", () =>
   onPage("scenarios/robots/sokoban.scn", async (page) => {
-    const board = () => textOf(page, "#board");
+    const board = () => textOf(page, "#chosen .lines");
     await goTo(page, 1);
     const first = await board();
     await page.keyboard.press("End");

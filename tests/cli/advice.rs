@@ -31,3 +31,18 @@ fn up_and_down_are_said_to_be_directions_only_where_there_are_heights() {
 fn a_change_to_a_written_line_comes_before_an_unusual_tie_break() {
     check(&WINDY.replace("moves blank", "moves tile")).exits(1).says("help: passes with `moves blank west, north");
 }
+
+#[test]
+fn a_path_that_fails_optimal_or_not_solved_is_told_both_costs() {
+    for condition in ["optimal or not solved", "not solved or optimal"] {
+        let graph = "graph { S -> G: 5; S -> A; A -> G }; start S; goal G; search breadth_first";
+        check_scenario(&format!("{graph}; expect {condition}")).exits(1).says("it costs 5, and the best costs 2");
+    }
+}
+
+#[test]
+fn a_hidden_run_that_earns_some_points_is_not_called_wrong() {
+    let body = "grid \"..S..G\"; heuristic manhattan; hidden true; call heuristic \"0\"
+        expect admissible points 1; expect expanded <= 4 points 1";
+    grade_call(body, "").says("(1/2)").says("misses an expectation").omits("wrong");
+}

@@ -203,5 +203,5 @@ def search(problem):
     let body = "graph { A -- B; B -- C; A -- X; A -- Y }; start A; goal C; search breadth_first
         call search \"import student; student.search(problem)\"; expect optimal";
     grade_call(&format!("{body}; grade expanded <= 2"), python).exits(0);
-    grade_call(&format!("{body}; grade expanded <= 1"), python).says("expanded is 2, but at most 1").omits("step");
+    grade_call(&format!("{body}; grade expanded <= 1"), python).says("expanded is 2, but at most 1").omits("differs");
 }

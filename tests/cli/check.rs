@@ -13,7 +13,7 @@ fn the_scenarios_pass_by_default() {
     ran.exits(0)
         .says("ok    scenarios/hill.scn (3 runs)")
         .says("scenarios/windy_puzzle.scn")
-        .ends("87 passed, 0 failed");
+        .ends("93 passed, 0 failed");
 }
 
 #[test]

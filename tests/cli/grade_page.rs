@@ -7,7 +7,7 @@ const SEARCH: &str = "scenario \"a\" {
     call search \"import searches; searches.astar(problem, heuristic, let.bug)\"
     expect expanded == 11
     case \"seen\" {}
-    case \"unseen\" { hidden true; grid \"S...\\n.#@.\\n...G\" }
+    case \"withheld\" { hidden true; grid \"S...\\n.#@.\\n...G\" }
 }";
 
 /// The command on the line after "next, to …", without its `scn`.
@@ -22,9 +22,9 @@ fn a_wrong_step_is_told_and_leads_to_a_page_of_the_visible_runs() {
     let ran = project.scn("grade a.scn").exits(1).says("step 3 differs").says("next, to see this step on a page");
     project.scn(next_command(&ran)).exits(1).says("steps.html").omits("next, to");
     let page = project.read("steps.html");
-    assert!(page.contains("a / seen") && !page.contains("unseen"));
+    assert!(page.contains("a / seen") && !page.contains("withheld"));
     project.scn("grade a.scn --html all.html --show-hidden").exits(1);
-    assert!(project.read("all.html").contains("unseen"));
+    assert!(project.read("all.html").contains("withheld"));
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn a_path_alone_leads_to_a_page_with_both_paths() {
 fn there_is_no_page_and_no_next_command_without_a_visible_failure() {
     let project = Project::with_calls().file("a.scn", SEARCH);
     project.scn("grade a.scn --set 'let bug = \"\"' --html a.html").exits(0).omits("next, to");
-    project.scn("grade a.scn --filter unseen --html a.html").exits(1);
-    project.scn("grade a.scn --filter unseen").exits(1).omits("next, to");
+    project.scn("grade a.scn --filter withheld --html a.html").exits(1);
+    project.scn("grade a.scn --filter withheld").exits(1).omits("next, to");
     assert!(!project.path("a.html").exists());
 }
 

@@ -145,3 +145,54 @@ fn a_handout_never_replaces_the_course() {
     project.scn("export handout --output . --force").exits(2);
     assert_eq!(project.read("scenarios/hill.scn"), HILL);
 }
+
+#[test]
+fn a_solution_is_refused_under_any_name_that_a_visible_search_has_for_it() {
+    let course = |lets: &str, of_search: &str, solution: &str| {
+        let text = format!(
+            "rules r {{ grid \"S..\\n..G\"; cost 2; {lets} }}
+            scenario \"A\" {{ use r; heuristic {of_search}; call search \"s(problem, heuristic)\"; expect optimal }}
+            scenario \"B\" {{ use r; heuristic {solution}; call heuristic \"h(state)\"; expect consistent }}"
+        );
+        Project::new().file("a.scn", text)
+    };
+    for (lets, of_search, solution) in [
+        ("let best = 2 * manhattan", "best", "best"),
+        ("let best = 2 * manhattan", "best / 2", "best"),
+        ("let best = 2 * manhattan; let own = best", "2*manhattan", "own"),
+        ("let best(k) = k * manhattan", "best(1)", "best(2)"),
+        ("let unused = 1", "2 * manhattan", "2 * manhattan"),
+    ] {
+        course(lets, of_search, solution).scn("export handout a.scn --output out").exits(2).says("`A` needs it too");
+    }
+    assert!(!handed_out(&course("let best = 2 * manhattan", "dx", "best"), "a.scn").contains("manhattan"));
+}
+
+#[test]
+fn a_bound_that_depends_on_the_solution_keeps_its_value() {
+    let course = |lines: &str| {
+        let world = "grid \"S...G\\n.....\\n.....\"; heuristic manhattan; call heuristic \"0\"; expect consistent";
+        Project::new().file("a.scn", format!("scenario \"a\" {{ {world}; {lines} }}"))
+    };
+    for lines in [
+        "expect expanded <= most_expanded points 2; expect least_expanded == 5",
+        "let bound = least_expanded; expect expanded <= bound points 2",
+    ] {
+        let project = course(lines);
+        handed_out(&project, "a.scn");
+        as_student(&project, "grade").exits(1).says("but at most 5 was expected").says("score: 0/2");
+    }
+    let in_function = course("let times(k) = k * most_expanded; expect expanded <= times(1)");
+    in_function.scn("export handout a.scn --output out").exits(2).says("write that bound as a number");
+}
+
+#[test]
+fn no_run_is_told_the_value_that_a_let_has_in_another() {
+    let text = "rules r { heuristic 0; let last = cells(\"G\")[0]; call search \"[problem.start]\" }
+        scenario \"a\" { use r; grid \"S..G\"; expect solved }
+        scenario \"b\" { use r; grid \"S.G\"; goal last; expect solved }
+        scenario \"c\" { use r; grid \"SG\"; hidden true; expect solved }";
+    let project = Project::new().file("a.scn", text);
+    handed_out(&project, "a.scn");
+    as_student(&project, "grade --filter a").says("let.last: (3, 0)").omits("(2, 0)");
+}

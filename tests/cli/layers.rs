@@ -110,12 +110,13 @@ fn commands_write_files_through_the_guard_alone() {
         "OpenOptions",
         ".persist",
     ];
-    // Programs are unpacked and run in scratch folders.
+    // Programs are unpacked and run, and a handout is tried out, in scratch folders.
     let may_write = [
         "host/output/atomic.rs",
         "grade/programs/",
         "grade/attempt.rs",
         "grade/veto.rs",
+        "grade/export/handout/verify.rs",
         "grade/class/download.rs",
         "grade/class/unzip.rs",
     ];

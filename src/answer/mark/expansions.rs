@@ -163,7 +163,7 @@ impl GradedRun<'_> {
         };
         match instead {
             Some(visit) => diagnostic.note(format!(
-                "ties may be broken in any way, but the entry must come first by {}, as this does: {}",
+                "ties may be broken in any way, but the entry must come first by {}; one that does is {}",
                 self.run.strategy.algorithm.rank_name(),
                 describe_visit(self.run, &visit)
             )),

@@ -40,6 +40,7 @@ impl Evaluation<'_> {
                 Ok(Diagnostic::mismatch(message).label(&clause.span, ""))
             }
             (Term::Input(Query::Result(measure)), _) => self.property(*measure, &clause.span),
+            (Term::Or(sides), _) if is_optimal_if_solved(sides) => self.property(Measure::Optimal, &clause.span),
             _ => Ok(self.with_values(
                 Diagnostic::mismatch(format!("{} is false", quote(clause.span.text())))
                     .label(&clause.span, "this does not hold"),
@@ -242,4 +243,14 @@ impl Evaluation<'_> {
 /// What is written at `span`, on one line and cut short for a message.
 fn short_text(span: &Span) -> String {
     shorten(&ExpectedList::tidy(span.text()), 60).into_owned()
+}
+
+/// Whether the two `sides` of an `or` are `optimal` and `not solved`. That fails only for a path that is too dear.
+fn is_optimal_if_solved([left, right]: &[Term<Query>; 2]) -> bool {
+    let is_result =
+        |term: &Term<Query>, wanted| matches!(term, Term::Input(Query::Result(measure)) if *measure == wanted);
+    let is_unsolved = |term: &Term<Query>| matches!(term, Term::Not(inner) if is_result(inner, Measure::Solved));
+    [(left, right), (right, left)]
+        .into_iter()
+        .any(|(one, other)| is_result(one, Measure::Optimal) && is_unsolved(other))
 }

@@ -31,7 +31,9 @@ pub fn confinement(
     let is_handed_in = |path: &PathBuf| options.others_folder().is_some_and(|folder| is_within(path, folder));
     if let Some(path) = named.into_iter().find(is_handed_in) {
         let error = Diagnostic::error(format!("`solution` names `{}`, which is among the submissions", path.display()));
-        return Err(error.help("keep the solution in a folder of its own"));
+        return Err(
+            error.help("keep the solution outside them; to grade the solution itself, grade a copy of its folder")
+        );
     }
     let mut restrictions = restrictions(course, options, suites);
     restrictions.secrets.extend(class.temporary_folders().map(PathBuf::from));

@@ -85,6 +85,10 @@ const addressTimer = setInterval(keepAddress, 400);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 document.documentElement.classList.toggle("dark", prefersDark.matches);
 prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
-part("key").toggleAttribute("open", matchMedia("(min-width: 900px) and (min-height: 640px)").matches);
+// In a small window, an open legend would cover the picture.
+const roomy = matchMedia("(min-width: 900px) and (min-height: 640px)");
+const fitLegend = () => part("key").toggleAttribute("open", roomy.matches);
+roomy.addEventListener("change", fitLegend);
+fitLegend();
 openFromAddress();
 new ResizeObserver(() => player.layOut()).observe(part("view"), { box: "border-box" });

@@ -1,35 +1,31 @@
-//! Puts a handout's files together, holds them to the course, and writes them.
+//! Puts a handout's files together, and writes them.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::runs::{FileWriter, borrowed_solution, question_of, solution_of};
+use super::layout::{Files, QUESTIONS, SCENARIOS};
+use super::runs::{FileWriter, Ranges, question_of};
+use super::solutions::Solutions;
 use super::staff_files;
 use super::statement::{DATA, DataFiles};
+use super::verify::check_same_tasks;
 use crate::author::scenario_text::block;
-use crate::base::source::wording::{count, quote, safe_line, series};
-use crate::base::source::{Diagnostic, Span, Text};
+use crate::base::source::wording::{count, safe_line, series};
+use crate::base::source::{Diagnostic, Text};
 use crate::check::compile::{CompiledRun, Suite};
 use crate::check::evaluate::Status;
 use crate::check::model::QuestionRule;
 use crate::grade::course::{Course, solution};
-use crate::grade::exam::{Exam, Task};
+use crate::grade::exam::Exam;
 use crate::grade::export::archive::read;
 use crate::grade::export::config_text;
 use crate::grade::export::exam::checked_exam;
 use crate::grade::programs::Overlay;
-use crate::host::command::{Abort, CommandResult, ConfigFile, Console};
+use crate::host::command::{CommandResult, ConfigFile, Console};
 use crate::host::output::{OutputFolder, file_stem};
-use crate::lang::syntax::{Called, Key, in_style};
-
-const SCENARIOS: &str = "scenarios";
-/// No other file can have this name, as theirs have no `_` before a letter.
-const QUESTIONS: &str = "_questions.scn";
-
-/// The content of each file, by its path within the handout.
-type Files = IndexMap<PathBuf, Vec<u8>>;
+use crate::lang::syntax::in_style;
 
 /// Writes the handout into the folder `output`. Only if `is_forced` does it replace files that have been edited.
 pub fn handout(course: &Course, output: &Path, is_forced: bool, console: &Console) -> CommandResult {
@@ -42,9 +38,12 @@ pub fn handout(course: &Course, output: &Path, is_forced: bool, console: &Consol
         if visible.is_empty() {
             return Err(Diagnostic::error("there is nothing to hand out: every run is hidden").into());
         }
-        let solutions: Vec<&Span> = entries().filter_map(|entry| solution_of(entry.run.as_ref().ok()?)).collect();
-        check_solutions_unneeded(&visible, &solutions)?;
-        let mut files = scenario_files(&suites, &visible, &solutions)?;
+        let solutions = Solutions::new(entries().filter_map(|entry| entry.run.as_ref().ok()));
+        visible
+            .iter()
+            .filter_map(|entry| entry.run.as_ref().ok())
+            .try_for_each(|run| solutions.check_unborrowed(run))?;
+        let mut files = scenario_files(&suites, &visible, &solutions, &exam)?;
         check_same_tasks(&files, &exam, course)?;
 
         let overlay = Overlay::new(&course.settings.files)?;
@@ -76,30 +75,21 @@ pub fn handout(course: &Course, output: &Path, is_forced: bool, console: &Consol
     })
 }
 
-/// Fails if a visible run cannot do without a heuristic that another run asks students to write. One that only tries a
-/// student's problem can.
-fn check_solutions_unneeded(visible: &[&CompiledRun], solutions: &[&Span]) -> Result<(), Diagnostic> {
-    for run in visible.iter().filter_map(|entry| entry.run.as_ref().ok()) {
-        let calls = |called| run.settings.get(&Key::Call(called)).is_some();
-        let is_about_problem = calls(Called::Problem) && !calls(Called::Search);
-        if let Some(heuristic) = borrowed_solution(run, solutions).filter(|_| !is_about_problem) {
-            let message =
-                format!("this heuristic is the solution of a `call heuristic`, but {} needs it too", quote(&run.name));
-            return Err(
-                Diagnostic::at(heuristic, message).help("give that run another heuristic, or make it `hidden true`")
-            );
-        }
-    }
-    Ok(())
-}
-
-fn scenario_files(suites: &[Suite], visible: &[&CompiledRun], solutions: &[&Span]) -> Result<Files, Diagnostic> {
+fn scenario_files(
+    suites: &[Suite],
+    visible: &[&CompiledRun],
+    solutions: &Solutions,
+    exam: &Exam,
+) -> Result<Files, Diagnostic> {
+    let ranges =
+        exam.graded_runs.iter().filter_map(|graded| Some(((graded.file, &*graded.run.name), graded.facts.range?)));
+    let ranges: Ranges = ranges.collect();
     let (mut files, mut data, folder) = (Files::new(), DataFiles::default(), Path::new(SCENARIOS));
     let questions = question_blocks(suites, visible);
     let import = (!questions.is_empty()).then(|| format!("import {}", Text::literal(QUESTIONS)));
     let text_of = |blocks: Vec<String>| in_style(blocks.join("\n\n") + "\n").into_bytes();
     for suite in suites {
-        let blocks = FileWriter::new(suite, solutions, &mut data).blocks()?;
+        let blocks = FileWriter::new(suite, solutions, &ranges, &mut data).blocks()?;
         let stem = file_stem(&Path::new(&suite.file).file_stem().unwrap_or_default().to_string_lossy())
             .unwrap_or("runs".into());
         let mut names =
@@ -131,41 +121,4 @@ fn question_blocks(suites: &[Suite], visible: &[&CompiledRun]) -> Vec<String> {
         block(&format!("question {}", Text::literal(name)), lines.into_iter().flatten())
     };
     rules.into_iter().map(written).collect()
-}
-
-/// Fails unless the scenarios among `files` pass their own check, and send what the course's visible runs do, for the
-/// same points.
-fn check_same_tasks(files: &Files, exam: &Exam, course: &Course) -> Result<(), Abort> {
-    let failed = |error: std::io::Error| Diagnostic::error(format!("cannot try the handout out: {error}"));
-    let folder = tempfile::tempdir().map_err(failed)?;
-    std::fs::create_dir_all(folder.path().join(SCENARIOS).join(DATA)).map_err(failed)?;
-    files.iter().try_for_each(|(path, content)| std::fs::write(folder.path().join(path), content)).map_err(failed)?;
-    let is_scenario = |path: &&PathBuf| path.parent() == Some(Path::new(SCENARIOS)) && !path.ends_with(QUESTIONS);
-    let paths: Vec<PathBuf> = files.keys().filter(is_scenario).map(|path| folder.path().join(path)).collect();
-    let checker = &course.job.checker;
-    let suites: Vec<Suite> = checker.batches(&paths).flatten().collect();
-    let refusal = || Diagnostic::error("no handout is written, as its visible runs would not work on their own");
-    let own = Exam::new(&suites, &checker.compiler, &checker.runner, true)
-        .map_err(|errors| Abort::Errors(errors.into_iter().take(5).chain([refusal()]).collect()))?;
-
-    // A call is told of every constant and of a graph's h, some of which are left out on purpose.
-    let essence = |task: &Task| {
-        let call = task.message.call.iter().map(|call| {
-            let given = call.given.iter().filter(|(name, _)| !name.starts_with("let.") && name != "h");
-            (call.codes.clone(), Vec::from_iter(given.cloned()))
-        });
-        let runs = task.batch.0.iter().map(|(run, protocol)| {
-            let question = protocol.question.as_ref().map(|name| name.text.to_string());
-            (run.name.clone(), protocol.full_points(), question)
-        });
-        (task.message.arguments.clone(), task.message.inputs.clone(), Vec::from_iter(call), Vec::from_iter(runs))
-    };
-    let mut written = own.tasks.iter().map(essence);
-    let mut visible = exam.tasks.iter().filter(|task| !task.batch.protocol().is_hidden);
-    match visible.find(|task| written.next() != Some(essence(task))) {
-        Some(task) => Err(refusal()
-            .note(format!("{} would send a program something else", quote(&task.batch.0[0].0.name)))
-            .into()),
-        None => Ok(()),
-    }
 }

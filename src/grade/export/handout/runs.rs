@@ -4,22 +4,29 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::solutions::{Solutions, asks_for_heuristic};
 use super::statement::{DataFiles, Rewriter, Rewritten, words};
 use crate::author::scenario_text::{RunText, block, scenario_text};
 use crate::author::scenarios::by_scenario;
 use crate::base::source::wording::quote;
 use crate::base::source::{Diagnostic, Span, Text};
 use crate::check::compile::{CompiledRun, Suite};
-use crate::check::model::Run;
-use crate::lang::syntax::{Block, BlockKind, Called, Content, Expr, ExprKind, Key, LoopClause, Setting, SettingValue};
+use crate::check::model::{Clause, Measure, Run};
+use crate::lang::syntax::{Block, BlockKind, Content, Expr, ExprKind, Key, LoopClause, Setting, SettingValue};
 use crate::solve::world::made_up::SettingText;
+
+/// The `least_expanded` and `most_expanded` of the runs that have them, by file and name.
+pub type Ranges<'a> = FxHashMap<(&'a str, &'a str), (u64, u64)>;
 
 /// The writer of one scenario file.
 pub struct FileWriter<'a> {
     suite: &'a Suite,
-    /// The `heuristic` lines that are the solution of some `call heuristic`, in any file.
-    solutions: &'a [&'a Span],
+    solutions: &'a Solutions<'a>,
+    ranges: &'a Ranges<'a>,
+    /// The `let`s that some run needs. Every run that has one gets it, or else it would be left with another's value.
+    needed_lets: FxHashSet<*const Setting>,
     data: &'a mut DataFiles,
     /// The rules that are used, by name, each with the lines that are needed, by their places in it.
     rules: IndexMap<&'a str, (&'a Arc<Block>, BTreeMap<usize, String>)>,
@@ -34,30 +41,29 @@ struct Needed<'a> {
     text: String,
 }
 
-/// The heuristic that a run's `call heuristic` asks students to write.
-pub fn solution_of(run: &Run) -> Option<&Span> {
-    run.settings.get(&Key::Call(Called::Heuristic)).and(run.settings.get(&Key::Heuristic)).map(|setting| &setting.span)
-}
-
 /// The name of a run's question, with a loop's values filled in.
 pub fn question_of(entry: &CompiledRun) -> Option<&str> {
     Some(&entry.protocol.as_ref().ok()?.question.as_ref()?.text)
 }
 
-/// The heuristic that a run searches with, if another run asks students to write it.
-pub fn borrowed_solution<'r>(run: &'r Run, solutions: &[&Span]) -> Option<&'r Span> {
-    let is_used = solution_of(run).is_none() && run.strategy.algorithm.needs_heuristic();
-    let heuristic = run.settings.get(&Key::Heuristic).filter(|_| is_used);
-    heuristic.map(|setting| &setting.span).filter(|span| solutions.contains(span))
-}
-
 impl<'a> FileWriter<'a> {
-    pub fn new(suite: &'a Suite, solutions: &'a [&'a Span], data: &'a mut DataFiles) -> Self {
-        Self { suite, solutions, data, rules: IndexMap::new() }
+    pub fn new(suite: &'a Suite, solutions: &'a Solutions, ranges: &'a Ranges, data: &'a mut DataFiles) -> Self {
+        Self { suite, solutions, ranges, needed_lets: FxHashSet::default(), data, rules: IndexMap::new() }
     }
 
     /// The file's blocks. There are none if all its runs are hidden.
     pub fn blocks(mut self) -> Result<Vec<String>, Diagnostic> {
+        loop {
+            let known = self.needed_lets.len();
+            let blocks = self.blocks_so_far()?;
+            if self.needed_lets.len() == known {
+                return Ok(blocks);
+            }
+        }
+    }
+
+    /// A run's text may lack a `let` that only a later run turns out to need.
+    fn blocks_so_far(&mut self) -> Result<Vec<String>, Diagnostic> {
         let mut scenarios = Vec::new();
         for entries in by_scenario(self.suite.entries.iter().filter(|entry| !entry.is_hidden()).collect()) {
             let scenario = entries[0].spec.scenario();
@@ -68,7 +74,7 @@ impl<'a> FileWriter<'a> {
             let runs = entries.iter().map(|entry| self.run_text(entry)).collect::<Result<_, _>>()?;
             scenarios.push(scenario_text(&scenario.name.text, runs));
         }
-        let rules = self.rules.into_iter().map(|(name, (rules, lines))| {
+        let rules = std::mem::take(&mut self.rules).into_iter().map(|(name, (rules, lines))| {
             let uses = rules.uses.iter().map(|used| format!("use {}", used.text));
             block(&format!("rules {name}"), uses.chain(lines.into_values()))
         });
@@ -78,17 +84,22 @@ impl<'a> FileWriter<'a> {
     fn run_text(&mut self, entry: &'a CompiledRun) -> Result<RunText<'a>, Diagnostic> {
         let (spec, run) = (&entry.spec, entry.run.as_ref().map_err(|errors| errors[0].clone())?);
         let folds = self.suite.entries.iter().any(CompiledRun::is_hidden);
+        let loses_heuristic = asks_for_heuristic(run) || self.solutions.has_heuristic_of(run);
+        let range = self.ranges.get(&(&*self.suite.file, &*run.name)).copied().filter(|_| loses_heuristic);
         let mut text = RunText::new(spec, &run.own_name);
         let needed = spec.with_environment(|environment, _| {
-            let (rewriter, mut names) = (Rewriter { spec, environment, folds }, BTreeSet::new());
+            let (rewriter, mut names) = (Rewriter { spec, environment, folds, range }, BTreeSet::new());
             for (layer, statement) in
                 spec.layers.iter().flat_map(|layer| layer.statements.iter().map(move |line| (layer, line)))
             {
                 let Content::Expect(line) = &statement.content else { continue };
+                if loses_heuristic && is_only_about_range(&statement.span, run) {
+                    continue;
+                }
                 let foldable = Vec::from_iter([&line.condition].into_iter().chain(&line.points));
                 let rewritten = rewriter.rewrite(&statement.span, &foldable, self.data)?;
                 // Without its heuristic, the scenario's own search need not meet what programs must.
-                let condition = rewritten.text.strip_prefix("expect").filter(|_| solution_of(run).is_some());
+                let condition = rewritten.text.strip_prefix("expect").filter(|_| asks_for_heuristic(run));
                 text.block_of(layer)
                     .expects
                     .push(condition.map_or(rewritten.text.clone(), |rest| format!("grade{rest}")));
@@ -105,6 +116,7 @@ impl<'a> FileWriter<'a> {
         }
         for Needed { layer, place, setting, text: line } in needed {
             self.check_unshared(setting)?;
+            self.solutions.check_unrevealed(setting, run)?;
             let of_rules = self.rules.get_mut(&*layer.name.text).filter(|_| layer.kind == BlockKind::Rules);
             let block = match of_rules.map(|(_, lines)| &*lines.entry(place.1).or_insert(line.clone())) {
                 Some(known) if *known == line => continue,
@@ -113,7 +125,7 @@ impl<'a> FileWriter<'a> {
             block.settings.retain(|known| known.key != setting.key);
             block.settings.push(SettingText { key: setting.key.clone(), text: line });
         }
-        if let Some(own) = spec.layers.last().filter(|_| borrowed_solution(run, self.solutions).is_some()) {
+        if let Some(own) = spec.layers.last().filter(|_| self.solutions.is_borrowed_by(run)) {
             text.block_of(own).settings.push(SettingText { key: Key::Heuristic, text: "heuristic 0".into() });
         }
         Ok(text)
@@ -138,8 +150,11 @@ impl<'a> FileWriter<'a> {
             }));
         }
         let mut needed = Vec::new();
-        while let Some(next) = waiting.iter().position(|candidate| is_needed(candidate.setting, run, &names)) {
+        while let Some(next) = waiting.iter().position(|candidate| self.is_needed(candidate.setting, run, &names)) {
             let found = waiting.remove(next);
+            if matches!(found.setting.key, Key::Let(_)) {
+                self.needed_lets.insert(found.setting);
+            }
             if let Some(name) = question_of(entry).filter(|_| found.setting.key == Key::Question) {
                 needed.push(Needed { text: format!("question {}", Text::literal(name)), ..found });
                 continue;
@@ -161,13 +176,24 @@ impl<'a> FileWriter<'a> {
         Ok(needed)
     }
 
+    /// A `let` is needed only if it is among the `names`. But a student's search may read any plain number.
+    fn is_needed(&self, setting: &Setting, run: &Run, names: &BTreeSet<String>) -> bool {
+        let is_given_problem = run.settings.has_call() && !asks_for_heuristic(run);
+        match (&setting.key, &setting.value) {
+            _ if self.needed_lets.contains(&std::ptr::from_ref(setting)) => true,
+            (Key::Let(_), SettingValue::Expr(value)) if is_given_problem && is_scalar(value) => true,
+            (Key::Let(name) | Key::Function(name), _) => names.contains(name),
+            _ => true,
+        }
+    }
+
     fn is_handed_out(&self, setting: &Setting, run: &Run) -> bool {
         let is_in_force = |key: &Key| run.settings.get(key).is_some_and(|own| std::ptr::eq(own, setting));
         match (&setting.key, &setting.value) {
             (Key::Hidden | Key::Answer, _) => false,
-            (Key::Heuristic, _) => is_in_force(&setting.key) && !self.solutions.contains(&&setting.span),
+            (Key::Heuristic, _) => is_in_force(&setting.key) && !self.solutions.has_heuristic_of(run),
             // A wrong heuristic is most often the right one with a small change.
-            (_, SettingValue::Variation { settings, .. }) if solution_of(run).is_some() => {
+            (_, SettingValue::Variation { settings, .. }) if self.solutions.has_heuristic_of(run) => {
                 is_in_force(&setting.key) && settings.iter().all(|inner| inner.key != Key::Heuristic)
             }
             (Key::State(name), _) => is_in_force(&setting.key) || is_in_force(&Key::Domain(name.clone())),
@@ -208,14 +234,16 @@ fn is_scalar(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Number(_) | ExprKind::Bool(_))
 }
 
-/// A `let` is needed only if it is among the `names`. But a student's search may read any plain number.
-fn is_needed(setting: &Setting, run: &Run, names: &BTreeSet<String>) -> bool {
-    let is_given_problem = run.settings.has_call() && solution_of(run).is_none();
-    match (&setting.key, &setting.value) {
-        (Key::Let(_), SettingValue::Expr(value)) if is_given_problem && is_scalar(value) => true,
-        (Key::Let(name) | Key::Function(name), _) => names.contains(name),
-        _ => true,
-    }
+/// Whether the expectation `line` asks only for `least_expanded` or `most_expanded`, and so says nothing of a program.
+fn is_only_about_range(line: &Span, run: &Run) -> bool {
+    let is_of_line =
+        |span: &Span| Arc::ptr_eq(&span.source, &line.source) && line.range().contains(&span.range().start);
+    let measures = Vec::from_iter(run.clauses().filter(|clause| is_of_line(&clause.span)).flat_map(Clause::measures));
+    !measures.is_empty() && measures.into_iter().all(is_range)
+}
+
+pub fn is_range(measure: Measure) -> bool {
+    matches!(measure, Measure::LeastExpanded | Measure::MostExpanded)
 }
 
 /// A function, a move and a variation have names of their own, which could hide a `let`.

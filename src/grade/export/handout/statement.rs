@@ -12,8 +12,11 @@ use indexmap::IndexMap;
 use crate::base::number::Number;
 use crate::base::source::{Diagnostic, Span, Text};
 use crate::check::compile::RunSpec;
+use crate::check::model::Measure;
 use crate::lang::expr::{Environment, Value};
-use crate::lang::syntax::{Expr, ExprKind, LexemeKind, TextSource, comments_in, is_name_char, lexeme_at, texts_in};
+use crate::lang::syntax::{
+    Expr, ExprKind, Key, LexemeKind, TextSource, comments_in, is_name_char, lexeme_at, texts_in,
+};
 
 /// The folder of the data files, beside the scenarios.
 pub const DATA: &str = "data";
@@ -35,6 +38,8 @@ pub struct Rewriter<'a> {
     pub environment: Environment<'a>,
     /// Whether what is picked out of a larger value is written in the place of the picking.
     pub folds: bool,
+    /// The numbers to write for `least_expanded` and `most_expanded`, if the heuristic that they depend on is left out.
+    pub range: Option<(u64, u64)>,
 }
 
 impl DataFiles {
@@ -53,7 +58,7 @@ impl Rewriter<'_> {
     /// `foldable` are those of the statement's expressions in which no local name can hide a `let`.
     pub fn rewrite(&self, statement: &Span, foldable: &[&Expr], data: &mut DataFiles) -> Result<Rewritten, Diagnostic> {
         let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-        foldable.iter().filter(|_| self.folds).for_each(|expr| self.fold(expr, &mut edits));
+        foldable.iter().for_each(|expr| self.fold(expr, &mut edits));
         let mut names = BTreeSet::new();
         let is_edited = |edits: &[(Range<usize>, String)], span: &Span| {
             edits.iter().any(|(place, _)| place.contains(&span.range().start))
@@ -75,11 +80,21 @@ impl Rewriter<'_> {
         Ok(Rewritten { text: text.replace(&format!("\n{}", statement.indentation()), "\n"), names })
     }
 
+    fn end_of_range(&self, expr: &Expr) -> Option<u64> {
+        let name = expr.name().filter(|name| self.environment.settings.get(&Key::Let((*name).into())).is_none())?;
+        let (least, most) = self.range?;
+        let ends = [(Measure::LeastExpanded, least), (Measure::MostExpanded, most)];
+        ends.into_iter().find(|(measure, _)| measure.name() == name).map(|(_, count)| count)
+    }
+
     fn fold(&self, expr: &Expr, edits: &mut Vec<(Range<usize>, String)>) {
+        if let Some(count) = self.end_of_range(expr) {
+            return edits.push((expr.span.range(), count.to_string()));
+        }
         let picks =
             matches!(expr.kind, ExprKind::Index(_) | ExprKind::Slice { .. } | ExprKind::Table(_) | ExprKind::Call(..));
         let constant = || self.environment.constant_by(|lowering| lowering.lower(expr)).ok().flatten();
-        match picks.then(constant).flatten().filter(|(value, _)| has_literal(value)) {
+        match (picks && self.folds).then(constant).flatten().filter(|(value, _)| has_literal(value)) {
             Some((Value::Number(number), _)) if number < Number::ZERO => {
                 edits.push((expr.span.range(), format!("({})", number.in_full())))
             }

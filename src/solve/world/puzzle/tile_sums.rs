@@ -66,9 +66,11 @@ impl TileSum<'_> {
     /// The tile that `h(STATE, tile LABEL)` asks about.
     pub fn sharing_tile(self, label: u32) -> Result<u8, String> {
         let puzzle = self.space.geometry().board().ok_or("only a puzzle has tiles")?;
+        // A heuristic with an error has this stand-in, and needs no second error.
+        let is_broken = matches!(*self.heuristic.term, Term::Bool(_));
         if puzzle.counts_blank {
             return Err("under `count_blank true` a tile has no share of its own".into());
-        } else if !self.is_additive() {
+        } else if !self.is_additive() && !is_broken {
             return Err("this heuristic is not a sum over tiles, so a tile has no share of it".into());
         }
         puzzle.tile(label.into()).filter(|&tile| tile != 0).ok_or_else(|| format!("there is no tile {label}"))
