@@ -12,8 +12,9 @@ use crate::solve::world::made_up::SettingText;
 pub struct BlockText {
     pub uses: Vec<String>,
     pub settings: Vec<SettingText>,
-    /// Those of a scenario are the same lines for all its runs, though their texts may differ.
-    pub expects: Vec<String>,
+    /// Those of a scenario are the same lines for all its runs, though their texts may differ. A run has `None` for
+    /// one that it leaves out.
+    pub expects: Vec<Option<String>>,
 }
 
 /// The lines of one run.
@@ -26,7 +27,10 @@ pub struct RunText<'a> {
 
 impl BlockText {
     pub fn statements(self) -> impl Iterator<Item = String> {
-        self.uses.into_iter().chain(self.settings.into_iter().map(|line| line.text)).chain(self.expects)
+        self.uses
+            .into_iter()
+            .chain(self.settings.into_iter().map(|line| line.text))
+            .chain(self.expects.into_iter().flatten())
     }
 }
 

@@ -196,3 +196,45 @@ fn no_run_is_told_the_value_that_a_let_has_in_another() {
     handed_out(&project, "a.scn");
     as_student(&project, "grade --filter a").says("let.last: (3, 0)").omits("(2, 0)");
 }
+
+#[test]
+fn a_file_with_chosen_columns_is_handed_out_only_for_a_visible_run() {
+    let run = |name: &str, cost: u32| {
+        format!(
+            "scenario \"{name}\" {{ graph directed file \"staff/{name}.csv\" columns \"a\", \"b\", \"km\"
+            start S; goal G; heuristic 0; arguments \"{cost}\"; output \"{{cost}}\"; hidden {cost} > 3; expect cost == {cost} }}\n"
+        )
+    };
+    let project = Project::new()
+        .file("a.scn", run("open", 3) + &run("secret", 7777))
+        .file("staff/open.csv", "a,b,km,lanes\nS,G,3,2\n")
+        .file("staff/secret.csv", "a,b,km,lanes\nS,G,7777,2\n")
+        .file("scn.toml", "[grade]\ncommand = [\"echo\"]\nfiles = [\"staff\"]");
+    let text = handed_out(&project, "a.scn");
+    assert!(!text.contains("secret") && !text.contains("7777"), "{text}");
+    as_student(&project, "grade").exits(0).says("score: 1/1");
+}
+
+#[test]
+fn a_list_that_hidden_runs_of_another_file_pick_from_is_left_out() {
+    let run =
+        |name: &str, lines: &str| format!("import \"r.scn\"\nscenario \"{name}\" {{ use r; {lines}; expect optimal }}");
+    let rules = "rules r { grid width 99 height 1; start (0, 0); heuristic 0; input \"{goal}\"; output \"{cost}\"
+        let targets = [(1, 0), (77, 0)] }";
+    let project = Project::new()
+        .file("r.scn", rules)
+        .file("a.scn", run("a", "goal targets[0]"))
+        .file("b.scn", run("b", "goal targets[1]; hidden true"));
+    let text = handed_out(&project, "a.scn b.scn");
+    assert!(text.contains("goal (1, 0)") && !text.contains("(77"), "{text}");
+}
+
+#[test]
+fn a_line_about_the_range_may_be_left_out_of_one_case_alone() {
+    let text = "scenario \"a\" { grid \"S.G\"; expect optimal; expect least_expanded == 3
+        case \"search\" { heuristic 0; call search \"[(0, 0), (1, 0), (2, 0)]\" }
+        case \"h\" { heuristic manhattan; call heuristic \"0\" } }";
+    let project = Project::new().file("a.scn", text);
+    assert_eq!(handed_out(&project, "a.scn").matches("least_expanded").count(), 1);
+    as_student(&project, "grade").exits(0).says("score: 2/2");
+}

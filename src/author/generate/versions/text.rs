@@ -62,8 +62,8 @@ fn run_text<'a>(case: &'a ExampleCase, outcome: &Outcome, drawn: Vec<SettingText
             }
             condition += &whole.source.text[rest..whole.range().end];
             let points = line.points.as_ref().map_or(String::new(), |points| format!(" points {}", points.span.text()));
-            text.expects
-                .push(format!("expect {condition}{points}").replace(&format!("\n{}", whole.indentation()), "\n"));
+            let written = format!("expect {condition}{points}");
+            text.expects.push(Some(written.replace(&format!("\n{}", whole.indentation()), "\n")));
         }
     }
     for line in drawn {

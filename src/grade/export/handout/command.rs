@@ -43,7 +43,7 @@ pub fn handout(course: &Course, output: &Path, is_forced: bool, console: &Consol
             .iter()
             .filter_map(|entry| entry.run.as_ref().ok())
             .try_for_each(|run| solutions.check_unborrowed(run))?;
-        let mut files = scenario_files(&suites, &visible, &solutions, &exam)?;
+        let mut files = scenario_files(&suites, &visible, &hidden, &solutions, &exam)?;
         check_same_tasks(&files, &exam, course)?;
 
         let overlay = Overlay::new(&course.settings.files)?;
@@ -78,6 +78,7 @@ pub fn handout(course: &Course, output: &Path, is_forced: bool, console: &Consol
 fn scenario_files(
     suites: &[Suite],
     visible: &[&CompiledRun],
+    hidden: &[&CompiledRun],
     solutions: &Solutions,
     exam: &Exam,
 ) -> Result<Files, Diagnostic> {
@@ -89,7 +90,7 @@ fn scenario_files(
     let import = (!questions.is_empty()).then(|| format!("import {}", Text::literal(QUESTIONS)));
     let text_of = |blocks: Vec<String>| in_style(blocks.join("\n\n") + "\n").into_bytes();
     for suite in suites {
-        let blocks = FileWriter::new(suite, solutions, &ranges, &mut data).blocks()?;
+        let blocks = FileWriter::new(suite, hidden, solutions, &ranges, &mut data).blocks()?;
         let stem = file_stem(&Path::new(&suite.file).file_stem().unwrap_or_default().to_string_lossy())
             .unwrap_or("runs".into());
         let mut names =

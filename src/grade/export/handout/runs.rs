@@ -23,6 +23,8 @@ pub type Ranges<'a> = FxHashMap<(&'a str, &'a str), (u64, u64)>;
 /// The writer of one scenario file.
 pub struct FileWriter<'a> {
     suite: &'a Suite,
+    /// Those of all files, as any of them may import the rules that a visible run has.
+    hidden: &'a [&'a CompiledRun],
     solutions: &'a Solutions<'a>,
     ranges: &'a Ranges<'a>,
     /// The `let`s that some run needs. Every run that has one gets it, or else it would be left with another's value.
@@ -47,8 +49,14 @@ pub fn question_of(entry: &CompiledRun) -> Option<&str> {
 }
 
 impl<'a> FileWriter<'a> {
-    pub fn new(suite: &'a Suite, solutions: &'a Solutions, ranges: &'a Ranges, data: &'a mut DataFiles) -> Self {
-        Self { suite, solutions, ranges, needed_lets: FxHashSet::default(), data, rules: IndexMap::new() }
+    pub fn new(
+        suite: &'a Suite,
+        hidden: &'a [&'a CompiledRun],
+        solutions: &'a Solutions,
+        ranges: &'a Ranges,
+        data: &'a mut DataFiles,
+    ) -> Self {
+        Self { suite, hidden, solutions, ranges, needed_lets: FxHashSet::default(), data, rules: IndexMap::new() }
     }
 
     /// The file's blocks. There are none if all its runs are hidden.
@@ -83,7 +91,7 @@ impl<'a> FileWriter<'a> {
 
     fn run_text(&mut self, entry: &'a CompiledRun) -> Result<RunText<'a>, Diagnostic> {
         let (spec, run) = (&entry.spec, entry.run.as_ref().map_err(|errors| errors[0].clone())?);
-        let folds = self.suite.entries.iter().any(CompiledRun::is_hidden);
+        let folds = !self.hidden.is_empty();
         let loses_heuristic = asks_for_heuristic(run) || self.solutions.has_heuristic_of(run);
         let range = self.ranges.get(&(&*self.suite.file, &*run.name)).copied().filter(|_| loses_heuristic);
         let mut text = RunText::new(spec, &run.own_name);
@@ -94,6 +102,7 @@ impl<'a> FileWriter<'a> {
             {
                 let Content::Expect(line) = &statement.content else { continue };
                 if loses_heuristic && is_only_about_range(&statement.span, run) {
+                    text.block_of(layer).expects.push(None);
                     continue;
                 }
                 let foldable = Vec::from_iter([&line.condition].into_iter().chain(&line.points));
@@ -102,7 +111,7 @@ impl<'a> FileWriter<'a> {
                 let condition = rewritten.text.strip_prefix("expect").filter(|_| asks_for_heuristic(run));
                 text.block_of(layer)
                     .expects
-                    .push(condition.map_or(rewritten.text.clone(), |rest| format!("grade{rest}")));
+                    .push(Some(condition.map_or(rewritten.text.clone(), |rest| format!("grade{rest}"))));
                 names.extend(rewritten.names);
             }
             self.needed_settings(entry, run, &rewriter, names)
@@ -213,20 +222,15 @@ impl<'a> FileWriter<'a> {
                 .run
                 .as_ref()
                 .is_ok_and(|run| run.settings.get(&setting.key).is_some_and(|own| std::ptr::eq(own, setting)));
-            entry.is_hidden()
-                && has_setting
-                && entry.spec.layers.iter().flat_map(|layer| &layer.loop_clauses).any(has_name)
+            has_setting && entry.spec.layers.iter().flat_map(|layer| &layer.loop_clauses).any(has_name)
         };
-        match self.suite.entries.iter().find(shares).filter(|_| !is_scalar(value)) {
-            None => Ok(()),
-            Some(_) => Err(Diagnostic::at(
-                &setting.span,
-                format!("{} has data of hidden runs, but a visible run needs it whole", quote(name)),
-            )
-            .help(format!(
-                "give the part that a run needs a name, as in `let own = {name}[k]`, and use that in templates"
-            ))),
+        if is_scalar(value) || !self.hidden.iter().any(shares) {
+            return Ok(());
         }
+        let message = format!("{} has data of hidden runs, but a visible run needs it whole", quote(name));
+        let help =
+            format!("give the part that a run needs a name, as in `let own = {name}[k]`, and use that in templates");
+        Err(Diagnostic::at(&setting.span, message).help(help))
     }
 }
 

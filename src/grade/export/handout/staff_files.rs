@@ -9,6 +9,7 @@ use crate::grade::exam::{Exam, Task};
 use crate::grade::programs::Overlay;
 use crate::host::output::is_same_file;
 use crate::host::paths::has_extension;
+use crate::lang::expr::{Environment, Inference};
 use crate::lang::syntax::{Content, Key, TextSource};
 
 /// The files to hand out, each with its place. Left out are scenarios, settings, and what is only for hidden runs.
@@ -48,8 +49,10 @@ fn files_read(entry: &CompiledRun, whole: bool) -> Vec<PathBuf> {
         layers.iter().flat_map(|layer| &layer.statements).filter(|line| matches!(line.content, Content::Expect(_)));
     let settings =
         run.settings.iter().filter(|setting| !(whole && setting.key == Key::Answer)).map(|setting| &setting.span);
+    let types = Inference::default();
+    let environment = Environment::without_world(&run.settings, &run.assets.sources, &types);
     let file = |(_, source): (Span, TextSource)| {
-        let text = matches!(source, TextSource::File(_)).then(|| run.text(&source).ok())??;
+        let text = matches!(source, TextSource::File(_)).then(|| environment.table_text(&source).ok())??;
         (!whole || !text.is_part()).then(|| text.span.source.path.clone())
     };
     settings

@@ -45,12 +45,16 @@ pub struct Rewriter<'a> {
 impl DataFiles {
     /// The name for `text`, which comes from the file `original`.
     fn name_of(&mut self, text: &str, original: &Path) -> String {
+        if let Some(known) = self.0.get(text) {
+            return known.clone();
+        }
         // With that ending, it would be taken for a scenario file.
         let name = original.file_name().unwrap_or_default().to_string_lossy().replace(".scn", "-scn");
         let mut candidates = (1..).map(|number| if number == 1 { name.clone() } else { format!("{number}-{name}") });
         let is_free = |candidate: &String| !self.0.values().any(|taken| taken.eq_ignore_ascii_case(candidate));
         let free = candidates.find(is_free).expect("numbers do not run out");
-        self.0.entry(text.into()).or_insert(free).clone()
+        self.0.insert(text.into(), free.clone());
+        free
     }
 }
 
@@ -65,7 +69,7 @@ impl Rewriter<'_> {
         };
         for (span, source) in texts_of(statement, self.spec) {
             if !is_edited(&edits, &span) {
-                let text = self.environment.text(&source)?;
+                let text = self.environment.table_text(&source)?;
                 names.extend(fields(text.raw()).flat_map(words));
                 edits.extend(text_edit(&source, &text, data).map(|new| (span.range(), new)));
             }
