@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::attempt::Attempt;
 use super::exam::Exam;
-use super::marks::{Invocation, Mark, PartMark};
+use super::marks::{FailedSearch, Invocation, Mark, PartMark};
 use super::programs::{ProgramFailure, catch_panic};
 use crate::answer::mark::{Marking, Response};
 use crate::base::number::Number;
@@ -105,7 +105,8 @@ impl<'a> MarkSheet<'a> {
             failures,
             remark: remark.filter(|_| is_shown),
             invocation: None,
-            search: (has_failed_search && self.keeps_searches).then_some((index, search)),
+            failed_search: (has_failed_search && self.keeps_searches)
+                .then_some(FailedSearch { run: index, program: search }),
         }
     }
 }

@@ -39,9 +39,16 @@ pub struct Mark {
     pub hint: Option<String>,
     /// Of a failed run, how to repeat it.
     pub invocation: Option<Invocation>,
-    /// Of a failed search that may be shown: the index of its run in the exam, and what the answer shows of it, if there
-    /// is one. It is kept only where one submission is graded.
-    pub search: Option<(usize, Option<ProgramSearch>)>,
+    /// It is kept only where one submission is graded.
+    pub failed_search: Option<FailedSearch>,
+}
+
+/// A search that has failed, and may be shown.
+pub struct FailedSearch {
+    /// The index of its run in the exam.
+    pub run: usize,
+    /// What the answer shows of it. `None` if there is no answer.
+    pub program: Option<ProgramSearch>,
 }
 
 /// The score on an expectation that has points of its own, or on all the others together.

@@ -3,7 +3,7 @@
 use crate::base::source::{Diagnostic, Severity};
 use crate::check::compile::{CompiledRun, RunSpec};
 use crate::check::evaluate::{Evaluation, Needs};
-use crate::check::model::{Clause, Measure, Results, Run};
+use crate::check::model::{Clause, Results, Run};
 use crate::solve::search::{Limit, Limits};
 
 /// A run, with its results under the settings as they are written.
@@ -48,5 +48,5 @@ impl<'a> AuditedRun<'a> {
 
 /// Whether a search convention could matter to `clause`.
 pub fn can_change(clause: &Clause) -> bool {
-    !clause.is_for_programs && clause.measures().iter().any(|measure| *measure <= Measure::MostExpanded)
+    !clause.is_for_programs && clause.is_of_search()
 }

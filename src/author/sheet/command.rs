@@ -17,7 +17,7 @@ use crate::check::compile::{CompiledRun, Suite};
 use crate::check::evaluate::Status;
 use crate::check::model::Run;
 use crate::host::command::{Abort, CommandResult, Console, Job};
-use crate::host::output::{OutputFolder, file_stem};
+use crate::host::output::{OutputFolder, file_stem, free_stem};
 use crate::picture::latex::is_beyond_pdflatex;
 
 const MOST_SHEETS: usize = 1000;
@@ -100,8 +100,7 @@ fn files(documents: &[[Document; 2]], options: &SheetOptions) -> IndexMap<PathBu
     let (mut files, mut stems) = (IndexMap::new(), HashSet::new());
     for both in documents {
         let name = file_stem(&both[0].title).unwrap_or("sheet".into());
-        let mut candidates = (1..).map(|number| if number == 1 { name.clone() } else { format!("{name}_{number}") });
-        let stem = candidates.find(|stem| stems.insert(stem.clone())).expect("numbers do not run out");
+        let stem = free_stem(&name, |stem| stems.insert(stem.clone()));
         for ((document, folder), stem) in both.iter().zip(FOLDERS).zip([stem.clone(), format!("{stem}-key")]) {
             let written = match options.format {
                 SheetFormat::Latex => vec![(format!("{stem}.tex"), latex(document))],

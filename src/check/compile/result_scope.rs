@@ -105,9 +105,7 @@ impl ResultScope<'_> {
         let (Some(strategy), name) = (self.strategy, measure.name()) else { return Ok(()) };
         match (measure.why_lacking(strategy), range_obstacle(strategy)) {
             (Some(why), _) => Err(Diagnostic::at(span, format!("{why}, so it has no `{name}`"))),
-            (None, Some(need)) if matches!(measure, Measure::LeastExpanded | Measure::MostExpanded) => {
-                Err(Diagnostic::at(span, format!("`{name}` needs {need}")))
-            }
+            (None, Some(need)) if measure.is_of_range() => Err(Diagnostic::at(span, format!("`{name}` needs {need}"))),
             _ => Ok(()),
         }
     }

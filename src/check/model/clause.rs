@@ -152,6 +152,11 @@ impl Clause {
         self.term.inputs().into_iter().flat_map(Query::measures).collect()
     }
 
+    /// Whether a convention of the search could matter to it.
+    pub fn is_of_search(&self) -> bool {
+        self.measures().iter().any(|measure| *measure <= Measure::MostExpanded)
+    }
+
     /// The results that it reads of a search's answer, as against the scenario itself.
     pub fn answer_measures(&self) -> impl Iterator<Item = Measure> {
         self.measures().into_iter().filter(|measure| measure.is_of_answer())

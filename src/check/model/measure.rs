@@ -111,6 +111,11 @@ impl Measure {
         matches!(self, Self::Admissible | Self::Consistent)
     }
 
+    /// Whether it is an end of the range of `expanded` over all tie-breaks.
+    pub fn is_of_range(self) -> bool {
+        matches!(self, Self::LeastExpanded | Self::MostExpanded)
+    }
+
     /// Whether only a search that keeps a frontier has it.
     pub fn is_of_frontier(self) -> bool {
         matches!(self, Self::Discovered | Self::Discovery | Self::MaxFrontier | Self::Popped)

@@ -6,7 +6,8 @@ use crate::grade::marks::Grade;
 
 /// Two lines for the terminal. `None` if no search has a wrong answer that may be shown, or a page is being written.
 pub fn next_step(grade: &Grade, options: &GradeOptions) -> Option<String> {
-    let mut answered = grade.marks.iter().filter_map(|mark| Some((mark, mark.search.as_ref()?.1.as_ref()?)));
+    let mut answered =
+        grade.marks.iter().filter_map(|mark| Some((mark, mark.failed_search.as_ref()?.program.as_ref()?)));
     let (mark, search) = answered.next().filter(|_| options.html.is_none())?;
     let with_page = || {
         let (before, after) =

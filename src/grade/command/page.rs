@@ -10,16 +10,16 @@ use crate::base::source::Diagnostic;
 use crate::check::model::Run;
 use crate::check::report::plain_text;
 use crate::grade::exam::Exam;
-use crate::grade::marks::Grade;
+use crate::grade::marks::{FailedSearch, Grade};
 use crate::picture::{HtmlPage, StudentSearch};
 use crate::solve::search::{State, TieBreak, TieKey, Visit};
 
 /// It has no run if no search has failed that may be shown.
 pub fn page(exam: &Exam, grade: &Grade) -> Result<HtmlPage, Diagnostic> {
-    let failed = Vec::from_iter(grade.marks.iter().filter_map(|mark| Some((mark, mark.search.as_ref()?))));
+    let failed = Vec::from_iter(grade.marks.iter().filter_map(|mark| Some((mark, mark.failed_search.as_ref()?))));
     let (mut page, unknown) = (HtmlPage::new("Your search", failed.len()), ProgramSearch::default());
-    for (mark, (index, search)) in failed {
-        let (graded_run, search) = (&exam.graded_runs[*index], search.as_ref().unwrap_or(&unknown));
+    for (mark, FailedSearch { run, program }) in failed {
+        let (graded_run, search) = (&exam.graded_runs[*run], program.as_ref().unwrap_or(&unknown));
         let student = StudentSearch {
             failures: mark.failures.iter().map(plain_text).collect(),
             order: &search.order,

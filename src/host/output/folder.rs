@@ -94,3 +94,9 @@ pub fn file_stem(name: &str) -> Option<String> {
     let stem: String = words.join("-").to_lowercase().chars().take(LONGEST_NAME).collect();
     (!stem.is_empty()).then_some(stem)
 }
+
+/// The first of `stem`, `stem_2`, `stem_3` and so on that `is_free`.
+pub fn free_stem(stem: &str, is_free: impl FnMut(&String) -> bool) -> String {
+    let mut stems = (1..).map(|number| if number == 1 { stem.into() } else { format!("{stem}_{number}") });
+    stems.find(is_free).expect("numbers do not run out")
+}

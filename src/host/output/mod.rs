@@ -10,7 +10,7 @@ mod kind;
 mod rewrite;
 
 pub use atomic::create_unless_present;
-pub use folder::{OutputFolder, file_stem};
+pub use folder::{OutputFolder, file_stem, free_stem};
 pub use guard::{OutputGuard, input_files, is_same_file, unwritable};
 pub use kind::{OutputKind, checksum, existing_text, foreign_or_edited};
 pub use rewrite::{edited, rewrite};

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::outcome::{ClauseOutcome, Distances, Outcome, is_of_search};
+use super::outcome::{ClauseOutcome, Distances, Outcome};
 use super::question::{ExampleCase, Question};
 use crate::author::generate::problem_parts::ProblemParts;
 use crate::base::source::wording::quote;
 use crate::check::compile::Patch;
 use crate::check::explain::{Budget, Convention, Rivals};
-use crate::check::model::{ExpectedList, Measure, Run};
+use crate::check::model::{Clause, ExpectedList, Measure, Run};
 use crate::lang::syntax::{Setting, parse_setting};
 use crate::solve::world::made_up::{HeuristicGuarantee, SettingText};
 
@@ -199,8 +199,9 @@ impl<'q> Judge<'q> {
         budget: &mut Budget,
     ) -> Vec<Demand> {
         let run = &outcome.run;
-        let is_unstated =
-            |convention: &Convention| run.settings.get(&convention.key()).is_none() && run.clauses().any(is_of_search);
+        let is_unstated = |convention: &Convention| {
+            run.settings.get(&convention.key()).is_none() && run.clauses().any(Clause::is_of_search)
+        };
         let mut demands = Vec::new();
         for convention in Convention::OF_HANDOUT.into_iter().filter(is_unstated) {
             let changes_answer = |setting: &Arc<Setting>| {
@@ -208,9 +209,9 @@ impl<'q> Judge<'q> {
                 let Some(rival) = budget.lower(case.spec, &[patches, &[case.spec.patch(setting)]].concat()) else {
                     return false;
                 };
-                let Ok(other) = Outcome::new(rival, is_of_search, case.most_work, budget) else { return true };
+                let Ok(other) = Outcome::new(rival, Clause::is_of_search, case.most_work, budget) else { return true };
                 let answers = outcome.clauses.iter().zip(&other.clauses);
-                run.clauses().zip(answers).any(|(clause, (own, other))| is_of_search(clause) && own != other)
+                run.clauses().zip(answers).any(|(clause, (own, other))| clause.is_of_search() && own != other)
             };
             if self.rivals.of(run, convention).iter().map(|rival| &rival.setting).any(changes_answer) {
                 demands.push(Demand::Unstated(convention, convention.line_of(run)));

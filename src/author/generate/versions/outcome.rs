@@ -35,11 +35,6 @@ pub struct Outcome {
     pub work: u64,
 }
 
-/// Whether a convention of the search could matter to `clause`.
-pub fn is_of_search(clause: &Clause) -> bool {
-    clause.measures().iter().any(|measure| *measure <= Measure::MostExpanded)
-}
-
 impl Outcome {
     /// Only the clauses that are `is_wanted` are worked out, and the others count as holding. It is an error if the
     /// search fails, or takes more than `work`.
@@ -47,7 +42,7 @@ impl Outcome {
         let measures = run.clauses().flat_map(Clause::measures).chain([Measure::Order, Measure::Path]);
         let limits = Budget::new(work, Limits::default()).limits(&run, work);
         let evaluation = Evaluation::new(&run, Needs::whole(measures), limits);
-        let is_searched = run.clauses().any(is_of_search) && !run.problem.is_unsolvable();
+        let is_searched = run.clauses().any(Clause::is_of_search) && !run.problem.is_unsolvable();
         let results = if is_searched { evaluation.results().cloned() } else { Ok(Results::new()) };
         let outcome = |clause: &Clause| match is_wanted(clause) && results.is_ok() {
             true => clause_outcome(clause, &evaluation).unwrap_or(ClauseOutcome::Fails),

@@ -18,7 +18,7 @@ use crate::solve::world::made_up::SettingText;
 /// All the versions, after the imports that they need. `import_path` gives the way to a file with rules.
 pub fn file_text(all: &[Versions], import_path: &dyn Fn(&Path) -> String) -> String {
     let mut files = IndexSet::new();
-    for case in all.iter().filter(|versions| versions.count() > 0).flat_map(|versions| &versions.question.cases) {
+    for case in all.iter().flat_map(|versions| &versions.question.cases) {
         let (settings, own_file) = (&case.outcome.run.settings, &case.spec.span.source.path);
         files.extend(SharedSettings::new(case.spec, settings).uses.iter().map(|(_, file)| import_path(file)));
         files.extend(settings.get(&Key::Question).map(|_| import_path(own_file)));

@@ -24,7 +24,7 @@ use crate::grade::export::config_text;
 use crate::grade::export::exam::checked_exam;
 use crate::grade::programs::Overlay;
 use crate::host::command::{CommandResult, ConfigFile, Console};
-use crate::host::output::{OutputFolder, file_stem};
+use crate::host::output::{OutputFolder, file_stem, free_stem};
 use crate::lang::syntax::in_style;
 
 /// Writes the handout into the folder `output`. Only if `is_forced` does it replace files that have been edited.
@@ -93,11 +93,10 @@ fn scenario_files(
         let blocks = FileWriter::new(suite, hidden, solutions, &ranges, &mut data).blocks()?;
         let stem = file_stem(&Path::new(&suite.file).file_stem().unwrap_or_default().to_string_lossy())
             .unwrap_or("runs".into());
-        let mut names =
-            (1..).map(|number| if number == 1 { format!("{stem}.scn") } else { format!("{stem}_{number}.scn") });
-        let name = names.find(|name| !files.contains_key(&folder.join(name))).expect("numbers do not run out");
+        let path = |stem: &String| folder.join(format!("{stem}.scn"));
+        let stem = free_stem(&stem, |stem| !files.contains_key(&path(stem)));
         if !blocks.is_empty() {
-            files.insert(folder.join(name), text_of(import.iter().cloned().chain(blocks).collect()));
+            files.insert(path(&stem), text_of(import.iter().cloned().chain(blocks).collect()));
         }
     }
     files.extend(import.map(|_| (folder.join(QUESTIONS), text_of(questions))));

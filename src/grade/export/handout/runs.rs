@@ -243,11 +243,7 @@ fn is_only_about_range(line: &Span, run: &Run) -> bool {
     let is_of_line =
         |span: &Span| Arc::ptr_eq(&span.source, &line.source) && line.range().contains(&span.range().start);
     let measures = Vec::from_iter(run.clauses().filter(|clause| is_of_line(&clause.span)).flat_map(Clause::measures));
-    !measures.is_empty() && measures.into_iter().all(is_range)
-}
-
-pub fn is_range(measure: Measure) -> bool {
-    matches!(measure, Measure::LeastExpanded | Measure::MostExpanded)
+    !measures.is_empty() && measures.into_iter().all(Measure::is_of_range)
 }
 
 /// A function, a move and a variation have names of their own, which could hide a `let`.

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::layout::{Files, QUESTIONS, SCENARIOS};
-use super::runs::is_range;
 use super::solutions::asks_for_heuristic;
 use super::statement::DATA;
 use crate::base::source::Diagnostic;
 use crate::base::source::wording::quote;
 use crate::check::compile::Suite;
-use crate::check::model::{Clause, Run};
+use crate::check::model::{Clause, Measure, Run};
 use crate::grade::course::Course;
 use crate::grade::exam::{Exam, Task};
 use crate::host::command::Abort;
@@ -29,7 +28,7 @@ pub fn check_same_tasks(files: &Files, exam: &Exam, course: &Course) -> Result<(
     let own = Exam::new(&suites, &checker.compiler, &checker.runner, true)
         .map_err(|errors| Abort::Errors(errors.into_iter().take(5).chain([refusal()]).collect()))?;
 
-    let has_range = |run: &&Run| run.clauses().flat_map(Clause::measures).any(is_range);
+    let has_range = |run: &&Run| run.clauses().flat_map(Clause::measures).any(Measure::is_of_range);
     if let Some(run) =
         own.graded_runs.iter().map(|graded| graded.run).filter(|run| asks_for_heuristic(run)).find(has_range)
     {
